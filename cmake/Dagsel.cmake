@@ -1,0 +1,63 @@
+# How the project's libraries and tools are declared.
+
+# What every file is compiled with. Headers under lib/ are the engine's own.
+add_library(dagselOptions INTERFACE)
+target_compile_options(dagselOptions INTERFACE
+  -Wall -Wextra $<$<BOOL:${DAGSEL_WARNINGS_AS_ERRORS}>:-Werror>)
+
+add_library(dagselHeaders INTERFACE)
+target_include_directories(dagselHeaders INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(dagselHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(dagselHeaders INTERFACE Boost::headers LLVMSupport)
+
+# Sets VARIABLE to the C++ files in and below the current folder.
+macro(dagsel_glob_sources VARIABLE)
+  file(GLOB_RECURSE ${VARIABLE} CONFIGURE_DEPENDS *.cpp)
+endmacro()
+
+# dagsel_add_library(NAME [DEPENDENCY...]) builds the current folder.
+function(dagsel_add_library NAME)
+  dagsel_glob_sources(SOURCES)
+  add_library(${NAME} STATIC ${SOURCES})
+  target_compile_options(${NAME} PRIVATE -fno-exceptions)
+  target_include_directories(${NAME} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${NAME} PUBLIC dagselHeaders ${ARGN} PRIVATE dagselOptions)
+endfunction()
+
+# The same for a library under lib/, which may include "Layer/Header.h".
+function(dagsel_add_engine_library NAME)
+  dagsel_add_library(${NAME} ${ARGN})
+  target_include_directories(${NAME} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+endfunction()
+
+# dagsel_add_tool(NAME [DEPENDENCY...]) builds the current folder as a program.
+function(dagsel_add_tool NAME)
+  dagsel_glob_sources(SOURCES)
+  add_executable(${NAME} ${SOURCES})
+  target_include_directories(${NAME} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(${NAME} PRIVATE dagselHeaders dagselOptions ${ARGN})
+endfunction()
+
+# dagsel_tablegen(LIBRARY INPUT.td OUTPUT.inc FLAG...) runs dag-tblgen before
+# LIBRARY is compiled. The output stays in the build tree.
+function(dagsel_tablegen LIBRARY INPUT OUTPUT)
+  set(GENERATED ${CMAKE_CURRENT_BINARY_DIR}/${OUTPUT})
+  add_custom_command(
+    OUTPUT ${GENERATED}
+    COMMAND dag-tblgen ${ARGN} -I ${PROJECT_SOURCE_DIR}/include
+            -I ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${INPUT}
+            -o ${GENERATED} -d ${GENERATED}.d --write-if-changed
+    DEPENDS dag-tblgen ${INPUT}
+    DEPFILE ${GENERATED}.d
+    COMMENT "Generating ${OUTPUT}")
+  target_sources(${LIBRARY} PRIVATE ${GENERATED})
+endfunction()
+
+# Adds each folder below the current one that has a CMakeLists.txt.
+function(dagsel_add_subdirectories)
+  file(GLOB LISTS CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(LIST IN LISTS LISTS)
+    cmake_path(GET LIST PARENT_PATH FOLDER)
+    add_subdirectory(${FOLDER})
+  endforeach()
+endfunction()

@@ -1,0 +1,69 @@
+// What the object writer and the assembly writer need to know of a target.
+#pragma once
+
+#include "dagsel/Machine/MachineFunction.h"
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace dagsel {
+
+/// A field of an encoded instruction that holds the address of a symbol, a pool
+/// constant or a jump table.
+struct Fixup {
+  MachineOperand Target;
+  int64_t Addend = 0;
+  /// From the start of the instruction.
+  uint32_t Offset = 0;
+  /// An ELF relocation type.
+  uint32_t Type = 0;
+};
+
+/// Where an instruction's bytes go. There is room for MaxInstrBytes.
+struct CodeCursor {
+  static constexpr unsigned MaxInstrBytes = 64;
+  uint8_t *Start = nullptr, *Next = nullptr;
+  std::vector<Fixup> *Fixups = nullptr;
+  /// For a branch to a block: from the start of the instruction to the block.
+  int64_t BranchDistance = 0;
+};
+
+/// Spells the operands that name something outside the instruction.
+class AsmNames {
+public:
+  virtual ~AsmNames() = default;
+  /// `Op` is a Symbol, ConstantPool, JumpTable or Block.
+  virtual void print(llvm::raw_ostream &OS, MachineOperand Op) const = 0;
+};
+
+struct ObjectFormat {
+  uint16_t ElfMachine = 0;
+  uint8_t PointerSize = 8;
+  uint8_t Log2FunctionAlign = 0;
+  /// Relocation types for data, by log2 of the size; zero where there is none.
+  /// A jump table's entries are four bytes, relative to the table.
+  std::array<uint32_t, 4> AbsoluteRelocations{}, RelativeRelocations{};
+};
+
+class TargetEmitter {
+public:
+  virtual ~TargetEmitter() = default;
+  virtual const ObjectFormat &getFormat() const = 0;
+
+  /// Writes one instruction. One with a Block operand has a Size in its
+  /// descriptor, and is encoded once the distance is known.
+  virtual void encode(const MachineFunction &MF, const MachineInstr &MI,
+                      CodeCursor &Out) const = 0;
+  /// If not, the branch becomes its descriptor's RelaxedForm.
+  virtual bool isBranchInRange(uint16_t Opcode, int64_t Distance) const = 0;
+  virtual void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const = 0;
+  /// Whether the relocation must name the symbol itself, not its section.
+  virtual bool needsSymbol(uint32_t RelocationType) const = 0;
+
+  /// Writes one instruction for GNU as, with neither indent nor final newline.
+  virtual void print(const MachineFunction &MF, const MachineInstr &MI,
+                     const AsmNames &Names, llvm::raw_ostream &OS) const = 0;
+};
+
+} // namespace dagsel

@@ -1,0 +1,135 @@
+// What dag-tblgen says of a target's registers and instructions.
+#pragma once
+
+#include "dagsel/Support/Ids.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace dagsel {
+
+/// A bit for each register unit. Two registers overlap if they share a unit.
+using RegUnitMask = uint64_t;
+using RegClassId = uint8_t;
+
+struct RegisterDesc {
+  const char *Name;
+  RegUnitMask Units;
+  uint16_t Encoding;
+  int16_t DwarfNumber;
+};
+
+/// Classes may hold the same registers at different widths, as 32-bit and
+/// 64-bit views of one file do. A value moves between such classes for free.
+struct RegClassDesc {
+  const char *Name;
+  /// The allocatable members, the most preferred first.
+  llvm::ArrayRef<PhysReg> Order;
+  /// The units of `Order`. Equal masks mean views of the same registers.
+  RegUnitMask Units;
+  /// The bytes that a copy or a spill must move.
+  uint8_t Size;
+  /// Which of a register's names assembly uses for this class.
+  uint8_t NameIndex;
+};
+
+enum class InstrFlag : uint8_t {
+#define DAGSEL_INSTR_FLAG(Enumerator, Field) Enumerator,
+#include "dagsel/Machine/InstrFlags.def"
+};
+
+/// One slot of an instruction. A compound operand, such as an address, has one
+/// of these for each of its parts.
+struct OperandDesc {
+  enum Kind : uint8_t {
+    /// A register. As part of an address it may also be absent, or be a frame
+    /// object, a symbol or a constant.
+    Register,
+    Immediate,
+    /// A block to branch to.
+    Target,
+  };
+  enum Flag : uint8_t {
+    /// A def that is written before all the uses are read.
+    EarlyClobber = 1,
+    InAddress = 2,
+    Predicate = 4,
+    OptionalDef = 8,
+  };
+  Kind Role;
+  uint8_t Flags;
+  RegClassId RegClass;
+  /// The one register that it must be, or zero.
+  PhysReg FixedReg;
+  /// For a use: the def that must get the same register, or -1.
+  int8_t TiedTo;
+};
+
+/// Opcodes that every target has, before its own.
+namespace TargetOpcode {
+enum : uint16_t {
+  /// Also "none", where a descriptor names another opcode.
+  INVALID,
+  /// (dst, src), between overlapping classes.
+  COPY,
+  /// Defines a register and emits nothing.
+  IMPLICIT_DEF,
+  /// First in the entry block: defines the arguments in their registers.
+  ARGUMENTS,
+  /// Stands for an effect that needs no code.
+  BARRIER,
+  FirstTargetOpcode,
+};
+} // namespace TargetOpcode
+
+struct InstrDesc {
+  const char *Name;
+  /// The defs come first. A variadic instruction may have more than these.
+  const OperandDesc *OperandList;
+  uint64_t Flags;
+  /// Registers that it reads and writes without an operand: the flags, or what
+  /// a call clobbers. It writes them after it has read all of its operands.
+  RegUnitMask ImplicitUses, ImplicitDefs;
+  /// The same operation with register operand `MemoryOperand` replaced by an
+  /// address, or INVALID. It accesses `MemorySize` bytes, which it needs
+  /// aligned only if they are 16. If that operand is a tied use, the address
+  /// replaces its def too.
+  uint16_t MemoryForm;
+  /// For a branch: the form with a longer reach, or INVALID.
+  uint16_t RelaxedForm;
+  uint16_t SchedClass;
+  uint8_t MemoryOperand, MemorySize;
+  uint8_t NumOperands, NumDefs;
+  /// In bytes, or zero if that depends on the operands.
+  uint8_t Size;
+
+  bool has(InstrFlag Flag) const { return (Flags >> index(Flag) & 1) != 0; }
+#define DAGSEL_INSTR_FLAG(Enumerator, Field)                                   \
+  bool Field() const { return has(InstrFlag::Enumerator); }
+#include "dagsel/Machine/InstrFlags.def"
+
+  llvm::ArrayRef<OperandDesc> operands() const {
+    return {OperandList, NumOperands};
+  }
+  bool isConditionalBranch() const {
+    return isBranch() && !isBarrier() && !isIndirectBranch();
+  }
+  bool isUnconditionalBranch() const {
+    return isBranch() && isBarrier() && !isIndirectBranch();
+  }
+  /// These two hold if any part of the register is read, or written.
+  bool hasImplicitUseOf(const RegisterDesc &Reg) const {
+    return (ImplicitUses & Reg.Units) != 0;
+  }
+  bool hasImplicitDefOf(const RegisterDesc &Reg) const {
+    return (ImplicitDefs & Reg.Units) != 0;
+  }
+};
+
+/// Each list is indexed by the matching id.
+struct MachineTables {
+  llvm::ArrayRef<RegisterDesc> Registers;
+  llvm::ArrayRef<RegClassDesc> RegClasses;
+  llvm::ArrayRef<InstrDesc> Instrs;
+};
+
+} // namespace dagsel

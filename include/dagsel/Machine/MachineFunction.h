@@ -1,0 +1,188 @@
+// Machine code for one function, in flat arrays that are reused.
+//
+// Selection leaves it in SSA form: each virtual register has one def, which is
+// an operand or a block parameter, and the blocks are in reverse postorder.
+// Register constraints are on the operands, so there are no copies to remove.
+// A block that only goes on to its one successor has no branch yet, and one
+// with two successors ends in a conditional branch to the first.
+#pragma once
+
+#include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Support/FunctionInfo.h"
+
+#include <array>
+#include <vector>
+
+namespace dagsel {
+
+class Module;
+
+enum class VirtReg : uint32_t {};
+
+struct MachineOperand {
+  enum Kind : uint8_t {
+    None, ///< An absent part of an address.
+    Virtual,
+    Physical,
+    Immediate,
+    WideImmediate, ///< A position in MachineFunction::WideImmediates.
+    Symbol,
+    FrameIndex,
+    ConstantPool,
+    JumpTable,
+    /// A position among the block's successors, so that an edge can be split
+    /// without touching the branch.
+    Successor,
+    Block, ///< What block layout makes of a Successor.
+  };
+  Kind Role = None;
+  bool IsDef = false;
+  /// For a virtual register: the one register that it must be in here, or zero.
+  PhysReg FixedReg = 0;
+  /// The target's own: a scale, a segment, a kind of relocation. Passes keep
+  /// it.
+  uint8_t TargetFlags = 0;
+  uint32_t Value = 0;
+
+  static MachineOperand use(VirtReg Reg, PhysReg Fixed = 0) {
+    return {Virtual, false, Fixed, 0, index(Reg)};
+  }
+  static MachineOperand def(VirtReg Reg, PhysReg Fixed = 0) {
+    return {Virtual, true, Fixed, 0, index(Reg)};
+  }
+  /// Before allocation, only for registers that are never allocated.
+  static MachineOperand physical(PhysReg Reg, bool IsDef = false) {
+    return {Physical, IsDef, 0, 0, Reg};
+  }
+  static MachineOperand imm(int32_t Imm) {
+    return {Immediate, false, 0, 0, static_cast<uint32_t>(Imm)};
+  }
+  static MachineOperand symbol(SymbolId Id, uint8_t Flags = 0) {
+    return {Symbol, false, 0, Flags, index(Id)};
+  }
+  static MachineOperand indexed(Kind K, uint32_t Index) {
+    return {K, false, 0, 0, Index};
+  }
+
+  bool isVirtual() const { return Role == Virtual; }
+  bool isPhysical() const { return Role == Physical; }
+  VirtReg getVirtReg() const { return static_cast<VirtReg>(Value); }
+  PhysReg getPhysReg() const { return Value; }
+  int32_t getImm() const { return static_cast<int32_t>(Value); }
+  SymbolId getSymbol() const { return static_cast<SymbolId>(Value); }
+  bool operator==(const MachineOperand &) const = default;
+};
+static_assert(sizeof(MachineOperand) == 8);
+
+/// Its operands follow its descriptor. Calls, returns and ARGUMENTS then have a
+/// use or a def with a fixed register for each value that they pass.
+struct MachineInstr {
+  uint16_t Opcode = TargetOpcode::INVALID;
+  uint16_t NumOperands = 0;
+  uint32_t FirstOperand = 0;
+};
+
+struct MachineEdge {
+  uint32_t Target = 0;
+  /// Where its arguments start in EdgeArgs: one for each parameter of Target.
+  uint32_t FirstArg = 0;
+  /// Relative to the block's other edges. If all are zero, nothing is known.
+  uint32_t Weight = 0;
+};
+
+struct MachineBlock {
+  uint32_t FirstInstr = 0, NumInstrs = 0;
+  uint32_t FirstEdge = 0, NumEdges = 0;
+  uint32_t FirstParam = 0, NumParams = 0;
+  /// The symbol that stands for its address, if that is taken. At most one
+  /// indirect branch leads here, and the label moves if that edge is split.
+  SymbolId Label = SymbolId::None;
+  uint8_t Log2Align = 0;
+};
+
+/// Read-only bytes, aligned to their size.
+struct PoolConstant {
+  std::array<uint8_t, 16> Bytes{};
+  uint8_t Size = 0;
+  bool operator==(const PoolConstant &) const = default;
+};
+
+/// A range of JumpTableEntries: positions among the successors of `Block`, and
+/// after block layout, blocks.
+struct MachineJumpTable {
+  uint32_t Block = 0, FirstEntry = 0, NumEntries = 0;
+};
+
+struct MachineFunction {
+  const MachineTables *Tables = nullptr;
+  const Module *Symbols = nullptr;
+  FunctionInfo Info;
+  bool HasCalls = false; ///< Tail calls do not count.
+  /// The stack pointer moves in the body, or the frame's address is taken.
+  bool NeedsFramePointer = false;
+
+  /// The entry is first. After block layout they are in the order of emission.
+  std::vector<MachineBlock> Blocks;
+  std::vector<MachineInstr> Instrs;
+  std::vector<MachineOperand> Operands;
+  std::vector<MachineEdge> Edges;
+  std::vector<VirtReg> EdgeArgs, Params;
+  /// By VirtReg: the widest class that any def or use gives it.
+  std::vector<RegClassId> VirtRegClasses;
+  std::vector<int64_t> WideImmediates;
+  std::vector<FrameObject> Frame;
+  std::vector<PoolConstant> Constants;
+  std::vector<MachineJumpTable> JumpTables;
+  std::vector<uint32_t> JumpTableEntries;
+
+  /// Empties it for the next function, and keeps its memory.
+  void clear();
+
+  const InstrDesc &getDesc(const MachineInstr &MI) const {
+    return Tables->Instrs[MI.Opcode];
+  }
+  llvm::ArrayRef<MachineInstr> instrs(const MachineBlock &B) const {
+    return {Instrs.data() + B.FirstInstr, B.NumInstrs};
+  }
+  llvm::ArrayRef<MachineEdge> edges(const MachineBlock &B) const {
+    return {Edges.data() + B.FirstEdge, B.NumEdges};
+  }
+  llvm::ArrayRef<VirtReg> params(const MachineBlock &B) const {
+    return {Params.data() + B.FirstParam, B.NumParams};
+  }
+  llvm::ArrayRef<VirtReg> args(const MachineEdge &E) const {
+    return {EdgeArgs.data() + E.FirstArg, Blocks[E.Target].NumParams};
+  }
+  llvm::ArrayRef<MachineOperand> operands(const MachineInstr &MI) const {
+    return {Operands.data() + MI.FirstOperand, MI.NumOperands};
+  }
+  llvm::MutableArrayRef<MachineOperand> operands(const MachineInstr &MI) {
+    return {Operands.data() + MI.FirstOperand, MI.NumOperands};
+  }
+
+  VirtReg createVirtReg(RegClassId Class) {
+    VirtRegClasses.push_back(Class);
+    return static_cast<VirtReg>(VirtRegClasses.size() - 1);
+  }
+  /// Stores the operands, which must not point into `Operands`. The caller
+  /// puts the instruction where it belongs.
+  MachineInstr makeInstr(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
+    MachineInstr MI{Opcode, static_cast<uint16_t>(Ops.size()),
+                    static_cast<uint32_t>(Operands.size())};
+    Operands.insert(Operands.end(), Ops.begin(), Ops.end());
+    return MI;
+  }
+  MachineOperand makeImm(int64_t Imm) {
+    if (Imm == static_cast<int32_t>(Imm))
+      return MachineOperand::imm(static_cast<int32_t>(Imm));
+    WideImmediates.push_back(Imm);
+    return MachineOperand::indexed(MachineOperand::WideImmediate,
+                                   WideImmediates.size() - 1);
+  }
+  int64_t getImm(MachineOperand Op) const {
+    return Op.Role == MachineOperand::WideImmediate ? WideImmediates[Op.Value]
+                                                    : Op.getImm();
+  }
+};
+
+} // namespace dagsel

@@ -1,0 +1,42 @@
+// The backward pre-pass of every walk over a graph: which nodes are live, in
+// what order they run, and how often each value is used.
+#pragma once
+
+#include "dagsel/SelectionDAG/Node.h"
+
+#include <vector>
+
+namespace dagsel {
+
+class SelectionDAG;
+
+/// Keeps its memory from one function to the next.
+class Schedule {
+public:
+  void compute(const SelectionDAG &DAG);
+
+  /// The reachable blocks, in reverse postorder.
+  llvm::ArrayRef<BlockId> blocks() const { return BlockOrder; }
+  /// The live nodes of a block as they run, the terminator last. Parameters,
+  /// RESULT slots and nodes that belong to no block are left out.
+  llvm::ArrayRef<SDValue> nodes(BlockId B) const {
+    return llvm::ArrayRef(NodeOrder).slice(Ranges[index(B)].First,
+                                           Ranges[index(B)].Count);
+  }
+  /// Uses of this one result as an operand of a live node, or as the argument
+  /// for a live parameter. Chains do not count.
+  uint32_t getNumUses(SDValue V) const { return Uses[V.Id]; }
+  /// An argument for a dead parameter is no use, and may be dead itself.
+  bool isLiveParam(SDValue Param) const { return Uses[Param.Id] != 0; }
+
+private:
+  struct Range {
+    uint32_t First = 0, Count = 0;
+  };
+  std::vector<BlockId> BlockOrder;
+  std::vector<SDValue> NodeOrder;
+  std::vector<Range> Ranges;
+  std::vector<uint32_t> Uses;
+};
+
+} // namespace dagsel

@@ -1,0 +1,50 @@
+// What a function takes and returns, before and after the ABI has its say.
+#pragma once
+
+#include "dagsel/SelectionDAG/ValueType.h"
+#include "dagsel/Support/Ids.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace dagsel {
+
+/// One parameter or result. An aggregate is passed as its scalar members.
+struct ArgInfo {
+  enum Flag : uint8_t {
+    ZExt = 1,
+    SExt = 2,
+    /// A pointer to `ByValSize` bytes, of which the callee gets a copy.
+    ByVal = 4,
+    /// A pointer to where the result goes.
+    SRet = 8,
+    /// The static chain of a nested function.
+    Nest = 16,
+  };
+  MVT VT{};
+  uint8_t Flags = 0;
+  uint8_t Log2ByValAlign = 0;
+  uint32_t ByValSize = 0;
+};
+
+/// A view: a SelectionDAG copies the lists when it is given one.
+struct Signature {
+  /// At a variadic call, the types of all the arguments that are passed.
+  llvm::ArrayRef<ArgInfo> Params{};
+  llvm::ArrayRef<ArgInfo> Results{};
+  bool IsVarArg = false;
+  uint32_t NumFixedParams = 0; ///< Only read if IsVarArg.
+  /// At a call: it touches nothing in the caller's frame, so it may become a
+  /// jump if the caller only returns its results.
+  bool MayTailCall = false;
+  bool MustTailCall = false;
+};
+
+/// Where a lowered call, return or function entry has its values: a register
+/// for each operand (after the callee) and each result. For the entry, the
+/// results are the parameters of the entry block.
+struct RegisterAssignment {
+  llvm::ArrayRef<PhysReg> Operands{};
+  llvm::ArrayRef<PhysReg> Results{};
+};
+
+} // namespace dagsel
