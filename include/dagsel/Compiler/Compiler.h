@@ -1,0 +1,94 @@
+// The pipeline from graphs to an object file: what an embedder calls.
+#pragma once
+
+#include "dagsel/Compiler/ModuleSource.h"
+
+#include <array>
+#include <memory>
+#include <string>
+
+namespace dagsel {
+
+struct MachineFunction;
+class Subtarget;
+
+/// The forms that a function goes through. The first three are graphs.
+enum class Stage : uint8_t { Built, Legalized, Combined, Selected, Allocated };
+
+/// Looks at functions on their way through the pipeline.
+class StageObserver {
+public:
+  virtual ~StageObserver() = default;
+  /// compileModule builds only the functions for which this holds.
+  virtual bool wantsFunction(const Module &, SymbolId) const { return true; }
+  /// Without an output file, the pipeline stops after the last wanted stage.
+  virtual bool wantsStage(Stage S) const = 0;
+  virtual void observe(Stage, const SelectionDAG &, const Subtarget &) {}
+  /// Allocated code has its frame and its final order of blocks.
+  virtual void observe(Stage, const MachineFunction &, const Subtarget &) {}
+};
+
+/// The parts of the work that are timed, in the order in which they run.
+enum class Phase : uint8_t {
+  Import,
+  Legalize,
+  Select,
+  Allocate,
+  Frame,
+  Layout,
+  Emit,
+  /// Verifiers and observers.
+  Inspect,
+};
+inline constexpr unsigned NumPhases = index(Phase::Inspect) + 1;
+const char *getPhaseName(Phase P);
+/// Seconds, by Phase.
+using PhaseTimes = std::array<double, NumPhases>;
+
+enum class FileType : uint8_t { Object, Assembly, None };
+
+struct CompilerOptions {
+  /// If empty, that of the module; failing that, the host's.
+  std::string Triple;
+  /// For functions that name no CPU, or no features, of their own.
+  std::string CPU, Features;
+  unsigned OptLevel = 2;
+  bool IsPIC = true;
+  FileType Output = FileType::Object;
+  /// Checks each graph, and the allocation of registers.
+  bool Verify = false;
+  /// Whether functions are folded as they are built.
+  bool FoldWhileBuilding = true;
+  StageObserver *Observer = nullptr;
+  /// If given, the time of each phase is added to it.
+  PhaseTimes *Times = nullptr;
+};
+
+/// Compiles the functions of one module, one at a time. After an error the
+/// output is incomplete.
+class Compiler {
+public:
+  static llvm::Expected<std::unique_ptr<Compiler>>
+  create(Module &M, const CompilerOptions &Options, llvm::raw_ostream &Out);
+  ~Compiler();
+
+  /// The subtarget that the options name.
+  const Subtarget &getSubtarget() const;
+  /// The graph in which to build each function.
+  SelectionDAG &getDAG();
+  /// Compiles the function in getDAG(), whose contents are lost.
+  llvm::Error compileFunction();
+  /// Writes the module's data and completes the file.
+  llvm::Error finish();
+
+private:
+  class Pipeline;
+  explicit Compiler(std::unique_ptr<Pipeline> Self);
+  std::unique_ptr<Pipeline> Self;
+};
+
+/// Compiles all of `Source` to `Out`.
+llvm::Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
+                          llvm::raw_ostream &Out);
+
+} // namespace dagsel

@@ -1,0 +1,32 @@
+// Where the symbols and the functions of a module come from.
+#pragma once
+
+#include "dagsel/Support/Ids.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace dagsel {
+
+class Module;
+class SelectionDAG;
+class TargetLowering;
+
+/// A front end that hands over one function at a time.
+class ModuleSource {
+public:
+  virtual ~ModuleSource() = default;
+
+  /// The triple that the input names, or nothing.
+  virtual llvm::StringRef getTargetTriple() const = 0;
+  /// Adds all symbols and data to `M`. Both `M` and `Target` must outlive the
+  /// calls to buildFunction.
+  virtual llvm::Error declareSymbols(Module &M, const TargetLowering &Target,
+                                     bool IsPIC) = 0;
+  /// After declareSymbols: the functions that have a body, in order.
+  virtual llvm::ArrayRef<SymbolId> functions() const = 0;
+  /// Replaces the contents of `DAG` by the body of one of `functions()`.
+  virtual llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) = 0;
+};
+
+} // namespace dagsel
