@@ -42,6 +42,31 @@ struct LoweringTables {
   llvm::ArrayRef<const char *> RegisterNames;
 };
 
+/// One legal piece of an argument or a result. The pieces of one value are
+/// adjacent, least significant first.
+struct ArgPart {
+  MVT VT{};
+  /// The position of the value in the signature, and how many pieces it has.
+  uint32_t Index = 0, NumParts = 1;
+  /// The target sets one of these two. A byval argument has a single piece,
+  /// whose `StackOffset` is that of the copy.
+  uint32_t StackOffset = 0;
+  PhysReg Reg = 0;
+};
+
+/// What the arguments of a call use up.
+struct ArgumentUsage {
+  uint32_t StackSize = 0;
+  uint8_t NumIntegerRegs = 0, NumFloatRegs = 0;
+};
+
+/// A register that a call sets, or a function reads, besides the arguments.
+struct ExtraRegister {
+  PhysReg Reg = 0;
+  MVT VT{};
+  SDValue Value{};
+};
+
 class TargetLowering {
 public:
   TargetLowering(const LoweringTables &Tables, FeatureMask Features,
@@ -93,6 +118,41 @@ public:
   virtual unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG,
                                                    SDValue V,
                                                    unsigned Depth) const;
+
+  // The calling convention.
+
+  /// The type whose legal pieces carry the value. If it is another, it gets
+  /// the bits of the value, extended as the flags of `Arg` say.
+  virtual MVT getPassingType(const ArgInfo &Arg, const Signature &Sig) const;
+  virtual ArgumentUsage
+  layOutArguments(const Signature &Sig,
+                  llvm::MutableArrayRef<ArgPart> Parts) const = 0;
+  /// Returns false if they do not fit in registers; they then go through a
+  /// hidden sret argument. A result that is left without a register is passed
+  /// by the next two functions.
+  virtual bool layOutResults(const Signature &Sig,
+                             llvm::MutableArrayRef<ArgPart> Parts) const = 0;
+  /// Called just before the return, last result first.
+  virtual void sendSpecialResult(SelectionDAG &DAG, SDValue Value) const;
+  /// Called just after the call, first result first.
+  virtual SDValue receiveSpecialResult(SelectionDAG &DAG, MVT VT) const;
+  /// Where a function gives its sret pointer back, if it must.
+  virtual PhysReg getSRetResultRegister() const { return 0; }
+  /// The alignment of the stack pointer at a call.
+  virtual unsigned getStackAlignment() const { return 16; }
+
+  /// What a variadic call passes besides its arguments, if anything.
+  virtual ExtraRegister getVariadicCallRegister(SelectionDAG &DAG,
+                                                ArgumentUsage Used) const;
+  /// Appends the registers that may hold a function's variadic arguments.
+  virtual void getVariadicRegisters(ArgumentUsage Fixed,
+                                    std::vector<ExtraRegister> &Regs) const;
+  /// Saves those, now with their values, on entry. Returns the save area.
+  virtual SDValue
+  saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
+                        llvm::ArrayRef<ExtraRegister> Regs) const;
+  virtual void lowerVAStart(SelectionDAG &DAG, SDValue List,
+                            ArgumentUsage Fixed, SDValue SaveArea) const;
 
 private:
   static size_t actionIndex(ISD::NodeType Opc, size_t Type, size_t SecondType) {

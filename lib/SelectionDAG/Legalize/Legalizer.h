@@ -1,0 +1,109 @@
+// Legalization, as a hook inside the builder. After folding, getNode does
+//
+//   if (ActiveLegalizer && !ActiveLegalizer->isPlainlyLegal(Desc))
+//     return ActiveLegalizer->legalize(Desc);
+//   return getRawNode(Desc);
+//
+// and getCall, createRet and createSwitch hand over to lowerCall, lowerReturn
+// and lowerSwitch. Lowerings call getNode in turn, at any type.
+//
+// A value of illegal type is a constant, an UNDEF, or a LEGAL_PARTS node of
+// that type whose operands are legal and of one type, least significant first:
+//  - An integer has one part of the next legal width, or as many of the widest
+//    as it needs. The bits above its own width are unknown.
+//  - A float has the parts of the integer with its bits.
+//  - A vector has those that getVectorLayout names. With a non-zero payload,
+//    the node is in some other form that only the vector legalizer reads.
+// Blocks that a lowering adds must have parameters of legal types.
+#pragma once
+
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+#include <boost/container/small_vector.hpp>
+
+namespace dagsel {
+
+class CallLowering;
+class SwitchLowering;
+
+/// A list that converts to an ArrayRef.
+using PartList = boost::container::small_vector<SDValue, 8>;
+
+struct PartLayout {
+  MVT PartVT;
+  unsigned NumParts;
+};
+
+class Legalizer {
+public:
+  Legalizer();
+  ~Legalizer();
+
+  /// Prepares to build the legal form of `Source` in `Result`.
+  void beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
+                     const TargetLowering &Target);
+  SelectionDAG &getDAG() const { return *DAG; }
+  const TargetLowering &getTarget() const { return *TLI; }
+
+  /// Whether the opcode and the type of the result prove it legal. For vectors
+  /// that is only so for loads, target nodes and operations on a single type.
+  bool isPlainlyLegal(const NodeDesc &Desc) const {
+    return (PlainTypes[Desc.Opc] >> index(Desc.VT.getSimple()) & 1) != 0;
+  }
+  /// Answers any request, legal or not. An effect without a value gives the
+  /// new chain.
+  ValuePair legalize(const NodeDesc &Desc);
+
+  void lowerCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
+                 const Signature &Sig, llvm::MutableArrayRef<SDValue> Results);
+  void lowerReturn(llvm::ArrayRef<SDValue> Results);
+  /// Like all edges that are built while a legalizer is set, these may only
+  /// carry legal values.
+  void lowerSwitch(SDValue Value, llvm::ArrayRef<SwitchCase> Cases,
+                   llvm::ArrayRef<Edge> To);
+  CallLowering &getCalls() const { return *Calls; }
+  SwitchLowering &getSwitches() const { return *Switches; }
+
+  // For all three, a legal type is its own only part.
+
+  PartLayout getLayout(MVT VT) const;
+  void appendParts(SDValue V, PartList &Parts);
+  SDValue joinParts(MVT VT, llvm::ArrayRef<SDValue> Parts);
+
+  /// The widest legal integer.
+  MVT getRegisterType() const { return RegisterVT; }
+  /// How many requests were answered by other nodes, in this function.
+  unsigned getNumExpansions() const { return NumExpansions; }
+
+private:
+  ValuePair lowerScalar(const NodeDesc &Desc, MVT KeyVT, MVT SecondVT);
+
+  /// For each opcode, a bit for each SimpleType.
+  std::array<uint32_t, ISD::OpcodeLimit> PlainTypes{};
+  SelectionDAG *DAG = nullptr;
+  const TargetLowering *TLI = nullptr;
+  std::unique_ptr<CallLowering> Calls;
+  std::unique_ptr<SwitchLowering> Switches;
+  MVT RegisterVT;
+  unsigned NumExpansions = 0, Depth = 0;
+};
+
+// The vector legalizer.
+
+/// How an illegal vector crosses an edge or a call.
+PartLayout getVectorLayout(const Legalizer &L, MVT VT);
+/// Appends the parts, in that layout, of any value of an illegal vector type.
+void appendVectorParts(Legalizer &L, SDValue V, PartList &Parts);
+/// Answers each request that is not plainly legal and has a vector as its
+/// result or as its first operand. It may well be legal; if it is `Custom`,
+/// the target has not been asked yet.
+ValuePair legalizeVectorNode(Legalizer &L, const NodeDesc &Desc);
+
+/// Builds an integer operation, FNEG, FABS, FCOPYSIGN, a float minimum or
+/// maximum, or a saturating conversion from simpler nodes of the same shape,
+/// scalar or vector. Gives nothing for what has no such form: ADD, SUB, MUL,
+/// division, logic, shifts, SETCC, and the rest of float arithmetic.
+std::optional<ValuePair> expandOperation(SelectionDAG &DAG,
+                                         const NodeDesc &Desc);
+
+} // namespace dagsel
