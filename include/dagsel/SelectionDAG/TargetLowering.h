@@ -111,6 +111,14 @@ public:
   /// A better form of a node, or no value. It runs after the generic combines.
   virtual SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const;
 
+  /// Builds a call of an intrinsic that belongs to this target, named as in IR.
+  /// `VT` is MVT::Other if it has no result. Nothing means it is unsupported.
+  virtual std::optional<SDValue>
+  buildIntrinsic(SelectionDAG & /*DAG*/, llvm::StringRef /*Name*/, MVT /*VT*/,
+                 llvm::ArrayRef<SDValue> /*Args*/) const {
+    return std::nullopt;
+  }
+
   /// For vectors, these two describe every lane.
   virtual void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                              llvm::KnownBits &Known,
