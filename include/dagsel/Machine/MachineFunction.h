@@ -172,6 +172,9 @@ struct MachineFunction {
     Operands.insert(Operands.end(), Ops.begin(), Ops.end());
     return MI;
   }
+  void append(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
+    Instrs.push_back(makeInstr(Opcode, Ops));
+  }
   MachineOperand makeImm(int64_t Imm) {
     if (Imm == static_cast<int32_t>(Imm))
       return MachineOperand::imm(static_cast<int32_t>(Imm));

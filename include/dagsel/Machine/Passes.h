@@ -1,0 +1,44 @@
+// The passes between instruction selection and encoding.
+#pragma once
+
+#include <memory>
+
+namespace llvm {
+class Error;
+class raw_ostream;
+} // namespace llvm
+
+namespace dagsel {
+
+struct MachineFunction;
+class TargetInstrInfo;
+
+/// Run all three on each function, in the order in which they are declared:
+/// the later ones use what the first has learnt. It keeps its memory from one
+/// function to the next. Errors do not name the function.
+class MachinePasses {
+public:
+  MachinePasses();
+  ~MachinePasses();
+
+  /// Replaces virtual registers and block parameters. What it inserts is
+  /// `COPY to, from, class`, where one side may be the FrameIndex of a spill
+  /// slot. So may the MemoryOperand of an instruction with a MemoryForm.
+  /// With `Check`, a slow symbolic checker confirms the result.
+  llvm::Error allocateRegisters(MachineFunction &MF, const TargetInstrInfo &TII,
+                                bool Check = false);
+  /// Places the frame objects, adds the prologue and the epilogues, and leaves
+  /// only instructions of the target. Fails if the frame is too large.
+  llvm::Error layOutFrame(MachineFunction &MF, const TargetInstrInfo &TII);
+  /// Orders the blocks and completes their branches.
+  void layOutBlocks(MachineFunction &MF, const TargetInstrInfo &TII);
+
+private:
+  struct Impl;
+  std::unique_ptr<Impl> Self;
+};
+
+/// Works at any stage.
+void printMachineFunction(const MachineFunction &MF, llvm::raw_ostream &OS);
+
+} // namespace dagsel
