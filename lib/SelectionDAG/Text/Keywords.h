@@ -1,0 +1,56 @@
+// The words of the `.dag` format, shared by its writer and its parser. A table
+// of names is indexed by the enumeration; an empty name is the default.
+#pragma once
+
+#include "dagsel/SelectionDAG/Signature.h"
+#include "dagsel/Support/FunctionInfo.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+
+namespace dagsel::keywords {
+
+using llvm::StringLiteral;
+
+inline constexpr unsigned FormatVersion = 1;
+
+inline constexpr StringLiteral Orderings[] = {"",        "relaxed", "acquire",
+                                              "release", "acq_rel", "seq_cst"};
+inline constexpr StringLiteral AtomicOperations[] = {
+    "",     "swap", "add",  "sub",  "and",  "nand", "or",   "xor",
+    "smax", "smin", "umax", "umin", "fadd", "fsub", "fmax", "fmin"};
+inline constexpr StringLiteral IndexedModes[] = {"", "pre_inc", "post_inc"};
+inline constexpr StringLiteral Extensions[] = {"", "anyext", "sext", "zext"};
+inline constexpr StringLiteral FrameRoles[] = {"local", "spill", "incoming",
+                                               "outgoing"};
+inline constexpr StringLiteral SymbolRoles[] = {"function", "data", "label",
+                                                "alias", "ifunc"};
+inline constexpr StringLiteral Linkages[] = {"", "internal", "private", "weak",
+                                             "common"};
+inline constexpr StringLiteral Visibilities[] = {"", "hidden", "protected"};
+inline constexpr StringLiteral TLSModels[] = {
+    "", "general_dynamic", "local_dynamic", "initial_exec", "local_exec"};
+
+/// By bit of ArgInfo::Flags.
+inline constexpr StringLiteral ArgFlags[] = {"zext", "sext", "byval", "sret",
+                                             "nest"};
+
+struct FunctionFlag {
+  StringLiteral Name;
+  bool FunctionInfo::*Member;
+};
+inline constexpr FunctionFlag FunctionFlags[] = {
+    {"optsize", &FunctionInfo::OptimizeForSize},
+    {"frame_pointer", &FunctionInfo::KeepFramePointer},
+    {"no_red_zone", &FunctionInfo::NoRedZone},
+    {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice}};
+
+/// What may stand in a name without quotes.
+constexpr bool isNameCharacter(char C) {
+  return (C >= 'a' && C <= 'z') || (C >= 'A' && C <= 'Z') ||
+         (C >= '0' && C <= '9') || C == '_' || C == '.' || C == '$' ||
+         static_cast<unsigned char>(C) >= 0x80;
+}
+
+} // namespace dagsel::keywords

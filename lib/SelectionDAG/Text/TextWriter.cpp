@@ -1,0 +1,444 @@
+#include "SelectionDAG/Text/TextWriter.h"
+
+#include "SelectionDAG/Text/Keywords.h"
+#include "SelectionDAG/Verify/Reachability.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Printer.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <charconv>
+
+namespace dagsel {
+
+using llvm::ArrayRef;
+using llvm::ListSeparator;
+using llvm::StringRef;
+
+void writeQuoted(llvm::raw_ostream &OS, StringRef Text) {
+  OS << '"';
+  llvm::printEscapedString(Text, OS);
+  OS << '"';
+}
+
+void writeSymbol(llvm::raw_ostream &OS, const Module &M, SymbolId Id,
+                 ArrayRef<uint32_t> SymbolNumbers) {
+  uint32_t Number = index(Id);
+  StringRef Name = Number < M.getSymbolLimit() ? M[Id].Name : "";
+  OS << '@';
+  if (Name.empty())
+    OS << (Number < SymbolNumbers.size() ? SymbolNumbers[Number] : Number);
+  else if (!llvm::isDigit(Name[0]) && llvm::isASCII(Name) &&
+           llvm::all_of(Name, keywords::isNameCharacter))
+    OS << Name;
+  else
+    writeQuoted(OS, Name);
+}
+
+StringRef findOpcodeName(ISD::NodeType Opc, const TargetLowering *TLI) {
+  if (Opc < ISD::NumGenericOpcodes)
+    return ISD::getOpcodeName(Opc);
+  if (!TLI || !ISD::isTargetOpcode(Opc))
+    return {};
+  bool IsEffect = Opc >= ISD::FirstTargetEffectOpcode;
+  const LoweringTables &Tables = TLI->getTables();
+  ArrayRef<const char *> Names =
+      IsEffect ? Tables.EffectNodeNames : Tables.NodeNames;
+  size_t Position =
+      Opc - (IsEffect ? ISD::FirstTargetEffectOpcode : ISD::FirstTargetOpcode);
+  return Position < Names.size() ? Names[Position] : "";
+}
+
+void TextWriter::writeName(SDValue V) {
+  if (!V) {
+    OS << "EntryToken";
+    return;
+  }
+  SDValue Owner = V.Id < DAG.size() ? getDefiningNode(DAG, V) : V;
+  if (Options.Names && Owner.Id < Options.Names->Values.size())
+    OS << Options.Names->Values[Owner.Id];
+  else
+    OS << 't' << Owner.Id;
+  if (Owner != V)
+    OS << ':' << V.Id - Owner.Id;
+}
+
+void TextWriter::writeBlockName(BlockId B) {
+  if (Options.Names && index(B) < Options.Names->Blocks.size())
+    OS << Options.Names->Blocks[index(B)];
+  else
+    OS << "bb" << index(B);
+}
+
+void TextWriter::writeTypes(SDValue V) {
+  ListSeparator Comma(",");
+  for (unsigned I = 0; I != DAG[V].NumResults; ++I)
+    OS << Comma << DAG.getType(V.getValue(I)).getName();
+}
+
+void TextWriter::writeOpcode(ISD::NodeType Opc) {
+  StringRef Name = findOpcodeName(Opc, DAG.getTarget());
+  // The prefix keeps a target's names apart from the generic ones.
+  if (ISD::isTargetOpcode(Opc))
+    OS << "target.";
+  if (Name.empty())
+    OS << unsigned(Opc);
+  OS << Name;
+}
+
+/// The shortest decimal that reads back as the same value, or else the bits.
+static std::string formatFloat(const llvm::APFloat &Value) {
+  llvm::APInt Bits = Value.bitcastToAPInt();
+  llvm::APFloat Double = Value;
+  bool IsInexact = true;
+  if (Value.isFinite())
+    Double.convert(llvm::APFloat::IEEEdouble(),
+                   llvm::APFloat::rmNearestTiesToEven, &IsInexact);
+  if (!IsInexact) {
+    std::array<char, 32> Buffer;
+    char *First = Buffer.data(), *Limit = First + Buffer.size();
+    double Host = Double.convertToDouble();
+    StringRef Text(First, (Bits.getBitWidth() <= 32
+                               ? std::to_chars(First, Limit, float(Host))
+                               : std::to_chars(First, Limit, Host))
+                                  .ptr -
+                              First);
+    if (llvm::APFloat(Value.getSemantics(), Text).bitcastToAPInt() == Bits)
+      return Text.str();
+  }
+  return llvm::toString(Bits, 16, /*Signed=*/false, /*formatAsCLiteral=*/true,
+                        /*UpperCase=*/false);
+}
+
+void TextWriter::writeConstant(SDValue V) {
+  const Node &N = DAG[V];
+  if (N.Opc == ISD::ConstantFP)
+    OS << formatFloat(DAG.getConstantFPValue(V));
+  else if (N.Opc == ISD::Constant)
+    DAG.getConstantBits(V).print(OS, /*isSigned=*/N.VT != MVT::i1);
+  else if (N.Opc == ISD::UNDEF)
+    OS << "undef";
+  else
+    writeOperand(V);
+}
+
+void TextWriter::writeMemOperand(SDValue V) {
+  const Node &N = DAG[V];
+  MemOperand Mem = N.getMemOperand();
+  ListSeparator Comma;
+  auto WriteWord = [&](StringRef Word) {
+    if (!Word.empty())
+      OS << Comma << Word;
+  };
+  MVT Usual = N.VT == MVT::Other ? MVT() : N.VT;
+  if (ISD::hasTrait(N.Opc, ISD::KeyedByOperand) && !DAG.operands(N).empty())
+    Usual = DAG.getType(DAG.getOperand(V, 0));
+  WriteWord(keywords::AtomicOperations[index(Mem.Operation)]);
+  WriteWord(keywords::Orderings[index(Mem.Ordering)]);
+  WriteWord(keywords::IndexedModes[index(Mem.Indexing)]);
+  WriteWord(keywords::Extensions[index(Mem.IndexedExtension)]);
+  if (Mem.MemVT && Mem.MemVT != Usual)
+    WriteWord(Mem.MemVT.getName());
+  OS << Comma << "align " << Mem.getAlign();
+  if (Mem.Log2SourceAlign)
+    OS << ", source_align " << (uint64_t{1} << Mem.Log2SourceAlign);
+  WriteWord(Mem.IsVolatile ? "volatile" : "");
+  WriteWord(Mem.MustInline ? "inline" : "");
+}
+
+void TextWriter::writeArguments(ArrayRef<ArgInfo> Args, size_t EllipsisAt) {
+  ListSeparator Comma;
+  OS << '(';
+  for (auto [I, Arg] : llvm::enumerate(Args)) {
+    if (I == EllipsisAt)
+      OS << Comma << "...";
+    OS << Comma << Arg.VT.getName();
+    for (auto [Bit, Name] : llvm::enumerate(keywords::ArgFlags)) {
+      if (!(Arg.Flags >> Bit & 1))
+        continue;
+      OS << ' ' << Name;
+      if (1 << Bit == ArgInfo::ByVal)
+        OS << ' ' << Arg.ByValSize << " align "
+           << (uint64_t{1} << Arg.Log2ByValAlign);
+    }
+  }
+  if (Args.size() == EllipsisAt)
+    OS << Comma << "...";
+  OS << ')';
+}
+
+void TextWriter::writeSignature(const Signature &Sig) {
+  writeArguments(Sig.Params, Sig.IsVarArg ? Sig.NumFixedParams : SIZE_MAX);
+  if (!Sig.Results.empty()) {
+    OS << " -> ";
+    writeArguments(Sig.Results, SIZE_MAX);
+  }
+  OS << (Sig.MayTailCall ? " tail" : "")
+     << (Sig.MustTailCall ? " musttail" : "");
+}
+
+void TextWriter::writeRegisters(ArrayRef<PhysReg> Registers) {
+  ArrayRef<const char *> Names;
+  if (DAG.getTarget())
+    Names = DAG.getTarget()->getTables().RegisterNames;
+  ListSeparator Comma;
+  OS << '(';
+  for (PhysReg Reg : Registers) {
+    OS << Comma;
+    if (Reg != 0 && Reg < Names.size())
+      OS << Names[Reg];
+    else
+      OS << unsigned(Reg);
+  }
+  OS << ')';
+}
+
+void TextWriter::writePayload(SDValue V) {
+  const Node &N = DAG[V];
+  ListSeparator Comma;
+  switch (N.Opc) {
+  case ISD::Constant:
+  case ISD::ConstantFP:
+    return writeConstant(V);
+  case ISD::BUILD_VECTOR:
+    for (SDValue Lane : DAG.operands(N)) {
+      OS << Comma;
+      writeConstant(Lane);
+    }
+    return;
+  case ISD::GlobalAddress:
+  case ISD::TLS_ADDRESS:
+    writeSymbol(OS, DAG.getModule(), N.getSymbol(), Options.SymbolNumbers);
+    if (int64_t Offset = N.getSymbolOffset())
+      OS << (Offset < 0 ? " - " : " + ") << std::abs(Offset);
+    return;
+  case ISD::AssertZext:
+  case ISD::AssertSext:
+  case ISD::SIGN_EXTEND_INREG:
+    OS << N.getPayloadType().getName();
+    return;
+  case ISD::SETCC:
+    OS << ISD::getCondCodeName(N.getCondCode());
+    return;
+  case ISD::VECTOR_SHUFFLE:
+    for (int Lane : DAG.getShuffleMask(N.Payload))
+      OS << (StringRef(Comma).empty() ? "" : ",")
+         << (Lane < 0 ? "u" : llvm::itostr(Lane));
+    return;
+  case ISD::CALL:
+    return writeSignature(DAG.getCallSignature(V));
+  case ISD::LOWERED_CALL:
+  case ISD::LOWERED_RET:
+  case ISD::TAIL_CALL: {
+    RegisterAssignment Registers = DAG.getRegisters(V);
+    writeRegisters(Registers.Operands);
+    if (!Registers.Results.empty()) {
+      OS << " -> ";
+      writeRegisters(Registers.Results);
+    }
+    return;
+  }
+  default:
+    if (ISD::hasTrait(N.Opc, ISD::Memory))
+      return writeMemOperand(V);
+    OS << N.Payload;
+  }
+}
+
+static bool showsPayload(const Node &N) {
+  switch (N.Opc) {
+  case ISD::BUILD_VECTOR:
+    return N.Block == BlockId::None;
+  case ISD::SWITCH:
+  case ISD::BR_JT:
+  case ISD::BlockParam:
+    return false;
+  case ISD::Constant:
+  case ISD::ConstantFP:
+  case ISD::FrameIndex:
+  case ISD::SETCC:
+  case ISD::EXTRACT_ELEMENT:
+  case ISD::EXTRACT_SUBVECTOR... ISD::VECTOR_SHUFFLE:
+  case ISD::CALL:
+  case ISD::LOWERED_CALL:
+  case ISD::LOWERED_RET:
+  case ISD::TAIL_CALL:
+    return true;
+  default:
+    return N.Payload != 0 || ISD::hasTrait(N.Opc, ISD::Memory);
+  }
+}
+
+void TextWriter::writeOperation(SDValue V) {
+  writeOpcode(DAG.getOpcode(V));
+  if (!showsPayload(DAG[V]))
+    return;
+  OS << '<';
+  writePayload(V);
+  OS << '>';
+}
+
+void TextWriter::writeOperand(SDValue V) {
+  if (!V || V.Id >= DAG.size() || DAG[V].Block != BlockId::None)
+    return writeName(V);
+  writeOpcode(DAG.getOpcode(V));
+  OS << ':' << DAG.getType(V).getName();
+  if (!showsPayload(DAG[V]))
+    return;
+  OS << '<';
+  writePayload(V);
+  OS << '>';
+}
+
+void TextWriter::writeOperands(ArrayRef<SDValue> Values) {
+  ListSeparator Comma;
+  for (SDValue V : Values) {
+    OS << Comma;
+    writeOperand(V);
+  }
+}
+
+std::vector<std::string> TextWriter::getCasesByEdge(BlockId B) const {
+  std::vector<std::string> Cases(DAG.edges(B).size());
+  auto Add = [&](uint32_t EdgeIndex, const std::string &Value) {
+    if (EdgeIndex < Cases.size())
+      Cases[EdgeIndex] += Cases[EdgeIndex].empty() ? Value : ", " + Value;
+  };
+  SDValue Branch = DAG.getTerminator(B);
+  if (DAG.getOpcode(Branch) == ISD::BR_JT)
+    for (auto [Index, EdgeIndex] : llvm::enumerate(DAG.getJumpTable(Branch)))
+      Add(EdgeIndex, llvm::utostr(Index));
+  if (DAG.getOpcode(Branch) == ISD::SWITCH)
+    for (const SwitchCase &Case : DAG.getSwitchCases(Branch))
+      Add(Case.EdgeIndex,
+          llvm::toString(DAG.getConstantBits(Case.Value), 10,
+                         /*Signed=*/DAG.getType(Case.Value) != MVT::i1));
+  return Cases;
+}
+
+void TextWriter::writeEdges(BlockId B) {
+  std::vector<std::string> Cases = getCasesByEdge(B);
+  for (auto [I, E] : llvm::enumerate(DAG.edges(B))) {
+    OS << (I == 0 ? " -> " : ", ");
+    if (!Cases[I].empty())
+      OS << '[' << Cases[I] << "] ";
+    writeBlockName(E.Target);
+    if (!E.Args.empty()) {
+      OS << '(';
+      writeOperands(E.Args);
+      OS << ')';
+    }
+    if (E.Weight)
+      OS << " weight " << E.Weight;
+  }
+}
+
+void TextWriter::writeNode(SDValue V, SDValue Implied) {
+  const Node &N = DAG[V];
+  writeName(V);
+  OS << ": ";
+  writeTypes(V);
+  OS << " = ";
+  writeOperation(V);
+  bool LanesAreShown = N.Opc == ISD::BUILD_VECTOR && showsPayload(N);
+  if (!DAG.operands(N).empty() && !LanesAreShown) {
+    OS << ' ';
+    writeOperands(DAG.operands(N));
+  }
+  if (N.HasChain && N.getChain() != Implied && N.Opc != ISD::TokenFactor) {
+    OS << " [after ";
+    writeName(N.getChain());
+    OS << ']';
+  }
+  if (index(N.Block) < DAG.getNumBlocks() && DAG.getTerminator(N.Block) == V)
+    writeEdges(N.Block);
+}
+
+void TextWriter::writeBlockHeader(BlockId B) {
+  writeBlockName(B);
+  if (uint32_t NumParams = DAG.getNumParams(B)) {
+    for (uint32_t I = 0; I != NumParams; ++I) {
+      OS << (I == 0 ? "(" : ", ");
+      writeName(DAG.getParam(B, I));
+      OS << ": " << DAG.getType(DAG.getParam(B, I)).getName();
+    }
+    OS << ')';
+  }
+  if (B == BlockId::Entry && DAG.hasEntryRegisters()) {
+    OS << " in ";
+    writeRegisters(DAG.getEntryRegisters());
+  }
+  if (SymbolId Label = DAG.getBlockLabel(B); Label != SymbolId::None) {
+    OS << " label ";
+    writeSymbol(OS, DAG.getModule(), Label, Options.SymbolNumbers);
+  }
+  OS << ':';
+}
+
+void TextWriter::writeHeader() {
+  OS << "function ";
+  writeSymbol(OS, DAG.getModule(), DAG.Info.Symbol, Options.SymbolNumbers);
+  Signature Sig = DAG.getSignature();
+  Sig.NumFixedParams = Sig.Params.size();
+  writeSignature(Sig);
+  for (const keywords::FunctionFlag &Flag : keywords::FunctionFlags)
+    if (DAG.Info.*Flag.Member)
+      OS << ' ' << Flag.Name;
+  if (!DAG.CPU.empty())
+    writeQuoted(OS << " cpu ", DAG.CPU);
+  if (!DAG.Features.empty())
+    writeQuoted(OS << " features ", DAG.Features);
+  if (!Options.Stage.empty())
+    OS << " stage " << Options.Stage;
+  OS << " {\n";
+
+  for (auto [I, Object] : llvm::enumerate(DAG.frameObjects())) {
+    OS << "  frame " << I << ' ' << keywords::FrameRoles[Object.Role]
+       << " size " << Object.Size << " align "
+       << (uint64_t{1} << Object.Log2Align);
+    if (Object.Offset)
+      OS << " offset " << Object.Offset;
+    if (Object.SharedSlot)
+      OS << " slot " << Object.SharedSlot;
+    OS << '\n';
+  }
+}
+
+void TextWriter::writeFunction() {
+  writeHeader();
+  Reachability Graph(DAG, Options.ShowDead);
+  for (BlockId B : Graph.blocks()) {
+    writeBlockHeader(B);
+    OS << '\n';
+    SDValue Chain;
+    for (SDValue V : Graph.nodes(B)) {
+      OS << "  ";
+      writeNode(V, Chain);
+      OS << '\n';
+      if (DAG[V].IsEffect)
+        Chain = V;
+    }
+  }
+  OS << "}\n";
+}
+
+void printFunction(llvm::raw_ostream &OS, const SelectionDAG &DAG) {
+  TextWriter(OS, DAG).writeFunction();
+}
+
+void printNode(llvm::raw_ostream &OS, const SelectionDAG &DAG, SDValue V) {
+  V = getDefiningNode(DAG, V);
+  TextWriter(OS, DAG).writeNode(V, DAG[V].getChain());
+}
+
+std::string formatNode(const SelectionDAG &DAG, SDValue V) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  printNode(OS, DAG, V);
+  return Text;
+}
+
+} // namespace dagsel

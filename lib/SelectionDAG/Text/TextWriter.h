@@ -1,0 +1,76 @@
+// Writes the pieces of the `.dag` format, for the printer and the viewers.
+#pragma once
+
+#include "dagsel/SelectionDAG/SelectionDAG.h"
+
+#include <string>
+#include <vector>
+
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
+namespace dagsel {
+
+/// The names that a `.dag` file gave, by id. Without them, nodes are t1, t2,
+/// and blocks bb0, bb1.
+struct GraphNames {
+  std::vector<std::string> Values, Blocks;
+};
+
+struct TextOptions {
+  const GraphNames *Names = nullptr;
+  /// The numbers of unnamed symbols, by id, if they are not the ids themselves.
+  llvm::ArrayRef<uint32_t> SymbolNumbers{};
+  /// Marks the function as a snapshot, which is read back without folding.
+  llvm::StringRef Stage{};
+  bool ShowDead = false;
+};
+
+/// In double quotes, with `\XX` for what is not printable ASCII.
+void writeQuoted(llvm::raw_ostream &OS, llvm::StringRef Text);
+void writeSymbol(llvm::raw_ostream &OS, const Module &M, SymbolId Id,
+                 llvm::ArrayRef<uint32_t> SymbolNumbers = {});
+/// The name of a target-independent node or of one of `TLI`'s, if it has one.
+llvm::StringRef findOpcodeName(ISD::NodeType Opc, const TargetLowering *TLI);
+
+class TextWriter {
+public:
+  TextWriter(llvm::raw_ostream &OS, const SelectionDAG &DAG,
+             const TextOptions &Options = {})
+      : OS(OS), DAG(DAG), Options(Options) {}
+
+  void writeFunction();
+  /// From `function` to the opening brace, and the frame objects.
+  void writeHeader();
+  void writeBlockHeader(BlockId B);
+  /// `Implied` is the chain that a reader would assume at this point.
+  void writeNode(SDValue V, SDValue Implied);
+
+  void writeName(SDValue V);
+  void writeBlockName(BlockId B);
+  void writeTypes(SDValue V);
+  /// The opcode and what the payload says: `load<align 4>`.
+  void writeOperation(SDValue V);
+  /// A name, or the whole of a node that belongs to no block.
+  void writeOperand(SDValue V);
+  /// For each edge of a switch or a jump table, the values that take it.
+  std::vector<std::string> getCasesByEdge(BlockId B) const;
+
+private:
+  void writeOpcode(ISD::NodeType Opc);
+  void writePayload(SDValue V);
+  void writeConstant(SDValue V);
+  void writeMemOperand(SDValue V);
+  void writeArguments(llvm::ArrayRef<ArgInfo> Args, size_t EllipsisAt);
+  void writeSignature(const Signature &Sig);
+  void writeRegisters(llvm::ArrayRef<PhysReg> Registers);
+  void writeOperands(llvm::ArrayRef<SDValue> Values);
+  void writeEdges(BlockId B);
+
+  llvm::raw_ostream &OS;
+  const SelectionDAG &DAG;
+  TextOptions Options;
+};
+
+} // namespace dagsel
