@@ -55,8 +55,8 @@ endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(dagsel_add_subdirectories)
-  file(GLOB LISTS CONFIGURE_DEPENDS */CMakeLists.txt)
-  foreach(LIST IN LISTS LISTS)
+  file(GLOB FOUND CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(LIST IN LISTS FOUND)
     cmake_path(GET LIST PARENT_PATH FOLDER)
     add_subdirectory(${FOLDER})
   endforeach()

@@ -1,0 +1,270 @@
+// The classes that describe a target. docs/tablegen.md is the reference.
+#ifndef DAGSEL_TARGET_TD
+#define DAGSEL_TARGET_TD
+
+include "dagsel/Target/SelectionDAG.td"
+
+/// Exactly one. Its name is the namespace of the generated code.
+class Target {
+  ValueType PointerType;
+}
+
+/// <Target>::Feature<record> in C++; `name` is its spelling in -mattr.
+class SubtargetFeature<string name> {
+  string Name = name;
+}
+/// Holds if the subtarget has all of `required` and none of `excluded`.
+class Predicate<list<SubtargetFeature> required,
+                list<SubtargetFeature> excluded = []> {
+  list<SubtargetFeature> Required = required;
+  list<SubtargetFeature> Excluded = excluded;
+}
+class Requires<list<Predicate> predicates> {
+  list<Predicate> Predicates = predicates;
+}
+
+// Registers.
+
+/// `names` has its spelling for each NameIndex of the classes that hold it.
+class Register<list<string> names, int encoding = 0, int dwarf = -1> {
+  list<string> AsmNames = names;
+  int HWEncoding = encoding;
+  int DwarfNumber = dwarf;
+  /// The registers that it is made of, and so overlaps.
+  list<Register> SubRegs = [];
+}
+
+class DAGOperand {
+  /// The member function of the target's printer that spells it.
+  string PrintMethod;
+}
+
+def sequence;
+/// `members` is such as (add R0, (sequence "R%u", 4, 7)), the most preferred
+/// first. The first class to list a type makes it legal and holds its values.
+class RegisterClass<list<ValueType> types, int bytes, dag members> : DAGOperand {
+  list<ValueType> RegTypes = types;
+  int Size = bytes;
+  dag MemberList = members;
+  int NameIndex = 0;
+  let PrintMethod = "printRegister";
+}
+
+/// An operand that must be in one particular register of a class.
+class FixedRegister<RegisterClass rc, Register reg> : DAGOperand {
+  RegisterClass RegClass = rc;
+  Register Reg = reg;
+  let PrintMethod = "printRegister";
+}
+
+/// An immediate, or with `MIOperandInfo`, a compound of several operands.
+class Operand<ValueType vt> : DAGOperand {
+  ValueType Type = vt;
+  dag MIOperandInfo = (ops);
+  let PrintMethod = "printImmediate";
+}
+def i8imm  : Operand<i8>;
+def i16imm : Operand<i16>;
+def i32imm : Operand<i32>;
+def i64imm : Operand<i64>;
+
+/// An address. `bytes` is how much an instruction accesses there.
+class MemoryOperand<dag parts, int bytes> : Operand<iPTR> {
+  let MIOperandInfo = parts;
+  int AccessSize = bytes;
+  let PrintMethod = "printAddress";
+}
+/// A block to branch to.
+class BranchTarget : Operand<iPTR> {
+  let PrintMethod = "printTarget";
+}
+/// A result may leave this operand out; it then gets `defaults`.
+class OperandWithDefaultOps<ValueType vt, dag parts, dag defaults> : Operand<vt> {
+  let MIOperandInfo = parts;
+  dag DefaultOps = defaults;
+}
+class PredicateOperand<ValueType vt, dag parts, dag always>
+    : OperandWithDefaultOps<vt, parts, always>;
+class OptionalDefOperand<ValueType vt, dag parts, dag defaults>
+    : OperandWithDefaultOps<vt, parts, defaults>;
+
+// Instructions.
+
+def outs;
+def ins;
+/// Last in (ins ...): the registers that a call or a return passes.
+def variable_ops;
+/// (set $def..., pattern) in the Pattern of an instruction.
+def set;
+
+/// One step of an encoding: a member function of the target's encoder, whose
+/// arguments are integers and operands of the instruction.
+class EncodingStep<string method> {
+  string Method = method;
+}
+/// Heads the steps of an encoding.
+def encode;
+
+class SchedClass;
+
+class Instruction {
+  dag OutOperandList;
+  dag InOperandList;
+  /// $name or ${name} is an operand, ${name:method} one with another
+  /// PrintMethod, and $$ a dollar sign.
+  string AsmString = "";
+  dag Encoding = (encode);
+  /// At most one pattern, whose names are those of the operands.
+  list<dag> Pattern = [];
+  list<Predicate> Predicates = [];
+  int AddedComplexity = 0;
+  /// Such as "$src = $dst, @earlyclobber $tmp".
+  string Constraints = "";
+  list<Register> Uses = [];
+  list<Register> Defs = [];
+  /// In bytes, or zero if that depends on the operands.
+  int Size = 0;
+  SchedClass Sched = ?;
+  /// The names of the instruction with an address in place of one register, and
+  /// of the branch with a longer reach.
+  string MemoryForm = "";
+  string RelaxedForm = "";
+
+  /// Inferred from the patterns. Saying otherwise is an error.
+  bit mayLoad = ?;
+  bit mayStore = ?;
+  bit hasSideEffects = ?;
+
+  /// Overrides isPredicable, which a PredicateOperand implies.
+  bit isUnpredicable = false;
+  bit isReturn = false;
+  bit isEHScopeReturn = false;
+  bit isBranch = false;
+  bit isIndirectBranch = false;
+  bit isCompare = false;
+  bit isMoveImm = false;
+  bit isMoveReg = false;
+  bit isBitcast = false;
+  bit isSelect = false;
+  bit isBarrier = false;
+  bit isCall = false;
+  bit isAdd = false;
+  bit isTrap = false;
+  bit canFoldAsLoad = false;
+  bit isPredicable = false;
+  bit isConvertibleToThreeAddress = false;
+  bit isCommutable = false;
+  bit isTerminator = false;
+  bit isReMaterializable = false;
+  bit hasDelaySlot = false;
+  bit usesCustomInserter = false;
+  bit hasPostISelHook = false;
+  bit hasCtrlDep = false;
+  bit isNotDuplicable = false;
+  bit isRegSequence = false;
+  bit isExtractSubreg = false;
+  bit isInsertSubreg = false;
+  bit isConvergent = false;
+  bit hasNoSchedulingInfo = false;
+  bit FastISelShouldIgnore = false;
+  bit variadicOpsAreDefs = false;
+  bit isAuthenticated = false;
+  bit mayRaiseFPException = false;
+  bit isAsCheapAsAMove = false;
+  bit hasExtraSrcRegAllocReq = false;
+  bit hasExtraDefRegAllocReq = false;
+  bit isCodeGenOnly = false;
+  bit isPseudo = false;
+  bit isMeta = false;
+  bit isPreISelOpcode = false;
+}
+
+/// In the order of TargetOpcode in Machine/InstrDesc.h.
+class StandardInstruction<dag defs = (outs), dag uses = (ins)> : Instruction {
+  let OutOperandList = defs;
+  let InOperandList = uses;
+  let isPseudo = true;
+  let isCodeGenOnly = true;
+}
+/// A register of whichever class its value has.
+def any_reg : DAGOperand { let PrintMethod = "printRegister"; }
+def INVALID : StandardInstruction;
+let isMoveReg = true in
+def COPY : StandardInstruction<(outs any_reg:$dst), (ins any_reg:$src)>;
+let isMeta = true in {
+  let isReMaterializable = true, isAsCheapAsAMove = true in
+  def IMPLICIT_DEF : StandardInstruction<(outs any_reg:$dst)>;
+  let variadicOpsAreDefs = true, hasSideEffects = true in
+  def ARGUMENTS : StandardInstruction<(outs), (ins variable_ops)>;
+  let hasSideEffects = true in
+  def BARRIER : StandardInstruction;
+}
+
+// Patterns.
+
+/// The instructions run in the order of `results`, operands before their users.
+/// What they define, in that order, are the results of the matched node.
+class Pattern<dag source, list<dag> results> {
+  dag PatternToMatch = source;
+  list<dag> ResultInstrs = results;
+  list<Predicate> Predicates = [];
+  int AddedComplexity = 0;
+}
+class Pat<dag source, dag result> : Pattern<source, [result]>;
+
+// Besides instructions, transforms, integers and registers, a result may use:
+/// (reuse $x): no instruction; the register of $x already holds the result.
+def reuse;
+/// (resultOf N, (INSTR ...)): only def N of the instruction.
+def resultOf;
+/// (flagsOf $c): selects the setcc $c here, by the patterns for `compare`.
+def flagsOf;
+/// An absent register.
+def zero_reg;
+/// The first successor of the block.
+def taken;
+/// The table of the br_jt that is being selected.
+def jumptable;
+
+// What every target selects in the same way.
+def : Pattern<(br), []>;
+def : Pattern<(unreachable), []>;
+def : Pat<(compiler_barrier), (BARRIER)>;
+foreach op = [freeze, assertzext, assertsext] in
+  def : Pat<(op $x), (reuse $x)>;
+def : Pat<(undef), (IMPLICIT_DEF)>;
+
+// Legalization. `types` are those of the result, or of operand 0 for stores,
+// setcc, extractelt and reductions. A conversion also needs `from`, the types of
+// its operand; so do extending loads, truncating stores and sext_inreg, for the
+// narrow type. A later record overrides an earlier one.
+class OperationAction<string action, list<SDNode> nodes, list<ValueType> types,
+                      list<ValueType> from> {
+  string Action = action;
+  list<SDNode> Nodes = nodes;
+  list<ValueType> Types = types;
+  list<ValueType> From = from;
+  list<Predicate> Predicates = [];
+}
+/// The type of an effect that has no value, such as a trap.
+def OtherVT : ValueType;
+
+/// dag-tblgen checks that some pattern always matches each of these.
+class Legal<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = []>
+    : OperationAction<"Legal", nodes, types, from>;
+class Promote<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = []>
+    : OperationAction<"Promote", nodes, types, from>;
+class Expand<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = []>
+    : OperationAction<"Expand", nodes, types, from>;
+class LibCall<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = []>
+    : OperationAction<"LibCall", nodes, types, from>;
+class Custom<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = []>
+    : OperationAction<"Custom", nodes, types, from>;
+
+/// The legalizer rewrites these conditions, so no pattern need test them.
+class ExpandCondCodes<list<CondCode> conditions, list<ValueType> types> {
+  list<CondCode> CondCodes = conditions;
+  list<ValueType> Types = types;
+}
+
+#endif

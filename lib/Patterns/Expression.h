@@ -1,0 +1,25 @@
+// Turns the predicates and transforms of a description into C++.
+#pragma once
+
+#include <string>
+
+namespace llvm {
+class Init;
+class Record;
+} // namespace llvm
+
+namespace dagsel::tblgen {
+
+/// A C++ expression over the node `N`. Errors are reported at `Owner`.
+std::string compileExpression(const llvm::Init *Expression,
+                              const llvm::Record *Owner);
+
+/// The body of a function that tests a fragment's predicate, with its white
+/// space normalized so that equal code compares equal. It is empty if the
+/// predicate always holds.
+std::string predicateBody(const llvm::Record *Fragment);
+
+/// The body of a function that applies an SDNodeXForm.
+std::string transformBody(const llvm::Record *XForm);
+
+} // namespace dagsel::tblgen

@@ -1,0 +1,1 @@
+dagsel_add_tool(dag-tblgen dagselPatterns)

@@ -1,0 +1,13 @@
+// Generates C++ from a target's description. Each other file here registers
+// one -gen-... option with TableGen::Emitter::Opt.
+
+#include "llvm/TableGen/Main.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+
+int main(int Argc, char **Argv) {
+  llvm::InitLLVM Init(Argc, Argv);
+  llvm::cl::ParseCommandLineOptions(
+      Argc, Argv, "Generates dagsel's tables from .td files\n");
+  return llvm::TableGenMain(Argv[0], llvm::MultiFileTableGenMainFn(nullptr));
+}
