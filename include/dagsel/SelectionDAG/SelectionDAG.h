@@ -65,6 +65,7 @@ public:
   void setFolding(bool Enabled) { Folding = Enabled; }
   /// While one is set, every request is legalized before it is answered.
   void setLegalizer(Legalizer *L) { ActiveLegalizer = L; }
+  bool isLegalizing() const { return ActiveLegalizer != nullptr; }
 
   // Refusals. The first is kept, and building may go on harmlessly after it.
 

@@ -3,7 +3,12 @@
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
+#include <boost/container/small_vector.hpp>
+
 namespace dagsel {
+
+using LaneList = boost::container::small_vector<SDValue, 16>;
+using ShuffleMask = boost::container::small_vector<int, 16>;
 
 /// A simpler value for a request that has a vector result or operand, or no
 /// value. It knows the nodes that move lanes, BITCAST, VSELECT, reductions,
@@ -12,5 +17,19 @@ namespace dagsel {
 /// An effect that does nothing folds to the current chain.
 std::optional<ValuePair> foldVectorNode(SelectionDAG &DAG,
                                         const NodeDesc &Desc);
+
+/// The part of foldVectorNode that brings VECTOR_SHUFFLE to its canonical form.
+SDValue foldVectorShuffle(SelectionDAG &DAG, const NodeDesc &Desc);
+
+/// Appends the lanes of a BUILD_VECTOR, SCALAR_TO_VECTOR or UNDEF. Returns
+/// false for any other node.
+bool appendKnownLanes(SelectionDAG &DAG, SDValue V, LaneList &Lanes);
+
+constexpr bool isReduction(ISD::NodeType Opc) {
+  return Opc >= ISD::VECREDUCE_ADD && Opc <= ISD::VECREDUCE_SEQ_FMUL;
+}
+
+/// The operation with which a reduction joins two lanes.
+ISD::NodeType getReductionStep(ISD::NodeType Opc);
 
 } // namespace dagsel

@@ -1,0 +1,546 @@
+// Folds of the nodes that build, join, split and reinterpret vectors.
+//
+// Lowerings build BUILD_VECTOR from inserts and shuffles, and shuffles from
+// extracts and BUILD_VECTOR. The folds that go the other way are therefore off
+// while the graph is being legalized.
+#include "SelectionDAG/Fold/VectorFolds.h"
+
+#include "SelectionDAG/Fold/ConstantFolds.h"
+#include "dagsel/SelectionDAG/VectorQueries.h"
+
+#include <algorithm>
+
+namespace dagsel {
+
+using llvm::ArrayRef;
+
+/// How many nodes a fold looks through to find where some lanes come from.
+static constexpr unsigned MaxLaneSearch = 16;
+/// Each insert into a BUILD_VECTOR copies it, so longer ones are left alone.
+static constexpr unsigned MaxLanesToRebuild = 64;
+
+ISD::NodeType getReductionStep(ISD::NodeType Opc) {
+  using namespace ISD;
+  static constexpr std::array Steps{ADD,     MUL,      AND,      OR,   XOR,
+                                    SMIN,    SMAX,     UMIN,     UMAX, FMINNUM,
+                                    FMAXNUM, FMINIMUM, FMAXIMUM, FADD, FMUL};
+  static_assert(Steps.size() == VECREDUCE_SEQ_FMUL - VECREDUCE_ADD + 1);
+  return Steps[Opc - VECREDUCE_ADD];
+}
+
+bool appendKnownLanes(SelectionDAG &DAG, SDValue V, LaneList &Lanes) {
+  const Node &N = DAG[V];
+  if (N.Opc != ISD::BUILD_VECTOR && N.Opc != ISD::SCALAR_TO_VECTOR &&
+      N.Opc != ISD::UNDEF)
+    return false;
+  ArrayRef<SDValue> Ops = DAG.operands(N);
+  Lanes.insert(Lanes.end(), Ops.begin(), Ops.end());
+  if (size_t Missing = N.VT.getNumLanes() - Ops.size())
+    Lanes.insert(Lanes.end(), Missing, DAG.getUNDEF(N.VT.getScalarType()));
+  return true;
+}
+
+static bool isConstantOrUndef(const SelectionDAG &DAG, SDValue V) {
+  ISD::NodeType Opc = DAG.getOpcode(V);
+  return Opc == ISD::Constant || Opc == ISD::ConstantFP || Opc == ISD::UNDEF ||
+         isBuildVectorOfConstants(DAG, V);
+}
+
+/// Appends the lanes of `V` if they may go into a new BUILD_VECTOR. One from
+/// another block stays there, since that may be outside a loop.
+static bool appendLanesToRebuild(SelectionDAG &DAG, SDValue V,
+                                 LaneList &Lanes) {
+  bool IsLocal = !DAG.isLegalizing() && DAG[V].Block == DAG.getInsertBlock();
+  return (IsLocal || isConstantOrUndef(DAG, V)) &&
+         appendKnownLanes(DAG, V, Lanes);
+}
+
+static SDValue getSubvector(SelectionDAG &DAG, MVT VT, SDValue V,
+                            unsigned First) {
+  return DAG.getNode(ISD::EXTRACT_SUBVECTOR, VT, ArrayRef(V), First);
+}
+
+/// The lane that a constant index names. An undefined or too large index gives
+/// the number of lanes.
+static std::optional<unsigned> getLaneIndex(const SelectionDAG &DAG,
+                                            SDValue Index, MVT VT) {
+  if (DAG.isUndef(Index))
+    return VT.getNumLanes();
+  if (DAG.getOpcode(Index) != ISD::Constant)
+    return std::nullopt;
+  return DAG.getConstantBits(Index).getLimitedValue(VT.getNumLanes());
+}
+
+namespace {
+/// Adjacent lanes of a vector. With no vector, they are undefined.
+struct LaneRange {
+  SDValue Vector;
+  unsigned First = 0;
+};
+} // namespace
+
+/// The lane that an EXTRACT_VECTOR_ELT with a constant index reads.
+static LaneRange matchExtract(const SelectionDAG &DAG, SDValue V) {
+  if (DAG.getOpcode(V) != ISD::EXTRACT_VECTOR_ELT)
+    return {};
+  SDValue Vector = DAG.getOperand(V, 0);
+  MVT VT = DAG.getType(Vector);
+  std::optional<unsigned> Lane = getLaneIndex(DAG, DAG.getOperand(V, 1), VT);
+  return Lane && *Lane < VT.getNumLanes() ? LaneRange{Vector, *Lane}
+                                          : LaneRange{};
+}
+
+/// Where a node has `Count` lanes from, if it only passes them on.
+static std::optional<LaneRange> getSourceOfLanes(const SelectionDAG &DAG,
+                                                 LaneRange At, unsigned Count) {
+  const Node &N = DAG[At.Vector];
+  ArrayRef<SDValue> Ops = DAG.operands(N);
+  unsigned First = At.First, End = First + Count;
+  switch (N.Opc) {
+  case ISD::UNDEF:
+    return LaneRange{};
+  case ISD::EXTRACT_SUBVECTOR:
+    return LaneRange{Ops[0], First + static_cast<unsigned>(N.Payload)};
+  case ISD::CONCAT_VECTORS: {
+    unsigned Piece = DAG.getType(Ops[0]).getNumLanes();
+    if (First % Piece + Count > Piece)
+      return std::nullopt;
+    return LaneRange{Ops[First / Piece], First % Piece};
+  }
+  case ISD::INSERT_SUBVECTOR: {
+    unsigned Low = N.Payload, High = Low + DAG.getType(Ops[1]).getNumLanes();
+    if (First >= Low && End <= High)
+      return LaneRange{Ops[1], First - Low};
+    if (End <= Low || First >= High)
+      return LaneRange{Ops[0], First};
+    return std::nullopt;
+  }
+  case ISD::INSERT_VECTOR_ELT: {
+    std::optional<unsigned> Lane = getLaneIndex(DAG, Ops[2], N.VT);
+    if (!Lane || (*Lane >= First && *Lane < End))
+      return std::nullopt;
+    return LaneRange{Ops[0], First};
+  }
+  case ISD::VECTOR_SHUFFLE: {
+    if (Count != 1)
+      return std::nullopt;
+    int M = DAG.getShuffleMask(N.Payload)[First];
+    unsigned Lanes = N.VT.getNumLanes();
+    return M < 0 ? LaneRange{} : LaneRange{Ops[M / Lanes], M % Lanes};
+  }
+  default:
+    return std::nullopt;
+  }
+}
+
+/// Follows lanes back to the node that makes them. If that is too far, they
+/// stay where they are: a fold that went part of the way would fold again.
+static LaneRange traceLanes(const SelectionDAG &DAG, LaneRange Start,
+                            unsigned Count) {
+  LaneRange At = Start;
+  for (unsigned Step = 0; Step != MaxLaneSearch; ++Step) {
+    std::optional<LaneRange> Source = getSourceOfLanes(DAG, At, Count);
+    if (!Source || !Source->Vector)
+      return Source.value_or(At);
+    At = *Source;
+  }
+  return Start;
+}
+
+static SDValue getConstantOfType(SelectionDAG &DAG, MVT VT,
+                                 const ConstantBits &Bits) {
+  MVT LaneVT = VT.getScalarType();
+  unsigned Width = LaneVT.getSizeInBits(), NumLanes = VT.getNumLanes();
+  LaneList Lanes;
+  for (unsigned I = 0; I != NumLanes; ++I) {
+    unsigned Low =
+        Width * (DAG.getDataLayout().IsBigEndian ? NumLanes - 1 - I : I);
+    Lanes.push_back(Bits.Undefined.extractBits(Width, Low).isAllOnes()
+                        ? DAG.getUNDEF(LaneVT)
+                        : DAG.getConstantFromBits(
+                              Bits.Value.extractBits(Width, Low), LaneVT));
+  }
+  return VT.isVector() ? DAG.getBuildVector(VT, Lanes) : Lanes[0];
+}
+
+static SDValue foldBitcast(SelectionDAG &DAG, MVT VT, SDValue V) {
+  const Node &N = DAG[V];
+  if (N.VT == VT)
+    return V;
+  if (N.Opc == ISD::UNDEF)
+    return DAG.getUNDEF(VT);
+  if (N.Opc == ISD::BITCAST)
+    return DAG.getBitcast(VT, DAG.getOperand(V, 0));
+  if (N.Opc == ISD::BUILD_VECTOR && N.VT.getNumLanes() == 1)
+    return DAG.getBitcast(VT, DAG.getOperand(V, 0));
+  if (std::optional<ConstantBits> Bits = getBitsOfConstant(DAG, V))
+    return getConstantOfType(DAG, VT, *Bits);
+  return {};
+}
+
+/// Lanes that are all taken from at most two vectors of one type are a shuffle.
+static SDValue foldBuildVector(SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (std::ranges::all_of(Desc.Ops, [&](SDValue V) { return DAG.isUndef(V); }))
+    return DAG.getUNDEF(Desc.VT);
+  if (DAG.isLegalizing())
+    return {};
+  SDValue A, B;
+  ShuffleMask Mask;
+  for (SDValue Op : Desc.Ops) {
+    auto [Vector, Lane] = matchExtract(DAG, Op);
+    if (!Vector)
+      return {};
+    SDValue &Input = !A || A == Vector ? A : B;
+    if (Input && Input != Vector)
+      return {};
+    Input = Vector;
+    MVT VT = DAG.getType(Vector);
+    // A shuffle of known lanes may fold to the BUILD_VECTOR that is asked for.
+    if (VT != DAG.getType(A) || DAG.getOpcode(Vector) == ISD::BUILD_VECTOR)
+      return {};
+    Mask.push_back(Vector == A ? Lane : Lane + VT.getNumLanes());
+  }
+  return DAG.getVectorShuffle(A, B ? B : DAG.getUNDEF(DAG.getType(A)), Mask);
+}
+
+static SDValue foldScalarToVector(SelectionDAG &DAG, MVT VT, SDValue Scalar) {
+  if (isConstantOrUndef(DAG, Scalar)) {
+    LaneList Lanes(VT.getNumLanes(), DAG.getUNDEF(VT.getScalarType()));
+    Lanes[0] = Scalar;
+    return DAG.getBuildVector(VT, Lanes);
+  }
+  auto [Vector, Lane] = matchExtract(DAG, Scalar);
+  return Vector && Lane == 0 && DAG.getType(Vector) == VT ? Vector : SDValue();
+}
+
+/// (concat (extract X, I), (extract X, I + N), ...) -> (extract X, I)
+static SDValue foldConcatOfExtracts(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue Source;
+  int64_t Start = 0, Piece = DAG.getType(Desc.Ops[0]).getNumLanes();
+  for (int64_t I = 0; I != std::ssize(Desc.Ops); ++I) {
+    const Node &N = DAG[Desc.Ops[I]];
+    if (N.Opc == ISD::UNDEF)
+      continue;
+    int64_t Implied = static_cast<int64_t>(N.Payload) - I * Piece;
+    if (N.Opc != ISD::EXTRACT_SUBVECTOR ||
+        (Source && (Source != N.Ops[0] || Start != Implied)))
+      return {};
+    Source = N.Ops[0];
+    Start = Implied;
+  }
+  if (Start < 0 ||
+      Start + Desc.VT.getNumLanes() > DAG.getType(Source).getNumLanes())
+    return {};
+  return getSubvector(DAG, Desc.VT, Source, Start);
+}
+
+static SDValue foldConcat(SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (Desc.Ops.size() == 1)
+    return Desc.Ops[0];
+  LaneList Lanes;
+  if (std::ranges::all_of(Desc.Ops, [&](SDValue Op) {
+        return appendLanesToRebuild(DAG, Op, Lanes);
+      }))
+    return DAG.getBuildVector(Desc.VT, Lanes);
+  return foldConcatOfExtracts(DAG, Desc);
+}
+
+static SDValue foldExtractSubvector(SelectionDAG &DAG, MVT VT, SDValue V,
+                                    unsigned First) {
+  if (DAG.getType(V) == VT)
+    return V;
+  unsigned Count = VT.getNumLanes();
+  LaneRange Source = traceLanes(DAG, {V, First}, Count);
+  if (!Source.Vector)
+    return DAG.getUNDEF(VT);
+  if (Source.Vector != V)
+    return getSubvector(DAG, VT, Source.Vector, Source.First);
+  if (LaneList Lanes; appendLanesToRebuild(DAG, V, Lanes))
+    return DAG.getBuildVector(VT, ArrayRef<SDValue>(Lanes).slice(First, Count));
+  if (DAG.getOpcode(V) != ISD::CONCAT_VECTORS)
+    return {};
+  unsigned Piece = DAG.getType(DAG.getOperand(V, 0)).getNumLanes();
+  if (First % Piece != 0 || Count % Piece != 0)
+    return {};
+  return DAG.getNode(ISD::CONCAT_VECTORS, VT,
+                     DAG.operands(V).slice(First / Piece, Count / Piece));
+}
+
+static SDValue foldInsertSubvector(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue Whole = Desc.Ops[0], Part = Desc.Ops[1];
+  const Node &W = DAG[Whole], &P = DAG[Part];
+  unsigned First = Desc.Payload, Count = P.VT.getNumLanes();
+  if (P.VT == Desc.VT)
+    return Part;
+  if (P.Opc == ISD::UNDEF)
+    return Whole;
+  // Lanes that go back where they came from.
+  if (P.Opc == ISD::EXTRACT_SUBVECTOR && P.Payload == First &&
+      DAG.getType(P.Ops[0]) == Desc.VT &&
+      (P.Ops[0] == Whole || W.Opc == ISD::UNDEF))
+    return P.Ops[0];
+  if (W.Opc == ISD::INSERT_SUBVECTOR && W.Payload == First &&
+      DAG.getType(W.Ops[1]) == P.VT)
+    return DAG.getNode(Desc.Opc, Desc.VT, std::array{W.Ops[0], Part}, First);
+  if (W.Opc == ISD::CONCAT_VECTORS && First % Count == 0 &&
+      DAG.getType(DAG.getOperand(Whole, 0)) == P.VT) {
+    LaneList Pieces(DAG.operands(W).begin(), DAG.operands(W).end());
+    Pieces[First / Count] = Part;
+    return DAG.getNode(ISD::CONCAT_VECTORS, Desc.VT, Pieces);
+  }
+  LaneList Lanes, Inserted;
+  if (!appendLanesToRebuild(DAG, Part, Inserted) ||
+      !appendLanesToRebuild(DAG, Whole, Lanes))
+    return {};
+  std::ranges::copy(Inserted, Lanes.begin() + First);
+  return DAG.getBuildVector(Desc.VT, Lanes);
+}
+
+/// A lane of (bitcast X), where X is a scalar or has known lanes of that width.
+static SDValue foldLaneOfBitcast(SelectionDAG &DAG, MVT LaneVT, SDValue X,
+                                 unsigned Lane) {
+  MVT VT = DAG.getType(X);
+  unsigned Width = LaneVT.getSizeInBits();
+  if (DAG.getOpcode(X) == ISD::BUILD_VECTOR &&
+      VT.getScalarSizeInBits() == Width)
+    return DAG.getBitcast(LaneVT, DAG.getOperand(X, Lane));
+  if (!VT.isScalarInteger() || DAG.isLegalizing())
+    return {};
+  unsigned Low = DAG.getDataLayout().IsBigEndian
+                     ? VT.getSizeInBits() - (Lane + 1) * Width
+                     : Lane * Width;
+  SDValue Bits = DAG.getNodeWithImm(ISD::SRL, X, Low);
+  return DAG.getBitcast(
+      LaneVT, DAG.getAnyExtOrTrunc(Bits, LaneVT.changeTypeToInteger()));
+}
+
+static SDValue foldExtractElt(SelectionDAG &DAG, MVT VT, SDValue V,
+                              SDValue Index) {
+  MVT VectorVT = DAG.getType(V);
+  std::optional<unsigned> Lane = getLaneIndex(DAG, Index, VectorVT);
+  if (DAG.isUndef(V) || Lane == VectorVT.getNumLanes())
+    return DAG.getUNDEF(VT);
+  if (!Lane) {
+    if (DAG.getOpcode(V) == ISD::INSERT_VECTOR_ELT &&
+        DAG.getOperand(V, 2) == Index)
+      return DAG.getOperand(V, 1);
+    return VectorVT.getNumLanes() == 1 ? DAG.getExtractVectorElt(V, 0)
+                                       : getSplatValue(DAG, V);
+  }
+
+  LaneRange Source = traceLanes(DAG, {V, *Lane}, 1);
+  if (!Source.Vector)
+    return DAG.getUNDEF(VT);
+  if (Source.Vector != V)
+    return DAG.getExtractVectorElt(Source.Vector, Source.First);
+  ArrayRef<SDValue> Ops = DAG.operands(V);
+  switch (DAG.getOpcode(V)) {
+  case ISD::BUILD_VECTOR:
+  case ISD::SCALAR_TO_VECTOR:
+    return *Lane < Ops.size() ? Ops[*Lane] : DAG.getUNDEF(VT);
+  case ISD::INSERT_VECTOR_ELT:
+    return getLaneIndex(DAG, Ops[2], VectorVT) == Lane ? Ops[1] : SDValue();
+  case ISD::BITCAST:
+    return foldLaneOfBitcast(DAG, VT, Ops[0], *Lane);
+  default:
+    return {};
+  }
+}
+
+static SDValue foldInsertElt(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue V = Desc.Ops[0], Scalar = Desc.Ops[1], Index = Desc.Ops[2];
+  unsigned NumLanes = Desc.VT.getNumLanes();
+  std::optional<unsigned> Lane = getLaneIndex(DAG, Index, Desc.VT);
+  if (Lane == NumLanes)
+    return DAG.getUNDEF(Desc.VT);
+  if (DAG.isUndef(Scalar))
+    return V;
+  if (NumLanes == 1)
+    return DAG.getBuildVector(Desc.VT, Scalar);
+  if (DAG.getOpcode(V) == ISD::INSERT_VECTOR_ELT &&
+      DAG.getOperand(V, 2) == Index)
+    return DAG.getNode(Desc.Opc, Desc.VT, DAG.getOperand(V, 0), Scalar, Index);
+  if (!Lane)
+    return {};
+  LaneRange From = matchExtract(DAG, Scalar);
+  if (From.Vector == V && From.First == *Lane)
+    return V;
+  if (DAG.isLegalizing() && !isConstantOrUndef(DAG, Scalar))
+    return {};
+
+  if (LaneList Lanes;
+      NumLanes <= MaxLanesToRebuild && appendLanesToRebuild(DAG, V, Lanes)) {
+    // A vector that already has a computed lane there has other users.
+    if (!isConstantOrUndef(DAG, Lanes[*Lane]))
+      return {};
+    Lanes[*Lane] = Scalar;
+    return DAG.getBuildVector(Desc.VT, Lanes);
+  }
+  // A wide lane moves between vectors without becoming a scalar.
+  if (!From.Vector || DAG.getType(From.Vector) != Desc.VT ||
+      Desc.VT.getScalarSizeInBits() < 32 || NumLanes > MaxLanesToRebuild)
+    return {};
+  ShuffleMask Mask;
+  for (unsigned I = 0; I != NumLanes; ++I)
+    Mask.push_back(I == *Lane ? NumLanes + From.First : I);
+  return DAG.getVectorShuffle(V, From.Vector, Mask);
+}
+
+static SDValue foldVSelect(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue Cond = Desc.Ops[0], IfTrue = Desc.Ops[1], IfFalse = Desc.Ops[2];
+  if (IfTrue == IfFalse || DAG.isUndef(IfFalse) || DAG.isUndef(Cond) ||
+      isBuildVectorAllOnes(DAG, Cond))
+    return IfTrue;
+  if (DAG.isUndef(IfTrue) || isBuildVectorAllZeros(DAG, Cond))
+    return IfFalse;
+  if (isBuildVectorOfConstants(DAG, Cond)) {
+    // An undefined condition still chooses one of the two lanes.
+    ShuffleMask Mask;
+    for (SDValue Lane : DAG.operands(Cond)) {
+      bool IsFalse = DAG.isUndef(Lane) || DAG.getConstantBits(Lane).isZero();
+      Mask.push_back(Mask.size() + (IsFalse ? Desc.VT.getNumLanes() : 0));
+    }
+    return DAG.getVectorShuffle(IfTrue, IfFalse, Mask);
+  }
+  if (SDValue Scalar = getSplatValue(DAG, Cond);
+      Scalar && DAG.getType(Scalar) == MVT::i1)
+    return DAG.getSelect(Scalar, IfTrue, IfFalse);
+  if (DAG.getOpcode(Cond) == ISD::XOR &&
+      isBuildVectorAllOnes(DAG, DAG.getOperand(Cond, 1)))
+    return DAG.getSelect(DAG.getOperand(Cond, 0), IfFalse, IfTrue);
+  if (Desc.VT.isInteger() && isBuildVectorAllOnes(DAG, IfTrue) &&
+      isBuildVectorAllZeros(DAG, IfFalse))
+    return DAG.getSExtOrTrunc(Cond, Desc.VT);
+  return {};
+}
+
+static SDValue foldReduction(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue V = Desc.Ops[0];
+  SDValue Total = Desc.Ops.size() == 2 ? Desc.Ops[1] : SDValue();
+  unsigned NumLanes = DAG.getType(V).getNumLanes();
+  if (NumLanes != 1 && !isConstantOrUndef(DAG, V))
+    return {};
+  for (unsigned I = 0; I != NumLanes; ++I) {
+    SDValue Lane = DAG.getExtractVectorElt(V, I);
+    Total = Total
+                ? DAG.getNode(getReductionStep(Desc.Opc), Desc.VT, Total, Lane)
+                : Lane;
+  }
+  return Total;
+}
+
+static SDValue foldSignMask(SelectionDAG &DAG, MVT VT, SDValue V) {
+  if (!isConstantOrUndef(DAG, V))
+    return {};
+  uint64_t Mask = 0, Bit = 1;
+  for (SDValue Lane : DAG.operands(V)) {
+    if (!DAG.isUndef(Lane) && DAG.getConstantBits(Lane).isNegative())
+      Mask |= Bit;
+    Bit <<= 1;
+  }
+  return DAG.getConstant(Mask, VT);
+}
+
+static std::optional<ValuePair> foldMaskedAccess(SelectionDAG &DAG,
+                                                 const NodeDesc &Desc) {
+  bool Stores = ISD::hasTrait(Desc.Opc, ISD::Effect);
+  SDValue Mask = Desc.Ops[Stores ? 2 : 1];
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  if (DAG.isUndef(Mask) || isBuildVectorAllZeros(DAG, Mask))
+    return ValuePair{Stores ? DAG.getChain() : Desc.Ops[2]};
+  if (!isBuildVectorAllOnes(DAG, Mask))
+    return std::nullopt;
+  if (Desc.Opc == ISD::MLOAD)
+    return ValuePair{DAG.getLoad(Desc.VT, Desc.Ops[0], Mem)};
+  if (Desc.Opc != ISD::MSTORE)
+    return std::nullopt;
+  DAG.getStore(Desc.Ops[0], Desc.Ops[1], Mem);
+  return ValuePair{DAG.getChain()};
+}
+
+static ValuePair foldConstantLane(SelectionDAG &DAG, const NodeDesc &Desc,
+                                  ArrayRef<SDValue> Ops) {
+  MVT VT = Desc.VT.getScalarType();
+  if (Desc.Opc == ISD::FREEZE && !DAG.isUndef(Ops[0]))
+    return {Ops[0]};
+  if (Desc.Opc == ISD::FREEZE)
+    return {
+        DAG.getConstantFromBits(llvm::APInt::getZero(VT.getSizeInBits()), VT)};
+  bool IsWideMask = Desc.Opc == ISD::SETCC && VT != MVT::i1;
+  ValuePair Result =
+      foldScalarConstants(DAG, {Desc.Opc, IsWideMask ? MVT::i1 : VT, Ops,
+                                Desc.Payload, Desc.SecondVT.getScalarType()});
+  if (IsWideMask && Result.First)
+    return {DAG.getSExtOrTrunc(Result.First, VT)};
+  return Result;
+}
+
+static std::optional<ValuePair> foldConstantLanes(SelectionDAG &DAG,
+                                                  const NodeDesc &Desc) {
+  if (!std::ranges::all_of(Desc.Ops, [&](SDValue Op) {
+        return DAG.getType(Op).isVector() && isConstantOrUndef(DAG, Op);
+      }))
+    return std::nullopt;
+  LaneList First, Second, Ops(Desc.Ops.size());
+  ValuePair Result;
+  for (unsigned Lane = 0; Lane != Desc.VT.getNumLanes(); ++Lane) {
+    bool RepeatsLast = true;
+    for (size_t I = 0; I != Ops.size(); ++I) {
+      SDValue Op = Desc.Ops[I];
+      Op = DAG.isUndef(Op) ? DAG.getUNDEF(DAG.getType(Op).getScalarType())
+                           : DAG.getOperand(Op, Lane);
+      RepeatsLast &= std::exchange(Ops[I], Op) == Op;
+    }
+    if (!RepeatsLast)
+      Result = foldConstantLane(DAG, Desc, Ops);
+    if (!Result.First)
+      return std::nullopt;
+    First.push_back(Result.First);
+    Second.push_back(Result.Second);
+  }
+  return ValuePair{DAG.getBuildVector(Desc.VT, First),
+                   Desc.SecondVT ? DAG.getBuildVector(Desc.SecondVT, Second)
+                                 : SDValue()};
+}
+
+static SDValue foldToOneValue(SelectionDAG &DAG, const NodeDesc &Desc) {
+  switch (Desc.Opc) {
+  case ISD::BITCAST:
+    return foldBitcast(DAG, Desc.VT, Desc.Ops[0]);
+  case ISD::BUILD_VECTOR:
+    return foldBuildVector(DAG, Desc);
+  case ISD::SCALAR_TO_VECTOR:
+    return foldScalarToVector(DAG, Desc.VT, Desc.Ops[0]);
+  case ISD::CONCAT_VECTORS:
+    return foldConcat(DAG, Desc);
+  case ISD::EXTRACT_SUBVECTOR:
+    return foldExtractSubvector(DAG, Desc.VT, Desc.Ops[0], Desc.Payload);
+  case ISD::INSERT_SUBVECTOR:
+    return foldInsertSubvector(DAG, Desc);
+  case ISD::EXTRACT_VECTOR_ELT:
+    return foldExtractElt(DAG, Desc.VT, Desc.Ops[0], Desc.Ops[1]);
+  case ISD::INSERT_VECTOR_ELT:
+    return foldInsertElt(DAG, Desc);
+  case ISD::VECTOR_SHUFFLE:
+    return foldVectorShuffle(DAG, Desc);
+  case ISD::VSELECT:
+    return foldVSelect(DAG, Desc);
+  case ISD::SIGN_MASK:
+    return foldSignMask(DAG, Desc.VT, Desc.Ops[0]);
+  default:
+    return isReduction(Desc.Opc) ? foldReduction(DAG, Desc) : SDValue();
+  }
+}
+
+std::optional<ValuePair> foldVectorNode(SelectionDAG &DAG,
+                                        const NodeDesc &Desc) {
+  if (Desc.Opc >= ISD::MLOAD && Desc.Opc <= ISD::MSCATTER)
+    return foldMaskedAccess(DAG, Desc);
+  if (isLaneWise(Desc.Opc) && Desc.Opc != ISD::VSELECT)
+    return foldConstantLanes(DAG, Desc);
+  if (SDValue Folded = foldToOneValue(DAG, Desc))
+    return ValuePair{Folded};
+  return std::nullopt;
+}
+
+} // namespace dagsel
