@@ -1,0 +1,235 @@
+// Legalizes loads and stores of vectors. None touches a byte that the original
+// would not.
+#include "SelectionDAG/Legalize/Vector/VectorLegalizer.h"
+
+#include "dagsel/SelectionDAG/VectorQueries.h"
+
+#include "llvm/ADT/Twine.h"
+
+#include <algorithm>
+
+namespace dagsel {
+
+using llvm::ArrayRef;
+
+static constexpr unsigned RegisterBytes = VectorRegisterBits / 8;
+
+/// The scalar in which the next of `Bytes` bytes of a part go to or from
+/// memory. Floats stay floats, so that they stay in their registers.
+static MVT getPieceType(const TargetLowering &TLI, MVT PartVT, unsigned Bytes) {
+  unsigned Bits = 8 * std::min(8U, std::bit_floor(Bytes));
+  if (PartVT.isFloatingPoint() &&
+      TLI.isTypeLegal(getRegisterOf(MVT::getFloat(Bits))))
+    return MVT::getFloat(Bits);
+  return MVT::getInteger(Bits);
+}
+
+SDValue VectorLegalizer::loadPart(MVT PartVT, unsigned Bytes, SDValue Address,
+                                  MemOperand Mem) {
+  SDValue Part;
+  for (unsigned Done = 0; Done != Bytes;) {
+    MVT PieceVT = getPieceType(TLI, PartVT, Bytes - Done);
+    MVT VT = getRegisterOf(PieceVT);
+    SDValue Piece = DAG.getLoad(
+        PieceVT, DAG.getMemBasePlusOffset(Address, Done), Mem.atOffset(Done));
+    Part =
+        Done == 0
+            ? DAG.getNode(ISD::SCALAR_TO_VECTOR, VT, Piece)
+            : DAG.getNode(
+                  ISD::INSERT_VECTOR_ELT, VT, DAG.getBitcast(VT, Part), Piece,
+                  DAG.getConstant(Done / PieceVT.getStoreSize(), MVT::i32));
+    Done += PieceVT.getStoreSize();
+  }
+  return DAG.getBitcast(PartVT, Part);
+}
+
+void VectorLegalizer::storePart(SDValue Part, unsigned Bytes, SDValue Address,
+                                MemOperand Mem) {
+  for (unsigned Done = 0; Done != Bytes;) {
+    MVT PieceVT = getPieceType(TLI, DAG.getType(Part), Bytes - Done);
+    SDValue Piece =
+        DAG.getExtractVectorElt(DAG.getBitcast(getRegisterOf(PieceVT), Part),
+                                Done / PieceVT.getStoreSize());
+    DAG.getStore(Piece, DAG.getMemBasePlusOffset(Address, Done),
+                 Mem.atOffset(Done));
+    Done += PieceVT.getStoreSize();
+  }
+}
+
+/// Calls `Visit(type, offset)` for the scalars that a vector is in memory: its
+/// lanes if they are whole bytes, or else the words of the one integer that
+/// they are packed into, least significant first.
+template <typename Visitor>
+static void forEachScalar(MVT VT, bool IsBigEndian, Visitor Visit) {
+  unsigned LaneBits = VT.getScalarSizeInBits(), Size = VT.getSizeInBits();
+  if (LaneBits % 8 == 0) {
+    for (unsigned Low = 0; Low != Size; Low += LaneBits)
+      Visit(VT.getScalarType(), Low / 8);
+    return;
+  }
+  for (unsigned Low = 0; Low < Size; Low += 64) {
+    MVT Word = MVT::getInteger(std::min(64U, Size - Low));
+    Visit(Word, IsBigEndian ? VT.getStoreSize() - Low / 8 - Word.getStoreSize()
+                            : Low / 8);
+  }
+}
+
+SDValue VectorLegalizer::lowerLoad(const NodeDesc &Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  MVT VT = Desc.VT;
+  SDValue Base = Desc.Ops[0];
+  if (Desc.Opc != ISD::LOAD) {
+    ISD::NodeType Extend = VT.isFloatingPoint()        ? ISD::FP_EXTEND
+                           : Desc.Opc == ISD::SEXTLOAD ? ISD::SIGN_EXTEND
+                           : Desc.Opc == ISD::ZEXTLOAD ? ISD::ZERO_EXTEND
+                                                       : ISD::ANY_EXTEND;
+    return DAG.getNode(Extend, VT, DAG.getLoad(Mem.MemVT, Base, Mem));
+  }
+  LaneList Loaded;
+  if (isDense(VT)) {
+    MVT PartVT = getRegister(VT);
+    for (unsigned At = 0; At < VT.getStoreSize(); At += RegisterBytes) {
+      unsigned Bytes = std::min(RegisterBytes, VT.getStoreSize() - At);
+      SDValue Address = DAG.getMemBasePlusOffset(Base, At);
+      Loaded.push_back(
+          Bytes == RegisterBytes && VT != PartVT
+              ? DAG.getLoad(PartVT, Address, Mem.atOffset(At))
+              : loadPart(PartVT, Bytes, Address, Mem.atOffset(At)));
+    }
+    return join(VT, Loaded);
+  }
+  forEachScalar(VT, isBigEndian(), [&](MVT ScalarVT, unsigned At) {
+    Loaded.push_back(DAG.getLoad(ScalarVT, DAG.getMemBasePlusOffset(Base, At),
+                                 Mem.atOffset(At)));
+  });
+  return VT.getScalarSizeInBits() % 8 == 0 ? DAG.getBuildVector(VT, Loaded)
+                                           : fromBits(VT, Loaded);
+}
+
+void VectorLegalizer::lowerStore(const NodeDesc &Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  SDValue V = Desc.Ops[0], Base = Desc.Ops[1];
+  MVT VT = DAG.getType(V);
+  if (Desc.Opc == ISD::TRUNCSTORE) {
+    ISD::NodeType Narrow = VT.isInteger() ? ISD::TRUNCATE : ISD::FP_ROUND;
+    DAG.getStore(DAG.getNode(Narrow, Mem.MemVT, V), Base, Mem);
+    return;
+  }
+  if (isDense(VT)) {
+    unsigned At = 0;
+    for (SDValue Part : split(V)) {
+      unsigned Bytes = std::min(RegisterBytes, VT.getStoreSize() - At);
+      SDValue Address = DAG.getMemBasePlusOffset(Base, At);
+      if (Bytes == RegisterBytes && Part != V)
+        DAG.getStore(Part, Address, Mem.atOffset(At));
+      else
+        storePart(Part, Bytes, Address, Mem.atOffset(At));
+      At += RegisterBytes;
+    }
+    return;
+  }
+  bool IsPacked = VT.getScalarSizeInBits() % 8 != 0;
+  LaneList Bits = IsPacked ? toBits(V) : LaneList();
+  BitReader Reader(DAG, Bits);
+  unsigned Lane = 0;
+  forEachScalar(VT, isBigEndian(), [&](MVT ScalarVT, unsigned At) {
+    SDValue Scalar = IsPacked ? Reader.read(ScalarVT.getSizeInBits())
+                              : DAG.getExtractVectorElt(V, Lane++);
+    DAG.getStore(Scalar, DAG.getMemBasePlusOffset(Base, At), Mem.atOffset(At));
+  });
+}
+
+/// A lane that is masked off goes to a scratch local instead of its own
+/// address, so no branch is needed.
+SDValue VectorLegalizer::lowerMaskedAccess(const NodeDesc &Desc) {
+  bool Stores = ISD::hasTrait(Desc.Opc, ISD::Effect);
+  ArrayRef<SDValue> Ops = Desc.Ops.drop_front(Stores);
+  SDValue Data = Stores ? Desc.Ops[0] : Ops[2], Where = Ops[0], Mask = Ops[1];
+  MVT VT = DAG.getType(Data), Element = VT.getScalarType();
+  bool IsContiguous = !DAG.getType(Where).isVector();
+  if (IsContiguous && Element.getSizeInBits() % 8 != 0)
+    return DAG.fail("a masked access to " + VT.getName() +
+                        ", whose lanes are not whole bytes, is not supported",
+                    Desc.VT);
+
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  unsigned Bytes = Element.getStoreSize();
+  Mem = Mem.atOffset(IsContiguous ? Bytes : RegisterBytes)
+            .atOffset(RegisterBytes);
+  SDValue Scratch = DAG.createStackTemporary(Bytes, Mem.getAlign());
+  Mask = DAG.getAnyExtOrTrunc(Mask, withIntegerLanes(VT, 1));
+  LaneList Loaded;
+  for (unsigned I = 0; I != VT.getNumLanes(); ++I) {
+    SDValue IsOn = DAG.getExtractVectorElt(Mask, I);
+    if (DAG.getConstantValue(IsOn) == 0 || DAG.isUndef(IsOn)) {
+      Loaded.push_back(DAG.getUNDEF(Element));
+      continue;
+    }
+    SDValue Address = IsContiguous ? DAG.getMemBasePlusOffset(Where, I * Bytes)
+                                   : DAG.getExtractVectorElt(Where, I);
+    Address = DAG.getSelect(IsOn, Address, Scratch);
+    if (Stores)
+      DAG.getStore(DAG.getExtractVectorElt(Data, I), Address, Mem);
+    else
+      Loaded.push_back(DAG.getLoad(Element, Address, Mem));
+  }
+  return Stores ? DAG.getChain()
+                : DAG.getSelect(Mask, DAG.getBuildVector(VT, Loaded), Data);
+}
+
+SDValue VectorLegalizer::lowerAtomic(const NodeDesc &Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  Mem.MemVT = MVT::getInteger(Mem.MemVT.getSizeInBits());
+  if (Desc.Opc == ISD::ATOMIC_LOAD)
+    return DAG.getBitcast(
+        Desc.VT, DAG.getNode(Desc.Opc, Mem.MemVT, Desc.Ops, Mem.pack()));
+  std::array Ops{DAG.getBitcast(Mem.MemVT, Desc.Ops[0]), Desc.Ops[1]};
+  return DAG.getNode(Desc.Opc, Desc.VT, Ops, Mem.pack());
+}
+
+SDValue VectorLegalizer::spill(ArrayRef<SDValue> Values) {
+  unsigned Bytes = DAG.getType(Values[0]).getStoreSize();
+  SDValue Local = DAG.createStackTemporary(Bytes * std::bit_ceil(Values.size()),
+                                           RegisterBytes);
+  for (size_t I = 0; I != Values.size(); ++I)
+    DAG.getStore(Values[I], DAG.getMemBasePlusOffset(Local, I * Bytes),
+                 MemOperand::aligned(Bytes));
+  return Local;
+}
+
+/// An index past the end has no defined result, but must stay in the local.
+SDValue VectorLegalizer::getLaneAddress(SDValue Base, ArrayRef<SDValue> Parts,
+                                        SDValue Index) {
+  MVT PartVT = DAG.getType(Parts[0]), Pointer = DAG.getPointerType();
+  SDValue Lane = DAG.getNodeWithImm(
+      ISD::AND, DAG.getZExtOrTrunc(Index, Pointer),
+      std::bit_ceil(Parts.size()) * PartVT.getNumLanes() - 1);
+  int Scale = std::countr_zero(PartVT.getScalarType().getStoreSize());
+  return DAG.getNode(ISD::ADD, Pointer, Base,
+                     DAG.getNodeWithImm(ISD::SHL, Lane, Scale));
+}
+
+SDValue VectorLegalizer::extractThroughMemory(SDValue V, SDValue Index) {
+  PartList Parts = split(V);
+  MVT LaneVT = DAG.getType(Parts[0]).getScalarType();
+  SDValue Address = getLaneAddress(spill(Parts), Parts, Index);
+  return fromLane(
+      DAG.getLoad(LaneVT, Address, MemOperand::aligned(LaneVT.getStoreSize())),
+      DAG.getType(V).getScalarType());
+}
+
+SDValue VectorLegalizer::insertThroughMemory(SDValue V, SDValue Scalar,
+                                             SDValue Index) {
+  PartList Parts = split(V);
+  MVT PartVT = DAG.getType(Parts[0]);
+  SDValue Lane = toLane(Scalar, PartVT), Local = spill(Parts);
+  DAG.getStore(Lane, getLaneAddress(Local, Parts, Index),
+               MemOperand::aligned(DAG.getType(Lane).getStoreSize()));
+  for (size_t I = 0; I != Parts.size(); ++I)
+    Parts[I] =
+        DAG.getLoad(PartVT, DAG.getMemBasePlusOffset(Local, I * RegisterBytes),
+                    MemOperand::aligned(RegisterBytes));
+  return join(DAG.getType(V), Parts);
+}
+
+} // namespace dagsel
