@@ -111,6 +111,12 @@ struct Node {
   /// to 64 bits has its bits here, zero-extended.
   uint64_t Payload = 0;
 
+  /// A Constant, a ConstantFP or an UNDEF.
+  bool isLiteral() const { return Opc >= ISD::Constant && Opc <= ISD::UNDEF; }
+  /// The same, or a BUILD_VECTOR of them.
+  bool isLiteralOrVector() const {
+    return isLiteral() || (Block == BlockId::None && Opc == ISD::BUILD_VECTOR);
+  }
   SDValue getChain() const { return Ops[2]; }
   MemOperand getMemOperand() const { return MemOperand::unpack(Payload); }
   ISD::CondCode getCondCode() const {

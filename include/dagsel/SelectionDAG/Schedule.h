@@ -33,10 +33,28 @@ private:
   struct Range {
     uint32_t First = 0, Count = 0;
   };
+  /// One link in the list of the edges that lead to a block.
+  struct IncomingEdge {
+    llvm::ArrayRef<SDValue> Args;
+    uint32_t Previous;
+  };
+  static constexpr uint32_t NoEdge = ~0U;
+  enum class State : uint8_t { Dead, Live, Scheduled };
+
+  void orderBlocks(const SelectionDAG &DAG);
+  void markLiveNodes(const SelectionDAG &DAG);
+
   std::vector<BlockId> BlockOrder;
   std::vector<SDValue> NodeOrder;
   std::vector<Range> Ranges;
   std::vector<uint32_t> Uses;
+
+  // Working memory.
+  std::vector<std::pair<BlockId, llvm::ArrayRef<Edge>>> Path;
+  std::vector<IncomingEdge> Incoming;
+  std::vector<uint32_t> LastIncoming;
+  std::vector<State> States;
+  std::vector<SDValue> Late;
 };
 
 } // namespace dagsel

@@ -48,6 +48,8 @@ public:
   void beginFunction(SymbolId Symbol, const Signature &Sig);
   /// The same, but the caller gives the entry block its parameters.
   void reset(const FunctionInfo &NewInfo, const Signature &Sig);
+  /// A hint, right after reset(), that spares the CSE map from growing.
+  void expectNodes(uint32_t Count);
 
   FunctionInfo Info;
   /// As the function's "target-cpu" and "target-features" attributes; the
@@ -66,6 +68,7 @@ public:
   /// While one is set, every request is legalized before it is answered.
   void setLegalizer(Legalizer *L) { ActiveLegalizer = L; }
   bool isLegalizing() const { return ActiveLegalizer != nullptr; }
+  bool isFolding() const { return Folding; }
 
   // Refusals. The first is kept, and building may go on harmlessly after it.
 
@@ -260,8 +263,20 @@ private:
     uint32_t NumParams = 0, FirstEdge = 0, NumEdges = 0;
     SymbolId Label = SymbolId::None;
   };
-  /// The CSE map and the pools that only SelectionDAG.cpp reads.
+  /// The CSE map and the pools that no inline function reads.
   struct Storage;
+
+  SDValue getLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload);
+  SDValue getWideLeaf(ISD::NodeType Opc, MVT VT, const llvm::APInt &Bits);
+  SDValue getOrdinaryNode(const NodeDesc &Desc);
+  SDValue getUnusualNode(const NodeDesc &Desc);
+  ValuePair legalizeNode(const NodeDesc &Desc);
+  SDValue appendNode(const NodeDesc &Desc, BlockId Block);
+  void appendResult(SDValue Of, MVT VT);
+  bool checkNumResults(size_t Count);
+  void addBlockParam(BlockId B, MVT VT);
+  void createRawTerminator(ISD::NodeType Opc, llvm::ArrayRef<SDValue> Ops,
+                           llvm::ArrayRef<Edge> To, uint64_t Payload = 0);
 
   StablePool<Node> Nodes;
   StablePool<SDValue> OperandPool;
@@ -277,6 +292,8 @@ private:
   DataLayout Layout;
   BlockId InsertBlock = BlockId::Entry;
   SDValue Chain;
+  /// How many folds and lowerings are waiting for the current request.
+  unsigned FoldDepth = 0, LegalizeDepth = 0;
   bool Folding = true;
   bool EntryIsLowered = false;
 };

@@ -4,6 +4,10 @@
 #include <cstdint>
 #include <string>
 
+namespace llvm {
+struct fltSemantics;
+} // namespace llvm
+
 namespace dagsel {
 
 /// Input past these limits is refused. docs/limits.md gives the reasons.
@@ -86,6 +90,8 @@ public:
     return changeElementType(getInteger(getScalarSizeInBits()));
   }
 
+  /// The format of a float, or of the lanes of a vector of them.
+  const llvm::fltSemantics &getFloatSemantics() const;
   /// Such as "i32", "v4f32" or "ch".
   std::string getName() const;
 

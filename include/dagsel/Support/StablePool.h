@@ -32,6 +32,12 @@ public:
     return {Data.get() + First, Count};
   }
 
+  /// Appends a default element, to be filled in where it lies.
+  T &emplace() {
+    if (Size == Capacity) [[unlikely]]
+      grow(Size + 1);
+    return *std::construct_at(Data.get() + Size++);
+  }
   /// Both return the index of the first new element.
   uint32_t push(const T &Element) { return append({&Element, 1}); }
   uint32_t append(std::span<const T> Elements) {

@@ -5,13 +5,12 @@
 
 namespace dagsel {
 
-/// `Desc` has scalar types, and each operand is a Constant, a ConstantFP or an
-/// UNDEF. So is each result: no other node is made, and nothing is legalized.
-/// There is no value if the operation must be left to run time.
+/// `Desc` has scalar types, and each operand is a Constant or a ConstantFP.
+/// Each result is one too, or an UNDEF. There is no value if the operation must
+/// be left to run time.
 ValuePair foldScalarConstants(SelectionDAG &DAG, const NodeDesc &Desc);
 
-/// An operation on scalars or whole vectors, of which at least one operand is
-/// UNDEF. The result is a constant, an UNDEF, an operand, or no value.
-ValuePair foldUndefOperands(SelectionDAG &DAG, const NodeDesc &Desc);
+/// The part of the above that has a float operand or result.
+SDValue foldFloatConstants(SelectionDAG &DAG, const NodeDesc &Desc);
 
 } // namespace dagsel

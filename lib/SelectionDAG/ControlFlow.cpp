@@ -1,0 +1,191 @@
+// The builders of SelectionDAG for blocks, calls and terminators.
+
+#include "SelectionDAG/Legalize/Legalizer.h"
+#include "SelectionDAG/Storage.h"
+#include "dagsel/SelectionDAG/Analysis.h"
+
+#include "llvm/ADT/Twine.h"
+
+#include <boost/container/small_vector.hpp>
+
+using namespace dagsel;
+using llvm::ArrayRef;
+
+/// The payload that names a range of a pool.
+static uint64_t packRange(uint32_t First, uint32_t Count) {
+  return uint64_t{Count} << 32 | First;
+}
+
+template <typename T>
+static ArrayRef<T> unpackRange(const StablePool<T> &Pool, uint64_t Payload) {
+  auto Range = Pool.slice(static_cast<uint32_t>(Payload), Payload >> 32);
+  return {Range.data(), Range.size()};
+}
+
+Signature SelectionDAG::getCallSignature(SDValue Call) const {
+  return Store->CallSignatures[Nodes[Call.Id].Payload];
+}
+
+RegisterAssignment
+SelectionDAG::getRegisters(SDValue LoweredCallOrReturn) const {
+  return Store->Assignments[Nodes[LoweredCallOrReturn.Id].Payload];
+}
+
+ArrayRef<SwitchCase> SelectionDAG::getSwitchCases(SDValue Switch) const {
+  return unpackRange(Store->Cases, Nodes[Switch.Id].Payload);
+}
+
+ArrayRef<uint32_t> SelectionDAG::getJumpTable(SDValue Branch) const {
+  return unpackRange(Store->JumpTables, Nodes[Branch.Id].Payload);
+}
+
+bool SelectionDAG::checkNumResults(size_t Count) {
+  if (Count > MaxResults)
+    fail("a call has " + llvm::Twine(Count) + " results, and the limit is " +
+         llvm::Twine(MaxResults));
+  return Count <= MaxResults;
+}
+
+void SelectionDAG::getCall(SDValue Callee, ArrayRef<SDValue> Args,
+                           const Signature &Sig,
+                           llvm::MutableArrayRef<SDValue> Results) {
+  if (!checkNumResults(Sig.Results.size())) {
+    for (size_t I = 0; I != Results.size(); ++I)
+      Results[I] = getUNDEF(Sig.Results[I].VT);
+    return;
+  }
+  if (ActiveLegalizer)
+    return ActiveLegalizer->lowerCall(Callee, Args, Sig, Results);
+
+  boost::container::small_vector<SDValue, 16> Ops{Callee};
+  Ops.insert(Ops.end(), Args.begin(), Args.end());
+  SDValue Call =
+      appendNode({ISD::CALL,
+                  Sig.Results.empty() ? MVT::Other : Sig.Results[0].VT,
+                  {Ops.data(), Ops.size()},
+                  Store->CallSignatures.size()},
+                 InsertBlock);
+  Store->CallSignatures.push_back(Store->copy(Sig));
+  for (size_t I = 0; I != Sig.Results.size(); ++I) {
+    if (I != 0)
+      appendResult(Call, Sig.Results[I].VT);
+    Results[I] = Call.getValue(I);
+  }
+}
+
+SDValue SelectionDAG::getLoweredNode(ISD::NodeType Opc, ArrayRef<SDValue> Ops,
+                                     ArrayRef<MVT> ResultTypes,
+                                     const RegisterAssignment &Registers) {
+  SDValue V =
+      appendNode({Opc, ResultTypes.empty() ? MVT::Other : ResultTypes[0], Ops,
+                  Store->Assignments.size()},
+                 InsertBlock);
+  Store->Assignments.push_back({copyInto(Store->Registers, Registers.Operands),
+                                copyInto(Store->Registers, Registers.Results)});
+  checkNumResults(ResultTypes.size());
+  for (size_t I = 1; I < ResultTypes.size(); ++I)
+    appendResult(V, ResultTypes[I]);
+  if (ISD::hasTrait(Opc, ISD::Terminator))
+    Blocks[index(InsertBlock)].Terminator = V;
+  return V;
+}
+
+void SelectionDAG::setEntryRegisters(ArrayRef<PhysReg> Registers) {
+  EntryRegisters.assign(Registers.begin(), Registers.end());
+  EntryIsLowered = true;
+}
+
+BlockId SelectionDAG::createBlock(ArrayRef<MVT> ParamTypes) {
+  auto B = static_cast<BlockId>(Blocks.size());
+  Blocks.emplace_back();
+  setBlockParams(B, ParamTypes);
+  return B;
+}
+
+void SelectionDAG::addBlockParam(BlockId B, MVT VT) {
+  BlockRecord &Record = Blocks[index(B)];
+  if (Record.NumParams == 0)
+    Record.FirstParam = {Nodes.size()};
+  Node &N = Nodes.emplace();
+  N.Opc = ISD::BlockParam;
+  N.VT = VT;
+  N.Block = B;
+  N.Payload = Record.NumParams++;
+}
+
+void SelectionDAG::setBlockParams(BlockId B, ArrayRef<MVT> Types) {
+  assert(getNumParams(B) == 0 && "the block already has its parameters");
+  for (MVT VT : Types)
+    addBlockParam(B, VT);
+}
+
+void SelectionDAG::setInsertBlock(BlockId B) {
+  Blocks[index(InsertBlock)].Chain = Chain;
+  InsertBlock = B;
+  Chain = Blocks[index(B)].Chain;
+}
+
+void SelectionDAG::createRawTerminator(ISD::NodeType Opc, ArrayRef<SDValue> Ops,
+                                       ArrayRef<Edge> To, uint64_t Payload) {
+  BlockRecord &Record = Blocks[index(InsertBlock)];
+  Record.Terminator = appendNode({Opc, MVT::Other, Ops, Payload}, InsertBlock);
+  Record.FirstEdge = Edges.size();
+  Record.NumEdges = To.size();
+  for (const Edge &Each : To)
+    Edges.push({Each.Target, copyInto(OperandPool, Each.Args), Each.Weight});
+}
+
+void SelectionDAG::createBr(const Edge &To) {
+  createRawTerminator(ISD::BR, {}, To);
+}
+
+void SelectionDAG::createBrCond(SDValue Cond, const Edge &IfTrue,
+                                const Edge &IfFalse) {
+  if (Folding) {
+    const Node &N = Nodes[Cond.Id];
+    if (N.Opc == ISD::Constant || N.Opc == ISD::UNDEF)
+      return createBr(N.Payload ? IfTrue : IfFalse);
+    if (IfTrue.Target == IfFalse.Target && IfTrue.Args == IfFalse.Args)
+      return createBr(IfTrue);
+    // Folding leaves no NOT of a NOT, so one step is enough.
+    if (N.Opc == ISD::XOR && isOneConstant(*this, N.Ops[1]))
+      return createRawTerminator(ISD::BRCOND, N.Ops[0], {IfFalse, IfTrue});
+  }
+  createRawTerminator(ISD::BRCOND, Cond, {IfTrue, IfFalse});
+}
+
+void SelectionDAG::createSwitch(SDValue Value, ArrayRef<SwitchCase> Cases,
+                                ArrayRef<Edge> To) {
+  if (Folding &&
+      (Cases.empty() || isUndef(Value) || getOpcode(Value) == ISD::Constant)) {
+    const auto *Taken = std::ranges::find(Cases, Value, &SwitchCase::Value);
+    return createBr(To[Taken == Cases.end() ? 0 : Taken->EdgeIndex]);
+  }
+  if (ActiveLegalizer)
+    return ActiveLegalizer->lowerSwitch(Value, Cases, To);
+  uint32_t First = Store->Cases.append({Cases.data(), Cases.size()});
+  createRawTerminator(ISD::SWITCH, Value, To, packRange(First, Cases.size()));
+}
+
+void SelectionDAG::createJumpTable(SDValue Index, ArrayRef<uint32_t> Table,
+                                   ArrayRef<Edge> To) {
+  if (auto Known = getConstantValue(Index);
+      Folding && Known && *Known < Table.size())
+    return createBr(To[Table[*Known]]);
+  uint32_t First = Store->JumpTables.append({Table.data(), Table.size()});
+  createRawTerminator(ISD::BR_JT, Index, To, packRange(First, Table.size()));
+}
+
+void SelectionDAG::createIndirectBr(SDValue Address, ArrayRef<Edge> To) {
+  createRawTerminator(ISD::BRIND, Address, To);
+}
+
+void SelectionDAG::createRet(ArrayRef<SDValue> Results) {
+  if (ActiveLegalizer)
+    return ActiveLegalizer->lowerReturn(Results);
+  createRawTerminator(ISD::RET, Results, {});
+}
+
+void SelectionDAG::createUnreachable() {
+  createRawTerminator(ISD::UNREACHABLE, {}, {});
+}

@@ -1,0 +1,311 @@
+// The arena, the CSE map, and the path that every request for a node takes:
+// canonicalize, fold, legalize, look up.
+//
+// Folds and lowering answer a request by making more requests. Two budgets
+// bound that recursion whatever the rules do: a request that stems from too
+// many folds is no longer folded, and one nested too deeply is refused.
+
+#include "SelectionDAG/Fold/Folds.h"
+#include "SelectionDAG/Legalize/Legalizer.h"
+#include "SelectionDAG/Storage.h"
+#include "dagsel/Module/Module.h"
+
+#include "llvm/ADT/APInt.h"
+#include "llvm/Support/Error.h"
+
+using namespace dagsel;
+using llvm::ArrayRef;
+
+namespace {
+constexpr unsigned MaxFoldDepth = 12;
+constexpr unsigned MaxLegalizeDepth = 200;
+constexpr unsigned UsualNumNodes = 160;
+
+uint64_t hashHeader(ISD::NodeType Opc, MVT VT, BlockId Block) {
+  return mixHash(0, uint64_t{index(Block)} << 32 ^ uint64_t{Opc} << 23 ^
+                        uint64_t{VT.raw()} * 5);
+}
+} // namespace
+
+SelectionDAG::SelectionDAG(Module &M, DataLayout Layout)
+    : Store(std::make_unique<Storage>()), TheModule(&M), Layout(Layout) {
+  reset({}, {});
+}
+
+SelectionDAG::~SelectionDAG() = default;
+
+Signature SelectionDAG::Storage::copy(const Signature &Sig) {
+  Signature Copy = Sig;
+  Copy.Params = copyInto(Args, Sig.Params);
+  Copy.Results = copyInto(Args, Sig.Results);
+  return Copy;
+}
+
+void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
+  Info = NewInfo;
+  Nodes.clear();
+  OperandPool.clear();
+  Edges.clear();
+  Blocks.assign(1, {});
+  Frame.clear();
+  EntryRegisters.clear();
+  Failure.clear();
+  InsertBlock = BlockId::Entry;
+  Chain = {};
+  EntryIsLowered = false;
+
+  Store->NodeTable.reset(UsualNumNodes);
+  Store->MaskTable.reset(0);
+  Store->WideWords.clear();
+  Store->Masks.clear();
+  Store->Args.clear();
+  Store->Registers.clear();
+  Store->Cases.clear();
+  Store->JumpTables.clear();
+  Store->CallSignatures.clear();
+  Store->Assignments.clear();
+  Store->OwnSignature = Store->copy(Sig);
+  Nodes.push({.VT = MVT::Other});
+}
+
+void SelectionDAG::expectNodes(uint32_t Count) {
+  if (Nodes.size() == 1)
+    Store->NodeTable.reset(Count);
+}
+
+void SelectionDAG::beginFunction(SymbolId Symbol, const Signature &Sig) {
+  reset({.Symbol = Symbol}, Sig);
+  for (const ArgInfo &Param : Sig.Params)
+    addBlockParam(BlockId::Entry, Param.VT);
+}
+
+Signature SelectionDAG::getSignature() const { return Store->OwnSignature; }
+
+SDValue SelectionDAG::fail(const llvm::Twine &Message, MVT VT) {
+  if (Failure.empty())
+    Failure = Message.str();
+  return getUNDEF(VT);
+}
+
+llvm::Error SelectionDAG::takeError() {
+  if (Failure.empty())
+    return llvm::Error::success();
+  llvm::StringRef Name;
+  if (Info.Symbol != SymbolId::None)
+    Name = (*TheModule)[Info.Symbol].Name;
+  return llvm::createStringError("in function '" + Name +
+                                 "': " + std::exchange(Failure, {}));
+}
+
+NodeDesc SelectionDAG::describe(SDValue V) const {
+  const Node &N = Nodes[V.Id];
+  return {N.Opc, N.VT, operands(N), N.Payload,
+          N.NumResults > 1 ? Nodes[V.Id + 1].VT : MVT()};
+}
+
+SDValue SelectionDAG::getLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload) {
+  return {Store->NodeTable.intern(
+      mixHash(hashHeader(Opc, VT, BlockId::None), Payload),
+      [&](uint32_t Id) {
+        const Node &N = Nodes[Id];
+        return N.Payload == Payload && N.VT == VT && N.Opc == Opc;
+      },
+      [&] {
+        Node &N = Nodes.emplace();
+        N.Opc = Opc;
+        N.VT = VT;
+        N.Payload = Payload;
+        return Nodes.size() - 1;
+      })};
+}
+
+SDValue SelectionDAG::getWideLeaf(ISD::NodeType Opc, MVT VT,
+                                  const llvm::APInt &Bits) {
+  std::span Words(Bits.getRawData(), Bits.getNumWords());
+  uint64_t Hash = hashHeader(Opc, VT, BlockId::None);
+  for (uint64_t Word : Words)
+    Hash = mixHash(Hash, Word);
+  return {Store->NodeTable.intern(
+      Hash,
+      [&](uint32_t Id) {
+        const Node &N = Nodes[Id];
+        return N.Opc == Opc && N.VT == VT &&
+               std::ranges::equal(
+                   Words, Store->WideWords.slice(N.Ops[0].Id, Words.size()));
+      },
+      [&] {
+        return Nodes.push({.Opc = Opc,
+                           .VT = VT,
+                           .Ops = {SDValue{Store->WideWords.append(Words)}},
+                           .Payload = Words[0]});
+      })};
+}
+
+SDValue SelectionDAG::appendNode(const NodeDesc &Desc, BlockId Block) {
+  bool IsEffect = ISD::hasTrait(Desc.Opc, ISD::Effect);
+  bool HasChain = ISD::hasTrait(Desc.Opc, ISD::Effect | ISD::Reads) &&
+                  Desc.Opc != ISD::TokenFactor;
+  if (ISD::hasTrait(Desc.Opc, ISD::Memory))
+    IsEffect |= MemOperand::unpack(Desc.Payload).IsVolatile;
+
+  SDValue V{Nodes.size()};
+  Node &N = Nodes.emplace();
+  N.Opc = Desc.Opc;
+  N.VT = Desc.VT;
+  N.Block = Block;
+  N.Payload = Desc.Payload;
+  N.HasChain = HasChain;
+  N.IsEffect = IsEffect;
+  uint32_t NumOps = Desc.Ops.size();
+  if (NumOps + HasChain <= N.Ops.size()) {
+    N.NumInlineOps = NumOps;
+    // A loop here would become a call to memcpy.
+    if (NumOps > 0)
+      N.Ops[0] = Desc.Ops[0];
+    if (NumOps > 1)
+      N.Ops[1] = Desc.Ops[1];
+    if (NumOps > 2)
+      N.Ops[2] = Desc.Ops[2];
+  } else {
+    N.HasPooledOps = true;
+    N.Ops[0].Id = OperandPool.append({Desc.Ops.data(), NumOps});
+    N.Ops[1].Id = NumOps;
+  }
+  if (HasChain)
+    N.Ops[2] = Chain;
+  if (IsEffect)
+    Chain = V;
+  if (Desc.SecondVT)
+    appendResult(V, Desc.SecondVT);
+  return V;
+}
+
+void SelectionDAG::appendResult(SDValue Of, MVT VT) {
+  uint8_t Number = Nodes[Of.Id].NumResults++;
+  Nodes.push({.Opc = ISD::RESULT,
+              .NumInlineOps = 1,
+              .VT = VT,
+              .Block = Nodes[Of.Id].Block,
+              .Ops = {Of},
+              .Payload = Number});
+}
+
+/// A node of one or two operands, one result and no chain: nine nodes in ten.
+/// The hash ignores the order of the operands, so that b + a finds a + b.
+[[gnu::always_inline]] inline SDValue
+SelectionDAG::getOrdinaryNode(const NodeDesc &Desc) {
+  ISD::NodeType Opc = Desc.Opc;
+  MVT VT = Desc.VT;
+  uint64_t Payload = Desc.Payload;
+  uint8_t NumOps = Desc.Ops.size();
+  SDValue A = Desc.Ops[0], B = NumOps == 2 ? Desc.Ops[1] : SDValue();
+  uint64_t Operands = uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id);
+  return {Store->NodeTable.intern(
+      mixHash(hashHeader(Opc, VT, InsertBlock) + Payload, Operands),
+      [&](uint32_t Id) {
+        const Node &N = Nodes[Id];
+        return N.Opc == Opc && N.VT == VT && N.Block == InsertBlock &&
+               N.Payload == Payload && N.NumInlineOps == NumOps &&
+               N.NumResults == 1 &&
+               ((N.Ops[0] == A && N.Ops[1] == B) ||
+                (N.Ops[0] == B && N.Ops[1] == A &&
+                 ISD::hasTrait(Opc, ISD::Commutative)));
+      },
+      [&] {
+        Node &N = Nodes.emplace();
+        N.Opc = Opc;
+        N.NumInlineOps = NumOps;
+        N.VT = VT;
+        N.Block = InsertBlock;
+        N.Ops = {A, B};
+        N.Payload = Payload;
+        return Nodes.size() - 1;
+      })};
+}
+
+SDValue SelectionDAG::getUnusualNode(const NodeDesc &Desc) {
+  if (ISD::hasTrait(Desc.Opc, ISD::Leaf))
+    return getLeaf(Desc.Opc, Desc.VT, Desc.Payload);
+  if (ISD::hasTrait(Desc.Opc, ISD::Effect) ||
+      (ISD::hasTrait(Desc.Opc, ISD::Memory) &&
+       MemOperand::unpack(Desc.Payload).IsVolatile))
+    return appendNode(Desc, InsertBlock);
+
+  BlockId Block = InsertBlock;
+  if (Desc.Opc == ISD::BUILD_VECTOR && areLiterals(*this, Desc.Ops))
+    Block = BlockId::None;
+  else if (!Folding)
+    return appendNode(Desc, Block);
+
+  SDValue Epoch = ISD::hasTrait(Desc.Opc, ISD::Reads) ? Chain : SDValue();
+  uint64_t Hash =
+      mixHash(hashHeader(Desc.Opc, Desc.VT, Block) + Epoch.Id, Desc.Payload);
+  for (SDValue Op : Desc.Ops)
+    Hash = mixHash(Hash, Op.Id);
+  return {Store->NodeTable.intern(
+      Hash,
+      [&](uint32_t Id) {
+        const Node &N = Nodes[Id];
+        return N.Opc == Desc.Opc && N.VT == Desc.VT && N.Block == Block &&
+               N.Payload == Desc.Payload && operands(N) == Desc.Ops &&
+               (!N.HasChain || N.getChain() == Epoch) &&
+               describe({Id}).SecondVT == Desc.SecondVT;
+      },
+      [&] { return appendNode(Desc, Block).Id; })};
+}
+
+ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
+  if (Desc.Ops.size() - 1 < 2 && !Desc.SecondVT && Folding &&
+      !ISD::hasTrait(Desc.Opc, ISD::Reads | ISD::Effect) &&
+      Desc.Opc != ISD::BUILD_VECTOR)
+    return {getOrdinaryNode(Desc)};
+  SDValue V = getUnusualNode(Desc);
+  return {V, Desc.SecondVT ? V.getValue(1) : SDValue()};
+}
+
+ValuePair SelectionDAG::legalizeNode(const NodeDesc &Desc) {
+  // Constants are legal at any type.
+  if (Desc.Opc == ISD::BUILD_VECTOR && areLiterals(*this, Desc.Ops))
+    return getRawNode(Desc);
+  if (LegalizeDepth == MaxLegalizeDepth)
+    fail(llvm::Twine("the lowering of ") + ISD::getOpcodeName(Desc.Opc) +
+         " on " + Desc.VT.getName() + " does not come to an end");
+  // After a refusal the open requests must unwind, not try again.
+  if (hasFailed())
+    return getRawNode(Desc);
+  ++LegalizeDepth;
+  ValuePair Result = ActiveLegalizer->legalize(Desc);
+  --LegalizeDepth;
+  return Result;
+}
+
+ValuePair SelectionDAG::getNode(const NodeDesc &Desc) {
+  if (Folding && FoldDepth != MaxFoldDepth) {
+    ++FoldDepth;
+    ValuePair Folded = foldNode(*this, Desc);
+    --FoldDepth;
+    if (Folded.First || Folded.Second)
+      return {Folded.First,
+              Folded.Second == DroppedEffect ? SDValue() : Folded.Second};
+  }
+  if (ActiveLegalizer && !ActiveLegalizer->isPlainlyLegal(Desc))
+    return legalizeNode(Desc);
+  return getRawNode(Desc);
+}
+
+uint64_t SelectionDAG::internShuffleMask(ArrayRef<int> Mask) {
+  uint64_t Hash = 1;
+  for (int Lane : Mask)
+    Hash = mixHash(Hash, Lane);
+  return Store->MaskTable.intern(
+      Hash, [&](uint32_t Id) { return getShuffleMask(Id) == Mask; },
+      [&] {
+        Store->Masks.push(Mask.size());
+        return Store->Masks.append({Mask.data(), Mask.size()});
+      });
+}
+
+ArrayRef<int> SelectionDAG::getShuffleMask(uint64_t Payload) const {
+  auto Mask = Store->Masks.slice(Payload, Store->Masks[Payload - 1]);
+  return {Mask.data(), Mask.size()};
+}

@@ -1,0 +1,37 @@
+// The parts of a SelectionDAG that its header does not show.
+#pragma once
+
+#include "SelectionDAG/InternTable.h"
+#include "dagsel/SelectionDAG/SelectionDAG.h"
+
+namespace dagsel {
+
+/// Views into a StablePool stay valid until it is cleared, so the records here
+/// point straight at each other.
+struct SelectionDAG::Storage {
+  InternTable NodeTable, MaskTable;
+  /// A constant of over 64 bits has its position here in Ops[0].
+  StablePool<uint64_t> WideWords;
+  /// Each mask follows its length.
+  StablePool<int> Masks;
+  StablePool<ArgInfo> Args;
+  StablePool<PhysReg> Registers;
+  StablePool<SwitchCase> Cases;
+  StablePool<uint32_t> JumpTables;
+  Signature OwnSignature;
+  std::vector<Signature> CallSignatures;
+  std::vector<RegisterAssignment> Assignments;
+
+  Signature copy(const Signature &Sig);
+};
+
+/// Copies `Elements` into the pool, and returns the copy.
+template <typename T>
+llvm::ArrayRef<T> copyInto(StablePool<T> &Pool, llvm::ArrayRef<T> Elements) {
+  if (Elements.empty())
+    return {};
+  uint32_t First = Pool.append({Elements.data(), Elements.size()});
+  return {&Pool[First], Elements.size()};
+}
+
+} // namespace dagsel
