@@ -1,0 +1,269 @@
+// The order grows one block at a time. A block is followed by its likeliest
+// successor whose other forward predecessors are all placed, or that it nearly
+// always goes to; failing that, by the block that became ready last. A loop is
+// finished before anything outside it is placed, and is then rotated to end in
+// a conditional branch. Cold blocks come last. The time is linear.
+
+#include "Machine/BlockLayout.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dagsel {
+
+/// A block is cold if it runs this much less often than its loop's header.
+static constexpr float ColdRatio = 1.0F / 500;
+static constexpr float DominantProbability = 0.8F;
+static constexpr float MinAlignedFrequency = 4;
+static constexpr uint32_t MaxRotatedBlocks = 64;
+
+void BlockLayout::threadEmptyBlocks() {
+  for (uint32_t Start = 0; Start != MF->Blocks.size(); ++Start) {
+    // Each block on the path is its own destination for now, which also ends
+    // a cycle of empty blocks.
+    Order.clear();
+    uint32_t Id = Start;
+    while (States[Id].Destination == None) {
+      States[Id].Destination = Id;
+      const MachineBlock &Block = MF->Blocks[Id];
+      if (Id == 0 || Block.NumInstrs != 0 || Block.NumEdges != 1 ||
+          Block.Label != SymbolId::None)
+        break;
+      Order.push_back(Id);
+      Id = MF->edges(Block).front().Target;
+    }
+    for (uint32_t Skipped : Order)
+      States[Skipped].Destination = States[Id].Destination;
+  }
+  for (const MachineBlock &Block : MF->Blocks)
+    for (uint32_t I = 0; I != Block.NumEdges; ++I) {
+      uint32_t &Target = MF->Edges[Block.FirstEdge + I].Target;
+      Target = States[Target].Destination;
+    }
+}
+
+bool BlockLayout::isAwaited(uint32_t From, uint32_t To) const {
+  return Flow->getRank(From) < Flow->getRank(To) &&
+         (!States[From].IsCold || States[To].IsCold);
+}
+
+void BlockLayout::countWaitingEdges() {
+  ByRank.clear();
+  for (uint32_t Id = 0; Id != States.size(); ++Id)
+    if (States[Id].Destination == Id)
+      ByRank.push_back(Id);
+  auto GetKey = [&](uint32_t Id) { return std::pair(Flow->getRank(Id), Id); };
+  if (!std::ranges::is_sorted(ByRank, {}, GetKey))
+    std::ranges::sort(ByRank, {}, GetKey);
+
+  // A block stays cold unless one that is not leads to it.
+  States[0].IsCold = false;
+  for (uint32_t Id : ByRank) {
+    if (States[Id].IsCold)
+      continue;
+    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id])) {
+      uint32_t Header = Flow->getLoop(getEnclosingLoop(Edge.Target)).Header;
+      if (Flow->getFrequency(Edge.Target) >=
+          Flow->getFrequency(Header) * ColdRatio)
+        States[Edge.Target].IsCold = false;
+    }
+  }
+  for (uint32_t Id : ByRank)
+    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
+      States[Edge.Target].NumWaiting += isAwaited(Id, Edge.Target);
+}
+
+/// The loop among whose blocks it is placed: for a header, the next one out.
+uint32_t BlockLayout::getEnclosingLoop(uint32_t Block) const {
+  uint32_t Id = Flow->getLoopOf(Block);
+  const FlowGraph::Loop &Loop = Flow->getLoop(Id);
+  return States[Loop.Header].Destination == Block ? Loop.Parent : Id;
+}
+
+void BlockLayout::place(uint32_t Block) {
+  uint32_t Loop = Flow->getLoopOf(Block);
+  if (OpenLoops.empty() || OpenLoops.back().Id != Loop)
+    OpenLoops.push_back({Loop, static_cast<uint32_t>(Order.size())});
+  States[Block].IsPlaced = true;
+  Order.push_back(Block);
+  // In reverse, so that the cases of a switch come off the stack in order.
+  llvm::ArrayRef<MachineEdge> Edges = MF->edges(MF->Blocks[Block]);
+  for (size_t I = Edges.size(); I-- != 0;) {
+    uint32_t Target = Edges[I].Target;
+    BlockState &Next = States[Target];
+    if (isAwaited(Block, Target) && --Next.NumWaiting == 0 &&
+        Next.IsCold == States[Block].IsCold)
+      Next.NextReady =
+          std::exchange(FirstReady[getEnclosingLoop(Target)], Target);
+  }
+}
+
+uint32_t BlockLayout::findFallthrough(uint32_t Id, uint32_t Loop) const {
+  const MachineBlock &Block = MF->Blocks[Id];
+  if (Block.NumEdges > 2)
+    return None;
+  uint32_t Best = None;
+  float BestProbability = 0;
+  for (uint32_t E = Block.FirstEdge; E != Block.FirstEdge + Block.NumEdges;
+       ++E) {
+    uint32_t Target = MF->Edges[E].Target;
+    const BlockState &Next = States[Target];
+    if (Next.IsPlaced || Next.IsCold != States[Id].IsCold ||
+        getEnclosingLoop(Target) != Loop)
+      continue;
+    float Probability = Flow->getProbability(E);
+    uint32_t Entered = Flow->getLoopOf(Target);
+    float Arrivals = Entered == Loop ? Flow->getFrequency(Target)
+                                     : Flow->getEntryFrequency(Entered);
+    bool IsDominant =
+        Probability >= DominantProbability &&
+        Flow->getFrequency(Id) * Probability >= Arrivals * DominantProbability;
+    if (Next.NumWaiting != 0 && !IsDominant)
+      continue;
+    if (Probability > BestProbability ||
+        (Probability == BestProbability &&
+         Flow->getRank(Target) < Flow->getRank(Best))) {
+      Best = Target;
+      BestProbability = Probability;
+    }
+  }
+  return Best;
+}
+
+uint32_t BlockLayout::findNext() {
+  for (; !OpenLoops.empty(); OpenLoops.pop_back()) {
+    uint32_t Loop = OpenLoops.back().Id;
+    if (uint32_t Next = findFallthrough(Order.back(), Loop); Next != None)
+      return Next;
+    while (FirstReady[Loop] != None) {
+      uint32_t Next = FirstReady[Loop];
+      FirstReady[Loop] = States[Next].NextReady;
+      if (!States[Next].IsPlaced)
+        return Next;
+    }
+    closeLoop(OpenLoops.back());
+  }
+  return None;
+}
+
+void BlockLayout::closeLoop(const OpenLoop &Loop) {
+  uint32_t Top = Order[Loop.First];
+  if (Loop.Id == 0 || States[Flow->getLoop(Loop.Id).Header].Destination != Top)
+    return;
+  // If the loop ends in a jump to its top, move its busiest exit to the bottom.
+  llvm::ArrayRef<MachineEdge> Last = MF->edges(MF->Blocks[Order.back()]);
+  if (Last.size() == 1 && Last.front().Target == Top && Loop.First != 0 &&
+      Order.size() - Loop.First <= MaxRotatedBlocks) {
+    size_t Bottom = Order.size() - 1;
+    float Best = Flow->getEntryFrequency(Loop.Id) / 4;
+    for (size_t I = Loop.First; I + 1 < Order.size(); ++I) {
+      const MachineBlock &Block = MF->Blocks[Order[I]];
+      if (Block.NumEdges != 2 || Flow->getLoopOf(Order[I]) != Loop.Id)
+        continue;
+      for (uint32_t E : {Block.FirstEdge, Block.FirstEdge + 1}) {
+        float Exits = Flow->getFrequency(Order[I]) * Flow->getProbability(E);
+        if (!Flow->contains(Loop.Id, MF->Edges[E].Target) && Exits >= Best) {
+          Best = Exits;
+          Bottom = I;
+        }
+      }
+    }
+    std::rotate(Order.begin() + Loop.First, Order.begin() + Bottom + 1,
+                Order.end());
+  }
+  if (Flow->getLoop(Loop.Id).NumNested == 1 && !States[Top].IsCold &&
+      Flow->getFrequency(Top) >= MinAlignedFrequency &&
+      Flow->getLoop(Loop.Id).TripCount >= MinAlignedFrequency)
+    LoopTops.push_back(Order[Loop.First]);
+}
+
+/// The block is the last in `MF->Instrs`, and its edges lead to positions.
+void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
+  const MachineBlock &Block = OldBlocks[Id];
+  if (Block.NumEdges == 0)
+    return;
+  MachineEdge *Edges = &MF->Edges[Block.FirstEdge];
+  uint32_t Next = States[Id].Position + 1;
+  size_t End = MF->Instrs.size(), First = End;
+  while (End - First < Block.NumInstrs &&
+         MF->getDesc(MF->Instrs[First - 1]).isTerminator())
+    --First;
+  bool FallsThrough =
+      First == End || !MF->getDesc(MF->Instrs.back()).isBarrier();
+
+  if (FallsThrough && Block.NumEdges == 2 && End - First == 1 &&
+      Edges[1].Target != Next) {
+    bool IsBetterInverted = Edges[0].Target == Next ||
+                            Flow->getProbability(Block.FirstEdge) <
+                                Flow->getProbability(Block.FirstEdge + 1);
+    if (IsBetterInverted && TII.invertBranch(*MF, MF->Instrs.back()))
+      std::swap(Edges[0], Edges[1]);
+  }
+  for (size_t I = First; I != End; ++I)
+    for (MachineOperand &Op : MF->operands(MF->Instrs[I]))
+      if (Op.Role == MachineOperand::Successor) {
+        Op.Role = MachineOperand::Block;
+        Op.Value = Edges[Op.Value].Target;
+      }
+  uint32_t Target = Edges[Block.NumEdges - 1].Target;
+  if (!FallsThrough || Target == Next)
+    return;
+  const MachineBlock &Skipped = OldBlocks[Order[Target]];
+  if (Skipped.NumInstrs == 1 &&
+      MF->getDesc(OldInstrs[Skipped.FirstInstr]).isReturn())
+    MF->Instrs.push_back(OldInstrs[Skipped.FirstInstr]);
+  else
+    TII.emitJump(*MF, MachineOperand::indexed(MachineOperand::Block, Target));
+}
+
+void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
+                      const FlowGraph &Graph) {
+  MF = &Function;
+  Flow = &Graph;
+  if (MF->Blocks.size() == 1 && MF->Blocks.front().NumEdges == 0)
+    return;
+  States.assign(MF->Blocks.size(), {});
+  FirstReady.assign(Flow->getNumLoops(), None);
+  threadEmptyBlocks();
+  countWaitingEdges();
+  Order.clear();
+  LoopTops.clear();
+  for (uint32_t Seed : ByRank)
+    if (!States[Seed].IsPlaced)
+      for (uint32_t Id = Seed; Id != None; Id = findNext())
+        place(Id);
+
+  if (!MF->Info.OptimizeForSize)
+    for (uint32_t Id : LoopTops)
+      MF->Blocks[Id].Log2Align = TII.getLog2LoopAlign();
+  for (uint32_t Position = 0; Position != Order.size(); ++Position)
+    States[Order[Position]].Position = Position;
+  for (uint32_t Id : Order)
+    for (uint32_t I = 0; I != MF->Blocks[Id].NumEdges; ++I) {
+      uint32_t &Target = MF->Edges[MF->Blocks[Id].FirstEdge + I].Target;
+      Target = States[Target].Position;
+    }
+  for (MachineJumpTable &Table : MF->JumpTables) {
+    llvm::ArrayRef<MachineEdge> Edges = MF->edges(MF->Blocks[Table.Block]);
+    for (uint32_t I = 0; I != Table.NumEntries; ++I) {
+      uint32_t &Entry = MF->JumpTableEntries[Table.FirstEntry + I];
+      Entry = Edges[Entry].Target;
+    }
+    Table.Block = States[Table.Block].Position;
+  }
+
+  std::swap(OldBlocks, MF->Blocks);
+  std::swap(OldInstrs, MF->Instrs);
+  MF->Blocks.clear();
+  MF->Instrs.clear();
+  for (uint32_t Id : Order) {
+    MachineBlock &Block = MF->Blocks.emplace_back(OldBlocks[Id]);
+    auto First = OldInstrs.begin() + Block.FirstInstr;
+    Block.FirstInstr = MF->Instrs.size();
+    MF->Instrs.insert(MF->Instrs.end(), First, First + Block.NumInstrs);
+    finishBranches(TII, Id);
+    Block.NumInstrs = MF->Instrs.size() - Block.FirstInstr;
+  }
+}
+
+} // namespace dagsel

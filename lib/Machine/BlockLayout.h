@@ -1,0 +1,50 @@
+// Orders the blocks so that likely edges fall through, and completes branches.
+#pragma once
+
+#include "Machine/FlowGraph.h"
+#include "dagsel/Machine/TargetInstrInfo.h"
+
+namespace dagsel {
+
+class BlockLayout {
+public:
+  void run(MachineFunction &Function, const TargetInstrInfo &TII,
+           const FlowGraph &Graph);
+
+private:
+  static constexpr uint32_t None = UINT32_MAX;
+  struct BlockState {
+    /// Where a jump to it may go instead. Itself, unless it is empty.
+    uint32_t Destination = None;
+    /// Forward edges from blocks that should come first and are not yet placed.
+    uint32_t NumWaiting = 0;
+    uint32_t NextReady = None, Position = None;
+    bool IsCold = true, IsPlaced = false;
+  };
+  /// A loop whose blocks are being placed, from `First` on.
+  struct OpenLoop {
+    uint32_t Id, First;
+  };
+
+  void threadEmptyBlocks();
+  void countWaitingEdges();
+  bool isAwaited(uint32_t From, uint32_t To) const;
+  uint32_t getEnclosingLoop(uint32_t Block) const;
+  void place(uint32_t Block);
+  uint32_t findFallthrough(uint32_t Block, uint32_t Loop) const;
+  uint32_t findNext();
+  void closeLoop(const OpenLoop &Loop);
+  void finishBranches(const TargetInstrInfo &TII, uint32_t Id);
+
+  MachineFunction *MF = nullptr;
+  const FlowGraph *Flow = nullptr;
+  std::vector<BlockState> States;
+  /// By loop: a stack of the blocks that wait for nothing.
+  std::vector<uint32_t> FirstReady;
+  std::vector<OpenLoop> OpenLoops;
+  std::vector<uint32_t> ByRank, Order, LoopTops;
+  std::vector<MachineBlock> OldBlocks;
+  std::vector<MachineInstr> OldInstrs;
+};
+
+} // namespace dagsel

@@ -1,0 +1,166 @@
+// The objects with the most references for their size go nearest the base
+// register, where offsets are short. One pass then copies the code, expanding
+// the allocator's moves and resolving frame indices on the way.
+
+#include "Machine/FrameLowering.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace dagsel {
+
+static bool isFrameIndex(MachineOperand Op) {
+  return Op.Role == MachineOperand::FrameIndex;
+}
+
+bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
+  Order.clear();
+  Areas.assign(MF.Frame.size(), {});
+  AreaOf.resize(MF.Frame.size());
+  if (MF.Frame.empty())
+    return true;
+  std::iota(AreaOf.begin(), AreaOf.end(), 0);
+  for (uint32_t Id = 0; Id != MF.Frame.size(); ++Id)
+    if (MF.Frame[Id].SharedSlot != 0)
+      Order.push_back(Id);
+  std::ranges::sort(Order, {}, [&](uint32_t Id) {
+    return std::pair(MF.Frame[Id].SharedSlot, Id);
+  });
+  for (size_t I = 1; I < Order.size(); ++I)
+    if (MF.Frame[Order[I]].SharedSlot == MF.Frame[Order[I - 1]].SharedSlot)
+      AreaOf[Order[I]] = AreaOf[Order[I - 1]];
+
+  for (const MachineInstr &MI : MF.Instrs)
+    for (MachineOperand Op : MF.operands(MI))
+      if (isFrameIndex(Op))
+        ++Areas[AreaOf[Op.Value]].NumReferences;
+
+  Order.clear();
+  for (uint32_t Id = 0; Id != MF.Frame.size(); ++Id) {
+    const FrameObject &Object = MF.Frame[Id];
+    Area &Room = Areas[AreaOf[Id]];
+    if (Object.Role == FrameObject::OutgoingArguments)
+      Layout.OutgoingSize = Object.Size;
+    else if (Room.NumReferences == 0)
+      continue;
+    if (Object.Size > MaxSize || Object.Log2Align > llvm::Log2_64(MaxSize) ||
+        Object.Offset > static_cast<int64_t>(MaxSize))
+      return false;
+    // An argument may need more alignment than the stack pointer always has.
+    if (Object.Role != FrameObject::IncomingArgument)
+      Layout.Log2LocalAlign = std::max(Layout.Log2LocalAlign, Object.Log2Align);
+    if (Object.Role != FrameObject::Local && Object.Role != FrameObject::Spill)
+      continue;
+    Room.Size = std::max({Room.Size, Object.Size, uint64_t{1}});
+    Room.Log2Align = std::max(Room.Log2Align, Object.Log2Align);
+    if (AreaOf[Id] == Id)
+      Order.push_back(Id);
+  }
+  return true;
+}
+
+void FrameLowering::placeAreas() {
+  std::ranges::sort(Order, [&](uint32_t A, uint32_t B) {
+    uint64_t ForA = Areas[A].NumReferences * Areas[B].Size;
+    uint64_t ForB = Areas[B].NumReferences * Areas[A].Size;
+    return ForA != ForB ? ForA > ForB : A < B;
+  });
+  // The last stretch of padding is kept for a smaller object to fill.
+  uint64_t End = 0, HoleStart = 0, HoleEnd = 0;
+  for (uint32_t Id : Order) {
+    Area &Room = Areas[Id];
+    uint64_t Align = uint64_t{1} << Room.Log2Align;
+    Room.Size = llvm::alignTo(Room.Size, Align);
+    Room.Offset = llvm::alignTo(HoleStart, Align);
+    if (Room.Offset + Room.Size <= HoleEnd) {
+      HoleStart = Room.Offset + Room.Size;
+      continue;
+    }
+    Room.Offset = llvm::alignTo(End, Align);
+    if (Room.Offset != End) {
+      HoleStart = End;
+      HoleEnd = Room.Offset;
+    }
+    End = Room.Offset + Room.Size;
+  }
+  Layout.LocalSize = llvm::alignTo(End, uint64_t{1} << Layout.Log2LocalAlign);
+}
+
+StackAddress FrameLowering::getAddress(const MachineFunction &MF,
+                                       MachineOperand Op) const {
+  const FrameObject &Object = MF.Frame[Op.Value];
+  if (Object.Role == FrameObject::OutgoingArguments)
+    return Layout.OutgoingArguments;
+  if (Object.Role == FrameObject::IncomingArgument)
+    return {Layout.IncomingArguments.Base,
+            Layout.IncomingArguments.Offset + Object.Offset};
+  // Below the base register, the near end is the top.
+  const Area &Room = Areas[AreaOf[Op.Value]];
+  uint64_t Offset = Layout.Locals.Offset < 0
+                        ? Layout.LocalSize - Room.Offset - Room.Size
+                        : Room.Offset;
+  return {Layout.Locals.Base,
+          Layout.Locals.Offset + static_cast<int64_t>(Offset)};
+}
+
+void FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
+                          MachineInstr MI) {
+  llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
+  if (MI.Opcode == TargetOpcode::COPY) {
+    MachineOperand To = Ops[0], From = Ops[1];
+    RegClassId Class = Ops[2].getImm();
+    if (isFrameIndex(To))
+      return TII.emitSpill(MF, getAddress(MF, To), From.getPhysReg(), Class);
+    if (isFrameIndex(From))
+      return TII.emitReload(MF, To.getPhysReg(), getAddress(MF, From), Class);
+    return TII.emitCopy(MF, To.getPhysReg(), From.getPhysReg(), Class);
+  }
+  if (MI.Opcode < TargetOpcode::FirstTargetOpcode)
+    return;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  if (Desc.isReturn())
+    return TII.emitEpilogue(MF, Layout, MI);
+
+  const MachineOperand *Found =
+      MF.Frame.empty() ? Ops.end() : std::ranges::find_if(Ops, isFrameIndex);
+  if (Found == Ops.end())
+    MF.Instrs.push_back(MI);
+  else if (MF.Frame[Found->Value].Role == FrameObject::Spill)
+    TII.emitMemoryForm(MF, MI, getAddress(MF, *Found));
+  else
+    TII.emitFrameAccess(MF, MI, Found - Ops.begin(), getAddress(MF, *Found));
+}
+
+bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
+                        const RegisterUsage &Usage) {
+  Layout = {};
+  Layout.SavedUnits = Usage.SavedUnits;
+  uint64_t MaxSize = TII.getMaxFrameSize();
+  if (!findAreas(MF, MaxSize))
+    return false;
+  placeAreas();
+  if (Layout.LocalSize + Layout.OutgoingSize > MaxSize)
+    return false;
+  TII.planFrame(MF, Layout);
+  if (Layout.Adjustment > MaxSize)
+    return false;
+
+  std::swap(OldInstrs, MF.Instrs);
+  MF.Instrs.clear();
+  for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
+    MachineBlock &Block = MF.Blocks[Id];
+    uint32_t First = MF.Instrs.size();
+    if (Id == 0)
+      TII.emitPrologue(MF, Layout);
+    for (uint32_t I = 0; I != Block.NumInstrs; ++I)
+      lower(MF, TII, OldInstrs[Block.FirstInstr + I]);
+    TII.finishBlock(MF, First, Usage.LiveOuts[Id]);
+    Block.FirstInstr = First;
+    Block.NumInstrs = MF.Instrs.size() - First;
+  }
+  return true;
+}
+
+} // namespace dagsel

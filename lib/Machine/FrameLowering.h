@@ -1,0 +1,41 @@
+// Places the frame objects, and turns allocated code into the target's own.
+#pragma once
+
+#include "dagsel/Machine/TargetInstrInfo.h"
+
+namespace dagsel {
+
+/// What the register allocator leaves behind.
+struct RegisterUsage {
+  RegUnitMask SavedUnits = 0;
+  /// By block: the units that may be read after it.
+  std::vector<RegUnitMask> LiveOuts;
+};
+
+class FrameLowering {
+public:
+  /// Fails if the frame is too large for the target.
+  bool run(MachineFunction &MF, const TargetInstrInfo &TII,
+           const RegisterUsage &Usage);
+
+private:
+  /// Room for one object, or for several that share their storage.
+  struct Area {
+    uint64_t Size = 0, Offset = 0;
+    uint32_t NumReferences = 0;
+    uint8_t Log2Align = 0;
+  };
+
+  bool findAreas(const MachineFunction &MF, uint64_t MaxSize);
+  void placeAreas();
+  StackAddress getAddress(const MachineFunction &MF, MachineOperand Op) const;
+  void lower(MachineFunction &MF, const TargetInstrInfo &TII, MachineInstr MI);
+
+  FrameLayout Layout;
+  /// By frame object. Objects that share storage use the area of the first.
+  std::vector<Area> Areas;
+  std::vector<uint32_t> AreaOf, Order;
+  std::vector<MachineInstr> OldInstrs;
+};
+
+} // namespace dagsel

@@ -1,0 +1,52 @@
+#include "dagsel/Machine/Passes.h"
+
+#include "Machine/BlockLayout.h"
+#include "Machine/Checker.h"
+#include "Machine/RegAlloc/RegisterAllocator.h"
+
+#include "llvm/Support/Error.h"
+
+#include <optional>
+
+namespace dagsel {
+
+struct MachinePasses::Impl {
+  FlowGraph Flow;
+  RegisterUsage Usage;
+  regalloc::RegisterAllocator Allocator;
+  FrameLowering Frames;
+  BlockLayout Layout;
+};
+
+MachinePasses::MachinePasses() : Self(std::make_unique<Impl>()) {}
+MachinePasses::~MachinePasses() = default;
+
+llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
+                                             const TargetInstrInfo &TII,
+                                             bool Check) {
+  std::optional<MachineFunction> Before;
+  if (Check)
+    Before = MF;
+  Self->Flow.analyze(MF);
+  if (!Self->Allocator.run(MF, TII, Self->Flow, Self->Usage))
+    return llvm::createStringError(
+        "an instruction needs more registers than the target has");
+  return Check ? checkAllocation(*Before, MF, TII, Self->Usage.SavedUnits)
+               : llvm::Error::success();
+}
+
+llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
+                                       const TargetInstrInfo &TII) {
+  if (Self->Frames.run(MF, TII, Self->Usage))
+    return llvm::Error::success();
+  return llvm::createStringError(
+      "the stack frame is larger than the limit of " +
+      llvm::Twine(TII.getMaxFrameSize()) + " bytes");
+}
+
+void MachinePasses::layOutBlocks(MachineFunction &MF,
+                                 const TargetInstrInfo &TII) {
+  Self->Layout.run(MF, TII, Self->Flow);
+}
+
+} // namespace dagsel

@@ -1,0 +1,285 @@
+// Registers are handed out in three rounds.
+//
+// 1. A web with a fixed operand gets that register, if it is free throughout.
+// 2. Webs within one block get the first free caller-saved register, in the
+//    order of the code. That packs them tightly and leaves the rest whole.
+// 3. All others are queued by weight. Each takes a free register, or evicts
+//    lighter pieces, or is split.
+//
+// A piece can lose its register only a few times before it is split, and a
+// piece that covers a single instruction cannot lose it, so this ends.
+
+#include "Machine/RegAlloc/Assigner.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace dagsel::regalloc {
+
+/// Added to a piece's length, so that short ones are ranked by their benefit.
+static constexpr uint32_t LengthBias = 40;
+/// Spilling a piece this short would free no register.
+static constexpr uint32_t TinyLength = 3;
+static constexpr float TinyWeight = 1e30F;
+static constexpr unsigned MaxVictims = 12, MaxEvictions = 3;
+
+bool Assigner::run() {
+  State.Busy = State.Fixed;
+  RegUnitMask Allocatable = 0;
+  for (const RegClassDesc &Class : State.MF->Tables->RegClasses)
+    Allocatable |= Class.Units;
+  size_t Needed = size_t{State.getNumSlots()} * std::bit_width(Allocatable);
+  if (OwnersSize < Needed) {
+    OwnersSize = Needed + Needed / 2;
+    Owners = std::make_unique_for_overwrite<uint32_t[]>(OwnersSize);
+  }
+  Pieces.clear();
+  Ranges.clear();
+  Queue.clear();
+  NumUses = 0;
+
+  uint32_t NumWebs = State.Webs.size();
+  for (uint32_t Id = 0; Id != NumWebs; ++Id) {
+    addWholePiece(Id);
+    const Piece &P = Pieces.back();
+    if (P.HasHints && P.NumRanges != 0)
+      if (PhysReg Reg = findHint(P, findBlocked(P, State.Busy)))
+        assign(Id, Reg);
+  }
+
+  RegUnitMask CalleeSaved = State.TII->getCalleeSavedUnits();
+  for (uint32_t Id = 0; Id != NumWebs; ++Id) {
+    const Piece &P = Pieces[Id];
+    if (P.Reg || P.NumRanges == 0)
+      continue;
+    PhysReg Reg = 0;
+    if (State.getBlock(ranges(P).front().Start) ==
+        State.getBlock(ranges(P).back().End - 1))
+      Reg = State.findRegister(State.Webs[Id].Class,
+                               findBlocked(P, State.Busy) | CalleeSaved);
+    if (Reg)
+      assign(Id, Reg);
+    else
+      enqueue(Id);
+  }
+
+  Regions.reset();
+  while (!Queue.empty()) {
+    std::ranges::pop_heap(Queue);
+    uint32_t Id = ~static_cast<uint32_t>(Queue.back());
+    Queue.pop_back();
+    if (!place(Id) && !split(Id))
+      return false;
+  }
+  recordResidences();
+  return true;
+}
+
+void Assigner::addWholePiece(uint32_t WebId) {
+  const Web &W = State.Webs[WebId];
+  Piece &P = Pieces.emplace_back();
+  P.Web = WebId;
+  P.FirstRange = Ranges.size();
+  P.FirstUse = W.FirstUse;
+  P.NumUses = W.NumUses;
+  NumUses = W.FirstUse + W.NumUses;
+  for (uint32_t I = W.FirstSegment; I != None; I = State.Segments[I].Next)
+    addRange(P, {State.Segments[I].Start, State.Segments[I].End});
+  weigh(P);
+}
+
+/// The piece must be the one that has the last ranges.
+void Assigner::addRange(Piece &P, Range Slots) {
+  if (P.NumRanges != 0 && Ranges.back().End == Slots.Start) {
+    Ranges.back().End = Slots.End;
+  } else if (Slots.Start != Slots.End) {
+    Ranges.push_back(Slots);
+    ++P.NumRanges;
+  }
+}
+
+void Assigner::weigh(Piece &P) const {
+  const Web &W = State.Webs[P.Web];
+  RegUnitMask Accepted = State.getClass(W.Class).Units;
+  float Benefit = 0;
+  bool IsAlwaysRequired = true;
+  for (const Use &U : uses(P)) {
+    Benefit += U.Cost;
+    P.HasHints |= U.Hint != 0;
+    IsAlwaysRequired &= U.Role == Use::Required;
+    if (U.Length != 0)
+      Accepted &= State.getClass(U.Class).Units;
+  }
+  uint32_t Length = 0;
+  for (Range R : ranges(P))
+    Length += R.End - R.Start;
+  P.Excluded = ~Accepted | State.ReservedUnits;
+  P.Benefit = W.Home.isConstant() ? Benefit / 2 : Benefit;
+  P.Weight = Length <= TinyLength && IsAlwaysRequired && P.NumUses != 0
+                 ? TinyWeight
+                 : P.Benefit / static_cast<float>(Length + LengthBias);
+}
+
+RegUnitMask Assigner::findBlocked(const Piece &P,
+                                  const Occupancy &Taken) const {
+  RegUnitMask Blocked = P.Excluded;
+  for (Range R : ranges(P)) {
+    Blocked |= Taken.query(R.Start, R.End);
+    if (!~Blocked)
+      break;
+  }
+  return Blocked;
+}
+
+/// Of equal hints the last wins: a move before a two-address instruction can
+/// often be merged into it, and one after it cannot.
+PhysReg Assigner::findHint(const Piece &P, RegUnitMask Blocked) const {
+  PhysReg Best = 0;
+  float BestCost = 0;
+  for (const Use &U : uses(P)) {
+    if (U.Hint && U.Cost >= BestCost && !(State.getUnits(U.Hint) & Blocked)) {
+      Best = U.Hint;
+      BestCost = U.Cost;
+    }
+  }
+  return Best;
+}
+
+/// The units that are not worth saving in the prologue for this piece.
+RegUnitMask Assigner::findTooCostly(const Piece &P) const {
+  bool IsWorthSaving = !State.Webs[P.Web].Home.isConstant() ||
+                       P.Weight >= TinyWeight ||
+                       P.Benefit > 2 * State.getBlockCost(0);
+  return IsWorthSaving ? 0 : State.UntouchedUnits;
+}
+
+PhysReg Assigner::choose(const Piece &P, RegUnitMask Blocked) const {
+  RegClassId Class = State.Webs[P.Web].Class;
+  if (PhysReg Reg = P.HasHints ? findHint(P, Blocked) : 0)
+    return Reg;
+  if (PhysReg Reg = State.findRegister(Class, Blocked | State.UntouchedUnits))
+    return Reg;
+  return State.findRegister(Class, Blocked | findTooCostly(P));
+}
+
+void Assigner::assign(uint32_t Id, PhysReg Reg) {
+  Piece &P = Pieces[Id];
+  P.Reg = Reg;
+  RegUnitMask Units = State.getUnits(Reg);
+  State.UntouchedUnits &= ~Units;
+  for (Range R : ranges(P)) {
+    State.Busy.add(Units, R.Start, R.End);
+    for (RegUnitMask Left = Units; Left; Left &= Left - 1) {
+      uint32_t *Row = getOwners(std::countr_zero(Left));
+      std::fill(Row + R.Start, Row + R.End, Id);
+    }
+  }
+}
+
+void Assigner::enqueue(uint32_t Id) {
+  // Positive floats are ordered as their bits are.
+  uint64_t Weight = std::bit_cast<uint32_t>(Pieces[Id].Weight);
+  Queue.push_back(Weight << 32 | ~Id);
+  std::ranges::push_heap(Queue);
+}
+
+/// Lists what `Reg` holds in the way of `P`. Fails if that is too much to evict
+/// or costs `Cost` or more; otherwise lowers `Cost`.
+bool Assigner::findVictims(const Piece &P, PhysReg Reg, float &Cost) {
+  Victims.clear();
+  float Total = 0;
+  for (RegUnitMask Left = State.getUnits(Reg); Left; Left &= Left - 1) {
+    const uint32_t *Row = getOwners(std::countr_zero(Left));
+    for (Range R : ranges(P)) {
+      uint32_t Slot = R.Start;
+      while ((Slot = State.Busy.findFirst(Left & -Left, Slot, R.End)) < R.End) {
+        const Piece &Victim = Pieces[Row[Slot]];
+        if (!llvm::is_contained(Victims, Row[Slot])) {
+          Total += Victim.Weight;
+          if (Victim.Weight >= P.Weight || Total >= Cost ||
+              Victims.size() == MaxVictims)
+            return false;
+          Victims.push_back(Row[Slot]);
+        }
+        llvm::ArrayRef<Range> Held = ranges(Victim);
+        Slot = std::ranges::upper_bound(Held, Slot, {}, &Range::End)->End;
+      }
+    }
+  }
+  Cost = Total;
+  return true;
+}
+
+bool Assigner::evictFor(uint32_t Id) {
+  const Piece &P = Pieces[Id];
+  RegUnitMask Blocked = findBlocked(P, State.Fixed) | findTooCostly(P);
+  PhysReg Best = 0;
+  float Cost = INFINITY;
+  for (PhysReg Reg : State.getClass(State.Webs[P.Web].Class).Order) {
+    if (!(State.getUnits(Reg) & Blocked) && findVictims(P, Reg, Cost)) {
+      Best = Reg;
+      std::swap(Victims, BestVictims);
+    }
+  }
+  if (!Best)
+    return false;
+  for (uint32_t VictimId : BestVictims) {
+    Piece &Victim = Pieces[VictimId];
+    for (Range R : ranges(Victim))
+      State.Busy.remove(State.getUnits(Victim.Reg), R.Start, R.End);
+    Victim.Reg = 0;
+    ++Victim.Evictions;
+    enqueue(VictimId);
+  }
+  assign(Id, Best);
+  return true;
+}
+
+bool Assigner::place(uint32_t Id) {
+  const Piece &P = Pieces[Id];
+  if (P.Evictions > MaxEvictions)
+    return false;
+  if (PhysReg Reg = choose(P, findBlocked(P, State.Busy))) {
+    assign(Id, Reg);
+    return true;
+  }
+  return evictFor(Id);
+}
+
+void Assigner::recordResidences() {
+  State.Residences.clear();
+  for (uint32_t Id = 0; Id != Pieces.size(); ++Id) {
+    const Piece &P = Pieces[Id];
+    Web &W = State.Webs[P.Web];
+    if (!P.Reg)
+      continue;
+    if (Id == P.Web && !W.Home.isConstant()) {
+      W.Home = Location::reg(P.Reg);
+      continue;
+    }
+    W.NumResidences += P.NumRanges;
+  }
+  uint32_t Total = 0;
+  for (Web &W : State.Webs) {
+    W.FirstResidence = Total;
+    Total += std::exchange(W.NumResidences, 0);
+  }
+  State.Residences.resize(Total);
+  for (const Piece &P : Pieces) {
+    Web &W = State.Webs[P.Web];
+    if (P.Reg && W.Home != Location::reg(P.Reg))
+      for (Range R : ranges(P))
+        State.Residences[W.FirstResidence + W.NumResidences++] = {R.Start,
+                                                                  R.End, P.Reg};
+  }
+  for (const Web &W : State.Webs)
+    if (W.NumResidences > 1)
+      std::ranges::sort(llvm::MutableArrayRef(State.Residences)
+                            .slice(W.FirstResidence, W.NumResidences),
+                        {}, &Residence::Start);
+}
+
+} // namespace dagsel::regalloc

@@ -1,0 +1,87 @@
+// Gives each web a register, or cuts it into pieces that get one each.
+#pragma once
+
+#include "Machine/RegAlloc/RegionFinder.h"
+
+#include <memory>
+
+namespace dagsel::regalloc {
+
+class Assigner {
+public:
+  explicit Assigner(Allocation &State) : State(State), Regions(State) {}
+  /// Fails if one instruction needs more registers than there are.
+  bool run();
+
+private:
+  /// A part of a web's life that gets one register or none.
+  struct Piece {
+    uint32_t Web = 0;
+    uint32_t FirstRange = 0, NumRanges = 0;
+    uint32_t FirstUse = 0, NumUses = 0;
+    /// What a register saves in all, and what it saves for each slot it takes.
+    float Benefit = 0, Weight = 0;
+    /// The units that its operands do not accept.
+    RegUnitMask Excluded = 0;
+    PhysReg Reg = 0;
+    /// How many cuts have led to it, and how often it has lost its register.
+    uint8_t Generation = 0, Evictions = 0;
+    bool HasHints = false;
+    /// It only joins uses within a block.
+    bool IsRun = false;
+  };
+
+  llvm::ArrayRef<Range> ranges(const Piece &P) const {
+    return {Ranges.data() + P.FirstRange, P.NumRanges};
+  }
+  llvm::ArrayRef<Use> uses(const Piece &P) const {
+    return {State.Uses.data() + P.FirstUse, P.NumUses};
+  }
+  uint32_t *getOwners(unsigned Unit) const {
+    return Owners.get() + size_t{Unit} * State.getNumSlots();
+  }
+
+  // Assigner.cpp
+  void addWholePiece(uint32_t WebId);
+  void addRange(Piece &P, Range Slots);
+  void weigh(Piece &P) const;
+  RegUnitMask findTooCostly(const Piece &P) const;
+  RegUnitMask findBlocked(const Piece &P, const Occupancy &Taken) const;
+  PhysReg findHint(const Piece &P, RegUnitMask Blocked) const;
+  PhysReg choose(const Piece &P, RegUnitMask Blocked) const;
+  void assign(uint32_t Id, PhysReg Reg);
+  void enqueue(uint32_t Id);
+  bool findVictims(const Piece &P, PhysReg Reg, float &Cost);
+  bool evictFor(uint32_t Id);
+  bool place(uint32_t Id);
+  void recordResidences();
+
+  // Splitter.cpp
+  Piece startPiece(const Piece &Parent) const;
+  void extendPiece(Piece &P, Range Slots, uint32_t FirstUse, uint32_t EndUse);
+  uint32_t finishPiece(Piece &P);
+  void cutIntoStretches(const Piece &P);
+  bool canFormRegions(const Piece &P) const;
+  PhysReg chooseForRegion(const Piece &P);
+  void takeFromStretch(Piece &Region, Stretch &S, bool IsFree);
+  bool splitOffRegion(const Piece &P);
+  bool splitIntoRuns(const Piece &P, const Stretch &S);
+  bool split(uint32_t Id);
+
+  Allocation &State;
+  RegionFinder Regions;
+  /// The first ones are the whole webs, in order.
+  std::vector<Piece> Pieces;
+  std::vector<Range> Ranges;
+  /// A heap of weights, each over a piece's number.
+  std::vector<uint64_t> Queue;
+  /// The piece in each unit at each slot, valid only where there is one. It is
+  /// never cleared, so pages of unused registers cost no memory.
+  std::unique_ptr<uint32_t[]> Owners;
+  size_t OwnersSize = 0;
+  std::vector<uint32_t> Victims, BestVictims;
+  std::vector<Stretch> Stretches;
+  uint32_t NumUses = 0;
+};
+
+} // namespace dagsel::regalloc

@@ -1,0 +1,89 @@
+// Which register units are taken at each slot of a function.
+#pragma once
+
+#include "dagsel/Machine/InstrDesc.h"
+
+#include <array>
+#include <vector>
+
+namespace dagsel {
+
+/// A mask for each slot, under a pyramid whose every mask is the union of 16
+/// below it. One query answers for all registers at once, in time logarithmic
+/// in the length of the range. Ranges are half open.
+class Occupancy {
+public:
+  void reset(uint32_t NumSlots) {
+    for (std::vector<RegUnitMask> &Level : Levels) {
+      NumSlots = (NumSlots >> Log2FanOut) + 1;
+      Level.assign(NumSlots << Log2FanOut, 0);
+    }
+  }
+
+  RegUnitMask at(uint32_t Slot) const { return Levels[0][Slot]; }
+
+  RegUnitMask query(uint32_t From, uint32_t To) const {
+    RegUnitMask Units = 0;
+    const std::vector<RegUnitMask> *Level = Levels.data();
+    for (; To - From > FanOut && Level != &Levels.back(); ++Level) {
+      for (; From % FanOut != 0; ++From)
+        Units |= (*Level)[From];
+      for (; To % FanOut != 0; --To)
+        Units |= (*Level)[To - 1];
+      From >>= Log2FanOut;
+      To >>= Log2FanOut;
+    }
+    for (; From != To; ++From)
+      Units |= (*Level)[From];
+    return Units;
+  }
+
+  /// The first slot where one of `Units` is taken, or `To`.
+  uint32_t findFirst(RegUnitMask Units, uint32_t From, uint32_t To) const {
+    while (From < To && !(Levels[0][From] & Units)) {
+      unsigned Shift = 0;
+      for (unsigned Up = 1;
+           Up != NumLevels && !(Levels[Up][From >> (Up * Log2FanOut)] & Units);
+           ++Up)
+        Shift += Log2FanOut;
+      From = ((From >> Shift) + 1) << Shift;
+    }
+    return std::min(From, To);
+  }
+
+  /// The range must not be empty.
+  void add(RegUnitMask Units, uint32_t From, uint32_t To) {
+    uint32_t Last = To - 1;
+    for (std::vector<RegUnitMask> &Level : Levels) {
+      RegUnitMask *Masks = Level.data();
+      Masks[Last] |= Units;
+      for (uint32_t I = From; I != Last; ++I)
+        Masks[I] |= Units;
+      From >>= Log2FanOut;
+      Last >>= Log2FanOut;
+    }
+  }
+
+  void remove(RegUnitMask Units, uint32_t From, uint32_t To) {
+    uint32_t Last = To - 1;
+    for (uint32_t I = From; I <= Last; ++I)
+      Levels[0][I] &= ~Units;
+    for (unsigned Up = 1; Up != NumLevels; ++Up) {
+      From >>= Log2FanOut;
+      Last >>= Log2FanOut;
+      for (uint32_t I = From; I <= Last; ++I) {
+        RegUnitMask Union = 0;
+        for (uint32_t Child = 0; Child != FanOut; ++Child)
+          Union |= Levels[Up - 1][I * FanOut + Child];
+        Levels[Up][I] = Union;
+      }
+    }
+  }
+
+private:
+  static constexpr unsigned Log2FanOut = 4, FanOut = 1 << Log2FanOut;
+  static constexpr unsigned NumLevels = 4;
+  std::array<std::vector<RegUnitMask>, NumLevels> Levels;
+};
+
+} // namespace dagsel

@@ -1,0 +1,163 @@
+// A move is ready when no other still reads its target. When none is ready, the
+// rest are cycles, and copying one source aside opens one. The time is linear
+// in the number of moves.
+
+#include "Machine/RegAlloc/ParallelMove.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+#include <utility>
+
+namespace dagsel::regalloc {
+
+static constexpr unsigned NumUnitCells = 64;
+
+void ParallelMove::addPending(Move M) {
+  if (!M.From.isConstant() ||
+      State.Constants[M.From.getIndex()].Opcode != TargetOpcode::IMPLICIT_DEF)
+    Moves.push_back(M);
+}
+
+template <typename Visitor>
+void ParallelMove::forEachCell(Location Place, Visitor Visit) {
+  if (Place.isSlot())
+    Visit(Cells[NumUnitCells + Place.getIndex()]);
+  else if (Place.isReg())
+    for (RegUnitMask Left = State.getUnits(Place.getReg()); Left;
+         Left &= Left - 1)
+      Visit(Cells[std::countr_zero(Left)]);
+}
+
+bool ParallelMove::isReady(const Move &M) {
+  bool IsRead = false;
+  forEachCell(M.To, [&](const Cell &C) { IsRead |= C.NumReaders != 0; });
+  return !IsRead;
+}
+
+void ParallelMove::release(Location Source) {
+  forEachCell(Source, [&](Cell &C) {
+    if (--C.NumReaders == 0 && C.Writer != None && isReady(Moves[C.Writer]))
+      Ready.push_back(C.Writer);
+  });
+}
+
+Location ParallelMove::takeTemporarySlot() {
+  if (NumTemporariesInUse == TemporarySlots.size()) {
+    MachineFunction &MF = *State.MF;
+    unsigned Size =
+        std::ranges::max(MF.Tables->RegClasses, {}, &RegClassDesc::Size).Size;
+    TemporarySlots.push_back(MF.Frame.size());
+    MF.Frame.push_back({.Size = Size,
+                        .Log2Align = static_cast<uint8_t>(llvm::Log2_32(Size)),
+                        .Role = FrameObject::Spill});
+    Cells.resize(std::max(Cells.size(), NumUnitCells + MF.Frame.size()));
+  }
+  return Location::slot(TemporarySlots[NumTemporariesInUse++]);
+}
+
+void ParallelMove::breakCycle(Move &M) {
+  PhysReg Free = State.findRegister(M.Class, Unavailable);
+  Location Aside = Free ? Location::reg(Free) : takeTemporarySlot();
+  Unavailable |= State.getUnits(Free);
+  emitMove({Aside, M.From, M.Class});
+  forEachCell(Aside, [](Cell &C) { ++C.NumReaders; });
+  release(std::exchange(M.From, Aside));
+}
+
+void ParallelMove::emit(RegUnitMask Live) {
+  Unavailable = Live | State.ReservedUnits | State.UntouchedUnits;
+  NumTemporariesInUse = 0;
+  BorrowingSlot.reset();
+  if (Moves.size() == 1) {
+    emitMove(Moves.front());
+    restoreBorrowed();
+    return Moves.clear();
+  }
+
+  Cells.resize(std::max(Cells.size(), NumUnitCells + State.MF->Frame.size()));
+  for (uint32_t I = 0; I != Moves.size(); ++I) {
+    forEachCell(Moves[I].From, [](Cell &C) { ++C.NumReaders; });
+    forEachCell(Moves[I].To, [&](Cell &C) { C.Writer = I; });
+    for (Location Place : {Moves[I].From, Moves[I].To})
+      if (Place.isReg())
+        Unavailable |= State.getUnits(Place.getReg());
+  }
+  Ready.clear();
+  for (uint32_t I = 0; I != Moves.size(); ++I)
+    if (isReady(Moves[I]))
+      Ready.push_back(I);
+
+  // A move that is done has its source for a target.
+  size_t NextReady = 0;
+  for (size_t Next = 0; Next != Moves.size(); ++Next) {
+    for (int Attempt = 0; Attempt != 2; ++Attempt) {
+      for (; NextReady != Ready.size(); ++NextReady) {
+        Move &M = Moves[Ready[NextReady]];
+        emitMove(M);
+        forEachCell(M.To, [](Cell &C) { C.Writer = None; });
+        M.To = M.From;
+        release(M.From);
+      }
+      if (Move &M = Moves[Next];
+          Attempt == 0 && M.To != M.From && !M.From.isConstant())
+        breakCycle(M);
+    }
+  }
+  restoreBorrowed();
+  Moves.clear();
+}
+
+void ParallelMove::restoreBorrowed() {
+  if (Borrowed)
+    emitDirect(*std::exchange(Borrowed, std::nullopt));
+}
+
+void ParallelMove::emitMove(Move M) {
+  if (M.To.isReg() || M.From.isReg()) {
+    restoreBorrowed();
+    return emitDirect(M);
+  }
+  PhysReg Through = State.findRegister(M.Class, Unavailable);
+  if (!Through) {
+    Through =
+        State.findRegister(M.Class, State.ReservedUnits | State.UntouchedUnits);
+    if (!Borrowed || Borrowed->To != Location::reg(Through)) {
+      restoreBorrowed();
+      // All of the register must survive, whatever class its value has.
+      RegClassId Widest = M.Class;
+      llvm::ArrayRef<RegClassDesc> Classes = State.MF->Tables->RegClasses;
+      for (size_t Id = 0; Id != Classes.size(); ++Id)
+        if (Classes[Id].Size > Classes[Widest].Size &&
+            llvm::is_contained(Classes[Id].Order, Through))
+          Widest = Id;
+      if (!BorrowingSlot)
+        BorrowingSlot = takeTemporarySlot();
+      emitDirect({*BorrowingSlot, Location::reg(Through), Widest});
+      Borrowed = {Location::reg(Through), *BorrowingSlot, Widest};
+    }
+  }
+  emitDirect({Location::reg(Through), M.From, M.Class});
+  emitDirect({M.To, Location::reg(Through), M.Class});
+}
+
+void ParallelMove::emitDirect(Move M) {
+  MachineFunction &MF = *State.MF;
+  auto MakeOperand = [](Location Place, bool IsDef) {
+    return Place.isReg() ? MachineOperand::physical(Place.getReg(), IsDef)
+                         : MachineOperand::indexed(MachineOperand::FrameIndex,
+                                                   Place.getIndex());
+  };
+  if (!M.From.isConstant())
+    return MF.append(TargetOpcode::COPY,
+                     {MakeOperand(M.To, true), MakeOperand(M.From, false),
+                      MachineOperand::imm(M.Class)});
+  MachineInstr Original = State.Constants[M.From.getIndex()];
+  MF.append(Original.Opcode, {MakeOperand(M.To, true)});
+  for (unsigned No = 1; No != Original.NumOperands; ++No)
+    MF.Operands.push_back(MF.Operands[Original.FirstOperand + No]);
+  MF.Instrs.back().NumOperands = Original.NumOperands;
+}
+
+} // namespace dagsel::regalloc

@@ -1,0 +1,56 @@
+// Turns moves that happen at once into instructions.
+#pragma once
+
+#include "Machine/RegAlloc/Allocation.h"
+
+#include <optional>
+
+namespace dagsel::regalloc {
+
+class ParallelMove {
+public:
+  explicit ParallelMove(Allocation &State) : State(State) {}
+  /// Call it for each function.
+  void reset() { TemporarySlots.clear(); }
+
+  /// No two moves may write the same place.
+  void add(Move M) {
+    if (M.To != M.From)
+      addPending(M);
+  }
+  llvm::ArrayRef<Move> moves() const { return Moves; }
+  void clear() { Moves.clear(); }
+  /// Appends the moves to the function and forgets them. Beyond their targets,
+  /// they change no unit that is `Live` before or after them.
+  void emit(RegUnitMask Live);
+
+private:
+  /// A register unit or a spill slot.
+  struct Cell {
+    uint32_t NumReaders = 0, Writer = None;
+  };
+
+  void addPending(Move M);
+  template <typename Visitor> void forEachCell(Location Place, Visitor Visit);
+  bool isReady(const Move &M);
+  void release(Location Source);
+  void breakCycle(Move &M);
+  Location takeTemporarySlot();
+  void emitMove(Move M);
+  void emitDirect(Move M);
+  void restoreBorrowed();
+
+  Allocation &State;
+  std::vector<Move> Moves;
+  /// The units, then the frame objects. All are idle between calls.
+  std::vector<Cell> Cells;
+  std::vector<uint32_t> Ready;
+  std::vector<uint32_t> TemporarySlots;
+  unsigned NumTemporariesInUse = 0;
+  RegUnitMask Unavailable = 0;
+  /// How to give back a live register that moves between slots go through.
+  std::optional<Move> Borrowed;
+  std::optional<Location> BorrowingSlot;
+};
+
+} // namespace dagsel::regalloc

@@ -1,0 +1,39 @@
+// The register allocator, as a list of its stages.
+#pragma once
+
+#include "Machine/FrameLowering.h"
+#include "Machine/RegAlloc/Assigner.h"
+#include "Machine/RegAlloc/Coalescer.h"
+#include "Machine/RegAlloc/Liveness.h"
+#include "Machine/RegAlloc/Rewriter.h"
+
+namespace dagsel::regalloc {
+
+class RegisterAllocator {
+public:
+  /// Fails if one instruction needs more registers than there are.
+  bool run(MachineFunction &MF, const TargetInstrInfo &TII, FlowGraph &Flow,
+           RegisterUsage &Usage) {
+    State.MF = &MF;
+    State.TII = &TII;
+    State.Flow = &Flow;
+    State.ReservedUnits = TII.getReservedUnits(MF);
+    State.UntouchedUnits = TII.getCalleeSavedUnits();
+    Lives.run();
+    Webs.run();
+    if (!Registers.run())
+      return false;
+    Code.run(Usage.LiveOuts);
+    Usage.SavedUnits = TII.getCalleeSavedUnits() & ~State.UntouchedUnits;
+    return true;
+  }
+
+private:
+  Allocation State;
+  Liveness Lives{State};
+  Coalescer Webs{State};
+  Assigner Registers{State};
+  Rewriter Code{State};
+};
+
+} // namespace dagsel::regalloc

@@ -1,0 +1,214 @@
+// One pass copies the instructions, puts locations into their operands and
+// fills the gaps. The moves of an edge go at the end of its source or the start
+// of its target, if no other edge passes there or would notice them. Otherwise
+// they get a block of their own.
+
+#include "Machine/RegAlloc/Rewriter.h"
+
+#include <utility>
+
+namespace dagsel::regalloc {
+
+void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
+  MachineFunction &MF = *State.MF;
+  Spills.run();
+  Pending.reset();
+  EdgesToSplit.clear();
+  std::swap(OldInstrs, MF.Instrs);
+  MF.Instrs.clear();
+
+  uint32_t NumBlocks = MF.Blocks.size();
+  LiveOuts.assign(NumBlocks, 0);
+  for (uint32_t Id = 0; Id != NumBlocks; ++Id) {
+    rewriteBlock(Id);
+    LiveOuts[Id] = State.Busy.at(State.BlockStarts[Id + 1] - 1);
+    for (const MachineEdge &Edge : MF.edges(MF.Blocks[Id]))
+      LiveOuts[Id] |= State.Busy.at(State.BlockStarts[Edge.Target]);
+  }
+  Switches.clear();
+  for (const MachineJumpTable &Table : MF.JumpTables)
+    Switches.push_back(Table.Block);
+  std::ranges::sort(Switches);
+  for (FlowGraph::Predecessor Edge : EdgesToSplit) {
+    LiveOuts.push_back(
+        State.Busy.at(State.BlockStarts[MF.Edges[Edge.Edge].Target]));
+    splitEdge(Edge);
+  }
+  for (MachineBlock &Block : MF.Blocks)
+    Block.NumParams = 0;
+}
+
+void Rewriter::rewriteBlock(uint32_t Id) {
+  MachineFunction &MF = *State.MF;
+  MachineBlock &Block = MF.Blocks[Id];
+  llvm::ArrayRef<MachineInstr> Instrs(OldInstrs.data() + Block.FirstInstr,
+                                      Block.NumInstrs);
+  Block.FirstInstr = MF.Instrs.size();
+  if (Block.NumParams != 0 && State.Flow->predecessors(Id).size() == 1) {
+    addEdgeMoves(State.Flow->predecessors(Id).front());
+    emitEdge(State.Flow->predecessors(Id).front());
+  }
+
+  uint32_t Slot = State.BlockStarts[Id] + 2, Exit = State.BlockExits[Id];
+  for (MachineInstr MI : Instrs) {
+    bool HasFixedDefs = rewriteOperands(MI, Slot);
+    emitGap(Slot);
+    if (Slot == Exit)
+      emitExits(Id, true);
+    if (MI.Opcode != TargetOpcode::COPY)
+      MF.Instrs.push_back(MI);
+    Slot += 2;
+    if (HasFixedDefs)
+      rewriteFixedDefs(MI, Slot);
+  }
+  if (Slot == Exit) {
+    emitGap(Slot);
+    emitExits(Id, false);
+  }
+  Block.NumInstrs = MF.Instrs.size() - Block.FirstInstr;
+}
+
+static void setLocation(MachineOperand &Op, Location Place) {
+  Op.Role =
+      Place.isReg() ? MachineOperand::Physical : MachineOperand::FrameIndex;
+  Op.Value = Place.getIndex();
+  Op.FixedReg = 0;
+}
+
+/// Adds the moves that fixed and tied uses need. Leaves the fixed defs, and
+/// returns whether there are any.
+bool Rewriter::rewriteOperands(const MachineInstr &MI, uint32_t Slot) {
+  MachineFunction &MF = *State.MF;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
+  bool HasFixedDefs = false;
+  // Backwards, so that a tied use still finds its def's value.
+  for (unsigned No = Ops.size(); No-- != 0;) {
+    MachineOperand &Op = Ops[No];
+    if (!Op.isVirtual())
+      continue;
+    if (Op.IsDef && Op.FixedReg) {
+      HasFixedDefs = true;
+      continue;
+    }
+    int DefNo = getTiedDef(MI, Desc, No);
+    if (!Op.FixedReg && DefNo < 0) {
+      setLocation(Op, State.locate(Op.Value, Slot + Op.IsDef));
+      continue;
+    }
+    Location Place = Op.FixedReg ? Location::reg(Op.FixedReg)
+                                 : State.locate(Ops[DefNo].Value, Slot);
+    Pending.add({Place, State.locateSource(Op.Value, Slot),
+                 MF.VirtRegClasses[Op.Value]});
+    setLocation(Op, Place);
+  }
+  return HasFixedDefs;
+}
+
+void Rewriter::rewriteFixedDefs(const MachineInstr &MI, uint32_t NextGap) {
+  MachineFunction &MF = *State.MF;
+  for (MachineOperand &Op : MF.operands(MI)) {
+    if (!Op.isVirtual())
+      continue;
+    const Value &V = State.Values[Op.Value];
+    Location Place = Location::reg(Op.FixedReg);
+    if (V.LocalEnd != NextGap || V.ForeignUses != None)
+      Pending.add({State.locate(Op.Value, NextGap), Place,
+                   MF.VirtRegClasses[Op.Value]});
+    setLocation(Op, Place);
+  }
+}
+
+void Rewriter::emitGap(uint32_t Slot) {
+  Spills.forEachMove(Slot, [&](Move M) { Pending.add(M); });
+  if (!Pending.moves().empty())
+    Pending.emit(State.Busy.at(Slot - 1) | State.Busy.at(Slot));
+}
+
+void Rewriter::addEdgeMoves(FlowGraph::Predecessor From) {
+  const MachineFunction &MF = *State.MF;
+  const MachineEdge &Edge = MF.Edges[From.Edge];
+  uint32_t End = State.BlockStarts[From.Block + 1];
+  const VirtReg *NextParam = MF.params(MF.Blocks[Edge.Target]).data();
+  for (VirtReg Arg : MF.args(Edge)) {
+    uint32_t Param = index(*NextParam++), WebId = State.Values[Param].Web;
+    if (WebId == None || WebId == State.Values[index(Arg)].Web)
+      continue;
+    Pending.add({State.locate(Param, State.BlockStarts[Edge.Target]),
+                 State.locateSource(index(Arg), End),
+                 MF.VirtRegClasses[Param]});
+  }
+}
+
+void Rewriter::emitEdge(FlowGraph::Predecessor From) {
+  uint32_t Target = State.MF->Edges[From.Edge].Target;
+  if (!Pending.moves().empty())
+    Pending.emit(State.Busy.at(State.BlockStarts[Target]));
+}
+
+/// Running a few moves in vain is better than the jump that a block of their
+/// own would need, unless the edge is rare in hot code.
+bool Rewriter::tryEmitBeforeBranch(FlowGraph::Predecessor From,
+                                   RegUnitMask &Taken) {
+  float Frequency = State.Flow->getFrequency(From.Block);
+  float Probability = State.Flow->getProbability(From.Edge);
+  float Wasted = Frequency * (1 - Probability) *
+                 static_cast<float>(Pending.moves().size());
+  constexpr float JumpCost = 5;
+  if (Wasted > JumpCost * State.getCost(Frequency * Probability))
+    return false;
+  RegUnitMask Written = 0;
+  for (const Move &M : Pending.moves()) {
+    if (!M.To.isReg())
+      return false;
+    Written |= State.getUnits(M.To.getReg());
+  }
+  if (Written & Taken)
+    return false;
+  Taken |= Written;
+  Pending.emit(Taken);
+  return true;
+}
+
+void Rewriter::emitExits(uint32_t Id, bool HasTerminator) {
+  const MachineFunction &MF = *State.MF;
+  const MachineBlock &Block = MF.Blocks[Id];
+  RegUnitMask Taken =
+      State.Busy.query(State.BlockExits[Id], State.BlockStarts[Id + 1]);
+  for (uint32_t E = Block.FirstEdge; E != Block.FirstEdge + Block.NumEdges;
+       ++E) {
+    uint32_t Target = MF.Edges[E].Target;
+    if (MF.Blocks[Target].NumParams == 0 ||
+        State.Flow->predecessors(Target).size() == 1)
+      continue;
+    addEdgeMoves({Id, E});
+    if (!HasTerminator) {
+      emitEdge({Id, E});
+    } else if (!Pending.moves().empty() &&
+               !tryEmitBeforeBranch({Id, E}, Taken)) {
+      Pending.clear();
+      EdgesToSplit.push_back({Id, E});
+    }
+  }
+}
+
+void Rewriter::splitEdge(FlowGraph::Predecessor From) {
+  MachineFunction &MF = *State.MF;
+  MachineBlock New;
+  New.FirstInstr = MF.Instrs.size();
+  addEdgeMoves(From);
+  emitEdge(From);
+  New.NumInstrs = MF.Instrs.size() - New.FirstInstr;
+  New.FirstEdge = MF.Edges.size();
+  New.NumEdges = 1;
+
+  uint32_t Target = std::exchange(MF.Edges[From.Edge].Target, MF.Blocks.size());
+  MF.Edges.push_back({.Target = Target});
+  if (MF.getDesc(MF.instrs(MF.Blocks[From.Block]).back()).isIndirectBranch() &&
+      !std::ranges::binary_search(Switches, From.Block))
+    New.Label = std::exchange(MF.Blocks[Target].Label, SymbolId::None);
+  MF.Blocks.push_back(New);
+  State.Flow->addBlockOnEdge(From.Block, From.Edge, Target);
+}
+
+} // namespace dagsel::regalloc

@@ -1,0 +1,37 @@
+// Writes the allocated function.
+#pragma once
+
+#include "Machine/RegAlloc/ParallelMove.h"
+#include "Machine/RegAlloc/SpillCode.h"
+
+namespace dagsel::regalloc {
+
+class Rewriter {
+public:
+  explicit Rewriter(Allocation &State)
+      : State(State), Spills(State), Pending(State) {}
+  /// Sets `LiveOuts` to the units that may be live after each block.
+  void run(std::vector<RegUnitMask> &LiveOuts);
+
+private:
+  void rewriteBlock(uint32_t Id);
+  bool rewriteOperands(const MachineInstr &MI, uint32_t Slot);
+  void rewriteFixedDefs(const MachineInstr &MI, uint32_t NextGap);
+  void emitGap(uint32_t Slot);
+
+  void addEdgeMoves(FlowGraph::Predecessor Edge);
+  void emitEdge(FlowGraph::Predecessor Edge);
+  bool tryEmitBeforeBranch(FlowGraph::Predecessor Edge, RegUnitMask &Taken);
+  void emitExits(uint32_t Id, bool HasTerminator);
+  void splitEdge(FlowGraph::Predecessor Edge);
+
+  Allocation &State;
+  SpillCode Spills;
+  ParallelMove Pending;
+  std::vector<MachineInstr> OldInstrs;
+  std::vector<FlowGraph::Predecessor> EdgesToSplit;
+  /// The blocks that branch through a jump table, sorted.
+  std::vector<uint32_t> Switches;
+};
+
+} // namespace dagsel::regalloc
