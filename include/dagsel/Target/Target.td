@@ -10,8 +10,9 @@ class Target {
 }
 
 /// <Target>::Feature<record> in C++; `name` is its spelling in -mattr.
-class SubtargetFeature<string name> {
+class SubtargetFeature<string name, list<SubtargetFeature> implies = []> {
   string Name = name;
+  list<SubtargetFeature> Implies = implies;
 }
 /// Holds if the subtarget has all of `required` and none of `excluded`.
 class Predicate<list<SubtargetFeature> required,
@@ -137,6 +138,9 @@ class Instruction {
 
   /// Overrides isPredicable, which a PredicateOperand implies.
   bit isUnpredicable = false;
+  /// It moves the stack pointer, or reads the frame pointer.
+  bit needsFramePointer = false;
+
   bit isReturn = false;
   bit isEHScopeReturn = false;
   bit isBranch = false;
@@ -203,7 +207,8 @@ let isMeta = true in {
 // Patterns.
 
 /// The instructions run in the order of `results`, operands before their users.
-/// What they define, in that order, are the results of the matched node.
+/// What they define, in that order, are the results of the matched node. One
+/// with a name, as in (INSTR:$t ...), is a temporary for later ones instead.
 class Pattern<dag source, list<dag> results> {
   dag PatternToMatch = source;
   list<dag> ResultInstrs = results;
@@ -225,6 +230,8 @@ def zero_reg;
 def taken;
 /// The table of the br_jt that is being selected.
 def jumptable;
+/// (splatInPool N): 16 bytes of the constant pool that hold the 64-bit N twice.
+def splatInPool;
 
 // What every target selects in the same way.
 def : Pattern<(br), []>;

@@ -1,0 +1,140 @@
+// The best rule's next test is made once for every rule that shares it. A rule
+// may join that group ahead of a better one only if no node can match both, so
+// the table always picks what trying the rules one by one would have picked.
+
+#include "Patterns/DecisionTree.h"
+
+#include "llvm/TableGen/Error.h"
+
+using namespace llvm;
+
+namespace dagsel::tblgen {
+namespace {
+
+/// A rule and the tests that it has yet to pass.
+struct Pending {
+  unsigned Variant;
+  std::vector<MatchStep> Tests;
+  auto operator<=>(const Pending &) const = default;
+};
+using PendingList = std::vector<Pending>;
+
+class Builder {
+public:
+  Builder(const StepOperands &Operands, std::vector<MatchStep> &Steps)
+      : Operands(Operands), Steps(Steps) {}
+
+  /// Appends steps that try `Rules`, and notes in `Failures` those whose jump
+  /// must lead to whatever is tried next.
+  void build(PendingList Rules, std::vector<unsigned> &Failures) {
+    std::vector<unsigned> ToNext;
+    while (!Rules.empty()) {
+      for (unsigned Step : std::exchange(ToNext, {}))
+        Steps[Step].Jump = Steps.size();
+      if (Rules[0].Tests.empty()) {
+        Steps.push_back({MatchStep::Accept, 0, 0,
+                         static_cast<uint16_t>(Rules[0].Variant), 0});
+        return;
+      }
+      buildGroup(Rules, ToNext);
+    }
+    append_range(Failures, ToNext);
+  }
+
+private:
+  bool exclusive(const MatchStep &A, const MatchStep &B) const {
+    if (A.Op != B.Op || A.Slot != B.Slot)
+      return false;
+    if (is_contained(
+            {MatchStep::Type, MatchStep::PayloadType, MatchStep::CondCode},
+            A.Op))
+      return !(Operands.TypeSets[A.Arg] & Operands.TypeSets[B.Arg]);
+    return (A.Op == MatchStep::Opcode || A.Op == MatchStep::Integer) &&
+           A.Arg != B.Arg;
+  }
+
+  bool exclusive(const Pending &A, const Pending &B) const {
+    return any_of(A.Tests, [&](const MatchStep &X) {
+      return any_of(B.Tests,
+                    [&](const MatchStep &Y) { return exclusive(X, Y); });
+    });
+  }
+
+  /// Takes from `Rules` those that share the first test, or for an opcode, that
+  /// ask for any opcode in the same slot.
+  void buildGroup(PendingList &Rules, std::vector<unsigned> &Failures) {
+    MatchStep First = Rules[0].Tests[0];
+    std::map<MatchStep, PendingList> Cases;
+    PendingList Left;
+    for (Pending &Rule : Rules) {
+      auto Shared = find_if(Rule.Tests, [&](const MatchStep &T) {
+        return T == First || (T.Op == MatchStep::Opcode && exclusive(T, First));
+      });
+      if (Shared == Rule.Tests.end() ||
+          !all_of(Left, [&](const Pending &Better) {
+            return exclusive(Better, Rule);
+          })) {
+        Left.push_back(std::move(Rule));
+        continue;
+      }
+      PendingList &Case = Cases[*Shared];
+      Rule.Tests.erase(Shared);
+      Case.push_back(std::move(Rule));
+    }
+    Rules = std::move(Left);
+
+    Failures.push_back(Steps.size());
+    if (Cases.size() == 1) {
+      Steps.push_back(First);
+      return build(std::move(Cases.begin()->second), Failures);
+    }
+    Steps.push_back({MatchStep::SwitchOpcode, First.Slot, 0,
+                     static_cast<uint16_t>(Cases.size()), 0});
+    unsigned Case = Steps.size();
+    append_range(Steps, make_first_range(Cases));
+    for (PendingList &List : make_second_range(Cases)) {
+      Steps[Case++].Jump = Steps.size();
+      build(std::move(List), Failures);
+    }
+  }
+
+  const StepOperands &Operands;
+  std::vector<MatchStep> &Steps;
+};
+
+} // namespace
+
+DecisionTree::DecisionTree(const PatternSet &Set)
+    : Roots(ISD::OpcodeLimit), Entries(NumSimpleTypes),
+      Steps{{MatchStep::Reject, 0, 0, 0, 0}} {
+  std::map<PendingList, uint16_t> Built;
+  for (const auto &[Opc, Root] : Set.Roots) {
+    uint16_t Row = Entries.size();
+    Roots[Opc] = {Row, Root.KeySlot};
+    Entries.resize(Row + NumSimpleTypes);
+    for (const auto &[Type, Rules] : Root.ByType) {
+      PendingList List;
+      for (const MatchRule &Rule : Rules) {
+        Pending &Added = List.emplace_back(
+            Pending{Variants.intern({Rule.Source, Rule.Emit}), {}});
+        for (const Test &T : Rule.Tests)
+          Added.Tests.push_back(T.Step);
+      }
+      auto [Entry, IsNew] = Built.emplace(List, Steps.size());
+      if (IsNew) {
+        // What fails for good keeps its jump of zero, to the Reject step.
+        std::vector<unsigned> Failures;
+        Builder(Set.Operands, Steps).build(std::move(List), Failures);
+        RulesAt[Entry->second] = Rules;
+      }
+      if (Type == typeBit(SimpleType::Other))
+        std::fill_n(Entries.begin() + Row, NumSimpleTypes, Entry->second);
+      else
+        Entries[Row + std::countr_zero(Type)] = Entry->second;
+    }
+  }
+  if (Steps.size() > UINT16_MAX)
+    PrintFatalError("the matcher table has more than 65535 steps");
+}
+
+} // namespace dagsel::tblgen

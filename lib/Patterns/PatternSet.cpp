@@ -1,0 +1,185 @@
+#include "Patterns/PatternSet.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/Record.h"
+
+using namespace llvm;
+
+namespace dagsel::tblgen {
+
+std::string locationOf(const Record *Def) {
+  SMLoc Loc = Def->getLoc().front();
+  unsigned Buffer = SrcMgr.FindBufferContainingLoc(Loc);
+  StringRef Path = SrcMgr.getMemoryBuffer(Buffer)->getBufferIdentifier();
+  return (sys::path::filename(Path) + ":" +
+          Twine(SrcMgr.FindLineNumber(Loc, Buffer)))
+      .str();
+}
+
+/// Reads (set $def..., source) as Pat<source, (INSTR $use...)>.
+static SourcePattern patternOf(const InstrModel &Instr,
+                               const DagInit *Pattern) {
+  const Record *Def = Instr.Def;
+  RecordKeeper &Records = Def->getRecords();
+  std::vector<const Init *> Uses;
+  std::vector<const StringInit *> Names;
+  for (const NamedOperand &Operand : drop_begin(Instr.Operands, Instr.NumDefs))
+    if (!Operand.Def->isSubClassOf("OperandWithDefaultOps")) {
+      Uses.push_back(UnsetInit::get(Records));
+      Names.push_back(StringInit::get(Records, Operand.Name));
+    }
+  SourcePattern Result{
+      Def, Pattern, {DagInit::get(Def->getDefInit(), Uses, Names)}, {}};
+  if (Pattern->getOperatorAsDef(Def->getLoc())->getName() != "set")
+    return Result;
+
+  if (Pattern->getNumArgs() < 2)
+    PrintFatalError(Def, "'set' needs a def and a pattern");
+  unsigned Last = Pattern->getNumArgs() - 1;
+  for (unsigned I = 0; I != Last; ++I)
+    if (I >= Instr.NumDefs ||
+        Pattern->getArgNameStr(I) != Instr.Operands[I].Name)
+      PrintFatalError(
+          Def, "'set' must name the first defs of the instruction, in order");
+  // The class of the def constrains the type of the root, as in (GPR (add
+  // ...)).
+  Result.Source =
+      DagInit::get(Instr.Operands[0].Def->getDefInit(), {Pattern->getArg(Last)},
+                   {Pattern->getArgName(Last)});
+  return Result;
+}
+
+PatternSet::PatternSet(const TargetModel &Target) : Target(Target) {
+  std::vector<SourcePattern> All;
+  for (const InstrModel &Instr : Target.Instrs)
+    for (const Init *Pattern :
+         Instr.Def->getValueAsListInit("Pattern")->getElements())
+      All.push_back(patternOf(Instr, cast<DagInit>(Pattern)));
+  for (const Record *Def : definitionsOf(Target.Records, "Pattern"))
+    All.push_back({Def,
+                   Def->getValueAsDag("PatternToMatch"),
+                   Def->getValueAsListInit("ResultInstrs")->getElements(),
+                   {}});
+  stable_sort(All, [](const SourcePattern &A, const SourcePattern &B) {
+    return A.Def->getID() < B.Def->getID();
+  });
+  for (SourcePattern &Pattern : All)
+    addSource(std::move(Pattern));
+
+  for (RootRules &Root : make_second_range(Roots))
+    for (std::vector<MatchRule> &Rules : make_second_range(Root.ByType))
+      stable_sort(Rules, [](const MatchRule &A, const MatchRule &B) {
+        return std::tie(B.Complexity, A.Cost) < std::tie(A.Complexity, B.Cost);
+      });
+}
+
+void PatternSet::addSource(SourcePattern Pattern) {
+  SourcePattern &Added = Sources.emplace_back(std::move(Pattern));
+  const Record *Def = Added.Def;
+  // An alternative that does not suit the types is dropped, if another does.
+  std::string Conflict;
+  bool AnySuits = false;
+  for (PatternNode &Tree : parsePattern(Added.Source, Def, Target.Types)) {
+    if (std::string Found = inferTypes(Tree, Target.Types, Target.LegalTypes);
+        !Found.empty()) {
+      Conflict = Found;
+      continue;
+    }
+    AnySuits = true;
+    std::as_const(Tree).walk([&](const PatternNode &N) {
+      Added.MayLoad |= N.hasProperty("SDNPMayLoad");
+      Added.MayStore |= N.hasProperty("SDNPMayStore");
+      Added.HasSideEffects |= N.hasProperty("SDNPSideEffect");
+    });
+    std::vector<const Record *> RootNodes;
+    if (Tree.Role == PatternNode::Operator)
+      RootNodes = {Tree.Def};
+    else if (Tree.Role == PatternNode::Integer)
+      RootNodes = {Target.Records.getDef("imm")};
+    else if (Tree.Role == PatternNode::Complex)
+      RootNodes = Tree.Def->getValueAsListOfDefs("RootNodes");
+    if (RootNodes.empty())
+      PrintFatalError(Def, "the root of a pattern must be a node, or a "
+                           "ComplexPattern with roots");
+    for (const PatternNode &Variant : commutedVariants(Tree))
+      for (const Record *Root : RootNodes)
+        addRules(Variant, Root);
+  }
+  if (!AnySuits)
+    PrintFatalError(Def, Conflict);
+}
+
+/// Bigger and more particular patterns go first.
+static int complexityOf(const PatternNode &Tree, ArrayRef<Test> Tests) {
+  int Complexity = 0;
+  Tree.walk([&](const PatternNode &N) {
+    if (N.Role == PatternNode::Complex)
+      Complexity += N.Def->getValueAsInt("Complexity");
+    else if (N.Role != PatternNode::Any)
+      Complexity += N.Role == PatternNode::Integer ? 6 : 3;
+  });
+  return Complexity + count_if(Tests, [](const Test &T) {
+           return is_contained({MatchStep::Predicate, MatchStep::CondCode,
+                                MatchStep::Same, MatchStep::Features},
+                               T.Step.Op);
+         });
+}
+
+void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
+  SourcePattern &Pattern = Sources.back();
+  ISD::NodeType Opc = Target.opcodeOf(Root);
+  const Record *Profile = Root->getValueAsDef("TypeProfile");
+  bool HasResult = Profile->getValueAsInt("NumResults") > 0;
+  bool KeyIsOperand = Profile->getValueAsInt("NumOperands") > 0 &&
+                      (!HasResult || ISD::hasTrait(Opc, ISD::KeyedByOperand));
+  if (KeyIsOperand && Tree.Role == PatternNode::Complex)
+    PrintFatalError(Pattern.Def, "a ComplexPattern cannot be the root for '" +
+                                     Root->getName() + "'");
+  RootRules &Rules = Roots[Opc];
+  Rules.Node = Root;
+  Rules.KeySlot = KeyIsOperand;
+
+  // A node with no typed key, such as a call, is tried whatever its type.
+  bool HasKey = KeyIsOperand || HasResult;
+  TypeSet Keys = !HasKey ? typeBit(SimpleType::Other)
+                         : (KeyIsOperand ? Tree.Children[0] : Tree).Type.Set;
+  for (TypeSet Key : members(Keys)) {
+    PatternNode Typed = Tree;
+    if (HasKey && Key != Keys) {
+      (KeyIsOperand ? Typed.Children[0] : Typed).Type.Set = Key;
+      if (!inferTypes(Typed, Target.Types, Target.LegalTypes).empty())
+        continue;
+    }
+    Bindings Names;
+    MatchRule Rule;
+    Rule.Source = Sources.size() - 1;
+    Rule.Tests = lowerToTests(*this, Typed, Rules.KeySlot, Pattern.Def,
+                              OpenedSlots[Opc], Names);
+    Rule.Emit = lowerResult(*this, Pattern, Typed, Names);
+    Rule.Complexity = complexityOf(Typed, Rule.Tests) +
+                      Pattern.Def->getValueAsInt("AddedComplexity");
+    for (unsigned Instr : Pattern.Instrs)
+      Rule.Cost += 256 + Target.Instrs[Instr].Def->getValueAsInt("Size");
+
+    // Commuting (add $a, $b) gives the same tests, and so nothing new.
+    std::vector<MatchRule> &List = Rules.ByType[Key];
+    if (none_of(List, [&](const MatchRule &Other) {
+          return Other.Source == Rule.Source &&
+                 std::ranges::equal(Other.Tests, Rule.Tests, {}, &Test::Step,
+                                    &Test::Step);
+        }))
+      List.push_back(std::move(Rule));
+  }
+}
+
+std::string PatternSet::getName(const SourcePattern &Pattern) const {
+  std::vector<StringRef> Names;
+  Names.reserve(Pattern.Instrs.size());
+  for (unsigned Instr : Pattern.Instrs)
+    Names.push_back(Target.Instrs[Instr].Def->getName());
+  return Names.empty() ? "no instruction" : join(Names, ", ");
+}
+
+} // namespace dagsel::tblgen

@@ -1,0 +1,177 @@
+// Integer arithmetic and logic.
+
+/// The forms of an operation of the ADD group, numbered `digit`, at one width.
+multiclass BinaryForms<string mnemonic, int digit, IntWidth w, bit commutes> {
+  defvar op = mnemonic#w.Suffix;
+  defvar opcode = !or(!shl(digit, 3), w.WideBit);
+  let Defs = [EFLAGS] in {
+    def mr : X86Inst<(outs), (ins w.Mem:$dst, w.RC:$b), op#"\t$b, $dst",
+        (encode (modrm w.Prefixes, opcode, $b, $dst))>;
+    def mi : X86Inst<(outs), (ins w.Mem:$dst, i32imm:$b), op#"\t$b, $dst",
+        (encode (aluImm w.Prefixes, digit, $dst, $b))>;
+    let Constraints = "$a = $dst" in {
+      def rm : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.Mem:$b), op#"\t$b, $dst",
+          (encode (modrm w.Prefixes, !or(opcode, 2), $dst, $b))>;
+      let isAdd = !eq(digit, 0), isConvertibleToThreeAddress = !eq(digit, 0) in
+      if !ge(w.Bits, 32) then {
+        let MemoryForm = NAME#"rm", isCommutable = commutes in
+        def rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b), op#"\t$b, $dst",
+            (encode (modrm w.Prefixes, opcode, $b, $dst))>;
+        let MemoryForm = NAME#"mi" in
+        def ri : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, i32imm:$b), op#"\t$b, $dst",
+            (encode (aluImm w.Prefixes, digit, $dst, $b))>;
+      }
+    }
+  }
+}
+
+class Form<string name, int width, string form> {
+  Instruction I = !cast<Instruction>(name#width#form);
+}
+
+/// Puts (op (load p), C) ahead of the form that loads C to fold the load.
+defvar PrefersImmediate = 3;
+
+multiclass Binary<string mnemonic, int digit, SDNode op, bit commutes = true> {
+  foreach w = [W8, W16, W32, W64] in {
+    defm NAME#w.Bits : BinaryForms<mnemonic, digit, w, commutes>;
+    defvar inRegisters = !if(!eq(w.Bits, 64), 64, 32);
+    def : Pat<(op w.RC:$a, $b), (Form<NAME, inRegisters, "rr">.I $a, $b)>;
+    let AddedComplexity = PrefersImmediate in
+    def : Pat<(op w.RC:$a, simm32:$b), (Form<NAME, inRegisters, "ri">.I $a, $b)>;
+    def : Pat<(op w.RC:$a, (load addr:$p)), (Form<NAME, w.Bits, "rm">.I $a, $p)>;
+    def : Pat<(store (op (load addr:$p), w.RC:$b), addr:$p),
+              (Form<NAME, w.Bits, "mr">.I $p, $b)>;
+    def : Pat<(store (op (w.VT (load addr:$p)), simm32:$b), addr:$p),
+              (Form<NAME, w.Bits, "mi">.I $p, $b)>;
+  }
+}
+defm ADD : Binary<"add", 0, add>;
+defm OR  : Binary<"or", 1, or>;
+defm AND : Binary<"and", 4, and>;
+defm SUB : Binary<"sub", 5, sub, false>;
+defm XOR : Binary<"xor", 6, xor>;
+
+// Writing the low half of a register clears the high half.
+let AddedComplexity = !add(PrefersImmediate, 1) in
+def : Pat<(and i64:$a, uimm32:$b), (AND32ri $a, $b)>;
+
+// A mask of the low bits is a zero extension, which needs no tied register.
+let AddedComplexity = PrefersImmediate in {
+  def : Pat<(and TypeChoice<[i16, i32, i64]>:$x, 0xff), (MOVZX32rr8 $x)>;
+  def : Pat<(and TypeChoice<[i32, i64]>:$x, 0xffff), (MOVZX32rr16 $x)>;
+  def : Pat<(and i64:$x, 0xffffffff), (MOVZX64rr32 $x)>;
+}
+
+/// An operation on one operand, in place.
+multiclass Unary<string mnemonic, int opcode, int digit> {
+  foreach w = [W8, W16, W32, W64] in {
+    defvar asm = mnemonic#w.Suffix#"\t$dst";
+    defvar encoding = (encode (modrm w.Prefixes, !or(opcode, w.WideBit), digit, $dst));
+    let mayLoad = true, mayStore = true in
+    def NAME#w.Bits#m : X86Inst<(outs), (ins w.Mem:$dst), asm, encoding>;
+    let Constraints = "$a = $dst", MemoryForm = NAME#w.Bits#"m" in
+    if !ge(w.Bits, 32) then
+      def NAME#w.Bits#r : X86Inst<(outs w.RC:$dst), (ins w.RC:$a), asm, encoding>;
+  }
+}
+defm NOT : Unary<"not", 0xF6, 2>;
+let Defs = [EFLAGS] in {
+  defm NEG : Unary<"neg", 0xF6, 3>;
+  // These two leave the carry flag alone, so they stand in for an ADD only
+  // after allocation, when it is known who reads the flags.
+  defm INC : Unary<"inc", 0xFE, 0>;
+  defm DEC : Unary<"dec", 0xFE, 1>;
+}
+
+multiclass UnaryPatterns<string name, PatFrag op> {
+  let AddedComplexity = PrefersImmediate in {
+    def : Pat<(op UpTo32:$a), (Form<name, 32, "r">.I $a)>;
+    def : Pat<(op i64:$a), (Form<name, 64, "r">.I $a)>;
+  }
+  foreach w = [W8, W16, W32, W64] in
+    def : Pat<(store (op (w.VT (load addr:$p))), addr:$p),
+              (Form<name, w.Bits, "m">.I $p)>;
+}
+defm : UnaryPatterns<"NOT", not>;
+defm : UnaryPatterns<"NEG", ineg>;
+
+// Booleans.
+def : Pat<(and i1:$a, $b), (AND32rr $a, $b)>;
+def : Pat<(or i1:$a, $b), (OR32rr $a, $b)>;
+def : Pat<(xor i1:$a, $b), (XOR32rr $a, $b)>;
+def : Pat<(not i1:$a), (XOR32ri $a, 1)>;
+def : Pat<(i1 (trunc $a)), (AND32ri $a, 1)>;
+def : Pat<(UpTo32 (sext i1:$a)), (NEG32r (MOVZX32rr8 $a))>;
+def : Pat<(i64 (sext i1:$a)), (NEG64r (MOVZX32rr8 $a))>;
+
+// Carry chains.
+let Uses = [EFLAGS], Defs = [EFLAGS], Constraints = "$a = $dst" in
+foreach op = ["adc", "sbb"] in {
+  defvar digit = !if(!eq(op, "adc"), 2, 3);
+  let isCommutable = !eq(op, "adc") in
+  def !toupper(op)#"64rr" : X86Inst<(outs GR64:$dst), (ins GR64:$a, GR64:$b),
+      op#"q\t$b, $dst", (encode (modrm RexW, !or(!shl(digit, 3), 1), $b, $dst))>;
+  def !toupper(op)#"64ri" : X86Inst<(outs GR64:$dst), (ins GR64:$a, i32imm:$b),
+      op#"q\t$b, $dst", (encode (aluImm RexW, digit, $dst, $b))>;
+}
+multiclass CarryChain<SDNode op, string low, string high> {
+  def : Pattern<(op i64:$a0, $a1, $b0, $b1),
+                [(Form<low, 64, "rr">.I $a0, $b0), (Form<high, 64, "rr">.I $a1, $b1)]>;
+  def : Pattern<(op i64:$a0, $a1, $b0, simm32:$b1),
+                [(Form<low, 64, "rr">.I $a0, $b0), (Form<high, 64, "ri">.I $a1, $b1)]>;
+}
+defm : CarryChain<add_parts, "ADD", "ADC">;
+defm : CarryChain<sub_parts, "SUB", "SBB">;
+
+// Multiplication and division.
+multiclass MultiplyDivide<IntWidth w, FixedRegister A, FixedRegister D,
+                          string extend> {
+  defvar imul = "imul"#w.Suffix;
+  let Defs = [EFLAGS] in {
+    let Constraints = "$a = $dst" in {
+      def IMUL#NAME#rm : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.Mem:$b),
+          imul#"\t$b, $dst", (encode (modrm w.Prefixes, 0x0FAF, $dst, $b)),
+          [(set $dst, (mul $a, (load addr:$b)))]>;
+      let isCommutable = true, MemoryForm = "IMUL"#NAME#"rm" in
+      def IMUL#NAME#rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b),
+          imul#"\t$b, $dst", (encode (modrm w.Prefixes, 0x0FAF, $dst, $b)),
+          [(set $dst, (mul $a, $b))]>;
+    }
+    def IMUL#NAME#rmi : X86Inst<(outs w.RC:$dst), (ins w.Mem:$a, i32imm:$b),
+        imul#"\t$b, $a, $dst", (encode (imulImm w.Prefixes, $dst, $a, $b)),
+        [(set $dst, (mul (load addr:$a), simm32:$b))]>;
+    let MemoryForm = "IMUL"#NAME#"rmi" in
+    def IMUL#NAME#rri : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, i32imm:$b),
+        imul#"\t$b, $a, $dst", (encode (imulImm w.Prefixes, $dst, $a, $b)),
+        [(set $dst, (mul $a, simm32:$b))]>;
+
+    def MUL#NAME#r : X86Inst<(outs A:$lo, D:$hi), (ins A:$a, w.RC:$b),
+        "mul"#w.Suffix#"\t$b", (encode (modrm w.Prefixes, 0xF7, 4, $b)),
+        [(set $lo, $hi, (umul_lohi $a, $b))]>;
+    def IMUL#NAME#r : X86Inst<(outs A:$lo, D:$hi), (ins A:$a, w.RC:$b),
+        imul#"\t$b", (encode (modrm w.Prefixes, 0xF7, 5, $b)),
+        [(set $lo, $hi, (smul_lohi $a, $b))]>;
+    def DIV#NAME#r : X86Inst<(outs A:$quot, D:$rem), (ins A:$lo, D:$hi, w.RC:$b),
+        "div"#w.Suffix#"\t$b", (encode (modrm w.Prefixes, 0xF7, 6, $b))>;
+    def IDIV#NAME#r : X86Inst<(outs A:$quot, D:$rem), (ins A:$lo, D:$hi, w.RC:$b),
+        "idiv"#w.Suffix#"\t$b", (encode (modrm w.Prefixes, 0xF7, 7, $b))>;
+  }
+  def SIGNFILL#NAME : X86Inst<(outs D:$hi), (ins A:$lo), extend,
+      (encode (bytes w.Prefixes, 0x99))>;
+
+  def : Pat<(mulhu w.RC:$a, $b), (resultOf 1, (Form<"MUL", w.Bits, "r">.I $a, $b))>;
+  def : Pat<(mulhs w.RC:$a, $b), (resultOf 1, (Form<"IMUL", w.Bits, "r">.I $a, $b))>;
+  defvar unsigned = (Form<"DIV", w.Bits, "r">.I $a, (MOV32ri 0), $b);
+  defvar signed = (Form<"IDIV", w.Bits, "r">.I $a, (Form<"SIGNFILL", w.Bits, "">.I $a), $b);
+  def : Pat<(udivrem w.RC:$a, $b), unsigned>;
+  def : Pat<(sdivrem w.RC:$a, $b), signed>;
+  def : Pat<(udiv w.RC:$a, $b), unsigned>;
+  def : Pat<(sdiv w.RC:$a, $b), signed>;
+  def : Pat<(urem w.RC:$a, $b), (resultOf 1, unsigned)>;
+  def : Pat<(srem w.RC:$a, $b), (resultOf 1, signed)>;
+}
+defm "32" : MultiplyDivide<W32, InEAX, InEDX, "cltd">;
+defm "64" : MultiplyDivide<W64, InRAX, InRDX, "cqto">;
+def : Pat<(mul Narrow:$a, $b), (IMUL32rr $a, $b)>;
+def : Pat<(mul Narrow:$a, imm:$b), (IMUL32rri $a, $b)>;

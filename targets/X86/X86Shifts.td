@@ -1,0 +1,112 @@
+// Shifts, rotates and the instructions that count or move bits.
+
+/// The hardware reads only five bits of a count, or six for 64-bit operands, so
+/// a mask or an extension that keeps those is free.
+let AlwaysMatches = true in {
+  def count5 : ComplexPattern<iAny, 1, "selectShiftCount<5>", [], 0>;
+  def count6 : ComplexPattern<iAny, 1, "selectShiftCount<6>", [], 0>;
+}
+class CountOf<IntWidth w> {
+  ComplexPattern P = !if(!eq(w.Bits, 64), count6, count5);
+}
+def countImm : ImmXForm<(BitAnd Imm, (Minus Width, 1))>;
+
+multiclass Shift<string mnemonic, int digit, SDNode op> {
+  foreach w = [W64, W32, W16, W8] in {
+    defvar asm = mnemonic#w.Suffix#"\t$n, $dst";
+    // The low bits of a left shift are the same at 32 bits.
+    defvar width = !if(!and(!eq(op, shl), !lt(w.Bits, 32)), 32, w.Bits);
+    let Defs = [EFLAGS], Constraints = "$a = $dst" in
+    if !eq(width, w.Bits) then {
+      def NAME#w.Bits#ri : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, u8imm:$n), asm,
+          (encode (shiftImm w.Prefixes, digit, $dst, $n))>;
+      def NAME#w.Bits#rCL : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, InCL:$n), asm,
+          (encode (modrm w.Prefixes, !or(0xD2, w.WideBit), digit, $dst))>;
+    }
+    def : Pat<(op w.RC:$a, imm:$n),
+              (!cast<Instruction>(NAME#width#"ri") $a, (countImm $n))>;
+    def : Pat<(op w.RC:$a, CountOf<w>.P:$n),
+              (!cast<Instruction>(NAME#width#"rCL") $a, $n)>;
+  }
+}
+defm ROL : Shift<"rol", 0, rotl>;
+defm ROR : Shift<"ror", 1, rotr>;
+defm SHL : Shift<"shl", 4, shl>;
+defm SHR : Shift<"shr", 5, srl>;
+defm SAR : Shift<"sar", 7, sra>;
+
+// An addition can become an LEA, and so needs no copy.
+def : Pat<(shl UpTo32:$a, 1), (ADD32rr $a, $a)>;
+def : Pat<(shl i64:$a, 1), (ADD64rr $a, $a)>;
+
+/// $dst is shifted, and $b supplies the bits that come in.
+multiclass DoubleShift<string mnemonic, int opcode, IntWidth w> {
+  defvar asm = mnemonic#w.Suffix#"\t$n, $b, $dst";
+  let Defs = [EFLAGS], Constraints = "$a = $dst" in {
+    def rri : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b, u8imm:$n), asm,
+        (encode (modrm w.Prefixes, opcode, $b, $dst), (immediate 1, $n))>;
+    def rrCL : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b, InCL:$n), asm,
+        (encode (modrm w.Prefixes, !or(opcode, 1), $b, $dst))>;
+  }
+}
+
+multiclass BitCount<string mnemonic, int opcode, IntWidth w> {
+  let Defs = [EFLAGS] in
+  def rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a), mnemonic#w.Suffix#"\t$a, $dst",
+      (encode (modrm w.Prefixes, opcode, $dst, $a))>;
+}
+
+class LowestBit<string mnemonic, int digit, IntWidth w, dag source>
+    : X86Inst<(outs w.RC:$dst), (ins w.RC:$a), mnemonic#w.Suffix#"\t$a, $dst",
+              (encode (vex w.Prefixes, 0x0F38F3, digit, $dst, $a)),
+              [(set $dst, source)]>;
+
+class FlaglessShift<string mnemonic, int opcode, IntWidth w, SDNode op>
+    : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$n),
+              mnemonic#w.Suffix#"\t$n, $a, $dst",
+              (encode (vex w.Prefixes, opcode, $dst, $n, $a)),
+              [(set $dst, (op $a, CountOf<w>.P:$n))]>,
+      Requires<[HasBMI2]>;
+
+foreach w = [W32, W64] in {
+  defvar count = CountOf<w>.P;
+  defm SHLD#w.Bits : DoubleShift<"shld", 0x0FA4, w>;
+  defm SHRD#w.Bits : DoubleShift<"shrd", 0x0FAC, w>;
+  def : Pat<(fshl w.RC:$hi, $lo, imm:$n),
+            (Form<"SHLD", w.Bits, "rri">.I $hi, $lo, (countImm $n))>;
+  def : Pat<(fshr w.RC:$hi, $lo, imm:$n),
+            (Form<"SHRD", w.Bits, "rri">.I $lo, $hi, (countImm $n))>;
+  def : Pat<(fshl w.RC:$hi, $lo, count:$n), (Form<"SHLD", w.Bits, "rrCL">.I $hi, $lo, $n)>;
+  def : Pat<(fshr w.RC:$hi, $lo, count:$n), (Form<"SHRD", w.Bits, "rrCL">.I $lo, $hi, $n)>;
+
+  let Constraints = "$a = $dst" in
+  def BSWAP#w.Bits#r : X86Inst<(outs w.RC:$dst), (ins w.RC:$a),
+      "bswap"#w.Suffix#"\t$dst", (encode (plusReg w.Prefixes, 0x0FC8, $dst)),
+      [(set $dst, (bswap $a))]>;
+
+  defm BSR#w.Bits    : BitCount<"bsr", 0x0FBD, w>;
+  defm TZCNT#w.Bits  : BitCount<"tzcnt", 0xF30FBC, w>;
+  defm LZCNT#w.Bits  : BitCount<"lzcnt", 0xF30FBD, w>;
+  defm POPCNT#w.Bits : BitCount<"popcnt", 0xF30FB8, w>;
+  def : Pat<(ctlz_zero_undef w.RC:$a),
+            (XOR32ri (Form<"BSR", w.Bits, "rr">.I $a), !sub(w.Bits, 1))>;
+  // Without BMI this runs as BSF, which agrees on all but zero, and the flags.
+  def : Pat<(cttz_zero_undef w.RC:$a), (Form<"TZCNT", w.Bits, "rr">.I $a)>;
+  def : Pat<(cttz w.RC:$a), (Form<"TZCNT", w.Bits, "rr">.I $a)>, Requires<[HasBMI]>;
+  def : Pat<(ctpop w.RC:$a), (Form<"POPCNT", w.Bits, "rr">.I $a)>, Requires<[HasPOPCNT]>;
+  foreach op = [ctlz, ctlz_zero_undef] in
+    def : Pat<(op w.RC:$a), (Form<"LZCNT", w.Bits, "rr">.I $a)>, Requires<[HasLZCNT]>;
+
+  let Predicates = [HasBMI], Defs = [EFLAGS] in {
+    def ANDN#w.Bits#rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b),
+        "andn"#w.Suffix#"\t$b, $a, $dst", (encode (vex w.Prefixes, 0x0F38F2, $dst, $a, $b)),
+        [(set $dst, (and (not $a), $b))]>;
+    def BLSR#w.Bits#rr : LowestBit<"blsr", 1, w, (and (add $a, -1), $a)>;
+    def BLSMSK#w.Bits#rr : LowestBit<"blsmsk", 2, w, (xor (add $a, -1), $a)>;
+    def BLSI#w.Bits#rr : LowestBit<"blsi", 3, w, (and (ineg $a), $a)>;
+  }
+  def SHLX#w.Bits#rr : FlaglessShift<"shlx", 0x660F38F7, w, shl>;
+  def SHRX#w.Bits#rr : FlaglessShift<"shrx", 0xF20F38F7, w, srl>;
+  def SARX#w.Bits#rr : FlaglessShift<"sarx", 0xF30F38F7, w, sra>;
+}
+def : Pat<(bswap i16:$a), (ROL16ri $a, 8)>;

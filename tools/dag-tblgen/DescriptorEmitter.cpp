@@ -1,0 +1,191 @@
+// -gen-descriptors: the MachineTables of a target.
+
+#include "Output.h"
+#include "Patterns/PatternSet.h"
+
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace dagsel;
+using namespace dagsel::tblgen;
+
+namespace {
+
+class DescriptorEmitter {
+public:
+  explicit DescriptorEmitter(const RecordKeeper &Records)
+      : Target(Records), Patterns(Target) {
+    // Of several instructions, any one might be the one with the effect.
+    for (const SourcePattern &Pattern : Patterns.Sources)
+      if (Pattern.Instrs.size() == 1)
+        SoleResultOf[Target.Instrs[Pattern.Instrs[0]].Def].push_back(&Pattern);
+  }
+
+  void run(raw_ostream &OS) {
+    emitSourceFileHeader("Register and instruction descriptors", OS);
+    OS << "namespace dagsel::" << Target.Name << " {\n";
+    writeRegisters(OS);
+    writeInstructions(OS);
+    OS << "constinit const MachineTables Machine{Registers, RegClasses, "
+          "Instrs};\n} // namespace dagsel::"
+       << Target.Name << "\n";
+  }
+
+private:
+  void writeRegisters(raw_ostream &OS) const {
+    writeArray(OS, "RegisterDesc", "Registers", Target.Registers,
+               [&](const RegisterModel &Reg) {
+                 if (!Reg.Def)
+                   OS << "{\"noreg\", 0, 0, -1}";
+                 else
+                   OS << "{" << quoted(Reg.Def->getName()) << ", "
+                      << hex(Reg.Units) << ", "
+                      << Reg.Def->getValueAsInt("HWEncoding") << ", "
+                      << Reg.Def->getValueAsInt("DwarfNumber") << "}";
+               });
+    for (const RegClassModel &Class : Target.RegClasses)
+      writeArray(
+          OS, "PhysReg", Class.Def->getName() + "Order", Class.Order,
+          [&](PhysReg Reg) { OS << Target.Registers[Reg].Def->getName(); });
+    writeArray(OS, "RegClassDesc", "RegClasses", Target.RegClasses,
+               [&](const RegClassModel &Class) {
+                 StringRef Name = Class.Def->getName();
+                 OS << "{" << quoted(Name) << ", " << Name << "Order, "
+                    << hex(Class.Units) << ", " << Class.Size << ", "
+                    << Class.Def->getValueAsInt("NameIndex") << "}";
+               });
+  }
+
+  bool inferEffect(const Record *Def, StringRef Field,
+                   bool SourcePattern::*Effect) {
+    bool IsUnset = false;
+    bool Declared = Def->getValueAsBitOrUnset(Field, IsUnset);
+    for (const SourcePattern *Pattern : SoleResultOf[Def]) {
+      if (!(Pattern->*Effect))
+        continue;
+      if (!IsUnset && !Declared)
+        PrintError(Def, "'" + Def->getName() + "' says " + Field +
+                            " = false, but its pattern at " +
+                            locationOf(Pattern->Def) + " implies " + Field);
+      return true;
+    }
+    return Declared;
+  }
+
+  bool hasFlag(const InstrModel &Instr, InstrFlag Flag, StringRef Field) {
+    auto HasOperand = [&](uint8_t Kind) {
+      return any_of(Instr.Slots,
+                    [&](const OperandDesc &Slot) { return Slot.Flags & Kind; });
+    };
+    const Record *Def = Instr.Def;
+    switch (Flag) {
+    case InstrFlag::Variadic:
+      return Instr.IsVariadic;
+    case InstrFlag::HasOptionalDef:
+      return HasOperand(OperandDesc::OptionalDef);
+    case InstrFlag::Predicable:
+      return !Def->getValueAsBit("isUnpredicable") &&
+             (Def->getValueAsBit(Field) || HasOperand(OperandDesc::Predicate));
+    case InstrFlag::MayLoad:
+      return inferEffect(Def, Field, &SourcePattern::MayLoad);
+    case InstrFlag::MayStore:
+      return inferEffect(Def, Field, &SourcePattern::MayStore);
+    case InstrFlag::HasSideEffects:
+      return inferEffect(Def, Field, &SourcePattern::HasSideEffects);
+    default:
+      return Def->getValueAsBit(Field);
+    }
+  }
+
+  uint64_t flagsOf(const InstrModel &Instr) {
+    uint64_t Flags = 0;
+#define DAGSEL_INSTR_FLAG(Enumerator, Field)                                   \
+  Flags |= uint64_t{hasFlag(Instr, InstrFlag::Enumerator, #Field)}             \
+           << index(InstrFlag::Enumerator);
+#include "dagsel/Machine/InstrFlags.def"
+    return Flags;
+  }
+
+  const InstrModel &relatedForm(const InstrModel &Instr,
+                                StringRef Field) const {
+    StringRef Name = Instr.Def->getValueAsString(Field);
+    const Record *Def = Target.Records.getDef(Name.empty() ? "INVALID" : Name);
+    if (!Def || !Def->isSubClassOf("Instruction"))
+      PrintFatalError(Instr.Def, Field + " names '" + Name +
+                                     "', which is not an instruction");
+    return Target.Instrs[Target.numberOf(Def)];
+  }
+
+  /// Which slot of `Instr` its memory form replaces, and the bytes it accesses.
+  static std::pair<unsigned, int64_t> memoryOperand(const InstrModel &Instr,
+                                                    const InstrModel &Form) {
+    if (Form.Def->getName() == "INVALID")
+      return {0, 0};
+    auto Address = find_if(Form.Operands, [](const NamedOperand &Op) {
+      return Op.Def->isSubClassOf("MemoryOperand");
+    });
+    if (Address != Form.Operands.end()) {
+      // Without its def, the form updates a tied operand in place, or stores.
+      bool DropsTiedDef = Form.Operands.size() + 1 == Instr.Operands.size();
+      unsigned Slot = Address->FirstSlot + DropsTiedDef;
+      if ((DropsTiedDef || Form.Operands.size() == Instr.Operands.size()) &&
+          Slot < Instr.Slots.size() &&
+          Instr.Slots[Slot].Role == OperandDesc::Register &&
+          Form.NumDefs + DropsTiedDef == Instr.NumDefs)
+        return {Slot, Address->Def->getValueAsInt("AccessSize")};
+    }
+    PrintFatalError(Instr.Def, "'" + Form.Def->getName() +
+                                   "' is not this instruction with an address "
+                                   "in place of one register use");
+  }
+
+  void writeInstructions(raw_ostream &OS) {
+    Interner<std::string> OperandLists;
+    std::vector<const Record *> SchedClasses =
+        definitionsOf(Target.Records, "SchedClass");
+    std::string Table;
+    raw_string_ostream Rows(Table);
+    writeArray(
+        Rows, "InstrDesc", "Instrs", Target.Instrs,
+        [&](const InstrModel &Instr) {
+          std::string List;
+          raw_string_ostream Slots(List);
+          for (const OperandDesc &Slot : Instr.Slots)
+            Slots << "{OperandDesc::Kind(" << +Slot.Role << "), " << +Slot.Flags
+                  << ", " << +Slot.RegClass << ", " << +Slot.FixedReg << ", "
+                  << +Slot.TiedTo << "}, ";
+          const Record *Def = Instr.Def,
+                       *Sched = Def->getValueAsOptionalDef("Sched");
+          const InstrModel &MemoryForm = relatedForm(Instr, "MemoryForm");
+          auto [Slot, Bytes] = memoryOperand(Instr, MemoryForm);
+          Rows << "{" << quoted(Def->getName()) << ", "
+               << (List.empty()
+                       ? "nullptr"
+                       : "Operands" + std::to_string(OperandLists.intern(List)))
+               << ", " << hex(flagsOf(Instr)) << ", "
+               << hex(Target.unitsOf(Def->getValueAsListOfDefs("Uses"))) << ", "
+               << hex(Target.unitsOf(Def->getValueAsListOfDefs("Defs"))) << ", "
+               << MemoryForm.Def->getName() << ", "
+               << relatedForm(Instr, "RelaxedForm").Def->getName() << ", "
+               << (Sched ? find(SchedClasses, Sched) - SchedClasses.begin() + 1
+                         : 0)
+               << ", " << Slot << ", " << Bytes << ", " << Instr.Slots.size()
+               << ", " << Instr.NumDefs << ", " << Def->getValueAsInt("Size")
+               << "}";
+        });
+    for (auto [Number, List] : enumerate(OperandLists.values()))
+      OS << "constexpr OperandDesc Operands" << Number << "[] = {" << List
+         << "};\n";
+    OS << "\n" << Table;
+  }
+
+  TargetModel Target;
+  PatternSet Patterns;
+  std::map<const Record *, std::vector<const SourcePattern *>> SoleResultOf;
+};
+
+} // namespace
+
+static TableGen::Emitter::OptClass<DescriptorEmitter>
+    Option("gen-descriptors", "Generate register and instruction descriptors");

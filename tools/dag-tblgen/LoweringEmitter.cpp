@@ -1,0 +1,48 @@
+// -gen-lowering: the tables that drive the legalizer.
+
+#include "Output.h"
+#include "Patterns/Actions.h"
+
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace dagsel;
+using namespace dagsel::tblgen;
+
+static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
+  TargetModel Target(Records);
+  emitSourceFileHeader("Legalization tables", OS);
+  OS << "namespace dagsel::" << Target.Name << " {\n";
+  writeArray(OS, "ActionRow", "Actions", readActions(Target),
+             [&](const ActionModel &Action) {
+               OS << "{" << hex(Action.Required) << ", " << hex(Action.Types)
+                  << ", " << hex(Action.SecondTypes) << ", "
+                  << Action.Node->getValueAsString("Opcode")
+                  << ", LegalizeAction::"
+                  << Action.Def->getValueAsString("Action") << "}";
+             });
+  writeArray(OS, "CondCodeRow", "ExpandedCondCodes",
+             definitionsOf(Records, "ExpandCondCodes"), [&](const Record *Def) {
+               OS << "{"
+                  << hex(Target.Types.get(Def->getValueAsListOfDefs("Types")))
+                  << ", " << hex(conditionsOf(Def)) << "}";
+             });
+  auto WriteNode = [&](const Record *Node) {
+    OS << quoted(
+        (Target.Name + "ISD::" + Node->getValueAsString("Opcode")).str());
+  };
+  writeArray(OS, "const char *", "NodeNames", Target.PureNodes, WriteNode);
+  writeArray(OS, "const char *", "EffectNodeNames", Target.EffectNodes,
+             WriteNode);
+  writeArray(OS, "const char *", "RegisterNames", Target.Registers,
+             [&](const RegisterModel &Reg) {
+               OS << quoted(Reg.Def ? Reg.Def->getName() : "noreg");
+             });
+  OS << "constinit const LoweringTables Lowering{" << hex(Target.LegalTypes)
+     << ", Actions, ExpandedCondCodes, NodeNames, EffectNodeNames, "
+        "RegisterNames};\n} // namespace dagsel::"
+     << Target.Name << "\n";
+}
+
+static TableGen::Emitter::Opt Option("gen-lowering", emitLowering,
+                                     "Generate the legalizer's tables");
