@@ -1,0 +1,44 @@
+// Turns machine code and a module's data into an ELF object or assembly text.
+#pragma once
+
+#include <memory>
+
+namespace llvm {
+class Error;
+class raw_ostream;
+} // namespace llvm
+
+namespace dagsel {
+
+struct MachineFunction;
+class Module;
+class TargetEmitter;
+
+/// Symbols and data may be added to the module until `finish`.
+class FileWriter {
+public:
+  virtual ~FileWriter() = default;
+
+  /// Defines `MF.Info.Symbol`. `MF` has been through all of MachinePasses, and
+  /// `Target` is the emitter of its subtarget. Errors do not name the function.
+  virtual llvm::Error addFunction(const MachineFunction &MF,
+                                  const TargetEmitter &Target) = 0;
+  /// Writes the module's data and completes the file.
+  virtual llvm::Error finish() = 0;
+};
+
+// `Target` is the emitter of the module's own subtarget. It, `M` and `Out` must
+// outlive the writer.
+
+/// Writes nothing before `finish`, and nothing at all if that fails.
+std::unique_ptr<FileWriter> createObjectWriter(const Module &M,
+                                               const TargetEmitter &Target,
+                                               bool IsPIC,
+                                               llvm::raw_ostream &Out);
+/// For GNU as.
+std::unique_ptr<FileWriter> createAssemblyWriter(const Module &M,
+                                                 const TargetEmitter &Target,
+                                                 bool IsPIC,
+                                                 llvm::raw_ostream &Out);
+
+} // namespace dagsel
