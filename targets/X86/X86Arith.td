@@ -32,25 +32,29 @@ class Form<string name, int width, string form> {
 /// Puts (op (load p), C) ahead of the form that loads C to fold the load.
 defvar PrefersImmediate = 3;
 
-multiclass Binary<string mnemonic, int digit, SDNode op, bit commutes = true> {
-  foreach w = [W8, W16, W32, W64] in {
+multiclass Binary<string mnemonic, int digit, bit commutes = true> {
+  foreach w = [W8, W16, W32, W64] in
     defm NAME#w.Bits : BinaryForms<mnemonic, digit, w, commutes>;
-    defvar inRegisters = !if(!eq(w.Bits, 64), 64, 32);
-    def : Pat<(op w.RC:$a, $b), (Form<NAME, inRegisters, "rr">.I $a, $b)>;
-    let AddedComplexity = PrefersImmediate in
-    def : Pat<(op w.RC:$a, simm32:$b), (Form<NAME, inRegisters, "ri">.I $a, $b)>;
-    def : Pat<(op w.RC:$a, (load addr:$p)), (Form<NAME, w.Bits, "rm">.I $a, $p)>;
-    def : Pat<(store (op (load addr:$p), w.RC:$b), addr:$p),
-              (Form<NAME, w.Bits, "mr">.I $p, $b)>;
-    def : Pat<(store (op (w.VT (load addr:$p)), simm32:$b), addr:$p),
-              (Form<NAME, w.Bits, "mi">.I $p, $b)>;
-  }
 }
-defm ADD : Binary<"add", 0, add>;
-defm OR  : Binary<"or", 1, or>;
-defm AND : Binary<"and", 4, and>;
-defm SUB : Binary<"sub", 5, sub, false>;
-defm XOR : Binary<"xor", 6, xor>;
+defm ADD : Binary<"add", 0>;
+defm OR  : Binary<"or", 1>;
+defm AND : Binary<"and", 4>;
+defm SUB : Binary<"sub", 5, false>;
+defm XOR : Binary<"xor", 6>;
+
+foreach op = [add, or, and, sub, xor] in
+foreach w = [W8, W16, W32, W64] in {
+  defvar name = !toupper(!cast<string>(op));
+  defvar inRegisters = !if(!eq(w.Bits, 64), 64, 32);
+  def : Pat<(op w.RC:$a, $b), (Form<name, inRegisters, "rr">.I $a, $b)>;
+  let AddedComplexity = PrefersImmediate in
+  def : Pat<(op w.RC:$a, simm32:$b), (Form<name, inRegisters, "ri">.I $a, $b)>;
+  def : Pat<(op w.RC:$a, (load addr:$p)), (Form<name, w.Bits, "rm">.I $a, $p)>;
+  def : Pat<(store (op (load addr:$p), w.RC:$b), addr:$p),
+            (Form<name, w.Bits, "mr">.I $p, $b)>;
+  def : Pat<(store (op (w.VT (load addr:$p)), simm32:$b), addr:$p),
+            (Form<name, w.Bits, "mi">.I $p, $b)>;
+}
 
 // Writing the low half of a register clears the high half.
 let AddedComplexity = !add(PrefersImmediate, 1) in
@@ -160,10 +164,10 @@ multiclass MultiplyDivide<IntWidth w, FixedRegister A, FixedRegister D,
   def SIGNFILL#NAME : X86Inst<(outs D:$hi), (ins A:$lo), extend,
       (encode (bytes w.Prefixes, 0x99))>;
 
-  def : Pat<(mulhu w.RC:$a, $b), (resultOf 1, (Form<"MUL", w.Bits, "r">.I $a, $b))>;
-  def : Pat<(mulhs w.RC:$a, $b), (resultOf 1, (Form<"IMUL", w.Bits, "r">.I $a, $b))>;
-  defvar unsigned = (Form<"DIV", w.Bits, "r">.I $a, (MOV32ri 0), $b);
-  defvar signed = (Form<"IDIV", w.Bits, "r">.I $a, (Form<"SIGNFILL", w.Bits, "">.I $a), $b);
+  def : Pat<(mulhu w.RC:$a, $b), (resultOf 1, (!cast<Instruction>("MUL"#NAME#"r") $a, $b))>;
+  def : Pat<(mulhs w.RC:$a, $b), (resultOf 1, (!cast<Instruction>("IMUL"#NAME#"r") $a, $b))>;
+  defvar unsigned = (!cast<Instruction>("DIV"#NAME#"r") $a, (MOV32ri 0), $b);
+  defvar signed = (!cast<Instruction>("IDIV"#NAME#"r") $a, (!cast<Instruction>("SIGNFILL"#NAME) $a), $b);
   def : Pat<(udivrem w.RC:$a, $b), unsigned>;
   def : Pat<(sdivrem w.RC:$a, $b), signed>;
   def : Pat<(udiv w.RC:$a, $b), unsigned>;
