@@ -18,6 +18,58 @@ using llvm::ArrayRef;
 using llvm::ListSeparator;
 using llvm::StringRef;
 
+PayloadKind getPayloadKind(ISD::NodeType Opc) {
+  switch (Opc) {
+  case ISD::FrameIndex:
+  case ISD::EXTRACT_ELEMENT:
+  case ISD::EXTRACT_SUBVECTOR:
+  case ISD::INSERT_SUBVECTOR:
+    return PayloadKind::Number;
+  case ISD::LEGAL_PARTS:
+  case ISD::PREFETCH:
+  case ISD::DYNAMIC_STACKALLOC:
+  case ISD::FRAMEADDR:
+  case ISD::RETURNADDR:
+    return PayloadKind::OptionalNumber;
+  case ISD::Constant:
+  case ISD::ConstantFP:
+    return PayloadKind::Constant;
+  case ISD::GlobalAddress:
+  case ISD::TLS_ADDRESS:
+    return PayloadKind::Symbol;
+  case ISD::AssertZext:
+  case ISD::AssertSext:
+  case ISD::SIGN_EXTEND_INREG:
+    return PayloadKind::Type;
+  case ISD::SETCC:
+    return PayloadKind::Condition;
+  case ISD::VECTOR_SHUFFLE:
+    return PayloadKind::Mask;
+  case ISD::CALL:
+    return PayloadKind::Signature;
+  case ISD::LOWERED_CALL:
+  case ISD::LOWERED_RET:
+  case ISD::TAIL_CALL:
+    return PayloadKind::Registers;
+  default:
+    if (ISD::isTargetOpcode(Opc))
+      return PayloadKind::OptionalNumber;
+    return ISD::hasTrait(Opc, ISD::Memory) ? PayloadKind::Memory
+                                           : PayloadKind::None;
+  }
+}
+
+MVT getUsualMemoryType(const SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (ISD::hasTrait(Desc.Opc, ISD::KeyedByOperand) && !Desc.Ops.empty())
+    return DAG.getType(Desc.Ops[0]);
+  return Desc.VT == MVT::Other ? MVT() : Desc.VT;
+}
+
+void writeOffset(llvm::raw_ostream &OS, int64_t Offset) {
+  if (Offset)
+    OS << (Offset < 0 ? " - " : " + ") << llvm::AbsoluteValue(Offset);
+}
+
 void writeQuoted(llvm::raw_ostream &OS, StringRef Text) {
   OS << '"';
   llvm::printEscapedString(Text, OS);
@@ -89,40 +141,33 @@ void TextWriter::writeOpcode(ISD::NodeType Opc) {
   OS << Name;
 }
 
-/// The shortest decimal that reads back as the same value, or else the bits.
-static std::string formatFloat(const llvm::APFloat &Value) {
-  llvm::APInt Bits = Value.bitcastToAPInt();
-  llvm::APFloat Double = Value;
+std::string formatLiteral(const llvm::APInt &Bits, MVT VT) {
+  if (VT.isInteger())
+    return llvm::toString(Bits, 10, /*Signed=*/VT != MVT::i1);
+  llvm::APFloat Double(VT.getFloatSemantics(), Bits);
   bool IsInexact = true;
-  if (Value.isFinite())
+  if (Double.isFinite())
     Double.convert(llvm::APFloat::IEEEdouble(),
                    llvm::APFloat::rmNearestTiesToEven, &IsInexact);
   if (!IsInexact) {
     std::array<char, 32> Buffer;
     char *First = Buffer.data(), *Limit = First + Buffer.size();
     double Host = Double.convertToDouble();
-    StringRef Text(First, (Bits.getBitWidth() <= 32
-                               ? std::to_chars(First, Limit, float(Host))
-                               : std::to_chars(First, Limit, Host))
-                                  .ptr -
-                              First);
-    if (llvm::APFloat(Value.getSemantics(), Text).bitcastToAPInt() == Bits)
-      return Text.str();
+    char *Last = Bits.getBitWidth() <= 32
+                     ? std::to_chars(First, Limit, float(Host)).ptr
+                     : std::to_chars(First, Limit, Host).ptr;
+    std::string Text(First, Last);
+    if (llvm::APFloat(VT.getFloatSemantics(), Text).bitcastToAPInt() == Bits)
+      return Text;
   }
   return llvm::toString(Bits, 16, /*Signed=*/false, /*formatAsCLiteral=*/true,
                         /*UpperCase=*/false);
 }
 
 void TextWriter::writeConstant(SDValue V) {
-  const Node &N = DAG[V];
-  if (N.Opc == ISD::ConstantFP)
-    OS << formatFloat(DAG.getConstantFPValue(V));
-  else if (N.Opc == ISD::Constant)
-    DAG.getConstantBits(V).print(OS, /*isSigned=*/N.VT != MVT::i1);
-  else if (N.Opc == ISD::UNDEF)
-    OS << "undef";
-  else
-    writeOperand(V);
+  OS << (DAG.isUndef(V)
+             ? "undef"
+             : formatLiteral(DAG.getConstantBits(V), DAG.getType(V)));
 }
 
 void TextWriter::writeMemOperand(SDValue V) {
@@ -133,14 +178,11 @@ void TextWriter::writeMemOperand(SDValue V) {
     if (!Word.empty())
       OS << Comma << Word;
   };
-  MVT Usual = N.VT == MVT::Other ? MVT() : N.VT;
-  if (ISD::hasTrait(N.Opc, ISD::KeyedByOperand) && !DAG.operands(N).empty())
-    Usual = DAG.getType(DAG.getOperand(V, 0));
   WriteWord(keywords::AtomicOperations[index(Mem.Operation)]);
   WriteWord(keywords::Orderings[index(Mem.Ordering)]);
   WriteWord(keywords::IndexedModes[index(Mem.Indexing)]);
   WriteWord(keywords::Extensions[index(Mem.IndexedExtension)]);
-  if (Mem.MemVT && Mem.MemVT != Usual)
+  if (Mem.MemVT && Mem.MemVT != getUsualMemoryType(DAG, DAG.describe(V)))
     WriteWord(Mem.MemVT.getName());
   OS << Comma << "align " << Mem.getAlign();
   if (Mem.Log2SourceAlign)
@@ -191,94 +233,71 @@ void TextWriter::writeRegisters(ArrayRef<PhysReg> Registers) {
     if (Reg != 0 && Reg < Names.size())
       OS << Names[Reg];
     else
-      OS << unsigned(Reg);
+      OS << (Reg ? llvm::utostr(Reg) : "none");
   }
   OS << ')';
 }
 
+static bool isConstantVector(const Node &N) {
+  return N.Opc == ISD::BUILD_VECTOR && N.Block == BlockId::None;
+}
+
 void TextWriter::writePayload(SDValue V) {
   const Node &N = DAG[V];
-  ListSeparator Comma;
-  switch (N.Opc) {
-  case ISD::Constant:
-  case ISD::ConstantFP:
-    return writeConstant(V);
-  case ISD::BUILD_VECTOR:
+  PayloadKind Kind = getPayloadKind(N.Opc);
+  if ((Kind == PayloadKind::None && !isConstantVector(N)) ||
+      (Kind == PayloadKind::OptionalNumber && N.Payload == 0))
+    return;
+  ListSeparator Comma(Kind == PayloadKind::Mask ? "," : ", ");
+  OS << '<';
+  switch (Kind) {
+  case PayloadKind::None:
     for (SDValue Lane : DAG.operands(N)) {
       OS << Comma;
       writeConstant(Lane);
     }
-    return;
-  case ISD::GlobalAddress:
-  case ISD::TLS_ADDRESS:
-    writeSymbol(OS, DAG.getModule(), N.getSymbol(), Options.SymbolNumbers);
-    if (int64_t Offset = N.getSymbolOffset())
-      OS << (Offset < 0 ? " - " : " + ") << std::abs(Offset);
-    return;
-  case ISD::AssertZext:
-  case ISD::AssertSext:
-  case ISD::SIGN_EXTEND_INREG:
-    OS << N.getPayloadType().getName();
-    return;
-  case ISD::SETCC:
-    OS << ISD::getCondCodeName(N.getCondCode());
-    return;
-  case ISD::VECTOR_SHUFFLE:
-    for (int Lane : DAG.getShuffleMask(N.Payload))
-      OS << (StringRef(Comma).empty() ? "" : ",")
-         << (Lane < 0 ? "u" : llvm::itostr(Lane));
-    return;
-  case ISD::CALL:
-    return writeSignature(DAG.getCallSignature(V));
-  case ISD::LOWERED_CALL:
-  case ISD::LOWERED_RET:
-  case ISD::TAIL_CALL: {
-    RegisterAssignment Registers = DAG.getRegisters(V);
-    writeRegisters(Registers.Operands);
-    if (!Registers.Results.empty()) {
-      OS << " -> ";
-      writeRegisters(Registers.Results);
-    }
-    return;
-  }
-  default:
-    if (ISD::hasTrait(N.Opc, ISD::Memory))
-      return writeMemOperand(V);
+    break;
+  case PayloadKind::Number:
+  case PayloadKind::OptionalNumber:
     OS << N.Payload;
+    break;
+  case PayloadKind::Constant:
+    writeConstant(V);
+    break;
+  case PayloadKind::Symbol:
+    writeSymbol(OS, DAG.getModule(), N.getSymbol(), Options.SymbolNumbers);
+    writeOffset(OS, N.getSymbolOffset());
+    break;
+  case PayloadKind::Type:
+    OS << N.getPayloadType().getName();
+    break;
+  case PayloadKind::Condition:
+    OS << ISD::getCondCodeName(N.getCondCode());
+    break;
+  case PayloadKind::Mask:
+    for (int Lane : DAG.getShuffleMask(N.Payload))
+      OS << Comma << (Lane < 0 ? "u" : llvm::itostr(Lane));
+    break;
+  case PayloadKind::Memory:
+    writeMemOperand(V);
+    break;
+  case PayloadKind::Signature:
+    writeSignature(DAG.getCallSignature(V));
+    break;
+  case PayloadKind::Registers:
+    writeRegisters(DAG.getRegisters(V).Operands);
+    if (!DAG.getRegisters(V).Results.empty()) {
+      OS << " -> ";
+      writeRegisters(DAG.getRegisters(V).Results);
+    }
+    break;
   }
-}
-
-static bool showsPayload(const Node &N) {
-  switch (N.Opc) {
-  case ISD::BUILD_VECTOR:
-    return N.Block == BlockId::None;
-  case ISD::SWITCH:
-  case ISD::BR_JT:
-  case ISD::BlockParam:
-    return false;
-  case ISD::Constant:
-  case ISD::ConstantFP:
-  case ISD::FrameIndex:
-  case ISD::SETCC:
-  case ISD::EXTRACT_ELEMENT:
-  case ISD::EXTRACT_SUBVECTOR... ISD::VECTOR_SHUFFLE:
-  case ISD::CALL:
-  case ISD::LOWERED_CALL:
-  case ISD::LOWERED_RET:
-  case ISD::TAIL_CALL:
-    return true;
-  default:
-    return N.Payload != 0 || ISD::hasTrait(N.Opc, ISD::Memory);
-  }
+  OS << '>';
 }
 
 void TextWriter::writeOperation(SDValue V) {
   writeOpcode(DAG.getOpcode(V));
-  if (!showsPayload(DAG[V]))
-    return;
-  OS << '<';
   writePayload(V);
-  OS << '>';
 }
 
 void TextWriter::writeOperand(SDValue V) {
@@ -286,11 +305,7 @@ void TextWriter::writeOperand(SDValue V) {
     return writeName(V);
   writeOpcode(DAG.getOpcode(V));
   OS << ':' << DAG.getType(V).getName();
-  if (!showsPayload(DAG[V]))
-    return;
-  OS << '<';
   writePayload(V);
-  OS << '>';
 }
 
 void TextWriter::writeOperands(ArrayRef<SDValue> Values) {
@@ -313,9 +328,8 @@ std::vector<std::string> TextWriter::getCasesByEdge(BlockId B) const {
       Add(EdgeIndex, llvm::utostr(Index));
   if (DAG.getOpcode(Branch) == ISD::SWITCH)
     for (const SwitchCase &Case : DAG.getSwitchCases(Branch))
-      Add(Case.EdgeIndex,
-          llvm::toString(DAG.getConstantBits(Case.Value), 10,
-                         /*Signed=*/DAG.getType(Case.Value) != MVT::i1));
+      Add(Case.EdgeIndex, formatLiteral(DAG.getConstantBits(Case.Value),
+                                        DAG.getType(Case.Value)));
   return Cases;
 }
 
@@ -343,8 +357,7 @@ void TextWriter::writeNode(SDValue V, SDValue Implied) {
   writeTypes(V);
   OS << " = ";
   writeOperation(V);
-  bool LanesAreShown = N.Opc == ISD::BUILD_VECTOR && showsPayload(N);
-  if (!DAG.operands(N).empty() && !LanesAreShown) {
+  if (!DAG.operands(N).empty() && !isConstantVector(N)) {
     OS << ' ';
     writeOperands(DAG.operands(N));
   }

@@ -27,6 +27,28 @@ struct TextOptions {
   bool ShowDead = false;
 };
 
+/// What stands between the angle brackets after an opcode.
+enum class PayloadKind : uint8_t {
+  None,
+  Number,
+  OptionalNumber, ///< Left out if it is zero.
+  Constant,
+  Symbol,
+  Type,
+  Condition,
+  Mask,
+  Memory,
+  Signature,
+  Registers,
+};
+PayloadKind getPayloadKind(ISD::NodeType Opc);
+/// The type in memory that goes without saying, if the node has one.
+MVT getUsualMemoryType(const SelectionDAG &DAG, const NodeDesc &Desc);
+
+/// ` + 4`, ` - 4`, or nothing for zero.
+void writeOffset(llvm::raw_ostream &OS, int64_t Offset);
+/// The shortest text that reads back as a scalar with these bits.
+std::string formatLiteral(const llvm::APInt &Bits, MVT VT);
 /// In double quotes, with `\XX` for what is not printable ASCII.
 void writeQuoted(llvm::raw_ostream &OS, llvm::StringRef Text);
 void writeSymbol(llvm::raw_ostream &OS, const Module &M, SymbolId Id,
