@@ -1,0 +1,146 @@
+// From high addresses to low, a frame holds the incoming arguments, the return
+// address, the saved registers, the locals, any dynamic allocations, and the
+// outgoing arguments. Locals are addressed from RSP unless it moves; then from
+// RBP, or from RBX if the frame is also aligned beyond what the ABI gives.
+
+#include "X86InstrInfo.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+
+namespace dagsel {
+
+using namespace X86;
+
+static constexpr uint64_t SlotSize = 8, RedZoneSize = 128;
+static constexpr unsigned Log2StackAlign = 4, StackAlign = 1 << Log2StackAlign;
+
+namespace {
+/// Settled before allocation, since it decides which registers are reserved.
+struct FrameShape {
+  bool IsRealigned, HasFramePointer, HasBasePointer;
+
+  explicit FrameShape(const MachineFunction &MF)
+      : IsRealigned(llvm::any_of(MF.Frame,
+                                 [](const FrameObject &Object) {
+                                   return Object.Log2Align > Log2StackAlign &&
+                                          Object.Role !=
+                                              FrameObject::IncomingArgument;
+                                 })),
+        HasFramePointer(IsRealigned || MF.NeedsFramePointer ||
+                        MF.Info.KeepFramePointer),
+        HasBasePointer(IsRealigned && MF.NeedsFramePointer) {}
+};
+} // namespace
+
+static RegUnitMask getUnits(const MachineFunction &MF, PhysReg Reg) {
+  return MF.Tables->Registers[Reg].Units;
+}
+
+/// Only a frame pointer makes the incoming arguments relative to RBP.
+static bool hasFramePointer(const FrameLayout &Frame) {
+  return Frame.IncomingArguments.Base == RBP;
+}
+
+static MachineOperand immediate(int64_t Value) {
+  return MachineOperand::imm(static_cast<int32_t>(Value));
+}
+
+uint32_t X86::getOutgoingAreaSize(const MachineFunction &MF) {
+  for (const FrameObject &Object : MF.Frame)
+    if (Object.Role == FrameObject::OutgoingArguments)
+      return llvm::alignTo(Object.Size, StackAlign);
+  return 0;
+}
+
+RegUnitMask X86InstrInfo::getReservedUnits(const MachineFunction &MF) const {
+  FrameShape Shape(MF);
+  return (Shape.HasFramePointer ? getUnits(MF, RBP) : 0) |
+         (Shape.HasBasePointer ? getUnits(MF, RBX) : 0);
+}
+
+uint64_t X86InstrInfo::getMaxFrameSize() const {
+  // The rest of a 32-bit displacement is for offsets into an object.
+  return (uint64_t{1} << 31) - (uint64_t{1} << 25);
+}
+
+void X86InstrInfo::planFrame(const MachineFunction &MF,
+                             FrameLayout &Frame) const {
+  FrameShape Shape(MF);
+  Frame.SavedUnits |= getReservedUnits(MF);
+  // The stack was aligned just before the return address was pushed.
+  uint64_t Pushed = SlotSize * (1 + std::popcount(Frame.SavedUnits));
+  uint64_t Align = std::max(SlotSize, uint64_t{1} << Frame.Log2LocalAlign);
+  uint64_t Outgoing = llvm::alignTo(
+      Frame.OutgoingSize,
+      MF.NeedsFramePointer ? std::max<uint64_t>(Align, StackAlign) : Align);
+  uint64_t Needed = Outgoing + Frame.LocalSize;
+  Frame.Locals = {Shape.HasBasePointer ? RBX : RSP,
+                  static_cast<int64_t>(Outgoing)};
+  Frame.OutgoingArguments = {RSP, 0};
+
+  if (Shape.IsRealigned) {
+    Frame.Log2LocalAlign =
+        std::max<uint8_t>(Frame.Log2LocalAlign, Log2StackAlign + 1);
+    Frame.Adjustment = Needed;
+  } else if (MF.NeedsFramePointer) {
+    uint64_t Depth = llvm::alignTo(Pushed + Frame.LocalSize, StackAlign);
+    Frame.Adjustment = Depth + Outgoing - Pushed;
+    Frame.Locals = {RBP, static_cast<int64_t>(2 * SlotSize - Depth)};
+  } else {
+    Frame.Adjustment =
+        llvm::alignTo(Pushed + Needed, MF.HasCalls ? StackAlign : Align) -
+        Pushed;
+    if (!MF.HasCalls && !MF.Info.NoRedZone && Frame.OutgoingSize == 0 &&
+        Frame.Adjustment <= RedZoneSize)
+      Frame.Locals.Offset =
+          -static_cast<int64_t>(std::exchange(Frame.Adjustment, 0));
+  }
+  if (Shape.HasFramePointer)
+    Frame.IncomingArguments = {RBP, 2 * SlotSize};
+  else
+    Frame.IncomingArguments = {RSP,
+                               static_cast<int64_t>(Pushed + Frame.Adjustment)};
+}
+
+void X86InstrInfo::emitPrologue(MachineFunction &MF,
+                                const FrameLayout &Frame) const {
+  for (PhysReg Reg : CalleeSavedRegs) {
+    if (Frame.SavedUnits & getUnits(MF, Reg))
+      MF.append(PUSH64r, {useOf(Reg)});
+    if (Reg == RBP && hasFramePointer(Frame))
+      MF.append(MOV64rr, {defOf(RBP), useOf(RSP)});
+  }
+  if (Frame.Adjustment == SlotSize)
+    MF.append(PUSH64r, {useOf(RAX)});
+  else if (Frame.Adjustment != 0)
+    MF.append(SUB64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
+  if (Frame.Log2LocalAlign > Log2StackAlign)
+    MF.append(AND64ri, {defOf(RSP), useOf(RSP),
+                        immediate(-(int64_t{1} << Frame.Log2LocalAlign))});
+  if (Frame.Locals.Base == RBX)
+    MF.append(MOV64rr, {defOf(RBX), useOf(RSP)});
+}
+
+void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
+                                MachineInstr Return) const {
+  if (MF.NeedsFramePointer || Frame.Log2LocalAlign > Log2StackAlign) {
+    int64_t BelowFramePointer =
+        SlotSize * (std::popcount(Frame.SavedUnits) - 1);
+    MF.append(LEA64r,
+              {defOf(RSP), useOf(RBP), {}, immediate(-BelowFramePointer)});
+  } else if (Frame.Adjustment == SlotSize &&
+             !llvm::is_contained(MF.operands(Return), useOf(RCX))) {
+    MF.append(POP64r, {defOf(RCX)});
+  } else if (Frame.Adjustment != 0) {
+    MF.append(ADD64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
+  }
+  for (PhysReg Reg : llvm::reverse(CalleeSavedRegs))
+    if (Frame.SavedUnits & getUnits(MF, Reg))
+      MF.append(POP64r, {defOf(Reg)});
+  MF.Instrs.push_back(Return);
+}
+
+} // namespace dagsel

@@ -1,0 +1,103 @@
+// Moves, spills and branches.
+
+#include "X86InstrInfo.h"
+
+#include <utility>
+
+namespace dagsel {
+
+using namespace X86;
+
+namespace {
+struct MoveOpcodes {
+  uint16_t Copy, Load, Store;
+};
+} // namespace
+
+static MoveOpcodes getMoves(RegClassId Class) {
+  switch (Class) {
+  case GR64RegClass:
+    return {MOV64rr, MOV64rm, MOV64mr};
+  case FR32RegClass:
+    return {MOVAPSrr, MOVSSrm, MOVSSmr};
+  case FR64RegClass:
+    return {MOVAPSrr, MOVSDrm, MOVSDmr};
+  case VR128RegClass:
+    return {MOVAPSrr, MOVAPSrm, MOVAPSmr};
+  default:
+    return {MOV32rr, MOV32rm, MOV32mr};
+  }
+}
+
+static MachineOperand offsetOf(StackAddress Address) {
+  return MachineOperand::imm(static_cast<int32_t>(Address.Offset));
+}
+
+X86InstrInfo::X86InstrInfo(const MachineTables &Tables, FeatureMask) {
+  for (PhysReg Reg : CalleeSavedRegs)
+    CalleeSavedUnits |= Tables.Registers[Reg].Units;
+}
+
+void X86InstrInfo::commute(MachineFunction &MF, const MachineInstr &MI) const {
+  const InstrDesc &Desc = MF.getDesc(MI);
+  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
+  std::swap(Ops[Desc.NumDefs], Ops[Desc.NumDefs + 1]);
+  // Conditions come in pairs that differ in the low bit.
+  if (Desc.isSelect())
+    Ops.back().Value ^= 1;
+}
+
+void X86InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
+                            RegClassId Class) const {
+  MF.append(getMoves(Class).Copy, {defOf(To), useOf(From)});
+}
+
+void X86InstrInfo::emitReload(MachineFunction &MF, PhysReg To,
+                              StackAddress From, RegClassId Class) const {
+  MF.append(getMoves(Class).Load,
+            {defOf(To), useOf(From.Base), {}, offsetOf(From)});
+}
+
+void X86InstrInfo::emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
+                             RegClassId Class) const {
+  MF.append(getMoves(Class).Store,
+            {useOf(To.Base), {}, offsetOf(To), useOf(From)});
+}
+
+void X86InstrInfo::emitMemoryForm(MachineFunction &MF, MachineInstr MI,
+                                  StackAddress Slot) const {
+  const InstrDesc &Desc = MF.getDesc(MI);
+  int DroppedDef = Desc.OperandList[Desc.MemoryOperand].TiedTo;
+  MachineInstr Folded = MF.makeInstr(Desc.MemoryForm, {});
+  for (int No = 0; No != MI.NumOperands; ++No) {
+    if (No == Desc.MemoryOperand)
+      MF.Operands.insert(MF.Operands.end(),
+                         {useOf(Slot.Base), {}, offsetOf(Slot)});
+    else if (No != DroppedDef)
+      MF.Operands.push_back(MF.Operands[MI.FirstOperand + No]);
+  }
+  Folded.NumOperands = MF.Operands.size() - Folded.FirstOperand;
+  MF.Instrs.push_back(Folded);
+}
+
+void X86InstrInfo::emitFrameAccess(MachineFunction &MF, MachineInstr MI,
+                                   unsigned OperandNo,
+                                   StackAddress Object) const {
+  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
+  Ops[OperandNo] = useOf(Object.Base);
+  Ops[OperandNo + AddrDisplacement].Value += offsetOf(Object).Value;
+  MF.Instrs.push_back(MI);
+}
+
+bool X86InstrInfo::invertBranch(MachineFunction &MF, MachineInstr &MI) const {
+  if (!MF.getDesc(MI).isConditionalBranch())
+    return false;
+  MF.operands(MI).back().Value ^= 1;
+  return true;
+}
+
+void X86InstrInfo::emitJump(MachineFunction &MF, MachineOperand Target) const {
+  MF.append(JMP_1, {Target});
+}
+
+} // namespace dagsel

@@ -1,0 +1,61 @@
+// What the machine passes need of x86-64: moves, branches, frames, peepholes.
+#pragma once
+
+#include "X86.h"
+#include "dagsel/Machine/TargetInstrInfo.h"
+
+namespace dagsel {
+
+class X86InstrInfo final : public TargetInstrInfo {
+public:
+  X86InstrInfo(const MachineTables &Tables, FeatureMask Features);
+
+  RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
+  void commute(MachineFunction &MF, const MachineInstr &MI) const override;
+  void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
+                RegClassId Class) const override;
+  void emitReload(MachineFunction &MF, PhysReg To, StackAddress From,
+                  RegClassId Class) const override;
+  void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
+                 RegClassId Class) const override;
+  void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
+                      StackAddress Slot) const override;
+  void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
+                       StackAddress Object) const override;
+  bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
+  void emitJump(MachineFunction &MF, MachineOperand Target) const override;
+  uint8_t getLog2LoopAlign() const override { return 4; }
+
+  // X86Frame.cpp
+  RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
+  uint64_t getMaxFrameSize() const override;
+  void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  void emitPrologue(MachineFunction &MF,
+                    const FrameLayout &Frame) const override;
+  void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
+                    MachineInstr Return) const override;
+
+  // X86Peephole.cpp
+  void finishBlock(MachineFunction &MF, uint32_t First,
+                   RegUnitMask LiveOut) const override;
+
+private:
+  RegUnitMask CalleeSavedUnits = 0;
+};
+
+namespace X86 {
+/// In the order in which the prologue pushes them.
+inline constexpr std::array<PhysReg, 6> CalleeSavedRegs{RBP, R15, R14,
+                                                        R13, R12, RBX};
+/// The bytes at the stack pointer that are kept for the arguments of calls.
+uint32_t getOutgoingAreaSize(const MachineFunction &MF);
+
+inline MachineOperand useOf(PhysReg Reg) {
+  return MachineOperand::physical(Reg);
+}
+inline MachineOperand defOf(PhysReg Reg) {
+  return MachineOperand::physical(Reg, true);
+}
+} // namespace X86
+
+} // namespace dagsel

@@ -1,0 +1,368 @@
+// Improves allocated code, one block at a time. A walk from the end knows which
+// registers and which flags are still to be read, and so where a shorter form
+// with another effect on the flags may stand. Each rewrite looks back over a
+// few instructions at most. No flag is live between blocks.
+
+#include "X86InstrInfo.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <boost/container/static_vector.hpp>
+
+#include <optional>
+
+namespace dagsel {
+
+using namespace X86;
+
+namespace {
+
+using FlagSet = uint8_t;
+constexpr FlagSet Carry = 1, Parity = 2, Zero = 4, Sign = 8, Overflow = 16;
+constexpr FlagSet AllFlags = Carry | Parity | Zero | Sign | Overflow;
+/// By half a condition code.
+constexpr std::array<FlagSet, 8> FlagsOfCondition{
+    Overflow, Carry,  Zero,           Carry | Zero,
+    Sign,     Parity, Sign | Overflow, Zero | Sign | Overflow};
+
+constexpr unsigned MaxDistance = 8;
+
+/// How an instruction's flags compare with those of a TEST of its result.
+struct ResultFlags {
+  uint8_t Bytes = 0;
+  FlagSet Agreeing = 0;
+};
+
+struct Access {
+  RegUnitMask Reads = 0, Writes = 0;
+};
+
+class Peephole {
+public:
+  Peephole(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
+      : MF(MF), Begin(MF.Instrs.data() + First),
+        End(MF.Instrs.data() + MF.Instrs.size()), Live(LiveOut),
+        FlagsUnit(getUnits(EFLAGS)) {}
+  void run();
+
+private:
+  RegUnitMask getUnits(PhysReg Reg) const {
+    return MF.Tables->Registers[Reg].Units;
+  }
+  RegUnitMask getUnits(MachineOperand Op) const {
+    return Op.isPhysical() ? getUnits(Op.getPhysReg()) : 0;
+  }
+  MachineOperand &operand(const MachineInstr &MI, unsigned No) {
+    return MF.Operands[MI.FirstOperand + No];
+  }
+  Access getAccess(const MachineInstr &MI) const;
+  void replace(MachineInstr &MI, uint16_t Opcode,
+               llvm::ArrayRef<MachineOperand> Ops);
+  void erase(MachineInstr &MI) {
+    MI = {};
+    HasErased = true;
+  }
+  MachineInstr *findWriter(MachineInstr &MI, RegUnitMask Units,
+                           Access &Between) const;
+
+  std::optional<MachineOperand> absorbCopy(MachineInstr &MI);
+  void improveAdd(MachineInstr &MI, bool IsWide);
+  void improveShift(MachineInstr &MI, bool IsWide);
+  void improveLEA(MachineInstr &MI, bool IsWide);
+  void removeTest(MachineInstr &MI, unsigned Bytes);
+  void removeRepeatedCompare(MachineInstr &MI);
+  void clearBeforeCompare(MachineInstr &MI);
+  void improve(MachineInstr &MI);
+  void stepOver(const MachineInstr &MI);
+
+  MachineFunction &MF;
+  MachineInstr *Begin, *End;
+  /// What is read after the instruction at hand.
+  RegUnitMask Live;
+  FlagSet LiveFlags = 0;
+  /// Where the conditions that read those flags are in MF.Operands.
+  boost::container::static_vector<uint32_t, 8> Conditions;
+  RegUnitMask FlagsUnit;
+  bool HasErased = false;
+};
+
+} // namespace
+
+static ResultFlags getResultFlags(uint16_t Opcode) {
+  constexpr FlagSet OfResult = Zero | Sign | Parity;
+  switch (Opcode) {
+    // clang-format off
+  case AND32rr: case AND32ri: case AND32rm: case OR32rr: case OR32ri:
+  case OR32rm: case XOR32rr: case XOR32ri: case XOR32rm:
+    return {4, AllFlags};
+  case AND64rr: case AND64ri: case AND64rm: case OR64rr: case OR64ri:
+  case OR64rm: case XOR64rr: case XOR64ri: case XOR64rm:
+    return {8, AllFlags};
+  case ADD32rr: case ADD32ri: case ADD32rm: case SUB32rr: case SUB32ri:
+  case SUB32rm: case NEG32r: case SHL32ri: case SHR32ri: case SAR32ri:
+    return {4, OfResult};
+  case ADD64rr: case ADD64ri: case ADD64rm: case SUB64rr: case SUB64ri:
+  case SUB64rm: case NEG64r: case SHL64ri: case SHR64ri: case SAR64ri:
+    return {8, OfResult};
+    // clang-format on
+  default:
+    return {};
+  }
+}
+
+Access Peephole::getAccess(const MachineInstr &MI) const {
+  const InstrDesc &Desc = MF.getDesc(MI);
+  Access Result{Desc.ImplicitUses, Desc.ImplicitDefs};
+  for (MachineOperand Op : MF.operands(MI))
+    (Op.IsDef ? Result.Writes : Result.Reads) |= getUnits(Op);
+  return Result;
+}
+
+void Peephole::replace(MachineInstr &MI, uint16_t Opcode,
+                       llvm::ArrayRef<MachineOperand> Ops) {
+  MI = MF.makeInstr(Opcode, Ops);
+}
+
+/// The last instruction before `MI` that writes one of `Units`, if it is near.
+MachineInstr *Peephole::findWriter(MachineInstr &MI, RegUnitMask Units,
+                                   Access &Between) const {
+  for (MachineInstr *I = &MI; I != Begin && &MI - I != MaxDistance;) {
+    Access Here = getAccess(*--I);
+    if (Here.Writes & Units)
+      return I;
+    Between.Reads |= Here.Reads;
+    Between.Writes |= Here.Writes;
+  }
+  return nullptr;
+}
+
+/// Erases the copy that feeds the tied operand of `MI`, and returns its source.
+std::optional<MachineOperand> Peephole::absorbCopy(MachineInstr &MI) {
+  RegUnitMask Units = getUnits(operand(MI, 0));
+  Access Between;
+  MachineInstr *Copy = findWriter(MI, Units, Between);
+  // A 32-bit copy clears the upper half, which a 64-bit operation would see.
+  bool IsWide = MF.getDesc(MI).OperandList[0].RegClass == GR64RegClass;
+  if (!Copy || (Copy->Opcode != MOV64rr && (IsWide || Copy->Opcode != MOV32rr)))
+    return std::nullopt;
+  MachineOperand Source = operand(*Copy, 1);
+  if ((Between.Reads & Units) || (Between.Writes & getUnits(Source)) ||
+      Source.Value == RSP || operand(MI, 0).Value == RSP)
+    return std::nullopt;
+  erase(*Copy);
+  return Source;
+}
+
+void Peephole::improveAdd(MachineInstr &MI, bool IsWide) {
+  MachineOperand To = operand(MI, 0), Left = operand(MI, 1);
+  MachineOperand Right = operand(MI, 2);
+  if (!LiveFlags && Right != useOf(RSP)) {
+    if (std::optional<MachineOperand> Source = absorbCopy(MI)) {
+      uint16_t LEA = IsWide ? LEA64r : LEA32r;
+      if (!Right.isPhysical())
+        return replace(MI, LEA, {To, *Source, {}, Right});
+      return replace(
+          MI, LEA,
+          {To, *Source, Right == Left ? *Source : Right, MachineOperand::imm(0)});
+    }
+  }
+  if (Right.Role != MachineOperand::Immediate || (LiveFlags & Carry))
+    return;
+  if (Right.getImm() == 1)
+    replace(MI, IsWide ? INC64r : INC32r, {To, Left});
+  else if (Right.getImm() == -1)
+    replace(MI, IsWide ? DEC64r : DEC32r, {To, Left});
+  else if (Right.getImm() == -INT8_MIN)
+    replace(MI, IsWide ? SUB64ri : SUB32ri,
+            {To, Left, MachineOperand::imm(INT8_MIN)});
+}
+
+void Peephole::improveShift(MachineInstr &MI, bool IsWide) {
+  constexpr uint32_t MaxLog2Scale = 3;
+  uint32_t Count = operand(MI, 2).Value;
+  if (LiveFlags || Count > MaxLog2Scale || MF.Info.OptimizeForSize)
+    return;
+  if (std::optional<MachineOperand> Index = absorbCopy(MI)) {
+    Index->TargetFlags = Count;
+    replace(MI, IsWide ? LEA64r : LEA32r,
+            {operand(MI, 0), {}, *Index, MachineOperand::imm(0)});
+  }
+}
+
+void Peephole::improveLEA(MachineInstr &MI, bool IsWide) {
+  MachineOperand To = operand(MI, 0), Base = operand(MI, 1);
+  MachineOperand Index = operand(MI, 2), Offset = operand(MI, 3);
+  MachineOperand Same = useOf(To.getPhysReg());
+  bool HasOffset = Offset != MachineOperand::imm(0);
+  if (!Base.isPhysical() || Offset.Role != MachineOperand::Immediate)
+    return;
+  if (Index.Role == MachineOperand::None) {
+    if (!HasOffset)
+      return replace(MI, IsWide ? MOV64rr : MOVZX64rr32, {To, Base});
+    if (Base == Same && !LiveFlags) {
+      replace(MI, IsWide ? ADD64ri : ADD32ri, {To, Same, Offset});
+      improveAdd(MI, IsWide);
+    }
+  } else if (!HasOffset && !LiveFlags && Index.TargetFlags == 0 &&
+             (Base == Same || Index == Same)) {
+    replace(MI, IsWide ? ADD64rr : ADD32rr,
+            {To, Same, Base == Same ? Index : Base});
+  }
+}
+
+/// `and eax, ecx; test eax, eax` needs no test.
+void Peephole::removeTest(MachineInstr &MI, unsigned Bytes) {
+  MachineOperand Tested = operand(MI, 0);
+  if (Tested != operand(MI, 1))
+    return;
+  Access Between;
+  MachineInstr *Writer = findWriter(MI, getUnits(Tested) | FlagsUnit, Between);
+  if (!Writer)
+    return;
+  ResultFlags Flags = getResultFlags(Writer->Opcode);
+  if (Flags.Bytes == 0 || Flags.Bytes > Bytes ||
+      operand(*Writer, 0).Value != Tested.Value)
+    return;
+  // A shift by zero leaves the flags alone.
+  if (MF.operands(*Writer).back() == MachineOperand::imm(0) &&
+      Writer->NumOperands == 3)
+    return;
+  if (Flags.Bytes < Bytes)
+    Flags.Agreeing &= ~Sign;
+  if (!(LiveFlags & ~Flags.Agreeing))
+    return erase(MI);
+
+  // A test clears the overflow flag, so after it "less" is just the sign.
+  auto IsLess = [&](uint32_t At) {
+    return (MF.Operands[At].Value & ~1U) == COND_L;
+  };
+  if (LiveFlags == (Sign | Overflow) && (Flags.Agreeing & Sign) &&
+      llvm::all_of(Conditions, IsLess)) {
+    for (uint32_t At : Conditions)
+      MF.Operands[At].Value += COND_S - COND_L;
+    LiveFlags = Sign;
+    erase(MI);
+  }
+}
+
+/// Each user of a comparison was selected with its own copy of it.
+void Peephole::removeRepeatedCompare(MachineInstr &MI) {
+  if (MF.getDesc(MI).mayLoad() || MF.getDesc(MI).NumDefs != 0)
+    return;
+  Access Between;
+  MachineInstr *Writer =
+      findWriter(MI, getAccess(MI).Reads | FlagsUnit, Between);
+  if (Writer && Writer->Opcode == MI.Opcode &&
+      MF.operands(*Writer) == MF.operands(MI))
+    erase(MI);
+}
+
+/// `cmp; set al; movzx ecx, al` becomes `xor ecx, ecx; cmp; set cl`, which is
+/// shorter and does not wait for the old contents of the register.
+void Peephole::clearBeforeCompare(MachineInstr &MI) {
+  if (&MI - Begin < 2)
+    return;
+  MachineInstr &Set = (&MI)[-1], &Compare = (&MI)[-2];
+  MachineOperand To = operand(MI, 0), From = operand(MI, 1);
+  if (Set.Opcode != SETCCr || operand(Set, 0).Value != From.Value ||
+      !MF.getDesc(Compare).isCompare() ||
+      (getUnits(From) & Live & ~getUnits(To)))
+    return;
+  Access Compared = getAccess(Compare);
+  if ((Compared.Reads | Compared.Writes) & getUnits(To))
+    return;
+  replace(MI, SETCCr, {To, operand(Set, 1)});
+  Set = Compare;
+  MachineOperand Same = useOf(To.getPhysReg());
+  replace(Compare, XOR32rr, {To, Same, Same});
+}
+
+void Peephole::improve(MachineInstr &MI) {
+  switch (MI.Opcode) {
+  case MOV32ri:
+    if (!LiveFlags && operand(MI, 1) == MachineOperand::imm(0)) {
+      MachineOperand Same = useOf(operand(MI, 0).getPhysReg());
+      replace(MI, XOR32rr, {operand(MI, 0), Same, Same});
+    }
+    return;
+  case ADD32rr:
+  case ADD32ri:
+    return improveAdd(MI, false);
+  case ADD64rr:
+  case ADD64ri:
+    return improveAdd(MI, true);
+  case ADD32mi:
+  case ADD64mi:
+    if (int32_t Step = operand(MI, 3).getImm();
+        !(LiveFlags & Carry) && (Step == 1 || Step == -1)) {
+      bool IsWide = MI.Opcode == ADD64mi;
+      MI.Opcode = Step == 1 ? (IsWide ? INC64m : INC32m)
+                            : (IsWide ? DEC64m : DEC32m);
+      --MI.NumOperands;
+    }
+    return;
+  case SHL32ri:
+  case SHL64ri:
+    return improveShift(MI, MI.Opcode == SHL64ri);
+  case LEA32r:
+  case LEA64r:
+    return improveLEA(MI, MI.Opcode == LEA64r);
+  case MOVZX32rr8:
+    return clearBeforeCompare(MI);
+  case TEST32rr:
+  case TEST64rr:
+    removeTest(MI, MI.Opcode == TEST64rr ? 8 : 4);
+    break;
+  case STACKTOP:
+    replace(MI, LEA64r,
+            {operand(MI, 0),
+             useOf(RSP),
+             {},
+             MachineOperand::imm(static_cast<int32_t>(getOutgoingAreaSize(MF)))});
+    return improveLEA(MI, true);
+  default:
+    break;
+  }
+  if (MF.getDesc(MI).isCompare())
+    removeRepeatedCompare(MI);
+}
+
+void Peephole::stepOver(const MachineInstr &MI) {
+  Access Here = getAccess(MI);
+  Live = (Live & ~Here.Writes) | Here.Reads;
+  if (Here.Writes & FlagsUnit) {
+    LiveFlags = 0;
+    Conditions.clear();
+  }
+  if (!(Here.Reads & FlagsUnit))
+    return;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  bool HasCondition =
+      Desc.isSelect() || Desc.isConditionalBranch() || MI.Opcode == SETCCr;
+  if (!HasCondition || Conditions.size() == Conditions.capacity()) {
+    LiveFlags = AllFlags;
+    return;
+  }
+  Conditions.push_back(MI.FirstOperand + MI.NumOperands - 1);
+  LiveFlags |= FlagsOfCondition[MF.Operands[Conditions.back()].Value / 2];
+}
+
+void Peephole::run() {
+  for (MachineInstr *MI = End; MI != Begin;) {
+    improve(*--MI);
+    stepOver(*MI);
+  }
+  if (HasErased)
+    MF.Instrs.resize(std::remove_if(Begin, End,
+                                    [](const MachineInstr &MI) {
+                                      return MI.Opcode == TargetOpcode::INVALID;
+                                    }) -
+                     MF.Instrs.data());
+}
+
+void X86InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
+                               RegUnitMask LiveOut) const {
+  Peephole(MF, First, LiveOut).run();
+}
+
+} // namespace dagsel
