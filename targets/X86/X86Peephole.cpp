@@ -21,9 +21,14 @@ using FlagSet = uint8_t;
 constexpr FlagSet Carry = 1, Parity = 2, Zero = 4, Sign = 8, Overflow = 16;
 constexpr FlagSet AllFlags = Carry | Parity | Zero | Sign | Overflow;
 /// By half a condition code.
-constexpr std::array<FlagSet, 8> FlagsOfCondition{
-    Overflow, Carry,  Zero,           Carry | Zero,
-    Sign,     Parity, Sign | Overflow, Zero | Sign | Overflow};
+constexpr std::array<FlagSet, 8> FlagsOfCondition{Overflow,
+                                                  Carry,
+                                                  Zero,
+                                                  Carry | Zero,
+                                                  Sign,
+                                                  Parity,
+                                                  Sign | Overflow,
+                                                  Zero | Sign | Overflow};
 
 constexpr unsigned MaxDistance = 8;
 
@@ -161,9 +166,9 @@ void Peephole::improveAdd(MachineInstr &MI, bool IsWide) {
       uint16_t LEA = IsWide ? LEA64r : LEA32r;
       if (!Right.isPhysical())
         return replace(MI, LEA, {To, *Source, {}, Right});
-      return replace(
-          MI, LEA,
-          {To, *Source, Right == Left ? *Source : Right, MachineOperand::imm(0)});
+      return replace(MI, LEA,
+                     {To, *Source, Right == Left ? *Source : Right,
+                      MachineOperand::imm(0)});
     }
   }
   if (Right.Role != MachineOperand::Immediate || (LiveFlags & Carry))
@@ -296,8 +301,8 @@ void Peephole::improve(MachineInstr &MI) {
     if (int32_t Step = operand(MI, 3).getImm();
         !(LiveFlags & Carry) && (Step == 1 || Step == -1)) {
       bool IsWide = MI.Opcode == ADD64mi;
-      MI.Opcode = Step == 1 ? (IsWide ? INC64m : INC32m)
-                            : (IsWide ? DEC64m : DEC32m);
+      MI.Opcode =
+          Step == 1 ? (IsWide ? INC64m : INC32m) : (IsWide ? DEC64m : DEC32m);
       --MI.NumOperands;
     }
     return;
@@ -314,11 +319,12 @@ void Peephole::improve(MachineInstr &MI) {
     removeTest(MI, MI.Opcode == TEST64rr ? 8 : 4);
     break;
   case STACKTOP:
-    replace(MI, LEA64r,
-            {operand(MI, 0),
-             useOf(RSP),
-             {},
-             MachineOperand::imm(static_cast<int32_t>(getOutgoingAreaSize(MF)))});
+    replace(
+        MI, LEA64r,
+        {operand(MI, 0),
+         useOf(RSP),
+         {},
+         MachineOperand::imm(static_cast<int32_t>(getOutgoingAreaSize(MF)))});
     return improveLEA(MI, true);
   default:
     break;
