@@ -1,6 +1,7 @@
 // What all parts of the x86-64 target share.
 #pragma once
 
+#include "dagsel/Machine/InstrDesc.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
 #include "dagsel/Support/Ids.h"
 
