@@ -27,6 +27,9 @@ public:
   virtual llvm::ArrayRef<SymbolId> functions() const = 0;
   /// Replaces the contents of `DAG` by the body of one of `functions()`.
   virtual llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) = 0;
+  /// What the input has that the output will lack, such as debug info. The list
+  /// is complete once all functions are built.
+  virtual std::vector<std::string> getWarnings() const { return {}; }
 };
 
 } // namespace dagsel

@@ -29,9 +29,8 @@ public:
                              bool IsPIC) override;
   llvm::ArrayRef<SymbolId> functions() const override;
   llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override;
+  std::vector<std::string> getWarnings() const override;
 
-  /// What the input has that the output will lack, such as debug info.
-  std::vector<std::string> getWarnings() const;
   /// Prints one of `functions()` as LLVM IR.
   void printFunction(SymbolId Function, llvm::raw_ostream &OS) const;
 

@@ -1,0 +1,21 @@
+// Intrinsics that compute values from values.
+#pragma once
+
+#include "dagsel/SelectionDAG/SelectionDAG.h"
+
+namespace dagsel {
+
+/// Builds the intrinsic with the llvm::Intrinsic::ID `Id`. `SecondVT` is none
+/// unless it has two results. Returns no values if it is not known.
+ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
+                          llvm::ArrayRef<SDValue> Args);
+
+/// The same, for those that become calls to the math library.
+ValuePair buildMathCall(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
+                        llvm::ArrayRef<SDValue> Args);
+
+/// Calls a C function. `VT` is MVT::Other if it returns nothing.
+SDValue callLibrary(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
+                    llvm::ArrayRef<SDValue> Args);
+
+} // namespace dagsel

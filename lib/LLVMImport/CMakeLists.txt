@@ -1,0 +1,2 @@
+dagsel_add_engine_library(dagselLLVMImport dagselSelectionDAG dagselModule
+  LLVMAsmParser LLVMBitReader LLVMCore LLVMTargetParser)

@@ -1,0 +1,267 @@
+// Terminators, their edges, and phis as block parameters.
+
+#include "LLVMImport/FunctionImporter.h"
+
+#include "llvm/IR/ProfDataUtils.h"
+
+using llvm::BasicBlock;
+using llvm::cast;
+using llvm::dyn_cast;
+using llvm::Instruction;
+
+namespace dagsel {
+
+/// Without a profile, an edge is this much likelier than one to a cold block.
+constexpr uint32_t WarmWeight = 2048;
+
+void FunctionImporter::createBlock(const BasicBlock &Block) {
+  ParamTypes.clear();
+  auto FirstOther = Block.begin();
+  for (; llvm::isa<llvm::PHINode>(*FirstOther); ++FirstOther) {
+    MVT VT = getType(FirstOther->getType());
+    if (!VT)
+      return;
+    if (VT != MVT::Other) [[likely]]
+      ParamTypes.push_back(VT);
+    else
+      for (const Member &Part : getMembers(FirstOther->getType()))
+        ParamTypes.push_back(Part.VT);
+  }
+
+  BlockState &State = Blocks[Block.getNumber()];
+  State.Id = DAG->createBlock(ParamTypes);
+  unsigned Position = 0;
+  for (const Instruction &Phi : llvm::make_range(Block.begin(), FirstOther))
+    mapToParams(Phi, State.Id, Position);
+  if (Block.hasAddressTaken())
+    DAG->setBlockLabel(State.Id, Symbols.getLabel(Block));
+  if (State.WasSkipped)
+    ReachedLate.push_back(&Block);
+}
+
+const llvm::Value *FunctionImporter::getIncoming(const llvm::PHINode &Phi,
+                                                 const BasicBlock &From) {
+  constexpr unsigned MaxSearched = 64;
+  if (Phi.getNumIncomingValues() <= MaxSearched) [[likely]]
+    return Phi.getIncomingValueForBlock(&From);
+  if (const llvm::Value *Known = IncomingValues.lookup({&Phi, &From}))
+    return Known;
+  for (auto [Block, Value] : llvm::zip(Phi.blocks(), Phi.incoming_values()))
+    IncomingValues[{&Phi, Block}] = Value;
+  return IncomingValues.lookup({&Phi, &From});
+}
+
+void FunctionImporter::beginEdges() {
+  ++NumTerminators;
+  Edges.clear();
+  Operands.clear();
+}
+
+uint32_t FunctionImporter::addEdge(const BasicBlock &From,
+                                   const BasicBlock &To) {
+  BlockState &State = Blocks[To.getNumber()];
+  if (State.Terminator == NumTerminators)
+    return State.EdgeIndex;
+  if (State.Id == BlockId::None)
+    createBlock(To);
+  if (!DAG->hasFailed() && DAG->getNumParams(State.Id) != 0)
+    for (const llvm::PHINode &Phi : To.phis())
+      appendValue(getIncoming(Phi, From), Operands);
+  State.Terminator = NumTerminators;
+  State.EdgeIndex = Edges.size();
+  Edges.push_back({State.Id});
+  return State.EdgeIndex;
+}
+
+bool FunctionImporter::finishEdges() {
+  if (DAG->hasFailed())
+    return false;
+  Values Rest = Operands;
+  for (Edge &E : Edges) {
+    E.Args = Rest.take_front(DAG->getNumParams(E.Target));
+    Rest = Rest.drop_front(E.Args.size());
+  }
+  return true;
+}
+
+/// It ends the program, or starts by calling a function that is marked cold.
+bool FunctionImporter::isCold(const BasicBlock &Block) {
+  if (llvm::isa<llvm::UnreachableInst>(Block.back()))
+    return true;
+  const auto *Call = dyn_cast<llvm::CallInst>(&Block.front());
+  if (!Call)
+    return false;
+  const llvm::Function *Callee = Call->getCalledFunction();
+  return Attributes.getForCall(Call->getAttributes()).IsCold ||
+         (Callee && Attributes.getForCall(Callee->getAttributes()).IsCold);
+}
+
+/// Sets `Weights`, by successor. Returns false if nothing is known.
+bool FunctionImporter::readProfile(const Instruction &I) {
+  return I.hasMetadataOtherThanDebugLoc() &&
+         llvm::extractBranchWeights(I, Weights) &&
+         Weights.size() == I.getNumSuccessors();
+}
+
+void FunctionImporter::buildReturn(const llvm::Value *Result) {
+  Results.clear();
+  if (Result)
+    appendValue(Result, Results);
+  if (!DAG->hasFailed())
+    DAG->createRet(Results);
+}
+
+/// A call that is followed by a jump to a shared return can be a tail call if
+/// it has a return of its own.
+bool FunctionImporter::tryReturnEarly(const Instruction &Jump,
+                                      const BasicBlock &To) {
+  const auto *Call = llvm::dyn_cast_or_null<llvm::CallInst>(Jump.getPrevNode());
+  if (!Call || !Call->isTailCall() || !AllowsTailCalls)
+    return false;
+  const auto *Return = dyn_cast<llvm::ReturnInst>(&To.back());
+  if (!Return || Call->getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
+    return false;
+
+  const llvm::Value *Result = Return->getReturnValue();
+  const Instruction *First = &To.front();
+  if (const auto *Phi = dyn_cast<llvm::PHINode>(First); Phi && Phi == Result) {
+    Result = getIncoming(*Phi, *Jump.getParent());
+    First = Phi->getNextNode();
+  }
+  if (First != Return || (Result && Result != Call))
+    return false;
+  buildReturn(Result);
+  return true;
+}
+
+const BasicBlock *FunctionImporter::buildJump(const Instruction &I,
+                                              const BasicBlock &To) {
+  // Its only use is this edge, so the two blocks are one.
+  if (To.hasOneUse() && !llvm::isa<llvm::PHINode>(To.front()))
+    return &To;
+  if (tryReturnEarly(I, To))
+    return nullptr;
+  beginEdges();
+  addEdge(*I.getParent(), To);
+  if (finishEdges())
+    DAG->createBr(Edges.front());
+  return nullptr;
+}
+
+const BasicBlock *FunctionImporter::buildBranch(const llvm::BranchInst &I) {
+  const BasicBlock &IfTrue = *I.getSuccessor(0);
+  if (I.isUnconditional() || &IfTrue == I.getSuccessor(1))
+    return buildJump(I, IfTrue);
+  const BasicBlock &IfFalse = *I.getSuccessor(1);
+  SDValue Cond = getValue(I.getCondition());
+
+  beginEdges();
+  addEdge(*I.getParent(), IfTrue);
+  addEdge(*I.getParent(), IfFalse);
+  if (!finishEdges())
+    return nullptr;
+  if (readProfile(I)) {
+    Edges[0].Weight = Weights[0];
+    Edges[1].Weight = Weights[1];
+  } else if (bool TrueIsCold = isCold(IfTrue); TrueIsCold != isCold(IfFalse)) {
+    Edges[0].Weight = TrueIsCold ? 1 : WarmWeight;
+    Edges[1].Weight = TrueIsCold ? WarmWeight : 1;
+  }
+  DAG->createBrCond(Cond, Edges[0], Edges[1]);
+  return nullptr;
+}
+
+void FunctionImporter::buildSwitch(const llvm::SwitchInst &I) {
+  SDValue Value = getValue(I.getCondition());
+  bool HasProfile = readProfile(I), IsKnown = HasProfile;
+  beginEdges();
+  auto AddSuccessor = [&](unsigned Number) {
+    const BasicBlock &To = *I.getSuccessor(Number);
+    uint32_t Position = addEdge(*I.getParent(), To);
+    uint32_t &Weight = Edges[Position].Weight;
+    if (HasProfile) {
+      Weight = llvm::SaturatingAdd(Weight, Weights[Number]);
+    } else if (Weight == 0) {
+      Weight = isCold(To) ? 1 : WarmWeight;
+      IsKnown |= Weight == 1;
+    }
+    return Position;
+  };
+
+  AddSuccessor(0);
+  Cases.clear();
+  for (const auto &Case : I.cases())
+    Cases.push_back({getConstant(*Case.getCaseValue()),
+                     AddSuccessor(Case.getSuccessorIndex())});
+  if (!finishEdges())
+    return;
+  if (!IsKnown)
+    for (Edge &E : Edges)
+      E.Weight = 0;
+  if (Edges.size() == 1)
+    DAG->createBr(Edges.front());
+  else
+    DAG->createSwitch(Value, Cases, Edges);
+}
+
+/// A label can serve only one indirect branch, since it moves to that edge if
+/// the edge needs copies. Any other branch compares the address with it.
+void FunctionImporter::buildIndirectBranch(const llvm::IndirectBrInst &I) {
+  SDValue Address = getValue(I.getAddress());
+  for (const BasicBlock *To : I.successors()) {
+    if (!Blocks[To->getNumber()].IsIndirectTarget)
+      continue;
+    beginEdges();
+    addEdge(*I.getParent(), *To);
+    if (!finishEdges())
+      return;
+    SDValue Label = DAG->getGlobalAddress(Symbols.getLabel(*To));
+    BlockId Next = DAG->createBlock();
+    DAG->createBrCond(DAG->getSetCC(Address, Label, ISD::SETEQ), Edges.front(),
+                      {Next});
+    DAG->setInsertBlock(Next);
+  }
+
+  beginEdges();
+  for (const BasicBlock *To : I.successors())
+    if (To->hasAddressTaken() &&
+        !std::exchange(Blocks[To->getNumber()].IsIndirectTarget, true))
+      addEdge(*I.getParent(), *To);
+  if (!finishEdges())
+    return;
+  if (Edges.empty())
+    DAG->createUnreachable();
+  else
+    DAG->createIndirectBr(Address, Edges);
+}
+
+const BasicBlock *FunctionImporter::buildTerminator(const Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::Br:
+    return buildBranch(cast<llvm::BranchInst>(I));
+  case Instruction::Ret:
+    buildReturn(cast<llvm::ReturnInst>(I).getReturnValue());
+    break;
+  case Instruction::Switch:
+    buildSwitch(cast<llvm::SwitchInst>(I));
+    break;
+  case Instruction::IndirectBr:
+    buildIndirectBranch(cast<llvm::IndirectBrInst>(I));
+    break;
+  case Instruction::Unreachable:
+    DAG->createUnreachable();
+    break;
+  case Instruction::CallBr: {
+    // Only empty assembly is accepted, and that takes none of its labels.
+    const auto &Asm = cast<llvm::CallBrInst>(I);
+    if (MVT VT = getType(I.getType()))
+      Mapped.set(&I, buildCall(Asm, VT));
+    return buildJump(I, *Asm.getDefaultDest());
+  }
+  default:
+    refuseOpcode(I.getOpcode());
+  }
+  return nullptr;
+}
+
+} // namespace dagsel

@@ -1,0 +1,242 @@
+// The walk over a function, and its arguments and constants.
+
+#include "LLVMImport/FunctionImporter.h"
+
+#include "llvm/IR/Function.h"
+
+using llvm::BasicBlock;
+using llvm::Constant;
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace dagsel {
+
+void FunctionImporter::refuseType(llvm::Type *Ty) {
+  DAG->fail(Types.explainRefusal(Ty));
+}
+
+SDValue FunctionImporter::refuse(const llvm::Twine &Construct) {
+  return DAG->fail(Construct + " is not supported");
+}
+
+llvm::Error FunctionImporter::build(SymbolId Function, SelectionDAG &Graph) {
+  const llvm::Function &F = Symbols.getFunction(Function);
+  DAG = &Graph;
+  beginFunction(Function, F);
+
+  for (const BasicBlock &Block : F) {
+    BlockState &State = Blocks[Block.getNumber()];
+    if (State.Id == BlockId::None) {
+      State.WasSkipped = true;
+      continue;
+    }
+    ReachedLate.push_back(&Block);
+    while (!ReachedLate.empty() && !DAG->hasFailed()) {
+      const BasicBlock *Next = ReachedLate.back();
+      ReachedLate.pop_back();
+      buildBlocksFrom(Next);
+    }
+  }
+  if (!DAG->hasFailed())
+    Lifetimes.assignSlots(*DAG);
+  return DAG->takeError();
+}
+
+void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
+  constexpr unsigned TypicalBlockSize = 8;
+  Mapped.beginFunction(TypicalBlockSize * F.getMaxBlockNumber());
+  Lifetimes.beginFunction();
+  Blocks.assign(F.getMaxBlockNumber(), {});
+  Blocks[F.getEntryBlock().getNumber()].Id = BlockId::Entry;
+  ReachedLate.clear();
+  IncomingValues.clear();
+  // Position zero would read as no value.
+  Members.assign(1, SDValue());
+  StackBytes = 0;
+
+  // A refusal needs a function to name, so the types are checked first.
+  auto IsRefused = [&](llvm::Type *Ty) { return !Types[Ty].VT; };
+  llvm::ArrayRef<llvm::Type *> OwnTypes = F.getFunctionType()->subtypes();
+  if (const auto *Ty = llvm::find_if(OwnTypes, IsRefused);
+      Ty != OwnTypes.end()) {
+    DAG->beginFunction(Id, {});
+    return refuseType(*Ty);
+  }
+
+  const CallAttributes &Attrs = Attributes.getForCall(F.getAttributes());
+  ParamInfos.clear();
+  ResultInfos.clear();
+  for (auto [I, Ty] : llvm::enumerate(F.getFunctionType()->params()))
+    describeArgument(Ty, Attrs.getParam(I), ParamInfos);
+  describeArgument(F.getReturnType(), {.Flags = Attrs.ResultFlags},
+                   ResultInfos);
+  DAG->beginFunction(Id, {.Params = ParamInfos,
+                          .Results = ResultInfos,
+                          .IsVarArg = F.isVarArg(),
+                          .NumFixedParams = uint32_t(ParamInfos.size())});
+
+  BodyAttributes Body = Attributes.getForBody(F.getAttributes().getFnAttrs());
+  DAG->Info = Body.Info;
+  DAG->Info.Symbol = Id;
+  DAG->CPU = Body.CPU;
+  DAG->Features = Body.Features;
+  AllowsTailCalls = Body.AllowsTailCalls;
+
+  checkConvention(F.getCallingConv(), Attrs);
+  if (!Body.Unsupported.empty())
+    refuse("the attribute '" + Body.Unsupported + "'");
+  if (F.hasGC())
+    refuse("garbage collection");
+  if (F.hasPrefixData() || F.hasPrologueData())
+    refuse("prefix or prologue data");
+
+  unsigned Position = 0;
+  for (const llvm::Argument &Arg : F.args())
+    mapToParams(Arg, BlockId::Entry, Position);
+}
+
+void FunctionImporter::mapToParams(const llvm::Value &V, BlockId Block,
+                                   unsigned &Position) {
+  const TypeInfo &Type = Types[V.getType()];
+  if (Type.VT != MVT::Other) [[likely]]
+    return Mapped.set(&V, DAG->getParam(Block, Position++));
+  Mapped.set(&V, {static_cast<uint32_t>(Members.size())});
+  for (unsigned I = 0; I != Type.NumMembers; ++I)
+    Members.push_back(DAG->getParam(Block, Position++));
+}
+
+void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
+  DAG->setInsertBlock(Blocks[Block->getNumber()].Id);
+  for (auto Next = Block->begin(); !DAG->hasFailed();) {
+    const llvm::Instruction &I = *Next++;
+    if (I.isTerminator()) {
+      Block = buildTerminator(I);
+      if (!Block)
+        return;
+      Next = Block->begin();
+    } else if (!isa<llvm::PHINode>(I)) {
+      MVT VT = getType(I.getType());
+      if (!VT)
+        return;
+      if (SDValue Result = buildOperation(I, I.getOpcode(), VT))
+        Mapped.set(&I, Result);
+    }
+  }
+}
+
+SDValue FunctionImporter::getConstant(const Constant &C) {
+  MVT VT = getType(C.getType());
+  if (!VT) [[unlikely]]
+    return DAG->getUNDEF(MVT::i1);
+  if (const auto *Int = dyn_cast<llvm::ConstantInt>(&C))
+    return VT.getScalarSizeInBits() <= 64
+               ? DAG->getConstant(Int->getZExtValue(), VT)
+               : DAG->getConstant(Int->getValue(), VT);
+  if (VT == MVT::Other) {
+    std::vector<SDValue> Parts;
+    appendValue(&C, Parts);
+    return joinValue(VT, Parts);
+  }
+
+  // An expression that needed code is available only in the block that has it.
+  if (SDValue Known = Mapped.lookUp(&C)) {
+    BlockId Home = (*DAG)[Known].Block;
+    if (Home == BlockId::None || Home == DAG->getInsertBlock())
+      return Known;
+  }
+  if (ConstantDepth == MaxConstantDepth || DAG->hasFailed())
+    return DAG->fail("a constant expression is nested past the limit of " +
+                         llvm::Twine(MaxConstantDepth) + " levels",
+                     VT);
+  ++ConstantDepth;
+  SDValue Result = buildConstant(C, VT);
+  --ConstantDepth;
+  if (DAG->hasFailed())
+    return DAG->getUNDEF(VT);
+  Mapped.set(&C, Result);
+  return Result;
+}
+
+SDValue FunctionImporter::getAddress(const llvm::GlobalValue &GV) {
+  SymbolId Id = Symbols.getSymbolForCode(GV);
+  if (Id == SymbolId::None)
+    return refuse("taking the address of '" + GV.getName() + "'");
+  if (GV.isThreadLocal())
+    return DAG->getNode(ISD::TLS_ADDRESS, DAG->getPointerType(), Values(),
+                        index(Id));
+  return DAG->getGlobalAddress(Id);
+}
+
+SDValue FunctionImporter::buildConstant(const Constant &C, MVT VT) {
+  if (const auto *GV = dyn_cast<llvm::GlobalValue>(&C))
+    return getAddress(*GV);
+  if (isa<llvm::ConstantPointerNull, llvm::ConstantAggregateZero>(C))
+    return getZero(VT);
+  if (isa<llvm::UndefValue>(C))
+    return DAG->getUNDEF(VT);
+  if (const auto *Float = dyn_cast<llvm::ConstantFP>(&C))
+    return DAG->getConstantFP(Float->getValueAPF(), VT);
+  if (const auto *Expr = dyn_cast<llvm::ConstantExpr>(&C))
+    return buildOperation(C, Expr->getOpcode(), VT);
+  if (VT.isVector())
+    return buildConstantVector(C, VT);
+  if (const auto *Address = dyn_cast<llvm::BlockAddress>(&C))
+    return DAG->getGlobalAddress(Symbols.getLabel(*Address->getBasicBlock()));
+  if (isa<llvm::DSOLocalEquivalent, llvm::NoCFIValue>(C))
+    return getOperand(C, 0);
+  return refuse("the constant " + quote(C));
+}
+
+SDValue FunctionImporter::getZero(MVT VT) {
+  return VT.isInteger() ? DAG->getConstant(0, VT) : DAG->getConstantFP(0.0, VT);
+}
+
+SDValue FunctionImporter::buildConstantVector(const Constant &C, MVT VT) {
+  const auto *Data = dyn_cast<llvm::ConstantDataVector>(&C);
+  MVT Element = VT.getScalarType();
+  llvm::SmallVector<SDValue, 32> Lanes;
+  for (unsigned I = 0; I != VT.getNumLanes(); ++I) {
+    if (!Data)
+      Lanes.push_back(getOperand(C, I));
+    else if (VT.isInteger())
+      Lanes.push_back(DAG->getConstant(Data->getElementAsInteger(I), Element));
+    else
+      Lanes.push_back(
+          DAG->getConstantFP(Data->getElementAsAPFloat(I), Element));
+  }
+  return DAG->getBuildVector(VT, Lanes);
+}
+
+void FunctionImporter::appendMembers(const llvm::Value *V,
+                                     std::vector<SDValue> &List) {
+  llvm::Type *Ty = V->getType();
+  unsigned Count = getType(Ty) ? Types[Ty].NumMembers : 0;
+  if (Count == 0)
+    return;
+  const auto *C = dyn_cast<Constant>(V);
+  if (!C) {
+    auto First = Members.begin() + Mapped.lookUp(V).Id;
+    List.insert(List.end(), First, First + Count);
+    return;
+  }
+  unsigned NumParts =
+      Ty->isArrayTy() ? Ty->getArrayNumElements() : Ty->getNumContainedTypes();
+  for (unsigned I = 0; I != NumParts; ++I)
+    appendValue(C->getAggregateElement(I), List);
+}
+
+SDValue FunctionImporter::joinValue(MVT VT, Values Parts) {
+  if (VT != MVT::Other)
+    return Parts.front();
+  SDValue First{static_cast<uint32_t>(Members.size())};
+  Members.insert(Members.end(), Parts.begin(), Parts.end());
+  return First;
+}
+
+llvm::ArrayRef<Member> FunctionImporter::getMembers(llvm::Type *Ty) {
+  Layout.clear();
+  Types.flatten(Ty, 0, Layout);
+  return Layout;
+}
+
+} // namespace dagsel

@@ -1,0 +1,182 @@
+// Builds the graph of one IR function after another.
+//
+// There is a single walk, which takes a block once an edge to it has been made.
+// That puts every block after its dominators, skips those that cannot run, and
+// for the most part follows the order in which the IR lies in memory.
+#pragma once
+
+#include "LLVMImport/Attributes.h"
+#include "LLVMImport/Globals.h"
+#include "LLVMImport/StackSharing.h"
+#include "LLVMImport/ValueMap.h"
+#include "dagsel/SelectionDAG/SelectionDAG.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+
+namespace dagsel {
+
+class FunctionImporter {
+public:
+  FunctionImporter(TypeTable &Types, AttributeTable &Attributes,
+                   Globals &Symbols, const TargetLowering &Target)
+      : Types(Types), Attributes(Attributes), Symbols(Symbols), Target(Target) {
+  }
+
+  llvm::Error build(SymbolId Function, SelectionDAG &Graph);
+
+private:
+  using Values = llvm::ArrayRef<SDValue>;
+
+  struct BlockState {
+    /// None until an edge leads here.
+    BlockId Id = BlockId::None;
+    /// Its edge from the terminator with the number `Terminator`.
+    uint32_t Terminator = 0, EdgeIndex = 0;
+    /// The walk went past it before it was reached.
+    bool WasSkipped = false;
+    bool IsIndirectTarget = false;
+  };
+
+  // Values. An aggregate maps to the position of its members in `Members`.
+
+  /// Refuses a type that is not supported, and returns none.
+  MVT getType(llvm::Type *Ty) {
+    MVT VT = Types[Ty].VT;
+    if (!VT) [[unlikely]]
+      refuseType(Ty);
+    return VT;
+  }
+  /// After a refusal the result may be of any type.
+  SDValue getValue(const llvm::Value *V) {
+    if (const auto *C = llvm::dyn_cast<llvm::Constant>(V))
+      return getConstant(*C);
+    return Mapped.lookUp(V);
+  }
+  SDValue getOperand(const llvm::User &U, unsigned I) {
+    return getValue(U.getOperand(I));
+  }
+  /// Appends `V`, or its members if it is an aggregate.
+  void appendValue(const llvm::Value *V, std::vector<SDValue> &List) {
+    if (V->getType()->isAggregateType()) [[unlikely]]
+      appendMembers(V, List);
+    else
+      List.push_back(getValue(V));
+  }
+
+  // FunctionImporter.cpp
+  void refuseType(llvm::Type *Ty);
+  SDValue refuse(const llvm::Twine &Construct);
+  void beginFunction(SymbolId Id, const llvm::Function &F);
+  void buildBlocksFrom(const llvm::BasicBlock *Block);
+  SDValue getConstant(const llvm::Constant &C);
+  SDValue buildConstant(const llvm::Constant &C, MVT VT);
+  SDValue buildConstantVector(const llvm::Constant &C, MVT VT);
+  SDValue getAddress(const llvm::GlobalValue &GV);
+  SDValue getZero(MVT VT);
+  /// Maps `V` to the parameters of `Block` from `Position` on.
+  void mapToParams(const llvm::Value &V, BlockId Block, unsigned &Position);
+  void appendMembers(const llvm::Value *V, std::vector<SDValue> &List);
+  /// What a value of type `VT` that consists of `Parts` maps to.
+  SDValue joinValue(MVT VT, Values Parts);
+  llvm::ArrayRef<Member> getMembers(llvm::Type *Ty);
+
+  // Operations.cpp
+  /// `U` is an instruction or a constant expression.
+  SDValue buildOperation(const llvm::User &U, unsigned Opcode, MVT VT);
+  SDValue buildBinary(const llvm::User &U, ISD::NodeType Opc, MVT VT);
+  SDValue buildDivision(const llvm::User &U, ISD::NodeType Opc, MVT VT);
+  SDValue buildUnary(const llvm::User &U, ISD::NodeType Opc, MVT VT);
+  SDValue refuseOpcode(unsigned Opcode);
+  SDValue buildCompare(const llvm::CmpInst &I, MVT VT);
+  SDValue buildSelect(const llvm::User &U, MVT VT);
+  SDValue buildVectorOperation(const llvm::User &U, unsigned Opcode, MVT VT);
+  SDValue buildExtractValue(const llvm::ExtractValueInst &I, MVT VT);
+  SDValue buildInsertValue(const llvm::InsertValueInst &I);
+  SDValue buildFreeze(const llvm::User &U, MVT VT);
+
+  // Memory.cpp
+  SDValue buildGEP(const llvm::User &U, MVT VT);
+  SDValue buildIndex(const llvm::Value *Index, uint64_t Stride, MVT VT,
+                     uint64_t &Offset);
+  SDValue buildAlloca(const llvm::AllocaInst &I);
+  SDValue buildLoad(const llvm::LoadInst &I, MVT VT);
+  void buildStore(const llvm::StoreInst &I);
+  SDValue buildAtomicRMW(const llvm::AtomicRMWInst &I, MVT VT);
+  SDValue buildCompareExchange(const llvm::AtomicCmpXchgInst &I);
+  void buildFence(const llvm::FenceInst &I);
+  SDValue buildVAArg(const llvm::User &U, MVT VT);
+
+  // ControlFlow.cpp
+  /// Returns a block whose instructions are to continue the insert block.
+  const llvm::BasicBlock *buildTerminator(const llvm::Instruction &I);
+  const llvm::BasicBlock *buildJump(const llvm::Instruction &I,
+                                    const llvm::BasicBlock &To);
+  const llvm::BasicBlock *buildBranch(const llvm::BranchInst &I);
+  void buildSwitch(const llvm::SwitchInst &I);
+  void buildIndirectBranch(const llvm::IndirectBrInst &I);
+  void buildReturn(const llvm::Value *Result);
+  bool tryReturnEarly(const llvm::Instruction &Jump,
+                      const llvm::BasicBlock &To);
+  void beginEdges();
+  /// The position in `Edges` of the one edge to `To`, which is made if need be.
+  uint32_t addEdge(const llvm::BasicBlock &From, const llvm::BasicBlock &To);
+  /// Returns false after a refusal.
+  bool finishEdges();
+  void createBlock(const llvm::BasicBlock &Block);
+  const llvm::Value *getIncoming(const llvm::PHINode &Phi,
+                                 const llvm::BasicBlock &From);
+  bool isCold(const llvm::BasicBlock &Block);
+  bool readProfile(const llvm::Instruction &I);
+
+  // Calls.cpp
+  /// Appends an entry for each member of a parameter or result.
+  void describeArgument(llvm::Type *Ty, ArgInfo Info,
+                        std::vector<ArgInfo> &List);
+  void checkConvention(llvm::CallingConv::ID Convention,
+                       const CallAttributes &Attrs);
+  SDValue buildCall(const llvm::CallBase &Call, MVT VT);
+  SDValue buildInlineAsm(const llvm::CallBase &Call, MVT VT);
+
+  // Intrinsics.cpp
+  SDValue buildIntrinsic(const llvm::CallBase &Call,
+                         const llvm::Function &Callee, MVT VT);
+  /// Each of these returns nothing for an intrinsic that is not its own.
+  std::optional<SDValue> buildHint(const llvm::CallBase &Call,
+                                   llvm::Intrinsic::ID Id, MVT VT);
+  std::optional<SDValue> buildMemoryIntrinsic(const llvm::CallBase &Call,
+                                              llvm::Intrinsic::ID Id, MVT VT,
+                                              Values Args);
+
+  TypeTable &Types;
+  AttributeTable &Attributes;
+  Globals &Symbols;
+  const TargetLowering &Target;
+
+  SelectionDAG *DAG = nullptr;
+  ValueMap Mapped;
+  StackSharing Lifetimes;
+  std::vector<SDValue> Members;
+  /// By the number of the IR block.
+  std::vector<BlockState> Blocks;
+  std::vector<const llvm::BasicBlock *> ReachedLate;
+  /// For phis with so many predecessors that searching them would be slow.
+  llvm::DenseMap<std::pair<const llvm::PHINode *, const llvm::BasicBlock *>,
+                 const llvm::Value *>
+      IncomingValues;
+  uint64_t StackBytes = 0;
+  uint32_t NumTerminators = 0;
+  unsigned ConstantDepth = 0;
+  bool AllowsTailCalls = true;
+
+  // Scratch lists, each valid within one instruction.
+  std::vector<Member> Layout;
+  std::vector<MVT> ParamTypes;
+  std::vector<ArgInfo> ParamInfos, ResultInfos;
+  std::vector<SDValue> Operands, Results;
+  std::vector<Edge> Edges;
+  std::vector<SwitchCase> Cases;
+  llvm::SmallVector<uint32_t, 4> Weights;
+};
+
+} // namespace dagsel

@@ -1,0 +1,96 @@
+// The symbols and the data of an IR module.
+#pragma once
+
+#include "LLVMImport/Types.h"
+#include "dagsel/Module/Module.h"
+
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class BasicBlock;
+class Constant;
+class Function;
+class GlobalAlias;
+class GlobalValue;
+class GlobalVariable;
+class Module;
+} // namespace llvm
+
+namespace dagsel {
+
+/// Constant expressions may nest this deep.
+inline constexpr unsigned MaxConstantDepth = 256;
+
+class Globals {
+public:
+  Globals(const llvm::Module &IR, const llvm::DataLayout &Layout,
+          TypeTable &Types, Module &M, bool IsPIC);
+
+  /// Adds every global of the IR to the Module.
+  llvm::Error declareAll();
+
+  SymbolId getSymbol(const llvm::GlobalValue &GV) const {
+    return Symbols.lookup(&GV).Own;
+  }
+  /// The symbol by which code should refer to `GV`.
+  SymbolId getSymbolForCode(const llvm::GlobalValue &GV) const {
+    return Symbols.lookup(&GV).ForCode;
+  }
+  /// The symbol that stands for the address of a block.
+  SymbolId getLabel(const llvm::BasicBlock &Block);
+
+  llvm::ArrayRef<SymbolId> functions() const { return Functions; }
+  const llvm::Function &getFunction(SymbolId Id) const {
+    return *Bodies[index(Id)];
+  }
+
+private:
+  struct Names {
+    SymbolId Own = SymbolId::None, ForCode = SymbolId::None;
+  };
+  /// What a linker can compute: Target - Minus + Addend.
+  struct LinkTimeValue {
+    SymbolId Target = SymbolId::None, Minus = SymbolId::None;
+    uint64_t Addend = 0;
+    bool isAbsolute() const {
+      return Target == SymbolId::None && Minus == SymbolId::None;
+    }
+  };
+
+  // Globals.cpp
+  void declare(const llvm::GlobalValue &GV);
+  void describe(const llvm::GlobalValue &GV, Symbol &Sym);
+  TLSModel chooseTLSModel(const llvm::GlobalValue &GV, bool IsLocal) const;
+  void defineAlias(const llvm::GlobalValue &GV, const llvm::Constant &Aliasee);
+  void readSpecialVariable(const llvm::GlobalVariable &GV);
+  void refuse(const llvm::Twine &Reason);
+
+  // Initializers.cpp
+  void defineVariable(const llvm::GlobalVariable &GV);
+  void write(const llvm::Constant &C, uint64_t Offset, DataObject &Object);
+  void writeVector(const llvm::Constant &C, uint64_t Offset,
+                   DataObject &Object);
+  void writeBits(const llvm::APInt &Bits, uint64_t Offset, DataObject &Object);
+  void writeBytes(llvm::StringRef Bytes, uint64_t Offset, DataObject &Object);
+  void writeExpression(const llvm::Constant &C, uint64_t Offset,
+                       DataObject &Object);
+  std::optional<LinkTimeValue> evaluate(const llvm::Constant &C,
+                                        unsigned &Budget);
+
+  const llvm::Module &IR;
+  const llvm::DataLayout &Layout;
+  TypeTable &Types;
+  Module &M;
+  bool IsPIC, IsSharedLibrary;
+
+  llvm::DenseMap<const llvm::GlobalValue *, Names> Symbols;
+  llvm::DenseMap<const llvm::BasicBlock *, SymbolId> Labels;
+  std::vector<SymbolId> Functions;
+  /// By symbol.
+  std::vector<const llvm::Function *> Bodies;
+  /// The global that is being read, and the first refusal.
+  const llvm::GlobalValue *Current = nullptr;
+  std::string Refusal;
+};
+
+} // namespace dagsel

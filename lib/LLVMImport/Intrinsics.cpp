@@ -1,0 +1,182 @@
+// Intrinsics that are hints, touch memory or belong to the target. Those that
+// only compute are in Arithmetic.cpp.
+
+#include "LLVMImport/Arithmetic.h"
+#include "LLVMImport/FunctionImporter.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+using llvm::cast;
+namespace Intrinsic = llvm::Intrinsic;
+
+namespace dagsel {
+
+static uint64_t getImmediate(const llvm::CallBase &Call, unsigned Argument) {
+  return cast<llvm::ConstantInt>(Call.getArgOperand(Argument))->getZExtValue();
+}
+
+std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
+                                                   Intrinsic::ID Id, MVT VT) {
+  switch (Id) {
+  case Intrinsic::lifetime_start:
+  case Intrinsic::lifetime_end:
+    if (const Node &Object = (*DAG)[getValue(Call.getArgOperand(0))];
+        Object.Opc == ISD::FrameIndex)
+      Lifetimes.addMarker(DAG->getInsertBlock(), Object.Payload,
+                          Id == Intrinsic::lifetime_start);
+    return SDValue();
+  case Intrinsic::assume:
+  case Intrinsic::codeview_annotation:
+  case Intrinsic::donothing:
+  case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::fake_use:
+  case Intrinsic::invariant_end:
+  case Intrinsic::pseudoprobe:
+  case Intrinsic::sideeffect:
+  case Intrinsic::vaend:
+  case Intrinsic::var_annotation:
+    return SDValue();
+  case Intrinsic::annotation:
+  case Intrinsic::arithmetic_fence:
+  case Intrinsic::expect:
+  case Intrinsic::expect_with_probability:
+  case Intrinsic::launder_invariant_group:
+  case Intrinsic::ptr_annotation:
+  case Intrinsic::strip_invariant_group:
+  case Intrinsic::threadlocal_address:
+    return getValue(Call.getArgOperand(0));
+  case Intrinsic::get_dynamic_area_offset:
+  case Intrinsic::invariant_start:
+    return getZero(VT);
+  case Intrinsic::is_constant:
+    return DAG->getConstant(
+        llvm::isa<llvm::ConstantData>(Call.getArgOperand(0)), VT);
+  case Intrinsic::allow_runtime_check:
+  case Intrinsic::allow_ubsan_check:
+  case Intrinsic::experimental_widenable_condition:
+    return DAG->getConstant(1, VT);
+  case Intrinsic::objectsize:
+    // Not known: zero as a lower bound, all ones as an upper one.
+    return DAG->getSignedConstant(getImmediate(Call, 1) ? 0 : -1, VT);
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<SDValue>
+FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
+                                       Intrinsic::ID Id, MVT VT, Values Args) {
+  MVT Pointer = DAG->getPointerType();
+  auto GetLog2Align = [&](unsigned Argument) {
+    return Log2(Call.getParamAlign(Argument).valueOrOne());
+  };
+  auto BuildBlockOperation = [&](ISD::NodeType Opc) {
+    MemOperand Mem;
+    Mem.Log2Align = GetLog2Align(0);
+    Mem.Log2SourceAlign = Opc == ISD::MEMSET ? 0 : GetLog2Align(1);
+    Mem.IsVolatile = getImmediate(Call, 3);
+    Mem.MustInline =
+        Id == Intrinsic::memcpy_inline || Id == Intrinsic::memset_inline;
+    SDValue Size = DAG->getZExtOrTrunc(Args[2], Pointer);
+    return DAG->getNode(Opc, VT, {Args[0], Args[1], Size}, Mem.pack());
+  };
+  auto BuildMasked = [&](ISD::NodeType Opc) {
+    bool Stores = VT == MVT::Other;
+    MemOperand Mem;
+    Mem.MemVT = Stores ? DAG->getType(Args[0]) : VT;
+    Mem.Log2Align = GetLog2Align(Stores ? 1 : 0);
+    return DAG->getNode(Opc, VT, Args, Mem.pack());
+  };
+
+  switch (Id) {
+  case Intrinsic::memcpy:
+  case Intrinsic::memcpy_inline:
+    return BuildBlockOperation(ISD::MEMCPY);
+  case Intrinsic::memmove:
+    return BuildBlockOperation(ISD::MEMMOVE);
+  case Intrinsic::memset:
+  case Intrinsic::memset_inline:
+    return BuildBlockOperation(ISD::MEMSET);
+  case Intrinsic::masked_load:
+    return BuildMasked(ISD::MLOAD);
+  case Intrinsic::masked_store:
+    return BuildMasked(ISD::MSTORE);
+  case Intrinsic::masked_gather:
+    return BuildMasked(ISD::MGATHER);
+  case Intrinsic::masked_scatter:
+    return BuildMasked(ISD::MSCATTER);
+  case Intrinsic::prefetch:
+    if (getImmediate(Call, 3) == 0) // For the instruction cache.
+      return SDValue();
+    return DAG->getNode(ISD::PREFETCH, VT, Args.take_front(),
+                        getImmediate(Call, 2) + 4 * getImmediate(Call, 1));
+  case Intrinsic::load_relative: {
+    SDValue Entry = DAG->getNode(ISD::ADD, Pointer, Args[0],
+                                 DAG->getSExtOrTrunc(Args[1], Pointer));
+    SDValue Distance = DAG->getLoad(MVT::i32, Entry, MemOperand::aligned(4));
+    return DAG->getNode(ISD::ADD, Pointer, Args[0],
+                        DAG->getSExtOrTrunc(Distance, Pointer));
+  }
+  case Intrinsic::clear_cache:
+    return callLibrary(*DAG, "__clear_cache", MVT::Other, Args);
+  case Intrinsic::stacksave:
+    return DAG->getNode(ISD::STACKSAVE, VT);
+  case Intrinsic::stackrestore:
+    return DAG->getNode(ISD::STACKRESTORE, VT, Args);
+  case Intrinsic::frameaddress:
+    return DAG->getNode(ISD::FRAMEADDR, VT, Values(), getImmediate(Call, 0));
+  case Intrinsic::returnaddress:
+    return DAG->getNode(ISD::RETURNADDR, VT, Values(), getImmediate(Call, 0));
+  case Intrinsic::vastart:
+    return DAG->getNode(ISD::VASTART, VT, Args);
+  case Intrinsic::vacopy:
+    return DAG->getNode(ISD::VACOPY, VT, Args);
+  case Intrinsic::trap:
+  case Intrinsic::ubsantrap:
+    return DAG->getNode(ISD::TRAP, VT);
+  case Intrinsic::debugtrap:
+    return DAG->getNode(ISD::DEBUGTRAP, VT);
+  default:
+    return std::nullopt;
+  }
+}
+
+SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
+                                         const llvm::Function &Callee, MVT VT) {
+  Intrinsic::ID Id = Callee.getIntrinsicID();
+  if (std::optional<SDValue> Result = buildHint(Call, Id, VT))
+    return *Result;
+  auto Refuse = [&] {
+    return refuse("the intrinsic '" + Callee.getName() + "'");
+  };
+
+  Operands.clear();
+  for (const llvm::Value *Arg : Call.args()) {
+    if (Arg->getType()->isMetadataTy() || Arg->getType()->isTokenTy())
+      return Refuse();
+    appendValue(Arg, Operands);
+  }
+  if (DAG->hasFailed())
+    return {};
+
+  if (Callee.isTargetIntrinsic()) {
+    std::optional<SDValue> Result;
+    if (!Call.getType()->isAggregateType())
+      Result = Target.buildIntrinsic(*DAG, Callee.getName(), VT, Operands);
+    return Result ? *Result : Refuse();
+  }
+  if (std::optional<SDValue> Result =
+          buildMemoryIntrinsic(Call, Id, VT, Operands))
+    return *Result;
+
+  llvm::ArrayRef<Member> Parts = getMembers(Call.getType());
+  if (Parts.empty())
+    return Refuse();
+  auto [First, Second] =
+      buildArithmetic(*DAG, Id, Parts.front().VT,
+                      Parts.size() == 2 ? Parts.back().VT : MVT(), Operands);
+  if (!First)
+    return Refuse();
+  return VT == MVT::Other ? joinValue(VT, {First, Second}) : First;
+}
+
+} // namespace dagsel

@@ -1,0 +1,168 @@
+#include "dagsel/LLVMImport/LLVMImporter.h"
+
+#include "LLVMImport/FunctionImporter.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/SourceMgr.h"
+
+using llvm::Error;
+using llvm::Expected;
+
+namespace dagsel {
+
+struct LLVMImporter::Impl {
+  /// Both are null if the caller owns the IR.
+  std::unique_ptr<llvm::LLVMContext> OwnContext;
+  std::unique_ptr<llvm::Module> OwnIR;
+  const llvm::Module *IR = nullptr;
+
+  llvm::DataLayout Layout;
+  TypeTable Types{Layout};
+  AttributeTable Attributes{Types};
+  std::optional<Globals> Symbols;
+  std::optional<FunctionImporter> Functions;
+};
+
+LLVMImporter::LLVMImporter(const llvm::Module &IR)
+    : Self(std::make_unique<Impl>()) {
+  Self->IR = &IR;
+}
+
+LLVMImporter::~LLVMImporter() = default;
+
+static Expected<std::unique_ptr<llvm::Module>>
+parseText(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context) {
+  // The lexer needs a null at the end, and knows no byte order mark.
+  llvm::StringRef Text = Buffer.getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
+    return llvm::createFileError(
+        Buffer.getBufferIdentifier(),
+        llvm::createStringError("the file is in UTF-16; save it as UTF-8"));
+  llvm::SourceMgr Sources;
+  unsigned File = Sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(Text, Buffer.getBufferIdentifier()),
+      {});
+
+  auto IR =
+      std::make_unique<llvm::Module>(Buffer.getBufferIdentifier(), Context);
+  llvm::SMDiagnostic Diagnostic;
+  // Upgrading debug info would run the verifier, and abort if that failed.
+  if (!llvm::LLParser(Sources.getMemoryBuffer(File)->getBuffer(), Sources,
+                      Diagnostic, IR.get(), nullptr, Context)
+           .Run(/*UpgradeDebugInfo=*/false))
+    return IR;
+  std::string Message;
+  llvm::raw_string_ostream OS(Message);
+  Diagnostic.print(nullptr, OS, /*ShowColors=*/false, /*ShowKindLabel=*/false);
+  return llvm::createStringError(llvm::StringRef(Message).rtrim());
+}
+
+static Expected<std::unique_ptr<llvm::Module>>
+parseBitcode(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context) {
+  Expected<std::unique_ptr<llvm::Module>> IR =
+      llvm::parseBitcodeFile(Buffer, Context);
+  if (IR)
+    return IR;
+  return llvm::createStringError(
+      Buffer.getBufferIdentifier() +
+      ": the bitcode is truncated or invalid: " + toString(IR.takeError()));
+}
+
+static Error verify(const llvm::Module &IR) {
+  bool HasBrokenDebugInfo = false;
+  if (!llvm::verifyModule(IR, nullptr, &HasBrokenDebugInfo))
+    return Error::success();
+
+  std::string Report;
+  llvm::raw_string_ostream OS(Report);
+  for (const llvm::Function &F : IR)
+    if (!F.isDeclaration() && llvm::verifyFunction(F, &OS))
+      return llvm::createStringError(
+          "in function '" + F.getName() +
+          "': invalid IR: " + llvm::StringRef(Report).rtrim());
+  llvm::verifyModule(IR, &OS, &HasBrokenDebugInfo);
+  return llvm::createStringError("invalid IR: " +
+                                 llvm::StringRef(Report).rtrim());
+}
+
+Expected<std::unique_ptr<LLVMImporter>>
+LLVMImporter::parse(llvm::MemoryBufferRef Buffer, bool Verify) {
+  auto Context = std::make_unique<llvm::LLVMContext>();
+  llvm::StringRef Bytes = Buffer.getBuffer();
+  Expected<std::unique_ptr<llvm::Module>> IR =
+      llvm::isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())
+          ? parseBitcode(Buffer, *Context)
+          : parseText(Buffer, *Context);
+  if (!IR)
+    return IR.takeError();
+  if (Verify)
+    if (Error Invalid = verify(**IR))
+      return Invalid;
+
+  auto Importer = std::make_unique<LLVMImporter>(**IR);
+  Importer->Self->OwnContext = std::move(Context);
+  Importer->Self->OwnIR = std::move(*IR);
+  return Importer;
+}
+
+llvm::StringRef LLVMImporter::getTargetTriple() const {
+  return Self->IR->getTargetTriple().str();
+}
+
+Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
+                                   bool IsPIC) {
+  Self->Layout = Self->IR->getDataLayout();
+  if (Self->Layout.isDefault() && !M.TargetTriple.empty()) {
+    Expected<llvm::DataLayout> Usual = llvm::DataLayout::parse(
+        llvm::Triple(M.TargetTriple).computeDataLayout());
+    if (!Usual)
+      return Usual.takeError();
+    Self->Layout = *Usual;
+  }
+  const DataLayout &Wanted = Target.getDataLayout();
+  if (Self->Layout.getPointerSizeInBits() != Wanted.PointerVT.getSizeInBits() ||
+      Self->Layout.isBigEndian() != Wanted.IsBigEndian)
+    return llvm::createStringError(
+        "the module's data layout has another pointer size or byte order "
+        "than the target '" +
+        M.TargetTriple + "'");
+
+  Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, M, IsPIC);
+  Self->Functions.emplace(Self->Types, Self->Attributes, *Self->Symbols,
+                          Target);
+  return Self->Symbols->declareAll();
+}
+
+llvm::ArrayRef<SymbolId> LLVMImporter::functions() const {
+  return Self->Symbols->functions();
+}
+
+Error LLVMImporter::buildFunction(SymbolId Function, SelectionDAG &DAG) {
+  return Self->Functions->build(Function, DAG);
+}
+
+std::vector<std::string> LLVMImporter::getWarnings() const {
+  std::vector<std::string> Warnings;
+  if (Self->IR->getNamedMetadata("llvm.dbg.cu"))
+    Warnings.emplace_back("debug info is dropped");
+  for (llvm::StringRef Name : Self->Attributes.getIgnored())
+    Warnings.push_back(
+        ("the hardening that '" + Name + "' asks for is not done").str());
+  for (const char *Flag : {"cf-protection-branch", "cf-protection-return"})
+    if (Self->IR->getModuleFlag(Flag))
+      Warnings.push_back(std::string("the hardening that '") + Flag +
+                         "' asks for is not done");
+  return Warnings;
+}
+
+void LLVMImporter::printFunction(SymbolId Function,
+                                 llvm::raw_ostream &OS) const {
+  Self->Symbols->getFunction(Function).print(OS);
+}
+
+} // namespace dagsel

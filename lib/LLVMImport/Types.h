@@ -1,0 +1,78 @@
+// What LLVM's types become in the graph and in memory.
+#pragma once
+
+#include "dagsel/SelectionDAG/ValueType.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/DataLayout.h"
+
+#include <array>
+#include <vector>
+
+namespace dagsel {
+
+/// A struct or an array that is used as a value is taken apart into at most
+/// this many scalars and vectors.
+inline constexpr unsigned MaxAggregateMembers = 1024;
+/// The most that a function's fixed allocas, or one byval argument, may take.
+inline constexpr uint64_t MaxStackObjectBytes = uint64_t{1} << 30;
+
+struct TypeInfo {
+  /// From one element of an array to the next. Zero if the type has no size.
+  uint64_t Stride = 0;
+  const llvm::StructLayout *Fields = nullptr;
+  /// MVT::Other for aggregates and void; none if values of it are refused.
+  MVT VT{};
+  uint32_t NumMembers = 0;
+  bool HasFixedSize = false;
+};
+
+/// A scalar or a vector within an aggregate.
+struct Member {
+  MVT VT;
+  uint64_t Offset;
+};
+
+class TypeTable {
+public:
+  explicit TypeTable(const llvm::DataLayout &Layout) : Layout(Layout) {}
+
+  /// The reference lasts until the next call.
+  const TypeInfo &operator[](llvm::Type *Ty) {
+    CacheLine &Line = Cache[reinterpret_cast<uintptr_t>(Ty) / 8 % Cache.size()];
+    if (Line.Key != Ty) [[unlikely]]
+      Line = {Ty, lookUp(Ty)};
+    return Line.Info;
+  }
+
+  llvm::Align getAlign(llvm::Type *Ty) const {
+    return Layout.getABITypeAlign(Ty);
+  }
+
+  /// Appends the members of a type whose values are supported.
+  void flatten(llvm::Type *Ty, uint64_t Offset, std::vector<Member> &Members);
+  /// How many members come before the part that `Path` leads to.
+  unsigned countMembersBefore(llvm::Type *Ty, llvm::ArrayRef<unsigned> Path);
+  /// Why values of this type are refused.
+  std::string explainRefusal(llvm::Type *Ty);
+
+private:
+  struct CacheLine {
+    llvm::Type *Key = nullptr;
+    TypeInfo Info;
+  };
+
+  TypeInfo lookUp(llvm::Type *Ty);
+  MVT getFirstClassType(llvm::Type *Ty) const;
+
+  const llvm::DataLayout &Layout;
+  llvm::DenseMap<llvm::Type *, TypeInfo> Known;
+  std::array<CacheLine, 256> Cache;
+};
+
+/// In quotes, and cut short if it is too long for a message.
+std::string quoteText(llvm::StringRef Text);
+std::string quote(const llvm::Type &Ty);
+std::string quote(const llvm::Value &V);
+
+} // namespace dagsel

@@ -1,0 +1,78 @@
+// The value in the graph for each IR value of one function.
+//
+// Instructions that follow each other mostly do so in memory too, so the first
+// probe keeps the order of addresses and the table is read almost in sequence.
+// Later probes scatter, or two runs that overlapped would make one long
+// cluster. Entries carry the number of their function, so nothing is cleared.
+#pragma once
+
+#include "dagsel/SelectionDAG/Node.h"
+
+#include <vector>
+
+namespace llvm {
+class Value;
+} // namespace llvm
+
+namespace dagsel {
+
+class ValueMap {
+public:
+  /// Forgets all values. The table starts small, to stay in the cache.
+  void beginFunction(size_t ExpectedSize) {
+    Count = 0;
+    startGeneration(std::bit_ceil(2 * ExpectedSize + 256));
+  }
+
+  /// Returns no value if `Key` has none.
+  SDValue lookUp(const llvm::Value *Key) {
+    const Entry &Found = find(Key);
+    return Found.Generation == Generation ? Found.Mapped : SDValue();
+  }
+
+  void set(const llvm::Value *Key, SDValue Mapped) {
+    find(Key) = {Key, Mapped, Generation};
+    if (++Count > Mask / 2) [[unlikely]]
+      grow();
+  }
+
+private:
+  struct Entry {
+    const llvm::Value *Key = nullptr;
+    SDValue Mapped;
+    uint32_t Generation = 0;
+  };
+
+  Entry &find(const llvm::Value *Key) {
+    uint64_t Address = reinterpret_cast<uintptr_t>(Key);
+    for (uint64_t Probe = Address / 64;;
+         Probe += (Address * 0x9E3779B97F4A7C15) >> 32 | 1) {
+      Entry &Candidate = Table[Probe & Mask];
+      if (Candidate.Key == Key || Candidate.Generation != Generation) [[likely]]
+        return Candidate;
+    }
+  }
+
+  void startGeneration(size_t Size) {
+    if (Table.size() < Size)
+      Table.resize(Size);
+    Mask = Size - 1;
+    ++Generation;
+  }
+
+  [[gnu::noinline]] void grow() {
+    Moving.clear();
+    for (size_t I = 0; I <= Mask; ++I)
+      if (Table[I].Generation == Generation)
+        Moving.push_back(Table[I]);
+    startGeneration(4 * (Mask + 1));
+    for (const Entry &Old : Moving)
+      find(Old.Key) = {Old.Key, Old.Mapped, Generation};
+  }
+
+  std::vector<Entry> Table, Moving;
+  size_t Mask = 0, Count = 0;
+  uint32_t Generation = 0;
+};
+
+} // namespace dagsel
