@@ -36,6 +36,9 @@ function(dagsel_add_tool NAME)
   add_executable(${NAME} ${SOURCES})
   target_include_directories(${NAME} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_link_libraries(${NAME} PRIVATE dagselHeaders dagselOptions ${ARGN})
+  # LLVM's archives name libraries, such as Z3, that take longer to load than a
+  # small file takes to compile.
+  target_link_options(${NAME} PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 endfunction()
 
 # dagsel_tablegen(LIBRARY INPUT.td OUTPUT.inc FLAG...) runs dag-tblgen before

@@ -10,6 +10,7 @@
 namespace dagsel {
 
 struct MachineFunction;
+class Rewriter;
 class Subtarget;
 
 /// The forms that a function goes through. The first three are graphs.
@@ -19,11 +20,16 @@ enum class Stage : uint8_t { Built, Legalized, Combined, Selected, Allocated };
 class StageObserver {
 public:
   virtual ~StageObserver() = default;
+  /// compileModule calls it once, before it builds any function.
+  virtual void observeModule(const Module &) {}
   /// compileModule builds only the functions for which this holds.
   virtual bool wantsFunction(const Module &, SymbolId) const { return true; }
   /// Without an output file, the pipeline stops after the last wanted stage.
   virtual bool wantsStage(Stage S) const = 0;
   virtual void observe(Stage, const SelectionDAG &, const Subtarget &) {}
+  /// Comes before observing a legalized or a combined graph. The rewriter knows
+  /// the origin of each of its nodes in the built graph.
+  virtual void observeSweep(Stage, const Rewriter &, const SelectionDAG &) {}
   /// Allocated code has its frame and its final order of blocks.
   virtual void observe(Stage, const MachineFunction &, const Subtarget &) {}
 };
@@ -50,7 +56,7 @@ enum class FileType : uint8_t { Object, Assembly, None };
 struct CompilerOptions {
   /// If empty, that of the module; failing that, the host's.
   std::string Triple;
-  /// For functions that name no CPU, or no features, of their own.
+  /// A function's own CPU wins; these features are applied after its own.
   std::string CPU, Features;
   unsigned OptLevel = 2;
   bool IsPIC = true;

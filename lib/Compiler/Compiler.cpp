@@ -1,0 +1,313 @@
+#include "dagsel/Compiler/Compiler.h"
+
+#include "dagsel/Compiler/Target.h"
+#include "dagsel/Emit/FileWriter.h"
+#include "dagsel/ISel/InstructionSelector.h"
+#include "dagsel/Machine/MachineFunction.h"
+#include "dagsel/Machine/Passes.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Rewriter.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+#include "dagsel/SelectionDAG/Verifier.h"
+
+#include <chrono>
+
+using llvm::Error;
+using llvm::Expected;
+
+namespace dagsel {
+
+const char *getPhaseName(Phase P) {
+  static constexpr std::array<const char *, NumPhases> Names = {
+      "import", "legalize", "select", "allocate",
+      "frame",  "layout",   "emit",   "inspect"};
+  return Names[index(P)];
+}
+
+/// Runs `Work`, and adds its time to that of the phase.
+template <typename Function>
+static auto timePhase(PhaseTimes *Times, Phase P, Function Work) {
+  using Clock = std::chrono::steady_clock;
+  if (!Times)
+    return Work();
+  Clock::time_point Start = Clock::now();
+  auto Result = Work();
+  (*Times)[index(P)] +=
+      std::chrono::duration<double>(Clock::now() - Start).count();
+  return Result;
+}
+
+class Compiler::Pipeline {
+public:
+  Pipeline(Module &M, const CompilerOptions &Options,
+           std::unique_ptr<Subtarget> Default, llvm::raw_ostream &Out);
+
+  Error compileFunction();
+  Error finish();
+
+  Module &M;
+  const CompilerOptions Options;
+  const std::unique_ptr<Subtarget> DefaultTarget;
+  SelectionDAG Input;
+
+private:
+  struct Variant {
+    std::string CPU, Features;
+    std::unique_ptr<Subtarget> Target;
+  };
+
+  // The steps.
+  Error chooseSubtarget();
+  Error legalizeAside();
+  Error legalize();
+  Error select();
+  Error allocateRegisters();
+  Error layOutFrame();
+  Error layOutBlocks();
+  Error emit();
+
+  Error inspect(Stage S);
+  bool isWanted(Stage S) const {
+    return Options.Observer && Options.Observer->wantsStage(S);
+  }
+  bool isDoneAfter(Stage S) const;
+  Error nameFunction(Error Failure) const;
+
+  std::unique_ptr<FileWriter> Writer;
+  std::vector<Variant> Variants;
+
+  // The function that is on its way.
+  const Subtarget *Target = nullptr;
+  SymbolId Function = SymbolId::None;
+  const SelectionDAG *Graph = nullptr;
+
+  SelectionDAG Scratch;
+  MachineFunction MF;
+  Rewriter Sweeper;
+  InstructionSelector Selector;
+  MachinePasses Passes;
+};
+
+Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
+                             std::unique_ptr<Subtarget> Default,
+                             llvm::raw_ostream &Out)
+    : M(M), Options(Options), DefaultTarget(std::move(Default)),
+      Input(M, DefaultTarget->getLowering().getDataLayout()),
+      Scratch(M, Input.getDataLayout()) {
+  const TargetEmitter &Emitter = DefaultTarget->getEmitter();
+  if (Options.Output == FileType::Object)
+    Writer = createObjectWriter(M, Emitter, Options.IsPIC, Out);
+  else if (Options.Output == FileType::Assembly)
+    Writer = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
+  Input.setTarget(&DefaultTarget->getLowering());
+  Input.setFolding(Options.FoldWhileBuilding);
+  Sweeper.setRecordOrigins(Options.Observer != nullptr);
+}
+
+Error Compiler::Pipeline::compileFunction() {
+  struct Step {
+    Error (Pipeline::*Run)();
+    Phase TimedAs;
+    std::optional<Stage> Reaches;
+  };
+  static constexpr std::array<Step, 8> Steps = {{
+      {&Pipeline::chooseSubtarget, Phase::Import, Stage::Built},
+      {&Pipeline::legalizeAside, Phase::Inspect, Stage::Legalized},
+      {&Pipeline::legalize, Phase::Legalize, Stage::Combined},
+      {&Pipeline::select, Phase::Select, Stage::Selected},
+      {&Pipeline::allocateRegisters, Phase::Allocate, std::nullopt},
+      {&Pipeline::layOutFrame, Phase::Frame, std::nullopt},
+      {&Pipeline::layOutBlocks, Phase::Layout, Stage::Allocated},
+      {&Pipeline::emit, Phase::Emit, std::nullopt},
+  }};
+
+  Function = Input.Info.Symbol;
+  for (const Step &S : Steps) {
+    if (S.Reaches == Stage::Legalized && !isWanted(Stage::Legalized))
+      continue;
+    if (Error Failure = timePhase(Options.Times, S.TimedAs,
+                                  [&] { return (this->*S.Run)(); }))
+      return Failure;
+    if (!S.Reaches || !(Options.Verify || Options.Observer))
+      continue;
+    if (Error Failure = timePhase(Options.Times, Phase::Inspect,
+                                  [&] { return inspect(*S.Reaches); }))
+      return Failure;
+    if (isDoneAfter(*S.Reaches))
+      break;
+  }
+  return Error::success();
+}
+
+bool Compiler::Pipeline::isDoneAfter(Stage S) const {
+  if (Writer || !Options.Observer)
+    return false;
+  for (unsigned Later = index(S) + 1; Later <= index(Stage::Allocated); ++Later)
+    if (isWanted(static_cast<Stage>(Later)))
+      return false;
+  return true;
+}
+
+/// The observer comes first, so that it can show a graph that is wrong.
+Error Compiler::Pipeline::inspect(Stage S) {
+  if (S >= Stage::Selected) {
+    if (isWanted(S))
+      Options.Observer->observe(S, MF, *Target);
+    return Error::success();
+  }
+  if (Options.Observer && S != Stage::Built)
+    Options.Observer->observeSweep(S, Sweeper, *Graph);
+  if (isWanted(S))
+    Options.Observer->observe(S, *Graph, *Target);
+  if (!Options.Verify)
+    return Error::success();
+  return verifyFunction(*Graph,
+                        S == Stage::Built ? nullptr : &Target->getLowering());
+}
+
+Error Compiler::Pipeline::nameFunction(Error Failure) const {
+  if (!Failure)
+    return Failure;
+  return llvm::createStringError("in function '" + M[Function].Name +
+                                 "': " + toString(std::move(Failure)));
+}
+
+/// As in llc, a function's own CPU wins over the option, and the option's
+/// features are applied after the function's.
+Error Compiler::Pipeline::chooseSubtarget() {
+  if (Input.hasFailed())
+    return Input.takeError();
+  if (Function == SymbolId::None)
+    return llvm::createStringError("no function has been built");
+  auto Found = llvm::find_if(Variants, [&](const Variant &V) {
+    return V.CPU == Input.CPU && V.Features == Input.Features;
+  });
+  if (Input.CPU.empty() && Input.Features.empty()) {
+    Target = DefaultTarget.get();
+  } else if (Found != Variants.end()) {
+    Target = Found->Target.get();
+  } else {
+    std::string Features = Input.Features.str();
+    if (!Features.empty() && !Options.Features.empty())
+      Features += ',';
+    Features += Options.Features;
+    Expected<std::unique_ptr<Subtarget>> Made = createSubtarget(
+        {M.TargetTriple,
+         Input.CPU.empty() ? llvm::StringRef(Options.CPU) : Input.CPU, Features,
+         Options.IsPIC});
+    if (!Made)
+      return nameFunction(Made.takeError());
+    Target = Made->get();
+    Variants.push_back(
+        {Input.CPU.str(), Input.Features.str(), std::move(*Made)});
+  }
+  Input.setTarget(&Target->getLowering());
+  Graph = &Input;
+  return Error::success();
+}
+
+/// Legalizing and combining share a sweep, so the graph between them exists
+/// only for those who ask to see it.
+Error Compiler::Pipeline::legalizeAside() {
+  Sweeper.sweep(Input, Scratch, {&Target->getLowering(), false});
+  Graph = &Scratch;
+  return Scratch.takeError();
+}
+
+Error Compiler::Pipeline::legalize() {
+  Input.setFolding(true);
+  SelectionDAG &Legal = Sweeper.legalize(Input, Scratch, Target->getLowering(),
+                                         Options.OptLevel != 0);
+  Input.setFolding(Options.FoldWhileBuilding);
+  Graph = &Legal;
+  return Legal.takeError();
+}
+
+Error Compiler::Pipeline::select() {
+  return Selector.select(*Graph, Target->getSelector(), MF);
+}
+
+Error Compiler::Pipeline::allocateRegisters() {
+  return nameFunction(
+      Passes.allocateRegisters(MF, Target->getInstrInfo(), Options.Verify));
+}
+
+Error Compiler::Pipeline::layOutFrame() {
+  return nameFunction(Passes.layOutFrame(MF, Target->getInstrInfo()));
+}
+
+Error Compiler::Pipeline::layOutBlocks() {
+  Passes.layOutBlocks(MF, Target->getInstrInfo());
+  return Error::success();
+}
+
+Error Compiler::Pipeline::emit() {
+  if (!Writer)
+    return Error::success();
+  M[Function].IsDefined = true;
+  return nameFunction(Writer->addFunction(MF, Target->getEmitter()));
+}
+
+Error Compiler::Pipeline::finish() {
+  if (!Writer)
+    return Error::success();
+  return timePhase(Options.Times, Phase::Emit,
+                   [&] { return Writer->finish(); });
+}
+
+Compiler::Compiler(std::unique_ptr<Pipeline> Self) : Self(std::move(Self)) {}
+Compiler::~Compiler() = default;
+
+Expected<std::unique_ptr<Compiler>>
+Compiler::create(Module &M, const CompilerOptions &Options,
+                 llvm::raw_ostream &Out) {
+  if (!Options.Triple.empty())
+    M.TargetTriple = Options.Triple;
+  else if (M.TargetTriple.empty())
+    M.TargetTriple = DAGSEL_HOST_TRIPLE;
+  Expected<std::unique_ptr<Subtarget>> Default = createSubtarget(
+      {M.TargetTriple, Options.CPU, Options.Features, Options.IsPIC});
+  if (!Default)
+    return Default.takeError();
+  return std::unique_ptr<Compiler>(new Compiler(
+      std::make_unique<Pipeline>(M, Options, std::move(*Default), Out)));
+}
+
+const Subtarget &Compiler::getSubtarget() const { return *Self->DefaultTarget; }
+SelectionDAG &Compiler::getDAG() { return Self->Input; }
+Error Compiler::compileFunction() { return Self->compileFunction(); }
+Error Compiler::finish() { return Self->finish(); }
+
+Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
+                    llvm::raw_ostream &Out) {
+  auto Import = [&](auto Work) {
+    return timePhase(Options.Times, Phase::Import, Work);
+  };
+  Module M;
+  M.TargetTriple = Source.getTargetTriple();
+  Expected<std::unique_ptr<Compiler>> Made =
+      Import([&] { return Compiler::create(M, Options, Out); });
+  if (!Made)
+    return Made.takeError();
+  Compiler &C = **Made;
+  if (Error Failure = Import([&] {
+        return Source.declareSymbols(M, C.getSubtarget().getLowering(),
+                                     Options.IsPIC);
+      }))
+    return Failure;
+  if (Options.Observer)
+    Options.Observer->observeModule(M);
+
+  for (SymbolId Function : Source.functions()) {
+    if (Options.Observer && !Options.Observer->wantsFunction(M, Function))
+      continue;
+    if (Error Failure =
+            Import([&] { return Source.buildFunction(Function, C.getDAG()); }))
+      return Failure;
+    if (Error Failure = C.compileFunction())
+      return Failure;
+  }
+  return C.finish();
+}
+
+} // namespace dagsel

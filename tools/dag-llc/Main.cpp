@@ -1,0 +1,184 @@
+// Compiles LLVM IR or a `.dag` file to an object or to assembly, with llc's
+// spellings for the options.
+
+#include "dagsel/Compiler/Compiler.h"
+#include "dagsel/Inspect/DAGReader.h"
+#include "dagsel/LLVMImport/LLVMImporter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+#include <chrono>
+
+using namespace dagsel;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+namespace cl = llvm::cl;
+
+namespace {
+
+enum class RelocationModel : uint8_t { Static, PIC };
+
+cl::OptionCategory Category("dag-llc options");
+cl::opt<std::string> InputName(cl::Positional, cl::init("-"),
+                               cl::desc("<.ll, .bc or .dag file>"),
+                               cl::cat(Category));
+cl::opt<std::string> OutputName("o", cl::value_desc("file"),
+                                cl::desc("Output file, or - for stdout"),
+                                cl::cat(Category));
+cl::opt<char> OptLevel("O", cl::Prefix, cl::init('2'),
+                       cl::desc("-O0, -O1, -O2 (the default) or -O3"),
+                       cl::cat(Category));
+cl::opt<std::string> TripleName("mtriple", cl::value_desc("triple"),
+                                cl::desc("Override the module's target"),
+                                cl::cat(Category));
+cl::opt<std::string> CPU("mcpu", cl::value_desc("name"),
+                         cl::desc("The CPU of functions that name none"),
+                         cl::cat(Category));
+cl::list<std::string> Features("mattr", cl::CommaSeparated,
+                               cl::value_desc("+a,-b"),
+                               cl::desc("Features to turn on or off"),
+                               cl::cat(Category));
+cl::opt<RelocationModel>
+    Relocation("relocation-model", cl::init(RelocationModel::PIC),
+               cl::desc("How the code will be linked"),
+               cl::values(clEnumValN(RelocationModel::PIC, "pic",
+                                     "Position-independent (the default)"),
+                          clEnumValN(RelocationModel::Static, "static",
+                                     "At a fixed address")),
+               cl::cat(Category));
+cl::opt<FileType>
+    OutputType("filetype", cl::init(FileType::Assembly),
+               cl::desc("What to write"),
+               cl::values(clEnumValN(FileType::Assembly, "asm",
+                                     "Assembly for GNU as (the default)"),
+                          clEnumValN(FileType::Object, "obj", "An ELF object"),
+                          clEnumValN(FileType::None, "null", "Nothing")),
+               cl::cat(Category));
+cl::opt<bool> TrustInput("disable-verify",
+                         cl::desc("Do not run LLVM's verifier on the input"),
+                         cl::cat(Category));
+cl::opt<bool> VerifyStages("verify-machineinstrs",
+                           cl::desc("Check each graph and each allocation"),
+                           cl::cat(Category));
+cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
+                               cl::desc("Write the seconds of each phase"),
+                               cl::cat(Category));
+
+using Clock = std::chrono::steady_clock;
+
+double secondsSince(Clock::time_point Start) {
+  return std::chrono::duration<double>(Clock::now() - Start).count();
+}
+
+std::string chooseOutputName() {
+  if (!OutputName.empty())
+    return OutputName;
+  StringRef Stem = InputName;
+  if (Stem == "-")
+    return "-";
+  for (StringRef Extension : {".ll", ".bc", ".dag"})
+    if (Stem.consume_back(Extension))
+      break;
+  return (Stem + (OutputType == FileType::Object ? ".o" : ".s")).str();
+}
+
+Error writeFile(StringRef Name, StringRef Contents) {
+  std::error_code Problem;
+  llvm::raw_fd_ostream OS(Name, Problem);
+  if (!Problem) {
+    OS << Contents;
+    OS.flush();
+    Problem = OS.error();
+    OS.clear_error();
+  }
+  return Problem ? llvm::createFileError(Name, Problem) : Error::success();
+}
+
+std::string formatTimes(const PhaseTimes &Times, double Read, double Backend) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  auto Field = [&](StringRef Name, double Seconds) {
+    OS << (Text.empty() ? "{\n" : ",\n") << "  \"" << Name
+       << "\": " << llvm::format("%.9f", Seconds);
+  };
+  Field("read", Read);
+  for (unsigned P = 0; P != NumPhases; ++P)
+    Field(getPhaseName(static_cast<Phase>(P)), Times[P]);
+  Field("isel", Times[index(Phase::Import)] + Times[index(Phase::Legalize)] +
+                    Times[index(Phase::Select)]);
+  Field("backend", Backend);
+  OS << "\n}\n";
+  return Text;
+}
+
+Expected<std::unique_ptr<ModuleSource>> readInput() {
+  auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(InputName);
+  if (!Buffer)
+    return llvm::createFileError(InputName, Buffer.getError());
+  if (DAGReader::recognizes(**Buffer))
+    return DAGReader::parse(**Buffer);
+  return LLVMImporter::parse(**Buffer, !TrustInput);
+}
+
+Error run() {
+  if (OptLevel < '0' || OptLevel > '3')
+    return llvm::createStringError("the level must be -O0, -O1, -O2 or -O3");
+  PhaseTimes Times{};
+  CompilerOptions Options;
+  Options.Triple = TripleName;
+  Options.CPU = CPU;
+  Options.Features = llvm::join(Features, ",");
+  Options.OptLevel = OptLevel - '0';
+  Options.IsPIC = Relocation == RelocationModel::PIC;
+  Options.Output = OutputType;
+  Options.Verify = VerifyStages;
+  Options.Times = TimesName.empty() ? nullptr : &Times;
+
+  Clock::time_point Start = Clock::now();
+  Expected<std::unique_ptr<ModuleSource>> Input = readInput();
+  if (!Input)
+    return Input.takeError();
+  // Freeing the IR would take about as long as compiling it.
+  ModuleSource &Source = **Input;
+  llvm::BuryPointer(std::move(*Input));
+  double ReadTime = secondsSince(Start);
+
+  // The file is opened only once all has gone well.
+  llvm::SmallVector<char, 0> Bytes;
+  llvm::raw_svector_ostream Output(Bytes);
+  Start = Clock::now();
+  if (Error Failure = compileModule(Source, Options, Output))
+    return Failure;
+  double BackendTime = secondsSince(Start);
+
+  for (const std::string &Warning : Source.getWarnings())
+    llvm::WithColor::warning(llvm::errs(), "dag-llc") << Warning << '\n';
+  if (Options.Times)
+    if (Error Failure =
+            writeFile(TimesName, formatTimes(Times, ReadTime, BackendTime)))
+      return Failure;
+  if (OutputType == FileType::None)
+    return Error::success();
+  return writeFile(chooseOutputName(), Output.str());
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter(
+      [](llvm::raw_ostream &OS) { OS << "dag-llc " DAGSEL_VERSION "\n"; });
+  cl::ParseCommandLineOptions(Argc, Argv, "The dagsel compiler\n");
+  if (Error Failure = run()) {
+    llvm::WithColor::error(llvm::errs(), "dag-llc")
+        << toString(std::move(Failure)) << '\n';
+    return 1;
+  }
+  return 0;
+}
