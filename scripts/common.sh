@@ -1,0 +1,28 @@
+# What the scripts in this folder share. They run from the project's root.
+# shellcheck shell=bash
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
+      grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Builds the given targets, or all, with the preset $PRESET.
+build() {
+  install_packages g++ cmake ninja-build llvm-22-dev libboost-container-dev \
+    libzstd-dev zlib1g-dev catch2 clang-22
+  cmake --preset "$PRESET" --log-level=WARNING >/dev/null
+  cmake --build --preset "$PRESET" --parallel "$(nproc)" --target "${@:-all}"
+}
+
+PRESET=${PRESET:-release}
+PATH=$PWD/build/$PRESET/bin:/usr/lib/llvm-22/bin:$PATH

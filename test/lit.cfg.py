@@ -1,0 +1,28 @@
+"""Tells lit what a test is and what its RUN lines may use. See docs/testing.md."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+import lit.formats  # type: ignore[import]
+
+config: Any = globals()["config"]
+source = Path(__file__).resolve().parent
+build = Path(config.build_root)
+
+config.name = "dagsel"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = str(source)
+config.suffixes = [".c", ".dag", ".ll", ".td", ".test"]
+config.excludes = ["Inputs", "unit", "utils"]
+
+tools = [build / "bin", build / "test/bin", source / "utils", config.llvm_tools]
+config.environment["PATH"] = os.pathsep.join([*map(str, tools), config.environment["PATH"]])
+config.substitutions += [
+    ("%llc", "dag-llc -verify-machineinstrs"),
+    ("%clang", "clang -fPIE -emit-llvm -c"),
+    ("%run", "compile-and-run"),
+    ("%python", "python3"),
+    ("%root", shlex.quote(str(source.parent))),
+]
