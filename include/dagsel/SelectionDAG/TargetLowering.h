@@ -58,6 +58,7 @@ struct ArgPart {
 struct ArgumentUsage {
   uint32_t StackSize = 0;
   uint8_t NumIntegerRegs = 0, NumFloatRegs = 0;
+  uint8_t Log2StackAlign = 0;
 };
 
 /// A register that a call sets, or a function reads, besides the arguments.
@@ -74,6 +75,7 @@ public:
   virtual ~TargetLowering();
 
   const DataLayout &getDataLayout() const { return Layout; }
+  FeatureMask getFeatures() const { return Features; }
   bool hasFeatures(FeatureMask Wanted) const {
     return (Features & Wanted) == Wanted;
   }
@@ -127,11 +129,15 @@ public:
                                                    SDValue V,
                                                    unsigned Depth) const;
 
+  /// Whether memcpy and the like should use `VT` at any address.
+  virtual bool allowsMisalignedAccess(MVT /*VT*/) const { return false; }
+
   // The calling convention.
 
   /// The type whose legal pieces carry the value. If it is another, it gets
   /// the bits of the value, extended as the flags of `Arg` say.
-  virtual MVT getPassingType(const ArgInfo &Arg, const Signature &Sig) const;
+  virtual MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
+                             bool IsResult) const;
   virtual ArgumentUsage
   layOutArguments(const Signature &Sig,
                   llvm::MutableArrayRef<ArgPart> Parts) const = 0;

@@ -6,12 +6,14 @@
 
 using namespace dagsel;
 
-MVT TargetLowering::getPassingType(const ArgInfo &Arg,
-                                   const Signature &) const {
+MVT TargetLowering::getPassingType(const ArgInfo &Arg, const Signature &,
+                                   bool) const {
   bool Extends = (Arg.Flags & (ArgInfo::ZExt | ArgInfo::SExt)) != 0;
-  if (Extends && Arg.VT.isScalarInteger() && Arg.VT.getSizeInBits() < 32)
-    return MVT::i32;
-  return Arg.VT;
+  unsigned Bits = Arg.VT.getSizeInBits();
+  if (Extends && Arg.VT.isScalarInteger() && Bits < 64)
+    return Bits <= 32 ? MVT::i32 : MVT::i64;
+  // The other side may leave anything in the bits above a plain i1.
+  return Arg.VT == MVT::i1 ? MVT::i8 : Arg.VT;
 }
 
 void TargetLowering::sendSpecialResult(SelectionDAG &DAG, SDValue Value) const {

@@ -54,15 +54,20 @@ public:
   /// new chain.
   ValuePair legalize(const NodeDesc &Desc);
 
+  /// Gives the entry block its parameters and their registers, and writes a
+  /// value to `Values` for each parameter of the signature.
+  void lowerFormalArguments(llvm::MutableArrayRef<SDValue> Values);
+  /// For a call whose caller goes on only to return its results, or nothing.
+  /// Ends the block with a jump, or builds nothing and returns false.
+  bool lowerTailCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
+                     const Signature &Sig);
   void lowerCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                  const Signature &Sig, llvm::MutableArrayRef<SDValue> Results);
   void lowerReturn(llvm::ArrayRef<SDValue> Results);
   /// Like all edges that are built while a legalizer is set, these may only
   /// carry legal values.
   void lowerSwitch(SDValue Value, llvm::ArrayRef<SwitchCase> Cases,
-                   llvm::ArrayRef<Edge> To);
-  CallLowering &getCalls() const { return *Calls; }
-  SwitchLowering &getSwitches() const { return *Switches; }
+                   llvm::ArrayRef<Edge> To, bool DefaultIsUnreachable = false);
 
   // For all three, a legal type is its own only part.
 
@@ -77,6 +82,16 @@ public:
 
 private:
   ValuePair lowerScalar(const NodeDesc &Desc, MVT KeyVT, MVT SecondVT);
+  ValuePair lowerIntegerOperation(const NodeDesc &Desc, MVT VT,
+                                  LegalizeAction Action);
+
+  /// What `PlainTypes` was computed from.
+  struct TargetKey {
+    const ActionRow *Actions = nullptr;
+    size_t NumActions = 0;
+    FeatureMask Features = 0;
+    bool operator==(const TargetKey &) const = default;
+  } PreparedFor;
 
   /// For each opcode, a bit for each SimpleType.
   std::array<uint32_t, ISD::OpcodeLimit> PlainTypes{};
@@ -85,7 +100,7 @@ private:
   std::unique_ptr<CallLowering> Calls;
   std::unique_ptr<SwitchLowering> Switches;
   MVT RegisterVT;
-  unsigned NumExpansions = 0, Depth = 0;
+  unsigned NumExpansions = 0;
 };
 
 // The vector legalizer.

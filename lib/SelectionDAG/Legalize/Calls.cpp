@@ -1,0 +1,475 @@
+// A value is converted to its passing type and cut into legal pieces, and the
+// target gives each piece a register or a place on the stack. All pieces of a
+// call are computed before the first is stored, since computing one may take a
+// library call with stack arguments of its own.
+
+#include "SelectionDAG/Legalize/Calls.h"
+#include "SelectionDAG/Legalize/Scalars.h"
+
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace dagsel;
+using llvm::ArrayRef;
+using llvm::MutableArrayRef;
+
+namespace {
+
+constexpr uint8_t ExtensionFlags = ArgInfo::ZExt | ArgInfo::SExt;
+constexpr uint64_t ResultBufferAlign = 16;
+/// Offsets on the stack are kept in 32 bits.
+constexpr uint64_t MaxByValBytes = uint64_t{1} << 30;
+
+bool isByVal(const ArgInfo &Arg) { return (Arg.Flags & ArgInfo::ByVal) != 0; }
+
+Extension getArgExtension(const ArgInfo &Arg) {
+  if ((Arg.Flags & ExtensionFlags) == 0)
+    return Extension::Any;
+  return getExtension((Arg.Flags & ArgInfo::SExt) != 0);
+}
+
+MVT getIntegerOfSameSize(MVT VT) { return MVT::getInteger(VT.getSizeInBits()); }
+
+/// Results that do not fit in registers lie in memory as a struct's members do.
+/// Visits each with its offset, and returns the size of all.
+uint64_t layOutResultBuffer(ArrayRef<ArgInfo> Results, auto Visit) {
+  uint64_t Offset = 0;
+  for (size_t I = 0; I != Results.size(); ++I) {
+    uint64_t Size = Results[I].VT.getStoreSize();
+    uint64_t Align = std::min(std::bit_ceil(Size), ResultBufferAlign);
+    Offset = llvm::alignTo(Offset, Align);
+    Visit(I, Offset, MemOperand::aligned(Align));
+    Offset += llvm::alignTo(Size, Align);
+  }
+  return Offset;
+}
+
+void copyByVal(SelectionDAG &DAG, SDValue To, SDValue From,
+               const ArgInfo &Arg) {
+  MemOperand Mem;
+  Mem.Log2Align = Mem.Log2SourceAlign = Arg.Log2ByValAlign;
+  SDValue Size = DAG.getConstant(Arg.ByValSize, DAG.getPointerType());
+  DAG.getNode(ISD::MEMCPY, MVT::Other, {To, From, Size}, Mem.pack());
+}
+
+} // namespace
+
+SDValue dagsel::makeLibCall(SelectionDAG &DAG, const llvm::Twine &Name,
+                            MVT ResultVT, ArrayRef<SDValue> Args) {
+  // Every narrow integer that these functions take or give is unsigned.
+  auto Describe = [](MVT VT) {
+    bool IsNarrow = VT.isScalarInteger() && VT.getSizeInBits() < 32;
+    return ArgInfo{VT, IsNarrow ? uint8_t{ArgInfo::ZExt} : uint8_t{0}};
+  };
+  boost::container::small_vector<ArgInfo, 6> Params;
+  for (SDValue Arg : Args)
+    Params.push_back(Describe(DAG.getType(Arg)));
+  ArgInfo ResultInfo = Describe(ResultVT);
+  size_t NumResults = ResultVT ? 1 : 0;
+  SDValue Result;
+  DAG.getCall(DAG.getExternalSymbol(Name.str()), Args,
+              {Params, {&ResultInfo, NumResults}}, {&Result, NumResults});
+  return Result;
+}
+
+const char *dagsel::getLibCallMode(MVT VT) {
+  bool IsFloat = VT.isFloatingPoint();
+  switch (VT.getSizeInBits()) {
+  case 16:
+    return IsFloat ? "hf" : "hi";
+  case 32:
+    return IsFloat ? "sf" : "si";
+  case 64:
+    return IsFloat ? "df" : "di";
+  case 80:
+    return "xf";
+  default:
+    return IsFloat ? "tf" : "ti";
+  }
+}
+
+void CallLowering::beginFunction(const SelectionDAG &NewSource) {
+  Source = &NewSource;
+  IncomingArea = VariadicSaveArea = SRetPointer = {};
+  OutgoingObject.reset();
+}
+
+bool CallLowering::sourceContains(ISD::NodeType Opc) const {
+  for (uint32_t Id = 0; Id != Source->size(); ++Id)
+    if (Source->getOpcode({Id}) == Opc)
+      return true;
+  return false;
+}
+
+void CallLowering::appendPieces(const Signature &Sig, bool IsResult,
+                                PieceList &Pieces) const {
+  ArrayRef<ArgInfo> Values = IsResult ? Sig.Results : Sig.Params;
+  for (uint32_t I = 0; I != Values.size(); ++I) {
+    auto [PartVT, NumParts] =
+        L.getLayout(L.getTarget().getPassingType(Values[I], Sig, IsResult));
+    for (unsigned Part = 0; Part != NumParts; ++Part)
+      Pieces.push_back({PartVT, I, NumParts});
+  }
+}
+
+void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
+  const TargetLowering &TLI = L.getTarget();
+  uint64_t ByValBytes = 0;
+  for (const ArgInfo &Param : Sig.Params)
+    if (isByVal(Param))
+      ByValBytes += Param.ByValSize + (uint64_t{1} << Param.Log2ByValAlign);
+  if (ByValBytes > MaxByValBytes)
+    L.getDAG().fail("the byval arguments of a call take more than 1 GiB");
+
+  appendPieces(Sig, /*IsResult=*/true, Where.Results);
+  Where.HasHiddenPointer = !TLI.layOutResults(Sig, Where.Results);
+  if (!Where.HasHiddenPointer) {
+    appendPieces(Sig, /*IsResult=*/false, Where.Args);
+    Where.Used = TLI.layOutArguments(Sig, Where.Args);
+    return;
+  }
+  boost::container::small_vector<ArgInfo, 8> Params{
+      {TLI.getDataLayout().PointerVT, ArgInfo::SRet}};
+  Params.insert(Params.end(), Sig.Params.begin(), Sig.Params.end());
+  Signature Demoted{Params, {}, Sig.IsVarArg, Sig.NumFixedParams + 1};
+  Where.Results.clear();
+  appendPieces(Demoted, /*IsResult=*/false, Where.Args);
+  Where.Used = TLI.layOutArguments(Demoted, Where.Args);
+  // From here on, an index is a position in `Sig`. The pointer's wraps round.
+  for (ArgPart &Piece : Where.Args)
+    --Piece.Index;
+}
+
+void CallLowering::split(SDValue V, const ArgInfo &Arg, MVT PassingVT,
+                         PartList &Parts) {
+  if (PassingVT != Arg.VT)
+    V = Term(L.getDAG(), V)
+            .bitcast(getIntegerOfSameSize(Arg.VT))
+            .extend(getArgExtension(Arg), getIntegerOfSameSize(PassingVT))
+            .bitcast(PassingVT);
+  L.appendParts(V, Parts);
+}
+
+SDValue CallLowering::join(const ArgInfo &Arg, MVT PassingVT,
+                           ArrayRef<SDValue> Parts) {
+  SelectionDAG &DAG = L.getDAG();
+  Term V(DAG, L.joinParts(PassingVT, Parts));
+  if (PassingVT == Arg.VT)
+    return V;
+  V = V.bitcast(getIntegerOfSameSize(PassingVT));
+  if (Extension Kind = getArgExtension(Arg); Kind != Extension::Any)
+    V = V.with(
+        DAG.getNode(Kind == Extension::Sign ? ISD::AssertSext : ISD::AssertZext,
+                    V.type(), ArrayRef<SDValue>(V), Arg.VT.raw()));
+  return V.resize(getIntegerOfSameSize(Arg.VT)).bitcast(Arg.VT);
+}
+
+void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
+  SelectionDAG &DAG = L.getDAG();
+  const TargetLowering &TLI = L.getTarget();
+  Signature Sig = DAG.getSignature();
+  Own = {};
+  computeLayout(Sig, Own);
+
+  VariadicRegisters.clear();
+  bool ReadsVarArgs = Sig.IsVarArg && sourceContains(ISD::VASTART);
+  if (ReadsVarArgs)
+    TLI.getVariadicRegisters(Own.Used, VariadicRegisters);
+  boost::container::small_vector<MVT, 16> Types;
+  RegisterList Registers;
+  auto Receive = [&](const auto &Pieces) {
+    for (const auto &Piece : Pieces)
+      if (Piece.Reg) {
+        Types.push_back(Piece.VT);
+        Registers.push_back(Piece.Reg);
+      }
+  };
+  Receive(Own.Args);
+  Receive(VariadicRegisters);
+  DAG.setBlockParams(BlockId::Entry, Types);
+  DAG.setEntryRegisters(Registers);
+
+  // One object holds them all, so that a tail call's stores alias these loads.
+  MemOperand Mem = MemOperand::aligned(TLI.getStackAlignment());
+  auto GetAddress = [&](const ArgPart &Piece) {
+    if (!IncomingArea)
+      IncomingArea = DAG.getFrameIndex(
+          DAG.addFrameObject({.Size = Own.Used.StackSize,
+                              .Log2Align = Mem.Log2Align,
+                              .Role = FrameObject::IncomingArgument}));
+    return DAG.getMemBasePlusOffset(IncomingArea, Piece.StackOffset);
+  };
+  unsigned NextParam = 0;
+  PartList Parts;
+  for (const ArgPart &Piece : Own.Args) {
+    bool IsHidden = Piece.Index >= Sig.Params.size();
+    if (Piece.Reg)
+      Parts.push_back(DAG.getParam(BlockId::Entry, NextParam++));
+    else if (!IsHidden && isByVal(Sig.Params[Piece.Index]))
+      Parts.push_back(GetAddress(Piece));
+    else
+      Parts.push_back(DAG.getLoad(Piece.VT, GetAddress(Piece),
+                                  Mem.atOffset(Piece.StackOffset)));
+    if (Parts.size() != Piece.NumParts)
+      continue;
+    if (IsHidden || (Sig.Params[Piece.Index].Flags & ArgInfo::SRet))
+      SRetPointer = Parts[0];
+    if (!IsHidden) {
+      const ArgInfo &Arg = Sig.Params[Piece.Index];
+      Values[Piece.Index] =
+          join(Arg, TLI.getPassingType(Arg, Sig, /*IsResult=*/false), Parts);
+    }
+    Parts.clear();
+  }
+
+  if (!ReadsVarArgs)
+    return;
+  for (ExtraRegister &Extra : VariadicRegisters)
+    Extra.Value = DAG.getParam(BlockId::Entry, NextParam++);
+  VariadicSaveArea =
+      TLI.saveVariadicRegisters(DAG, Own.Used, VariadicRegisters);
+}
+
+void CallLowering::lowerVAStart(SDValue List) {
+  SelectionDAG &DAG = L.getDAG();
+  if (DAG.getSignature().IsVarArg)
+    L.getTarget().lowerVAStart(DAG, List, Own.Used, VariadicSaveArea);
+  else
+    DAG.fail("va_start in a function that is not variadic");
+}
+
+void CallLowering::splitArguments(ArrayRef<SDValue> Args, const Signature &Sig,
+                                  PartList &Parts) {
+  for (size_t I = 0; I != Args.size(); ++I)
+    split(Args[I], Sig.Params[I],
+          L.getTarget().getPassingType(Sig.Params[I], Sig, /*IsResult=*/false),
+          Parts);
+}
+
+void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
+                                 ArrayRef<SDValue> Parts, SDValue StackArea,
+                                 Outgoing &Call) {
+  SelectionDAG &DAG = L.getDAG();
+  const TargetLowering &TLI = L.getTarget();
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    const ArgPart &Piece = Where.Args[I];
+    if (Piece.Reg) {
+      Call.Ops.push_back(Parts[I]);
+      Call.Registers.push_back(Piece.Reg);
+      continue;
+    }
+    // Only empty byval arguments leave a call without an area.
+    if (!StackArea)
+      continue;
+    SDValue Address = DAG.getMemBasePlusOffset(StackArea, Piece.StackOffset);
+    if (Piece.Index < Sig.Params.size() && isByVal(Sig.Params[Piece.Index]))
+      copyByVal(DAG, Address, Parts[I], Sig.Params[Piece.Index]);
+    else
+      DAG.getStore(Parts[I], Address,
+                   MemOperand::aligned(TLI.getStackAlignment())
+                       .atOffset(Piece.StackOffset));
+  }
+  if (!Sig.IsVarArg)
+    return;
+  if (ExtraRegister Extra = TLI.getVariadicCallRegister(DAG, Where.Used);
+      Extra.Reg) {
+    Call.Ops.push_back(Extra.Value);
+    Call.Registers.push_back(Extra.Reg);
+  }
+}
+
+SDValue CallLowering::getOutgoingArea(ArgumentUsage Used) {
+  SelectionDAG &DAG = L.getDAG();
+  if (!OutgoingObject) {
+    ArrayRef<FrameObject> Frame = DAG.frameObjects();
+    const FrameObject *Found = std::ranges::find(
+        Frame, FrameObject::OutgoingArguments, &FrameObject::Role);
+    OutgoingObject =
+        Found != Frame.end()
+            ? Found - Frame.begin()
+            : DAG.addFrameObject({.Role = FrameObject::OutgoingArguments});
+  }
+  FrameObject &Object = DAG.getFrameObject(*OutgoingObject);
+  Object.Size = std::max<uint64_t>(Object.Size, Used.StackSize);
+  Object.Log2Align =
+      std::max<uint8_t>({Object.Log2Align, Used.Log2StackAlign,
+                         static_cast<uint8_t>(std::countr_zero(
+                             L.getTarget().getStackAlignment()))});
+  return DAG.getFrameIndex(*OutgoingObject);
+}
+
+void CallLowering::receiveResults(SDValue Call, const Signature &Sig,
+                                  const Layout &Where,
+                                  MutableArrayRef<SDValue> Results) {
+  const TargetLowering &TLI = L.getTarget();
+  // These come first, before anything can disturb the place where they are.
+  for (size_t I = 0; I != Where.Results.size(); I += Where.Results[I].NumParts)
+    if (const ArgPart &Piece = Where.Results[I]; !Piece.Reg)
+      Results[Piece.Index] =
+          TLI.receiveSpecialResult(L.getDAG(), Sig.Results[Piece.Index].VT);
+  unsigned NextResult = 0;
+  PartList Parts;
+  for (const ArgPart &Piece : Where.Results) {
+    if (!Piece.Reg)
+      continue;
+    Parts.push_back(Call.getValue(NextResult++));
+    if (Parts.size() != Piece.NumParts)
+      continue;
+    const ArgInfo &Info = Sig.Results[Piece.Index];
+    Results[Piece.Index] =
+        join(Info, TLI.getPassingType(Info, Sig, /*IsResult=*/true), Parts);
+    Parts.clear();
+  }
+}
+
+void CallLowering::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
+                             const Signature &Sig,
+                             MutableArrayRef<SDValue> Results) {
+  SelectionDAG &DAG = L.getDAG();
+  if (Sig.MustTailCall)
+    DAG.fail("a musttail call is not followed by a return of its results");
+  Layout Where;
+  computeLayout(Sig, Where);
+  PartList Parts;
+  if (Where.HasHiddenPointer)
+    Parts.push_back(DAG.createStackTemporary(
+        layOutResultBuffer(Sig.Results, [](auto...) {}), ResultBufferAlign));
+  splitArguments(Args, Sig, Parts);
+  if (DAG.hasFailed()) {
+    for (size_t I = 0; I != Results.size(); ++I)
+      Results[I] = DAG.getUNDEF(Sig.Results[I].VT);
+    return;
+  }
+
+  SDValue StackArea;
+  if (Where.Used.StackSize != 0)
+    StackArea = getOutgoingArea(Where.Used);
+  Outgoing Lowered;
+  Lowered.Ops.push_back(Callee);
+  passArguments(Sig, Where, Parts, StackArea, Lowered);
+
+  boost::container::small_vector<MVT, 4> Types;
+  RegisterList Registers;
+  for (const ArgPart &Piece : Where.Results)
+    if (Piece.Reg) {
+      Types.push_back(Piece.VT);
+      Registers.push_back(Piece.Reg);
+    }
+  SDValue Call = DAG.getLoweredNode(ISD::LOWERED_CALL, Lowered.Ops, Types,
+                                    {Lowered.Registers, Registers});
+  receiveResults(Call, Sig, Where, Results);
+  if (Where.HasHiddenPointer)
+    layOutResultBuffer(Sig.Results, [&](size_t I, uint64_t At, MemOperand Mem) {
+      Results[I] = DAG.getLoad(Sig.Results[I].VT,
+                               DAG.getMemBasePlusOffset(Parts[0], At), Mem);
+    });
+}
+
+/// Why the call cannot become a jump, or null.
+const char *CallLowering::findTailCallObstacle(ArrayRef<SDValue> Args,
+                                               const Signature &Sig,
+                                               const Layout &Where) const {
+  const SelectionDAG &DAG = L.getDAG();
+  Signature Caller = DAG.getSignature();
+  if (DAG.Info.CallsReturnsTwice)
+    return "the caller calls a function that returns twice";
+  if (Sig.MustTailCall && Caller.IsVarArg)
+    return "forwarding variadic arguments is not supported";
+  if (Where.Used.StackSize > Own.Used.StackSize ||
+      (uint64_t{1} << Where.Used.Log2StackAlign) >
+          L.getTarget().getStackAlignment())
+    return "its arguments do not fit where the caller's are";
+  if (!Sig.MustTailCall && std::ranges::any_of(Sig.Params, isByVal))
+    return "its byval arguments would be copied twice";
+  if (Where.HasHiddenPointer != Own.HasHiddenPointer)
+    return "it returns its results elsewhere";
+
+  if (SRetPointer && !Own.HasHiddenPointer &&
+      L.getTarget().getSRetResultRegister()) {
+    bool PassesItOn = false;
+    for (size_t I = 0; I != Args.size(); ++I)
+      PassesItOn |=
+          Args[I] == SRetPointer && (Sig.Params[I].Flags & ArgInfo::SRet);
+    if (!PassesItOn)
+      return "the caller must return its own sret pointer";
+  }
+  if (Caller.Results.empty())
+    return std::ranges::all_of(Where.Results, &ArgPart::Reg)
+               ? nullptr
+               : "the caller must discard its result";
+  auto Serves = [](const ArgInfo &Given, const ArgInfo &Promised) {
+    return Given.VT == Promised.VT &&
+           (Promised.Flags & ExtensionFlags & ~Given.Flags) == 0;
+  };
+  if (!std::ranges::equal(Sig.Results, Caller.Results, Serves) ||
+      !std::ranges::equal(Where.Results, Own.Results, {}, &ArgPart::Reg,
+                          &ArgPart::Reg))
+    return "its results are not passed as the caller's are";
+  return nullptr;
+}
+
+bool CallLowering::lowerTailCall(SDValue Callee, ArrayRef<SDValue> Args,
+                                 const Signature &Sig) {
+  SelectionDAG &DAG = L.getDAG();
+  Layout Where;
+  computeLayout(Sig, Where);
+  if (const char *Obstacle = findTailCallObstacle(Args, Sig, Where)) {
+    if (Sig.MustTailCall)
+      DAG.fail(llvm::Twine("a musttail call cannot become a jump: ") +
+               Obstacle);
+    return false;
+  }
+
+  // A byval argument may lie in the area that the others overwrite.
+  PartList Values(Args.begin(), Args.end());
+  for (size_t I = 0; I != Values.size(); ++I)
+    if (const ArgInfo &Arg = Sig.Params[I]; isByVal(Arg)) {
+      Values[I] = DAG.createStackTemporary(Arg.ByValSize,
+                                           uint64_t{1} << Arg.Log2ByValAlign);
+      copyByVal(DAG, Values[I], Args[I], Arg);
+    }
+  PartList Parts;
+  if (Where.HasHiddenPointer)
+    Parts.push_back(SRetPointer);
+  splitArguments(Values, Sig, Parts);
+  if (DAG.hasFailed())
+    return false;
+  Outgoing Lowered;
+  Lowered.Ops.push_back(Callee);
+  passArguments(Sig, Where, Parts, IncomingArea, Lowered);
+  DAG.getLoweredNode(ISD::TAIL_CALL, Lowered.Ops, {}, {Lowered.Registers, {}});
+  return true;
+}
+
+void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
+  SelectionDAG &DAG = L.getDAG();
+  const TargetLowering &TLI = L.getTarget();
+  Signature Sig = DAG.getSignature();
+  if (Own.HasHiddenPointer)
+    layOutResultBuffer(Sig.Results, [&](size_t I, uint64_t At, MemOperand Mem) {
+      DAG.getStore(Results[I], DAG.getMemBasePlusOffset(SRetPointer, At), Mem);
+    });
+
+  Outgoing Return;
+  PartList Special;
+  for (size_t I = 0; I != Own.Results.size(); I += Own.Results[I].NumParts) {
+    const ArgPart &Piece = Own.Results[I];
+    const ArgInfo &Info = Sig.Results[Piece.Index];
+    if (!Piece.Reg) {
+      Special.insert(Special.begin(), Results[Piece.Index]);
+      continue;
+    }
+    split(Results[Piece.Index], Info,
+          TLI.getPassingType(Info, Sig, /*IsResult=*/true), Return.Ops);
+    for (unsigned Part = 0; Part != Piece.NumParts; ++Part)
+      Return.Registers.push_back(Own.Results[I + Part].Reg);
+  }
+  if (PhysReg Reg = TLI.getSRetResultRegister();
+      Reg && SRetPointer && Own.Results.empty()) {
+    Return.Ops.push_back(SRetPointer);
+    Return.Registers.push_back(Reg);
+  }
+  for (SDValue V : Special)
+    TLI.sendSpecialResult(DAG, V);
+  DAG.getLoweredNode(ISD::LOWERED_RET, Return.Ops, {}, {Return.Registers, {}});
+}
