@@ -32,13 +32,18 @@ void Schedule::orderBlocks(const SelectionDAG &DAG) {
   std::ranges::reverse(BlockOrder);
 }
 
-void Schedule::markLiveNodes(const SelectionDAG &DAG) {
+void Schedule::markLiveNodes(const SelectionDAG &DAG,
+                             llvm::ArrayRef<SDValue> Roots) {
   Uses.assign(DAG.size(), 0);
   States.assign(DAG.size(), State::Dead);
   uint32_t *UseCounts = Uses.data();
   State *StateOf = States.data();
   for (BlockId B : BlockOrder)
     StateOf[DAG.getTerminator(B).Id] = State::Live;
+  for (SDValue Root : Roots) {
+    StateOf[Root.Id] = State::Live;
+    ++UseCounts[Root.Id];
+  }
 
   auto Visit = [&](uint32_t Id, auto Mark) {
     const Node &N = DAG[{Id}];
@@ -86,10 +91,22 @@ void Schedule::markLiveNodes(const SelectionDAG &DAG) {
   }
 }
 
-void Schedule::compute(const SelectionDAG &DAG) {
+bool Schedule::hasOneValue(const SelectionDAG &DAG, SDValue Param) const {
+  const Node &N = DAG[Param];
+  SDValue Only;
+  for (uint32_t I = LastIncoming[index(N.Block)]; I != NoEdge;
+       I = Incoming[I].Previous) {
+    SDValue Arg = Incoming[I].Args[N.Payload];
+    if (Arg != Param && Arg != Only && std::exchange(Only, Arg))
+      return false;
+  }
+  return true;
+}
+
+void Schedule::compute(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots) {
   orderBlocks(DAG);
   Ranges.assign(DAG.getNumBlocks(), {});
-  markLiveNodes(DAG);
+  markLiveNodes(DAG, Roots);
 
   uint32_t Total = 0;
   for (Range &Each : Ranges) {

@@ -9,6 +9,7 @@
 #include "SelectionDAG/Legalize/Legalizer.h"
 #include "SelectionDAG/Storage.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/FoldObserver.h"
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/Error.h"
@@ -255,11 +256,14 @@ SDValue SelectionDAG::getUnusualNode(const NodeDesc &Desc) {
 }
 
 ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
-  if (Desc.Ops.size() - 1 < 2 && !Desc.SecondVT && Folding &&
-      !ISD::hasTrait(Desc.Opc, ISD::Reads | ISD::Effect) &&
-      Desc.Opc != ISD::BUILD_VECTOR)
-    return {getOrdinaryNode(Desc)};
-  SDValue V = getUnusualNode(Desc);
+  uint32_t FirstNewId = Nodes.size();
+  bool IsOrdinary = Desc.Ops.size() - 1 < 2 && !Desc.SecondVT && Folding &&
+                    !ISD::hasTrait(Desc.Opc, ISD::Reads | ISD::Effect) &&
+                    Desc.Opc != ISD::BUILD_VECTOR;
+  SDValue V = IsOrdinary ? getOrdinaryNode(Desc) : getUnusualNode(Desc);
+  if (Observer && V.Id < FirstNewId && Nodes[V.Id].Block != BlockId::None)
+      [[unlikely]]
+    Observer->shared(*this, V);
   return {V, Desc.SecondVT ? V.getValue(1) : SDValue()};
 }
 

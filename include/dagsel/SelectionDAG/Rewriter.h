@@ -45,7 +45,8 @@ public:
 
   // What the last sweep did.
 
-  /// What a value became. No value if it was dead.
+  /// What a value became. No value if it was dead. It holds across all the
+  /// sweeps of legalize().
   SDValue getReplacement(SDValue Old) const;
   /// Off by default, and then it costs nothing.
   void setRecordOrigins(bool Enabled);

@@ -13,7 +13,8 @@ class SelectionDAG;
 /// Keeps its memory from one function to the next.
 class Schedule {
 public:
-  void compute(const SelectionDAG &DAG);
+  /// `Roots` count as used once more than the graph shows.
+  void compute(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots = {});
 
   /// The reachable blocks, in reverse postorder.
   llvm::ArrayRef<BlockId> blocks() const { return BlockOrder; }
@@ -28,6 +29,13 @@ public:
   uint32_t getNumUses(SDValue V) const { return Uses[V.Id]; }
   /// An argument for a dead parameter is no use, and may be dead itself.
   bool isLiveParam(SDValue Param) const { return Uses[Param.Id] != 0; }
+  /// Whether each edge gives the parameter the same argument, or itself.
+  bool hasOneValue(const SelectionDAG &DAG, SDValue Param) const;
+  /// Whether exactly one edge leads to the block.
+  bool hasOnePredecessor(BlockId B) const {
+    uint32_t Last = LastIncoming[index(B)];
+    return Last != NoEdge && Incoming[Last].Previous == NoEdge;
+  }
 
 private:
   struct Range {
@@ -42,7 +50,7 @@ private:
   enum class State : uint8_t { Dead, Live, Scheduled };
 
   void orderBlocks(const SelectionDAG &DAG);
-  void markLiveNodes(const SelectionDAG &DAG);
+  void markLiveNodes(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots);
 
   std::vector<BlockId> BlockOrder;
   std::vector<SDValue> NodeOrder;

@@ -24,6 +24,7 @@ class Twine;
 
 namespace dagsel {
 
+class FoldObserver;
 class Legalizer;
 class Module;
 class TargetLowering;
@@ -69,12 +70,16 @@ public:
   void setLegalizer(Legalizer *L) { ActiveLegalizer = L; }
   bool isLegalizing() const { return ActiveLegalizer != nullptr; }
   bool isFolding() const { return Folding; }
+  /// Null by default. It is told of each fold and of each node that is shared.
+  void setObserver(FoldObserver *O) { Observer = O; }
+  FoldObserver *getObserver() const { return Observer; }
 
   // Refusals. The first is kept, and building may go on harmlessly after it.
 
   /// Returns an UNDEF of type `VT`, for the caller to carry on with.
   SDValue fail(const llvm::Twine &Message, MVT VT = MVT::i1);
   bool hasFailed() const { return !Failure.empty(); }
+  llvm::StringRef getFailure() const { return Failure; }
   /// Success, or the refusal with the name of the function.
   llvm::Error takeError();
 
@@ -289,6 +294,7 @@ private:
   Module *TheModule;
   const TargetLowering *Target = nullptr;
   Legalizer *ActiveLegalizer = nullptr;
+  FoldObserver *Observer = nullptr;
   DataLayout Layout;
   BlockId InsertBlock = BlockId::Entry;
   SDValue Chain;

@@ -1,0 +1,34 @@
+// How to watch the folds and combines at work.
+#pragma once
+
+#include "dagsel/SelectionDAG/Node.h"
+
+namespace dagsel {
+
+class SelectionDAG;
+
+/// A rule of a .td file, or a group of folds that is written in C++.
+struct FoldRule {
+  const char *Name;
+  /// Such as "Folds.td:41", and the rule as written there. Empty for C++.
+  const char *Location = "", *Text = "";
+};
+
+/// Every rule of the .td files.
+llvm::ArrayRef<FoldRule> getFoldRules();
+
+/// See SelectionDAG::setObserver. A sweep hands the observer of its source on
+/// to the graph that it fills.
+class FoldObserver {
+public:
+  virtual ~FoldObserver() = default;
+
+  /// The folds that built `Result` have been reported before this one. An
+  /// effect that was left out may have no result at all.
+  virtual void folded(const SelectionDAG &DAG, const FoldRule &Rule,
+                      const NodeDesc &Request, ValuePair Result) = 0;
+  /// The CSE map answered a request for an operation with this older node.
+  virtual void shared(const SelectionDAG &DAG, SDValue Existing) = 0;
+};
+
+} // namespace dagsel

@@ -1,0 +1,92 @@
+// One copy of a graph into another.
+#pragma once
+
+#include "SelectionDAG/Combine/Combiner.h"
+#include "SelectionDAG/Legalize/Legalizer.h"
+#include "dagsel/SelectionDAG/Rewriter.h"
+#include "dagsel/SelectionDAG/Schedule.h"
+
+namespace dagsel {
+
+class EditedGraph;
+struct Edits;
+
+/// Keeps its memory from one function to the next.
+class Sweep {
+public:
+  void run(const SelectionDAG &Source, SelectionDAG &Result,
+           SweepOptions Options, const Edits *Pending = nullptr);
+
+  /// By old id: what each value became.
+  std::vector<SDValue> Map;
+  /// By new id, if `RecordsOrigins`: the node that was being copied.
+  std::vector<SDValue> Origins;
+  bool RecordsOrigins = false;
+
+  /// Whether the last run split integers, whose parts may combine further.
+  bool hasExpanded() const { return L.getNumExpansions() != 0; }
+
+private:
+  enum class BlockState : uint8_t { Unreached, Passed, Reached, Copied };
+  struct BlockCopy {
+    BlockId New = BlockId::None;
+    /// The range of `KeptParams` that says which arguments its edges carry.
+    uint32_t FirstKept = 0, NumKept = 0;
+    BlockState State = BlockState::Unreached;
+  };
+
+  // Sweep.cpp: values.
+  SDValue map(SDValue Old) {
+    SDValue New = Map[Old.Id];
+    return New && !Edited ? New : mapSlowly(Old);
+  }
+  SDValue mapSlowly(SDValue Old);
+  SDValue copyLeaf(SDValue Old);
+  SDValue copyEarly(SDValue Old);
+  void define(SDValue Old, SDValue New);
+  llvm::ArrayRef<SDValue> mapOperands(SDValue Old);
+  NodeDesc describeCopy(SDValue Old, llvm::ArrayRef<SDValue> Ops);
+  void copyNode(SDValue Old);
+  void copyCall(SDValue Old);
+  void copyLoweredNode(SDValue Old);
+  void noteOrigin(SDValue Old) {
+    if (RecordsOrigins) [[unlikely]]
+      Origins.resize(To->size(), Old);
+  }
+
+  // Blocks.cpp: control flow.
+  void copyEntryParams();
+  void copyBlocks();
+  void enterBlock(BlockId B);
+  BlockId copyBody(BlockId B);
+  bool returnsResultsOf(SDValue Call, BlockId B) const;
+  bool copyAsTailCall(SDValue Call, BlockId B);
+  BlockId copyTerminator(BlockId B);
+  BlockId copyJump(const Edge &Old);
+  BlockId copySwitch(SDValue Switch, llvm::ArrayRef<Edge> Old);
+  void reachBlock(const Edge &First);
+  llvm::ArrayRef<Edge> copyEdges(llvm::ArrayRef<Edge> Old);
+
+  const SelectionDAG *From = nullptr;
+  SelectionDAG *To = nullptr;
+  const EditedGraph *Edited = nullptr;
+  /// The node whose operands are being mapped.
+  SDValue User;
+  bool IsCombining = false;
+  Schedule Order;
+  Legalizer L;
+  Combiner Combines;
+
+  std::vector<BlockCopy> Blocks;
+  std::vector<uint32_t> KeptParams;
+  std::vector<BlockId> LateBlocks;
+
+  // Working memory.
+  std::vector<SDValue> Operands;
+  std::vector<MVT> Types;
+  std::vector<Edge> NewEdges;
+  std::vector<SwitchCase> Cases;
+  PartList Parts;
+};
+
+} // namespace dagsel
