@@ -1,0 +1,42 @@
+#!/usr/bin/env python3
+"""Prints the nanoseconds that each phase of dag-llc takes for one IR instruction. Each phase counts its best run."""
+
+import json
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import corpus
+
+PHASES = ("import", "legalize", "select", "allocate", "frame", "layout", "emit", "isel", "backend")
+
+
+def count_instructions(bitcode: Path) -> int:
+    text = subprocess.check_output([corpus.LLVM / "llvm-dis", bitcode, "-o", "-"])
+    return len(re.findall(rb"^  [%a-z]", text, re.MULTILINE))
+
+
+def main() -> None:
+    parser = corpus.options(__doc__)
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("names", nargs="*", default=list(corpus.PROGRAMS))
+    args = parser.parse_args()
+
+    def measure(bitcode: Path, work: Path) -> dict[str, float]:
+        command = corpus.TARGETS[args.target].command(args.backend, args.level, bitcode, work / "out.o")
+        subprocess.run([*command, "-disable-verify", f"-time-json={work / 'times'}"], check=True)
+        return dict(json.loads((work / "times").read_text()))
+
+    print(f"{'':10}{'instrs':>9}" + "".join(f"{phase:>9}" for phase in PHASES))
+    for name in args.names:
+        bitcode = corpus.build(name, corpus.PROGRAMS[name], args.target, args.flavour)
+        with tempfile.TemporaryDirectory() as work:
+            runs = [measure(bitcode, Path(work)) for _ in range(args.runs)]
+        size = count_instructions(bitcode)
+        best = (min(run[phase] for run in runs) for phase in PHASES)
+        print(f"{name:10}{size:9}" + "".join(f"{seconds * 1e9 / size:9.0f}" for seconds in best), flush=True)
+
+
+if __name__ == "__main__":
+    main()
