@@ -62,7 +62,7 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
     if (Param.Flags & ArgInfo::ByVal) {
       const TypeInfo &Copied = Types[Set.getByValType()];
       if (!Copied.HasFixedSize || Copied.Stride > MaxStackObjectBytes)
-        Result.Unsupported = "byval of more than 1 GiB";
+        return {.Params = {}, .Unsupported = "byval of more than 1 GiB"};
       Param.ByValSize = Copied.Stride;
       Param.Log2ByValAlign = Log2(Set.getStackAlignment().value_or(
           Set.getAlignment().value_or(Types.getAlign(Set.getByValType()))));

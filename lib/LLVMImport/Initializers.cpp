@@ -20,8 +20,7 @@ constexpr uint64_t MaxVariableBytes = INT32_MAX;
 void Globals::defineVariable(const llvm::GlobalVariable &GV) {
   const TypeInfo &Type = Types[GV.getValueType()];
   if (!Type.HasFixedSize)
-    return refuse("the type " + quote(*GV.getValueType()) +
-                  " has no fixed size");
+    return refuse(Types.explainSize(GV.getValueType()));
   if (Type.Stride > MaxVariableBytes)
     return refuse("its size is past the limit of 2 GiB");
 

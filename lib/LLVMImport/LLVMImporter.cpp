@@ -93,6 +93,10 @@ static Error verify(const llvm::Module &IR) {
 Expected<std::unique_ptr<LLVMImporter>>
 LLVMImporter::parse(llvm::MemoryBufferRef Buffer, bool Verify) {
   auto Context = std::make_unique<llvm::LLVMContext>();
+  // Readers report only that they dropped invalid debug info, and by default
+  // they would print that.
+  Context->setDiagnosticHandlerCallBack(
+      [](const llvm::DiagnosticInfo *, void *) {});
   llvm::StringRef Bytes = Buffer.getBuffer();
   Expected<std::unique_ptr<llvm::Module>> IR =
       llvm::isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())

@@ -100,7 +100,7 @@ SDValue FunctionImporter::buildGEP(const llvm::User &U, MVT VT) {
     }
     const TypeInfo &Element = Types[Ty];
     if (!Element.HasFixedSize) [[unlikely]]
-      return refuse("indexing the type " + quote(*Ty));
+      return DAG->fail(Types.explainSize(Ty), VT);
     uint64_t Stride = Element.Stride;
     if (const auto *Int = dyn_cast<ConstantInt>(Index);
         Int && Int->getBitWidth() <= 64) {
@@ -126,7 +126,7 @@ SDValue FunctionImporter::buildGEP(const llvm::User &U, MVT VT) {
 SDValue FunctionImporter::buildAlloca(const llvm::AllocaInst &I) {
   const TypeInfo &Element = Types[I.getAllocatedType()];
   if (!Element.HasFixedSize)
-    return refuse("an alloca of the type " + quote(*I.getAllocatedType()));
+    return DAG->fail(Types.explainSize(I.getAllocatedType()));
   uint64_t Stride = Element.Stride;
   uint8_t Log2Align = Log2(I.getAlign());
 

@@ -39,37 +39,56 @@ MVT TypeTable::getFirstClassType(Type *Ty) const {
   }
 }
 
-TypeInfo TypeTable::lookUp(Type *Ty) {
+TypeInfo TypeTable::describeAggregate(Type *Ty, unsigned Depth) {
+  // LLVM counts sizes in bits, and would let them wrap.
+  constexpr uint64_t MaxBytes = (uint64_t{1} << 61) - 1;
+  if (Depth == MaxTypeDepth)
+    return {.Depth = MaxTypeDepth + 1};
+
+  TypeInfo Info{.Depth = 1, .HasFixedSize = true};
+  bool IsSupported = true;
+  uint64_t Count = 0, Bytes = 0;
+  for (Type *Part : Ty->subtypes()) {
+    TypeInfo PartInfo = lookUp(Part, Depth + 1);
+    if (PartInfo.Depth >= MaxTypeDepth)
+      return {.Depth = MaxTypeDepth + 1};
+    Info.Depth = std::max<uint16_t>(Info.Depth, PartInfo.Depth + 1);
+    Info.HasFixedSize &= PartInfo.HasFixedSize;
+    IsSupported &= static_cast<bool>(PartInfo.VT);
+    Count += PartInfo.NumMembers;
+    Bytes = llvm::SaturatingAdd(Bytes, PartInfo.Stride);
+  }
+  if (Ty->isArrayTy()) {
+    Count = llvm::SaturatingMultiply(Count, Ty->getArrayNumElements());
+    Bytes = llvm::SaturatingMultiply(Bytes, Ty->getArrayNumElements());
+  }
+  if (!Info.HasFixedSize || Bytes > MaxBytes || !Ty->isSized())
+    return {.Depth = Info.Depth};
+
+  Info.Stride = Layout.getTypeAllocSize(Ty);
+  if (auto *Struct = dyn_cast<llvm::StructType>(Ty))
+    Info.Fields = Layout.getStructLayout(Struct);
+  if (IsSupported && Count <= MaxAggregateMembers) {
+    Info.VT = MVT::Other;
+    Info.NumMembers = Count;
+  }
+  return Info;
+}
+
+TypeInfo TypeTable::lookUp(Type *Ty, unsigned Depth) {
   if (auto Found = Known.find(Ty); Found != Known.end())
     return Found->second;
-
   TypeInfo Info;
-  Info.HasFixedSize = Ty->isSized() && !Ty->isScalableTy();
-  if (Info.HasFixedSize) {
-    Info.Stride = Layout.getTypeAllocSize(Ty);
-    if (auto *Struct = dyn_cast<llvm::StructType>(Ty))
-      Info.Fields = Layout.getStructLayout(Struct);
-  }
-
-  if (Ty->isVoidTy()) {
+  if (Ty->isAggregateType()) {
+    Info = describeAggregate(Ty, Depth);
+  } else if (Ty->isVoidTy()) {
     Info.VT = MVT::Other;
-  } else if (!Ty->isAggregateType()) {
+  } else {
     Info.VT = getFirstClassType(Ty);
     Info.NumMembers = 1;
-  } else {
-    bool IsSupported = Info.HasFixedSize;
-    uint64_t Count = 0;
-    for (Type *Part : Ty->subtypes()) {
-      TypeInfo PartInfo = lookUp(Part);
-      IsSupported &= static_cast<bool>(PartInfo.VT);
-      Count += PartInfo.NumMembers;
-    }
-    if (Ty->isArrayTy())
-      Count = llvm::SaturatingMultiply(Count, Ty->getArrayNumElements());
-    if (IsSupported && Count <= MaxAggregateMembers) {
-      Info.VT = MVT::Other;
-      Info.NumMembers = Count;
-    }
+    Info.HasFixedSize = Ty->isSized() && !Ty->isScalableTy();
+    if (Info.HasFixedSize)
+      Info.Stride = Layout.getTypeAllocSize(Ty);
   }
   return Known[Ty] = Info;
 }
@@ -108,7 +127,18 @@ unsigned TypeTable::countMembersBefore(Type *Ty,
   return Count;
 }
 
+std::string TypeTable::explainSize(Type *Ty) {
+  if ((*this)[Ty].Depth > MaxTypeDepth)
+    return "a type is nested past the limit of " +
+           std::to_string(MaxTypeDepth) + " levels";
+  return "the type " + quote(*Ty) +
+         (Ty->isSized() && !Ty->isScalableTy() ? " is too large"
+                                               : " has no fixed size");
+}
+
 std::string TypeTable::explainRefusal(Type *Ty) {
+  if (Ty->isAggregateType() && !(*this)[Ty].HasFixedSize)
+    return explainSize(Ty);
   for (Type *Part : Ty->subtypes())
     if (!(*this)[Part].VT)
       return explainRefusal(Part);
@@ -121,7 +151,7 @@ std::string TypeTable::explainRefusal(Type *Ty) {
     return Name + " is past the limit for a vector, " +
            std::to_string(MaxVectorLanes) + " lanes and " +
            std::to_string(MaxVectorBits) + " bits";
-  if (Ty->isAggregateType() && Ty->isSized())
+  if (Ty->isAggregateType())
     return Name + " is used as a value, and is past the limit of " +
            std::to_string(MaxAggregateMembers) + " members";
   return Name + " is not supported";

@@ -14,6 +14,8 @@ namespace dagsel {
 /// A struct or an array that is used as a value is taken apart into at most
 /// this many scalars and vectors.
 inline constexpr unsigned MaxAggregateMembers = 1024;
+/// Structs and arrays may nest this deep, since LLVM recurses on them.
+inline constexpr unsigned MaxTypeDepth = 256;
 /// The most that a function's fixed allocas, or one byval argument, may take.
 inline constexpr uint64_t MaxStackObjectBytes = uint64_t{1} << 30;
 
@@ -23,7 +25,9 @@ struct TypeInfo {
   const llvm::StructLayout *Fields = nullptr;
   /// MVT::Other for aggregates and void; none if values of it are refused.
   MVT VT{};
-  uint32_t NumMembers = 0;
+  uint16_t NumMembers = 0;
+  /// How many structs and arrays are nested here, up to MaxTypeDepth + 1.
+  uint16_t Depth = 0;
   bool HasFixedSize = false;
 };
 
@@ -55,6 +59,8 @@ public:
   unsigned countMembersBefore(llvm::Type *Ty, llvm::ArrayRef<unsigned> Path);
   /// Why values of this type are refused.
   std::string explainRefusal(llvm::Type *Ty);
+  /// Why it does not count as having a fixed size.
+  std::string explainSize(llvm::Type *Ty);
 
 private:
   struct CacheLine {
@@ -62,7 +68,8 @@ private:
     TypeInfo Info;
   };
 
-  TypeInfo lookUp(llvm::Type *Ty);
+  TypeInfo lookUp(llvm::Type *Ty, unsigned Depth = 0);
+  TypeInfo describeAggregate(llvm::Type *Ty, unsigned Depth);
   MVT getFirstClassType(llvm::Type *Ty) const;
 
   const llvm::DataLayout &Layout;

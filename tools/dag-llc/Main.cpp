@@ -1,9 +1,9 @@
 // Compiles LLVM IR or a `.dag` file to an object or to assembly, with llc's
 // spellings for the options.
 
+#include "Common/Files.h"
 #include "dagsel/Compiler/Compiler.h"
 #include "dagsel/Inspect/DAGReader.h"
-#include "dagsel/LLVMImport/LLVMImporter.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
@@ -88,18 +88,6 @@ std::string chooseOutputName() {
   return (Stem + (OutputType == FileType::Object ? ".o" : ".s")).str();
 }
 
-Error writeFile(StringRef Name, StringRef Contents) {
-  std::error_code Problem;
-  llvm::raw_fd_ostream OS(Name, Problem);
-  if (!Problem) {
-    OS << Contents;
-    OS.flush();
-    Problem = OS.error();
-    OS.clear_error();
-  }
-  return Problem ? llvm::createFileError(Name, Problem) : Error::success();
-}
-
 std::string formatTimes(const PhaseTimes &Times, double Read, double Backend) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
@@ -123,7 +111,7 @@ Expected<std::unique_ptr<ModuleSource>> readInput() {
     return llvm::createFileError(InputName, Buffer.getError());
   if (DAGReader::recognizes(**Buffer))
     return DAGReader::parse(**Buffer);
-  return LLVMImporter::parse(**Buffer, !TrustInput);
+  return readIR("dag-llc", **Buffer, !TrustInput);
 }
 
 Error run() {

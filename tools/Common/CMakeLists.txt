@@ -1,0 +1,2 @@
+dagsel_add_library(dagselToolCommon dagselLLVMImport)
+target_include_directories(dagselToolCommon PUBLIC ${PROJECT_SOURCE_DIR}/tools)

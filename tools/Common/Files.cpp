@@ -1,0 +1,100 @@
+#include "Common/Files.h"
+
+#include "llvm/Support/MemoryBufferRef.h"
+
+#include <array>
+#include <csignal>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace dagsel {
+
+namespace {
+
+/// While one exists, any way in which LLVM gives up becomes a refusal.
+class ReaderGuard {
+public:
+  ReaderGuard(llvm::StringRef Tool, llvm::MemoryBufferRef Buffer) {
+    Prefix = (Tool + ": error: " + Buffer.getBufferIdentifier() + ": ").str();
+    llvm::install_fatal_error_handler(
+        [](void *, const char *Reason, bool) { refuse(Reason); });
+    llvm::install_bad_alloc_error_handler(
+        [](void *, const char *, bool) { refuseAsDamaged(0); });
+    OldNewHandler = std::set_new_handler([] { refuseAsDamaged(0); });
+
+    // The handler must run even if the stack has overflowed.
+    static std::array<char, 1 << 16> HandlerStack;
+    stack_t Stack{HandlerStack.data(), 0, HandlerStack.size()};
+    sigaltstack(&Stack, &OldStack);
+    struct sigaction Action = {};
+    Action.sa_handler = refuseAsDamaged;
+    Action.sa_flags = SA_ONSTACK;
+    for (size_t I = 0; I != Signals.size(); ++I)
+      sigaction(Signals[I], &Action, &OldActions[I]);
+
+    // A damaged count can ask for all the memory there is. Valid input needs
+    // less than a tenth of this.
+    getrlimit(RLIMIT_DATA, &OldLimit);
+    rlimit Limit = OldLimit;
+    Limit.rlim_cur = std::min<rlim_t>(
+        Limit.rlim_cur, (rlim_t{1} << 30) + 1024 * Buffer.getBufferSize());
+    if (!LLVM_ADDRESS_SANITIZER_BUILD)
+      setrlimit(RLIMIT_DATA, &Limit);
+  }
+  ReaderGuard(const ReaderGuard &) = delete;
+  ReaderGuard &operator=(const ReaderGuard &) = delete;
+
+  ~ReaderGuard() {
+    setrlimit(RLIMIT_DATA, &OldLimit);
+    for (size_t I = 0; I != Signals.size(); ++I)
+      sigaction(Signals[I], &OldActions[I], nullptr);
+    sigaltstack(&OldStack, nullptr);
+    std::set_new_handler(OldNewHandler);
+    llvm::remove_bad_alloc_error_handler();
+    llvm::remove_fatal_error_handler();
+  }
+
+private:
+  /// Makes only calls that are safe in a signal handler.
+  [[noreturn]] static void refuse(std::string_view Reason) {
+    for (std::string_view Part : {std::string_view(Prefix), Reason, {"\n"}})
+      if (write(STDERR_FILENO, Part.data(), Part.size()) < 0)
+        break;
+    _exit(1);
+  }
+  static void refuseAsDamaged(int) {
+    refuse("LLVM cannot read the file: it is damaged, nested too deeply, or "
+           "too large for the memory");
+  }
+
+  static constexpr std::array Signals = {SIGABRT, SIGBUS,  SIGFPE,
+                                         SIGILL,  SIGSEGV, SIGTRAP};
+  static inline std::string Prefix;
+  std::array<struct sigaction, Signals.size()> OldActions{};
+  std::new_handler OldNewHandler = nullptr;
+  stack_t OldStack{};
+  rlimit OldLimit{};
+};
+
+} // namespace
+
+llvm::Expected<std::unique_ptr<LLVMImporter>>
+readIR(llvm::StringRef Tool, llvm::MemoryBufferRef Buffer, bool Verify) {
+  ReaderGuard Guard(Tool, Buffer);
+  return LLVMImporter::parse(Buffer, Verify);
+}
+
+llvm::Error writeFile(llvm::StringRef Name, llvm::StringRef Contents) {
+  std::error_code Problem;
+  llvm::raw_fd_ostream OS(Name, Problem);
+  if (!Problem) {
+    OS << Contents;
+    OS.flush();
+    Problem = OS.error();
+    OS.clear_error();
+  }
+  return Problem ? llvm::createFileError(Name, Problem)
+                 : llvm::Error::success();
+}
+
+} // namespace dagsel
