@@ -26,6 +26,8 @@ struct Fact {
   uint32_t Value;
   /// How many of the value's bytes are there.
   uint8_t Size;
+  /// In a slot that holds a whole register: the part that had the value.
+  PhysReg Part = 0;
   auto operator<=>(const Fact &) const = default;
 };
 
@@ -44,7 +46,7 @@ public:
     std::vector<Fact> Common;
     for (Fact Mine : List)
       for (Fact Theirs : Other.at(Mine.Where))
-        if (Theirs.Value == Mine.Value)
+        if (Theirs.Value == Mine.Value && Theirs.Part == Mine.Part)
           Common.push_back(std::min(Mine, Theirs));
     std::swap(List, Common);
     return List != Common;
@@ -73,6 +75,7 @@ private:
 
   void clobber(Facts &State, Place Where, RegUnitMask Units) const;
   void write(Facts &State, Place Where);
+  void runMove(Facts &State, Place To, Place From, uint8_t Size);
   bool runInserted(Facts &State, const MachineInstr &MI);
   void rename(Facts &State, llvm::ArrayRef<VirtReg> To,
               llvm::ArrayRef<VirtReg> From) const;
@@ -158,6 +161,25 @@ void Checker::write(Facts &State, Place Where) {
   clobber(State, Where, getUnits(Where));
 }
 
+void Checker::runMove(Facts &State, Place To, Place From, uint8_t Size) {
+  auto IsPartOf = [&](Place Part, Place Whole) {
+    return Part < FirstSlot && !(getUnits(Part) & ~getUnits(Whole));
+  };
+  std::vector<Fact> Copied;
+  for (Fact F : State.List) {
+    F.Size = std::min(F.Size, Size);
+    if (F.Where == From && !F.Part)
+      Copied.push_back({To, F.Value, F.Size});
+    else if (F.Where == From && IsPartOf(F.Part, To))
+      Copied.push_back({F.Part, F.Value, F.Size});
+    else if (To >= FirstSlot && IsPartOf(F.Where, From))
+      Copied.push_back({To, F.Value, F.Size, static_cast<PhysReg>(F.Where)});
+  }
+  write(State, To);
+  for (Fact F : Copied)
+    State.add(F);
+}
+
 /// Returns false if the allocator did not insert this instruction.
 bool Checker::runInserted(Facts &State, const MachineInstr &MI) {
   llvm::ArrayRef<MachineOperand> Ops = After.operands(MI);
@@ -168,14 +190,14 @@ bool Checker::runInserted(Facts &State, const MachineInstr &MI) {
     for (MachineOperand Op : Ops.take_front(2))
       if (!Op.isPhysical() && After.Frame[Op.Value].Size < Class.Size)
         Fault = "a spill slot is too small";
-    std::vector<Fact> Copied = State.at(getPlace(Ops[1]));
-    write(State, getPlace(Ops[0]));
-    for (Fact F : Copied)
-      State.add({getPlace(Ops[0]), F.Value, std::min(F.Size, Class.Size)});
+    runMove(State, getPlace(Ops[0]), getPlace(Ops[1]), Class.Size);
     return true;
   }
   if (!isConstant(After, MI))
     return false;
+  RegClassId Class = After.getDesc(MI).OperandList[0].RegClass;
+  if (!llvm::is_contained(After.Tables->RegClasses[Class].Order, Ops[0].Value))
+    Fault = "a constant is made outside its class";
   write(State, getPlace(Ops[0]));
   State.add({getPlace(Ops[0]), nameConstant(After, MI), AllBytes});
   return true;
@@ -200,14 +222,15 @@ void Checker::rename(Facts &State, llvm::ArrayRef<VirtReg> To,
     for (auto [Name, F] :
          llvm::make_range(ByValue.equal_range(*Names[index(Arg)])))
       State.List.push_back({F.Where, index(Param),
-                            F.Size >= getSize(index(Arg)) ? AllBytes : F.Size});
+                            F.Size >= getSize(index(Arg)) ? AllBytes : F.Size,
+                            F.Part});
   }
   std::ranges::sort(State.List);
 }
 
 bool Checker::holds(const Facts &State, Place Where, uint32_t Reg) const {
   return !Names[Reg] || llvm::any_of(State.at(Where), [&](Fact F) {
-    return F.Value == Names[Reg] && F.Size >= getSize(Reg);
+    return F.Value == Names[Reg] && !F.Part && F.Size >= getSize(Reg);
   });
 }
 
@@ -298,6 +321,10 @@ void Checker::followEdge(Facts State, const MachineEdge &Old,
   }
   if (NewTarget != Old.Target)
     Fault = "an edge has a new target";
+  // An edge's moves may also be at the start of its target.
+  for (const MachineInstr &MI : After.instrs(After.Blocks[NewTarget]))
+    if (!runInserted(State, MI))
+      break;
   rename(State, Before.params(Before.Blocks[Old.Target]), Before.args(Old));
   std::optional<Facts> &Entry = Entries[Old.Target];
   if (!Entry)
@@ -314,6 +341,10 @@ void Checker::runBlock(uint32_t Id) {
     while (!Rest.empty() && runInserted(State, Rest.front()))
       Rest = Rest.drop_front();
   };
+  while (Id != 0 && !Rest.empty() &&
+         (Rest.front().Opcode == TargetOpcode::COPY ||
+          isConstant(After, Rest.front())))
+    Rest = Rest.drop_front();
   bool IsTerminated = false;
   for (const MachineInstr &MI : Before.instrs(Before.Blocks[Id])) {
     if (MI.Opcode == TargetOpcode::IMPLICIT_DEF ||

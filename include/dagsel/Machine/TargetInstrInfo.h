@@ -34,6 +34,9 @@ public:
   virtual RegUnitMask getCalleeSavedUnits() const = 0;
   /// Allocatable registers that this function needs for its frame.
   virtual RegUnitMask getReservedUnits(const MachineFunction &MF) const = 0;
+  /// The registers that short encodings can name. Saving one more of these in
+  /// the prologue is taken to be cheaper than using any other.
+  virtual RegUnitMask getCompactUnits() const { return ~RegUnitMask{0}; }
   /// Exchanges the first two uses of a commutable instruction.
   virtual void commute(MachineFunction &MF, const MachineInstr &MI) const = 0;
 

@@ -144,7 +144,7 @@ struct Allocation {
 
   /// What fixed operands and clobbers take, and that with all that is assigned.
   Occupancy Fixed, Busy;
-  RegUnitMask ReservedUnits = 0;
+  RegUnitMask ReservedUnits = 0, CompactUnits = 0;
   /// Callee-saved units that nothing has needed yet.
   RegUnitMask UntouchedUnits = 0;
 

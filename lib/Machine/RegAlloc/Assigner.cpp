@@ -50,7 +50,8 @@ bool Assigner::run() {
         assign(Id, Reg);
   }
 
-  RegUnitMask CalleeSaved = State.TII->getCalleeSavedUnits();
+  RegUnitMask NotForLocals =
+      State.TII->getCalleeSavedUnits() | ~State.CompactUnits;
   for (uint32_t Id = 0; Id != NumWebs; ++Id) {
     const Piece &P = Pieces[Id];
     if (P.Reg || P.NumRanges == 0)
@@ -59,7 +60,7 @@ bool Assigner::run() {
     if (State.getBlock(ranges(P).front().Start) ==
         State.getBlock(ranges(P).back().End - 1))
       Reg = State.findRegister(State.Webs[Id].Class,
-                               findBlocked(P, State.Busy) | CalleeSaved);
+                               findBlocked(P, State.Busy) | NotForLocals);
     if (Reg)
       assign(Id, Reg);
     else
@@ -160,6 +161,10 @@ PhysReg Assigner::choose(const Piece &P, RegUnitMask Blocked) const {
   RegClassId Class = State.Webs[P.Web].Class;
   if (PhysReg Reg = P.HasHints ? findHint(P, Blocked) : 0)
     return Reg;
+  if (RegUnitMask Bulky = ~State.CompactUnits)
+    for (RegUnitMask Unsaved : {State.UntouchedUnits, findTooCostly(P)})
+      if (PhysReg Reg = State.findRegister(Class, Blocked | Bulky | Unsaved))
+        return Reg;
   if (PhysReg Reg = State.findRegister(Class, Blocked | State.UntouchedUnits))
     return Reg;
   return State.findRegister(Class, Blocked | findTooCostly(P));

@@ -17,8 +17,33 @@ namespace dagsel::regalloc {
 static constexpr int64_t StepsPerSlot = 48, StepsAlwaysAllowed = 64;
 static constexpr unsigned MaxHoistedLevels = 3;
 
+/// Only its operands keep a value to a subclass; elsewhere it may be in any
+/// register of the class around that.
+void Liveness::widenClasses() {
+  MachineFunction &MF = *State.MF;
+  if (std::exchange(KnownTables, MF.Tables) != MF.Tables) {
+    llvm::ArrayRef<RegClassDesc> Classes = MF.Tables->RegClasses;
+    WidestClasses.resize(Classes.size());
+    HasSubclasses = false;
+    for (size_t Id = 0; Id != Classes.size(); ++Id) {
+      size_t Widest = Id;
+      for (size_t Other = 0; Other != Classes.size(); ++Other)
+        if (Classes[Other].Size == Classes[Id].Size &&
+            Classes[Other].Units != Classes[Widest].Units &&
+            !(Classes[Widest].Units & ~Classes[Other].Units))
+          Widest = Other;
+      WidestClasses[Id] = Widest;
+      HasSubclasses |= Widest != Id;
+    }
+  }
+  if (HasSubclasses)
+    for (RegClassId &Class : MF.VirtRegClasses)
+      Class = WidestClasses[Class];
+}
+
 void Liveness::run() {
   MachineFunction &MF = *State.MF;
+  widenClasses();
   uint32_t NumBlocks = MF.Blocks.size();
   uint32_t MaxPositions = MF.Instrs.size() + 2 * NumBlocks + 1;
   State.Values.assign(MF.VirtRegClasses.size(), {});

@@ -22,6 +22,7 @@ private:
     uint32_t Loop = None, LoopValue = None;
   };
 
+  void widenClasses();
   void scanBlock(uint32_t Block, uint32_t &Slot);
   void scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot);
   void addUse(uint32_t ValueId, uint32_t End);
@@ -37,6 +38,11 @@ private:
   void addGlobalSegments(uint32_t ValueId, uint32_t Loop);
 
   Allocation &State;
+  /// By class, for the target that these tables describe.
+  const MachineTables *KnownTables = nullptr;
+  std::vector<RegClassId> WidestClasses;
+  bool HasSubclasses = false;
+
   /// The block that is being scanned.
   uint32_t CurrentBlock = 0, BlockStart = 0;
   std::vector<ForeignUse> ForeignUses;

@@ -114,6 +114,24 @@ void ParallelMove::restoreBorrowed() {
     emitDirect(*std::exchange(Borrowed, std::nullopt));
 }
 
+void ParallelMove::borrow(PhysReg Reg) {
+  RegUnitMask Units = State.getUnits(Reg);
+  if (Borrowed && !(Units & ~State.getUnits(Borrowed->To.getReg())))
+    return;
+  restoreBorrowed();
+  if (!BorrowingSlot)
+    BorrowingSlot = takeTemporarySlot();
+  // Whatever overlaps the register must survive, whichever class it has.
+  llvm::ArrayRef<RegClassDesc> Classes = State.MF->Tables->RegClasses;
+  for (size_t Id = 0; Id != Classes.size(); ++Id)
+    for (PhysReg Whole : Classes[Id].Order)
+      if (!(Units & ~State.getUnits(Whole)) &&
+          (!Borrowed || Classes[Id].Size > Classes[Borrowed->Class].Size))
+        Borrowed = {Location::reg(Whole), *BorrowingSlot,
+                    static_cast<RegClassId>(Id)};
+  emitDirect({Borrowed->From, Borrowed->To, Borrowed->Class});
+}
+
 void ParallelMove::emitMove(Move M) {
   if (M.To.isReg() || M.From.isReg()) {
     restoreBorrowed();
@@ -123,20 +141,7 @@ void ParallelMove::emitMove(Move M) {
   if (!Through) {
     Through =
         State.findRegister(M.Class, State.ReservedUnits | State.UntouchedUnits);
-    if (!Borrowed || Borrowed->To != Location::reg(Through)) {
-      restoreBorrowed();
-      // All of the register must survive, whatever class its value has.
-      RegClassId Widest = M.Class;
-      llvm::ArrayRef<RegClassDesc> Classes = State.MF->Tables->RegClasses;
-      for (size_t Id = 0; Id != Classes.size(); ++Id)
-        if (Classes[Id].Size > Classes[Widest].Size &&
-            llvm::is_contained(Classes[Id].Order, Through))
-          Widest = Id;
-      if (!BorrowingSlot)
-        BorrowingSlot = takeTemporarySlot();
-      emitDirect({*BorrowingSlot, Location::reg(Through), Widest});
-      Borrowed = {Location::reg(Through), *BorrowingSlot, Widest};
-    }
+    borrow(Through);
   }
   emitDirect({Location::reg(Through), M.From, M.Class});
   emitDirect({M.To, Location::reg(Through), M.Class});

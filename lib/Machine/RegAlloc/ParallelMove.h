@@ -38,6 +38,7 @@ private:
   Location takeTemporarySlot();
   void emitMove(Move M);
   void emitDirect(Move M);
+  void borrow(PhysReg Reg);
   void restoreBorrowed();
 
   Allocation &State;

@@ -18,6 +18,7 @@ public:
     State.TII = &TII;
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);
+    State.CompactUnits = TII.getCompactUnits();
     State.UntouchedUnits = TII.getCalleeSavedUnits();
     Lives.run();
     Webs.run();

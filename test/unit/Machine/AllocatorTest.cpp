@@ -1,0 +1,233 @@
+#include "Catch.h"
+#include "Machine/Checker.h"
+#include "ToyTarget.h"
+#include "dagsel/Machine/Passes.h"
+
+#include <random>
+
+using namespace dagsel;
+using namespace dagsel::toy;
+
+namespace {
+
+/// Builds a function block by block.
+struct Builder {
+  MachineFunction MF;
+  InstrInfo Target;
+
+  Builder() {
+    MF.Tables = &getTables();
+    MF.Blocks.emplace_back();
+  }
+  VirtReg argument(PhysReg Reg) {
+    VirtReg Value = MF.createVirtReg(Word);
+    add(TargetOpcode::ARGUMENTS, {MachineOperand::def(Value, Reg)});
+    return Value;
+  }
+  void add(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
+    MF.append(Opcode, Ops);
+    ++MF.Blocks.back().NumInstrs;
+  }
+  VirtReg compute(uint16_t Opcode, std::vector<MachineOperand> Ops) {
+    VirtReg Value = MF.createVirtReg(Word);
+    Ops.insert(Ops.begin(), MachineOperand::def(Value));
+    add(Opcode, Ops);
+    return Value;
+  }
+  void branchOn(VirtReg Value) {
+    add(BRANCH, {MachineOperand::indexed(MachineOperand::Successor, 0),
+                 MachineOperand::use(Value), MachineOperand::imm(0)});
+  }
+  void edge(uint32_t To, llvm::ArrayRef<VirtReg> Args = {}) {
+    MF.Edges.push_back({To, static_cast<uint32_t>(MF.EdgeArgs.size())});
+    MF.EdgeArgs.insert(MF.EdgeArgs.end(), Args.begin(), Args.end());
+    ++MF.Blocks.back().NumEdges;
+  }
+  std::vector<VirtReg> startBlock(uint32_t NumParams = 0) {
+    MachineBlock &Block = MF.Blocks.emplace_back();
+    Block.FirstInstr = MF.Instrs.size();
+    Block.FirstEdge = MF.Edges.size();
+    Block.FirstParam = MF.Params.size();
+    for (; Block.NumParams != NumParams; ++Block.NumParams)
+      MF.Params.push_back(MF.createVirtReg(Word));
+    return MF.params(Block);
+  }
+  void allocate() {
+    REQUIRE(toString(MachinePasses().allocateRegisters(MF, Target, true)) ==
+            "");
+  }
+  long count(uint32_t Block, uint16_t Opcode) const {
+    return std::ranges::count(MF.instrs(MF.Blocks[Block]), Opcode,
+                              &MachineInstr::Opcode);
+  }
+};
+
+MachineOperand use(VirtReg Value, PhysReg Fixed = 0) {
+  return MachineOperand::use(Value, Fixed);
+}
+
+/// The instructions other than branches that run if `Seed` takes the decisions.
+std::vector<uint32_t> trace(const MachineFunction &MF, uint32_t Seed,
+                            bool IsLaidOut) {
+  constexpr size_t MaxSteps = 300;
+  std::mt19937 Random(Seed);
+  std::vector<uint32_t> Steps;
+  size_t Idle = 0;
+  for (uint32_t Id = 0; Steps.size() < MaxSteps && Idle++ != MaxSteps;) {
+    const MachineBlock &Block = MF.Blocks.at(Id);
+    llvm::ArrayRef<MachineEdge> Edges = MF.edges(Block);
+    Id = IsLaidOut || Edges.empty() ? Id + 1 : Edges.back().Target;
+    for (const MachineInstr &MI : MF.instrs(Block)) {
+      llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
+      if (MI.Opcode != JUMP) {
+        Steps.push_back(MI.FirstOperand);
+        Idle = 0;
+      }
+      if (MF.getDesc(MI).isReturn())
+        return Steps;
+      if (MI.Opcode == SWITCH)
+        Id = Edges[Random() % Edges.size()].Target;
+      if (MI.Opcode == JUMP ||
+          (MI.Opcode == BRANCH && Random() % 2 == Ops[2].Value)) {
+        Id = IsLaidOut ? Ops[0].Value : Edges[Ops[0].Value].Target;
+        break;
+      }
+    }
+  }
+  return Steps;
+}
+
+} // namespace
+
+TEST_CASE("random functions keep their values and their paths") {
+  MachinePasses Passes;
+  for (uint32_t Seed = 0; Seed != 3000; ++Seed) {
+    CAPTURE(Seed);
+    InstrInfo Target;
+    Target.Reserved = Seed % 5 == 1 ? getUnits({R5}) : 0;
+    Target.Compact = Seed % 3 == 1 ? ~getUnits({R4, R5}) : Target.Compact;
+    MachineFunction MF = makeRandomFunction(Seed);
+    REQUIRE(toString(Passes.allocateRegisters(MF, Target, true)) == "");
+
+    std::vector<uint32_t> Before = trace(MF, Seed, false);
+    Passes.layOutBlocks(MF, Target);
+    std::vector<uint32_t> After = trace(MF, Seed, true);
+    Before.resize(std::min<size_t>(Before.size(), 250));
+    After.resize(std::min<size_t>(After.size(), 250));
+    REQUIRE(Before == After);
+  }
+}
+
+TEST_CASE("the checker rejects a wrong allocation") {
+  Builder B;
+  VirtReg X = B.argument(R1);
+  VirtReg Sum = B.compute(ADD_TIED, {use(X), use(X)});
+  VirtReg Mixed = B.compute(EXCLUSIVE, {use(Sum), use(X)});
+  B.add(RETURN, {use(Mixed, R0)});
+  const MachineFunction Before = B.MF;
+  B.allocate();
+
+  auto Find = [&](uint16_t Opcode) -> MachineInstr & {
+    return *std::ranges::find(B.MF.Instrs, Opcode, &MachineInstr::Opcode);
+  };
+  auto Operand = [&](uint16_t Opcode, unsigned No) -> uint32_t & {
+    return B.MF.operands(Find(Opcode))[No].Value;
+  };
+  std::string Expected;
+  SECTION("a stale operand") {
+    Operand(EXCLUSIVE, 1) = R1;
+    Expected = "does not hold its value";
+  }
+  SECTION("a broken tie") {
+    Operand(ADD_TIED, 0) = R4;
+    Expected = "tied operands differ";
+  }
+  SECTION("an early clobber of an input") {
+    Operand(EXCLUSIVE, 0) = R1;
+    Expected = "overlaps another operand";
+  }
+  SECTION("a register of another class") {
+    Operand(EXCLUSIVE, 0) = S0;
+    Expected = "not in its class";
+  }
+  SECTION("a register that the prologue does not save") {
+    Operand(EXCLUSIVE, 0) = R5;
+    Expected = "unsaved register";
+  }
+  SECTION("a lost instruction") {
+    Find(EXCLUSIVE).Opcode = ADD;
+    Expected = "EXCLUSIVE is missing";
+  }
+  std::string Message = toString(checkAllocation(Before, B.MF, B.Target, 0));
+  CAPTURE(Message);
+  CHECK(Message.find(Expected) != std::string::npos);
+}
+
+TEST_CASE("a loop keeps its values in place and makes its constant outside") {
+  Builder B;
+  VirtReg Start = B.argument(R0);
+  B.edge(1, {Start});
+  VirtReg Counter = B.startBlock(1)[0];
+  VirtReg Step = B.compute(CONST_WORD, {MachineOperand::imm(7)});
+  VirtReg Next = B.compute(ADD_TIED, {use(Counter), use(Step)});
+  B.branchOn(Next);
+  B.edge(1, {Next});
+  B.edge(2);
+  B.startBlock();
+  B.add(RETURN, {use(Next, R0)});
+  B.allocate();
+  CHECK(B.MF.Blocks[1].NumInstrs == 2);
+  CHECK(B.count(0, CONST_WORD) == 1);
+}
+
+TEST_CASE("values that a loop does not use are spilled around it") {
+  Builder B;
+  std::vector<VirtReg> Values{B.argument(R0)};
+  while (Values.size() != 10)
+    Values.push_back(B.compute(ADD, {use(Values[0]), use(Values.back())}));
+  B.edge(1, {Values[0]});
+  VirtReg Counter = B.startBlock(1)[0];
+  VirtReg Next = B.compute(ADD, {use(Counter), use(Values[1])});
+  Next = B.compute(ADD, {use(Next), use(Values[2])});
+  B.branchOn(Next);
+  B.edge(1, {Next});
+  B.edge(2);
+  B.startBlock();
+  for (VirtReg Value : Values)
+    Next = B.compute(ADD, {use(Next), use(Value)});
+  B.add(RETURN, {use(Next, R0)});
+  B.allocate();
+  CHECK(!B.MF.Frame.empty());
+  CHECK(B.count(1, TargetOpcode::COPY) == 0);
+}
+
+TEST_CASE("a compact register is worth saving before another is used") {
+  for (bool IsLowPreferred : {false, true}) {
+    Builder B;
+    if (IsLowPreferred)
+      B.Target.Compact = getUnits({R0, R1, R2, R3});
+    std::vector<VirtReg> Values{B.argument(R0)};
+    while (Values.size() != 4)
+      Values.push_back(B.compute(ADD, {use(Values[0]), use(Values.back())}));
+    VirtReg Sum = B.compute(ADD, {use(Values[0]), use(Values[1])});
+    for (VirtReg Value : {Values[2], Values[3]})
+      Sum = B.compute(ADD, {use(Sum), use(Value)});
+    B.add(RETURN, {use(Sum, R0)});
+    B.allocate();
+    auto Uses = [&](PhysReg Reg) {
+      return llvm::is_contained(B.MF.Operands, MachineOperand::physical(Reg));
+    };
+    CHECK(Uses(R3) == IsLowPreferred);
+    CHECK(Uses(R4) != IsLowPreferred);
+  }
+}
+
+TEST_CASE("an instruction that needs too many registers is refused") {
+  Builder B;
+  B.Target.Reserved = getUnits({R2, R3, R4, R5});
+  VirtReg X = B.argument(R0);
+  VirtReg Y = B.compute(ADD, {use(X), use(X)});
+  B.add(RETURN, {use(B.compute(EXCLUSIVE, {use(X), use(Y)}), R0)});
+  CHECK(toString(MachinePasses().allocateRegisters(B.MF, B.Target)) ==
+        "an instruction needs more registers than the target has");
+}
