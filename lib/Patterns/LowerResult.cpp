@@ -238,6 +238,8 @@ private:
           EmitStep::PoolSplat, 0,
           Operands.Integers.intern(cast<IntInit>(Dag->getArg(0))->getValue()));
     }
+    if (Head->getName() == "symbolOf")
+      return lowerSymbol(Dag);
     if (Head->isSubClassOf("SDNodeXForm")) {
       expectRegister(Slot, false, What);
       return transform(Head, soleArgument(Dag));
@@ -247,6 +249,18 @@ private:
       fail("'" + Head->getName() +
            "' defines nothing, so it cannot be an operand");
     return useTemporary(*Temp, Slot, What);
+  }
+
+  EmitStep lowerSymbol(const DagInit *Dag) {
+    if (Dag->getNumArgs() != 2 || !Dag->getArgName(0) ||
+        !isa<IntInit>(Dag->getArg(1)))
+      fail("'symbolOf' takes an operand of the matched pattern and a number");
+    const Binding &Bound = lookUp(Dag->getArgNameStr(0));
+    if (!Bound.Node->isOperator("globaladdr") &&
+        !Bound.Node->isOperator("tls_address"))
+      fail("'symbolOf' needs a globaladdr or a tls_address");
+    return step(EmitStep::Symbol, Bound.Slot,
+                cast<IntInit>(Dag->getArg(1))->getValue());
   }
 
   EmitStep lowerFixed(const Init *Arg, const OperandDesc &Slot) {
@@ -281,9 +295,11 @@ private:
     }
     if (const Record *XForm = N.getTransform())
       return transform(XForm, Bound);
-    expectRegister(Slot,
-                   !N.isConstant() && !N.isOperator("globaladdr") &&
-                       !N.isOperator("frameindex"),
+    if (N.isOperator("globaladdr"))
+      fail("$" + Name +
+           " has a symbol and an offset; take them apart with "
+           "'symbolOf' and 'symbolOffset'");
+    expectRegister(Slot, !N.isConstant() && !N.isOperator("frameindex"),
                    "$" + Name);
     return step(EmitStep::Leaf, Bound.Slot);
   }

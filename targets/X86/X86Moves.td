@@ -67,8 +67,9 @@ let isReMaterializable = true in {
 }
 def : Pat<(UpTo32 leaShape:$src), (LEA32r $src)>;
 
-def gotEntry : ComplexPattern<iPTR, 3, "selectGOTEntry", [globaladdr]>;
-def symbolOffset : ImmXForm<(SignExtend (ShiftRight Payload, 32), 32)>;
+def gotEntry : ComplexPattern<iPTR, 3, "selectGOTEntry", [globaladdr]> {
+  let AlwaysMatches = true;
+}
 def gotEntryAlone : PatLeaf<(node gotEntry)> {
   let Condition = (IsUInt Payload, 32);
 }

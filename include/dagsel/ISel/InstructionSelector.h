@@ -10,7 +10,9 @@ class Error;
 namespace dagsel {
 
 struct MachineFunction;
+struct SDValue;
 class SelectionDAG;
+struct SelectionTrace;
 struct TargetSelector;
 
 /// Keeps its memory from one function to the next.
@@ -19,10 +21,14 @@ public:
   InstructionSelector();
   ~InstructionSelector();
 
-  /// Replaces the contents of `MF`. Fails, naming the function and the node,
-  /// if no pattern matches.
+  /// Replaces the contents of `MF`, and of `Trace` if there is one. If no
+  /// pattern matches a node, the error names the function and the node, and
+  /// says why each pattern failed.
   llvm::Error select(const SelectionDAG &DAG, const TargetSelector &Target,
-                     MachineFunction &MF);
+                     MachineFunction &MF, SelectionTrace *Trace = nullptr);
+
+  /// The node that the last selection failed on, or no value.
+  SDValue getUnmatchedNode() const;
 
 private:
   class Impl;

@@ -61,7 +61,8 @@ struct EmitStep {
     UseValue,
     UseTemporary,
     // Other operands.
-    Leaf,      ///< A constant, a symbol or a frame object.
+    Leaf,      ///< A constant or a frame object.
+    Symbol,    ///< `Arg` has its TargetFlags.
     Literal,   ///< `Arg` is a position in Integers.
     Transform, ///< `Arg` is a position in Transforms.
     Complex,   ///< `Arg` complex operands, from `Slot` on.

@@ -23,6 +23,9 @@ public:
 
   bool hasOneUse(SDValue V) const { return Order.getNumUses(V) == 1; }
   bool isUnused(SDValue V) const { return Order.getNumUses(V) == 0; }
+  /// A later instruction needs the value in a register, so folding it into this
+  /// one would save nothing.
+  bool isInRegister(SDValue V) const { return RegisterOf[V.Id] != NoRegister; }
   /// The block that the instructions will go in.
   BlockId getBlock() const { return Block; }
 
@@ -42,6 +45,10 @@ public:
   const Schedule &Order;
 
 protected:
+  static constexpr VirtReg NoRegister{~0U};
+
+  /// By SDValue. Leaves have none: they are made again for each use.
+  VirtReg *RegisterOf = nullptr;
   BlockId Block = BlockId::Entry;
 };
 

@@ -224,6 +224,10 @@ def reuse;
 def resultOf;
 /// (flagsOf $c): selects the setcc $c here, by the patterns for `compare`.
 def flagsOf;
+/// (symbolOf $g, N): the symbol of a globaladdr or tls_address, with N as its
+/// TargetFlags. The offset of a globaladdr is not part of it; see symbolOffset.
+def symbolOf;
+def symbolOffset : ImmXForm<(SignExtend (ShiftRight Payload, 32), 32)>;
 /// An absent register.
 def zero_reg;
 /// The first successor of the block.

@@ -1,0 +1,170 @@
+// One backward walk, from the last block of the reverse postorder to the first
+// node of the entry, meets every user before the value that it uses. So a node
+// that all of its users have folded is never asked for, and is skipped.
+//
+// Instructions pile up in that order too, and are turned round at the end.
+
+#include "dagsel/ISel/InstructionSelector.h"
+
+#include "ISel/PatternEmitter.h"
+#include "dagsel/ISel/SelectionTrace.h"
+
+#include "llvm/Support/Error.h"
+
+using namespace dagsel;
+using llvm::ArrayRef;
+
+namespace {
+
+struct WalkStorage : SelectionStorage {
+  /// By BlockId: its position in the machine function.
+  std::vector<uint32_t> BlockNumbers;
+  std::vector<MachineOperand> Arguments;
+  std::vector<VirtReg> Renamed;
+};
+
+class Walk : public PatternEmitter {
+public:
+  Walk(const SelectionDAG &DAG, const TargetSelector &Target,
+       const Schedule &Order, MachineFunction &MF, WalkStorage &Memory,
+       SelectionTrace *Trace)
+      : PatternEmitter(DAG, Target, Order, MF, Memory, Trace), Memory(Memory) {}
+
+  void run() {
+    ArrayRef<BlockId> Blocks = Order.blocks();
+    Memory.BlockNumbers.resize(DAG.getNumBlocks());
+    for (uint32_t I = 0; I != Blocks.size(); ++I)
+      Memory.BlockNumbers[index(Blocks[I])] = I;
+    MF.Blocks.resize(Blocks.size());
+    for (BlockNumber = Blocks.size(); BlockNumber-- != 0;)
+      selectBlock(Blocks[BlockNumber], MF.Blocks[BlockNumber]);
+
+    reverseSince(0);
+    for (MachineBlock &Each : MF.Blocks)
+      Each.FirstInstr = MF.Instrs.size() - Each.FirstInstr - Each.NumInstrs;
+    resolveAliases();
+  }
+
+private:
+  void reverseSince(size_t First) {
+    std::reverse(MF.Instrs.begin() + First, MF.Instrs.end());
+    if (Trace) [[unlikely]] {
+      std::vector<uint32_t> &Owners = Trace->RootOfInstr;
+      Owners.resize(MF.Instrs.size(), SelectionTrace::NoRoot);
+      std::reverse(Owners.begin() + First, Owners.end());
+    }
+  }
+
+  bool isNeeded(SDValue V) const {
+    const Node &N = DAG[V];
+    if (N.IsEffect)
+      return N.Opc != ISD::TokenFactor;
+    return isInRegister(V) || (N.NumResults > 1 && isInRegister(V.getValue(1)));
+  }
+
+  void selectBlock(BlockId B, MachineBlock &Out) {
+    enterBlock(B);
+    Out.Label = DAG.getBlockLabel(B);
+    Out.FirstInstr = MF.Instrs.size();
+    // Constant arguments come before the terminator's compare.
+    addEdges(B, Out);
+    for (size_t Unturned = Out.FirstInstr; Position-- != 0;) {
+      if (SDValue V = BlockNodes[Position]; isNeeded(V)) {
+        selectNode(V);
+        reverseSince(std::exchange(Unturned, MF.Instrs.size()));
+      }
+    }
+    if (B == BlockId::Entry)
+      addArguments();
+    else
+      addParams(B, Out);
+    Out.NumInstrs = MF.Instrs.size() - Out.FirstInstr;
+  }
+
+  void addEdges(BlockId B, MachineBlock &Out) {
+    ArrayRef<Edge> Edges = DAG.edges(B);
+    Out.FirstEdge = MF.Edges.size();
+    Out.NumEdges = Edges.size();
+    for (const Edge &Each : Edges) {
+      MF.Edges.push_back({Memory.BlockNumbers[index(Each.Target)],
+                          static_cast<uint32_t>(MF.EdgeArgs.size()),
+                          Each.Weight});
+      for (unsigned I = 0; I != Each.Args.size(); ++I)
+        if (Order.isLiveParam(DAG.getParam(Each.Target, I)))
+          MF.EdgeArgs.push_back(getRegister(Each.Args[I]));
+    }
+  }
+
+  void addParams(BlockId B, MachineBlock &Out) {
+    Out.FirstParam = MF.Params.size();
+    for (unsigned I = 0, End = DAG.getNumParams(B); I != End; ++I)
+      if (SDValue Param = DAG.getParam(B, I); Order.isLiveParam(Param))
+        MF.Params.push_back(getHomeRegister(Param));
+    Out.NumParams = MF.Params.size() - Out.FirstParam;
+  }
+
+  void addArguments() {
+    Memory.Arguments.clear();
+    for (auto [I, Reg] : llvm::enumerate(DAG.getEntryRegisters()))
+      if (SDValue Param = DAG.getParam(BlockId::Entry, I); isInRegister(Param))
+        Memory.Arguments.push_back(
+            MachineOperand::def(RegisterOf[Param.Id], Reg));
+    MF.append(TargetOpcode::ARGUMENTS, Memory.Arguments);
+  }
+
+  void resolveAliases() {
+    if (Memory.Aliases.empty())
+      return;
+    Memory.Renamed.resize(MF.VirtRegClasses.size());
+    VirtReg *Renamed = Memory.Renamed.data();
+    for (uint32_t I = 0, End = Memory.Renamed.size(); I != End; ++I)
+      Renamed[I] = VirtReg{I};
+    for (auto [Alias, Reg] : llvm::reverse(Memory.Aliases))
+      Renamed[index(Alias)] = Renamed[index(Reg)];
+    for (MachineOperand &Op : MF.Operands)
+      if (Op.isVirtual())
+        Op.Value = index(Renamed[Op.Value]);
+    for (VirtReg &Arg : MF.EdgeArgs)
+      Arg = Renamed[index(Arg)];
+  }
+
+  WalkStorage &Memory;
+};
+
+} // namespace
+
+class InstructionSelector::Impl {
+public:
+  Schedule Order;
+  WalkStorage Memory;
+  SDValue Unmatched;
+};
+
+InstructionSelector::InstructionSelector() : Self(std::make_unique<Impl>()) {}
+InstructionSelector::~InstructionSelector() = default;
+
+llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
+                                        const TargetSelector &Target,
+                                        MachineFunction &MF,
+                                        SelectionTrace *Trace) {
+  MF.clear();
+  MF.Tables = Target.Machine;
+  MF.Symbols = &DAG.getModule();
+  MF.Info = DAG.Info;
+  llvm::append_range(MF.Frame, DAG.frameObjects());
+  Self->Order.compute(DAG);
+  if (Trace)
+    *Trace = {{}, {}, {}, Self->Order.blocks().vec()};
+
+  Walk TheWalk(DAG, Target, Self->Order, MF, Self->Memory, Trace);
+  TheWalk.run();
+  if (Trace)
+    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+  Self->Unmatched = TheWalk.Unmatched;
+  return TheWalk.Unmatched ? llvm::createStringError(TheWalk.Failure)
+                           : llvm::Error::success();
+}
+
+SDValue InstructionSelector::getUnmatchedNode() const {
+  return Self->Unmatched;
+}

@@ -1,0 +1,258 @@
+#include "ISel/PatternEmitter.h"
+
+#include "ISel/Explain.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+using namespace dagsel;
+using llvm::ArrayRef;
+
+PatternEmitter::PatternEmitter(const SelectionDAG &DAG,
+                               const TargetSelector &Target,
+                               const Schedule &Order, MachineFunction &MF,
+                               SelectionStorage &Storage, SelectionTrace *Trace)
+    : Matcher(DAG, Target, Order), MF(MF), Storage(Storage), Trace(Trace),
+      NumClasses(Target.Machine->RegClasses.size()) {
+  Storage.RegisterOf.assign(DAG.size(), NoRegister);
+  Storage.Aliases.clear();
+  Storage.Pool.clear();
+  RegisterOf = Storage.RegisterOf.data();
+}
+
+VirtReg PatternEmitter::createRegister(SDValue V) {
+  if (Trace) [[unlikely]] {
+    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+    Trace->ValueOfRegister.push_back(V);
+  }
+  return MF.createVirtReg(Table.ClassOfType[index(DAG.getType(V).getSimple())]);
+}
+
+VirtReg PatternEmitter::materialize(SDValue Leaf) {
+  VirtReg Reg = createRegister(Leaf);
+  select(Leaf, false, Reg);
+  return Reg;
+}
+
+void PatternEmitter::select(SDValue Root, bool IsCompare, VirtReg LeafResult) {
+  if (Trace) [[unlikely]]
+    return selectAndTrace(Root, IsCompare, LeafResult);
+  matchAndEmit(Root, IsCompare, LeafResult);
+}
+
+void PatternEmitter::matchAndEmit(SDValue Root, bool IsCompare,
+                                  VirtReg LeafResult) {
+  Match M(IsCompare);
+  if (const PatternVariant *Pattern = match(M, Root)) [[likely]]
+    return emit(M, &Table.EmitSteps[Pattern->FirstEmitStep], LeafResult);
+  if (!Unmatched) {
+    Unmatched = Root;
+    Failure = describeFailure(*this, Root, IsCompare);
+  }
+}
+
+void PatternEmitter::selectAndTrace(SDValue Root, bool IsCompare,
+                                    VirtReg LeafResult) {
+  auto Number = static_cast<uint32_t>(Trace->Roots.size());
+  Trace->Roots.push_back(
+      {Root, Block, IsCompare, tryEachPattern(*this, Root, IsCompare), {}});
+  size_t FirstInstr = MF.Instrs.size(), FirstInput = Inputs.size();
+  matchAndEmit(Root, IsCompare, LeafResult);
+
+  // The roots that this one selected on its way have claimed their own.
+  std::vector<uint32_t> &Owners = Trace->RootOfInstr;
+  Owners.resize(MF.Instrs.size(), SelectionTrace::NoRoot);
+  std::replace(Owners.begin() + FirstInstr, Owners.end(),
+               SelectionTrace::NoRoot, Number);
+  SelectedRoot &Selected = Trace->Roots[Number];
+  if (Selected.getMatch())
+    Selected.Covered =
+        findCoveredNodes(DAG, Root, ArrayRef(Inputs).drop_front(FirstInput));
+  Inputs.resize(FirstInput);
+  Inputs.push_back(Root);
+}
+
+struct PatternEmitter::Emission {
+  const Match &M;
+  VirtReg LeafResult;
+  VirtReg Temporaries[MaxPatternTemporaries];
+
+  Emission(const Match &M, VirtReg LeafResult) : M(M), LeafResult(LeafResult) {}
+  VirtReg getResult(PatternEmitter &Emitter, unsigned Number) const {
+    return LeafResult != NoRegister
+               ? LeafResult
+               : Emitter.getHomeRegister(M[0].getValue(Number));
+  }
+};
+
+void PatternEmitter::emit(const Match &M, const EmitStep *Step,
+                          VirtReg LeafResult) {
+  Emission State(M, LeafResult);
+  while (Step->Op != EmitStep::Done) {
+    if (Step->Op == EmitStep::Instruction) {
+      Step = emitInstruction(State, Step);
+      continue;
+    }
+    SDValue V = M[Step->Slot];
+    if (Step->Op == EmitStep::Materialize)
+      State.Temporaries[Step->Arg] = getRegister(V);
+    else if (Step->Op == EmitStep::Compare)
+      select(V, true, NoRegister);
+    else
+      reuse(V, State.getResult(*this, Step->Arg));
+    ++Step;
+  }
+}
+
+/// The users of the result have their operands already. If the source has no
+/// register yet it takes theirs, and otherwise they are renamed at the end.
+void PatternEmitter::reuse(SDValue Source, VirtReg Result) {
+  RegClassId Class = MF.VirtRegClasses[index(Result)];
+  if (DAG[Source].Block != BlockId::None && !isInRegister(Source)) {
+    RegisterOf[Source.Id] = Result;
+    // Reading the class of the source first keeps its spelling in dumps.
+    MF.VirtRegClasses[index(Result)] =
+        Table.ClassOfType[index(DAG.getType(Source).getSimple())];
+  }
+  VirtReg Reg = getRegister(Source);
+  constrain(Reg, Class);
+  if (Reg != Result)
+    Storage.Aliases.emplace_back(Result, Reg);
+}
+
+const EmitStep *PatternEmitter::emitInstruction(Emission &State,
+                                                const EmitStep *Step) {
+  const Match &M = State.M;
+  uint16_t Opcode = Step->Arg;
+  const InstrDesc &Desc = MF.Tables->Instrs[Opcode];
+  union Buffer {
+    Buffer() {}
+    MachineOperand Ops[MaxFixedOperands];
+  } Operands;
+  MachineOperand *Ops = Operands.Ops;
+  unsigned Count = 0;
+  auto AddRegister = [&](VirtReg Reg, bool IsDef) {
+    if (Step->Arg != EmitStep::AnyClass)
+      constrain(Reg, Step->Arg);
+    Ops[Count] = {MachineOperand::Virtual, IsDef,
+                  Desc.OperandList[Count].FixedReg, 0, index(Reg)};
+  };
+  for (++Step; Count != Desc.NumOperands; ++Step, ++Count) {
+    switch (Step->Op) {
+    case EmitStep::DefResult:
+      AddRegister(State.getResult(*this, Step->Slot), true);
+      break;
+    case EmitStep::DefTemporary:
+      AddRegister(State.Temporaries[Step->Slot] = MF.createVirtReg(Step->Arg),
+                  true);
+      break;
+    case EmitStep::UseValue:
+      AddRegister(getRegister(M[Step->Slot]), false);
+      break;
+    case EmitStep::UseTemporary:
+      AddRegister(State.Temporaries[Step->Slot], false);
+      break;
+    case EmitStep::Leaf:
+      Ops[Count] = getLeafOperand(M[Step->Slot]);
+      break;
+    case EmitStep::Symbol:
+      Ops[Count] =
+          MachineOperand::symbol(DAG[M[Step->Slot]].getSymbol(), Step->Arg);
+      break;
+    case EmitStep::Literal:
+      Ops[Count] = MF.makeImm(Table.Integers[Step->Arg]);
+      break;
+    case EmitStep::Transform:
+      Ops[Count] =
+          MF.makeImm(Table.Transforms[Step->Arg](*this, M[Step->Slot]));
+      break;
+    case EmitStep::Complex:
+      for (unsigned I = 0; I != Step->Arg; ++I)
+        Ops[Count + I] = resolveComplex(M.Complex[Step->Slot + I],
+                                        Desc.OperandList[Count + I]);
+      Count += Step->Arg - 1;
+      break;
+    case EmitStep::Physical:
+      Ops[Count] = MachineOperand::physical(
+          Step->Arg, Desc.OperandList[Count].Flags & OperandDesc::OptionalDef);
+      break;
+    case EmitStep::PoolSplat:
+      Ops[Count] = MachineOperand::indexed(
+          MachineOperand::ConstantPool,
+          Storage.Pool.addSplat(MF, DAG, Table.Integers[Step->Arg]));
+      break;
+    case EmitStep::Absent:
+      Ops[Count] = {};
+      break;
+    case EmitStep::Taken:
+      Ops[Count] = MachineOperand::indexed(MachineOperand::Successor, 0);
+      break;
+    case EmitStep::JumpTable:
+      Ops[Count] = addJumpTable(M[0]);
+      break;
+    default:
+      llvm_unreachable("not an operand");
+    }
+  }
+
+  MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
+  MF.NeedsFramePointer |= Desc.needsFramePointer();
+  if (Desc.isVariadic())
+    appendWithPassedValues(Opcode, {Ops, Count}, M[0]);
+  else
+    MF.append(Opcode, {Ops, Count});
+  return Step;
+}
+
+MachineOperand PatternEmitter::resolveComplex(MachineOperand Op,
+                                              const OperandDesc &Slot) {
+  if (Op.isVirtual()) {
+    VirtReg Reg = getRegister({Op.Value});
+    constrain(Reg, Slot.RegClass);
+    Op.Value = index(Reg);
+    Op.FixedReg = Slot.FixedReg;
+  } else if (Op.Role == MachineOperand::ConstantPool) {
+    Op.Value = Storage.Pool.addValue(MF, DAG, {Op.Value});
+  }
+  return Op;
+}
+
+MachineOperand PatternEmitter::getLeafOperand(SDValue V) {
+  const Node &N = DAG[V];
+  return N.Opc == ISD::FrameIndex
+             ? MachineOperand::indexed(MachineOperand::FrameIndex, N.Payload)
+             : MF.makeImm(N.getSExtValue());
+}
+
+MachineOperand PatternEmitter::addJumpTable(SDValue Branch) {
+  // A pattern may name its table more than once.
+  if (MF.JumpTables.empty() || MF.JumpTables.back().Block != BlockNumber) {
+    ArrayRef<uint32_t> Entries = DAG.getJumpTable(Branch);
+    MF.JumpTables.push_back({BlockNumber,
+                             static_cast<uint32_t>(MF.JumpTableEntries.size()),
+                             static_cast<uint32_t>(Entries.size())});
+    llvm::append_range(MF.JumpTableEntries, Entries);
+  }
+  return MachineOperand::indexed(MachineOperand::JumpTable,
+                                 MF.JumpTables.size() - 1);
+}
+
+void PatternEmitter::appendWithPassedValues(uint16_t Opcode,
+                                            ArrayRef<MachineOperand> Fixed,
+                                            SDValue Root) {
+  ISD::NodeType Opc = DAG.getOpcode(Root);
+  if (Opc != ISD::LOWERED_CALL && Opc != ISD::TAIL_CALL &&
+      Opc != ISD::LOWERED_RET)
+    return MF.append(Opcode, Fixed);
+  llvm::SmallVector<MachineOperand, 2 * MaxFixedOperands> Ops(Fixed);
+  RegisterAssignment Registers = DAG.getRegisters(Root);
+  ArrayRef<SDValue> Passed =
+      DAG.operands(Root).take_back(Registers.Operands.size());
+  for (size_t I = 0; I != Passed.size(); ++I)
+    Ops.push_back(
+        MachineOperand::use(getRegister(Passed[I]), Registers.Operands[I]));
+  for (size_t I = 0; I != Registers.Results.size(); ++I)
+    if (SDValue Result = Root.getValue(I); isInRegister(Result))
+      Ops.push_back(
+          MachineOperand::def(RegisterOf[Result.Id], Registers.Results[I]));
+  MF.append(Opcode, Ops);
+}

@@ -1,0 +1,85 @@
+// Selects single nodes: matches each, and emits its pattern's instructions.
+#pragma once
+
+#include "ISel/ConstantPool.h"
+#include "ISel/Matcher.h"
+
+namespace dagsel {
+
+struct SelectionTrace;
+
+/// What selection keeps from one function to the next, for its memory.
+struct SelectionStorage {
+  std::vector<VirtReg> RegisterOf;
+  /// Registers that turned out to be another, each before the one that it is.
+  std::vector<std::pair<VirtReg, VirtReg>> Aliases;
+  ConstantPool Pool;
+};
+
+/// Appends to `MF.Instrs`. A value has a register once something asks for it,
+/// and only then is its node selected.
+class PatternEmitter : public Matcher {
+public:
+  PatternEmitter(const SelectionDAG &DAG, const TargetSelector &Target,
+                 const Schedule &Order, MachineFunction &MF,
+                 SelectionStorage &Storage, SelectionTrace *Trace);
+
+  /// Why the first node that no pattern matched failed, and that node.
+  std::string Failure;
+  SDValue Unmatched;
+
+protected:
+  void selectNode(SDValue Root) { select(Root, false, NoRegister); }
+
+  /// The register that holds `V`. For a leaf, emits the code that fills it.
+  VirtReg getRegister(SDValue V) {
+    if (DAG[V].Block == BlockId::None)
+      return materialize(V);
+    if (Trace) [[unlikely]]
+      Inputs.push_back(V);
+    return getHomeRegister(V);
+  }
+  /// For a value that belongs to a block.
+  VirtReg getHomeRegister(SDValue V) {
+    VirtReg &Home = RegisterOf[V.Id];
+    if (Home == NoRegister)
+      Home = createRegister(V);
+    return Home;
+  }
+
+  MachineFunction &MF;
+  SelectionStorage &Storage;
+  SelectionTrace *Trace;
+  /// The position of the current block in `MF.Blocks`.
+  uint32_t BlockNumber = 0;
+
+private:
+  /// `LeafResult` is where a root that belongs to no block goes.
+  void select(SDValue Root, bool IsCompare, VirtReg LeafResult);
+  void selectAndTrace(SDValue Root, bool IsCompare, VirtReg LeafResult);
+  void matchAndEmit(SDValue Root, bool IsCompare, VirtReg LeafResult);
+  void emit(const Match &M, const EmitStep *Step, VirtReg LeafResult);
+
+  struct Emission;
+  const EmitStep *emitInstruction(Emission &State, const EmitStep *Step);
+  MachineOperand resolveComplex(MachineOperand Op, const OperandDesc &Slot);
+  MachineOperand getLeafOperand(SDValue V);
+  MachineOperand addJumpTable(SDValue Branch);
+  void appendWithPassedValues(uint16_t Opcode,
+                              llvm::ArrayRef<MachineOperand> Fixed,
+                              SDValue Root);
+  void reuse(SDValue Source, VirtReg Result);
+
+  VirtReg materialize(SDValue Leaf);
+  VirtReg createRegister(SDValue V);
+  void constrain(VirtReg Reg, RegClassId Class) {
+    RegClassId &Has = MF.VirtRegClasses[index(Reg)];
+    Has = Table.JoinedClasses[Has * NumClasses + Class];
+  }
+
+  size_t NumClasses;
+  /// While tracing: the values that the open roots have read.
+  std::vector<SDValue> Inputs;
+};
+
+} // namespace dagsel

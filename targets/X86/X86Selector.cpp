@@ -1,0 +1,111 @@
+// The matcher table, and the small functions that its patterns name.
+
+#include "X86Selector.h"
+
+#include "X86.h"
+#include "X86AddressMode.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/SelectionDAG/VectorQueries.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace dagsel::X86 {
+namespace {
+
+/// Looks through whatever keeps the low `Bits` bits of a count.
+template <unsigned Bits>
+bool selectShiftCount(const MatchContext &Context, SDValue V,
+                      MachineOperand *Out) {
+  const SelectionDAG &DAG = Context.DAG;
+  auto KeepsCount = [&](const Node &N) {
+    if (N.Opc == ISD::AND)
+      return (~DAG.getConstantValue(N.Ops[1]).value_or(0) & lowBits(Bits)) == 0;
+    return N.Opc >= ISD::TRUNCATE && N.Opc <= ISD::ANY_EXTEND &&
+           DAG.getType(N.Ops[0]) != MVT::i1;
+  };
+  for (unsigned Depth = 0; Depth != 3 && KeepsCount(DAG[V]); ++Depth)
+    V = DAG[V].Ops[0];
+  *Out = MatchContext::inRegister(V);
+  return true;
+}
+
+bool selectTableIndex(const MatchContext &, SDValue V, MachineOperand *Out) {
+  *Out = MatchContext::inRegister(V, /*TargetFlags=*/2);
+  return true;
+}
+
+bool selectCallee(const MatchContext &Context, SDValue V, MachineOperand *Out) {
+  const Node &N = Context.DAG[V];
+  if (N.Opc != ISD::GlobalAddress || N.getSymbolOffset() != 0)
+    return false;
+  const Symbol &Callee = Context.DAG.getModule()[N.getSymbol()];
+  bool IsDirect =
+      Callee.IsDSOLocal && Callee.IsDefined && Callee.Role == Symbol::Function;
+  *Out = MachineOperand::symbol(N.getSymbol(), IsDirect ? MO_NO_FLAG : MO_PLT);
+  return true;
+}
+
+/// Whether every pattern for the node ends by writing a whole 32-bit register,
+/// with zeros above the node's type. BSR and BSF may leave theirs untouched.
+bool isZeroAboveType(const Node &N) {
+  if (N.VT == MVT::i8 || N.VT == MVT::i16)
+    return N.Opc == ISD::LOAD || N.Opc == ISD::ZEXTLOAD;
+  if (N.VT != MVT::i32)
+    return false;
+  return (N.Opc >= ISD::ADD && N.Opc <= ISD::ROTR) || ISD::isLoad(N.Opc) ||
+         llvm::is_contained({ISD::SELECT, ISD::ZERO_EXTEND, ISD::SIGN_EXTEND,
+                             ISD::SIGN_EXTEND_INREG, ISD::BSWAP, ISD::CTPOP,
+                             ISD::SIGN_MASK},
+                            N.Opc);
+}
+
+/// UCOMISD sets the flags as an unsigned comparison would, and sets the zero,
+/// parity and carry flags if the operands are unordered.
+int64_t getCondition(const SelectionDAG &DAG, const Node &SetCC) {
+  // The sign flag alone is also right after the arithmetic that made the value.
+  auto IsWithZero = [&] { return DAG.getConstantValue(SetCC.Ops[1]) == 0U; };
+  switch (SetCC.getCondCode()) {
+  case ISD::SETEQ:
+  case ISD::SETUEQ:
+    return COND_E;
+  case ISD::SETNE:
+  case ISD::SETONE:
+    return COND_NE;
+  case ISD::SETUGT:
+  case ISD::SETOGT:
+    return COND_A;
+  case ISD::SETUGE:
+  case ISD::SETOGE:
+    return COND_AE;
+  case ISD::SETULT:
+    return COND_B;
+  case ISD::SETULE:
+    return COND_BE;
+  case ISD::SETGT:
+    return COND_G;
+  case ISD::SETGE:
+    return IsWithZero() ? COND_NS : COND_GE;
+  case ISD::SETLT:
+    return IsWithZero() ? COND_S : COND_L;
+  case ISD::SETLE:
+    return COND_LE;
+  case ISD::SETO:
+    return COND_NP;
+  case ISD::SETUO:
+    return COND_P;
+  default:
+    llvm_unreachable("no single condition code tests this");
+  }
+}
+
+} // namespace
+} // namespace dagsel::X86
+
+#include "X86GenMatcher.inc"
+
+std::unique_ptr<dagsel::TargetSelector>
+dagsel::createX86Selector(FeatureMask Features, bool IsPIC) {
+  return std::make_unique<TargetSelector>(
+      TargetSelector{&X86::Matcher, &X86::Machine, Features, IsPIC});
+}
