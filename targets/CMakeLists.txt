@@ -1,1 +1,5 @@
 dagsel_add_subdirectories()
+
+add_library(dagselTargets STATIC Targets.cpp)
+target_link_libraries(dagselTargets
+  PUBLIC dagselHeaders PRIVATE dagselOptions dagselX86 LLVMTargetParser)

@@ -1,4 +1,4 @@
-dagsel_add_library(dagselX86 dagselSelectionDAG dagselMachine)
+dagsel_add_library(dagselX86 dagselSelectionDAG dagselMachine LLVMTargetParser)
 
 dagsel_tablegen(dagselX86 X86.td X86GenEnums.inc -gen-enums)
 dagsel_tablegen(dagselX86 X86.td X86GenLowering.inc -gen-lowering)

@@ -42,6 +42,8 @@ defvar Size8    = 8; // Only tells the steps below which immediate to write.
 
 /// (bytes prefixes, opcode)
 def bytes : EncodingStep<"bytes">;
+/// (rawBytes count, value): these bytes as they are, the highest first.
+def rawBytes : EncodingStep<"rawBytes">;
 /// (modrm prefixes, opcode, register or /digit, register or address)
 def modrm : EncodingStep<"modRM">;
 /// The same, with a condition to add to the opcode as a fifth argument.

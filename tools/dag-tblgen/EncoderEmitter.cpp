@@ -65,7 +65,8 @@ static void emitEncoder(const RecordKeeper &Records, raw_ostream &OS) {
              });
   writeArray(OS, "uint32_t", "EncodingNumbers", Numbers,
              [&](uint32_t Number) { OS << hex(Number); });
-  OS << "template <typename Encoder> void encodeInstruction([[maybe_unused]] "
+  OS << "template <typename Encoder> inline void "
+        "encodeInstruction([[maybe_unused]] "
         "Encoder &E, unsigned Opcode) {\n"
         "  [[maybe_unused]] const uint32_t *Numbers = EncodingNumbers.data() + "
         "EncodingRows[Opcode].FirstNumber;\n"

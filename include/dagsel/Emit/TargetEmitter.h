@@ -29,18 +29,23 @@ struct CodeCursor {
   int64_t BranchDistance = 0;
 };
 
-/// Spells the operands that name something outside the instruction.
+/// Spells the operands that name something outside the instruction, on the
+/// stream that the instruction goes to.
 class AsmNames {
 public:
   virtual ~AsmNames() = default;
   /// `Op` is a Symbol, ConstantPool, JumpTable or Block.
-  virtual void print(llvm::raw_ostream &OS, MachineOperand Op) const = 0;
+  virtual void print(MachineOperand Op) = 0;
 };
 
 struct ObjectFormat {
   uint16_t ElfMachine = 0;
   uint8_t PointerSize = 8;
-  uint8_t Log2FunctionAlign = 0;
+  uint32_t ElfFlags = 0;
+  /// What a function prefers, and what it needs when size matters more.
+  uint8_t Log2FunctionAlign = 0, Log2MinFunctionAlign = 0;
+  /// If not, a relocation's addend is kept in the field that it fills in.
+  bool HasExplicitAddends = true;
   /// Relocation types for data, by log2 of the size; zero where there is none.
   /// A jump table's entries are four bytes, relative to the table.
   std::array<uint32_t, 4> AbsoluteRelocations{}, RelativeRelocations{};
@@ -60,10 +65,15 @@ public:
   virtual void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const = 0;
   /// Whether the relocation must name the symbol itself, not its section.
   virtual bool needsSymbol(uint32_t RelocationType) const = 0;
+  /// Without explicit addends: stores one, or returns false if it does not fit.
+  virtual bool writeAddend(uint32_t /*RelocationType*/, int64_t /*Addend*/,
+                           uint8_t * /*Field*/) const {
+    return false;
+  }
 
   /// Writes one instruction for GNU as, with neither indent nor final newline.
   virtual void print(const MachineFunction &MF, const MachineInstr &MI,
-                     const AsmNames &Names, llvm::raw_ostream &OS) const = 0;
+                     AsmNames &Names, llvm::raw_ostream &OS) const = 0;
 };
 
 } // namespace dagsel

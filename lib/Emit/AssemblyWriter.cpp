@@ -1,0 +1,428 @@
+// Writes a module as text for GNU as, which chooses the size of each branch.
+
+#include "Emit/FunctionEncoder.h"
+#include "Emit/Sections.h"
+#include "dagsel/Emit/FileWriter.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <bit>
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+using llvm::StringRef;
+
+static bool isPlainName(StringRef Name) {
+  return !Name.empty() && Name != "." && !llvm::isDigit(Name[0]) &&
+         Name[0] != '$' && llvm::all_of(Name, [](char C) {
+           return llvm::isAlnum(C) || C == '_' || C == '.' || C == '$';
+         });
+}
+
+/// Not even quotes let a name span lines, and the writer's labels start so.
+static bool isSpellable(StringRef Name) {
+  return Name.find_first_of(StringRef("\n\r\0", 3)) == StringRef::npos &&
+         !Name.starts_with(".L") && Name != ".";
+}
+
+static bool goesByLabel(const Symbol &S) {
+  return isTemporary(S) ||
+         (S.Link == Linkage::Internal && !isSpellable(S.Name));
+}
+
+static StringRef getSectionTypeName(uint32_t Type) {
+  switch (Type) {
+  case SHT_NOBITS:
+    return "nobits";
+  case SHT_NOTE:
+    return "note";
+  case SHT_INIT_ARRAY:
+    return "init_array";
+  case SHT_FINI_ARRAY:
+    return "fini_array";
+  case SHT_PREINIT_ARRAY:
+    return "preinit_array";
+  default:
+    return "progbits";
+  }
+}
+
+namespace {
+
+class AssemblyWriter final : public FileWriter, AsmNames {
+public:
+  AssemblyWriter(const Module &M, const TargetEmitter &Target, bool IsPIC,
+                 llvm::raw_ostream &Out)
+      : M(M), Format(Target.getFormat()), Out(Out),
+        Sections(M, Format.PointerSize, IsPIC) {}
+
+  llvm::Error addFunction(const MachineFunction &MF,
+                          const TargetEmitter &Target) override;
+  llvm::Error finish() override;
+
+private:
+  void print(MachineOperand Op) override;
+  void printIndexed(MachineOperand::Kind Role, uint32_t Index) {
+    print(MachineOperand::indexed(Role, Index));
+  }
+  void printQuotedName(StringRef Name);
+  void printString(StringRef Text);
+  void printLocalLabel(SymbolId Id);
+  void printName(SymbolId Id);
+  void printReference(SymbolId Id, int64_t Offset = 0);
+  void printDirective(StringRef Directive, SymbolId Id, StringRef Rest = {});
+  void printBinding(SymbolId Id);
+  void printDefinition(SymbolId Id, StringRef Type);
+
+  void startFile();
+  void switchTo(SectionId Id, unsigned Log2Align);
+  void printAlignment(unsigned Log2Align);
+  void printPool(const MachineFunction &MF);
+  void printJumpTables(const MachineFunction &MF);
+  void printContents(const DataObject &Object, uint64_t From, uint64_t To);
+  llvm::Error printData(const PlacedData &Data);
+  llvm::Error printRemainingSymbol(SymbolId Id);
+  llvm::Error checkNames() const;
+
+  void mark(llvm::BitVector &Set, SymbolId Id) const {
+    Set.resize(M.getSymbolLimit());
+    Set.set(index(Id));
+  }
+
+  const Module &M;
+  const ObjectFormat &Format;
+  llvm::raw_ostream &Out;
+  SectionTable Sections;
+  std::optional<SectionId> CurrentSection;
+  unsigned FunctionNumber = 0;
+  bool HasStarted = false;
+  /// Both by SymbolId.
+  llvm::BitVector Used, Defined;
+};
+
+} // namespace
+
+/// In the name of a symbol, a backslash stands only for the next character.
+void AssemblyWriter::printQuotedName(StringRef Name) {
+  if (isPlainName(Name)) {
+    Out << Name;
+    return;
+  }
+  Out << '"';
+  for (char C : Name)
+    Out << (C == '"' || C == '\\' ? "\\" : "") << C;
+  Out << '"';
+}
+
+void AssemblyWriter::printString(StringRef Text) {
+  Out << '"';
+  Out.write_escaped(Text);
+  Out << '"';
+}
+
+void AssemblyWriter::printLocalLabel(SymbolId Id) {
+  Out << ".L" << index(Id);
+  if (StringRef Name = M[Id].Name; isPlainName(Name))
+    Out << (Name[0] == '.' ? "" : ".") << Name;
+}
+
+void AssemblyWriter::printName(SymbolId Id) {
+  if (goesByLabel(M[Id]))
+    printLocalLabel(Id);
+  else
+    printQuotedName(M[Id].Name);
+}
+
+/// In an expression, as finds registers and relocations even between quotes.
+/// So an unusual name goes by a label there, which .weakref ties to it.
+void AssemblyWriter::printReference(SymbolId Id, int64_t Offset) {
+  mark(Used, Id);
+  if (goesByLabel(M[Id]) || !isPlainName(M[Id].Name))
+    printLocalLabel(Id);
+  else
+    Out << M[Id].Name;
+  if (Offset != 0)
+    Out << (Offset > 0 ? "+" : "") << Offset;
+}
+
+void AssemblyWriter::print(MachineOperand Op) {
+  if (Op.Role == MachineOperand::Symbol) {
+    printReference(Op.getSymbol());
+    return;
+  }
+  Out << (Op.Role == MachineOperand::Block       ? ".LBB"
+          : Op.Role == MachineOperand::JumpTable ? ".LJTI"
+                                                 : ".LCPI")
+      << FunctionNumber << '_' << Op.Value;
+}
+
+void AssemblyWriter::printDirective(StringRef Directive, SymbolId Id,
+                                    StringRef Rest) {
+  Out << '\t' << Directive << '\t';
+  printName(Id);
+  Out << Rest;
+}
+
+void AssemblyWriter::printBinding(SymbolId Id) {
+  const Symbol &S = M[Id];
+  if (isTemporary(S) || S.Link == Linkage::Internal)
+    return;
+  printDirective(S.Link == Linkage::Weak ? ".weak" : ".globl", Id, "\n");
+  if (S.Visible != Visibility::Default)
+    printDirective(S.Visible == Visibility::Hidden ? ".hidden" : ".protected",
+                   Id, "\n");
+}
+
+void AssemblyWriter::printDefinition(SymbolId Id, StringRef Type) {
+  mark(Defined, Id);
+  printBinding(Id);
+  if (!Type.empty()) {
+    printDirective(".type", Id, ",%");
+    Out << Type << '\n';
+  }
+}
+
+/// Not the constructor's work, since the module may be empty until later.
+void AssemblyWriter::startFile() {
+  if (std::exchange(HasStarted, true) || M.SourceName.empty())
+    return;
+  Out << "\t.file\t";
+  printString(M.SourceName);
+  Out << '\n';
+}
+
+void AssemblyWriter::printAlignment(unsigned Log2Align) {
+  if (Log2Align != 0)
+    Out << "\t.p2align\t" << Log2Align << '\n';
+}
+
+void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
+  static constexpr std::pair<uint32_t, char> FlagLetters[] = {
+      {SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'},
+      {SHF_MERGE, 'M'},   {SHF_TLS, 'T'},   {SHF_GROUP, 'G'},
+      {SHF_STRINGS, 'S'},
+  };
+  Out << '\n';
+  if (std::exchange(CurrentSection, Id) != Id) {
+    const Section &S = Sections.sections()[Id];
+    Out << "\t.section\t";
+    if (isPlainName(S.Name))
+      Out << S.Name;
+    else
+      printString(S.Name);
+    Out << ",\"";
+    for (auto [Flag, Letter] : FlagLetters)
+      if ((S.Flags & Flag) != 0)
+        Out << Letter;
+    Out << "\",%" << getSectionTypeName(S.Type);
+    if (S.EntrySize != 0)
+      Out << ',' << S.EntrySize;
+    if (!S.Group.empty()) {
+      Out << ',';
+      printString(S.Group);
+      Out << ",comdat";
+    }
+    Out << '\n';
+  }
+  printAlignment(Log2Align);
+}
+
+void AssemblyWriter::printPool(const MachineFunction &MF) {
+  for (auto [Number, Constant] : llvm::enumerate(MF.Constants)) {
+    switchTo(Sections.forPoolConstant(Constant.Size),
+             llvm::Log2_32_Ceil(Constant.Size));
+    printIndexed(MachineOperand::ConstantPool, Number);
+    Out << ":\n\t.byte\t";
+    llvm::ListSeparator Comma;
+    for (unsigned Byte : llvm::ArrayRef(Constant.Bytes.data(), Constant.Size))
+      Out << Comma << Byte;
+    Out << '\n';
+  }
+}
+
+void AssemblyWriter::printJumpTables(const MachineFunction &MF) {
+  for (auto [Number, Table] : llvm::enumerate(MF.JumpTables)) {
+    switchTo(Sections.forJumpTables(M[MF.Info.Symbol]), 2);
+    printIndexed(MachineOperand::JumpTable, Number);
+    Out << ":\n";
+    for (uint32_t I = 0; I != Table.NumEntries; ++I) {
+      Out << "\t.long\t";
+      printIndexed(MachineOperand::Block,
+                   MF.JumpTableEntries[Table.FirstEntry + I]);
+      Out << '-';
+      printIndexed(MachineOperand::JumpTable, Number);
+      Out << '\n';
+    }
+  }
+}
+
+llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
+                                        const TargetEmitter &Target) {
+  startFile();
+  SymbolId Function = MF.Info.Symbol;
+  switchTo(Sections.forFunction(M[Function]), getLog2FunctionAlign(MF, Format));
+  printDefinition(Function, "function");
+  printName(Function);
+  Out << ":\n";
+  for (auto [Number, Block] : llvm::enumerate(MF.Blocks)) {
+    printAlignment(Block.Log2Align);
+    if (Block.Label != SymbolId::None) {
+      mark(Defined, Block.Label);
+      printName(Block.Label);
+      Out << ":\n";
+    }
+    if (MF.Blocks.size() != 1 || Block.NumEdges != 0) {
+      printIndexed(MachineOperand::Block, Number);
+      Out << ":\n";
+    }
+    for (const MachineInstr &MI : MF.instrs(Block)) {
+      if (MF.getDesc(MI).isMeta())
+        continue;
+      Out << '\t';
+      uint64_t Before = Out.tell();
+      Target.print(MF, MI, *this, Out);
+      if (Out.tell() == Before)
+        return makeUnexpandedError(MF.getDesc(MI));
+      Out << '\n';
+    }
+  }
+  printDirective(".size", Function, ", .-");
+  printReference(Function);
+  Out << '\n';
+  printJumpTables(MF);
+  printPool(MF);
+  ++FunctionNumber;
+  return llvm::Error::success();
+}
+
+void AssemblyWriter::printContents(const DataObject &Object, uint64_t From,
+                                   uint64_t To) {
+  constexpr size_t BytesPerLine = 64;
+  StringRef Text = llvm::toStringRef(Object.Bytes).slice(From, To).rtrim('\0');
+  for (size_t Done = 0; Done < Text.size(); Done += BytesPerLine) {
+    Out << "\t.ascii\t";
+    printString(Text.substr(Done, BytesPerLine));
+    Out << '\n';
+  }
+  if (uint64_t Zeros = To - From - Text.size())
+    Out << "\t.zero\t" << Zeros << '\n';
+}
+
+llvm::Error AssemblyWriter::printData(const PlacedData &Data) {
+  static constexpr StringRef Directives[] = {".byte", ".short", ".long",
+                                             ".quad"};
+  const DataObject &Object = *Data.Object;
+  switchTo(Data.Home, Data.Log2Align);
+  if (Object.Name != SymbolId::None) {
+    printDefinition(Object.Name, "object");
+    printDirective(".size", Object.Name, ", ");
+    Out << Object.Size << '\n';
+    printName(Object.Name);
+    Out << ":\n";
+  }
+  uint64_t Done = 0;
+  for (const DataRelocation &Field : Object.Relocations) {
+    if (!std::has_single_bit(Field.Size) || Field.Size > 8)
+      return makeFieldSizeError(M[Object.Name], Field.Size);
+    printContents(Object, Done, Field.Offset);
+    Out << '\t' << Directives[std::countr_zero(Field.Size)] << '\t';
+    printReference(Field.Target, Field.Addend);
+    if (Field.Minus != SymbolId::None) {
+      Out << '-';
+      printReference(Field.Minus);
+    }
+    Out << '\n';
+    Done = Field.Offset + Field.Size;
+  }
+  printContents(Object, Done, Object.Size);
+  return llvm::Error::success();
+}
+
+/// Defines a symbol that has no bytes of its own.
+llvm::Error AssemblyWriter::printRemainingSymbol(SymbolId Id) {
+  const Symbol &S = M[Id];
+  if (S.Role == Symbol::Function || S.Role == Symbol::Data ||
+      Defined[index(Id)])
+    return llvm::Error::success();
+  auto Resolved = resolveAlias(M, S.Base);
+  if (!Resolved)
+    return Resolved.takeError();
+  auto [Base, Offset] = *Resolved;
+  if (M[Base].Role != Symbol::IndirectFunction &&
+      (!Defined[index(Base)] || M[Base].Link == Linkage::Common))
+    return makeUndefinedBaseError(S, M[Base]);
+  printDefinition(
+      Id, S.Role == Symbol::IndirectFunction ? "gnu_indirect_function" : "");
+  printDirective(".set", Id, ", ");
+  printReference(Base, Offset + S.Offset);
+  Out << '\n';
+  return llvm::Error::success();
+}
+
+llvm::Error AssemblyWriter::checkNames() const {
+  for (unsigned Id : Used.set_bits()) {
+    const Symbol &S = M[static_cast<SymbolId>(Id)];
+    if (!Defined[Id] && (isTemporary(S) || S.Link == Linkage::Internal))
+      return makeUndefinedLocalError(S);
+    if (!goesByLabel(S) && !isSpellable(S.Name))
+      return makeSymbolError(S, "is a name that assembly cannot spell");
+  }
+  for (const Section &S : Sections.sections())
+    if (SymbolId Id = M.findSymbol(S.Name);
+        Used[index(Id)] && !goesByLabel(M[Id]))
+      return makeSymbolError(M[Id], "names both a symbol and a section, which "
+                                    "assembly cannot tell apart");
+  return llvm::Error::success();
+}
+
+llvm::Error AssemblyWriter::finish() {
+  startFile();
+  llvm::Expected<std::vector<PlacedData>> Placed = Sections.placeData();
+  if (!Placed)
+    return Placed.takeError();
+  for (const PlacedData &Data : *Placed)
+    if (llvm::Error Failure = printData(Data))
+      return Failure;
+  Out << '\n';
+  for (const DataObject &Object : M.data())
+    if (const Symbol &S = M[Object.Name]; S.Link == Linkage::Common) {
+      printDefinition(Object.Name, "object");
+      printDirective(".comm", Object.Name, ", ");
+      Out << std::max<uint64_t>(Object.Size, 1) << ", " << (1ULL << S.Log2Align)
+          << '\n';
+    }
+  Used.resize(M.getSymbolLimit());
+  Defined.resize(M.getSymbolLimit());
+  for (uint32_t Id = 1; Id != M.getSymbolLimit(); ++Id)
+    if (llvm::Error Failure = printRemainingSymbol(static_cast<SymbolId>(Id)))
+      return Failure;
+
+  for (unsigned Number : Used.set_bits()) {
+    auto Id = static_cast<SymbolId>(Number);
+    if (!goesByLabel(M[Id]) && !isPlainName(M[Id].Name)) {
+      Out << "\t.weakref\t";
+      printLocalLabel(Id);
+      Out << ", ";
+      printName(Id);
+      Out << '\n';
+    }
+    if (!Defined[Number])
+      printBinding(Id);
+  }
+  Out << "\t.section\t.note.GNU-stack,\"\",%progbits\n";
+  Used |= Defined;
+  return checkNames();
+}
+
+std::unique_ptr<FileWriter> createAssemblyWriter(const Module &M,
+                                                 const TargetEmitter &Target,
+                                                 bool IsPIC,
+                                                 llvm::raw_ostream &Out) {
+  return std::make_unique<AssemblyWriter>(M, Target, IsPIC, Out);
+}
+
+} // namespace dagsel

@@ -1,0 +1,65 @@
+// Turns one function into bytes, giving each branch its shortest form.
+#pragma once
+
+#include "dagsel/Emit/TargetEmitter.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
+
+namespace dagsel {
+
+/// Keeps its memory from one function to the next.
+class FunctionEncoder {
+public:
+  /// Decides where everything goes. Offsets count from the function's start.
+  llvm::Error layOut(const MachineFunction &MF, const TargetEmitter &Target);
+
+  uint32_t getSize() const { return NumFixedBytes + Gaps.back().Shift; }
+  uint32_t getBlockOffset(uint32_t Block) const {
+    return Blocks[Block].FixedOffset + Gaps[Blocks[Block].NextGap].Shift;
+  }
+
+  /// Writes getSize() bytes, and returns the fields that the linker fills in.
+  llvm::ArrayRef<Fixup> write(uint8_t *Out);
+
+private:
+  /// A place among the fixed bytes for a branch, or for padding.
+  struct Gap {
+    /// INVALID for padding.
+    MachineInstr Branch;
+    uint32_t FixedOffset = 0;
+    /// The sizes of all the gaps before it.
+    uint32_t Shift = 0;
+    /// The block to reach, or for padding, the alignment.
+    uint32_t Goal = 0;
+  };
+  struct BlockStart {
+    uint32_t FixedOffset = 0, NextGap = 0;
+  };
+
+  llvm::Error encodeFixedBytes();
+  void measureGaps();
+  llvm::Error relaxBranches();
+  int64_t getDistance(const Gap &G) const {
+    return int64_t{getBlockOffset(G.Goal)} - (G.FixedOffset + G.Shift);
+  }
+
+  const MachineFunction *MF = nullptr;
+  const TargetEmitter *Target = nullptr;
+  /// The instructions that do not depend on where any block is.
+  llvm::SmallVector<uint8_t, 0> FixedBytes;
+  uint32_t NumFixedBytes = 0;
+  /// An empty one follows the last byte.
+  std::vector<Gap> Gaps;
+  std::vector<BlockStart> Blocks;
+  std::vector<Fixup> Fixups;
+};
+
+/// Blocks are aligned relative to the function, so it is aligned as they are.
+uint8_t getLog2FunctionAlign(const MachineFunction &MF,
+                             const ObjectFormat &Format);
+
+/// For a pseudo that the target should have expanded.
+llvm::Error makeUnexpandedError(const InstrDesc &Desc);
+
+} // namespace dagsel

@@ -1,0 +1,334 @@
+// Fills an ElfFile with a module's code, data and symbols.
+
+#include "Emit/ElfFile.h"
+#include "Emit/FunctionEncoder.h"
+#include "dagsel/Emit/FileWriter.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+#include <cstring>
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+
+/// Of all sections that take room in the file. Code reaches no further.
+static constexpr uint64_t MaxFileBytes = uint64_t{1} << 31;
+
+namespace {
+
+class ObjectWriter final : public FileWriter {
+public:
+  ObjectWriter(const Module &M, const TargetEmitter &Target, bool IsPIC,
+               llvm::raw_ostream &Out)
+      : M(M), ModuleTarget(Target), Format(Target.getFormat()), Out(Out),
+        Sections(M, Format.PointerSize, IsPIC) {
+    File.Symbols.reserve(M.getSymbolLimit());
+  }
+
+  llvm::Error addFunction(const MachineFunction &MF,
+                          const TargetEmitter &Target) override;
+  llvm::Error finish() override;
+
+private:
+  /// The reference lasts until another section is first used.
+  SectionContents &getContents(SectionId Id) {
+    if (Id >= File.Contents.size())
+      File.Contents.resize(Id + 1);
+    return File.Contents[Id];
+  }
+  uint64_t allocate(SectionId Id, uint64_t Size, uint8_t Log2Align);
+
+  /// Symbols that nothing defines or uses stay out of the file.
+  ElfSymbolId use(SymbolId Id) {
+    if (index(Id) >= ElfSymbols.size())
+      ElfSymbols.resize(M.getSymbolLimit());
+    ElfSymbolId &Known = ElfSymbols[index(Id)];
+    return Known != 0 ? Known : Known = declare(M[Id]);
+  }
+  ElfSymbolId declare(const Symbol &S);
+  /// The reference lasts until another symbol is first used.
+  ElfSymbol &getSymbol(SymbolId Id) { return File.Symbols[use(Id)]; }
+  void define(SymbolId Id, SectionId Home, uint64_t Value, uint64_t Size,
+              uint8_t Type);
+  ElfSymbolId addAnchor(SectionId Home, uint64_t Offset);
+
+  ElfSymbolId getPoolAnchor(const PoolConstant &Constant);
+  void addJumpTables(const MachineFunction &MF, SectionId Code, uint64_t Start);
+  ElfSymbolId getFixupTarget(const MachineFunction &MF, MachineOperand Op);
+
+  llvm::Error addData(const PlacedData &Data, uint64_t &Offset);
+  llvm::Error addDataRelocation(const PlacedData &Data, uint64_t Start,
+                                const DataRelocation &Field);
+  void defineCommonsAndLostLabels();
+  llvm::Error defineAliases();
+  llvm::Error checkLocalsAreDefined() const;
+
+  const Module &M;
+  const TargetEmitter &ModuleTarget;
+  const ObjectFormat &Format;
+  llvm::raw_ostream &Out;
+  SectionTable Sections;
+  FunctionEncoder Encoder;
+  ElfFile File;
+  uint64_t NumFileBytes = 0;
+  /// By SymbolId, or zero.
+  std::vector<ElfSymbolId> ElfSymbols;
+  /// By contents, so that all functions share a constant.
+  llvm::StringMap<ElfSymbolId> PoolAnchors;
+  /// The current function's tables have consecutive anchors.
+  ElfSymbolId FirstJumpTable = 0;
+};
+
+} // namespace
+
+/// Returns the offset of `Size` new zeros.
+uint64_t ObjectWriter::allocate(SectionId Id, uint64_t Size,
+                                uint8_t Log2Align) {
+  SectionContents &Contents = getContents(Id);
+  uint64_t Offset = llvm::alignToPowerOf2(Contents.Size, 1ULL << Log2Align);
+  Contents.Log2Align = std::max(Contents.Log2Align, Log2Align);
+  Contents.Size = Offset + Size;
+  if (Sections.sections()[Id].Type != SHT_NOBITS) {
+    NumFileBytes += Contents.Size - Contents.Bytes.size();
+    Contents.Bytes.resize(Contents.Size);
+  }
+  return Offset;
+}
+
+ElfSymbolId ObjectWriter::declare(const Symbol &S) {
+  ElfSymbol &Entry = File.Symbols.emplace_back();
+  Entry.IsTemporary = isTemporary(S);
+  if (!Entry.IsTemporary)
+    Entry.Name = S.Name;
+  if (S.ThreadLocal != TLSModel::None)
+    Entry.Type = STT_TLS;
+  if (!Entry.IsTemporary && S.Link != Linkage::Internal) {
+    Entry.Binding = S.Link == Linkage::Weak ? STB_WEAK : STB_GLOBAL;
+    Entry.Visibility = S.Visible == Visibility::Hidden      ? STV_HIDDEN
+                       : S.Visible == Visibility::Protected ? STV_PROTECTED
+                                                            : STV_DEFAULT;
+  }
+  return File.Symbols.size() - 1;
+}
+
+void ObjectWriter::define(SymbolId Id, SectionId Home, uint64_t Value,
+                          uint64_t Size, uint8_t Type) {
+  ElfSymbol &Entry = getSymbol(Id);
+  Entry.Home = Home;
+  Entry.Value = Value;
+  Entry.Size = Size;
+  if (Entry.Type != STT_TLS)
+    Entry.Type = Type;
+}
+
+ElfSymbolId ObjectWriter::addAnchor(SectionId Home, uint64_t Offset) {
+  File.Symbols.push_back(
+      {{}, Offset, 0, Home, STB_LOCAL, STT_NOTYPE, STV_DEFAULT, true});
+  return File.Symbols.size() - 1;
+}
+
+ElfSymbolId ObjectWriter::getPoolAnchor(const PoolConstant &Constant) {
+  llvm::StringRef Bytes(reinterpret_cast<const char *>(Constant.Bytes.data()),
+                        Constant.Size);
+  ElfSymbolId &Anchor = PoolAnchors[Bytes];
+  if (Anchor == 0) {
+    SectionId Home = Sections.forPoolConstant(Constant.Size);
+    uint64_t Offset =
+        allocate(Home, Constant.Size, llvm::Log2_32_Ceil(Constant.Size));
+    llvm::copy(Bytes, &getContents(Home).Bytes[Offset]);
+    Anchor = addAnchor(Home, Offset);
+  }
+  return Anchor;
+}
+
+void ObjectWriter::addJumpTables(const MachineFunction &MF, SectionId Code,
+                                 uint64_t Start) {
+  constexpr unsigned Log2EntrySize = 2;
+  SectionId Home = Sections.forJumpTables(M[MF.Info.Symbol]);
+  ElfSymbolId Function = addAnchor(Code, Start);
+  FirstJumpTable = Function + 1;
+  for (const MachineJumpTable &Table : MF.JumpTables) {
+    uint64_t Offset =
+        allocate(Home, Table.NumEntries << Log2EntrySize, Log2EntrySize);
+    addAnchor(Home, Offset);
+    for (uint32_t I = 0; I != Table.NumEntries; ++I) {
+      uint32_t Block = MF.JumpTableEntries[Table.FirstEntry + I];
+      uint32_t InTable = I << Log2EntrySize;
+      getContents(Home).Relocations.push_back(
+          {Offset + InTable, int64_t{Encoder.getBlockOffset(Block)} + InTable,
+           Function, Format.RelativeRelocations[Log2EntrySize]});
+    }
+  }
+}
+
+ElfSymbolId ObjectWriter::getFixupTarget(const MachineFunction &MF,
+                                         MachineOperand Op) {
+  if (Op.Role == MachineOperand::Symbol)
+    return use(Op.getSymbol());
+  if (Op.Role == MachineOperand::ConstantPool)
+    return getPoolAnchor(MF.Constants[Op.Value]);
+  return FirstJumpTable + Op.Value;
+}
+
+llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
+                                      const TargetEmitter &Target) {
+  if (llvm::Error Failure = Encoder.layOut(MF, Target))
+    return Failure;
+  uint8_t Log2Align = getLog2FunctionAlign(MF, Format);
+  if (NumFileBytes + Encoder.getSize() + (1ULL << Log2Align) > MaxFileBytes)
+    return llvm::createStringError("it makes the object larger than 2 GiB");
+  SectionId Home = Sections.forFunction(M[MF.Info.Symbol]);
+  uint64_t OldSize = getContents(Home).Size;
+  uint64_t Start = allocate(Home, Encoder.getSize(), Log2Align);
+  uint8_t *Bytes = getContents(Home).Bytes.data();
+  Target.writeNops({Bytes + OldSize, Bytes + Start});
+  llvm::ArrayRef<Fixup> Fixups = Encoder.write(Bytes + Start);
+
+  define(MF.Info.Symbol, Home, Start, Encoder.getSize(), STT_FUNC);
+  for (auto [Id, Block] : llvm::enumerate(MF.Blocks))
+    if (Block.Label != SymbolId::None)
+      define(Block.Label, Home, Start + Encoder.getBlockOffset(Id), 0,
+             STT_NOTYPE);
+  if (!MF.JumpTables.empty())
+    addJumpTables(MF, Home, Start);
+  for (const Fixup &Field : Fixups) {
+    ElfSymbolId Goal = getFixupTarget(MF, Field.Target);
+    File.Contents[Home].Relocations.push_back(
+        {Start + Field.Offset, Field.Addend, Goal, Field.Type});
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error ObjectWriter::addData(const PlacedData &Data, uint64_t &Offset) {
+  const DataObject &Object = *Data.Object;
+  uint64_t Needed =
+      llvm::SaturatingAdd<uint64_t>(Object.Size, 1ULL << Data.Log2Align);
+  if (Sections.sections()[Data.Home].Type == SHT_NOBITS) {
+    if (llvm::SaturatingAdd(Needed, getContents(Data.Home).Size) >
+        llvm::maxUIntN(Format.PointerSize * 8 - 1))
+      return makeSymbolError(M[Object.Name], "does not fit in memory");
+  } else if (llvm::SaturatingAdd(Needed, NumFileBytes) > MaxFileBytes) {
+    return makeSymbolError(M[Object.Name],
+                           "makes the object larger than 2 GiB");
+  }
+  Offset = allocate(Data.Home, Object.Size, Data.Log2Align);
+  if (auto &Bytes = getContents(Data.Home).Bytes; !Bytes.empty())
+    llvm::copy(Object.Bytes, Bytes.begin() + Offset);
+  if (Object.Name != SymbolId::None)
+    define(Object.Name, Data.Home, Offset, Object.Size, STT_OBJECT);
+  return llvm::Error::success();
+}
+
+llvm::Error ObjectWriter::addDataRelocation(const PlacedData &Data,
+                                            uint64_t Start,
+                                            const DataRelocation &Field) {
+  const Symbol &Owner = M[Data.Object->Name];
+  SectionContents &Contents = getContents(Data.Home);
+  ElfRelocation R{Start + Field.Offset, Field.Addend, use(Field.Target), 0};
+  const std::array<uint32_t, 4> *Types = &Format.AbsoluteRelocations;
+  if (Field.Minus != SymbolId::None) {
+    const ElfSymbol &Minus = getSymbol(Field.Minus);
+    const ElfSymbol &Plus = File.Symbols[R.Target];
+    if (Minus.isInSection() && Plus.Home == Minus.Home &&
+        Plus.Binding != STB_WEAK &&
+        Sections.sections()[Minus.Home].EntrySize == 0) {
+      uint64_t Distance = Plus.Value - Minus.Value + Field.Addend;
+      std::memcpy(&Contents.Bytes[R.Offset], &Distance,
+                  std::min<size_t>(Field.Size, sizeof(Distance)));
+      return llvm::Error::success();
+    }
+    if (Minus.Home != Data.Home)
+      return makeSymbolError(Owner, "holds the distance from '" +
+                                        M[Field.Minus].Name +
+                                        "', which is in another section");
+    R.Addend += R.Offset - Minus.Value;
+    Types = &Format.RelativeRelocations;
+  }
+  if (std::has_single_bit(Field.Size) && Field.Size <= 8)
+    R.Type = (*Types)[std::countr_zero(Field.Size)];
+  if (R.Type == 0)
+    return makeFieldSizeError(Owner, Field.Size);
+  Contents.Relocations.push_back(R);
+  return llvm::Error::success();
+}
+
+void ObjectWriter::defineCommonsAndLostLabels() {
+  for (const DataObject &Object : M.data())
+    if (const Symbol &S = M[Object.Name]; S.Link == Linkage::Common)
+      define(Object.Name, ElfSymbol::Common, 1ULL << S.Log2Align,
+             std::max<uint64_t>(Object.Size, 1), STT_OBJECT);
+  for (uint32_t I = 1; I != M.getSymbolLimit(); ++I) {
+    auto Id = static_cast<SymbolId>(I);
+    if (M[Id].Role == Symbol::Label && !getSymbol(Id).isInSection()) {
+      ElfSymbol Function = getSymbol(M[Id].Base);
+      define(Id, Function.Home, Function.Value, 0, STT_NOTYPE);
+    }
+  }
+}
+
+llvm::Error ObjectWriter::defineAliases() {
+  // An alias may stand for an indirect function, so those come first.
+  for (Symbol::Kind Role : {Symbol::IndirectFunction, Symbol::Alias})
+    for (uint32_t I = 1; I != M.getSymbolLimit(); ++I) {
+      auto Id = static_cast<SymbolId>(I);
+      if (M[Id].Role != Role)
+        continue;
+      bool IsAlias = Role == Symbol::Alias;
+      auto Resolved = resolveAlias(M, IsAlias ? Id : M[Id].Base);
+      if (!Resolved)
+        return Resolved.takeError();
+      auto [BaseId, Offset] = *Resolved;
+      ElfSymbol Base = getSymbol(BaseId);
+      if (!Base.isInSection())
+        return makeUndefinedBaseError(M[Id], M[BaseId]);
+      define(Id, Base.Home, Base.Value + Offset,
+             Base.Size - std::min<uint64_t>(Offset, Base.Size),
+             IsAlias ? Base.Type : uint8_t{STT_GNU_IFUNC});
+    }
+  return llvm::Error::success();
+}
+
+llvm::Error ObjectWriter::checkLocalsAreDefined() const {
+  for (auto [Id, Number] : llvm::enumerate(ElfSymbols))
+    if (const ElfSymbol &S = File.Symbols[Number];
+        Number != 0 && S.Binding == STB_LOCAL && !S.isInSection())
+      return makeUndefinedLocalError(M[static_cast<SymbolId>(Id)]);
+  return llvm::Error::success();
+}
+
+llvm::Error ObjectWriter::finish() {
+  llvm::Expected<std::vector<PlacedData>> Placed = Sections.placeData();
+  if (!Placed)
+    return Placed.takeError();
+  std::vector<uint64_t> Offsets(Placed->size());
+  for (auto [Data, Offset] : llvm::zip_equal(*Placed, Offsets))
+    if (llvm::Error Failure = addData(Data, Offset))
+      return Failure;
+  defineCommonsAndLostLabels();
+  if (llvm::Error Failure = defineAliases())
+    return Failure;
+  // A distance between symbols is known only once all have their places.
+  for (auto [Data, Offset] : llvm::zip_equal(*Placed, Offsets))
+    for (const DataRelocation &Field : Data.Object->Relocations)
+      if (llvm::Error Failure = addDataRelocation(Data, Offset, Field))
+        return Failure;
+  if (llvm::Error Failure = checkLocalsAreDefined())
+    return Failure;
+
+  File.SourceName = M.SourceName;
+  File.Sections = Sections.sections();
+  File.Contents.resize(File.Sections.size());
+  return writeElfFile(File, ModuleTarget, Out);
+}
+
+std::unique_ptr<FileWriter> createObjectWriter(const Module &M,
+                                               const TargetEmitter &Target,
+                                               bool IsPIC,
+                                               llvm::raw_ostream &Out) {
+  return std::make_unique<ObjectWriter>(M, Target, IsPIC, Out);
+}
+
+} // namespace dagsel

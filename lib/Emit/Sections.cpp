@@ -1,0 +1,238 @@
+#include "Emit/Sections.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/BinaryFormat/ELF.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+
+static constexpr uint32_t ReadOnly = SHF_ALLOC;
+static constexpr uint32_t Writable = SHF_ALLOC | SHF_WRITE;
+static constexpr uint32_t Executable = SHF_ALLOC | SHF_EXECINSTR;
+static constexpr SectionId TextSection = 0;
+
+llvm::Error makeSymbolError(const Symbol &About, const llvm::Twine &Message) {
+  return llvm::createStringError("'" + About.Name + "' " + Message);
+}
+
+llvm::Error makeFieldSizeError(const Symbol &Owner, unsigned Bytes) {
+  return makeSymbolError(Owner, "holds an address in " + llvm::Twine(Bytes) +
+                                    " bytes, which no relocation fills in");
+}
+
+llvm::Error makeUndefinedBaseError(const Symbol &Alias, const Symbol &Base) {
+  return makeSymbolError(Alias, "stands for '" + Base.Name +
+                                    "', which is not defined here");
+}
+
+llvm::Error makeUndefinedLocalError(const Symbol &Local) {
+  return makeSymbolError(Local, "is local to the module, but is not defined");
+}
+
+llvm::Expected<std::pair<SymbolId, int64_t>> resolveAlias(const Module &M,
+                                                          SymbolId Id) {
+  constexpr unsigned MaxChain = 1000;
+  SymbolId Base = Id;
+  uint64_t Offset = 0;
+  for (unsigned Length = 0; M[Base].Role == Symbol::Alias; ++Length) {
+    if (Length == MaxChain)
+      return makeSymbolError(M[Id], "starts a chain of more than " +
+                                        llvm::Twine(MaxChain) + " aliases");
+    Offset += M[Base].Offset;
+    Base = M[Base].Base;
+  }
+  return std::pair(Base, static_cast<int64_t>(Offset));
+}
+
+static bool isAllZero(const DataObject &Object) {
+  return Object.Relocations.empty() &&
+         llvm::all_of(Object.Bytes, [](uint8_t Byte) { return Byte == 0; });
+}
+
+/// Its only zero byte is its last.
+static bool isCString(const DataObject &Object) {
+  size_t Length = llvm::find(Object.Bytes, 0) - Object.Bytes.begin();
+  return Length + 1 == Object.Size;
+}
+
+/// The loader fills in an address, but not the distance between two.
+static bool holdsAddress(const DataObject &Object) {
+  return llvm::any_of(Object.Relocations, [](const DataRelocation &Field) {
+    return Field.Minus == SymbolId::None;
+  });
+}
+
+static llvm::StringRef getMergedConstantsName(uint64_t Size) {
+  switch (Size) {
+  case 4:
+    return ".rodata.cst4";
+  case 8:
+    return ".rodata.cst8";
+  case 16:
+    return ".rodata.cst16";
+  case 32:
+    return ".rodata.cst32";
+  default:
+    return {};
+  }
+}
+
+SectionTable::SectionTable(const Module &M, unsigned PointerSize, bool IsPIC)
+    : M(M), PointerSize(PointerSize), IsPIC(IsPIC) {
+  intern({".text", SHT_PROGBITS, Executable});
+}
+
+/// Linkers and assemblers give some names a meaning, whatever is put there.
+SectionTable::Kind SectionTable::getNamedKind(llvm::StringRef Name,
+                                              uint32_t Flags) {
+  static constexpr Kind Special[] = {
+      {".text", SHT_PROGBITS, Executable},
+      {".data", SHT_PROGBITS, Writable},
+      {".bss", SHT_NOBITS, Writable},
+      {".tdata", SHT_PROGBITS, Writable | SHF_TLS},
+      {".tbss", SHT_NOBITS, Writable | SHF_TLS},
+      {".init_array", SHT_INIT_ARRAY, Writable},
+      {".fini_array", SHT_FINI_ARRAY, Writable},
+      {".preinit_array", SHT_PREINIT_ARRAY, Writable},
+      {".note", SHT_NOTE, ReadOnly},
+  };
+  if ((Flags & SHF_EXECINSTR) == 0)
+    for (const Kind &Known : Special)
+      if (llvm::StringRef Rest = Name;
+          Rest.consume_front(Known.Name) && (Rest.empty() || Rest[0] == '.'))
+        return {Name, Known.Type, Known.Flags | Flags};
+  return {Name, SHT_PROGBITS, Flags};
+}
+
+SectionTable::Kind
+SectionTable::getDefaultKind(const DataObject &Object) const {
+  const Symbol &S = M[Object.Name];
+  if (S.ThreadLocal != TLSModel::None)
+    return isAllZero(Object) ? Kind{".tbss", SHT_NOBITS, Writable | SHF_TLS}
+                             : Kind{".tdata", SHT_PROGBITS, Writable | SHF_TLS};
+  if (!Object.IsConstant)
+    return isAllZero(Object) ? Kind{".bss", SHT_NOBITS, Writable}
+                             : Kind{".data", SHT_PROGBITS, Writable};
+  if (IsPIC && holdsAddress(Object))
+    return {".data.rel.ro", SHT_PROGBITS, Writable};
+  if (Object.IsMergeable && Object.Relocations.empty() && S.Comdat.empty() &&
+      S.Section.empty() &&
+      (S.Link == Linkage::Private || S.Link == Linkage::Internal)) {
+    if (S.Log2Align == 0 && isCString(Object))
+      return {".rodata.str1.1", SHT_PROGBITS,
+              ReadOnly | SHF_MERGE | SHF_STRINGS, 1};
+    if (llvm::StringRef Name = getMergedConstantsName(Object.Size);
+        !Name.empty() && S.Log2Align <= std::countr_zero(Object.Size))
+      return {Name, SHT_PROGBITS, ReadOnly | SHF_MERGE,
+              static_cast<uint32_t>(Object.Size)};
+  }
+  return {".rodata", SHT_PROGBITS, ReadOnly};
+}
+
+SectionId SectionTable::intern(const Kind &Wanted, llvm::StringRef Group) {
+  llvm::SmallString<64> Key({Wanted.Name, llvm::StringRef("", 1), Group});
+  auto [Entry, IsNew] = ByName.try_emplace(Key, Sections.size());
+  if (IsNew)
+    Sections.push_back({Wanted.Name.str(), Group, Wanted.Type,
+                        Wanted.Flags | (Group.empty() ? 0U : SHF_GROUP),
+                        Wanted.EntrySize});
+  return Entry->second;
+}
+
+SectionId SectionTable::internFor(const Symbol &Member, Kind Wanted) {
+  if (Member.Comdat.empty())
+    return intern(Wanted);
+  std::string Name = (Wanted.Name + "." + Member.Name).str();
+  Wanted.Name = Name;
+  return intern(Wanted, Member.Comdat);
+}
+
+SectionId SectionTable::forFunction(const Symbol &Function) {
+  if (!Function.Section.empty())
+    return intern(getNamedKind(Function.Section, Executable), Function.Comdat);
+  if (Function.Comdat.empty())
+    return TextSection;
+  return internFor(Function, {".text", SHT_PROGBITS, Executable});
+}
+
+SectionId SectionTable::forJumpTables(const Symbol &Function) {
+  return internFor(Function, {".rodata", SHT_PROGBITS, ReadOnly});
+}
+
+SectionId SectionTable::forPoolConstant(unsigned Size) {
+  llvm::StringRef Name = getMergedConstantsName(Size);
+  return intern(Name.empty()
+                    ? Kind{".rodata", SHT_PROGBITS, ReadOnly}
+                    : Kind{Name, SHT_PROGBITS, ReadOnly | SHF_MERGE, Size});
+}
+
+llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
+  const Symbol &S = M[Object.Name];
+  Kind Wanted = getDefaultKind(Object);
+  SectionId Id = 0;
+  if (S.Section.empty()) {
+    Id = internFor(S, Wanted);
+  } else {
+    Wanted = getNamedKind(S.Section, Wanted.Flags);
+    Id = intern(Wanted, S.Comdat);
+  }
+  Section &Home = Sections[Id];
+  auto Refuse = [&](llvm::StringRef Reason) {
+    return makeSymbolError(S, "cannot go in section '" + Home.Name +
+                                  "', which " + Reason);
+  };
+  if (Home.Type == SHT_NOBITS && !isAllZero(Object))
+    return Refuse("holds only zeros");
+  if (((Home.Flags & SHF_TLS) != 0) != (S.ThreadLocal != TLSModel::None))
+    return Refuse(Home.Flags & SHF_TLS ? "is thread-local"
+                                       : "is not thread-local");
+  if ((Home.Flags & SHF_EXECINSTR) != 0 && (Wanted.Flags & SHF_WRITE) != 0)
+    return Refuse("holds code and cannot be written to");
+  if (Home.EntrySize > 0 && Home.EntrySize != Wanted.EntrySize)
+    return Refuse("holds constants that the linker merges");
+  // Constants and variables may share a section that the program names.
+  Home.Flags |= Wanted.Flags & SHF_WRITE;
+  return Id;
+}
+
+void SectionTable::placeInitializers(llvm::ArrayRef<Initializer> List,
+                                     llvm::StringRef Name,
+                                     std::vector<PlacedData> &Placed) {
+  for (const Initializer &Entry : List) {
+    std::string FullName = Name.str();
+    if (Entry.Priority != Initializer().Priority)
+      FullName += "." + std::to_string(Entry.Priority);
+    DataObject &Slot = InitializerSlots.emplace_back();
+    Slot.Size = PointerSize;
+    Slot.Relocations.push_back(
+        {.Target = Entry.Function, .Size = static_cast<uint8_t>(PointerSize)});
+    Placed.push_back({&Slot, intern(getNamedKind(FullName, Writable)),
+                      static_cast<uint8_t>(std::countr_zero(PointerSize))});
+  }
+}
+
+llvm::Expected<std::vector<PlacedData>> SectionTable::placeData() {
+  std::vector<PlacedData> Placed;
+  Placed.reserve(M.data().size());
+  for (const DataObject &Object : M.data()) {
+    const Symbol &S = M[Object.Name];
+    if (S.Link == Linkage::Common)
+      continue;
+    llvm::Expected<SectionId> Home = forData(Object);
+    if (!Home)
+      return Home.takeError();
+    Placed.push_back({&Object, *Home, S.Log2Align});
+  }
+  // `Placed` points at the slots, so they must not move.
+  InitializerSlots.reserve(M.Constructors.size() + M.Destructors.size());
+  placeInitializers(M.Constructors, ".init_array", Placed);
+  placeInitializers(M.Destructors, ".fini_array", Placed);
+  return Placed;
+}
+
+} // namespace dagsel

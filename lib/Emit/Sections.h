@@ -1,0 +1,84 @@
+// Which section each thing goes in. Objects and assembly share these rules.
+#pragma once
+
+#include "dagsel/Module/Module.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+
+namespace dagsel {
+
+using SectionId = uint32_t;
+
+/// In the terms of ELF.
+struct Section {
+  std::string Name;
+  /// The signature of its comdat group, or empty.
+  llvm::StringRef Group;
+  uint32_t Type = 0, Flags = 0;
+  /// The size of the pieces that the linker may merge, or zero.
+  uint32_t EntrySize = 0;
+};
+
+/// A data object, or a slot of a table of constructors, and where it goes.
+struct PlacedData {
+  const DataObject *Object = nullptr;
+  SectionId Home = 0;
+  uint8_t Log2Align = 0;
+};
+
+class SectionTable {
+public:
+  SectionTable(const Module &M, unsigned PointerSize, bool IsPIC);
+
+  SectionId forFunction(const Symbol &Function);
+  /// They are discarded with their function, since they refer to it.
+  SectionId forJumpTables(const Symbol &Function);
+  SectionId forPoolConstant(unsigned Size);
+  /// Places all data but common symbols. Call it once, after the functions.
+  llvm::Expected<std::vector<PlacedData>> placeData();
+
+  llvm::ArrayRef<Section> sections() const { return Sections; }
+
+private:
+  struct Kind {
+    llvm::StringRef Name;
+    uint32_t Type = 0, Flags = 0, EntrySize = 0;
+  };
+  static Kind getNamedKind(llvm::StringRef Name, uint32_t Flags);
+  Kind getDefaultKind(const DataObject &Object) const;
+  SectionId intern(const Kind &Wanted, llvm::StringRef Group = {});
+  /// A member of a comdat needs a section that holds nothing else.
+  SectionId internFor(const Symbol &Member, Kind Wanted);
+  llvm::Expected<SectionId> forData(const DataObject &Object);
+  void placeInitializers(llvm::ArrayRef<Initializer> List, llvm::StringRef Name,
+                         std::vector<PlacedData> &Placed);
+
+  const Module &M;
+  unsigned PointerSize;
+  bool IsPIC;
+  std::vector<Section> Sections;
+  /// By name, then a zero byte, then group.
+  llvm::StringMap<SectionId> ByName;
+  std::vector<DataObject> InitializerSlots;
+};
+
+/// Whether no other file can name it, and the linker need not see its name.
+inline bool isTemporary(const Symbol &S) {
+  return S.Link == Linkage::Private || S.Role == Symbol::Label ||
+         S.Name.empty();
+}
+
+/// The function, object or label that an alias stands for, and the offset from
+/// it. Any other symbol stands for itself.
+llvm::Expected<std::pair<SymbolId, int64_t>> resolveAlias(const Module &M,
+                                                          SymbolId Id);
+
+/// An error that starts with the name of `About`.
+llvm::Error makeSymbolError(const Symbol &About, const llvm::Twine &Message);
+llvm::Error makeFieldSizeError(const Symbol &Owner, unsigned Bytes);
+llvm::Error makeUndefinedBaseError(const Symbol &Alias, const Symbol &Base);
+llvm::Error makeUndefinedLocalError(const Symbol &Local);
+
+} // namespace dagsel

@@ -1,0 +1,19 @@
+// The one place that knows which targets there are.
+
+#include "X86/X86Subtarget.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+namespace dagsel {
+
+llvm::Expected<std::unique_ptr<Subtarget>>
+createSubtarget(const SubtargetOptions &Options) {
+  llvm::Triple Triple(llvm::Triple::normalize(Options.Triple));
+  if (Triple.isOSBinFormatELF() && !Triple.isOSWindows() &&
+      Triple.getArch() == llvm::Triple::x86_64 && !Triple.isX32())
+    return createX86Subtarget(Options);
+  return llvm::createStringError("the target '" + Options.Triple +
+                                 "' is not supported; x86-64 with ELF is");
+}
+
+} // namespace dagsel

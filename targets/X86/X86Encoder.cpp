@@ -1,0 +1,423 @@
+// The encoding steps that X86Formats.td names. An instruction is its legacy
+// prefixes, REX or VEX, the opcode, ModRM, SIB, a displacement, an immediate.
+
+#include "X86Emitter.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+
+#include "X86GenEncoder.inc"
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+using namespace X86;
+
+namespace {
+
+/// As X86Formats.td numbers them.
+enum Prefix : uint32_t { RexW = 1, Size16 = 2, Lock = 4, Size8 = 8 };
+
+enum RexBit : uint8_t { RexB = 1, RexX = 2, RexR = 4, Wide = 8, Rex = 0x40 };
+
+/// The position of an operand.
+enum class Slot : unsigned {};
+
+/// What goes in a three-bit field of an instruction, and in REX.
+struct Field {
+  uint8_t Number = 0;
+  /// Without REX, the byte registers 4 to 7 would be AH, CH, DH and BH.
+  uint8_t NeededRex = 0;
+
+  uint8_t low() const { return Number & 7; }
+  uint8_t rex(RexBit Extension) const {
+    return NeededRex | (Number >= 8 ? Rex | Extension : 0);
+  }
+};
+
+uint8_t numberOf(PhysReg Reg) { return Machine.Registers[Reg].Encoding; }
+
+uint8_t packFields(unsigned High, unsigned Middle, unsigned Low) {
+  return High << 6 | (Middle & 7) << 3 | (Low & 7);
+}
+
+unsigned countBytes(uint32_t Opcode) {
+  return (std::bit_width(Opcode | 1) + 7) / 8;
+}
+
+/// Removes the mandatory prefix from `Opcode` and returns it, or zero.
+uint8_t takeMandatoryPrefix(uint32_t &Opcode) {
+  unsigned Shift = (countBytes(Opcode) - 1) * 8;
+  uint8_t First = Opcode >> Shift;
+  if (Shift == 0 || (First != 0x66 && First != 0xF2 && First != 0xF3))
+    return 0;
+  Opcode -= uint32_t{First} << Shift;
+  return First;
+}
+
+class Encoder {
+public:
+  Encoder(const MachineFunction &MF, const MachineInstr &MI, CodeCursor &Out)
+      : MF(MF), Operands(MF.operands(MI).data()),
+        Descs(MF.getDesc(MI).OperandList), Out(Out) {}
+
+  static Slot operand(unsigned Position) { return static_cast<Slot>(Position); }
+
+  void rawBytes(uint32_t Count, uint32_t Value) {
+    while (Count-- != 0)
+      put(Value >> Count * 8);
+  }
+  void bytes(uint32_t Prefixes, uint32_t Opcode) {
+    putOpcode(Prefixes, Opcode, 0);
+  }
+  template <typename RegOrDigit>
+  void modRM(uint32_t Prefixes, uint32_t Opcode, RegOrDigit Reg, Slot RM) {
+    putWithModRM(Prefixes, Opcode, fieldOf(Reg), RM);
+  }
+  template <typename RegOrDigit, typename Condition>
+  void modRMWithCondition(uint32_t Prefixes, uint32_t Opcode, RegOrDigit Reg,
+                          Slot RM, Condition CC) {
+    modRM(Prefixes, Opcode + valueOf(CC), Reg, RM);
+  }
+  void plusRegister(uint32_t Prefixes, uint32_t Opcode, Slot Reg) {
+    Field F = fieldOf(Reg);
+    putOpcode(Prefixes, Opcode + F.low(), F.rex(RexB));
+  }
+  template <typename RegOrDigit, typename Second>
+  void vex(uint32_t Prefixes, uint32_t Opcode, RegOrDigit Reg, Second VVVV,
+           Slot RM) {
+    putWithVEX(Prefixes, Opcode, fieldOf(Reg), fieldOf(VVVV), RM);
+  }
+
+  void immediate(uint32_t Bytes, uint32_t Value) { putImmediate(Bytes, Value); }
+  void immediate(uint32_t Bytes, Slot Imm);
+  void arithmeticImmediate(uint32_t Prefixes, uint32_t Digit, Slot RM,
+                           Slot Imm);
+  void shiftImmediate(uint32_t Prefixes, uint32_t Digit, Slot RM, Slot Imm);
+  void testImmediate(uint32_t Prefixes, Slot RM, Slot Imm);
+  void multiplyImmediate(uint32_t Prefixes, Slot Reg, Slot RM, Slot Imm);
+
+  template <typename Condition>
+  void branch(uint32_t Opcode, uint32_t Bytes, Condition CC) {
+    rawBytes(countBytes(Opcode), Opcode + valueOf(CC));
+    putImmediate(Bytes, Out.BranchDistance - (Out.Next + Bytes - Out.Start));
+  }
+  void relative(Slot Target);
+  void moveUnless(Slot CC, Slot To, Slot From);
+
+private:
+  const MachineOperand &get(Slot S) const { return Operands[index(S)]; }
+  bool isAddress(Slot S) const {
+    return (Descs[index(S)].Flags & OperandDesc::InAddress) != 0;
+  }
+  bool isAccumulator(Slot S) const {
+    return !isAddress(S) && get(S).getPhysReg() == RAX;
+  }
+  bool isNumber(Slot S) const {
+    return get(S).Role == MachineOperand::Immediate ||
+           get(S).Role == MachineOperand::WideImmediate;
+  }
+  bool fitsSignedByte(uint32_t Prefixes, Slot Imm) const {
+    return isNumber(Imm) && llvm::isInt<8>(llvm::SignExtend64(
+                                valueOf(Imm), getImmediateSize(Prefixes) * 8));
+  }
+  static unsigned getImmediateSize(uint32_t Prefixes) {
+    return (Prefixes & Size8) != 0 ? 1 : (Prefixes & Size16) != 0 ? 2 : 4;
+  }
+  /// The low bit of most opcodes.
+  static unsigned getWideBit(uint32_t Prefixes) {
+    return (Prefixes & Size8) == 0;
+  }
+  static int64_t valueOf(uint32_t Number) { return Number; }
+  int64_t valueOf(Slot S) const { return MF.getImm(get(S)); }
+  static Field fieldOf(uint32_t Digit) { return {static_cast<uint8_t>(Digit)}; }
+  Field fieldOf(Slot S) const {
+    uint8_t Number = numberOf(get(S).getPhysReg());
+    RegClassId Class = Descs[index(S)].RegClass;
+    bool IsByte = Class == GR8RegClass || Class == GR1RegClass;
+    return {Number, static_cast<uint8_t>(IsByte && Number >= 4 ? Rex : 0)};
+  }
+
+  void put(uint8_t Byte) { *Out.Next++ = Byte; }
+  void putImmediate(unsigned Bytes, int64_t Value);
+  void putFixup(MachineOperand Target, uint32_t Type, int64_t Addend,
+                unsigned Bytes = 4);
+  void putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte);
+  uint8_t startAddress(const Address &A);
+  void putAddress(const Address &A, unsigned Reg, uint32_t GOTType);
+  void putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg, Slot RM);
+  void putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg, Field VVVV,
+                  Slot RM);
+
+  const MachineFunction &MF;
+  const MachineOperand *Operands;
+  const OperandDesc *Descs;
+  CodeCursor &Out;
+  /// The last fixup counts from the end of an instruction that may still grow.
+  bool EndsRelativeFixup = false;
+  bool HasRexW = false;
+};
+
+} // namespace
+
+void Encoder::putImmediate(unsigned Bytes, int64_t Value) {
+  for (unsigned I = 0; I != Bytes; ++I)
+    put(Value >> I * 8);
+  if (EndsRelativeFixup)
+    Out.Fixups->back().Addend -= Bytes;
+}
+
+void Encoder::putFixup(MachineOperand Target, uint32_t Type, int64_t Addend,
+                       unsigned Bytes) {
+  auto Offset = static_cast<uint32_t>(Out.Next - Out.Start);
+  putImmediate(Bytes, 0);
+  EndsRelativeFixup = false;
+  Out.Fixups->push_back({Target, Addend, Offset, Type});
+}
+
+void Encoder::putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte) {
+  EndsRelativeFixup = false;
+  HasRexW = (Prefixes & RexW) != 0;
+  if (HasRexW)
+    RexByte |= Rex | Wide;
+  if ((Prefixes & Size16) != 0)
+    put(0x66);
+  if ((Prefixes & Lock) != 0)
+    put(0xF0);
+  if (Opcode > 0xFF)
+    if (uint8_t Mandatory = takeMandatoryPrefix(Opcode))
+      put(Mandatory);
+  if (RexByte != 0)
+    put(RexByte);
+  if (Opcode > 0xFF)
+    rawBytes(countBytes(Opcode) - 1, Opcode >> 8);
+  put(Opcode);
+}
+
+/// Writes its segment, and returns what it needs of REX.
+uint8_t Encoder::startAddress(const Address &A) {
+  if (A.Seg != NoSegment)
+    put(A.Seg == SegmentFS ? 0x64 : 0x65);
+  return Field{numberOf(A.Base)}.rex(RexB) | Field{numberOf(A.Index)}.rex(RexX);
+}
+
+static uint32_t getRelativeType(MachineOperand Target, uint32_t GOTType) {
+  switch (Target.TargetFlags) {
+  case MO_PLT:
+    return R_X86_64_PLT32;
+  case MO_GOTPCREL:
+    return GOTType;
+  case MO_GOTTPOFF:
+    return R_X86_64_GOTTPOFF;
+  case MO_TLSGD:
+    return R_X86_64_TLSGD;
+  default:
+    return R_X86_64_PC32;
+  }
+}
+
+void Encoder::putAddress(const Address &A, unsigned Reg, uint32_t GOTType) {
+  // RSP's number stands for a SIB byte, and in that for no index. RBP's, with
+  // no displacement, stands for RIP, and in a SIB byte for no base.
+  constexpr unsigned UsesSIB = 4, NoIndex = 4, NoBase = 5;
+  enum Mode : uint8_t { NoDisplacement, Displacement8, Displacement32 };
+
+  if (A.isRIPRelative()) {
+    put(packFields(NoDisplacement, Reg, NoBase));
+    putFixup(*A.Symbol, getRelativeType(*A.Symbol, GOTType),
+             int64_t{A.Displacement} - 4);
+    EndsRelativeFixup = true;
+    return;
+  }
+  bool HasBase = A.Base != NoRegister, HasIndex = A.Index != NoRegister;
+  unsigned Base = HasBase ? numberOf(A.Base) & 7 : NoBase;
+  Mode Size = Displacement32;
+  if (HasBase && A.Symbol == nullptr && llvm::isInt<8>(A.Displacement))
+    Size =
+        A.Displacement == 0 && Base != NoBase ? NoDisplacement : Displacement8;
+  if (HasBase && !HasIndex && Base != UsesSIB) {
+    put(packFields(Size, Reg, Base));
+  } else {
+    put(packFields(HasBase ? Size : NoDisplacement, Reg, UsesSIB));
+    put(HasIndex ? packFields(A.Log2Scale, numberOf(A.Index), Base)
+                 : packFields(0, NoIndex, Base));
+  }
+  if (A.Symbol != nullptr)
+    putFixup(*A.Symbol,
+             A.Symbol->TargetFlags == MO_TPOFF ? R_X86_64_TPOFF32
+                                               : R_X86_64_32S,
+             A.Displacement);
+  else if (Size != NoDisplacement)
+    putImmediate(Size == Displacement8 ? 1 : 4, A.Displacement);
+}
+
+void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,
+                           Slot RM) {
+  if (!isAddress(RM)) {
+    Field Other = fieldOf(RM);
+    putOpcode(Prefixes, Opcode, Reg.rex(RexR) | Other.rex(RexB));
+    put(packFields(3, Reg.Number, Other.Number));
+    return;
+  }
+  Address A(&get(RM));
+  putOpcode(Prefixes, Opcode, Reg.rex(RexR) | startAddress(A));
+  // The linker may turn these uses of the GOT into direct ones.
+  uint32_t GOTType = R_X86_64_GOTPCREL;
+  if (Opcode == 0x8B && HasRexW)
+    GOTType = R_X86_64_REX_GOTPCRELX;
+  else if (Opcode == 0xFF && (Reg.Number == 2 || Reg.Number == 4))
+    GOTType = R_X86_64_GOTPCRELX;
+  putAddress(A, Reg.Number, GOTType);
+}
+
+void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
+                         Field VVVV, Slot RM) {
+  EndsRelativeFixup = false;
+  uint8_t Extensions =
+      Reg.rex(RexR) |
+      (isAddress(RM) ? startAddress(Address(&get(RM))) : fieldOf(RM).rex(RexB));
+  uint8_t Mandatory = takeMandatoryPrefix(Opcode);
+  unsigned Implied = Mandatory == 0x66   ? 1
+                     : Mandatory == 0xF3 ? 2
+                     : Mandatory == 0xF2 ? 3
+                                         : 0;
+  unsigned Map = Opcode >> 8 == 0x0F38 ? 2 : Opcode >> 8 == 0x0F3A ? 3 : 1;
+  // VEX holds the register bits inverted.
+  uint8_t Inverted = ~Extensions << 5;
+  uint8_t Last = (~VVVV.Number & 15) << 3 | Implied;
+  if (Map == 1 && (Prefixes & RexW) == 0 && (Extensions & (RexX | RexB)) == 0) {
+    put(0xC5);
+    put((Inverted & 0x80) | Last);
+  } else {
+    put(0xC4);
+    put(Inverted | Map);
+    put(((Prefixes & RexW) != 0 ? 0x80 : 0) | Last);
+  }
+  put(Opcode);
+  if (isAddress(RM))
+    putAddress(Address(&get(RM)), Reg.Number, R_X86_64_GOTPCREL);
+  else
+    put(packFields(3, Reg.Number, fieldOf(RM).Number));
+}
+
+void Encoder::immediate(uint32_t Bytes, Slot Imm) {
+  if (isNumber(Imm)) {
+    putImmediate(Bytes, valueOf(Imm));
+    return;
+  }
+  uint32_t Type = get(Imm).TargetFlags == MO_TPOFF ? R_X86_64_TPOFF32
+                  : Bytes == 8                     ? R_X86_64_64
+                  : HasRexW                        ? R_X86_64_32S
+                                                   : R_X86_64_32;
+  putFixup(get(Imm), Type, 0, Bytes);
+}
+
+void Encoder::arithmeticImmediate(uint32_t Prefixes, uint32_t Digit, Slot RM,
+                                  Slot Imm) {
+  unsigned WideBit = getWideBit(Prefixes);
+  if (WideBit != 0 && fitsSignedByte(Prefixes, Imm)) {
+    modRM(Prefixes, 0x83, Digit, RM);
+    immediate(1, Imm);
+    return;
+  }
+  if (isAccumulator(RM))
+    bytes(Prefixes, Digit << 3 | 4 | WideBit);
+  else
+    modRM(Prefixes, 0x80 | WideBit, Digit, RM);
+  immediate(getImmediateSize(Prefixes), Imm);
+}
+
+void Encoder::shiftImmediate(uint32_t Prefixes, uint32_t Digit, Slot RM,
+                             Slot Imm) {
+  bool IsByOne = valueOf(Imm) == 1;
+  modRM(Prefixes, (IsByOne ? 0xD0 : 0xC0) | getWideBit(Prefixes), Digit, RM);
+  if (!IsByOne)
+    immediate(1, Imm);
+}
+
+void Encoder::testImmediate(uint32_t Prefixes, Slot RM, Slot Imm) {
+  if (isAccumulator(RM))
+    bytes(Prefixes, 0xA8 | getWideBit(Prefixes));
+  else
+    modRM(Prefixes, 0xF6 | getWideBit(Prefixes), 0U, RM);
+  immediate(getImmediateSize(Prefixes), Imm);
+}
+
+void Encoder::multiplyImmediate(uint32_t Prefixes, Slot Reg, Slot RM,
+                                Slot Imm) {
+  bool IsShort = fitsSignedByte(Prefixes, Imm);
+  modRM(Prefixes, IsShort ? 0x6B : 0x69, Reg, RM);
+  immediate(IsShort ? 1 : getImmediateSize(Prefixes), Imm);
+}
+
+/// The linker uses the PLT only if the callee turns out to be elsewhere.
+void Encoder::relative(Slot Target) {
+  MachineOperand Op = get(Target);
+  putFixup(Op,
+           Op.TargetFlags == MO_NO_FLAG
+               ? uint32_t{R_X86_64_PLT32}
+               : getRelativeType(Op, R_X86_64_GOTPCREL),
+           -4);
+}
+
+void Encoder::moveUnless(Slot CC, Slot To, Slot From) {
+  put(0x70 + valueOf(CC));
+  uint8_t *Distance = Out.Next++;
+  modRM(0, 0x0F28, To, From);
+  *Distance = Out.Next - (Distance + 1);
+}
+
+const ObjectFormat &X86Emitter::getFormat() const {
+  static constexpr ObjectFormat Format{
+      .ElfMachine = EM_X86_64,
+      .Log2FunctionAlign = 4,
+      .AbsoluteRelocations = {R_X86_64_8, R_X86_64_16, R_X86_64_32,
+                              R_X86_64_64},
+      .RelativeRelocations = {R_X86_64_PC8, R_X86_64_PC16, R_X86_64_PC32,
+                              R_X86_64_PC64}};
+  return Format;
+}
+
+void X86Emitter::encode(const MachineFunction &MF, const MachineInstr &MI,
+                        CodeCursor &Out) const {
+  Encoder Steps(MF, MI, Out);
+  encodeInstruction(Steps, MI.Opcode);
+}
+
+bool X86Emitter::isBranchInRange(uint16_t Opcode, int64_t Distance) const {
+  unsigned Size = Machine.Instrs[Opcode].Size;
+  return llvm::isIntN(Size == 2 ? 8 : 32, Distance - Size);
+}
+
+void X86Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
+  // Longer ones need more prefixes than some processors decode quickly.
+  constexpr size_t MaxLength = 10;
+  static constexpr uint8_t Nops[MaxLength][MaxLength] = {
+      {0x90},
+      {0x66, 0x90},
+      {0x0F, 0x1F},
+      {0x0F, 0x1F, 0x40},
+      {0x0F, 0x1F, 0x44},
+      {0x66, 0x0F, 0x1F, 0x44},
+      {0x0F, 0x1F, 0x80},
+      {0x0F, 0x1F, 0x84},
+      {0x66, 0x0F, 0x1F, 0x84},
+      {0x66, 0x2E, 0x0F, 0x1F, 0x84},
+  };
+  while (!Bytes.empty()) {
+    size_t Length = std::min(Bytes.size(), MaxLength);
+    std::copy_n(Nops[Length - 1], Length, Bytes.begin());
+    Bytes = Bytes.drop_front(Length);
+  }
+}
+
+bool X86Emitter::needsSymbol(uint32_t RelocationType) const {
+  return RelocationType == R_X86_64_PLT32 ||
+         RelocationType == R_X86_64_GOTPCREL ||
+         RelocationType == R_X86_64_GOTPCRELX ||
+         RelocationType == R_X86_64_REX_GOTPCRELX;
+}
+
+} // namespace dagsel
