@@ -1,0 +1,198 @@
+// The System V ABI for x86-64. The front end has already classified C's
+// aggregates, so what arrives here are scalars, vectors and byval pointers.
+
+#include "X86.h"
+#include "X86Lowering.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using namespace dagsel;
+using namespace dagsel::X86;
+using llvm::ArrayRef;
+using llvm::MutableArrayRef;
+
+namespace {
+
+constexpr std::array IntegerArguments{RDI, RSI, RDX, RCX, R8, R9};
+constexpr std::array FloatArguments{XMM0, XMM1, XMM2, XMM3,
+                                    XMM4, XMM5, XMM6, XMM7};
+// C needs two of each. The others are for first-class aggregates and wide
+// types.
+constexpr std::array IntegerResults{RAX, RDX, RCX};
+constexpr unsigned NumFloatResults = 4, NumX87Results = 2;
+
+/// The members of a va_list, by offset.
+enum ListField : uint8_t {
+  IntegerOffset = 0,
+  FloatOffset = 4,
+  OverflowArea = 8,
+  RegisterArea = 16,
+  ListSize = 24
+};
+constexpr unsigned IntegerAreaSize = 8 * IntegerArguments.size();
+constexpr unsigned RegisterAreaSize =
+    IntegerAreaSize + 16 * FloatArguments.size();
+
+void storeField(SelectionDAG &DAG, SDValue List, ListField Field, SDValue V) {
+  DAG.getStore(V, DAG.getMemBasePlusOffset(List, Field),
+               MemOperand::aligned(DAG.getType(V).getStoreSize()));
+}
+
+SDValue loadField(SelectionDAG &DAG, SDValue List, ListField Field, MVT VT) {
+  return DAG.getLoad(VT, DAG.getMemBasePlusOffset(List, Field),
+                     MemOperand::aligned(VT.getStoreSize()));
+}
+
+} // namespace
+
+MVT X86Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
+                                bool IsResult) const {
+  if (Arg.VT == MVT::f16)
+    return MVT::f32;
+  if (Arg.VT == MVT::f128)
+    return MVT::v2i64;
+  // Only a bool result is extended, and only to a byte.
+  if (IsResult && Arg.VT == MVT::i1)
+    return Arg.Flags & ArgInfo::ZExt ? MVT::i1 : MVT::i8;
+  if (IsResult)
+    return Arg.VT;
+  return TargetLowering::getPassingType(Arg, Sig, IsResult);
+}
+
+ArgumentUsage
+X86Lowering::layOutArguments(const Signature &Sig,
+                             MutableArrayRef<ArgPart> Parts) const {
+  ArgumentUsage Used;
+  auto Push = [&](ArgPart &Part, uint32_t Size, uint8_t Log2Align) {
+    Part.StackOffset = llvm::alignTo(Used.StackSize, uint64_t{1} << Log2Align);
+    Used.StackSize = llvm::alignTo(Part.StackOffset + Size, 8);
+    Used.Log2StackAlign = std::max(Used.Log2StackAlign, Log2Align);
+  };
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    ArgPart &Part = Parts[I];
+    const ArgInfo &Arg = Sig.Params[Part.Index];
+    size_t FreeIntegers = IntegerArguments.size() - Used.NumIntegerRegs;
+    bool IsFirst = I == 0 || Parts[I - 1].Index != Part.Index;
+    if (Arg.Flags & ArgInfo::ByVal) {
+      Push(Part, Arg.ByValSize, Arg.Log2ByValAlign);
+    } else if (Arg.Flags & ArgInfo::Nest) {
+      Part.Reg = R10;
+    } else if (Arg.VT == MVT::f80 ||
+               (Arg.VT == MVT::i128 && IsFirst && FreeIntegers < 2)) {
+      // Neither is ever split between a register and the stack.
+      Push(Part, 8, 4);
+      Push(Parts[++I], 8, 3);
+    } else if (Part.VT.isScalarInteger() && FreeIntegers != 0) {
+      Part.Reg = IntegerArguments[Used.NumIntegerRegs++];
+    } else if (!Part.VT.isScalarInteger() &&
+               Used.NumFloatRegs != FloatArguments.size()) {
+      Part.Reg = FloatArguments[Used.NumFloatRegs++];
+    } else {
+      Push(Part, Part.VT.getStoreSize(), Part.VT.isVector() ? 4 : 3);
+    }
+  }
+  return Used;
+}
+
+bool X86Lowering::layOutResults(const Signature &Sig,
+                                MutableArrayRef<ArgPart> Parts) const {
+  unsigned NumIntegers = 0, NumFloats = 0, NumX87Parts = 0;
+  for (ArgPart &Part : Parts) {
+    if (Sig.Results[Part.Index].VT == MVT::f80) {
+      if (NumX87Parts++ == NumX87Results * Part.NumParts)
+        return false;
+    } else if (Part.VT.isScalarInteger()) {
+      if (NumIntegers == IntegerResults.size())
+        return false;
+      Part.Reg = IntegerResults[NumIntegers++];
+    } else {
+      if (NumFloats == NumFloatResults)
+        return false;
+      Part.Reg = FloatArguments[NumFloats++];
+    }
+  }
+  return true;
+}
+
+PhysReg X86Lowering::getSRetResultRegister() const { return RAX; }
+
+ExtraRegister X86Lowering::getVariadicCallRegister(SelectionDAG &DAG,
+                                                   ArgumentUsage Used) const {
+  return {RAX, MVT::i32, DAG.getConstant(Used.NumFloatRegs, MVT::i32)};
+}
+
+void X86Lowering::getVariadicRegisters(ArgumentUsage Fixed,
+                                       std::vector<ExtraRegister> &Regs) const {
+  for (PhysReg Reg : ArrayRef(IntegerArguments).slice(Fixed.NumIntegerRegs))
+    Regs.push_back({Reg, MVT::i64});
+  // AL says how many of these hold arguments, but saving all needs no branch.
+  for (PhysReg Reg : ArrayRef(FloatArguments).slice(Fixed.NumFloatRegs))
+    Regs.push_back({Reg, MVT::v2i64});
+}
+
+SDValue X86Lowering::saveVariadicRegisters(SelectionDAG &DAG,
+                                           ArgumentUsage Fixed,
+                                           ArrayRef<ExtraRegister> Regs) const {
+  SDValue Area = DAG.createStackTemporary(RegisterAreaSize, 16);
+  unsigned NextInteger = 8 * Fixed.NumIntegerRegs;
+  unsigned NextFloat = IntegerAreaSize + 16 * Fixed.NumFloatRegs;
+  for (const ExtraRegister &Reg : Regs) {
+    unsigned &Offset = Reg.VT.isVector() ? NextFloat : NextInteger;
+    DAG.getStore(Reg.Value, DAG.getMemBasePlusOffset(Area, Offset),
+                 MemOperand::aligned(Reg.VT.getStoreSize()));
+    Offset += Reg.VT.getStoreSize();
+  }
+  return Area;
+}
+
+void X86Lowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
+                               ArgumentUsage Fixed, SDValue SaveArea) const {
+  storeField(DAG, List, IntegerOffset,
+             DAG.getConstant(uint64_t{8} * Fixed.NumIntegerRegs, MVT::i32));
+  storeField(
+      DAG, List, FloatOffset,
+      DAG.getConstant(IntegerAreaSize + 16 * Fixed.NumFloatRegs, MVT::i32));
+  storeField(DAG, List, OverflowArea,
+             DAG.getFrameIndex(
+                 DAG.addFrameObject({.Offset = Fixed.StackSize,
+                                     .Log2Align = 3,
+                                     .Role = FrameObject::IncomingArgument})));
+  storeField(DAG, List, RegisterArea, SaveArea);
+}
+
+void X86Lowering::lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From) {
+  DAG.getNode(ISD::MEMCPY, MVT::Other,
+              {To, From, DAG.getConstant(ListSize, MVT::i64)},
+              MemOperand().pack());
+}
+
+SDValue X86Lowering::lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) {
+  int64_t Size = llvm::alignTo(VT.getStoreSize(), 8);
+  SDValue Overflow = loadField(DAG, List, OverflowArea, MVT::i64);
+  SDValue Address = Overflow;
+  if (Size > 8)
+    Address = DAG.getNodeWithImm(
+        ISD::AND, DAG.getMemBasePlusOffset(Address, Size - 1), -Size);
+  SDValue NextOverflow = DAG.getMemBasePlusOffset(Address, Size);
+
+  if (VT != MVT::f80) {
+    bool IsInteger = VT.isScalarInteger();
+    ListField Field = IsInteger ? IntegerOffset : FloatOffset;
+    SDValue Offset = loadField(DAG, List, Field, MVT::i32);
+    SDValue Next = DAG.getNodeWithImm(ISD::ADD, Offset, IsInteger ? Size : 16);
+    SDValue Fits = DAG.getSetCC(
+        Next,
+        DAG.getConstant(IsInteger ? IntegerAreaSize : RegisterAreaSize,
+                        MVT::i32),
+        ISD::SETULE);
+    SDValue Area = loadField(DAG, List, RegisterArea, MVT::i64);
+    Address = DAG.getSelect(Fits,
+                            DAG.getNode(ISD::ADD, MVT::i64, Area,
+                                        DAG.getZExtOrTrunc(Offset, MVT::i64)),
+                            Address);
+    NextOverflow = DAG.getSelect(Fits, Overflow, NextOverflow);
+    storeField(DAG, List, Field, DAG.getSelect(Fits, Next, Offset));
+  }
+  storeField(DAG, List, OverflowArea, NextOverflow);
+  return DAG.getLoad(VT, Address, MemOperand::aligned(8));
+}

@@ -1,0 +1,117 @@
+// The stack, thread-locals, atomics and traps: the nodes that X86Lowering makes
+// for them, and their instructions.
+
+// The stack. These name RSP or RBP as an operand, only to have it encoded.
+
+/// Moves the stack pointer down, and gives the address of the new space.
+def growStack : TargetNode<"GROW_STACK", SDTPtrUnaryOp, [SDNPSideEffect]>;
+def framePointer : TargetNode<"FRAME_POINTER", SDTPtrLeaf>;
+
+let needsFramePointer = true in {
+  defvar move = (encode (modrm RexW, 0x89, $src, $dst));
+  def READFP : X86Inst<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst", move>;
+  let hasSideEffects = true, Uses = [RSP] in {
+    def READSP : X86Inst<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst", move>;
+    let Defs = [RSP] in
+    def WRITESP : X86Inst<(outs), (ins GR64:$dst, GR64:$src), "movq\t$src, $dst", move>;
+    let Defs = [RSP, EFLAGS] in
+    def LOWERSP : X86Inst<(outs), (ins GR64:$dst, GR64:$src), "subq\t$src, $dst",
+        (encode (modrm RexW, 0x29, $src, $dst))>;
+  }
+}
+def : Pat<(framePointer), (READFP RBP)>;
+def : Pat<(stacksave), (READSP RSP)>;
+def : Pat<(stackrestore $saved), (WRITESP RSP, $saved)>;
+def : Pattern<(growStack $size), [(LOWERSP RSP, $size), (STACKTOP)]>;
+
+// Thread-locals. The first operand of each node is the variable's symbol.
+
+def tlsLocalExec : TargetNode<"TLS_LOCAL_EXEC", SDTPtrUnaryOp>;
+def tlsInitialExec : TargetNode<"TLS_INITIAL_EXEC", SDTPtrUnaryOp>;
+/// The second operand is __tls_get_addr.
+def tlsGeneralDynamic
+    : TargetNode<"TLS_GENERAL_DYNAMIC", SDTUniform<1, 2, [SDTCisPtrTy<0>]>>;
+
+class SymbolWith<string flag> : ComplexPattern<iPTR, 1, "selectSymbolWith<X86::"#flag#">">;
+def tpoff : SymbolWith<"MO_TPOFF">;
+def gottpoff : SymbolWith<"MO_GOTTPOFF">;
+def tlsgd : SymbolWith<"MO_TLSGD">;
+
+/// The first word of a thread's block holds the address of that block.
+def MOV64fs : X86Inst<(outs GR64:$dst), (ins i64mem:$src), "movq\t%fs:$src, $dst",
+    (encode (rawBytes 1, 0x64), (modrm RexW, 0x8B, $dst, $src))>;
+defvar ThreadPointer = (MOV64fs (ops zero_reg, zero_reg, 0));
+
+/// The prefixes are padding: the linker may rewrite exactly these 16 bytes.
+let isCall = true, Defs = CallClobbers in
+def TLSCALL : X86Inst<(outs InRAX:$dst), (ins symbol:$var, symbol:$to),
+    ".byte\t0x66\n\tleaq\t${var}(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcallq\t$to",
+    (encode (rawBytes 4, 0x66488D3D), (relative $var),
+            (rawBytes 4, 0x666648E8), (relative $to))>;
+
+def : Pat<(tlsLocalExec tpoff:$var), (LEA64r (ops $var, ThreadPointer, 0))>;
+def : Pat<(tlsInitialExec gottpoff:$var),
+          (ADD64rr ThreadPointer, (MOV64got (ops $var, zero_reg, 0)))>;
+def : Pat<(tlsGeneralDynamic tlsgd:$var, callee:$to), (TLSCALL $var, $to)>;
+
+// Atomics. Only a later load can pass a store, and only sequential consistency
+// forbids that.
+
+defvar ReadsAndWrites = [SDNPMayLoad, SDNPMayStore, SDNPSideEffect];
+def exchange : TargetNode<"EXCHANGE", SDTAtomicRMW, ReadsAndWrites>;
+def exchangeAdd : TargetNode<"EXCHANGE_ADD", SDTAtomicRMW, ReadsAndWrites>;
+
+defvar IsSequential = [{
+  return N.getMemOperand().Ordering == AtomicOrdering::SequentiallyConsistent;
+}];
+def sequentialStore
+    : PatFrag<(ops node:$v, node:$p), (atomic_store node:$v, node:$p), IsSequential>;
+def sequentialFence : PatFrag<(ops), (atomic_fence), IsSequential>;
+
+multiclass Atomics<IntWidth w, Instruction Load, Instruction Store> {
+  defvar A = FixedRegister<w.RC, RAX>;
+  defvar locked = !or(w.Prefixes, Lock);
+  let Constraints = "$v = $dst" in {
+    def XCHG#NAME#rm : X86Inst<(outs w.RC:$dst), (ins w.RC:$v, w.Mem:$p),
+        "xchg"#w.Suffix#"\t$dst, $p", (encode (modrm w.Prefixes, !or(0x86, w.WideBit), $dst, $p)),
+        [(set $dst, (exchange $v, addr:$p))]>;
+    let Defs = [EFLAGS] in
+    def LXADD#NAME#rm : X86Inst<(outs w.RC:$dst), (ins w.RC:$v, w.Mem:$p),
+        "lock xadd"#w.Suffix#"\t$dst, $p", (encode (modrm locked, !or(0x0FC0, w.WideBit), $dst, $p)),
+        [(set $dst, (exchangeAdd $v, addr:$p))]>;
+  }
+  let Defs = [EFLAGS], mayLoad = true, mayStore = true, hasSideEffects = true in
+  def LCMPXCHG#NAME#mr : X86Inst<(outs A:$old), (ins w.Mem:$p, A:$expected, w.RC:$new),
+      "lock cmpxchg"#w.Suffix#"\t$new, $p", (encode (modrm locked, !or(0x0FB0, w.WideBit), $new, $p))>;
+
+  def : Pat<(w.VT (atomic_load addr:$p)), (Load $p)>;
+  def : Pat<(atomic_store w.RC:$v, addr:$p), (Store $p, $v)>;
+  def : Pat<(sequentialStore w.RC:$v, addr:$p), (!cast<Instruction>("XCHG"#NAME#"rm") $v, $p)>;
+  def : Pattern<(atomic_cmp_swap addr:$p, w.RC:$expected, $new),
+                [(!cast<Instruction>("LCMPXCHG"#NAME#"mr") $p, $expected, $new), (SETCCr CondE)]>;
+}
+defm "8" : Atomics<W8, MOVZX32rm8, MOV8mr>;
+defm "16" : Atomics<W16, MOVZX32rm16, MOV16mr>;
+defm "32" : Atomics<W32, MOV32rm, MOV32mr>;
+defm "64" : Atomics<W64, MOV64rm, MOV64mr>;
+
+def MFENCE : X86Inst<(outs), (ins), "mfence", (encode (rawBytes 3, 0x0FAEF0)),
+    [(sequentialFence)]>;
+def : Pat<(atomic_fence), (BARRIER)>;
+
+// Traps and hints.
+
+let isTrap = true in
+def UD2 : X86Inst<(outs), (ins), "ud2", (encode (rawBytes 2, 0x0F0B)), [(trap)]>;
+def INT3 : X86Inst<(outs), (ins), "int3", (encode (rawBytes 1, 0xCC)), [(debugtrap)]>;
+
+class Prefetch<string hint, int digit, SDPatternOperator op>
+    : X86Inst<(outs), (ins i8mem:$p), "prefetch"#hint#"\t$p",
+              (encode (modrm NoPrefix, 0x0F18, digit, $p)), [(op addr:$p)]>;
+class PrefetchAt<int locality> : PatFrag<(ops node:$p), (prefetch node:$p)> {
+  let Condition = (Equal (BitAnd Payload, 3), locality);
+}
+def PREFETCHNTA : Prefetch<"nta", 0, PrefetchAt<0>>;
+def PREFETCHT2 : Prefetch<"t2", 3, PrefetchAt<1>>;
+def PREFETCHT1 : Prefetch<"t1", 2, PrefetchAt<2>>;
+def PREFETCHT0 : Prefetch<"t0", 1, prefetch>;

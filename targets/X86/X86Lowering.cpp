@@ -1,0 +1,141 @@
+// The scalar operations that X86Actions.td calls `Custom`.
+
+#include "X86Lowering.h"
+#include "X86.h"
+#include "X86VectorLowering.h"
+
+#include "dagsel/Module/Module.h"
+
+using namespace dagsel;
+using llvm::ArrayRef;
+
+namespace {
+
+constexpr int64_t StackAlign = 16;
+
+SDValue lowerDynamicAlloca(SelectionDAG &DAG, const NodeDesc &Desc) {
+  auto RoundUp = [&](SDValue V, int64_t Align) {
+    return DAG.getNodeWithImm(
+        ISD::AND, DAG.getNodeWithImm(ISD::ADD, V, Align - 1), -Align);
+  };
+  // Room for the argument area lies below, so it is the address that is aligned
+  // and not the stack pointer.
+  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
+  SDValue Size = DAG.getNodeWithImm(ISD::ADD, RoundUp(Desc.Ops[0], StackAlign),
+                                    Align - StackAlign);
+  SDValue Space = DAG.getNode(X86ISD::GROW_STACK, MVT::i64, Size);
+  return Align == StackAlign ? Space : RoundUp(Space, Align);
+}
+
+SDValue loadWord(SelectionDAG &DAG, SDValue Address) {
+  return DAG.getLoad(MVT::i64, Address, MemOperand::aligned(8));
+}
+
+SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
+  constexpr uint64_t MaxDepth = 1024;
+  if (Depth > MaxDepth)
+    return DAG.fail("a frame more than 1024 calls up is asked for", MVT::i64);
+  SDValue Frame = DAG.getNode(X86ISD::FRAME_POINTER, MVT::i64);
+  for (; Depth != 0; --Depth)
+    Frame = loadWord(DAG, Frame);
+  return Frame;
+}
+
+SDValue getReturnAddress(SelectionDAG &DAG, uint64_t Depth) {
+  if (Depth != 0)
+    return loadWord(DAG,
+                    DAG.getMemBasePlusOffset(getFrameAddress(DAG, Depth), 8));
+  return loadWord(DAG, DAG.getFrameIndex(DAG.addFrameObject(
+                           {.Size = 8,
+                            .Offset = -8,
+                            .Log2Align = 3,
+                            .Role = FrameObject::IncomingArgument})));
+}
+
+/// No value for an operation that takes a compare-and-swap loop.
+SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
+  switch (MemOperand::unpack(Desc.Payload).Operation) {
+  case AtomicOperation::Swap:
+    return DAG.getNode(X86ISD::EXCHANGE, Desc.VT, Desc.Ops);
+  case AtomicOperation::Add:
+    return DAG.getNode(X86ISD::EXCHANGE_ADD, Desc.VT, Desc.Ops);
+  case AtomicOperation::Sub:
+    return DAG.getNode(X86ISD::EXCHANGE_ADD, Desc.VT,
+                       DAG.getNegative(Desc.Ops[0]), Desc.Ops[1]);
+  default:
+    return {};
+  }
+}
+
+} // namespace
+
+SDValue X86Lowering::lowerThreadLocal(SelectionDAG &DAG,
+                                      SymbolId Variable) const {
+  const Symbol &Info = DAG.getModule()[Variable];
+  TLSModel Model = Info.ThreadLocal;
+  if (!IsPIC)
+    Model = std::max(Model, Info.IsDSOLocal ? TLSModel::LocalExec
+                                            : TLSModel::InitialExec);
+  SDValue Name = DAG.getGlobalAddress(Variable);
+  if (Model == TLSModel::LocalExec)
+    return DAG.getNode(X86ISD::TLS_LOCAL_EXEC, MVT::i64, Name);
+  if (Model == TLSModel::InitialExec)
+    return DAG.getNode(X86ISD::TLS_INITIAL_EXEC, MVT::i64, Name);
+  return DAG.getNode(X86ISD::TLS_GENERAL_DYNAMIC, MVT::i64, Name,
+                     DAG.getExternalSymbol("__tls_get_addr"));
+}
+
+std::optional<ValuePair>
+X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
+  MVT OperandVT = Desc.Ops.empty() ? MVT() : DAG.getType(Desc.Ops[0]);
+  if (Desc.VT.isVector() || OperandVT.isVector())
+    return lowerX86VectorOperation(*this, DAG, Desc);
+
+  switch (Desc.Opc) {
+  case ISD::DYNAMIC_STACKALLOC:
+    return {{lowerDynamicAlloca(DAG, Desc)}};
+  case ISD::FRAMEADDR:
+    return {{getFrameAddress(DAG, Desc.Payload)}};
+  case ISD::RETURNADDR:
+    return {{getReturnAddress(DAG, Desc.Payload)}};
+  case ISD::TLS_ADDRESS:
+    return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
+  case ISD::VAARG:
+    return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
+  case ISD::VACOPY:
+    lowerVACopy(DAG, Desc.Ops[0], Desc.Ops[1]);
+    return {{DAG.getChain()}};
+  case ISD::ATOMIC_RMW:
+    if (SDValue Old = lowerAtomicUpdate(DAG, Desc))
+      return {{Old}};
+    return std::nullopt;
+  default:
+    if (Desc.VT == MVT::f80 || OperandVT == MVT::f80)
+      return {{lowerLongDouble(DAG, Desc)}};
+    return std::nullopt;
+  }
+}
+
+SDValue X86Lowering::combineNode(SelectionDAG &DAG,
+                                 const NodeDesc &Desc) const {
+  return combineX86VectorNode(*this, DAG, Desc);
+}
+
+std::optional<SDValue>
+X86Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
+                            ArrayRef<SDValue> Args) const {
+  return buildX86VectorIntrinsic(*this, DAG, Name, VT, Args);
+}
+
+void X86Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,
+                                                SDValue V,
+                                                llvm::KnownBits &Known,
+                                                unsigned Depth) const {
+  computeKnownBitsForX86VectorNode(DAG, V, Known, Depth);
+}
+
+unsigned X86Lowering::computeNumSignBitsForTargetNode(const SelectionDAG &DAG,
+                                                      SDValue V,
+                                                      unsigned Depth) const {
+  return computeNumSignBitsForX86VectorNode(DAG, V, Depth);
+}

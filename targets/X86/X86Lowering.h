@@ -1,0 +1,63 @@
+// The System V calling convention, and the operations that x86-64 builds
+// itself.
+#pragma once
+
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+namespace dagsel {
+
+class X86Lowering final : public TargetLowering {
+public:
+  X86Lowering(const LoweringTables &Tables, FeatureMask Features, bool IsPIC)
+      : TargetLowering(Tables, Features, DataLayout()), IsPIC(IsPIC) {}
+
+  // X86Lowering.cpp
+
+  std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
+                                          const NodeDesc &Desc) const override;
+  SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const override;
+  std::optional<SDValue>
+  buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
+                 llvm::ArrayRef<SDValue> Args) const override;
+  void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
+                                     llvm::KnownBits &Known,
+                                     unsigned Depth) const override;
+  unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
+                                           unsigned Depth) const override;
+  bool allowsMisalignedAccess(MVT /*VT*/) const override { return true; }
+
+  // X86CallingConvention.cpp
+
+  MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
+                     bool IsResult) const override;
+  ArgumentUsage
+  layOutArguments(const Signature &Sig,
+                  llvm::MutableArrayRef<ArgPart> Parts) const override;
+  bool layOutResults(const Signature &Sig,
+                     llvm::MutableArrayRef<ArgPart> Parts) const override;
+  PhysReg getSRetResultRegister() const override;
+  ExtraRegister getVariadicCallRegister(SelectionDAG &DAG,
+                                        ArgumentUsage Used) const override;
+  void getVariadicRegisters(ArgumentUsage Fixed,
+                            std::vector<ExtraRegister> &Regs) const override;
+  SDValue
+  saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
+                        llvm::ArrayRef<ExtraRegister> Regs) const override;
+  void lowerVAStart(SelectionDAG &DAG, SDValue List, ArgumentUsage Fixed,
+                    SDValue SaveArea) const override;
+
+  // X86LongDouble.cpp
+
+  void sendSpecialResult(SelectionDAG &DAG, SDValue Value) const override;
+  SDValue receiveSpecialResult(SelectionDAG &DAG, MVT VT) const override;
+
+private:
+  SDValue lowerThreadLocal(SelectionDAG &DAG, SymbolId Variable) const;
+  static SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT);
+  static void lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From);
+  static SDValue lowerLongDouble(SelectionDAG &DAG, const NodeDesc &Desc);
+
+  bool IsPIC;
+};
+
+} // namespace dagsel
