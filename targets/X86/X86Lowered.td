@@ -32,10 +32,10 @@ def tlsInitialExec : TargetNode<"TLS_INITIAL_EXEC", SDTPtrUnaryOp>;
 def tlsGeneralDynamic
     : TargetNode<"TLS_GENERAL_DYNAMIC", SDTUniform<1, 2, [SDTCisPtrTy<0>]>>;
 
-class SymbolWith<string flag> : ComplexPattern<iPTR, 1, "selectSymbolWith<X86::"#flag#">">;
-def tpoff : SymbolWith<"MO_TPOFF">;
-def gottpoff : SymbolWith<"MO_GOTTPOFF">;
-def tlsgd : SymbolWith<"MO_TLSGD">;
+// As in X86.h.
+defvar MO_TPOFF = 3;
+defvar MO_GOTTPOFF = 4;
+defvar MO_TLSGD = 5;
 
 /// The first word of a thread's block holds the address of that block.
 def MOV64fs : X86Inst<(outs GR64:$dst), (ins i64mem:$src), "movq\t%fs:$src, $dst",
@@ -49,10 +49,12 @@ def TLSCALL : X86Inst<(outs InRAX:$dst), (ins symbol:$var, symbol:$to),
     (encode (rawBytes 4, 0x66488D3D), (relative $var),
             (rawBytes 4, 0x666648E8), (relative $to))>;
 
-def : Pat<(tlsLocalExec tpoff:$var), (LEA64r (ops $var, ThreadPointer, 0))>;
-def : Pat<(tlsInitialExec gottpoff:$var),
-          (ADD64rr ThreadPointer, (MOV64got (ops $var, zero_reg, 0)))>;
-def : Pat<(tlsGeneralDynamic tlsgd:$var, callee:$to), (TLSCALL $var, $to)>;
+def : Pat<(tlsLocalExec globaladdr:$var),
+          (LEA64r (ops (symbolOf $var, MO_TPOFF), ThreadPointer, 0))>;
+def : Pat<(tlsInitialExec globaladdr:$var),
+          (ADD64rr ThreadPointer, (MOV64got (ops (symbolOf $var, MO_GOTTPOFF), zero_reg, 0)))>;
+def : Pat<(tlsGeneralDynamic globaladdr:$var, callee:$to),
+          (TLSCALL (symbolOf $var, MO_TLSGD), $to)>;
 
 // Atomics. Only a later load can pass a store, and only sequential consistency
 // forbids that.
