@@ -273,8 +273,8 @@ const char *Checker::findFault(const Facts &State,
     for (unsigned Other = 0; Old[No].IsDef && Other != Old.size(); ++Other) {
       bool IsTied =
           Other < Desc.NumOperands && Desc.OperandList[Other].TiedTo == int(No);
-      bool MustDiffer = Old[Other].IsDef ||
-                        ((Wanted.Flags & OperandDesc::EarlyClobber) && !IsTied);
+      bool MustDiffer =
+          Old[Other].IsDef || (Wanted.isEarlyClobber() && !IsTied);
       if (Other != No && Old[Other].isVirtual() && MustDiffer &&
           (getUnits(Where) & getUnits(getPlace(New[Other]))))
         return "a def overlaps another operand";

@@ -62,6 +62,11 @@ struct OperandDesc {
   PhysReg FixedReg;
   /// For a use: the def that must get the same register, or -1.
   int8_t TiedTo;
+
+  bool isPredicate() const { return (Flags & Predicate) != 0; }
+  bool isOptionalDef() const { return (Flags & OptionalDef) != 0; }
+  bool isEarlyClobber() const { return (Flags & EarlyClobber) != 0; }
+  bool isTied() const { return TiedTo >= 0; }
 };
 
 /// Opcodes that every target has, before its own.
@@ -96,6 +101,7 @@ struct InstrDesc {
   uint16_t MemoryForm;
   /// For a branch: the form with a longer reach, or INVALID.
   uint16_t RelaxedForm;
+  /// Zero for none; the target's SchedClass records are numbered from one.
   uint16_t SchedClass;
   uint8_t MemoryOperand, MemorySize;
   uint8_t NumOperands, NumDefs;
@@ -109,6 +115,13 @@ struct InstrDesc {
 
   llvm::ArrayRef<OperandDesc> operands() const {
     return {OperandList, NumOperands};
+  }
+  /// The first slot of the predicate, or -1.
+  int findFirstPredOperandIdx() const {
+    for (int No = 0; No != NumOperands; ++No)
+      if (OperandList[No].isPredicate())
+        return No;
+    return -1;
   }
   bool isConditionalBranch() const {
     return isBranch() && !isBarrier() && !isIndirectBranch();

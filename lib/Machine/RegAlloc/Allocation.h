@@ -209,7 +209,7 @@ inline int getTiedDef(const MachineInstr &MI, const InstrDesc &Desc,
 
 inline bool isEarlyClobber(const InstrDesc &Desc, unsigned OperandNo) {
   return OperandNo < Desc.NumOperands &&
-         (Desc.OperandList[OperandNo].Flags & OperandDesc::EarlyClobber);
+         Desc.OperandList[OperandNo].isEarlyClobber();
 }
 
 } // namespace dagsel::regalloc
