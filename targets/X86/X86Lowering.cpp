@@ -6,6 +6,8 @@
 
 #include "dagsel/Module/Module.h"
 
+#include "llvm/ADT/Twine.h"
+
 using namespace dagsel;
 using llvm::ArrayRef;
 
