@@ -19,6 +19,8 @@
 
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <boost/container/small_vector.hpp>
 
 namespace dagsel {
@@ -26,8 +28,8 @@ namespace dagsel {
 class CallLowering;
 class SwitchLowering;
 
-/// A list that converts to an ArrayRef.
-using PartList = boost::container::small_vector<SDValue, 8>;
+/// Boost's small_vector draws false warnings from g++ 12 when it is returned.
+using PartList = llvm::SmallVector<SDValue, 8>;
 
 struct PartLayout {
   MVT PartVT;
