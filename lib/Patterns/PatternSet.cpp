@@ -89,9 +89,9 @@ void PatternSet::addSource(SourcePattern Pattern) {
     }
     AnySuits = true;
     std::as_const(Tree).walk([&](const PatternNode &N) {
-      Added.MayLoad |= N.hasProperty("SDNPMayLoad");
-      Added.MayStore |= N.hasProperty("SDNPMayStore");
-      Added.HasSideEffects |= N.hasProperty("SDNPSideEffect");
+      Added.Implies.MayLoad |= N.hasProperty("SDNPMayLoad");
+      Added.Implies.MayStore |= N.hasProperty("SDNPMayStore");
+      Added.Implies.HasSideEffects |= N.hasProperty("SDNPSideEffect");
     });
     std::vector<const Record *> RootNodes;
     if (Tree.Role == PatternNode::Operator)
@@ -137,6 +137,7 @@ void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
   if (KeyIsOperand && Tree.Role == PatternNode::Complex)
     PrintFatalError(Pattern.Def, "a ComplexPattern cannot be the root for '" +
                                      Root->getName() + "'");
+  Pattern.IsOrdered |= ISD::hasTrait(Opc, ISD::Effect);
   RootRules &Rules = Roots[Opc];
   Rules.Node = Root;
   Rules.KeySlot = KeyIsOperand;

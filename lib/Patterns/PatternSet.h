@@ -35,14 +35,20 @@ struct StepOperands {
   Interner<std::string> Predicates, Transforms, ComplexPatterns;
 };
 
+struct Effects {
+  bool MayLoad = false, MayStore = false, HasSideEffects = false;
+};
+
 /// A Pattern record, or the Pattern field of an Instruction.
 struct SourcePattern {
   const llvm::Record *Def = nullptr;
   const llvm::Init *Source = nullptr;
   std::vector<const llvm::Init *> Results;
   /// The opcodes that it emits, in order.
-  std::vector<unsigned> Instrs;
-  bool MayLoad = false, MayStore = false, HasSideEffects = false;
+  std::vector<unsigned> Instrs{};
+  Effects Implies{};
+  /// Its root is on the chain.
+  bool IsOrdered = false;
 };
 
 struct Test {

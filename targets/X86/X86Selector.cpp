@@ -8,8 +8,6 @@
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
 
-#include "llvm/Support/MathExtras.h"
-
 namespace dagsel::X86 {
 namespace {
 

@@ -1,7 +1,7 @@
 // -gen-descriptors: the MachineTables of a target.
 
 #include "Output.h"
-#include "Patterns/PatternSet.h"
+#include "Patterns/Effects.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"
@@ -15,12 +15,7 @@ namespace {
 class DescriptorEmitter {
 public:
   explicit DescriptorEmitter(const RecordKeeper &Records)
-      : Target(Records), Patterns(Target) {
-    // Of several instructions, any one might be the one with the effect.
-    for (const SourcePattern &Pattern : Patterns.Sources)
-      if (Pattern.Instrs.size() == 1)
-        SoleResultOf[Target.Instrs[Pattern.Instrs[0]].Def].push_back(&Pattern);
-  }
+      : Target(Records), Inferred(inferEffects(PatternSet(Target))) {}
 
   void run(raw_ostream &OS) {
     emitSourceFileHeader("Register and instruction descriptors", OS);
@@ -57,22 +52,6 @@ private:
                });
   }
 
-  bool inferEffect(const Record *Def, StringRef Field,
-                   bool SourcePattern::*Effect) {
-    bool IsUnset = false;
-    bool Declared = Def->getValueAsBitOrUnset(Field, IsUnset);
-    for (const SourcePattern *Pattern : SoleResultOf[Def]) {
-      if (!(Pattern->*Effect))
-        continue;
-      if (!IsUnset && !Declared)
-        PrintError(Def, "'" + Def->getName() + "' says " + Field +
-                            " = false, but its pattern at " +
-                            locationOf(Pattern->Def) + " implies " + Field);
-      return true;
-    }
-    return Declared;
-  }
-
   bool hasFlag(const InstrModel &Instr, InstrFlag Flag, StringRef Field) {
     auto HasOperand = [&](uint8_t Kind) {
       return any_of(Instr.Slots,
@@ -88,11 +67,11 @@ private:
       return !Def->getValueAsBit("isUnpredicable") &&
              (Def->getValueAsBit(Field) || HasOperand(OperandDesc::Predicate));
     case InstrFlag::MayLoad:
-      return inferEffect(Def, Field, &SourcePattern::MayLoad);
+      return Inferred[Target.numberOf(Def)].MayLoad;
     case InstrFlag::MayStore:
-      return inferEffect(Def, Field, &SourcePattern::MayStore);
+      return Inferred[Target.numberOf(Def)].MayStore;
     case InstrFlag::HasSideEffects:
-      return inferEffect(Def, Field, &SourcePattern::HasSideEffects);
+      return Inferred[Target.numberOf(Def)].HasSideEffects;
     default:
       return Def->getValueAsBit(Field);
     }
@@ -181,8 +160,7 @@ private:
   }
 
   TargetModel Target;
-  PatternSet Patterns;
-  std::map<const Record *, std::vector<const SourcePattern *>> SoleResultOf;
+  std::vector<Effects> Inferred;
 };
 
 } // namespace

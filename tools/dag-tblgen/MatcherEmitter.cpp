@@ -41,7 +41,8 @@ public:
   void run(raw_ostream &OS) {
     checkPatterns(Set);
     emitSourceFileHeader("Matcher table", OS);
-    OS << "namespace dagsel::" << Target.Name << " {\nnamespace {\n\n";
+    OS << "#include \"llvm/Support/MathExtras.h\"\n\nnamespace dagsel::"
+       << Target.Name << " {\nnamespace {\n\n";
     writeFunctions(OS, "bool", "Predicate", Set.Operands.Predicates);
     writeFunctions(OS, "int64_t", "Transform", Set.Operands.Transforms);
     writeSteps(OS);

@@ -1,0 +1,26 @@
+// -check: every check that the generators make, and a count of what passed.
+
+#include "Patterns/DecisionTree.h"
+#include "Patterns/Effects.h"
+
+#include "llvm/TableGen/Record.h"
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace dagsel::tblgen;
+
+static void check(const RecordKeeper &Records, raw_ostream &OS) {
+  TargetModel Target(Records);
+  PatternSet Set(Target);
+  checkPatterns(Set);
+  inferEffects(Set);
+  DecisionTree Tree(Set);
+  OS << Target.Name << ": " << Target.Instrs.size() << " instructions, "
+     << Set.Sources.size() << " patterns, " << Tree.Steps.size()
+     << " matcher steps, " << Set.Operands.Predicates.values().size()
+     << " predicates\n";
+}
+
+static TableGen::Emitter::Opt Option("check", check,
+                                     "Check the description (the default)",
+                                     /*ByDefault=*/true);
