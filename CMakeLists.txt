@@ -28,5 +28,6 @@ add_subdirectory(targets)
 
 if(DAGSEL_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(test)
 endif()
