@@ -48,6 +48,7 @@ def ADDI : RI<(add $a, simm8:$b)>;
 def ADD2 : RR<(i32 (plusDoubled $a, $b))>;
 def SUB : RR<(i32 (sub $a, $b))>;
 def : Pat<(sub $a, simm8:$b), (ADDI $a, (negated $b))>;
+def : Pat<(sub i32:$a, 256), (ADDI (ADDI $a, -128), -128)>;
 def SHL : RR<(i32 (shl $a, $b))>;
 def SHLI : RI<(shl $a, uimm4:$b)>;
 def SRL : RR<(i32 (srl $a, $b))>;
