@@ -8,6 +8,7 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
 
 #include <random>
@@ -272,7 +273,9 @@ TEST_CASE("the factored table picks what trying each pattern in turn does") {
     }
     REQUIRE(!contains(F.select({Values.back()}), "cannot select"));
     for (size_t I = 1; I != F.MF.Instrs.size(); ++I)
-      REQUIRE(F.Trace.Roots[F.Trace.RootOfInstr[I]].getMatch()->Name.str() ==
-              F.MF.getDesc(F.MF.Instrs[I]).Name);
+      REQUIRE(llvm::is_contained(
+          llvm::split(F.Trace.Roots[F.Trace.RootOfInstr[I]].getMatch()->Name,
+                      ", "),
+          F.MF.getDesc(F.MF.Instrs[I]).Name));
   }
 }
