@@ -60,6 +60,8 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
     Enabled[Feature] = IsOn;
     llvm::X86::updateImpliedFeatures(Feature, IsOn, Enabled);
   };
+  // LLVM's list for the baseline processor leaves it out.
+  Set("sse2", true);
   llvm::SmallVector<StringRef, 64> OfCPU;
   llvm::X86::getFeaturesForCPU(CPU, OfCPU);
   for (StringRef Feature : OfCPU)
