@@ -9,14 +9,14 @@ struct KnownBits;
 
 namespace dagsel {
 
-class X86Lowering;
+class TargetLowering;
 
 /// For a `Custom` request with a vector result or operand.
-std::optional<ValuePair> lowerX86VectorOperation(const X86Lowering &TLI,
+std::optional<ValuePair> lowerX86VectorOperation(const TargetLowering &TLI,
                                                  SelectionDAG &DAG,
                                                  const NodeDesc &Desc);
 
-SDValue combineX86VectorNode(const X86Lowering &TLI, SelectionDAG &DAG,
+SDValue combineX86VectorNode(const TargetLowering &TLI, SelectionDAG &DAG,
                              const NodeDesc &Desc);
 
 /// The TargetLowering hooks of the same names, for the nodes of X86Vector.td.
@@ -27,7 +27,7 @@ unsigned computeNumSignBitsForX86VectorNode(const SelectionDAG &DAG, SDValue V,
                                             unsigned Depth);
 
 /// The TargetLowering hook `buildIntrinsic`.
-std::optional<SDValue> buildX86VectorIntrinsic(const X86Lowering &TLI,
+std::optional<SDValue> buildX86VectorIntrinsic(const TargetLowering &TLI,
                                                SelectionDAG &DAG,
                                                llvm::StringRef Name, MVT VT,
                                                llvm::ArrayRef<SDValue> Args);

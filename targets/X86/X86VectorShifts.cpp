@@ -1,0 +1,170 @@
+// Shifts of lanes. SSE shifts all lanes by one amount, has no shift of bytes,
+// and no arithmetic shift of 64 bits.
+#include "X86VectorBuilder.h"
+
+#include "dagsel/SelectionDAG/Analysis.h"
+
+#include <boost/container/static_vector.hpp>
+
+namespace dagsel::X86 {
+
+using Mask = boost::container::static_vector<int, 16>;
+
+/// Whether all lanes of `Bytes` bytes are equal, in a vector that the shuffle
+/// lowering made.
+static bool isSplat(const VectorBuilder &B, SDValue V, unsigned Bytes) {
+  const SelectionDAG &DAG = B.DAG;
+  const Node *N = &DAG[B.peek(V)];
+  if (N->Opc == X86ISD::PSHUFB)
+    return Bytes == 1 && getSplatValue(DAG, N->Ops[1], /*AllowUndefs=*/false) &&
+           DAG[N->Ops[1]].VT == MVT::v16i8;
+  if (N->Opc != X86ISD::PSHUFD)
+    return false;
+  if (Bytes == 8)
+    return N->Payload % 0x11 == 0;
+  if (N->Payload % 0x55 != 0)
+    return false;
+  for (unsigned Half = 2; Half >= Bytes; Half /= 2) {
+    N = &DAG[N->Ops[0]];
+    if ((N->Opc != X86ISD::UNPCKL && N->Opc != X86ISD::UNPCKH) ||
+        N->VT != lanesOf(8 * Half) || N->Ops[0] != N->Ops[1])
+      return false;
+  }
+  return true;
+}
+
+/// Extends the sign of lanes that were shifted right like `SignBits`.
+static SDValue restoreSign(const VectorBuilder &B, MVT VT, SDValue Shifted,
+                           SDValue SignBits) {
+  return B.apply(ISD::SUB, VT, B.apply(ISD::XOR, VT, Shifted, SignBits),
+                 SignBits);
+}
+
+static SDValue shiftByConstant(const VectorBuilder &B, ISD::NodeType Opc,
+                               MVT VT, SDValue V, unsigned Amount) {
+  SelectionDAG &DAG = B.DAG;
+  unsigned Bits = VT.getScalarSizeInBits();
+  if (Amount == 0)
+    return V;
+  if (Opc == ISD::SHL && Amount == 1 && Bits == 8)
+    return DAG.getNode(ISD::ADD, VT, V, V);
+  if (Opc == ISD::SRA && Bits == 64) {
+    SDValue High = B.apply(ISD::SRA, MVT::v4i32, V, std::min(Amount, 31U));
+    if (Amount == 63)
+      return B.shuffle(VT, High, {}, {1, 1, 3, 3});
+    if (Amount < 32)
+      return B.shuffle(VT, B.apply(ISD::SRL, VT, V, Amount), High,
+                       {0, 5, 2, 7});
+    return B.shuffle(VT, B.apply(ISD::SRA, MVT::v4i32, V, Amount - 32), High,
+                     {1, 5, 3, 7});
+  }
+  if (Bits != 8)
+    return B.unary(Opc == ISD::SHL   ? X86ISD::VSHLI
+                   : Opc == ISD::SRL ? X86ISD::VSRLI
+                                     : X86ISD::VSRAI,
+                   VT, V, Amount);
+  if (Opc != ISD::SRA)
+    return B.apply(ISD::AND, VT, B.apply(Opc, MVT::v8i16, V, Amount),
+                   Opc == ISD::SHL ? 0xff << Amount : 0xff >> Amount);
+  if (Amount == 7)
+    return B.binary(X86ISD::PCMPGT, VT, DAG.getConstant(0, VT), V);
+  SDValue Shifted = B.apply(ISD::SRL, VT, V, Amount);
+  return restoreSign(B, VT, Shifted, DAG.getConstant(0x80 >> Amount, VT));
+}
+
+/// `Count` has the amount in its low 64 bits.
+static SDValue shiftByCount(const VectorBuilder &B, ISD::NodeType Opc, MVT VT,
+                            SDValue V, SDValue Count) {
+  SelectionDAG &DAG = B.DAG;
+  unsigned Bits = VT.getScalarSizeInBits();
+  if (Opc == ISD::SRA && (Bits == 8 || Bits == 64)) {
+    SDValue Shifted = shiftByCount(B, ISD::SRL, VT, V, Count);
+    SDValue Signs = DAG.getConstant(uint64_t{1} << (Bits - 1), VT);
+    return restoreSign(B, VT, Shifted,
+                       shiftByCount(B, ISD::SRL, VT, Signs, Count));
+  }
+  if (Bits != 8)
+    return B.binary(Opc == ISD::SHL   ? X86ISD::VSHL
+                    : Opc == ISD::SRL ? X86ISD::VSRL
+                                      : X86ISD::VSRA,
+                    VT, V, Count);
+  // One byte of a shifted word of ones has the bits that stay in their lane.
+  SDValue Ones = shiftByCount(B, Opc, MVT::v8i16,
+                              DAG.getAllOnesConstant(MVT::v8i16), Count);
+  SDValue Kept = B.shuffle(VT, Ones, {}, Mask(16, Opc == ISD::SRL));
+  return B.apply(ISD::AND, VT, shiftByCount(B, Opc, MVT::v8i16, V, Count),
+                 Kept);
+}
+
+/// Shifts every lane by the amount in one lane.
+static SDValue shiftByLane(const VectorBuilder &B, const NodeDesc &Desc,
+                           int Lane) {
+  SDValue Amounts = Desc.Ops[1];
+  if (B.DAG.getOpcode(Amounts) == ISD::BUILD_VECTOR)
+    return shiftByConstant(B, Desc.Opc, Desc.VT, Desc.Ops[0],
+                           B.DAG[B.DAG.getOperand(Amounts, Lane)].Payload %
+                               Desc.VT.getScalarSizeInBits());
+  Mask Count(Desc.VT.getNumLanes() / 2, ZeroLane);
+  Count.resize(Desc.VT.getNumLanes(), AnyLane);
+  Count[0] = Lane;
+  return shiftByCount(B, Desc.Opc, Desc.VT, Desc.Ops[0],
+                      B.shuffle(MVT::v2i64, Amounts, {}, Count));
+}
+
+/// For two or four lanes.
+static SDValue shiftEachLane(const VectorBuilder &B, const NodeDesc &Desc) {
+  std::array<SDValue, 4> Shifted;
+  for (int Lane = 0; Lane != static_cast<int>(Desc.VT.getNumLanes()); ++Lane)
+    Shifted[Lane] = shiftByLane(B, Desc, Lane);
+  if (Desc.VT == MVT::v2i64)
+    return B.shuffle(Desc.VT, Shifted[0], Shifted[1], {0, 3});
+  SDValue Low = B.shuffle(Desc.VT, Shifted[0], Shifted[1], {0, 1, 4, 5});
+  SDValue High = B.shuffle(Desc.VT, Shifted[2], Shifted[3], {2, 3, 6, 7});
+  return B.shuffle(Desc.VT, Low, High, {0, 3, 4, 7});
+}
+
+/// Each bit of the amount chooses whether a lane takes a constant shift.
+static SDValue shiftBitByBit(const VectorBuilder &B, const NodeDesc &Desc) {
+  SelectionDAG &DAG = B.DAG;
+  SDValue V = Desc.Ops[0];
+  for (unsigned Step = Desc.VT.getScalarSizeInBits() / 2; Step != 0;
+       Step /= 2) {
+    SDValue Bit = DAG.getNodeWithImm(ISD::AND, Desc.Ops[1], Step);
+    SDValue Stays =
+        DAG.getSetCC(Bit, DAG.getConstant(0, Desc.VT), ISD::SETEQ, Desc.VT);
+    V = DAG.getSelect(Stays, V, shiftByConstant(B, Desc.Opc, Desc.VT, V, Step));
+  }
+  return V;
+}
+
+/// 2 to the power of each lane, which is a float with that exponent. For 31 the
+/// conversion overflows, to just the right bits.
+static SDValue getPowersOfTwo(const VectorBuilder &B, SDValue Amounts) {
+  constexpr int FractionBits = 23, One = 0x3f800000;
+  SDValue Exponents = B.apply(ISD::SHL, MVT::v4i32, Amounts, FractionBits);
+  return B.unary(X86ISD::CVTTPS2DQ, MVT::v4i32,
+                 B.apply(ISD::ADD, MVT::v4i32, Exponents, One));
+}
+
+SDValue VectorBuilder::lowerShift(const NodeDesc &Desc) const {
+  MVT VT = Desc.VT;
+  unsigned Bits = VT.getScalarSizeInBits();
+  SDValue V = Desc.Ops[0], Amounts = Desc.Ops[1];
+  if (std::optional<uint64_t> Amount = getConstantOrSplatValue(DAG, Amounts))
+    return shiftByConstant(*this, Desc.Opc, VT, V, *Amount % Bits);
+  if (isSplat(*this, Amounts, Bits / 8))
+    return shiftByLane(*this, Desc, 0);
+  if (Desc.Opc == ISD::SHL && Bits != 64 &&
+      isBuildVectorOfConstants(DAG, Amounts)) {
+    boost::container::static_vector<SDValue, 16> Factors;
+    for (SDValue Lane : DAG.operands(Amounts))
+      Factors.push_back(DAG.getConstant(uint64_t{1} << DAG[Lane].Payload % Bits,
+                                        VT.getScalarType()));
+    return DAG.getNode(ISD::MUL, VT, V, DAG.getBuildVector(VT, Factors));
+  }
+  if (Desc.Opc == ISD::SHL && Bits == 32)
+    return DAG.getNode(ISD::MUL, VT, V, getPowersOfTwo(*this, Amounts));
+  return Bits >= 32 ? shiftEachLane(*this, Desc) : shiftBitByBit(*this, Desc);
+}
+
+} // namespace dagsel::X86

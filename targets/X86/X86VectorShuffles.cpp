@@ -1,0 +1,618 @@
+// Turns a shuffle into SSE instructions.
+//
+// A shuffle is kept as the source of each of its 16 bytes, so the type that it
+// was asked at does not matter. The forms are tried cheapest first. A form that
+// takes several instructions asks for simpler shuffles: of wider lanes, without
+// zeros, or with fewer inputs, which is why the recursion ends.
+#include "X86VectorBuilder.h"
+
+#include "dagsel/SelectionDAG/Analysis.h"
+
+#include <boost/container/static_vector.hpp>
+
+#include <algorithm>
+
+namespace dagsel::X86 {
+namespace {
+
+using llvm::ArrayRef;
+
+constexpr int NumBytes = 16;
+using Mask = boost::container::static_vector<int, NumBytes>;
+
+Mask toBytes(ArrayRef<int> Lanes) {
+  int Width = NumBytes / static_cast<int>(Lanes.size());
+  Mask Bytes;
+  for (int Lane : Lanes)
+    for (int Byte = 0; Byte != Width; ++Byte)
+      Bytes.push_back(Lane < 0 ? Lane : Lane * Width + Byte);
+  return Bytes;
+}
+
+/// Gives a value to what had none yet. Returns whether it now has this one.
+bool agree(int &Known, int Value) {
+  if (Known == AnyLane)
+    Known = Value;
+  return Known == Value;
+}
+
+/// The same shuffle in lanes of `Width` bytes, or an empty mask.
+Mask toLanes(const Mask &Bytes, int Width) {
+  Mask Lanes(NumBytes / Width, AnyLane);
+  for (int I = 0; I != NumBytes; ++I) {
+    int M = Bytes[I];
+    if (M != AnyLane && ((M >= 0 && M % Width != I % Width) ||
+                         !agree(Lanes[I / Width], M < 0 ? M : M / Width)))
+      return {};
+  }
+  return Lanes;
+}
+
+bool isIdentity(ArrayRef<int> Lanes) {
+  for (int I = 0; I != std::ssize(Lanes); ++I)
+    if (Lanes[I] != AnyLane && Lanes[I] != I)
+      return false;
+  return true;
+}
+
+/// The distinct lanes that a mask reads, in order of appearance.
+Mask getLanesRead(ArrayRef<int> Lanes) {
+  Mask Read;
+  for (int M : Lanes)
+    if (M >= 0 && std::ranges::count(Read, M) == 0)
+      Read.push_back(M);
+  return Read;
+}
+
+int positionOf(ArrayRef<int> Lanes, int Lane) {
+  return static_cast<int>(std::ranges::find(Lanes, Lane) - Lanes.begin());
+}
+
+/// The immediate of PSHUFD and its kin. A splat stays one.
+unsigned encodeFourLanes(ArrayRef<int> Lanes) {
+  Mask Read = getLanesRead(Lanes);
+  unsigned Imm = 0;
+  for (int I = 0; I != 4; ++I)
+    Imm |= (Read.size() == 1 ? Read[0]
+            : Lanes[I] < 0   ? I
+                             : Lanes[I]) %
+               4
+           << 2 * I;
+  return Imm;
+}
+
+class Shuffle : VectorBuilder {
+public:
+  Shuffle(const VectorBuilder &Builder, bool IsFloat, SDValue A, SDValue B,
+          ArrayRef<int> Lanes);
+  /// The result may have any vector type.
+  SDValue lower() const;
+
+private:
+  /// Where an operand of an instruction comes from: 0, 1, ZeroLane or AnyLane.
+  using Source = int;
+
+  /// An unpack of the low or high halves, and a shuffle of its pairs of lanes.
+  struct Unpack {
+    std::array<Source, 2> Operands{AnyLane, AnyLane};
+    int Half = AnyLane;
+    Mask Pairs;
+  };
+
+  SDValue get(SDValue A, SDValue B, ArrayRef<int> Lanes) const {
+    return Shuffle(*this, IsFloat, A, B, Lanes).lower();
+  }
+  SDValue permute(SDValue V, ArrayRef<int> Lanes) const {
+    return get(V, {}, Lanes);
+  }
+  SDValue getSource(Source S) const {
+    return S < 0 ? DAG.getConstant(0, MVT::v4i32) : Inputs[S];
+  }
+  /// Whether an operand can give `Byte` as what the mask calls `M`.
+  static bool supply(Source &Operand, int Byte, int M) {
+    if (M < 0)
+      return M == AnyLane || agree(Operand, ZeroLane);
+    return M % NumBytes == Byte && agree(Operand, M / NumBytes);
+  }
+  template <typename ByteFn> SDValue getByteConstant(ByteFn ValueAt) const;
+  /// The mask, with `Other` in place of each byte that `Keeps` rejects.
+  template <typename Filter> Mask select(int Other, Filter Keeps) const;
+  /// Shuffles the bytes of each key apart, and joins the results by OR. Gives
+  /// no value if there are more than `MaxKeys`.
+  template <typename KeyFn> SDValue splitBy(size_t MaxKeys, KeyFn KeyOf) const;
+  bool isInPlace() const;
+
+  SDValue asConstant() const;
+  SDValue asFourLanes() const;
+  SDValue asLowLane() const;
+  std::optional<Unpack> matchUnpack(int LaneWidth) const;
+  SDValue emitUnpack(const Unpack &Form, int LaneWidth) const;
+  SDValue asUnpack() const;
+  SDValue asUnpackAndShuffle() const;
+  SDValue asShift() const;
+  SDValue asBlend() const;
+  SDValue asShufps() const;
+  SDValue asRotate() const;
+  SDValue prepareToPack(SDValue V, int Stride, int Size, int Offset) const;
+  SDValue pack(SDValue A, SDValue B, int Stride, int Size) const;
+  SDValue asPack() const;
+  SDValue clearZeros() const;
+  SDValue asTwoShufps() const;
+  SDValue asByteLookup() const;
+  SDValue permuteWithinHalves(SDValue V, ArrayRef<int> Words) const;
+  SDValue permuteDwordsThenWords(SDValue V, ArrayRef<int> Words) const;
+  SDValue permuteWords() const;
+  SDValue permuteBytes() const;
+  SDValue mergeNarrowLanes() const;
+
+  std::array<SDValue, 2> Inputs{};
+  Mask Bytes;
+  /// The same in the widest lanes that will do, and their width in bytes.
+  Mask Lanes;
+  int Width = 8;
+  bool IsFloat, HasZeros = false;
+};
+
+} // namespace
+
+Shuffle::Shuffle(const VectorBuilder &Builder, bool IsFloat, SDValue A,
+                 SDValue B, ArrayRef<int> Given)
+    : VectorBuilder(Builder), Bytes(toBytes(Given)), IsFloat(IsFloat) {
+  std::array<SDValue, 2> From{peek(A), B ? peek(B) : SDValue()};
+  std::array<bool, 2> IsZero{isBuildVectorAllZeros(DAG, A),
+                             B && isBuildVectorAllZeros(DAG, B)};
+  for (int &M : Bytes) {
+    if (M >= 0 && IsZero[M / NumBytes])
+      M = ZeroLane;
+    else if (M >= 0 && DAG.isUndef(From[M / NumBytes]))
+      M = AnyLane;
+    HasZeros |= M == ZeroLane;
+    if (M < 0)
+      continue;
+    int Input = Inputs[0] && Inputs[0] != From[M / NumBytes];
+    Inputs[Input] = From[M / NumBytes];
+    M = Input * NumBytes + M % NumBytes;
+  }
+  while ((Lanes = toLanes(Bytes, Width)).empty())
+    Width /= 2;
+}
+
+template <typename ByteFn>
+SDValue Shuffle::getByteConstant(ByteFn ValueAt) const {
+  std::array<SDValue, NumBytes> Values;
+  for (int I = 0; I != NumBytes; ++I)
+    Values[I] = DAG.getConstant(ValueAt(Bytes[I]), MVT::i8);
+  return DAG.getBuildVector(MVT::v16i8, Values);
+}
+
+template <typename Filter> Mask Shuffle::select(int Other, Filter Keeps) const {
+  Mask Kept = Bytes;
+  for (int I = 0; I != NumBytes; ++I)
+    if (Bytes[I] != AnyLane && !Keeps(I))
+      Kept[I] = Other;
+  return Kept;
+}
+
+template <typename KeyFn>
+SDValue Shuffle::splitBy(size_t MaxKeys, KeyFn KeyOf) const {
+  Mask Keys;
+  for (int I = 0; I != NumBytes; ++I)
+    Keys.push_back(Bytes[I] < 0 ? AnyLane : KeyOf(I));
+  Mask Distinct = getLanesRead(Keys);
+  if (Distinct.size() > MaxKeys)
+    return {};
+  SDValue Result;
+  for (int Key : Distinct) {
+    SDValue Part = get(Inputs[0], Inputs[1],
+                       select(ZeroLane, [&](int I) { return Keys[I] == Key; }));
+    Result = Result ? apply(ISD::OR, MVT::v2i64, Result, Part) : Part;
+  }
+  return Result;
+}
+
+bool Shuffle::isInPlace() const {
+  for (int I = 0; I != NumBytes; ++I)
+    if (Bytes[I] >= 0 && Bytes[I] % NumBytes != I)
+      return false;
+  return true;
+}
+
+SDValue Shuffle::asConstant() const {
+  if (!Inputs[0])
+    return HasZeros ? getSource(ZeroLane) : DAG.getUNDEF(MVT::v4i32);
+  if (Inputs[1] || !DAG[Inputs[0]].isLiteralOrVector())
+    return {};
+  llvm::APInt Bits = getBitsOfConstant(DAG, Inputs[0])->Value;
+  return getByteConstant(
+      [&](int M) { return M < 0 ? 0 : Bits.extractBitsAsZExtValue(8, 8 * M); });
+}
+
+/// PSHUFD serves floats too: it saves the copy that SHUFPS would need.
+SDValue Shuffle::asFourLanes() const {
+  if (Inputs[1] || HasZeros || Width < 2)
+    return {};
+  if (Width >= 4)
+    return unary(X86ISD::PSHUFD, MVT::v4i32, Inputs[0],
+                 encodeFourLanes(toLanes(Bytes, 4)));
+  std::array<bool, 2> Changes{};
+  for (int I = 0; I != 8; ++I) {
+    if (Lanes[I] >= 0 && Lanes[I] / 4 != I / 4)
+      return {};
+    Changes[I / 4] |= Lanes[I] >= 0 && Lanes[I] != I;
+  }
+  if (Changes[0] && Changes[1] && has(FeatureSSSE3))
+    return {};
+  return permuteWithinHalves(Inputs[0], Lanes);
+}
+
+/// The first lane, and zeros.
+SDValue Shuffle::asLowLane() const {
+  if (Width < 4 || Lanes[0] != 0 ||
+      getLanesRead(ArrayRef<int>(Lanes).drop_front()).size() != 0)
+    return {};
+  if (Width == 8)
+    return unary(X86ISD::MOVQ, MVT::v2i64, Inputs[0]);
+  const Node &N = DAG[Inputs[0]];
+  if (N.Opc == ISD::SCALAR_TO_VECTOR && N.VT == MVT::v4i32)
+    return DAG.getNode(X86ISD::MOVD, MVT::v4i32, N.Ops[0]);
+  return {};
+}
+
+std::optional<Shuffle::Unpack> Shuffle::matchUnpack(int LaneWidth) const {
+  Mask Narrow = toLanes(Bytes, LaneWidth);
+  int Count = NumBytes / LaneWidth;
+  Unpack Form;
+  Form.Pairs.assign(Count / 2, AnyLane);
+  for (int I = 0; I != Count; ++I) {
+    int M = Narrow[I];
+    if (M >= 0 && (!agree(Form.Operands[I % 2], M / Count) ||
+                   !agree(Form.Half, M % Count / (Count / 2)) ||
+                   !agree(Form.Pairs[I / 2], M % (Count / 2))))
+      return std::nullopt;
+  }
+  for (int I = 0; I != Count; ++I)
+    if (Narrow[I] == ZeroLane && !agree(Form.Pairs[I / 2], ZeroLane) &&
+        !agree(Form.Operands[I % 2], ZeroLane))
+      return std::nullopt;
+  return Form;
+}
+
+SDValue Shuffle::emitUnpack(const Unpack &Form, int LaneWidth) const {
+  auto [First, Second] = Form.Operands;
+  if (Second == ZeroLane && LaneWidth != 8)
+    return unary(Form.Half ? X86ISD::ZEXTH : X86ISD::ZEXTL,
+                 lanesOf(16 * LaneWidth), Inputs[0]);
+  MVT VT = lanesOf(8 * LaneWidth);
+  if (IsFloat && LaneWidth >= 4)
+    VT = LaneWidth == 4 ? MVT::v4f32 : MVT::v2f64;
+  SDValue A = getSource(First == AnyLane ? Second : First);
+  SDValue B = getSource(Second == AnyLane ? First : Second);
+  return binary(Form.Half ? X86ISD::UNPCKH : X86ISD::UNPCKL, VT, A, B);
+}
+
+SDValue Shuffle::asUnpack() const {
+  for (int LaneWidth = Width; LaneWidth != 0; LaneWidth /= 2)
+    if (auto Form = matchUnpack(LaneWidth); Form && isIdentity(Form->Pairs))
+      return emitUnpack(*Form, LaneWidth);
+  return {};
+}
+
+/// Splats of narrow lanes, and extensions by more than one step.
+SDValue Shuffle::asUnpackAndShuffle() const {
+  std::optional<Unpack> Form = Width == 8 ? std::nullopt : matchUnpack(Width);
+  if (!Form)
+    return {};
+  SDValue Unpacked = emitUnpack(*Form, Width);
+  return permute(Unpacked, Form->Pairs);
+}
+
+SDValue Shuffle::asShift() const {
+  if (Inputs[1])
+    return {};
+  int First = positionOf(Bytes, getLanesRead(Bytes)[0]);
+  int Distance = First - Bytes[First];
+  for (int Size = 2; Size <= NumBytes && Distance != 0; Size *= 2) {
+    bool Fits = true;
+    for (int I = 0; I != NumBytes; ++I) {
+      int From = I % Size - Distance;
+      Fits &= Bytes[I] == AnyLane ||
+              Bytes[I] == (From < 0 || From >= Size ? ZeroLane : I - Distance);
+    }
+    bool IsWhole = Size == NumBytes;
+    if (Fits)
+      return unary(Distance > 0 ? X86ISD::VSHLI : X86ISD::VSRLI,
+                   lanesOf(IsWhole ? 8 : 8 * Size), Inputs[0],
+                   std::abs(Distance) * (IsWhole ? 1 : 8));
+  }
+  return {};
+}
+
+SDValue Shuffle::asBlend() const {
+  if (!Inputs[1] || HasZeros || Width < 2 || !isInPlace())
+    return {};
+  bool InWords = Width == 2 || (has(FeatureSSE41) && !IsFloat);
+  Mask Chosen = toLanes(Bytes, InWords ? 2 : 4);
+  unsigned FromSecond = 0, FromFirst = 0;
+  for (int I = 0; I != std::ssize(Chosen); ++I)
+    if (Chosen[I] >= 0)
+      (Chosen[I] == I ? FromFirst : FromSecond) |= 1U << I;
+  if (has(FeatureSSE41))
+    return binary(InWords ? X86ISD::PBLENDW : X86ISD::BLENDPS,
+                  InWords ? MVT::v8i16 : MVT::v4f32, Inputs[0], Inputs[1],
+                  FromSecond);
+  if (InWords || (FromFirst != 1 && (Width != 8 || FromFirst > 3)))
+    return {};
+  return binary(X86ISD::MOVS, FromFirst == 1 ? MVT::v4f32 : MVT::v2f64,
+                Inputs[1], Inputs[0]);
+}
+
+SDValue Shuffle::asShufps() const {
+  if (Width < 4)
+    return {};
+  Mask Dwords = toLanes(Bytes, 4);
+  std::array<Source, 2> Operands{AnyLane, AnyLane};
+  for (int I = 0; I != 4; ++I)
+    if (int M = Dwords[I];
+        M != AnyLane && !agree(Operands[I / 2], M < 0 ? M : M / 4))
+      return {};
+  SDValue Low = getSource(Operands[0]);
+  return binary(X86ISD::SHUFPS, MVT::v4f32, Low, getSource(Operands[1]),
+                encodeFourLanes(Dwords));
+}
+
+SDValue Shuffle::asRotate() const {
+  if (!has(FeatureSSSE3) || HasZeros)
+    return {};
+  int First = positionOf(Bytes, getLanesRead(Bytes)[0]);
+  int Amount = (Bytes[First] - First + NumBytes) % NumBytes;
+  std::array<Source, 2> Operands{AnyLane, AnyLane};
+  for (int I = 0; I != NumBytes; ++I)
+    if (!supply(Operands[(I + Amount) / NumBytes], (I + Amount) % NumBytes,
+                Bytes[I]))
+      return {};
+  SDValue High = getSource(Operands[1]);
+  return binary(X86ISD::PALIGNR, MVT::v16i8, High, getSource(Operands[0]),
+                Amount);
+}
+
+/// Brings the `Size` bytes at `Offset` in each lane of `Stride` bytes into a
+/// range that the packs do not saturate.
+SDValue Shuffle::prepareToPack(SDValue V, int Stride, int Size,
+                               int Offset) const {
+  MVT VT = lanesOf(8 * Stride);
+  if (Size == 1) {
+    V = apply(ISD::SRL, VT, V, 8 * Offset);
+    return maskedValueIsZero(DAG, V, lowBits(8 * Stride) - 0xff)
+               ? V
+               : apply(ISD::AND, VT, V, 0xff);
+  }
+  V = as(VT, V);
+  if (Offset == 0 && computeNumSignBits(DAG, V) > 16)
+    return V;
+  return apply(ISD::SRA, VT, apply(ISD::SHL, VT, V, 16 - 8 * Offset), 16);
+}
+
+SDValue Shuffle::pack(SDValue A, SDValue B, int Stride, int Size) const {
+  if (Stride == 4)
+    A = B = binary(X86ISD::PACKSS, MVT::v8i16, A, B);
+  return Size == 2 ? A : binary(X86ISD::PACKUS, MVT::v16i8, A, B);
+}
+
+/// Every second or fourth narrow lane of two vectors.
+SDValue Shuffle::asPack() const {
+  if (Width > 2 || HasZeros)
+    return {};
+  for (int Stride = 2 * Width; Stride <= 4; Stride *= 2) {
+    int Offset = getLanesRead(Bytes)[0] % Stride / Width * Width;
+    std::array<Source, 2> Operands{AnyLane, AnyLane};
+    bool Fits = true;
+    for (int I = 0; I != NumBytes && Fits; ++I) {
+      int From = I / Width * Stride + Offset + I % Width;
+      Fits = supply(Operands[From / NumBytes % 2], From % NumBytes, Bytes[I]);
+    }
+    if (!Fits)
+      continue;
+    MVT VT = lanesOf(8 * Stride), Packed = lanesOf(8 * Width);
+    SDValue A = as(VT, Inputs[std::max(Operands[0], 0)]);
+    SDValue B = as(VT, Inputs[std::max(Operands[1], 0)]);
+    if (Offset == 0 && Stride == 2 * Width) {
+      unsigned Bits = 8 * Width;
+      if (std::min(computeNumSignBits(DAG, A), computeNumSignBits(DAG, B)) >
+          Bits)
+        return binary(X86ISD::PACKSS, Packed, A, B);
+      if ((Width == 1 || has(FeatureSSE41)) &&
+          maskedValueIsZero(DAG, A, lowBits(Bits) << Bits) &&
+          maskedValueIsZero(DAG, B, lowBits(Bits) << Bits))
+        return binary(X86ISD::PACKUS, Packed, A, B);
+    }
+    if (!Inputs[1] && has(FeatureSSSE3))
+      return {};
+    A = prepareToPack(A, Stride, Width, Offset);
+    return pack(A, prepareToPack(B, Stride, Width, Offset), Stride, Width);
+  }
+  return {};
+}
+
+SDValue Shuffle::clearZeros() const {
+  SDValue V = peek(get(Inputs[0], Inputs[1],
+                       select(AnyLane, [&](int I) { return Bytes[I] >= 0; })));
+  return apply(ISD::AND, DAG.getType(V).changeTypeToInteger(), V,
+               getByteConstant([](int M) { return M < 0 ? 0 : 0xff; }));
+}
+
+SDValue Shuffle::asTwoShufps() const {
+  Mask Dwords = toLanes(Bytes, 4), Gathered(4, AnyLane);
+  std::array<int, 2> Counts{};
+  for (int M : getLanesRead(Dwords))
+    if (int Slot = Counts[M / 4]++; Slot < 2)
+      Gathered[M / 4 * 2 + Slot] = M;
+  if (Counts[0] <= 2 && Counts[1] <= 2) {
+    for (int &M : Dwords)
+      M = M < 0 ? M : positionOf(Gathered, M);
+    return permute(get(Inputs[0], Inputs[1], Gathered), Dwords);
+  }
+  // Three lanes come from one input. The fourth first joins its neighbour.
+  int Major = Counts[1] > 2;
+  int Odd = positionOf(Dwords, Gathered[2 * (1 - Major)]);
+  SDValue Pair = get(Inputs[0], Inputs[1],
+                     {Dwords[Odd], AnyLane, Dwords[Odd ^ 1], AnyLane});
+  for (int &M : Dwords)
+    M %= 4;
+  Dwords[Odd] = 4;
+  Dwords[Odd ^ 1] = 6;
+  SDValue Rest = Inputs[Major];
+  return binary(X86ISD::SHUFPS, MVT::v4f32, Odd < 2 ? Pair : Rest,
+                Odd < 2 ? Rest : Pair, encodeFourLanes(Dwords));
+}
+
+SDValue Shuffle::asByteLookup() const {
+  if (Inputs[1] || !has(FeatureSSSE3))
+    return {};
+  return binary(X86ISD::PSHUFB, MVT::v16i8, Inputs[0],
+                getByteConstant([](int M) { return M < 0 ? 0x80 : M; }));
+}
+
+SDValue Shuffle::permuteWithinHalves(SDValue V, ArrayRef<int> Words) const {
+  for (int Half = 0; Half != 2; ++Half) {
+    Mask Own;
+    for (int M : Words.slice(4 * Half, 4))
+      Own.push_back(M < 0 ? M : M % 4);
+    if (!isIdentity(Own))
+      V = unary(Half ? X86ISD::PSHUFHW : X86ISD::PSHUFLW, MVT::v8i16, V,
+                encodeFourLanes(Own));
+  }
+  return V;
+}
+
+/// Works if each half of the result reads at most two dwords.
+SDValue Shuffle::permuteDwordsThenWords(SDValue V, ArrayRef<int> Words) const {
+  Mask Dwords(4, AnyLane), Within(8, AnyLane);
+  for (int I = 0; I != 8; ++I) {
+    if (Words[I] < 0)
+      continue;
+    int Dword = Words[I] / 2, Slot = I / 2;
+    if (Dwords[Slot ^ 1] == Dword || !agree(Dwords[Slot], Dword))
+      Slot ^= 1;
+    if (!agree(Dwords[Slot], Dword))
+      return {};
+    Within[I] = 2 * Slot + Words[I] % 2;
+  }
+  return permuteWithinHalves(permute(V, Dwords), Within);
+}
+
+SDValue Shuffle::permuteWords() const {
+  if (SDValue Direct = permuteDwordsThenWords(Inputs[0], Lanes))
+    return Direct;
+  // In each half of the input, pair up the words that go to the same half.
+  Mask Paired(8, AnyLane), Rest = Lanes;
+  for (int Half = 0; Half != 2; ++Half) {
+    std::array<Mask, 2> Wanted;
+    for (int To = 0; To != 2; ++To)
+      for (int M : getLanesRead(ArrayRef<int>(Lanes).slice(4 * To, 4)))
+        if (M / 4 == Half)
+          Wanted[To].push_back(M);
+    bool CanPair = Wanted[0].size() <= 2 && Wanted[1].size() <= 2;
+    for (int I = 0; I != 8; ++I) {
+      if (Lanes[I] < 0 || Lanes[I] / 4 != Half)
+        continue;
+      if (CanPair)
+        Rest[I] = 4 * Half + I / 4 * 2 + positionOf(Wanted[I / 4], Lanes[I]);
+      Paired[Rest[I]] = Lanes[I];
+    }
+  }
+  if (SDValue Result =
+          permuteDwordsThenWords(permuteWithinHalves(Inputs[0], Paired), Rest))
+    return Result;
+  return splitBy(2, [&](int I) { return Bytes[I] / 8; });
+}
+
+/// SSE2 cannot move bytes freely, so each gets a word of its own.
+SDValue Shuffle::permuteBytes() const {
+  SDValue Low = unary(X86ISD::ZEXTL, MVT::v8i16, Inputs[0]);
+  SDValue High = unary(X86ISD::ZEXTH, MVT::v8i16, Inputs[0]);
+  SDValue First = get(Low, High, ArrayRef<int>(Bytes).take_front(8));
+  SDValue Second = get(Low, High, ArrayRef<int>(Bytes).drop_front(8));
+  return binary(X86ISD::PACKUS, MVT::v16i8, DAG.isUndef(First) ? Second : First,
+                DAG.isUndef(Second) ? First : Second);
+}
+
+/// Bytes or words of two inputs.
+SDValue Shuffle::mergeNarrowLanes() const {
+  // Lanes that alternate between the inputs are first gathered in each.
+  for (int Size = 8; Size >= Width; Size /= 2) {
+    std::array<Source, 2> Operands{AnyLane, AnyLane};
+    std::array<Mask, 2> Gathered{Mask(NumBytes, AnyLane),
+                                 Mask(NumBytes, AnyLane)};
+    bool Fits = true;
+    for (int I = 0; I != NumBytes; ++I) {
+      if (Bytes[I] < 0)
+        continue;
+      Fits &= agree(Operands[I / Size % 2], Bytes[I] / NumBytes);
+      Gathered[I / Size % 2][I / Size / 2 * Size + I % Size] = Bytes[I];
+    }
+    if (!Fits)
+      continue;
+    SDValue First = get(Inputs[0], Inputs[1], Gathered[0]);
+    return binary(X86ISD::UNPCKL, lanesOf(8 * Size), First,
+                  get(Inputs[0], Inputs[1], Gathered[1]));
+  }
+
+  // Without PSHUFB, one permutation and a blend beat two permutations.
+  Mask Blend(NumBytes, AnyLane), Permutation = Bytes;
+  bool CanBlend = !has(FeatureSSSE3) && !isInPlace();
+  for (int &M : Permutation)
+    if (M >= 0) {
+      CanBlend &= agree(Blend[M % NumBytes], M);
+      M %= NumBytes;
+    }
+  if (CanBlend)
+    return permute(get(Inputs[0], Inputs[1], Blend), Permutation);
+  return splitBy(2, [&](int I) { return Bytes[I] / NumBytes; });
+}
+
+SDValue Shuffle::lower() const {
+  if (Inputs[0] && isIdentity(Lanes))
+    return Inputs[0];
+  for (auto Form :
+       {&Shuffle::asConstant, &Shuffle::asFourLanes, &Shuffle::asLowLane,
+        &Shuffle::asUnpack, &Shuffle::asShift, &Shuffle::asBlend,
+        &Shuffle::asShufps, &Shuffle::asRotate, &Shuffle::asPack})
+    if (SDValue Result = (this->*Form)())
+      return Result;
+  if (HasZeros && isInPlace())
+    return clearZeros();
+
+  // An extension keeps its known zeros, and a splat needs no constant.
+  bool PrefersUnpack = HasZeros ? Lanes[0] >= 0 && Lanes[1] == ZeroLane
+                                : Width == 2 && getLanesRead(Lanes).size() == 1;
+  if (PrefersUnpack && (!has(FeatureSSSE3) || has(FeatureSSE41) || !HasZeros))
+    if (SDValue Result = asUnpackAndShuffle())
+      return Result;
+  if (SDValue Result = asByteLookup())
+    return Result;
+  if (HasZeros)
+    return clearZeros();
+  if (Width >= 4)
+    return asTwoShufps();
+  if (SDValue Result = asUnpackAndShuffle())
+    return Result;
+  // Each distance that bytes move takes a shift and often an AND.
+  if (SDValue Result = splitBy(Width == 1  ? 3
+                               : Inputs[1] ? 2
+                                           : 0,
+                               [&](int I) {
+                                 return Bytes[I] / NumBytes * NumBytes +
+                                        Bytes[I] + NumBytes - I;
+                               }))
+    return Result;
+  if (Inputs[1])
+    return mergeNarrowLanes();
+  return Width == 2 ? permuteWords() : permuteBytes();
+}
+
+SDValue VectorBuilder::shuffle(MVT VT, SDValue A, SDValue B,
+                               ArrayRef<int> Lanes) const {
+  return as(VT, Shuffle(*this, VT.isFloatingPoint(), A, B, Lanes).lower());
+}
+
+} // namespace dagsel::X86
