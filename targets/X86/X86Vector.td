@@ -71,6 +71,7 @@ multiclass Binary128Imm<int opcode, SDNode op, ValueType vt> {
 // Whole vectors. MOVUPS is as quick as MOVAPS on an address that is aligned.
 
 def : Legal<[load, store], Vectors>;
+def : Legal<[bitconvert], Vectors, Vectors>;
 def : Pat<(vAny (load addr:$p)), (MOVUPSrm $p)>;
 def : Pat<(store vAny:$v, addr:$p), (MOVUPSmr $p, $v)>;
 def : Pat<(vAny (bitconvert vAny:$v)), (reuse $v)>;
