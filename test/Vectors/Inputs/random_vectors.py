@@ -92,7 +92,9 @@ class Function:
         return self.emit(f"getelementptr i8, ptr {base}, i64 {self.rng.randrange(64) * align}"), align
 
     def load(self, t: Type) -> str:
-        if t.bits * max(t.lanes, 1) % 8:
+        # llc itself misreads more than 64 bits of lanes that are not whole bytes.
+        size = t.bits * max(t.lanes, 1)
+        if size % 8 or (size > 64 and t.bits % 8):
             wide = t.of(f"i{t.bits + -t.bits % 8}")
             return self.emit(f"trunc {wide} {self.load(wide)} to {t}")
         address, align = self.address("%in")
@@ -238,6 +240,9 @@ class Function:
 
     def bitcast(self, t: Type, depth: int) -> str:
         size, source = t.lanes * t.bits, Type(0, self.pick_element())
+        # llc itself misplaces the bits of lanes whose width is no power of two.
+        if t.bits.bit_count() != 1 or source.bits.bit_count() != 1:
+            return self.value(t, depth)
         if size % source.bits or size // source.bits > 64:
             source = Type(0, f"i{size}")
             if size > 256:
@@ -339,7 +344,10 @@ class Function:
 
     def finish(self, name: str, depth: int) -> str:
         t = self.pick_type()
-        result, size = self.settle(t, self.value(t, depth)), t.bits * t.lanes
+        result = self.settle(t, self.value(t, depth))
+        if t.bits.bit_count() != 1:
+            result, t = self.resize(t, result, t.of("i64")), t.of("i64")
+        size = t.bits * t.lanes
         if t.bits in (8, 16, 32, 64) and self.rng.random() < 0.05:
             adjacent, where = self.masked_access(t, "%out", 1)
             self.lines.append(f"  call void @llvm.masked.{'store' if adjacent else 'scatter'}({t} {result}, {where})")
