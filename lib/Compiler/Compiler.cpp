@@ -228,6 +228,7 @@ Error Compiler::Pipeline::select() {
 }
 
 Error Compiler::Pipeline::allocateRegisters() {
+  MF.IsOptimized = Options.OptLevel != 0;
   return nameFunction(
       Passes.allocateRegisters(MF, Target->getInstrInfo(), Options.Verify));
 }

@@ -81,7 +81,33 @@ private:
     Out.NumInstrs = MF.Instrs.size() - Out.FirstInstr;
   }
 
+  /// Values are seldom equal to a given one, and seldom negative.
+  int8_t guessOutcome(const Node &Branch) const {
+    if (Branch.Opc != ISD::BRCOND || DAG.getOpcode(Branch.Ops[0]) != ISD::SETCC)
+      return 0;
+    const Node &Compare = DAG[Branch.Ops[0]];
+    const Node &Bound = DAG[Compare.Ops[1]];
+    bool IsZero = Bound.Opc == ISD::Constant && Bound.getSExtValue() == 0;
+    bool IsMinusOne = Bound.Opc == ISD::Constant && Bound.getSExtValue() == -1;
+    bool IsBitTest = IsZero && DAG.getOpcode(Compare.Ops[0]) == ISD::AND;
+    switch (Compare.getCondCode()) {
+    case ISD::SETEQ:
+      return IsBitTest ? 0 : -1;
+    case ISD::SETNE:
+      return IsBitTest ? 0 : 1;
+    case ISD::SETLT:
+    case ISD::SETLE:
+      return IsZero ? -1 : 0;
+    case ISD::SETGT:
+    case ISD::SETGE:
+      return IsZero || IsMinusOne ? 1 : 0;
+    default:
+      return 0;
+    }
+  }
+
   void addEdges(BlockId B, MachineBlock &Out) {
+    Out.Guess = guessOutcome(DAG[Order.nodes(B).back()]);
     ArrayRef<Edge> Edges = DAG.edges(B);
     Out.FirstEdge = MF.Edges.size();
     Out.NumEdges = Edges.size();

@@ -18,6 +18,7 @@ static constexpr float MinAlignedFrequency = 4;
 static constexpr uint32_t MaxRotatedBlocks = 64;
 
 void BlockLayout::threadEmptyBlocks() {
+  States.assign(MF->Blocks.size(), {});
   for (uint32_t Start = 0; Start != MF->Blocks.size(); ++Start) {
     // Each block on the path is its own destination for now, which also ends
     // a cycle of empty blocks.
@@ -217,14 +218,15 @@ void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
 }
 
 void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
-                      const FlowGraph &Graph) {
+                      FlowGraph &Graph) {
   MF = &Function;
   Flow = &Graph;
   if (MF->Blocks.size() == 1 && MF->Blocks.front().NumEdges == 0)
     return;
-  States.assign(MF->Blocks.size(), {});
   FirstReady.assign(Flow->getNumLoops(), None);
   threadEmptyBlocks();
+  if (MF->IsOptimized && Tails.run(Function, TII, Graph))
+    threadEmptyBlocks();
   countWaitingEdges();
   Order.clear();
   LoopTops.clear();

@@ -1,15 +1,14 @@
 // Orders the blocks so that likely edges fall through, and completes branches.
 #pragma once
 
-#include "Machine/FlowGraph.h"
-#include "dagsel/Machine/TargetInstrInfo.h"
+#include "Machine/TailMerger.h"
 
 namespace dagsel {
 
 class BlockLayout {
 public:
   void run(MachineFunction &Function, const TargetInstrInfo &TII,
-           const FlowGraph &Graph);
+           FlowGraph &Graph);
 
 private:
   static constexpr uint32_t None = UINT32_MAX;
@@ -38,6 +37,7 @@ private:
 
   MachineFunction *MF = nullptr;
   const FlowGraph *Flow = nullptr;
+  TailMerger Tails;
   std::vector<BlockState> States;
   /// By loop: a stack of the blocks that wait for nothing.
   std::vector<uint32_t> FirstReady;

@@ -12,16 +12,19 @@ namespace dagsel {
 
 /// Weights of edges that have none, against 1 for an ordinary edge.
 static constexpr float LoopExitWeight = 1.0F / 15;
+static constexpr float GuessedWeight = 5.0F / 3;
 static constexpr float NoReturnWeight = 1.0F / 4096;
 
 static constexpr float MaxTripCount = 256;
 static constexpr float MinFrequency = 1e-9F, MaxFrequency = 1e12F;
 static constexpr unsigned MaxExactDepth = 6;
+/// Leaves room for the blocks that later passes add.
+static constexpr uint32_t RankStride = 2 + FlowGraph::MaxSharedTails;
 
 void FlowGraph::analyze(const MachineFunction &MF) {
   Ranks.resize(MF.Blocks.size());
   for (uint32_t B = 0; B != Ranks.size(); ++B)
-    Ranks[B] = 2 * B;
+    Ranks[B] = RankStride * B;
   findPredecessors(MF);
   findLoops(MF.Blocks.size());
   numberLoops();
@@ -37,6 +40,17 @@ void FlowGraph::addBlockOnEdge(uint32_t From, uint32_t Edge, uint32_t To) {
   Ranks.push_back(Ranks[From] + 1);
   uint32_t Id = LoopOf[To];
   LoopOf.push_back(contains(Id, From) ? Id : Loops[Id].Parent);
+}
+
+void FlowGraph::addEdgeToTail(uint32_t From, uint32_t Tail, unsigned Level) {
+  if (Tail == Ranks.size()) {
+    Frequencies.push_back(0);
+    Ranks.push_back(0);
+    LoopOf.push_back(LoopOf[From]);
+  }
+  Probabilities.push_back(1);
+  Frequencies[Tail] += Frequencies[From];
+  Ranks[Tail] = std::max(Ranks[Tail], Ranks[From] + MaxSharedTails - Level);
 }
 
 void FlowGraph::findPredecessors(const MachineFunction &MF) {
@@ -127,6 +141,8 @@ void FlowGraph::estimateProbabilities(const MachineFunction &MF) {
     for (size_t I = 0; I != Edges.size(); ++I) {
       uint32_t Target = Edges[I].Target;
       Shares[I] = IsKnown ? static_cast<float>(Edges[I].Weight) + 1e-3F : 1;
+      if (!IsKnown && I == 0 && Block.Guess != 0)
+        Shares[I] = Block.Guess > 0 ? GuessedWeight : 1 / GuessedWeight;
       if (NeverReturns[Target])
         Shares[I] *= NoReturnWeight;
       else if (!IsKnown && !contains(LoopOf[B], Target))

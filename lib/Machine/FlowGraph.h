@@ -25,6 +25,10 @@ public:
   /// Accounts for a new last block, whose one edge is the new last edge. It
   /// lies on `Edge`, which went from `From` to `To`. Predecessors go stale.
   void addBlockOnEdge(uint32_t From, uint32_t Edge, uint32_t To);
+  /// Accounts for a new last edge, which is all that leaves `From`. It leads to
+  /// the last block, which `Level` such blocks follow.
+  void addEdgeToTail(uint32_t From, uint32_t Tail, unsigned Level);
+  static constexpr unsigned MaxSharedTails = 4;
 
   llvm::ArrayRef<Predecessor> predecessors(uint32_t Block) const {
     return {Predecessors.data() + FirstPredecessor[Block],

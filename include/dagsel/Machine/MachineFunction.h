@@ -98,6 +98,9 @@ struct MachineBlock {
   /// indirect branch leads here, and the label moves if that edge is split.
   SymbolId Label = SymbolId::None;
   uint8_t Log2Align = 0;
+  /// Without weights: positive if its condition looks likely to hold, and so
+  /// its first edge to be taken, and negative if that looks unlikely.
+  int8_t Guess = 0;
 };
 
 /// Read-only bytes, aligned to their size.
@@ -117,6 +120,8 @@ struct MachineFunction {
   const MachineTables *Tables = nullptr;
   const Module *Symbols = nullptr;
   FunctionInfo Info;
+  /// If not, the passes do the least that gives correct code.
+  bool IsOptimized = true;
   bool HasCalls = false; ///< Tail calls do not count.
   /// The stack pointer moves in the body, or the frame's address is taken.
   bool NeedsFramePointer = false;

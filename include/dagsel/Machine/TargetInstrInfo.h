@@ -71,6 +71,12 @@ public:
   virtual void finishBlock(MachineFunction &MF, uint32_t First,
                            RegUnitMask LiveOut) const = 0;
 
+  /// Whether a label may go before position `At` of a finished block.
+  virtual bool canSplitBlock(const MachineFunction &,
+                             llvm::ArrayRef<MachineInstr> /*Block*/,
+                             size_t /*At*/) const {
+    return true;
+  }
   /// Negates the condition of a branch, or returns false.
   virtual bool invertBranch(MachineFunction &MF, MachineInstr &MI) const = 0;
   virtual void emitJump(MachineFunction &MF, MachineOperand Target) const = 0;

@@ -69,7 +69,7 @@ MachineOperand use(VirtReg Value, PhysReg Fixed = 0) {
 /// The instructions other than branches that run if `Seed` takes the decisions.
 std::vector<uint32_t> trace(const MachineFunction &MF, uint32_t Seed,
                             bool IsLaidOut) {
-  constexpr size_t MaxSteps = 300;
+  constexpr size_t MaxSteps = 1000;
   std::mt19937 Random(Seed);
   std::vector<uint32_t> Steps;
   size_t Idle = 0;
@@ -80,7 +80,10 @@ std::vector<uint32_t> trace(const MachineFunction &MF, uint32_t Seed,
     for (const MachineInstr &MI : MF.instrs(Block)) {
       llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
       if (MI.Opcode != JUMP) {
-        Steps.push_back(MI.FirstOperand);
+        Steps.push_back(MI.Opcode);
+        if (MI.Opcode != BRANCH)
+          for (MachineOperand Op : Ops)
+            Steps.push_back(Op.Value);
         Idle = 0;
       }
       if (MF.getDesc(MI).isReturn())
@@ -112,8 +115,8 @@ TEST_CASE("random functions keep their values and their paths") {
     std::vector<uint32_t> Before = trace(MF, Seed, false);
     Passes.layOutBlocks(MF, Target);
     std::vector<uint32_t> After = trace(MF, Seed, true);
-    Before.resize(std::min<size_t>(Before.size(), 250));
-    After.resize(std::min<size_t>(After.size(), 250));
+    Before.resize(std::min<size_t>(Before.size(), 900));
+    After.resize(std::min<size_t>(After.size(), 900));
     REQUIRE(Before == After);
   }
 }

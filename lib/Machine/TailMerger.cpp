@@ -1,0 +1,145 @@
+// Blocks with the same successors are sorted by their last instruction, those
+// that agree by the one before, and so on. Where a group's common tail is worth
+// it, the tail becomes a block that they all go to. The time is O(n log n).
+
+#include "Machine/TailMerger.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace dagsel {
+
+/// A tail that ends in a jump is shared for no more jumps. Any other must be
+/// long enough to pay for them.
+static constexpr uint32_t MinBeforeJump = 2, MinOtherwise = 3;
+/// In a loop, a block that runs in this share of the trips takes no detours.
+static constexpr float HotShare = 0.1F;
+
+static uint64_t mix(uint64_t Hash, uint64_t Value) {
+  return (std::rotl(Hash, 29) + Value) * 0x9E3779B97F4A7C15;
+}
+
+bool TailMerger::isCandidate(uint32_t Id) const {
+  const MachineBlock &Block = MF->Blocks[Id];
+  if (Id == 0 || Block.NumInstrs == 0 ||
+      MF->getDesc(MF->instrs(Block).back()).isIndirectBranch())
+    return false;
+  uint32_t Loop = Flow->getLoopOf(Id);
+  return Loop == 0 || MF->Info.OptimizeForSize ||
+         Flow->getFrequency(Id) <
+             HotShare * Flow->getFrequency(Flow->getLoop(Loop).Header);
+}
+
+const MachineInstr *TailMerger::getFromEnd(uint32_t Id, uint32_t Depth) const {
+  llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(MF->Blocks[Id]);
+  return Depth < Instrs.size() ? Instrs.end() - 1 - Depth : nullptr;
+}
+
+bool TailMerger::leaveAlike(uint32_t A, uint32_t B) const {
+  return Flow->getLoopOf(A) == Flow->getLoopOf(B) &&
+         std::ranges::equal(MF->edges(MF->Blocks[A]), MF->edges(MF->Blocks[B]),
+                            {}, &MachineEdge::Target, &MachineEdge::Target);
+}
+
+bool TailMerger::agreeAt(uint32_t A, uint32_t B, uint32_t Depth) const {
+  const MachineInstr *X = getFromEnd(A, Depth), *Y = getFromEnd(B, Depth);
+  return X && Y && X->Opcode == Y->Opcode &&
+         MF->operands(*X) == MF->operands(*Y);
+}
+
+/// Sorts the members by their keys, and queues each run of equal ones.
+template <typename Predicate>
+void TailMerger::addRuns(Group Whole, Predicate AreEqual) {
+  std::sort(Members.begin() + Whole.First, Members.begin() + Whole.End);
+  for (uint32_t First = Whole.First, End = 0; First != Whole.End; First = End) {
+    for (End = First + 1; End != Whole.End &&
+                          Members[End].Key == Members[First].Key &&
+                          AreEqual(Members[First].Block, Members[End].Block);)
+      ++End;
+    if (End - First > 1)
+      Worklist.push_back({First, End, Whole.Depth, Whole.Level});
+  }
+}
+
+bool TailMerger::share(const Group &G) {
+  uint32_t Model = Members[G.First].Block;
+  MachineBlock Tail = MF->Blocks[Model];
+  bool IsWhole =
+      std::any_of(&Members[G.First], &Members[G.End - 1] + 1, [&](Member M) {
+        return MF->Blocks[M.Block].NumInstrs == G.Depth;
+      });
+  uint32_t Least = Tail.NumEdges == 1 ? MinBeforeJump : MinOtherwise;
+  if (G.Depth < Least - IsWhole || G.Level == FlowGraph::MaxSharedTails)
+    return false;
+  for (uint32_t I = G.First; I != G.End; ++I) {
+    llvm::ArrayRef<MachineInstr> Instrs =
+        MF->instrs(MF->Blocks[Members[I].Block]);
+    if (!TII->canSplitBlock(*MF, Instrs, Instrs.size() - G.Depth))
+      return false;
+  }
+
+  uint32_t TailId = MF->Blocks.size();
+  Tail.FirstInstr += Tail.NumInstrs - G.Depth;
+  Tail.NumInstrs = G.Depth;
+  Tail.Label = SymbolId::None;
+  MF->Blocks.push_back(Tail);
+  for (uint32_t I = G.First; I != G.End; ++I) {
+    MachineBlock &Head = MF->Blocks[Members[I].Block];
+    Head.NumInstrs -= G.Depth;
+    Head.FirstEdge = MF->Edges.size();
+    Head.NumEdges = 1;
+    MF->Edges.push_back({.Target = TailId});
+    Flow->addEdgeToTail(Members[I].Block, TailId, G.Level);
+  }
+  return true;
+}
+
+void TailMerger::refine(Group G) {
+  Member *First = &Members[G.First], *End = First + (G.End - G.First);
+  while (std::all_of(First + 1, End, [&](Member M) {
+    return agreeAt(First->Block, M.Block, G.Depth);
+  }))
+    ++G.Depth;
+  if (share(G)) {
+    G.Depth = 0;
+    ++G.Level;
+  }
+  if (End - First == 2)
+    return;
+  for (Member *M = First; M != End; ++M) {
+    const MachineInstr *MI = getFromEnd(M->Block, G.Depth);
+    M->Key = MI ? MI->Opcode : 0;
+    if (MI)
+      for (MachineOperand Op : MF->operands(*MI))
+        M->Key = mix(M->Key, std::bit_cast<uint64_t>(Op));
+  }
+  uint32_t Depth = G.Depth++;
+  addRuns(G, [&](uint32_t A, uint32_t B) { return agreeAt(A, B, Depth); });
+}
+
+bool TailMerger::run(MachineFunction &Function, const TargetInstrInfo &Target,
+                     FlowGraph &Graph) {
+  MF = &Function;
+  TII = &Target;
+  Flow = &Graph;
+  uint32_t NumBlocks = MF->Blocks.size();
+  Members.clear();
+  for (uint32_t Id = 0; Id != NumBlocks; ++Id) {
+    if (!isCandidate(Id))
+      continue;
+    uint64_t Key = mix(Flow->getLoopOf(Id), getFromEnd(Id, 0)->Opcode);
+    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
+      Key = mix(Key, Edge.Target);
+    Members.push_back({Key, Id});
+  }
+  addRuns({0, static_cast<uint32_t>(Members.size()), 0, 0},
+          [&](uint32_t A, uint32_t B) { return leaveAlike(A, B); });
+  while (!Worklist.empty()) {
+    Group G = Worklist.back();
+    Worklist.pop_back();
+    refine(G);
+  }
+  return MF->Blocks.size() != NumBlocks;
+}
+
+} // namespace dagsel

@@ -1,0 +1,41 @@
+// Keeps one copy of the instructions that several blocks end with.
+#pragma once
+
+#include "Machine/FlowGraph.h"
+#include "dagsel/Machine/TargetInstrInfo.h"
+
+namespace dagsel {
+
+class TailMerger {
+public:
+  /// Returns whether it has changed the function.
+  bool run(MachineFunction &Function, const TargetInstrInfo &Target,
+           FlowGraph &Graph);
+
+private:
+  struct Member {
+    uint64_t Key;
+    uint32_t Block;
+    auto operator<=>(const Member &) const = default;
+  };
+  /// Members that leave alike and agree in their last `Depth` instructions.
+  struct Group {
+    uint32_t First, End, Depth, Level;
+  };
+
+  bool isCandidate(uint32_t Block) const;
+  const MachineInstr *getFromEnd(uint32_t Block, uint32_t Depth) const;
+  bool leaveAlike(uint32_t A, uint32_t B) const;
+  bool agreeAt(uint32_t A, uint32_t B, uint32_t Depth) const;
+  template <typename Predicate> void addRuns(Group Whole, Predicate AreEqual);
+  bool share(const Group &G);
+  void refine(Group G);
+
+  MachineFunction *MF = nullptr;
+  const TargetInstrInfo *TII = nullptr;
+  FlowGraph *Flow = nullptr;
+  std::vector<Member> Members;
+  std::vector<Group> Worklist;
+};
+
+} // namespace dagsel
