@@ -8,7 +8,8 @@ using namespace llvm;
 
 namespace dagsel::tblgen {
 
-std::string compileExpression(const Init *Expression, const Record *Owner) {
+std::string compileExpression(const Init *Expression, const Record *Owner,
+                              NameResolver Resolve) {
   if (const auto *Number = dyn_cast<IntInit>(Expression))
     return Number->getValue() == INT64_MIN
                ? "INT64_MIN"
@@ -34,7 +35,10 @@ std::string compileExpression(const Init *Expression, const Record *Owner) {
     int Position = ++I < Template.size() ? Template[I] - '0' : -1;
     if (Position < 0 || Position >= Wanted)
       PrintFatalError(Operator, "a $ must be followed by an operand's number");
-    Code += compileExpression(Dag->getArg(Position), Owner);
+    const Init *Operand = Dag->getArg(Position);
+    Code += Resolve && isa<UnsetInit>(Operand)
+                ? Resolve(Dag->getArgNameStr(Position), Operator)
+                : compileExpression(Operand, Owner, Resolve);
   }
   return Code;
 }

@@ -22,7 +22,8 @@ constexpr uint64_t lowBits(unsigned Bits) {
 /// The zero-extended value of an integer constant of up to 64 bits, or of a
 /// vector that has it in every lane.
 std::optional<uint64_t> getConstantOrSplat(const SelectionDAG &DAG, SDValue V);
-/// These three take integers of any width, and splats of them.
+/// These four take integers of any width, and splats of them.
+bool isConstantOrSplatOf(const SelectionDAG &DAG, SDValue V, int64_t Value);
 bool isNullConstant(const SelectionDAG &DAG, SDValue V);
 bool isOneConstant(const SelectionDAG &DAG, SDValue V);
 bool isAllOnesConstant(const SelectionDAG &DAG, SDValue V);

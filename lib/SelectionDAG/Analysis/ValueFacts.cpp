@@ -23,7 +23,8 @@ std::optional<uint64_t> dagsel::getConstantOrSplat(const SelectionDAG &DAG,
   return DAG.getConstantValue(peekThroughSplat(DAG, V));
 }
 
-static bool isSmallConstant(const SelectionDAG &DAG, SDValue V, int64_t Value) {
+bool dagsel::isConstantOrSplatOf(const SelectionDAG &DAG, SDValue V,
+                                 int64_t Value) {
   V = peekThroughSplat(DAG, V);
   const Node &N = DAG[V];
   unsigned Bits = N.VT.getScalarSizeInBits();
@@ -32,15 +33,15 @@ static bool isSmallConstant(const SelectionDAG &DAG, SDValue V, int64_t Value) {
 }
 
 bool dagsel::isNullConstant(const SelectionDAG &DAG, SDValue V) {
-  return isSmallConstant(DAG, V, 0);
+  return isConstantOrSplatOf(DAG, V, 0);
 }
 
 bool dagsel::isOneConstant(const SelectionDAG &DAG, SDValue V) {
-  return isSmallConstant(DAG, V, 1);
+  return isConstantOrSplatOf(DAG, V, 1);
 }
 
 bool dagsel::isAllOnesConstant(const SelectionDAG &DAG, SDValue V) {
-  return isSmallConstant(DAG, V, -1);
+  return isConstantOrSplatOf(DAG, V, -1);
 }
 
 static unsigned countKnownSignBits(const SelectionDAG &DAG, SDValue V,

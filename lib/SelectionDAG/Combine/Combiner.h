@@ -1,34 +1,92 @@
 // The rewrites that need more than a fold may know: how a value is used, what
 // the target can do, or what is in memory. A sweep passes each live node
 // through here on its way from the old graph to the new one.
+//
+// Nodes never change, so use counts decide only whether a rewrite pays, never
+// whether it is right.
 #pragma once
 
+#include "SelectionDAG/Combine/UseAnalysis.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
-#include <memory>
-
 namespace dagsel {
-
-class CombineContext;
-class Schedule;
 
 /// Keeps its memory from one function to the next.
 class Combiner {
 public:
-  Combiner();
-  ~Combiner();
-
-  /// Starts a sweep from `Old`, whose schedule is `Order`, into `New`, which
-  /// has been reset and has a target.
-  void begin(const SelectionDAG &Old, const Schedule &Order, SelectionDAG &New);
+  /// Starts a sweep from `Old`, whose schedule is `Order`, into `New`. `Map`
+  /// has the new value of each old one. The combiner may fill it in for a node
+  /// that is still to come, which the sweep must then skip.
+  void begin(const SelectionDAG &Old, const Schedule &Order, SelectionDAG &New,
+             llvm::MutableArrayRef<SDValue> Map);
 
   /// Stands in for `New.getNode(Desc)`, where `Desc` is `OldNode` with the
   /// operands that it has in the new graph. Nodes must come in the order of the
   /// schedule. The result is right in every bit that a user of `OldNode` reads.
   ValuePair combine(SDValue OldNode, const NodeDesc &Desc);
+  /// Stands in for `New.createBrCond`, and may add blocks.
+  void splitBranch(SDValue Cond, Edge IfTrue, Edge IfFalse, unsigned Level = 0);
+
+  /// `New` has taken over this many uses.
+  void addUses(SDValue New, uint32_t Count) {
+    if (New.Id >= Uses.size()) [[unlikely]]
+      Uses.resize(2 * size_t{New.Id} + 1);
+    Uses[New.Id] += Count;
+  }
+
+  // For the combines themselves.
+
+  SelectionDAG &getDAG() const { return *DAG; }
+  /// Combines a request that is part of a rewrite.
+  ValuePair getNode(const NodeDesc &Desc);
+  /// Whether `V` goes away if the current node stops using it. A value from
+  /// another block does not count: its work must not move into a loop.
+  bool hasOneUse(SDValue V) const {
+    return (V.Id >= Uses.size() || Uses[V.Id] <= 1) &&
+           (*DAG)[V].Block == DAG->getInsertBlock();
+  }
 
 private:
-  std::unique_ptr<CombineContext> Context;
+  SDValue combineByOpcode(const NodeDesc &Desc);
+  SDValue dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded);
+  /// Without a target, anything is.
+  bool isLegal(ISD::NodeType Opc, MVT VT, MVT SecondVT = {}) const;
+  bool canAccess(ISD::NodeType Opc, MVT VT, MemOperand Mem) const;
+
+  // Loads.cpp
+  SDValue combineLoad(SDValue OldNode, NodeDesc Desc);
+  bool canReloadHere(SDValue V) const;
+  SDValue forwardStore(const NodeDesc &Load);
+  SDValue reloadBits(SDValue V, unsigned Bits, ISD::NodeType Opc, MVT VT);
+  SDValue reloadBitsAt(SDValue Load, uint64_t Shift, unsigned Bits,
+                       ISD::NodeType Opc, MVT VT);
+  SDValue narrowLoad(const NodeDesc &Desc);
+  SDValue compareInMemoryWidth(const NodeDesc &Desc);
+  SDValue retypeLoad(const NodeDesc &Desc);
+  SDValue mergeLoads(const NodeDesc &Or);
+  uint64_t improveAlignment(const NodeDesc &Access, SDValue Address);
+  SDValue makeIndexed(SDValue OldNode, const NodeDesc &Access);
+
+  // Stores.cpp
+  void combineStore(SDValue OldNode, const NodeDesc &Desc);
+  bool mergeStore(const NodeDesc &Store);
+
+  // Branches.cpp
+  SDValue sink(SDValue V, BlockId From, SDValue Epoch, unsigned Level);
+
+  const SelectionDAG *Old = nullptr;
+  const Schedule *Order = nullptr;
+  SelectionDAG *DAG = nullptr;
+  const TargetLowering *TLI = nullptr;
+  llvm::MutableArrayRef<SDValue> Map;
+  UseAnalysis Users;
+  /// By new id.
+  std::vector<uint32_t> Uses;
+  /// How many combines are waiting for the current request.
+  unsigned Depth = 0;
 };
+
+/// Division and remainder, of scalars and vectors.
+SDValue combineDivision(SelectionDAG &DAG, const NodeDesc &Desc);
 
 } // namespace dagsel

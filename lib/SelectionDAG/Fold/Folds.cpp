@@ -4,12 +4,18 @@
 #include "SelectionDAG/Fold/Folds.h"
 #include "SelectionDAG/Fold/ConstantFolds.h"
 #include "SelectionDAG/Fold/VectorFolds.h"
+#include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
 #include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
+
+static constexpr FoldRule SymbolOffset{"SymbolOffset"},
+    InvertCompare{"InvertCompare"}, Compare{"Compare"}, Cast{"Cast"},
+    TwoResults{"TwoResults"}, ShiftOfParts{"ShiftOfParts"}, Halves{"Halves"},
+    Freeze{"Freeze"}, Constants{"Constants"}, Undef{"Undef"}, Vector{"Vector"};
 
 /// (add Symbol+A, B) -> Symbol+(A+B). A symbol from another image is loaded
 /// from a table, so an offset would only have to be split off again. Code
@@ -111,20 +117,22 @@ static SDValue foldFreeze(SelectionDAG &DAG, SDValue V) {
   return IsFixed ? V : SDValue();
 }
 
-static ValuePair foldByOpcode(SelectionDAG &DAG, const NodeDesc &Desc) {
+static ValuePair foldStructure(SelectionDAG &DAG, const NodeDesc &Desc) {
   const Node &A = DAG[Desc.Ops[0]];
+  auto Report = [&](const FoldRule &Rule, auto Result) {
+    return report(DAG, Rule, Desc, ValuePair{Result});
+  };
   switch (Desc.Opc) {
   case ISD::ADD:
     if (A.Opc == ISD::GlobalAddress)
-      if (SDValue Folded = foldSymbolOffset(DAG, A, DAG[Desc.Ops[1]]))
-        return {Folded};
+      return Report(SymbolOffset, foldSymbolOffset(DAG, A, DAG[Desc.Ops[1]]));
     break;
   case ISD::XOR:
     if (A.Opc == ISD::SETCC && isAllOnesConstant(DAG, Desc.Ops[1]))
-      return {invertSetCC(DAG, Desc.Ops[0])};
+      return Report(InvertCompare, invertSetCC(DAG, Desc.Ops[0]));
     break;
   case ISD::SETCC:
-    return {foldSetCC(DAG, Desc)};
+    return Report(Compare, foldSetCC(DAG, Desc));
   case ISD::TRUNCATE:
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
@@ -135,7 +143,7 @@ static ValuePair foldByOpcode(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::SIGN_EXTEND_INREG:
   case ISD::AssertZext:
   case ISD::AssertSext:
-    return {foldCast(DAG, Desc)};
+    return Report(Cast, foldCast(DAG, Desc));
   case ISD::SADDO:
   case ISD::UADDO:
   case ISD::SSUBO:
@@ -148,19 +156,19 @@ static ValuePair foldByOpcode(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::UDIVREM:
   case ISD::ADD_PARTS:
   case ISD::SUB_PARTS:
-    return foldTwoResults(DAG, Desc);
+    return Report(TwoResults, foldTwoResults(DAG, Desc));
   case ISD::SHL_PARTS:
   case ISD::SRL_PARTS:
   case ISD::SRA_PARTS:
-    return foldShiftOfParts(DAG, Desc);
+    return Report(ShiftOfParts, foldShiftOfParts(DAG, Desc));
   case ISD::BUILD_PAIR:
   case ISD::EXTRACT_ELEMENT:
-    return {foldHalves(DAG, Desc)};
+    return Report(Halves, foldHalves(DAG, Desc));
   case ISD::FREEZE:
-    return {foldFreeze(DAG, Desc.Ops[0])};
+    return Report(Freeze, foldFreeze(DAG, Desc.Ops[0]));
   case ISD::SELECT:
     if (A.Opc == ISD::Constant)
-      return {Desc.Ops[A.Payload ? 1 : 2]};
+      return Report(Constants, Desc.Ops[A.Payload ? 1 : 2]);
     break;
   case ISD::TokenFactor:
     return {DAG.getTokenFactor(Desc.Ops), DroppedEffect};
@@ -168,6 +176,14 @@ static ValuePair foldByOpcode(SelectionDAG &DAG, const NodeDesc &Desc) {
     break;
   }
   return {};
+}
+
+static ValuePair foldByOpcode(SelectionDAG &DAG, const NodeDesc &Desc) {
+  ValuePair Folded = foldStructure(DAG, Desc);
+  if (Folded.First || Folded.Second)
+    return Folded;
+  return {isSmallScalar(Desc.VT) ? foldSmallScalar(DAG, Desc)
+                                 : foldAnyType(DAG, Desc)};
 }
 
 /// For requests with a constant first operand, an UNDEF, or a vector.
@@ -181,12 +197,13 @@ static ValuePair foldUnusualNode(SelectionDAG &DAG, const NodeDesc &Desc) {
   bool HasVector = Desc.VT.isVector() || A.VT.isVector();
   if (HasVector)
     if (std::optional<ValuePair> Folded = foldVectorNode(DAG, Desc))
-      return Folded->First ? *Folded : ValuePair{{}, DroppedEffect};
+      return report(DAG, Vector, Desc,
+                    Folded->First ? *Folded : ValuePair{{}, DroppedEffect});
   if (std::ranges::any_of(Desc.Ops, [&](SDValue V) { return DAG.isUndef(V); }))
-    return foldUndefOperands(DAG, Desc);
+    return report(DAG, Undef, Desc, foldUndefOperands(DAG, Desc));
   if (!HasVector && areLiterals(DAG, Desc.Ops))
     if (ValuePair Folded = foldScalarConstants(DAG, Desc); Folded.First)
-      return Folded;
+      return report(DAG, Constants, Desc, Folded);
   return foldByOpcode(DAG, Desc);
 }
 

@@ -3,6 +3,7 @@
 // here gives no value if it finds nothing better.
 #pragma once
 
+#include "dagsel/SelectionDAG/FoldObserver.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 namespace dagsel {
@@ -20,6 +21,26 @@ SDValue foldCast(SelectionDAG &DAG, const NodeDesc &Desc);
 SDValue foldSetCC(SelectionDAG &DAG, const NodeDesc &Desc);
 /// The negation of a SETCC, as a SETCC.
 SDValue invertSetCC(SelectionDAG &DAG, SDValue SetCC);
+
+/// Passes on what a rule made of a request, and tells the observer if that is
+/// anything.
+inline ValuePair report(const SelectionDAG &DAG, const FoldRule &Rule,
+                        const NodeDesc &Request, ValuePair Result) {
+  if ((Result.First || Result.Second) && DAG.getObserver()) [[unlikely]]
+    DAG.getObserver()->folded(DAG, Rule, Request,
+                              {Result.First, Result.Second == DroppedEffect
+                                                 ? SDValue()
+                                                 : Result.Second});
+  return Result;
+}
+inline SDValue report(const SelectionDAG &DAG, const FoldRule &Rule,
+                      const NodeDesc &Request, SDValue Result) {
+  return report(DAG, Rule, Request, ValuePair{Result}).First;
+}
+inline void reportEffect(const SelectionDAG &DAG, const FoldRule &Rule,
+                         const NodeDesc &Request) {
+  report(DAG, Rule, Request, ValuePair{DAG.getChain(), DroppedEffect});
+}
 
 inline bool areLiterals(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Ops) {
   return std::ranges::all_of(Ops,

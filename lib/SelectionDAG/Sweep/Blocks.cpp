@@ -239,7 +239,10 @@ BlockId Sweep::copyTerminator(BlockId B) {
     if (const Node &Cond = (*To)[Ops[0]]; Cond.isLiteral() && To->isFolding())
       return copyJump(Edges[Cond.Payload ? 0 : 1]);
     Edges = copyEdges(Edges);
-    To->createBrCond(Ops[0], Edges[0], Edges[1]);
+    if (IsCombining)
+      Combines.splitBranch(Ops[0], Edges[0], Edges[1]);
+    else
+      To->createBrCond(Ops[0], Edges[0], Edges[1]);
     break;
   case ISD::SWITCH:
     return copySwitch(Old, Edges);

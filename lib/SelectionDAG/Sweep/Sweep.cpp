@@ -39,7 +39,7 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
     L.beginFunction(Source, Result, *Options.Target);
   }
   if (IsCombining)
-    Combines.begin(Source, Order, Result);
+    Combines.begin(Source, Order, Result, Map);
 
   copyEntryParams();
   copyBlocks();
@@ -118,8 +118,6 @@ SDValue Sweep::copyEarly(SDValue Old) {
   return Early.lookup(Old.Id);
 }
 
-void Sweep::define(SDValue Old, SDValue New) { Map[Old.Id] = New; }
-
 ArrayRef<SDValue> Sweep::mapOperands(SDValue Old) {
   User = Old;
   Operands.clear();
@@ -147,6 +145,8 @@ void Sweep::copyNode(SDValue Old) {
   default:
     break;
   }
+  if (Map[Old.Id])
+    return; // The combiner has made it along with an earlier node.
   NodeDesc Desc = describeCopy(Old, mapOperands(Old));
   ValuePair New = IsCombining ? Combines.combine(Old, Desc) : To->getNode(Desc);
   define(Old, New.First);

@@ -43,7 +43,11 @@ private:
   SDValue mapSlowly(SDValue Old);
   SDValue copyLeaf(SDValue Old);
   SDValue copyEarly(SDValue Old);
-  void define(SDValue Old, SDValue New);
+  void define(SDValue Old, SDValue New) {
+    Map[Old.Id] = New;
+    if (IsCombining)
+      Combines.addUses(New, Order.getNumUses(Old));
+  }
   llvm::ArrayRef<SDValue> mapOperands(SDValue Old);
   NodeDesc describeCopy(SDValue Old, llvm::ArrayRef<SDValue> Ops);
   void copyNode(SDValue Old);

@@ -1,0 +1,302 @@
+// Loads take over extensions, shrink to the bytes that are used, merge with
+// their neighbours, or give way to the value that was just stored. A load is
+// only made again within its epoch, and never reads a byte that it did not.
+
+#include "SelectionDAG/Combine/Combiner.h"
+#include "SelectionDAG/Fold/Folds.h"
+#include "SelectionDAG/Rules/Rules.h"
+#include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/SelectionDAG/Schedule.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <boost/container/static_vector.hpp>
+
+using namespace dagsel;
+
+namespace {
+/// How many stores a load looks back over.
+constexpr unsigned MaxStoresPassed = 4;
+
+constexpr FoldRule ForwardStore{"ForwardStore"}, ExtendLoad{"ExtendLoad"},
+    IndexAccess{"IndexAccess"};
+
+bool isWholeBytes(MVT VT) { return VT.getScalarSizeInBits() % 8 == 0; }
+} // namespace
+
+bool Combiner::canReloadHere(SDValue V) const {
+  const Node &N = (*DAG)[V];
+  return ISD::isLoad(N.Opc) && !N.IsEffect && hasOneUse(V) &&
+         N.getChain() == DAG->getChain() &&
+         isWholeBytes(N.getMemOperand().MemVT);
+}
+
+/// Returns the payload, with the alignment that the address is known to have.
+uint64_t Combiner::improveAlignment(const NodeDesc &Access, SDValue Address) {
+  MemOperand Mem = MemOperand::unpack(Access.Payload);
+  if (Mem.getAlign() < Mem.MemVT.getStoreSize()) {
+    uint64_t Known =
+        std::min<uint64_t>(inferPointerAlign(*DAG, Address),
+                           std::bit_ceil(Mem.MemVT.getStoreSize()));
+    Mem.Log2Align = std::countr_zero(std::max(Known, Mem.getAlign()));
+  }
+  return Mem.pack();
+}
+
+SDValue Combiner::forwardStore(const NodeDesc &Load) {
+  const Node *Store = &(*DAG)[DAG->getChain()];
+  MemOperand Mem = MemOperand::unpack(Load.Payload);
+  if (!ISD::isStore(Store->Opc) || Mem.IsVolatile || Load.Opc != ISD::LOAD)
+    return {};
+  PointerInfo Wanted = inferPointerInfo(*DAG, Load.Ops[0]);
+  for (unsigned Passed = 0;
+       Passed != MaxStoresPassed && ISD::isStore(Store->Opc);
+       ++Passed, Store = &(*DAG)[Store->getChain()]) {
+    MemOperand Stored = Store->getMemOperand();
+    PointerInfo At = inferPointerInfo(*DAG, Store->Ops[1]);
+    if (Stored.IsVolatile)
+      return {};
+    if (!mayAlias(*DAG, At, Stored.MemVT.getStoreSize(), Wanted,
+                  Mem.MemVT.getStoreSize()))
+      continue;
+    if (!At.hasSameBase(Wanted) || At.Offset != Wanted.Offset ||
+        Stored.MemVT != Mem.MemVT)
+      return {};
+    return Store->Opc == ISD::STORE
+               ? Store->Ops[0]
+               : DAG->getNode(ISD::TRUNCATE, Load.VT, Store->Ops[0]);
+  }
+  return {};
+}
+
+/// Lets an access do an ADD of a constant to its address: one that comes later
+/// in the block, or the one that has just made the address. Returns the value.
+SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
+  bool IsLoad = ISD::isLoad(Access.Opc);
+  MemOperand Mem = MemOperand::unpack(Access.Payload);
+  MVT VT = IsLoad ? Access.VT : DAG->getType(Access.Ops[0]);
+  ISD::NodeType Opc = IsLoad ? ISD::INDEXED_LOAD : ISD::INDEXED_STORE;
+  if (!TLI || !TLI->isOperationLegal(Opc, VT, Mem.MemVT) || Mem.IsVolatile)
+    return {};
+
+  SDValue OldAddress = Old->operands(OldNode).back();
+  SDValue Add = Users[OldAddress].Arithmetic;
+  Mem.Indexing = IndexedMode::PostIncrement;
+  if (Add < OldNode || Map[Add.Id] || Old->getOpcode(Add) != ISD::ADD) {
+    Add = OldAddress;
+    Mem.Indexing = IndexedMode::PreIncrement;
+    if (Add.Id + 1 != OldNode.Id || Order->getNumUses(Add) < 2)
+      return {};
+  }
+  const Node &Sum = (*Old)[Add];
+  if (Sum.Opc != ISD::ADD || Sum.Block != (*Old)[OldNode].Block ||
+      Old->getOpcode(Sum.Ops[1]) != ISD::Constant)
+    return {};
+  SDValue Base = Map[Sum.Ops[0].Id];
+  int64_t Step = (*Old)[Sum.Ops[1]].getSExtValue();
+  if (!Base || (*DAG)[Base].Block == BlockId::None ||
+      !TLI->isLegalIndexedOffset(Mem.Indexing, Mem.MemVT, Step))
+    return {};
+
+  SDValue Offset = DAG->getSignedConstant(Step, Sum.VT);
+  ValuePair Made;
+  if (IsLoad) {
+    Mem.IndexedExtension = Access.Opc == ISD::LOAD       ? Extension::None
+                           : Access.Opc == ISD::SEXTLOAD ? Extension::Sign
+                           : Access.Opc == ISD::ZEXTLOAD ? Extension::Zero
+                                                         : Extension::Any;
+    Made = DAG->getNode({Opc, VT, {Base, Offset}, Mem.pack(), Sum.VT});
+  } else {
+    Made = DAG->getNode(
+        NodeDesc{Opc, Sum.VT, {Access.Ops[0], Base, Offset}, Mem.pack()});
+  }
+  Map[Add.Id] = IsLoad ? Made.Second : Made.First;
+  addUses(Map[Add.Id], Order->getNumUses(Add));
+  return report(*DAG, IndexAccess, Access, Made.First);
+}
+
+/// A load does the extension that a user wants where it stands, whatever comes
+/// between the two. The extension of the truncated value then folds away.
+SDValue Combiner::combineLoad(SDValue OldNode, NodeDesc Desc) {
+  if (SDValue Stored = forwardStore(Desc))
+    return report(*DAG, ForwardStore, Desc, Stored);
+  Desc.Payload = improveAlignment(Desc, Desc.Ops[0]);
+
+  NodeDesc Wider = Desc;
+  if (SDValue User = Users[OldNode].Extension; User && Desc.Opc == ISD::LOAD) {
+    const Node &Extend = (*Old)[User];
+    Wider.Opc = Extend.Opc == ISD::SIGN_EXTEND ? ISD::SEXTLOAD : ISD::ZEXTLOAD;
+    Wider.VT = Extend.VT;
+    if (!isWholeBytes(Desc.VT) || !isLegal(Wider.Opc, Wider.VT, Desc.VT))
+      Wider = Desc;
+  }
+  SDValue Load = makeIndexed(OldNode, Wider);
+  if (!Load)
+    Load = DAG->getNode(Wider).First;
+  if (Wider.VT == Desc.VT)
+    return Load;
+  addUses(Load, Order->getNumUses(OldNode) - 1);
+  return report(*DAG, ExtendLoad, Desc,
+                DAG->getNode(ISD::TRUNCATE, Desc.VT, Load));
+}
+
+/// The low `Bits` bits of `V`, if that is a load or a load shifted right by
+/// whole bytes, as a load of those bits alone.
+SDValue Combiner::reloadBits(SDValue V, unsigned Bits, ISD::NodeType Opc,
+                             MVT VT) {
+  uint64_t Shift = 0;
+  if (const Node &N = (*DAG)[V]; N.Opc == ISD::SRL && hasOneUse(V)) {
+    Shift = DAG->getConstantValue(N.Ops[1]).value_or(1);
+    V = N.Ops[0];
+  }
+  return reloadBitsAt(V, Shift, Bits, Opc, VT);
+}
+
+SDValue Combiner::reloadBitsAt(SDValue Load, uint64_t Shift, unsigned Bits,
+                               ISD::NodeType Opc, MVT VT) {
+  if (!canReloadHere(Load) || Shift % 8 != 0 || Bits < 8 ||
+      !std::has_single_bit(Bits))
+    return {};
+  const Node &N = (*DAG)[Load];
+  unsigned Loaded = N.getMemOperand().MemVT.getSizeInBits();
+  if (Shift >= Loaded || Shift + Bits > Loaded)
+    return {};
+  uint64_t Offset =
+      (DAG->getDataLayout().IsBigEndian ? Loaded - Bits - Shift : Shift) / 8;
+  MemOperand Mem = N.getMemOperand().atOffset(Offset);
+  Mem.MemVT = MVT::getInteger(Bits);
+  if (!canAccess(Opc, VT, Mem))
+    return {};
+  return DAG->getExtLoad(Opc, VT, DAG->getMemBasePlusOffset(N.Ops[0], Offset),
+                         Mem.MemVT, Mem);
+}
+
+SDValue Combiner::narrowLoad(const NodeDesc &Desc) {
+  ISD::NodeType Inner = DAG->getOpcode(Desc.Ops[0]);
+  if ((!ISD::isLoad(Inner) && Inner != ISD::SRL) || !isSmallScalar(Desc.VT))
+    return {};
+  unsigned Bits = Desc.VT.getSizeInBits();
+  if (Desc.Opc == ISD::TRUNCATE)
+    return reloadBits(Desc.Ops[0], Bits, ISD::LOAD, Desc.VT);
+  if (Desc.Opc == ISD::SIGN_EXTEND_INREG)
+    return reloadBits(Desc.Ops[0], MVT::fromRaw(Desc.Payload).getSizeInBits(),
+                      ISD::SEXTLOAD, Desc.VT);
+  std::optional<uint64_t> Constant = DAG->getConstantValue(Desc.Ops[1]);
+  if (!Constant)
+    return {};
+  if (Desc.Opc == ISD::AND)
+    return llvm::isMask_64(*Constant)
+               ? reloadBits(Desc.Ops[0], std::countr_one(*Constant),
+                            ISD::ZEXTLOAD, Desc.VT)
+               : SDValue();
+  if (*Constant >= Bits)
+    return {};
+  return reloadBitsAt(Desc.Ops[0], *Constant, Bits - *Constant,
+                      Desc.Opc == ISD::SRA ? ISD::SEXTLOAD : ISD::ZEXTLOAD,
+                      Desc.VT);
+}
+
+/// A comparison at the width of memory can take its operand from there.
+SDValue Combiner::compareInMemoryWidth(const NodeDesc &Desc) {
+  const Node &Load = (*DAG)[Desc.Ops[0]];
+  auto CC = static_cast<ISD::CondCode>(Desc.Payload);
+  if (Load.Opc != ISD::ZEXTLOAD || ISD::isSignedIntSetCC(CC))
+    return {};
+  MVT VT = Load.getMemOperand().MemVT;
+  std::optional<uint64_t> Constant = DAG->getConstantValue(Desc.Ops[1]);
+  if (!Constant || *Constant > lowBits(VT.getSizeInBits()) ||
+      !canCompare(*DAG, CC, VT))
+    return {};
+  SDValue Narrow = reloadBits(Desc.Ops[0], VT.getSizeInBits(), ISD::LOAD, VT);
+  return Narrow ? DAG->getSetCC(Narrow, DAG->getConstant(*Constant, VT), CC)
+                : SDValue();
+}
+
+/// A BITCAST or an extension of a load.
+SDValue Combiner::retypeLoad(const NodeDesc &Desc) {
+  if (!canReloadHere(Desc.Ops[0]))
+    return {};
+  const Node &Load = (*DAG)[Desc.Ops[0]];
+  MemOperand Mem = Load.getMemOperand();
+  ISD::NodeType Opc = Desc.Opc == ISD::ZERO_EXTEND   ? ISD::ZEXTLOAD
+                      : Desc.Opc == ISD::SIGN_EXTEND ? ISD::SEXTLOAD
+                                                     : ISD::EXTLOAD;
+  if (Desc.Opc == ISD::BITCAST) {
+    Mem.MemVT = Desc.VT;
+    if (Load.Opc != ISD::LOAD || !isWholeBytes(Desc.VT))
+      return {};
+  } else if (Load.Opc == ISD::ZEXTLOAD ||
+             (Load.Opc != ISD::LOAD && Opc == ISD::EXTLOAD)) {
+    Opc = Load.Opc;
+  } else if (Load.Opc != ISD::LOAD && Load.Opc != Opc) {
+    return {};
+  }
+  if (!canAccess(Opc, Desc.VT, Mem))
+    return {};
+  return DAG->getExtLoad(Opc, Desc.VT, Load.Ops[0], Mem.MemVT, Mem);
+}
+
+/// An OR of shifted loads that spells out one wider load, in either byte order.
+SDValue Combiner::mergeLoads(const NodeDesc &Or) {
+  struct Piece {
+    const Node *Load;
+    int64_t Offset;
+    uint64_t Shift;
+  };
+  constexpr unsigned MaxPieces = 8;
+  boost::container::static_vector<Piece, MaxPieces> Pieces;
+  boost::container::static_vector<SDValue, MaxPieces> Open{Or.Ops[0],
+                                                           Or.Ops[1]};
+  PointerInfo Common;
+  while (!Open.empty()) {
+    SDValue V = Open.back();
+    Open.pop_back();
+    const Node *N = &(*DAG)[V];
+    if (N->Opc == ISD::OR && hasOneUse(V) &&
+        Pieces.size() + Open.size() + 2 <= MaxPieces) {
+      Open.insert(Open.end(), {N->Ops[0], N->Ops[1]});
+      continue;
+    }
+    uint64_t Shift = 0;
+    if (N->Opc == ISD::SHL && hasOneUse(V)) {
+      Shift = DAG->getConstantValue(N->Ops[1]).value_or(1);
+      V = N->Ops[0];
+      N = &(*DAG)[V];
+    }
+    if (N->Opc != ISD::ZEXTLOAD || !canReloadHere(V))
+      return {};
+    PointerInfo At = inferPointerInfo(*DAG, N->Ops[0]);
+    if (Pieces.empty())
+      Common = At;
+    else if (!At.hasSameBase(Common) ||
+             N->getMemOperand().MemVT != Pieces[0].Load->getMemOperand().MemVT)
+      return {};
+    Pieces.push_back({N, At.Offset, Shift});
+  }
+
+  std::ranges::sort(Pieces, {}, &Piece::Offset);
+  MemOperand Mem = Pieces[0].Load->getMemOperand();
+  uint64_t Each = Mem.MemVT.getSizeInBits(), Total = Each * Pieces.size();
+  uint64_t Lowest = std::min(Pieces.front().Shift, Pieces.back().Shift);
+  bool Ascends = Pieces.front().Shift == Lowest;
+  for (uint64_t I = 0; I != Pieces.size(); ++I)
+    if (static_cast<uint64_t>(Pieces[I].Offset) - Pieces[0].Offset !=
+            I * Each / 8 ||
+        Pieces[I].Shift - Lowest !=
+            (Ascends ? I * Each : Total - Each - I * Each))
+      return {};
+  bool Swaps = Ascends == DAG->getDataLayout().IsBigEndian;
+  unsigned Bits = Or.VT.getSizeInBits();
+  if (!std::has_single_bit(Total) || Lowest >= Bits || Lowest + Total > Bits)
+    return {};
+  Mem.MemVT = MVT::getInteger(Total);
+  MVT VT = Swaps ? Mem.MemVT : Or.VT;
+  if (!canAccess(ISD::ZEXTLOAD, VT, Mem) ||
+      (Swaps && (Each != 8 || !isLegal(ISD::BSWAP, VT))))
+    return {};
+  SDValue Whole = DAG->getExtLoad(ISD::ZEXTLOAD, VT, Pieces[0].Load->Ops[0],
+                                  Mem.MemVT, Mem);
+  if (Swaps)
+    Whole = DAG->getZExtOrTrunc(DAG->getNode(ISD::BSWAP, VT, Whole), Or.VT);
+  return DAG->getNodeWithImm(ISD::SHL, Whole, Lowest);
+}

@@ -1,0 +1,37 @@
+// What the users of each value want of it. There are no use lists, so one walk
+// from users to operands finds this out before a combining sweep starts.
+#pragma once
+
+#include "dagsel/SelectionDAG/Node.h"
+
+#include <vector>
+
+namespace dagsel {
+
+class Schedule;
+class SelectionDAG;
+
+struct UseFacts {
+  /// The bits that some user reads. It means nothing for a vector, or for a
+  /// value of over 64 bits.
+  uint64_t Demanded = 0;
+  /// The ZERO_EXTEND or SIGN_EXTEND of it that a load had best do itself.
+  SDValue Extension{};
+  /// A user that is an OR, or an ADD of a constant. If there are several, it is
+  /// the first in the schedule.
+  SDValue Arithmetic{};
+};
+
+/// Keeps its memory from one function to the next.
+class UseAnalysis {
+public:
+  void compute(const SelectionDAG &DAG, const Schedule &Order);
+  const UseFacts &operator[](SDValue V) const { return Facts[V.Id]; }
+
+private:
+  void visit(const SelectionDAG &DAG, SDValue V);
+
+  std::vector<UseFacts> Facts;
+};
+
+} // namespace dagsel

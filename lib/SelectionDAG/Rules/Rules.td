@@ -1,0 +1,3 @@
+include "Rules/RuleClasses.td"
+include "Rules/Folds.td"
+include "Rules/Combines.td"

@@ -1,0 +1,325 @@
+// -gen-folds: the Fold and Combine records, as C++. Each order of a rule's
+// commutative operands becomes one nest of tests under a switch on the opcode.
+
+#include "Output.h"
+#include "Patterns/Expression.h"
+#include "Patterns/PatternSet.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace dagsel;
+using namespace dagsel::tblgen;
+
+namespace {
+
+/// One operand of a result, as written.
+struct Term {
+  const Init *Value;
+  StringRef Name;
+
+  const DagInit *getDag() const { return dyn_cast<DagInit>(Value); }
+  /// Null for a name or a number.
+  const Record *getHead() const {
+    const auto *Def =
+        dyn_cast<DefInit>(getDag() ? getDag()->getOperator() : Value);
+    return Def ? Def->getDef() : nullptr;
+  }
+  unsigned size() const { return getDag() ? getDag()->getNumArgs() : 0; }
+  Term operator[](unsigned I) const {
+    return {getDag()->getArg(I), getDag()->getArgNameStr(I)};
+  }
+};
+
+/// Writes the code for one tree of one rule.
+class RuleWriter {
+public:
+  RuleWriter(const Record *Rule, const PatternNode &Source);
+
+  /// It reads no constant and converts no type, so it holds at any width, and
+  /// for each lane of a vector.
+  bool holdsForAnyType() const { return IsGeneral; }
+  std::string getCode(unsigned Number) const;
+
+private:
+  [[noreturn]] void fail(const Twine &Message) const {
+    PrintFatalError(Rule, Message);
+  }
+  void match(const PatternNode &Tree, const std::string &Value);
+  void matchFragments(const PatternNode &Tree, const std::string &Value,
+                      const std::string &Node);
+  std::string compile(const Init *Expression);
+  std::string getVariable(StringRef Name) const;
+  std::string findType(Term Result) const;
+  std::string build(Term Result, const std::string &Type);
+  std::string buildCompare(Term Result);
+  std::string buildNode(Term Result, const std::string &Type);
+  std::string define(const std::string &Value);
+
+  const Record *Rule;
+  std::vector<std::string> ShapeTests, Conditions, Steps;
+  std::map<std::string, std::pair<std::string, bool>> Names;
+  /// The condition code of the source's setcc.
+  std::string SourceCondCode;
+  std::string Built;
+  bool IsGeneral = true;
+};
+
+bool hasCondition(const Record *Rule) {
+  return Rule->getValueAsDag("Condition")->getOperator()->getAsString() !=
+         "Always";
+}
+
+bool isComparison(const Record *Def) {
+  return Def->isSubClassOf("SetCCWith") || Def->isSubClassOf("SourceSetCC");
+}
+
+bool isResizing(const Record *Def) {
+  return is_contained({"zext", "sext", "anyext", "trunc"}, Def->getName());
+}
+
+RuleWriter::RuleWriter(const Record *Rule, const PatternNode &Source)
+    : Rule(Rule) {
+  if (Source.Role != PatternNode::Operator || !Source.Names.empty())
+    fail("the source of a rule must be an operation without a name");
+  match(Source, "");
+  if (hasCondition(Rule))
+    Conditions.push_back(compile(Rule->getValueAsDag("Condition")));
+  Built = build({Rule->getValueAsDag("Result"), ""}, "N.VT");
+}
+
+/// The root has no value yet: it is the request `N`.
+void RuleWriter::match(const PatternNode &Tree, const std::string &Value) {
+  std::string Node = Value.empty() ? "N" : "DAG[" + Value + "]";
+  if (Tree.Role == PatternNode::Complex)
+    fail("a rule cannot use a ComplexPattern");
+  if (Tree.Role == PatternNode::Integer)
+    ShapeTests.push_back("Types::equals(DAG, " + Value + ", " +
+                         itostr(Tree.Value) + ")");
+  if (Tree.Role == PatternNode::Operator && !Value.empty())
+    ShapeTests.push_back(
+        Node + ".Opc == " + Tree.Def->getValueAsString("Opcode").str());
+  if (!Tree.Type.Reason.empty())
+    ShapeTests.push_back("hasType(" + Node + ".VT, " + utostr(Tree.Type.Set) +
+                         "U)");
+  bool ChangesType =
+      Tree.isOperator("setcc") ||
+      (Tree.Role == PatternNode::Operator && isResizing(Tree.Def));
+  if (ChangesType)
+    Conditions.push_back("isSmallInteger(DAG.getType(" + Node + ".Ops[0]))");
+  IsGeneral &=
+      !ChangesType && !Tree.isOperator("imm") && Tree.Type.Reason.empty();
+  matchFragments(Tree, Value, Node);
+
+  for (const std::string &Name : Tree.Names) {
+    auto [Known, IsNew] = Names.try_emplace(Name, Value, Tree.isConstant());
+    if (!IsNew)
+      ShapeTests.push_back(Value + " == " + Known->second.first);
+  }
+  for (auto [I, Child] : enumerate(Tree.Children))
+    match(Child, Node + ".Ops[" + utostr(I) + "]");
+}
+
+void RuleWriter::matchFragments(const PatternNode &Tree,
+                                const std::string &Value,
+                                const std::string &Node) {
+  if (Tree.isOperator("setcc"))
+    SourceCondCode = "ISD::CondCode(" + Node + ".Payload)";
+  for (const Record *Fragment : Tree.Fragments) {
+    if (!predicateBody(Fragment).empty() || !Fragment->isValueUnset("MemoryVT"))
+      fail("a rule cannot use the predicate of '" + Fragment->getName() +
+           "'; give the rule a condition");
+    uint32_t Codes = 0;
+    for (const Record *Code : Fragment->getValueAsListOfDefs("CondCodes"))
+      Codes |= 1U << Code->getValueAsInt("Value");
+    if (Codes)
+      ShapeTests.push_back("(" + utostr(Codes) + "U >> " + Node +
+                           ".Payload & 1)");
+    if (!Fragment->getValueAsBit("HasOneUse"))
+      continue;
+    if (!Rule->isSubClassOf("Combine") || Value.empty())
+      fail("only the operands in a Combine have known uses");
+    Conditions.push_back("Builder.hasOneUse(" + Value + ")");
+  }
+}
+
+std::string RuleWriter::getVariable(StringRef Name) const {
+  auto Known = Names.find(Name.str());
+  if (Known == Names.end())
+    fail("$" + Name + " is not in the source");
+  return Known->second.first;
+}
+
+std::string RuleWriter::compile(const Init *Expression) {
+  IsGeneral = false;
+  return compileExpression(Expression, Rule,
+                           [&](StringRef Name, const Record *Operator) {
+                             std::string Value = getVariable(Name);
+                             if (Operator->isSubClassOf("ValueFact"))
+                               return Value;
+                             if (!Names.at(Name.str()).second)
+                               fail("$" + Name + " is not a constant");
+                             return "DAG[" + Value + "].getSExtValue()";
+                           });
+}
+
+/// The type that a term has whatever uses it, or an empty string.
+std::string RuleWriter::findType(Term Result) const {
+  if (isa<UnsetInit>(Result.Value))
+    return "DAG.getType(" + getVariable(Result.Name) + ")";
+  const Record *Head = Result.getHead();
+  if (!Head || Head->isSubClassOf("ExprOperator") || isResizing(Head))
+    return "";
+  if (Head->isSubClassOf("ValueType"))
+    return "MVT::" + Head->getName().str();
+  if (isComparison(Head))
+    return "MVT::i1";
+  for (unsigned I = Head->getName() == "select"; I < Result.size(); ++I)
+    if (std::string Type = findType(Result[I]); !Type.empty())
+      return Type;
+  return "";
+}
+
+/// Each step is a statement, so that nodes are made in a fixed order.
+std::string RuleWriter::define(const std::string &Value) {
+  std::string Name = "V" + utostr(Steps.size());
+  Steps.push_back("SDValue " + Name + " = " + Value + ";");
+  return Name;
+}
+
+std::string RuleWriter::build(Term Result, const std::string &Type) {
+  if (isa<UnsetInit>(Result.Value))
+    return getVariable(Result.Name);
+  if (Type.empty())
+    fail("nothing gives '" + Result.Value->getAsString() + "' a type");
+  if (isa<IntInit>(Result.Value))
+    return define("DAG.getSignedConstant(" + Result.Value->getAsString() +
+                  ", " + Type + ")");
+  const Record *Head = Result.getHead();
+  if (!Head)
+    fail("'" + Result.Value->getAsString() + "' cannot stand in a result");
+  if (Head->isSubClassOf("ExprOperator"))
+    return define("DAG.getConstant(" + compile(Result.Value) + ", " + Type +
+                  ")");
+  if (Head->getName() == "undef")
+    return define("DAG.getUNDEF(" + Type + ")");
+  if (Result.size() == 1 &&
+      (Head->isSubClassOf("ValueType") || Head->getName() == "node"))
+    return build(Result[0], Type);
+  if (Result.size() == 2 && isComparison(Head))
+    return buildCompare(Result);
+  if (!Head->isSubClassOf("SDNode") ||
+      Head->getValueAsDef("TypeProfile")->getValueAsInt("NumOperands") !=
+          Result.size())
+    fail("'" + Result.Value->getAsString() + "' cannot stand in a result");
+  return buildNode(Result, Type);
+}
+
+std::string RuleWriter::buildCompare(Term Result) {
+  const Record *Head = Result.getHead();
+  std::string Code = SourceCondCode;
+  if (Head->isSubClassOf("SetCCWith"))
+    Code =
+        "ISD::" + Head->getValueAsListOfDefs("CondCodes")[0]->getName().str();
+  else if (Code.empty())
+    fail("'" + Head->getName() + "' needs a setcc in the source");
+  else if (Head->getValueAsBit("Inverts"))
+    Code = "ISD::getSetCCInverse(" + Code + ", true)";
+  std::string Type = findType(Result[0]);
+  if (Type.empty())
+    Type = findType(Result[1]);
+  IsGeneral = false;
+  Conditions.push_back("canCompare(DAG, " + Code + ", " + Type + ")");
+  std::string Left = build(Result[0], Type), Right = build(Result[1], Type);
+  return define("make(Builder, ISD::SETCC, MVT::i1, {" + Left + ", " + Right +
+                "}, " + Code + ")");
+}
+
+std::string RuleWriter::buildNode(Term Result, const std::string &Type) {
+  const Record *Head = Result.getHead();
+  std::string Opcode = Head->getValueAsString("Opcode").str();
+  if (isResizing(Head)) {
+    std::string From = findType(Result[0]);
+    IsGeneral = false;
+    Conditions.push_back("canResize(DAG, " + Opcode + ", " + Type + ", " +
+                         From + ")");
+    return define("resize(Builder, " + Opcode + ", " + Type + ", " +
+                  build(Result[0], From) + ")");
+  }
+  Conditions.push_back("canCreate(DAG, " + Opcode + ", " + Type + ")");
+  std::vector<std::string> Ops;
+  for (unsigned I = 0; I != Result.size(); ++I)
+    Ops.push_back(build(
+        Result[I], I == 0 && Head->getName() == "select" ? "MVT::i1" : Type));
+  return define("make(Builder, " + Opcode + ", " + Type + ", {" +
+                join(Ops, ", ") + "})");
+}
+
+std::string RuleWriter::getCode(unsigned Number) const {
+  std::vector<std::string> Tests = ShapeTests;
+  append_range(Tests, Conditions);
+  std::string Code = "    // " + Rule->getName().str() + "\n    if (" +
+                     (Tests.empty() ? "true" : join(Tests, " &&\n        ")) +
+                     ") [[unlikely]] {\n";
+  for (const std::string &Step : Steps)
+    Code += "      " + Step + "\n";
+  return Code + "      return report(DAG, Rules[" + utostr(Number) + "], N, " +
+         Built + ");\n    }\n";
+}
+
+/// One generated function: the code for each root opcode.
+using RulesByOpcode = std::map<StringRef, std::vector<std::string>>;
+
+void writeFunction(raw_ostream &OS, StringRef Name, StringRef Types,
+                   StringRef Builder, const RulesByOpcode &Rules) {
+  OS << "SDValue dagsel::" << Name << "(" << Builder
+     << " &Builder, const NodeDesc &N) {\n  using Types = " << Types
+     << ";\n  SelectionDAG &DAG = getDAG(Builder);\n  switch (N.Opc) {\n";
+  for (const auto &[Opcode, Code] : Rules)
+    OS << "  case " << Opcode << ":\n" << join(Code, "") << "    break;\n";
+  OS << "  default:\n    break;\n  }\n  return {};\n}\n\n";
+}
+
+std::string describe(const Record *Rule) {
+  std::string Text = Rule->getValueAsDag("Source")->getAsString() + " -> " +
+                     Rule->getValueAsDag("Result")->getAsString();
+  if (hasCondition(Rule))
+    Text += " if " + Rule->getValueAsDag("Condition")->getAsString();
+  for (size_t At = 0; (At = Text.find("?:", At)) != std::string::npos;)
+    Text.erase(At, 2);
+  return Text;
+}
+
+} // namespace
+
+static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
+  TypeTable Types(Records);
+  std::vector<const Record *> Rules = definitionsOf(Records, "Rule");
+  RulesByOpcode Folds, GeneralFolds, Combines;
+  for (auto [Number, Rule] : enumerate(Rules))
+    for (const PatternNode &Tree :
+         parsePattern(Rule->getValueAsDag("Source"), Rule, Types))
+      for (const PatternNode &Variant : commutedVariants(Tree)) {
+        RuleWriter Writer(Rule, Variant);
+        std::string Code = Writer.getCode(Number);
+        StringRef Opcode = Variant.Def->getValueAsString("Opcode");
+        bool IsFold = Rule->isSubClassOf("Fold");
+        (IsFold ? Folds : Combines)[Opcode].push_back(Code);
+        if (IsFold && Writer.holdsForAnyType())
+          GeneralFolds[Opcode].push_back(Code);
+      }
+
+  emitSourceFileHeader("Folds and combines", OS);
+  writeArray(OS, "FoldRule", "Rules", Rules, [&](const Record *Rule) {
+    OS << "{" << quoted(Rule->getName()) << ", " << quoted(locationOf(Rule))
+       << ", " << quoted(describe(Rule)) << "}";
+  });
+  writeFunction(OS, "foldSmallScalar", "SmallScalars", "SelectionDAG", Folds);
+  writeFunction(OS, "foldAnyType", "AnyTypes", "SelectionDAG", GeneralFolds);
+  writeFunction(OS, "combineSmallScalar", "SmallScalars", "Combiner", Combines);
+}
+
+static TableGen::Emitter::Opt Option("gen-folds", emitFolds,
+                                     "Generate the folds and combines");
