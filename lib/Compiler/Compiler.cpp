@@ -102,6 +102,7 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
   Input.setTarget(&DefaultTarget->getLowering());
   Input.setFolding(Options.FoldWhileBuilding);
   Sweeper.setRecordOrigins(Options.Observer != nullptr);
+  Selector.setFastTier(Options.OptLevel == 0);
 }
 
 Error Compiler::Pipeline::compileFunction() {

@@ -94,8 +94,8 @@ std::vector<PatternAttempt> tryEachPattern(Matcher &TheMatcher, SDValue Root,
   std::vector<PatternAttempt> Attempts;
   Match M(IsCompare);
   for (const Candidate &Each : std::ranges::equal_range(
-           Table.Candidates, TheMatcher.start(M, Root), {},
-           [](const Candidate &C) { return unsigned{C.Entry}; })) {
+           Table.Candidates, unsigned{Table.Entries[TheMatcher.start(M, Root)]},
+           {}, [](const Candidate &C) { return unsigned{C.Entry}; })) {
     PatternAttempt &Attempt = Attempts.emplace_back();
     Attempt.Pattern = getPatternText(Table, Table.Patterns[Each.Pattern].Info);
     for (const CandidateTest &Test :

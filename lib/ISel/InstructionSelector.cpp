@@ -169,6 +169,10 @@ public:
 InstructionSelector::InstructionSelector() : Self(std::make_unique<Impl>()) {}
 InstructionSelector::~InstructionSelector() = default;
 
+void InstructionSelector::setFastTier(bool Enabled) {
+  Self->Memory.IsFastTier = Enabled;
+}
+
 llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
                                         const TargetSelector &Target,
                                         MachineFunction &MF,

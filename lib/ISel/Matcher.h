@@ -28,7 +28,7 @@ public:
           const Schedule &Order)
       : MatchContext(DAG, Target, Order), Table(*Target.Matcher) {}
 
-  /// Fills the first slots, and returns the step to begin at.
+  /// Fills the first slots, and returns a position in `Table.Entries`.
   unsigned start(Match &M, SDValue Root) const {
     const Node &N = DAG[Root];
     M.Slots[0] = Root.Id;
@@ -36,13 +36,18 @@ public:
     if (N.HasPooledOps) [[unlikely]]
       fetchOperands(M, N, SlotsPerNode, 1);
     RootDispatch Dispatch = Table.Roots[M.IsCompare ? ISD::COMPARE : N.Opc];
-    return Table.Entries[Dispatch.Row +
-                         index(DAG.getType(M[Dispatch.KeySlot]).getSimple())];
+    return Dispatch.Row + index(DAG.getType(M[Dispatch.KeySlot]).getSimple());
   }
 
-  /// The best pattern for `Root`, or null.
-  const PatternVariant *match(Match &M, SDValue Root) {
-    const MatchStep *Steps = Table.Steps.data(), *Step = Steps + start(M, Root);
+  /// The step at which the fast tier begins, given what start() returned.
+  unsigned getFastStep(const Match &M, unsigned Entry) const {
+    return Table.FastEntries[Table.FastRows[Entry]][index(
+        kindOf(DAG.getOpcode(M[1])))][index(kindOf(DAG.getOpcode(M[2])))];
+  }
+
+  /// The first pattern that matches from that step on, or null.
+  const PatternVariant *match(Match &M, unsigned FirstStep) {
+    const MatchStep *Steps = Table.Steps.data(), *Step = Steps + FirstStep;
     for (;;) {
       if (Step->Op == MatchStep::Accept)
         return &Table.Patterns[Step->Arg];

@@ -42,7 +42,12 @@ void PatternEmitter::select(SDValue Root, bool IsCompare, VirtReg LeafResult) {
 void PatternEmitter::matchAndEmit(SDValue Root, bool IsCompare,
                                   VirtReg LeafResult) {
   Match M(IsCompare);
-  if (const PatternVariant *Pattern = match(M, Root)) [[likely]]
+  unsigned Entry = start(M, Root);
+  const PatternVariant *Pattern =
+      Storage.IsFastTier ? match(M, getFastStep(M, Entry)) : nullptr;
+  if (!Pattern)
+    Pattern = match(M, Table.Entries[Entry]);
+  if (Pattern) [[likely]]
     return emit(M, &Table.EmitSteps[Pattern->FirstEmitStep], LeafResult);
   if (!Unmatched) {
     Unmatched = Root;
@@ -53,8 +58,18 @@ void PatternEmitter::matchAndEmit(SDValue Root, bool IsCompare,
 void PatternEmitter::selectAndTrace(SDValue Root, bool IsCompare,
                                     VirtReg LeafResult) {
   auto Number = static_cast<uint32_t>(Trace->Roots.size());
+  Match M(IsCompare);
+  const PatternVariant *Fast =
+      Storage.IsFastTier ? match(M, getFastStep(M, start(M, Root))) : nullptr;
   Trace->Roots.push_back(
-      {Root, Block, IsCompare, tryEachPattern(*this, Root, IsCompare), {}});
+      {Root,
+       Block,
+       IsCompare,
+       Fast != nullptr,
+       Fast ? std::vector<PatternAttempt>{{getPatternText(Table, Fast->Info),
+                                           ""}}
+            : tryEachPattern(*this, Root, IsCompare),
+       {}});
   size_t FirstInstr = MF.Instrs.size(), FirstInput = Inputs.size();
   matchAndEmit(Root, IsCompare, LeafResult);
 

@@ -8,12 +8,13 @@ namespace dagsel {
 
 struct SelectionTrace;
 
-/// What selection keeps from one function to the next, for its memory.
+/// What selection keeps from one function to the next.
 struct SelectionStorage {
   std::vector<VirtReg> RegisterOf;
   /// Registers that turned out to be another, each before the one that it is.
   std::vector<std::pair<VirtReg, VirtReg>> Aliases;
   ConstantPool Pool;
+  bool IsFastTier = false;
 };
 
 /// Appends to `MF.Instrs`. A value has a register once something asks for it,

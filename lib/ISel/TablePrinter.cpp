@@ -124,7 +124,9 @@ public:
        << " steps, with " << Table.Predicates.size() << " predicates and "
        << Table.Transforms.size() << " transforms.\n"
        << "$0 is the root, and its operands are in $1 on. A step that holds "
-          "goes on to the next.\n";
+          "goes on to the next.\n"
+          "The fast tier goes by the first two operands too: r is a register, "
+          "i an immediate and c a comparison.\n";
     for (unsigned At = 0; At != Table.Steps.size(); ++At) {
       if (auto Found = Headings.find(At); Found != Headings.end())
         OS << '\n' << Found->second;
@@ -140,6 +142,10 @@ private:
     return findOpcodeName(static_cast<ISD::NodeType>(Opc), &TLI);
   }
 
+  static std::string nameOfType(unsigned Type) {
+    return MVT::get(static_cast<SimpleType>(Type)).getName();
+  }
+
   /// By step: a line for each opcode that starts there, with its types.
   std::map<unsigned, std::string> findEntries() const {
     std::map<unsigned, std::string> Headings;
@@ -151,13 +157,34 @@ private:
       else
         for (auto [Type, Entry] : enumerate(Row))
           if (Entry)
-            Types[Entry] +=
-                " " + MVT::get(static_cast<SimpleType>(Type)).getName();
+            Types[Entry] += " " + nameOfType(Type);
       for (const auto &[Entry, Names] : Types)
         if (Entry)
           Headings[Entry] += nameOf(Opc).str() + Names + ":\n";
+      addFastEntries(Opc, Headings);
     }
     return Headings;
+  }
+
+  void addFastEntries(unsigned Opc,
+                      std::map<unsigned, std::string> &Headings) const {
+    static constexpr std::array Letters{'r', 'i', 'c'};
+    ArrayRef<uint16_t> Row =
+        Table.FastRows.slice(Table.Roots[Opc].Row, NumSimpleTypes);
+    std::map<unsigned, std::string> Types;
+    for (auto [Type, Entry] : enumerate(Row))
+      if (Entry)
+        Types[Entry] += all_equal(Row) ? "" : " " + nameOfType(Type);
+    for (const auto &[Entry, Names] : Types) {
+      std::map<unsigned, std::string> Kinds;
+      for (auto [A, Steps] : enumerate(Table.FastEntries[Entry]))
+        for (auto [B, Step] : enumerate(Steps))
+          if (Step)
+            Kinds[Step] += {' ', Letters[A], Letters[B]};
+      for (const auto &[Step, List] : Kinds)
+        Headings[Step] += "fast " + nameOf(Opc).str() + Names +
+                          (Kinds.size() > 1 ? " with" + List : "") + ":\n";
+    }
   }
 
   void printOpcode(const MatchStep &Step) {

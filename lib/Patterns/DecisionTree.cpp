@@ -4,6 +4,8 @@
 
 #include "Patterns/DecisionTree.h"
 
+#include "Patterns/FastRules.h"
+
 #include "llvm/TableGen/Error.h"
 
 using namespace llvm;
@@ -106,33 +108,54 @@ private:
 
 DecisionTree::DecisionTree(const PatternSet &Set)
     : Roots(ISD::OpcodeLimit), Entries(NumSimpleTypes),
-      Steps{{MatchStep::Reject, 0, 0, 0, 0}} {
-  std::map<PendingList, uint16_t> Built;
+      FastRows(NumSimpleTypes), Steps{{MatchStep::Reject, 0, 0, 0, 0}} {
+  std::map<PendingList, uint16_t> Built{{{}, 0}};
+  auto Build = [&](ArrayRef<MatchRule> Rules) {
+    PendingList List;
+    for (const MatchRule &Rule : Rules) {
+      Pending &Added = List.emplace_back(
+          Pending{Variants.intern({Rule.Source, Rule.Emit}), {}});
+      for (const Test &T : Rule.Tests)
+        Added.Tests.push_back(T.Step);
+    }
+    auto [Entry, IsNew] = Built.emplace(List, Steps.size());
+    // What fails for good keeps its jump of zero, to the Reject step.
+    std::vector<unsigned> Failures;
+    if (IsNew)
+      Builder(Set.Operands, Steps).build(std::move(List), Failures);
+    return Entry->second;
+  };
+  auto Fill = [&](std::vector<uint16_t> &Table, ISD::NodeType Opc, TypeSet Type,
+                  uint16_t Value) {
+    Table.resize(Entries.size());
+    auto Row = Table.begin() + Roots[Opc].Row;
+    if (Type == typeBit(SimpleType::Other))
+      std::fill_n(Row, NumSimpleTypes, Value);
+    else
+      Row[std::countr_zero(Type)] = Value;
+  };
+
   for (const auto &[Opc, Root] : Set.Roots) {
-    uint16_t Row = Entries.size();
-    Roots[Opc] = {Row, Root.KeySlot};
-    Entries.resize(Row + NumSimpleTypes);
+    Roots[Opc] = {static_cast<uint16_t>(Entries.size()), Root.KeySlot};
+    Entries.resize(Entries.size() + NumSimpleTypes);
     for (const auto &[Type, Rules] : Root.ByType) {
-      PendingList List;
-      for (const MatchRule &Rule : Rules) {
-        Pending &Added = List.emplace_back(
-            Pending{Variants.intern({Rule.Source, Rule.Emit}), {}});
-        for (const Test &T : Rule.Tests)
-          Added.Tests.push_back(T.Step);
-      }
-      auto [Entry, IsNew] = Built.emplace(List, Steps.size());
-      if (IsNew) {
-        // What fails for good keeps its jump of zero, to the Reject step.
-        std::vector<unsigned> Failures;
-        Builder(Set.Operands, Steps).build(std::move(List), Failures);
-        RulesAt[Entry->second] = Rules;
-      }
-      if (Type == typeBit(SimpleType::Other))
-        std::fill_n(Entries.begin() + Row, NumSimpleTypes, Entry->second);
-      else
-        Entries[Row + std::countr_zero(Type)] = Entry->second;
+      uint16_t Entry = Build(Rules);
+      RulesAt.try_emplace(Entry, Rules);
+      Fill(Entries, Opc, Type, Entry);
     }
   }
+
+  // The fast tier's steps come last, so that each tier's stay close together.
+  FastEntries.intern({});
+  for (const auto &[Opc, Root] : Set.Roots)
+    for (const auto &[Type, Rules] : Root.ByType) {
+      FastEntry Entry;
+      for (uint8_t A = 0; A != NumOperandKinds; ++A)
+        for (uint8_t B = 0; B != NumOperandKinds; ++B)
+          Entry[A][B] = Build(
+              selectFastRules(Opc, Rules, {OperandKind{A}, OperandKind{B}}));
+      Fill(FastRows, Opc, Type, FastEntries.intern(Entry));
+    }
   if (Steps.size() > UINT16_MAX)
     PrintFatalError("the matcher table has more than 65535 steps");
 }

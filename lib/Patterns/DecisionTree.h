@@ -10,6 +10,8 @@ struct DecisionTree {
 
   std::vector<RootDispatch> Roots;
   std::vector<uint16_t> Entries;
+  std::vector<uint16_t> FastRows;
+  Interner<FastEntry> FastEntries;
   std::vector<MatchStep> Steps;
   /// The source pattern and the emit steps that an Accept step names.
   Interner<std::pair<unsigned, std::vector<EmitStep>>> Variants;

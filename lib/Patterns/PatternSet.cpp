@@ -161,8 +161,15 @@ void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
     Rule.Emit = lowerResult(*this, Pattern, Typed, Names);
     Rule.Complexity = complexityOf(Typed, Rule.Tests) +
                       Pattern.Def->getValueAsInt("AddedComplexity");
-    for (unsigned Instr : Pattern.Instrs)
+    auto NoteIgnored = [&](const Record *Def) {
+      Rule.IsIgnoredByFastTier |= Def->getValueAsBit("FastISelShouldIgnore");
+    };
+    for (unsigned Instr : Pattern.Instrs) {
       Rule.Cost += 256 + Target.Instrs[Instr].Def->getValueAsInt("Size");
+      NoteIgnored(Target.Instrs[Instr].Def);
+    }
+    Tree.walk(
+        [&](const PatternNode &N) { for_each(N.Fragments, NoteIgnored); });
 
     // Commuting (add $a, $b) gives the same tests, and so nothing new.
     std::vector<MatchRule> &List = Rules.ByType[Key];

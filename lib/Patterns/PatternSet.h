@@ -64,6 +64,7 @@ struct MatchRule {
   unsigned Source = 0; ///< A position in PatternSet::Sources.
   int Complexity = 0;
   unsigned Cost = 0;
+  bool IsIgnoredByFastTier = false;
   std::vector<Test> Tests;
   std::vector<EmitStep> Emit;
 };

@@ -12,8 +12,8 @@ include "Toy.td"
 // REDEFINE: %{case} = TYPES
 // RUN: %{fails}
 #ifdef TYPES
-// TYPES: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: type conflict: FPR:$b needs f32, but 'xor' (the same type as {{.*}}) needs i32
-def : Pat<(xor i32:$a, FPR:$b), (ADD $a, $b)>;
+// TYPES: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: type conflict: FPR:$b needs f32, but 'rotl' (the same type as {{.*}}) needs i32
+def : Pat<(rotl i32:$a, FPR:$b), (ADD $a, $b)>;
 #endif
 
 // REDEFINE: %{case} = CLASS
@@ -34,21 +34,21 @@ def : Pat<(add $a, simm8:$b), (ADD (LI $b), $a)>;
 // RUN: %{fails}
 #ifdef UNUSED
 // UNUSED: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: the operand $b is matched but never used
-def : Pat<(xor i32:$a, $b), (ADD $a, $a)>;
+def : Pat<(rotl i32:$a, $b), (ADD $a, $a)>;
 #endif
 
 // REDEFINE: %{case} = UNBOUND
 // RUN: %{fails}
 #ifdef UNBOUND
 // UNBOUND: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: the operand $c is not bound by the matched pattern
-def : Pat<(xor i32:$a, $b), (ADD $a, $c)>;
+def : Pat<(rotl i32:$a, $b), (ADD $a, $c)>;
 #endif
 
 // REDEFINE: %{case} = UNCOVERED
 // RUN: %{fails}
 #ifdef UNCOVERED
-// UNCOVERED: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'xor' is legal for i32, but no pattern for 'xor' always matches it
-def : Legal<[xor], [i32]>;
+// UNCOVERED: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'rotl' is legal for i32, but no pattern for 'rotl' always matches it
+def : Legal<[rotl], [i32]>;
 #endif
 
 // REDEFINE: %{case} = FEATURE
@@ -69,29 +69,29 @@ def : Pat<(i1 (seteq i32:$a, $b)), (SUB $a, $b)>;
 // REDEFINE: %{case} = LOADS
 // RUN: %{fails}
 #ifdef LOADS
-// LOADS: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'XORM' says mayLoad = false, but its pattern at diagnostics.td:[[#@LINE+1]] implies mayLoad = true
-def XORM : RR<(i32 (xor $a, (load $b)))> { let mayLoad = false; }
+// LOADS: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'ROTM' says mayLoad = false, but its pattern at diagnostics.td:[[#@LINE+1]] implies mayLoad = true
+def ROTM : RR<(i32 (rotl $a, (load $b)))> { let mayLoad = false; }
 #endif
 
 // REDEFINE: %{case} = STORES
 // RUN: %{fails}
 #ifdef STORES
-// STORES: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'XOR' says mayStore = true, but its pattern at diagnostics.td:[[#@LINE+1]] implies mayStore = false
-def XOR : RR<(i32 (xor $a, $b))> { let mayStore = true; }
+// STORES: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'ROT' says mayStore = true, but its pattern at diagnostics.td:[[#@LINE+1]] implies mayStore = false
+def ROT : RR<(i32 (rotl $a, $b))> { let mayStore = true; }
 #endif
 
 // REDEFINE: %{case} = EFFECT
 // RUN: %{fails}
 #ifdef EFFECT
 // EFFECT: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: this pattern implies mayLoad, but none of SUB, ADD has it
-def : Pat<(i32 (xor $a, (load $b))), (ADD $a, (SUB $b, $b))>;
+def : Pat<(i32 (rotl $a, (load $b))), (ADD $a, (SUB $b, $b))>;
 #endif
 
 // REDEFINE: %{case} = NODE_ARITY
 // RUN: %{fails}
 #ifdef NODE_ARITY
-// NODE_ARITY: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'xor' takes 2 operands, not 1
-def : Pat<(xor i32:$a), (ADD $a, $a)>;
+// NODE_ARITY: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'rotl' takes 2 operands, not 1
+def : Pat<(rotl i32:$a), (ADD $a, $a)>;
 #endif
 
 // REDEFINE: %{case} = INSTR_ARITY
@@ -105,7 +105,7 @@ def : Pat<(ctpop i32:$a), (ADD $a)>;
 // RUN: %{fails}
 #ifdef REGISTER
 // REGISTER: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: $b is a register, but the instruction takes an immediate
-def : Pat<(xor i32:$a, $b), (ADDI $a, $b)>;
+def : Pat<(rotl i32:$a, $b), (ADDI $a, $b)>;
 #endif
 
 // REDEFINE: %{case} = IMMEDIATE
@@ -126,7 +126,7 @@ def : Pat<(i32 (sdivrem $a, $b)), (ADD $a, $b)>;
 // RUN: %{fails}
 #ifdef INNER_EFFECT
 // INNER_EFFECT: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'atomic_load' is an effect, so it can only be the root of a pattern
-def : Pat<(xor i32:$a, (atomic_load $p)), (ADD $a, $p)>;
+def : Pat<(rotl i32:$a, (atomic_load $p)), (ADD $a, $p)>;
 #endif
 
 // REDEFINE: %{case} = ROOT
@@ -162,14 +162,14 @@ def : Pat<(i32 (PatFrag<(ops node:$x), (ctpop node:$y)> $a)), (ADD $a, $a)>;
 #ifdef EXPRESSION
 // EXPRESSION: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: 'BitAnd' takes 2 operands
 def odd : ImmWhere<i32, (BitAnd Imm)>;
-def : Pat<(xor $a, odd:$b), (ADDI $a, $b)>;
+def : Pat<(rotl $a, odd:$b), (ADDI $a, $b)>;
 #endif
 
 // REDEFINE: %{case} = TIE
 // RUN: %{fails}
 #ifdef TIE
 // TIE: diagnostics.td:[[#@LINE+1]]:{{[0-9]+}}: error: "$a = $b" must tie a use to a def
-def TIED : RR<(i32 (xor $a, $b))> { let Constraints = "$a = $b"; }
+def TIED : RR<(i32 (rotl $a, $b))> { let Constraints = "$a = $b"; }
 #endif
 
 // REDEFINE: %{case} = NAMES

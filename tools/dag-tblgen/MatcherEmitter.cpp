@@ -50,7 +50,8 @@ public:
     writeClasses(OS);
     writeExplanations(OS);
     OS << "} // namespace\n\nconstinit const MatcherTable Matcher{\n"
-          "    Roots, Entries, Steps, Patterns, EmitSteps, TypeSets, Integers, "
+          "    Roots, Entries, FastRows, FastEntries, Steps, Patterns, "
+          "EmitSteps, TypeSets, Integers, "
           "FeatureTests, Predicates,\n"
           "    Transforms, ComplexPatterns, ClassOfType, JoinedClasses, Infos, "
           "Candidates, CandidateTests, Strings};\n"
@@ -84,6 +85,17 @@ private:
       OS << "{" << Root.Row << ", " << +Root.KeySlot << "}";
     });
     writeArray(OS, "uint16_t", "Entries", Tree.Entries, Plain);
+    writeArray(OS, "uint16_t", "FastRows", Tree.FastRows, Plain);
+    writeArray(OS, "FastEntry", "FastEntries", Tree.FastEntries.values(),
+               [&](const FastEntry &Entry) {
+                 OS << "{{";
+                 for (const auto &Row : Entry) {
+                   OS << "{";
+                   interleaveComma(Row, OS);
+                   OS << "}, ";
+                 }
+                 OS << "}}";
+               });
     writeArray(OS, "MatchStep", "Steps", Tree.Steps,
                [&](const MatchStep &Step) { writeStep(OS, Step); });
     writeArray(OS, "uint32_t", "TypeSets", Operands.TypeSets.values(),

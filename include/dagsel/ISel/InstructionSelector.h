@@ -21,6 +21,10 @@ public:
   InstructionSelector();
   ~InstructionSelector();
 
+  /// In the fast tier, a direct table of the patterns that cover one node is
+  /// asked first. A node that it lacks goes to the full matcher.
+  void setFastTier(bool Enabled);
+
   /// Replaces the contents of `MF`, and of `Trace` if there is one. If no
   /// pattern matches a node, the error names the function and the node, and
   /// says why each pattern failed.

@@ -92,6 +92,21 @@ struct RootDispatch {
   uint8_t KeySlot;
 };
 
+/// What the fast tier tells apart in each of the first two operands.
+enum class OperandKind : uint8_t { Register, Immediate, Comparison };
+inline constexpr unsigned NumOperandKinds = 3;
+
+constexpr OperandKind kindOf(ISD::NodeType Opc) {
+  return Opc == ISD::Constant ? OperandKind::Immediate
+         : Opc == ISD::SETCC  ? OperandKind::Comparison
+                              : OperandKind::Register;
+}
+
+/// By the kind of the first operand, then of the second: the step that accepts
+/// the node, after any predicates, or step 0 if the fast tier has no pattern.
+using FastEntry =
+    std::array<std::array<uint16_t, NumOperandKinds>, NumOperandKinds>;
+
 /// A pattern as its author wrote it. Text is a position in `Strings`.
 struct PatternInfo {
   uint32_t Source, Result, Name, Location;
@@ -122,6 +137,9 @@ struct MatcherTable {
   /// By opcode. Row 0 leads to step 0, which rejects.
   llvm::ArrayRef<RootDispatch> Roots;
   llvm::ArrayRef<uint16_t> Entries;
+  /// In step with `Entries`: a position in `FastEntries`.
+  llvm::ArrayRef<uint16_t> FastRows;
+  llvm::ArrayRef<FastEntry> FastEntries;
   llvm::ArrayRef<MatchStep> Steps;
   llvm::ArrayRef<PatternVariant> Patterns;
   llvm::ArrayRef<EmitStep> EmitSteps;

@@ -41,6 +41,8 @@ struct SelectedRoot {
   BlockId Block = BlockId::None;
   /// The root is a setcc, selected by the patterns for `compare`.
   bool IsCompare = false;
+  /// The fast tier's table had it, so there is just one attempt.
+  bool IsFromFastTable = false;
   /// In the order in which they were tried.
   std::vector<PatternAttempt> Attempts;
   /// The root, then the nodes folded into it. Another root may cover one too.

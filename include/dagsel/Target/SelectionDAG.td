@@ -67,6 +67,8 @@ class PatFrags<dag operands, list<dag> fragments, code predicate = "",
   /// Applied when the fragment's name is used as an operand of a result.
   SDNodeXForm OperandTransform = xform;
 
+  /// Keeps the patterns that use it out of the table of the fast tier.
+  bit FastISelShouldIgnore = false;
   bit HasOneUse = false;
   /// The type in memory of a load or store, or that sext_inreg extends from.
   ValueType MemoryVT = ?;

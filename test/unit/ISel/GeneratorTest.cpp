@@ -233,6 +233,32 @@ TEST_CASE_METHOD(ToyFunction, "a reused register needs no instruction") {
   CHECK(select({op(SUB, Frozen, A)}) == "SUB a a");
 }
 
+TEST_CASE_METHOD(ToyFunction, "the fast tier selects one node at a time") {
+  Selector.setFastTier(true);
+  auto AllAreFast = [&] {
+    return llvm::all_of(Trace.Roots,
+                        std::mem_fn(&SelectedRoot::IsFromFastTable));
+  };
+  SECTION("by the kinds of its operands, with immediates checked") {
+    CHECK(select({op(ADD, A, B), op(ADD, A, 127), op(ADD, A, 128)}) ==
+          "ADD a b; ADDI a 127; LI 128; ADD a _");
+    CHECK(AllAreFast());
+  }
+  SECTION("without folding a load") {
+    CHECK(select({op(ADD, B, load(A))}) == "LOAD a 0; ADD b _");
+    CHECK(AllAreFast());
+  }
+  SECTION("without an instruction that it should ignore") {
+    CHECK(select({op(AND, A, 1)}) == "LI 1; AND a _");
+  }
+  SECTION("and leaves just the node that it lacks to the full matcher") {
+    SDValue Slow = op(XOR, op(ADD, A, B), 1);
+    CHECK(select({op(SUB, Slow, C)}) == "ADD a b; XORI _ 1; SUB _ c");
+    for (const SelectedRoot &Each : Trace.Roots)
+      CHECK(Each.IsFromFastTable == (Each.Root != Slow));
+  }
+}
+
 TEST_CASE("effects are inferred from patterns") {
   llvm::ArrayRef<InstrDesc> Instrs = Toy::Machine.Instrs;
   CHECK(Instrs[Toy::ADDM].mayLoad());
@@ -243,7 +269,8 @@ TEST_CASE("effects are inferred from patterns") {
 }
 
 TEST_CASE("predicates are shared, and dropped if always true") {
-  // simm8, uimm4 with nibble, powerOf2, positive and alignedLoad; not anyImm.
+  // simm8 with slowImm, uimm4 with nibble, powerOf2, positive and alignedLoad;
+  // not anyImm.
   CHECK(Toy::Matcher.Predicates.size() == 5);
 }
 

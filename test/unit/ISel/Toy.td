@@ -69,7 +69,11 @@ let Size = 4 in def ORWIDE : RR<(i32 (or $a, $b))>;
 let Size = 2 in def ORSHORT : Inst<(outs Low:$d), (ins Low:$a, Low:$b),
                                    [(set $d, (or $a, (oneuse $b)))]>;
 def AND : RR<(i32 (and $a, $b))>;
-def ANDI : RI<(and $a, simm8:$b)>;
+let FastISelShouldIgnore = true in {
+  def ANDI : RI<(and $a, simm8:$b)>;
+  def slowImm : ImmWhere<i32, (IsInt Imm, 8)>;
+}
+def XORI : RI<(xor $a, slowImm:$b)>;
 
 def LOAD : Inst<(outs GPR:$d), (ins mem:$p), [(set $d, (i32 (load address:$p)))]>;
 def ADDM : Inst<(outs GPR:$d), (ins GPR:$a, mem:$p),
