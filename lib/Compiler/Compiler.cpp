@@ -80,9 +80,12 @@ private:
   const Subtarget *Target = nullptr;
   SymbolId Function = SymbolId::None;
   const SelectionDAG *Graph = nullptr;
+  /// It is a snapshot from a `.dag` file, and is selected as it stands.
+  bool IsLegalAlready = false;
 
   SelectionDAG Scratch;
   MachineFunction MF;
+  std::vector<std::pair<uint32_t, uint32_t>> Lineage;
   Rewriter Sweeper;
   InstructionSelector Selector;
   MachinePasses Passes;
@@ -156,7 +159,7 @@ Error Compiler::Pipeline::inspect(Stage S) {
       Options.Observer->observe(S, MF, *Target);
     return Error::success();
   }
-  if (Options.Observer && S != Stage::Built)
+  if (Options.Observer && S != Stage::Built && !IsLegalAlready)
     Options.Observer->observeSweep(S, Sweeper, *Graph);
   if (isWanted(S))
     Options.Observer->observe(S, *Graph, *Target);
@@ -204,18 +207,24 @@ Error Compiler::Pipeline::chooseSubtarget() {
   }
   Input.setTarget(&Target->getLowering());
   Graph = &Input;
-  return Error::success();
+  IsLegalAlready = Input.hasEntryRegisters();
+  return IsLegalAlready ? verifyFunction(Input, &Target->getLowering())
+                        : Error::success();
 }
 
 /// Legalizing and combining share a sweep, so the graph between them exists
 /// only for those who ask to see it.
 Error Compiler::Pipeline::legalizeAside() {
+  if (IsLegalAlready)
+    return Error::success();
   Sweeper.sweep(Input, Scratch, {&Target->getLowering(), false});
   Graph = &Scratch;
   return Scratch.takeError();
 }
 
 Error Compiler::Pipeline::legalize() {
+  if (IsLegalAlready)
+    return Error::success();
   Input.setFolding(true);
   SelectionDAG &Legal = Sweeper.legalize(Input, Scratch, Target->getLowering(),
                                          Options.OptLevel != 0);
@@ -225,7 +234,11 @@ Error Compiler::Pipeline::legalize() {
 }
 
 Error Compiler::Pipeline::select() {
-  return Selector.select(*Graph, Target->getSelector(), MF);
+  Lineage.clear();
+  MF.Lineage = Options.Observer ? &Lineage : nullptr;
+  return Selector.select(
+      *Graph, Target->getSelector(), MF,
+      Options.Observer ? Options.Observer->getSelectionTrace() : nullptr);
 }
 
 Error Compiler::Pipeline::allocateRegisters() {

@@ -109,6 +109,8 @@ void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
   DAG->setInsertBlock(Blocks[Block->getNumber()].Id);
   for (auto Next = Block->begin(); !DAG->hasFailed();) {
     const llvm::Instruction &I = *Next++;
+    if (Steps) [[unlikely]]
+      Steps->emplace_back(&I, DAG->size());
     if (I.isTerminator()) {
       Block = buildTerminator(I);
       if (!Block)

@@ -16,6 +16,8 @@
 
 namespace dagsel {
 
+struct IRListing;
+
 class FunctionImporter {
 public:
   FunctionImporter(TypeTable &Types, AttributeTable &Attributes,
@@ -24,6 +26,8 @@ public:
   }
 
   llvm::Error build(SymbolId Function, SelectionDAG &Graph);
+  llvm::Expected<IRListing> buildAndList(SymbolId Function,
+                                         SelectionDAG &Graph);
 
 private:
   using Values = llvm::ArrayRef<SDValue>;
@@ -154,6 +158,8 @@ private:
   const TargetLowering &Target;
 
   SelectionDAG *DAG = nullptr;
+  /// Only for buildAndList: the size of the graph before each instruction.
+  std::vector<std::pair<const llvm::Instruction *, uint32_t>> *Steps = nullptr;
   ValueMap Mapped;
   StackSharing Lifetimes;
   std::vector<SDValue> Members;

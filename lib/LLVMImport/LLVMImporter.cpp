@@ -1,6 +1,7 @@
 #include "dagsel/LLVMImport/LLVMImporter.h"
 
 #include "LLVMImport/FunctionImporter.h"
+#include "dagsel/LLVMImport/IRListing.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/AsmParser/LLParser.h"
@@ -164,9 +165,9 @@ std::vector<std::string> LLVMImporter::getWarnings() const {
   return Warnings;
 }
 
-void LLVMImporter::printFunction(SymbolId Function,
-                                 llvm::raw_ostream &OS) const {
-  Self->Symbols->getFunction(Function).print(OS);
+Expected<IRListing> LLVMImporter::buildAndList(SymbolId Function,
+                                               SelectionDAG &DAG) {
+  return Self->Functions->buildAndList(Function, DAG);
 }
 
 } // namespace dagsel

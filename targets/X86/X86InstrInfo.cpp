@@ -68,7 +68,7 @@ void X86InstrInfo::emitMemoryForm(MachineFunction &MF, MachineInstr MI,
                                   StackAddress Slot) const {
   const InstrDesc &Desc = MF.getDesc(MI);
   int DroppedDef = Desc.OperandList[Desc.MemoryOperand].TiedTo;
-  MachineInstr Folded = MF.makeInstr(Desc.MemoryForm, {});
+  MachineInstr Folded = MF.remakeInstr(MI, Desc.MemoryForm, {});
   for (int No = 0; No != MI.NumOperands; ++No) {
     if (No == Desc.MemoryOperand)
       MF.Operands.insert(MF.Operands.end(),

@@ -125,7 +125,7 @@ Access Peephole::getAccess(const MachineInstr &MI) const {
 
 void Peephole::replace(MachineInstr &MI, uint16_t Opcode,
                        llvm::ArrayRef<MachineOperand> Ops) {
-  MI = MF.makeInstr(Opcode, Ops);
+  MI = MF.remakeInstr(MI, Opcode, Ops);
 }
 
 /// The last instruction before `MI` that writes one of `Units`, if it is near.

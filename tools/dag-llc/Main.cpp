@@ -2,10 +2,9 @@
 // spellings for the options.
 
 #include "Common/Files.h"
-#include "dagsel/Compiler/Compiler.h"
+#include "Common/Options.h"
 #include "dagsel/Inspect/DAGReader.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Format.h"
@@ -22,8 +21,6 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum class RelocationModel : uint8_t { Static, PIC };
-
 cl::OptionCategory Category("dag-llc options");
 cl::opt<std::string> InputName(cl::Positional, cl::init("-"),
                                cl::desc("<.ll, .bc or .dag file>"),
@@ -31,27 +28,6 @@ cl::opt<std::string> InputName(cl::Positional, cl::init("-"),
 cl::opt<std::string> OutputName("o", cl::value_desc("file"),
                                 cl::desc("Output file, or - for stdout"),
                                 cl::cat(Category));
-cl::opt<char> OptLevel("O", cl::Prefix, cl::init('2'),
-                       cl::desc("-O0, -O1, -O2 (the default) or -O3"),
-                       cl::cat(Category));
-cl::opt<std::string> TripleName("mtriple", cl::value_desc("triple"),
-                                cl::desc("Override the module's target"),
-                                cl::cat(Category));
-cl::opt<std::string> CPU("mcpu", cl::value_desc("name"),
-                         cl::desc("The CPU of functions that name none"),
-                         cl::cat(Category));
-cl::list<std::string> Features("mattr", cl::CommaSeparated,
-                               cl::value_desc("+a,-b"),
-                               cl::desc("Features to turn on or off"),
-                               cl::cat(Category));
-cl::opt<RelocationModel>
-    Relocation("relocation-model", cl::init(RelocationModel::PIC),
-               cl::desc("How the code will be linked"),
-               cl::values(clEnumValN(RelocationModel::PIC, "pic",
-                                     "Position-independent (the default)"),
-                          clEnumValN(RelocationModel::Static, "static",
-                                     "At a fixed address")),
-               cl::cat(Category));
 cl::opt<FileType>
     OutputType("filetype", cl::init(FileType::Assembly),
                cl::desc("What to write"),
@@ -63,9 +39,6 @@ cl::opt<FileType>
 cl::opt<bool> TrustInput("disable-verify",
                          cl::desc("Do not run LLVM's verifier on the input"),
                          cl::cat(Category));
-cl::opt<bool> VerifyStages("verify-machineinstrs",
-                           cl::desc("Check each graph and each allocation"),
-                           cl::cat(Category));
 cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
                                cl::desc("Write the seconds of each phase"),
                                cl::cat(Category));
@@ -115,17 +88,11 @@ Expected<std::unique_ptr<ModuleSource>> readInput() {
 }
 
 Error run() {
-  if (OptLevel < '0' || OptLevel > '3')
-    return llvm::createStringError("the level must be -O0, -O1, -O2 or -O3");
-  PhaseTimes Times{};
   CompilerOptions Options;
-  Options.Triple = TripleName;
-  Options.CPU = CPU;
-  Options.Features = llvm::join(Features, ",");
-  Options.OptLevel = OptLevel - '0';
-  Options.IsPIC = Relocation == RelocationModel::PIC;
+  if (Error Failure = readCompilerOptions(Options))
+    return Failure;
+  PhaseTimes Times{};
   Options.Output = OutputType;
-  Options.Verify = VerifyStages;
   Options.Times = TimesName.empty() ? nullptr : &Times;
 
   Clock::time_point Start = Clock::now();
@@ -159,7 +126,7 @@ Error run() {
 } // namespace
 
 int main(int Argc, char **Argv) {
-  cl::HideUnrelatedOptions(Category);
+  cl::HideUnrelatedOptions({&Category, &getCompilerCategory()});
   cl::SetVersionPrinter(
       [](llvm::raw_ostream &OS) { OS << "dag-llc " DAGSEL_VERSION "\n"; });
   cl::ParseCommandLineOptions(Argc, Argv, "The dagsel compiler\n");

@@ -11,6 +11,7 @@ namespace dagsel {
 
 struct MachineFunction;
 class Rewriter;
+struct SelectionTrace;
 class Subtarget;
 
 /// The forms that a function goes through. The first three are graphs.
@@ -30,6 +31,8 @@ public:
   /// Comes before observing a legalized or a combined graph. The rewriter knows
   /// the origin of each of its nodes in the built graph.
   virtual void observeSweep(Stage, const Rewriter &, const SelectionDAG &) {}
+  /// If there is one, selection fills it before its stage is observed.
+  virtual SelectionTrace *getSelectionTrace() { return nullptr; }
   /// Allocated code has its frame and its final order of blocks.
   virtual void observe(Stage, const MachineFunction &, const Subtarget &) {}
 };

@@ -32,6 +32,8 @@ public:
 
   /// What the file calls the nodes and blocks of the function built last.
   const GraphNames &getNames() const;
+  /// By id: the number of each symbol that the file calls `@3` or the like.
+  llvm::ArrayRef<uint32_t> getSymbolNumbers() const;
   /// The stage that the file gives for that function, or nothing.
   llvm::StringRef getStage() const;
 

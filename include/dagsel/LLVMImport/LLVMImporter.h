@@ -13,6 +13,8 @@ class Module;
 
 namespace dagsel {
 
+struct IRListing;
+
 class LLVMImporter final : public ModuleSource {
 public:
   /// Reads text or bitcode. `Verify` runs LLVM's verifier on it; without that,
@@ -31,8 +33,8 @@ public:
   llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override;
   std::vector<std::string> getWarnings() const override;
 
-  /// Prints one of `functions()` as LLVM IR.
-  void printFunction(SymbolId Function, llvm::raw_ostream &OS) const;
+  /// Builds as buildFunction does, and tells what each instruction became.
+  llvm::Expected<IRListing> buildAndList(SymbolId Function, SelectionDAG &DAG);
 
 private:
   struct Impl;

@@ -139,6 +139,9 @@ struct MachineFunction {
   std::vector<PoolConstant> Constants;
   std::vector<MachineJumpTable> JumpTables;
   std::vector<uint32_t> JumpTableEntries;
+  /// Viewers know an instruction by its FirstOperand. If they ask for it, here
+  /// is the old and the new one of each instruction that was made again.
+  std::vector<std::pair<uint32_t, uint32_t>> *Lineage = nullptr;
 
   /// Empties it for the next function, and keeps its memory.
   void clear();
@@ -176,6 +179,13 @@ struct MachineFunction {
                     static_cast<uint32_t>(Operands.size())};
     Operands.insert(Operands.end(), Ops.begin(), Ops.end());
     return MI;
+  }
+  /// The same, for an instruction that takes the place of `Old`.
+  MachineInstr remakeInstr(MachineInstr Old, uint16_t Opcode,
+                           llvm::ArrayRef<MachineOperand> Ops) {
+    if (Lineage) [[unlikely]]
+      Lineage->emplace_back(Old.FirstOperand, Operands.size());
+    return makeInstr(Opcode, Ops);
   }
   void append(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
     Instrs.push_back(makeInstr(Opcode, Ops));

@@ -29,6 +29,9 @@ public:
                       const NodeDesc &Request, ValuePair Result) = 0;
   /// The CSE map answered a request for an operation with this older node.
   virtual void shared(const SelectionDAG &DAG, SDValue Existing) = 0;
+  /// From a sweep that records origins: what was made or reported in `DAG`
+  /// since the last call came of copying `Old`, which may be no value.
+  virtual void copied(const SelectionDAG & /*DAG*/, SDValue /*Old*/) {}
 };
 
 } // namespace dagsel

@@ -297,6 +297,10 @@ const GraphNames &DAGReader::getNames() const {
   return Self->Parser->getNames();
 }
 
+llvm::ArrayRef<uint32_t> DAGReader::getSymbolNumbers() const {
+  return Self->Symbols->getNumbers();
+}
+
 StringRef DAGReader::getStage() const { return Self->Parser->getStage(); }
 
 } // namespace dagsel

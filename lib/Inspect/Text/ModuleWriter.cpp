@@ -2,6 +2,7 @@
 
 #include "SelectionDAG/Text/Keywords.h"
 #include "SelectionDAG/Text/TextWriter.h"
+#include "SelectionDAG/Verify/Reachability.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,15 +10,17 @@
 
 namespace dagsel {
 
-void SymbolSelection::addFunction(const SelectionDAG &DAG) {
+void SymbolSelection::addFunction(const SelectionDAG &DAG, bool KeepDead) {
   const Module &M = DAG.getModule();
   Uses.resize(M.getSymbolLimit());
   std::vector<SymbolId> Pending{DAG.Info.Symbol};
+  Reachability Graph(DAG, KeepDead);
   for (SDValue V; V.Id != DAG.size(); ++V.Id)
-    if (getPayloadKind(DAG.getOpcode(V)) == PayloadKind::Symbol)
+    if (Graph.isLive(V) &&
+        getPayloadKind(DAG.getOpcode(V)) == PayloadKind::Symbol)
       Pending.push_back(DAG[V].getSymbol());
-  for (uint32_t B = 0; B != DAG.getNumBlocks(); ++B)
-    Pending.push_back(DAG.getBlockLabel(BlockId{B}));
+  for (BlockId B : Graph.blocks())
+    Pending.push_back(DAG.getBlockLabel(B));
 
   llvm::DenseMap<uint32_t, const DataObject *> Contents;
   for (const DataObject &Object : M.data())

@@ -17,7 +17,7 @@ class SelectionDAG;
 class SymbolSelection {
 public:
   /// Adds a function whose body is in the file, and all that it refers to.
-  void addFunction(const SelectionDAG &DAG);
+  void addFunction(const SelectionDAG &DAG, bool KeepDead);
   bool contains(SymbolId Id) const {
     return index(Id) < Uses.size() && Uses[index(Id)] != Unused;
   }

@@ -7,7 +7,9 @@
 namespace dagsel {
 
 static bool isUnnamed(const Token &Name) {
-  return llvm::all_of(Name.Text.substr(1), llvm::isDigit);
+  uint32_t Number = 0;
+  return !Name.Text.substr(1).getAsInteger(10, Number) &&
+         llvm::utostr(Number) == Name.Text.substr(1);
 }
 
 SymbolId SymbolTable::find(const Token &Name) {
@@ -26,6 +28,8 @@ SymbolId SymbolTable::add(const Token &Name, Symbol::Kind Role) {
     return M.addSymbol(Added);
   }
   Added.Link = Linkage::Private;
+  Numbers.resize(M.getSymbolLimit());
+  Name.Text.substr(1).getAsInteger(10, Numbers.emplace_back());
   return Unnamed[Name.Text] = M.addSymbol(Added);
 }
 

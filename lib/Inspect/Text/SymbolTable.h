@@ -17,12 +17,14 @@ public:
   SymbolId add(const Token &Name, Symbol::Kind Role);
   /// Takes the next token, which must be a known symbol.
   SymbolId read();
+  llvm::ArrayRef<uint32_t> getNumbers() const { return Numbers; }
 
 private:
   TokenStream &Tokens;
   Module &M;
   /// Symbols such as `@3` have no name in the module.
   llvm::StringMap<SymbolId> Unnamed;
+  std::vector<uint32_t> Numbers;
 };
 
 } // namespace dagsel

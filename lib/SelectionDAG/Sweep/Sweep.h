@@ -3,6 +3,7 @@
 
 #include "SelectionDAG/Combine/Combiner.h"
 #include "SelectionDAG/Legalize/Legalizer.h"
+#include "dagsel/SelectionDAG/FoldObserver.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/Schedule.h"
 
@@ -54,8 +55,11 @@ private:
   void copyCall(SDValue Old);
   void copyLoweredNode(SDValue Old);
   void noteOrigin(SDValue Old) {
-    if (RecordsOrigins) [[unlikely]]
+    if (RecordsOrigins) [[unlikely]] {
       Origins.resize(To->size(), Old);
+      if (FoldObserver *Observer = To->getObserver())
+        Observer->copied(*To, Old);
+    }
   }
 
   // Blocks.cpp: control flow.

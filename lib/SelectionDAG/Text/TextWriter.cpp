@@ -308,6 +308,22 @@ void TextWriter::writeOperand(SDValue V) {
   writePayload(V);
 }
 
+void TextWriter::writeBriefOperand(SDValue V) {
+  const Node &N = DAG[V];
+  if (N.isLiteral()) {
+    writeConstant(V);
+  } else if (isConstantVector(N)) {
+    writePayload(V);
+  } else if (N.Opc == ISD::GlobalAddress) {
+    writeSymbol(OS, DAG.getModule(), N.getSymbol(), Options.SymbolNumbers);
+    writeOffset(OS, N.getSymbolOffset());
+  } else if (N.Opc == ISD::FrameIndex) {
+    OS << "frame " << N.Payload;
+  } else {
+    writeName(V);
+  }
+}
+
 void TextWriter::writeOperands(ArrayRef<SDValue> Values) {
   ListSeparator Comma;
   for (SDValue V : Values) {

@@ -76,6 +76,8 @@ public:
   void writeOperation(SDValue V);
   /// A name, or the whole of a node that belongs to no block.
   void writeOperand(SDValue V);
+  /// The same for a picture, where a constant is only its value.
+  void writeBriefOperand(SDValue V);
   /// For each edge of a switch or a jump table, the values that take it.
   std::vector<std::string> getCasesByEdge(BlockId B) const;
 

@@ -1,0 +1,134 @@
+#include "View/Filter.h"
+
+#include "Inspect/NearestNames.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace dagsel::view {
+
+using llvm::StringRef;
+
+ItemSets follow(const Function &F, Kind Stage, std::vector<bool> Seeds) {
+  ItemSets Sets;
+  Sets[Stage] = std::move(Seeds);
+  for (Kind K = Stage; K != IR && F.Stages[getSource(K)]; K = getSource(K)) {
+    std::vector<bool> &Earlier = Sets[getSource(K)];
+    Earlier.resize(F.Stages[getSource(K)]->Items.size());
+    for (auto [Position, Each] : llvm::enumerate(F.Stages[K]->Items))
+      if (Sets[K][Position])
+        for (uint32_t Origin : Each.Origins)
+          Earlier[Origin] = true;
+  }
+  for (const std::optional<View> &V : F.Stages)
+    if (V && V->Stage != IR && Sets[V->Stage].empty())
+      for (const Item &Each : V->Items)
+        Sets[V->Stage].push_back(llvm::any_of(Each.Origins, [&](uint32_t From) {
+          return Sets[getSource(V->Stage)][From];
+        }));
+  return Sets;
+}
+
+static void keepItems(Function &F, const ItemSets &Kept) {
+  for (std::optional<View> &V : F.Stages) {
+    if (!V)
+      continue;
+    V->IsPartial = true;
+    for (Block &Each : V->Blocks)
+      Each.IsShown = false;
+    for (auto [Position, Each] : llvm::enumerate(V->Items)) {
+      Each.IsShown &= Kept[V->Stage][Position];
+      V->Blocks[Each.Block].IsShown |= Each.IsShown;
+    }
+    for (Box &Each : V->Boxes) {
+      // A group goes or stays as a whole.
+      auto IsShown = [&](uint32_t Position) {
+        return V->Items[Position].IsShown;
+      };
+      if (V->Stage != Selected)
+        Each.IsShown = IsShown(Each.Item);
+      else if (Each.Group != None && !V->Groups[Each.Group].Items.empty())
+        Each.IsShown = llvm::any_of(V->Groups[Each.Group].Items, IsShown);
+      else
+        Each.IsShown = F.Stages[Combined]->Items[Each.Item].IsShown;
+      V->Blocks[Each.Block].IsShown |= Each.IsShown;
+    }
+  }
+}
+
+/// The stage and the position of the block or item with that name.
+template <typename T>
+static llvm::Expected<std::pair<Kind, uint32_t>>
+findName(const Function &F, Kind Stage, std::vector<T> View::*List,
+         StringRef Name, const char *What) {
+  std::vector<StringRef> Known;
+  for (Kind K : {Stage, IR})
+    if (F.Stages[K])
+      for (auto [Position, Each] : llvm::enumerate(*F.Stages[K].*List)) {
+        if (Each.Name == Name)
+          return std::pair(K, static_cast<uint32_t>(Position));
+        if (!Each.Name.empty())
+          Known.push_back(Each.Name);
+      }
+  return llvm::createStringError("function '" + F.Name + "' has no " + What +
+                                 " '" + Name + "' at stage " +
+                                 KindNames[Stage] + suggestNames(Name, Known));
+}
+
+llvm::Error keepBlock(Function &F, Kind Shown, StringRef Name) {
+  auto Found = findName(F, Shown, &View::Blocks, Name, "block");
+  if (!Found)
+    return Found.takeError();
+  auto [Stage, Position] = *Found;
+  std::vector<bool> Seeds;
+  for (const Item &Each : F.Stages[Stage]->Items)
+    Seeds.push_back(Each.Block == Position);
+  keepItems(F, follow(F, Stage, std::move(Seeds)));
+  F.Stages[Stage]->Blocks[Position].IsShown = true;
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<bool>> findValue(const Function &F, Kind Stage,
+                                            StringRef Name) {
+  auto Found = findName(F, Stage, &View::Items, Name, "node");
+  if (!Found)
+    return Found.takeError();
+  std::vector<bool> Seeds(F.Stages[Found->first]->Items.size());
+  Seeds[Found->second] = true;
+  Seeds = std::move(follow(F, Found->first, std::move(Seeds))[Stage]);
+  if (!llvm::is_contained(Seeds, true))
+    return llvm::createStringError("'" + Name + "' has no node at stage " +
+                                   KindNames[Stage] +
+                                   ": it is a constant there, or unused");
+  return Seeds;
+}
+
+llvm::Error keepSurroundings(Function &F, Kind Shown, StringRef Name,
+                             unsigned Depth) {
+  Kind Stage = std::clamp(Shown, Built, Combined);
+  auto Seeds = findValue(F, Stage, Name);
+  if (!Seeds)
+    return Seeds.takeError();
+
+  const std::vector<Item> &Items = F.Stages[Stage]->Items;
+  std::vector<std::vector<uint32_t>> Neighbours(Items.size());
+  std::vector<uint32_t> Frontier;
+  for (auto [Position, Each] : llvm::enumerate(Items)) {
+    for (uint32_t Input : Each.Inputs) {
+      Neighbours[Position].push_back(Input);
+      Neighbours[Input].push_back(Position);
+    }
+    if ((*Seeds)[Position])
+      Frontier.push_back(Position);
+  }
+  for (; Depth != 0 && !Frontier.empty(); --Depth)
+    for (uint32_t Reached : std::exchange(Frontier, {}))
+      for (uint32_t Next : Neighbours[Reached])
+        if (!(*Seeds)[Next]) {
+          (*Seeds)[Next] = true;
+          Frontier.push_back(Next);
+        }
+  keepItems(F, follow(F, Stage, std::move(*Seeds)));
+  return llvm::Error::success();
+}
+
+} // namespace dagsel::view

@@ -1,0 +1,141 @@
+// One function at one stage, as plain data that outlives the compiler's own
+// structures. Every output format is made from this.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dagsel::view {
+
+enum Kind : uint8_t {
+  IR,
+  Built,
+  Legalized,
+  Combined,
+  Selected,
+  Allocated,
+  Assembly
+};
+inline constexpr std::array<const char *, Assembly + 1> KindNames = {
+    "ir",       "built",     "legalized", "combined",
+    "selected", "allocated", "assembly"};
+
+constexpr bool isGraph(Kind K) { return K >= Built && K <= Combined; }
+/// The stage that `K` is made from. The compiler legalizes and combines in one
+/// sweep, so the legalized graph is a side branch.
+constexpr Kind getSource(Kind K) {
+  return K == Combined ? Built : static_cast<Kind>(K - 1);
+}
+
+inline constexpr uint32_t None = ~0U;
+
+/// What can be followed from stage to stage: an instruction, a node or a
+/// parameter. It is a stretch of one line of the text.
+struct Item {
+  std::string Name{};
+  uint32_t Block = None;
+  uint32_t Line = 0, Column = 0, Length = 0;
+  /// Items of the source stage.
+  std::vector<uint32_t> Origins{};
+  /// The items of this stage that it uses. Only graphs have them.
+  std::vector<uint32_t> Inputs{};
+  bool IsShown = true;
+};
+
+struct Line {
+  std::string Text;
+  uint32_t Block = None;
+};
+
+struct Exit {
+  std::string Label;
+  uint32_t Block;
+};
+
+struct Block {
+  std::string Name{};
+  uint32_t HeaderLine = 0;
+  std::vector<Exit> Exits{};
+  bool IsShown = true;
+};
+
+/// An operand. Constants and addresses are written in place and have no box.
+struct Port {
+  std::string Text;
+  uint32_t Box = None, Result = 0;
+  /// The id of its SDValue.
+  uint32_t Value = 0;
+};
+
+/// A node as it is drawn.
+struct Box {
+  enum Role : uint8_t { Param, Pure, Load, Effect, Terminator };
+  Role Is = Pure;
+  /// In a group, it is an item of the combined graph.
+  uint32_t Item = None;
+  uint32_t Block = None, Group = None;
+  std::string Name, Operation;
+  std::vector<std::string> Types;
+  std::vector<Port> Operands;
+  /// The effects that it comes after; none at the start of its block.
+  std::vector<uint32_t> Chains;
+  bool IsShown = true;
+};
+
+/// The boxes that one pattern covered, and the instructions that it gave.
+struct Group {
+  std::string Name, Location, Pattern;
+  /// The root as text, and the item of the combined graph that it serves.
+  std::string Subject;
+  uint32_t Root = None;
+  /// The patterns that were tried, each with the check that it failed.
+  std::vector<std::string> Attempts;
+  std::vector<uint32_t> Items;
+};
+
+/// A request for a node that was answered by something else.
+struct Fold {
+  std::string Rule, Change;
+  /// The item of the built graph that it gave, or that was being copied.
+  uint32_t Item = None;
+};
+
+struct View {
+  Kind Stage = Built;
+  std::vector<Line> Lines;
+  std::vector<Item> Items;
+  /// The entry is first, and only a loop leads to an earlier one.
+  std::vector<Block> Blocks;
+  std::vector<Box> Boxes;
+  std::vector<Group> Groups;
+  /// What happened as a graph was made, if that was traced.
+  std::vector<Fold> Folds;
+  std::vector<std::string> SharedOpcodes;
+  /// Some items are not shown, so the text cannot be read back.
+  bool IsPartial = false;
+
+  /// Adds a line to the last block, as an item.
+  Item &addItemLine(std::string Text, std::string Name = {});
+  /// Adds an item for a part of the last line.
+  Item &addItemAt(size_t Column, size_t Length, std::string Name);
+  void addBlock(std::string Name, std::string Header);
+  llvm::StringRef getText(const Item &I) const {
+    return llvm::StringRef(Lines[I.Line].Text).substr(I.Column, I.Length);
+  }
+  /// By line: whether it is left after filtering.
+  std::vector<bool> getShownLines() const;
+  size_t countShownNodes() const;
+};
+
+/// The stages that were recorded of one function.
+struct Function {
+  std::string Name;
+  std::array<std::optional<View>, KindNames.size()> Stages;
+};
+
+} // namespace dagsel::view

@@ -1,0 +1,2 @@
+dagsel_add_tool(dag-dump dagselToolCommon dagselView)
+target_compile_definitions(dag-dump PRIVATE DAGSEL_VERSION="${PROJECT_VERSION}")

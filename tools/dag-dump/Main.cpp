@@ -1,0 +1,236 @@
+// Shows the functions of LLVM IR or of a `.dag` file at any stage.
+
+#include "Commands.h"
+
+#include "Common/Files.h"
+#include "Common/Options.h"
+#include "Inspect/NearestNames.h"
+#include "View/Writers.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace dagsel;
+using dump::Format;
+using llvm::Error;
+using llvm::Expected;
+using llvm::StringRef;
+namespace cl = llvm::cl;
+
+namespace {
+
+cl::OptionCategory What("What to show"), How("How to show it"),
+    Reports("Instead of showing a stage");
+
+cl::opt<std::string> InputName(cl::Positional, cl::init("-"),
+                               cl::desc("<.ll, .bc or .dag file>"),
+                               cl::cat(What));
+cl::list<std::string> FunctionNames("function", cl::value_desc("name"),
+                                    cl::desc("Only this function; may repeat"),
+                                    cl::cat(What));
+cl::list<std::string> StageNames(
+    "stage", cl::CommaSeparated, cl::value_desc("stage,..."),
+    cl::desc("ir, built (the default), legalized, combined, selected, "
+             "allocated, assembly, or all (the default for html)"),
+    cl::cat(What));
+cl::opt<std::string> BlockName("block", cl::value_desc("name"),
+                               cl::desc("Only this block"), cl::cat(What));
+cl::opt<std::string>
+    FocusName("focus", cl::value_desc("node"),
+              cl::desc("Only what is near this node or %value"), cl::cat(What));
+cl::opt<unsigned> Depth("depth", cl::init(2), cl::value_desc("n"),
+                        cl::desc("How many uses are near (2 by default)"),
+                        cl::cat(What));
+cl::opt<bool> NoFold("no-fold",
+                     cl::desc("Build the graph as written, dead nodes and all"),
+                     cl::cat(What));
+
+cl::opt<std::string> OutputName("o", cl::init("-"), cl::value_desc("file"),
+                                cl::desc("Output file"), cl::cat(How));
+cl::opt<std::string> FormatName(
+    "format", cl::value_desc("format"),
+    cl::desc("text, dot, svg, png, json or html; by default as the output "
+             "file's name says"),
+    cl::cat(How));
+cl::opt<bool> Open("view", cl::desc("Open the output, by default as html"),
+                   cl::cat(How));
+
+cl::opt<bool> List("list", cl::desc("List the functions and their sizes"),
+                   cl::cat(Reports));
+cl::opt<bool> Stats("own-stats",
+                    cl::desc("Count nodes, CSE hits, folds and patterns"),
+                    cl::cat(Reports));
+cl::opt<std::string> Explain(
+    "explain", cl::ValueOptional, cl::value_desc("node"),
+    cl::desc(
+        "Tell which folds fired, and why each pattern did or did not match"),
+    cl::cat(Reports));
+cl::opt<std::string>
+    Describe("describe", cl::value_desc("instruction"),
+             cl::desc("Print a descriptor and its patterns; needs no input"),
+             cl::cat(Reports));
+cl::opt<bool>
+    MatcherTable("matcher-table",
+                 cl::desc("Print the target's matcher table; needs no input"),
+                 cl::cat(Reports));
+
+/// The position of `Name` among `Names`.
+Expected<size_t> findWord(StringRef Name, llvm::ArrayRef<const char *> Names,
+                          const char *Noun) {
+  std::vector<StringRef> Known(Names.begin(), Names.end());
+  if (auto Found = llvm::find(Known, Name); Found != Known.end())
+    return Found - Known.begin();
+  std::string Hint = suggestNames(Name, Known);
+  return llvm::createStringError(
+      "there is no " + llvm::Twine(Noun) + " '" + Name + "'" +
+      (Hint.empty() ? "; there are " + llvm::join(Known, ", ") : Hint));
+}
+
+Expected<Format> chooseFormat() {
+  std::string Extension =
+      llvm::sys::path::extension(OutputName).substr(1).lower();
+  if (Extension == "gv" || Extension == "htm")
+    Extension = Extension == "gv" ? "dot" : "html";
+  if (!llvm::is_contained(dump::FormatNames, Extension))
+    Extension = Open && OutputName == "-" ? "html" : "text";
+  Expected<size_t> Found = findWord(FormatName.empty() ? Extension : FormatName,
+                                    dump::FormatNames, "format");
+  if (!Found)
+    return Found.takeError();
+  return static_cast<Format>(*Found);
+}
+
+Error chooseStages(dump::Request &R, Format As) {
+  bool WantsAll = llvm::is_contained(StageNames, "all") ||
+                  (StageNames.empty() && As == Format::Html);
+  bool HasIR = R.Input.hasIR() && As != Format::Dot;
+  for (size_t K = HasIR ? view::IR : view::Built;
+       WantsAll && K <= view::Assembly; ++K)
+    R.Stages.push_back(static_cast<view::Kind>(K));
+  for (const std::string &Name : StageNames) {
+    if (Name == "all")
+      continue;
+    Expected<size_t> Found = findWord(Name, view::KindNames, "stage");
+    if (!Found)
+      return Found.takeError();
+    if (*Found == view::IR && !R.Input.hasIR())
+      return llvm::createStringError("a .dag file has no stage 'ir'");
+    R.Stages.push_back(static_cast<view::Kind>(*Found));
+  }
+  if (R.Stages.empty() && Stats)
+    R.Stages = {view::Built, view::Combined, view::Selected};
+  if (R.Stages.empty())
+    R.Stages = {Explain.getNumOccurrences() ? view::Selected : view::Built};
+  std::ranges::sort(R.Stages);
+  R.Stages.erase(llvm::unique(R.Stages), R.Stages.end());
+  return Error::success();
+}
+
+Error chooseFunctions(dump::Request &R) {
+  R.IsSelection = !FunctionNames.empty();
+  if (!R.IsSelection)
+    R.Functions = R.Input.getSource().functions();
+  for (const std::string &Name : FunctionNames) {
+    Expected<SymbolId> Found = R.Input.findFunction(Name);
+    if (!Found)
+      return Found.takeError();
+    if (!llvm::is_contained(R.Functions, *Found))
+      R.Functions.push_back(*Found);
+  }
+  return Error::success();
+}
+
+Error runCommand(Format As, llvm::raw_ostream &OS) {
+  CompilerOptions Options;
+  if (Error Failure = readCompilerOptions(Options))
+    return Failure;
+  Options.FoldWhileBuilding = !NoFold;
+  if (Describe.getNumOccurrences() || MatcherTable)
+    return dump::describeTarget(
+        Options,
+        MatcherTable ? std::nullopt : std::optional<StringRef>(Describe), OS);
+
+  auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(InputName);
+  if (!Buffer)
+    return llvm::createFileError(InputName, Buffer.getError());
+  auto Input =
+      view::Recorder::open(**Buffer, Options, [](llvm::MemoryBufferRef IR) {
+        return readIR("dag-dump", IR);
+      });
+  if (!Input)
+    return Input.takeError();
+
+  dump::Request R{
+      .Input = **Input, .Block = BlockName, .Focus = FocusName, .Depth = Depth};
+  if (Error Failure = chooseStages(R, As))
+    return Failure;
+  if (Error Failure = chooseFunctions(R))
+    return Failure;
+  if (List)
+    return list(R, OS);
+  if (Stats)
+    return countNodes(R, OS);
+  if (Explain.getNumOccurrences())
+    return explain(R, Explain, OS);
+  return show(R, As, OS);
+}
+
+Error checkCombination(Format As) {
+  std::vector<StringRef> Given;
+  for (const cl::Option *Each : std::initializer_list<const cl::Option *>{
+           &List, &Stats, &Explain, &Describe, &MatcherTable})
+    if (Each->getNumOccurrences())
+      Given.push_back(Each->ArgStr);
+  if (!Given.empty() && As != Format::Text)
+    return llvm::createStringError("--" + Given[0] + " writes only text");
+  if (!BlockName.empty() || !FocusName.empty())
+    Given.emplace_back(BlockName.empty() ? "focus" : "block");
+  if (Given.size() > 1)
+    return llvm::createStringError("--" + Given[0] + " and --" + Given[1] +
+                                   " cannot be used together");
+  if (Depth.getNumOccurrences() && FocusName.empty())
+    return llvm::createStringError("--depth needs --focus");
+  return Error::success();
+}
+
+Error run() {
+  Expected<Format> As = chooseFormat();
+  if (!As)
+    return As.takeError();
+  if (Error Failure = checkCombination(*As))
+    return Failure;
+  std::string Output;
+  llvm::raw_string_ostream OS(Output);
+  if (Error Failure = runCommand(*As, OS))
+    return Failure;
+
+  if (Open && OutputName == "-")
+    return view::showInViewer(Output, *As == Format::Text
+                                          ? "txt"
+                                          : dump::FormatNames[index(*As)])
+        .takeError();
+  if (Error Failure = writeFile(OutputName, Output))
+    return Failure;
+  return Open ? view::openViewer(OutputName) : Error::success();
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  // LLVM has an option of this name, for counters that dagsel does not use.
+  cl::getRegisteredOptions()["stats"]->removeArgument();
+  Stats.setArgStr("stats");
+  cl::HideUnrelatedOptions({&What, &How, &Reports, &getCompilerCategory()});
+  cl::SetVersionPrinter(
+      [](llvm::raw_ostream &OS) { OS << "dag-dump " DAGSEL_VERSION "\n"; });
+  cl::ParseCommandLineOptions(Argc, Argv, "Looks into the dagsel compiler\n");
+  if (Error Failure = run()) {
+    llvm::WithColor::error(llvm::errs(), "dag-dump")
+        << toString(std::move(Failure)) << '\n';
+    return 1;
+  }
+  return 0;
+}
