@@ -1,5 +1,7 @@
 #include "dagsel/Compiler/Compiler.h"
 
+#include "Compiler/Threads.h"
+#include "Compiler/Timing.h"
 #include "dagsel/Compiler/Target.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/ISel/InstructionSelector.h"
@@ -9,8 +11,6 @@
 #include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 #include "dagsel/SelectionDAG/Verifier.h"
-
-#include <chrono>
 
 using llvm::Error;
 using llvm::Expected;
@@ -22,19 +22,6 @@ const char *getPhaseName(Phase P) {
       "import", "legalize", "select", "allocate",
       "frame",  "layout",   "emit",   "inspect"};
   return Names[index(P)];
-}
-
-/// Runs `Work`, and adds its time to that of the phase.
-template <typename Function>
-static auto timePhase(PhaseTimes *Times, Phase P, Function Work) {
-  using Clock = std::chrono::steady_clock;
-  if (!Times)
-    return Work();
-  Clock::time_point Start = Clock::now();
-  auto Result = Work();
-  (*Times)[index(P)] +=
-      std::chrono::duration<double>(Clock::now() - Start).count();
-  return Result;
 }
 
 class Compiler::Pipeline {
@@ -49,6 +36,7 @@ public:
   const CompilerOptions Options;
   const std::unique_ptr<Subtarget> DefaultTarget;
   SelectionDAG Input;
+  FileWriter *Writer = nullptr;
 
 private:
   struct Variant {
@@ -73,7 +61,7 @@ private:
   bool isDoneAfter(Stage S) const;
   Error nameFunction(Error Failure) const;
 
-  std::unique_ptr<FileWriter> Writer;
+  std::unique_ptr<FileWriter> OwnWriter;
   std::vector<Variant> Variants;
 
   // The function that is on its way.
@@ -98,10 +86,12 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
       Input(M, DefaultTarget->getLowering().getDataLayout()),
       Scratch(M, Input.getDataLayout()) {
   const TargetEmitter &Emitter = DefaultTarget->getEmitter();
-  if (Options.Output == FileType::Object)
-    Writer = createObjectWriter(M, Emitter, Options.IsPIC, Out);
-  else if (Options.Output == FileType::Assembly)
-    Writer = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
+  FileType Type = Options.Writer ? FileType::None : Options.Output;
+  if (Type == FileType::Object)
+    OwnWriter = createObjectWriter(M, Emitter, Options.IsPIC, Out);
+  else if (Type == FileType::Assembly)
+    OwnWriter = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
+  Writer = OwnWriter ? OwnWriter.get() : Options.Writer;
   Input.setTarget(&DefaultTarget->getLowering());
   Input.setFolding(Options.FoldWhileBuilding);
   Sweeper.setRecordOrigins(Options.Observer != nullptr);
@@ -259,7 +249,8 @@ Error Compiler::Pipeline::layOutBlocks() {
 Error Compiler::Pipeline::emit() {
   if (!Writer)
     return Error::success();
-  M[Function].IsDefined = true;
+  if (!M[Function].IsDefined)
+    M.change([&] { M[Function].IsDefined = true; });
   return nameFunction(Writer->addFunction(MF, Target->getEmitter()));
 }
 
@@ -289,9 +280,23 @@ Compiler::create(Module &M, const CompilerOptions &Options,
 }
 
 const Subtarget &Compiler::getSubtarget() const { return *Self->DefaultTarget; }
+FileWriter *Compiler::getWriter() { return Self->Writer; }
 SelectionDAG &Compiler::getDAG() { return Self->Input; }
 Error Compiler::compileFunction() { return Self->compileFunction(); }
 Error Compiler::finish() { return Self->finish(); }
+
+/// One for each thread, or none if the module is better compiled on one.
+static std::vector<FunctionBuilder>
+makeBuilders(ModuleSource &Source, const CompilerOptions &Options) {
+  size_t Count = std::min<size_t>(Options.Threads, Source.functions().size());
+  std::vector<FunctionBuilder> Builders;
+  while (Count > 1 && !Options.Observer && Builders.size() != Count) {
+    Builders.push_back(Source.makeConcurrentBuilder());
+    if (!Builders.back())
+      return {};
+  }
+  return Builders;
+}
 
 Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
                     llvm::raw_ostream &Out) {
@@ -312,6 +317,14 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
     return Failure;
   if (Options.Observer)
     Options.Observer->observeModule(M);
+
+  if (std::vector<FunctionBuilder> Builders = makeBuilders(Source, Options);
+      !Builders.empty() && C.getWriter()) {
+    if (Error Failure = compileOnThreads(M, Source.functions(), Builders,
+                                         Options, *C.getWriter()))
+      return Failure;
+    return C.finish();
+  }
 
   for (SymbolId Function : Source.functions()) {
     if (Options.Observer && !Options.Observer->wantsFunction(M, Function))

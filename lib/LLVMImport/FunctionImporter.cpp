@@ -223,8 +223,12 @@ void FunctionImporter::appendMembers(const llvm::Value *V,
   }
   unsigned NumParts =
       Ty->isArrayTy() ? Ty->getArrayNumElements() : Ty->getNumContainedTypes();
-  for (unsigned I = 0; I != NumParts; ++I)
-    appendValue(C->getAggregateElement(I), List);
+  for (unsigned I = 0; I != NumParts; ++I) {
+    auto Lock = Types.lockContext();
+    const Constant *Part = C->getAggregateElement(I);
+    Lock.unlock();
+    appendValue(Part, List);
+  }
 }
 
 SDValue FunctionImporter::joinValue(MVT VT, Values Parts) {

@@ -101,6 +101,7 @@ private:
 
   // Memory.cpp
   SDValue buildGEP(const llvm::User &U, MVT VT);
+  unsigned getFieldNumber(const llvm::Value &Index);
   SDValue buildIndex(const llvm::Value *Index, uint64_t Stride, MVT VT,
                      uint64_t &Offset);
   SDValue buildAlloca(const llvm::AllocaInst &I);

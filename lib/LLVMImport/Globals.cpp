@@ -152,16 +152,19 @@ void Globals::declare(const GlobalValue &GV) {
 }
 
 SymbolId Globals::getLabel(const llvm::BasicBlock &Block) {
-  SymbolId &Id = Labels[&Block];
-  if (Id == SymbolId::None) {
+  if (SymbolId Known = Labels.lookup(&Block); Known != SymbolId::None)
+    return Known;
+  M.change([&] {
     Symbol Label;
     Label.Base = getSymbol(*Block.getParent());
     Label.Role = Symbol::Label;
     Label.Link = Linkage::Private;
     Label.IsDefined = Label.IsDSOLocal = true;
-    Id = M.addSymbol(Label);
-  }
-  return Id;
+    // Another thread may have been first.
+    if (!Labels.contains(&Block))
+      Labels[&Block] = M.addSymbol(Label);
+  });
+  return Labels.lookup(&Block);
 }
 
 void Globals::defineAlias(const GlobalValue &GV,

@@ -4,11 +4,14 @@
 #include "dagsel/LLVMImport/IRListing.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
+
+#include <list>
 
 using llvm::Error;
 using llvm::Expected;
@@ -22,10 +25,22 @@ struct LLVMImporter::Impl {
   const llvm::Module *IR = nullptr;
 
   llvm::DataLayout Layout;
-  TypeTable Types{Layout};
-  AttributeTable Attributes{Types};
+  std::mutex ContextMutex;
+  TypeTable Types{Layout, ContextMutex};
   std::optional<Globals> Symbols;
-  std::optional<FunctionImporter> Functions;
+  const TargetLowering *Target = nullptr;
+
+  /// All that one thread needs to build functions.
+  struct Builder {
+    explicit Builder(Impl &Shared)
+        : Types(Shared.Layout, Shared.ContextMutex),
+          Functions(Types, Attributes, *Shared.Symbols, *Shared.Target) {}
+    TypeTable Types;
+    AttributeTable Attributes{Types};
+    FunctionImporter Functions;
+  };
+  /// The first serves buildFunction.
+  std::list<Builder> Builders;
 };
 
 LLVMImporter::LLVMImporter(const llvm::Module &IR)
@@ -138,8 +153,9 @@ Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
         M.TargetTriple + "'");
 
   Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, M, IsPIC);
-  Self->Functions.emplace(Self->Types, Self->Attributes, *Self->Symbols,
-                          Target);
+  Self->Target = &Target;
+  Self->Builders.clear();
+  Self->Builders.emplace_back(*Self);
   return Self->Symbols->declareAll();
 }
 
@@ -148,14 +164,22 @@ llvm::ArrayRef<SymbolId> LLVMImporter::functions() const {
 }
 
 Error LLVMImporter::buildFunction(SymbolId Function, SelectionDAG &DAG) {
-  return Self->Functions->build(Function, DAG);
+  return Self->Builders.front().Functions.build(Function, DAG);
+}
+
+FunctionBuilder LLVMImporter::makeConcurrentBuilder() {
+  return std::bind_front(&FunctionImporter::build,
+                         &Self->Builders.emplace_back(*Self).Functions);
 }
 
 std::vector<std::string> LLVMImporter::getWarnings() const {
   std::vector<std::string> Warnings;
   if (Self->IR->getNamedMetadata("llvm.dbg.cu"))
     Warnings.emplace_back("debug info is dropped");
-  for (llvm::StringRef Name : Self->Attributes.getIgnored())
+  std::set<llvm::StringRef> Ignored;
+  for (const Impl::Builder &Each : Self->Builders)
+    llvm::set_union(Ignored, Each.Attributes.getIgnored());
+  for (llvm::StringRef Name : Ignored)
     Warnings.push_back(
         ("the hardening that '" + Name + "' asks for is not done").str());
   for (const char *Flag : {"cf-protection-branch", "cf-protection-return"})
@@ -167,7 +191,7 @@ std::vector<std::string> LLVMImporter::getWarnings() const {
 
 Expected<IRListing> LLVMImporter::buildAndList(SymbolId Function,
                                                SelectionDAG &DAG) {
-  return Self->Functions->buildAndList(Function, DAG);
+  return Self->Builders.front().Functions.buildAndList(Function, DAG);
 }
 
 } // namespace dagsel

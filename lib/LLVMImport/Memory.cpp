@@ -76,6 +76,13 @@ SDValue FunctionImporter::buildIndex(const llvm::Value *Index, uint64_t Stride,
   return DAG->getNodeWithImm(ISD::MUL, Result, static_cast<int64_t>(Stride));
 }
 
+unsigned FunctionImporter::getFieldNumber(const llvm::Value &Index) {
+  if (const auto *Int = dyn_cast<ConstantInt>(&Index)) [[likely]]
+    return Int->getZExtValue();
+  auto Lock = Types.lockContext();
+  return cast<llvm::Constant>(Index).getUniqueInteger().getZExtValue();
+}
+
 /// The result is (add (add base, indices...), constant): the shape that
 /// address modes have.
 SDValue FunctionImporter::buildGEP(const llvm::User &U, MVT VT) {
@@ -90,8 +97,7 @@ SDValue FunctionImporter::buildGEP(const llvm::User &U, MVT VT) {
   for (const llvm::Value *Index : GEP.indices()) {
     if (!std::exchange(IsFirst, false)) {
       if (Ty->isStructTy()) {
-        unsigned Field =
-            cast<llvm::Constant>(Index)->getUniqueInteger().getZExtValue();
+        unsigned Field = getFieldNumber(*Index);
         Offset += Types[Ty].Fields->getElementOffset(Field);
         Ty = Ty->getContainedType(Field);
         continue;

@@ -93,6 +93,15 @@ TypeInfo TypeTable::lookUp(Type *Ty, unsigned Depth) {
   return Known[Ty] = Info;
 }
 
+void TypeTable::refill(CacheLine &Line, Type *Ty) {
+  if (auto Found = Known.find(Ty); Found != Known.end()) {
+    Line = {Ty, Found->second};
+    return;
+  }
+  auto Lock = lockContext();
+  Line = {Ty, lookUp(Ty)};
+}
+
 void TypeTable::flatten(Type *Ty, uint64_t Offset,
                         std::vector<Member> &Members) {
   TypeInfo Info = (*this)[Ty];
@@ -131,6 +140,7 @@ std::string TypeTable::explainSize(Type *Ty) {
   if ((*this)[Ty].Depth > MaxTypeDepth)
     return "a type is nested past the limit of " +
            std::to_string(MaxTypeDepth) + " levels";
+  auto Lock = lockContext();
   return "the type " + quote(*Ty) +
          (Ty->isSized() && !Ty->isScalableTy() ? " is too large"
                                                : " has no fixed size");

@@ -7,6 +7,7 @@
 #include "llvm/IR/DataLayout.h"
 
 #include <array>
+#include <mutex>
 #include <vector>
 
 namespace dagsel {
@@ -39,17 +40,25 @@ struct Member {
 
 class TypeTable {
 public:
-  explicit TypeTable(const llvm::DataLayout &Layout) : Layout(Layout) {}
+  TypeTable(const llvm::DataLayout &Layout, std::mutex &ContextMutex)
+      : Layout(Layout), ContextMutex(ContextMutex) {}
+
+  /// Some questions to LLVM fill its caches or make constants. Threads hold
+  /// this while they ask them.
+  std::unique_lock<std::mutex> lockContext() const {
+    return std::unique_lock(ContextMutex);
+  }
 
   /// The reference lasts until the next call.
   const TypeInfo &operator[](llvm::Type *Ty) {
     CacheLine &Line = Cache[reinterpret_cast<uintptr_t>(Ty) / 8 % Cache.size()];
     if (Line.Key != Ty) [[unlikely]]
-      Line = {Ty, lookUp(Ty)};
+      refill(Line, Ty);
     return Line.Info;
   }
 
   llvm::Align getAlign(llvm::Type *Ty) const {
+    auto Lock = lockContext();
     return Layout.getABITypeAlign(Ty);
   }
 
@@ -68,11 +77,13 @@ private:
     TypeInfo Info;
   };
 
+  void refill(CacheLine &Line, llvm::Type *Ty);
   TypeInfo lookUp(llvm::Type *Ty, unsigned Depth = 0);
   TypeInfo describeAggregate(llvm::Type *Ty, unsigned Depth);
   MVT getFirstClassType(llvm::Type *Ty) const;
 
   const llvm::DataLayout &Layout;
+  std::mutex &ContextMutex;
   llvm::DenseMap<llvm::Type *, TypeInfo> Known;
   std::array<CacheLine, 256> Cache;
 };

@@ -13,6 +13,15 @@ struct Module::Tables {
   uint32_t NumIndexed = 1;
   /// By symbol: one more than the position of its contents, or zero.
   std::vector<uint32_t> DataPosition;
+  std::function<void(llvm::function_ref<void()>)> RunAlone;
+
+  void indexNames(const std::vector<Symbol> &Symbols) {
+    if (NumIndexed == 1)
+      ByName.reserve(Symbols.size());
+    for (; NumIndexed != Symbols.size(); ++NumIndexed)
+      if (!Symbols[NumIndexed].Name.empty())
+        ByName.try_emplace(Symbols[NumIndexed].Name, NumIndexed);
+  }
 };
 
 Module::Module() : Symbols(1), Lookup(std::make_unique<Tables>()) {}
@@ -28,20 +37,40 @@ SymbolId Module::addSymbol(const Symbol &Prototype) {
 }
 
 SymbolId Module::findSymbol(llvm::StringRef Name) const {
-  if (Lookup->ByName.empty())
-    Lookup->ByName.reserve(Symbols.size());
-  for (uint32_t &Id = Lookup->NumIndexed; Id != Symbols.size(); ++Id)
-    if (!Symbols[Id].Name.empty())
-      Lookup->ByName.try_emplace(Symbols[Id].Name, Id);
+  if (Lookup->NumIndexed != Symbols.size())
+    Lookup->indexNames(Symbols);
   return static_cast<SymbolId>(Lookup->ByName.lookup(Name));
 }
 
 SymbolId Module::getOrDeclareFunction(llvm::StringRef Name) {
-  if (SymbolId Known = findSymbol(Name); Known != SymbolId::None)
-    return Known;
-  Symbol Declaration;
-  Declaration.Name = Name;
-  return addSymbol(Declaration);
+  SymbolId Id = findSymbol(Name);
+  if (Id != SymbolId::None)
+    return Id;
+  change([&] {
+    // Another thread may have been first.
+    Id = findSymbol(Name);
+    Symbol Declaration;
+    Declaration.Name = Name;
+    if (Id == SymbolId::None)
+      Id = addSymbol(Declaration);
+  });
+  return Id;
+}
+
+/// The index is kept complete, so that searching changes nothing.
+void Module::change(llvm::function_ref<void()> Change) {
+  if (!Lookup->RunAlone)
+    return Change();
+  Lookup->RunAlone([&] {
+    Change();
+    Lookup->indexNames(Symbols);
+  });
+}
+
+void Module::shareBetweenThreads(
+    std::function<void(llvm::function_ref<void()>)> RunAlone) {
+  Lookup->indexNames(Symbols);
+  Lookup->RunAlone = std::move(RunAlone);
 }
 
 void Module::defineData(DataObject Object) {

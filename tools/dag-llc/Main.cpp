@@ -2,6 +2,7 @@
 // spellings for the options.
 
 #include "Common/Files.h"
+#include "Common/Heap.h"
 #include "Common/Options.h"
 #include "dagsel/Inspect/DAGReader.h"
 
@@ -12,6 +13,7 @@
 #include "llvm/Support/WithColor.h"
 
 #include <chrono>
+#include <thread>
 
 using namespace dagsel;
 using llvm::Error;
@@ -39,6 +41,9 @@ cl::opt<FileType>
 cl::opt<bool> TrustInput("disable-verify",
                          cl::desc("Do not run LLVM's verifier on the input"),
                          cl::cat(Category));
+cl::opt<unsigned> Threads("j", cl::Prefix, cl::init(1), cl::value_desc("N"),
+                          cl::desc("Compile on N threads; 0 is one per core"),
+                          cl::cat(Category));
 cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
                                cl::desc("Write the seconds of each phase"),
                                cl::cat(Category));
@@ -93,6 +98,10 @@ Error run() {
     return Failure;
   PhaseTimes Times{};
   Options.Output = OutputType;
+  // More threads than this could only run the process out of memory.
+  constexpr unsigned MaxThreads = 256;
+  Options.Threads = std::min<unsigned>(
+      Threads == 0 ? std::thread::hardware_concurrency() : Threads, MaxThreads);
   Options.Times = TimesName.empty() ? nullptr : &Times;
 
   Clock::time_point Start = Clock::now();
@@ -126,6 +135,7 @@ Error run() {
 } // namespace
 
 int main(int Argc, char **Argv) {
+  prepareHeap();
   cl::HideUnrelatedOptions({&Category, &getCompilerCategory()});
   cl::SetVersionPrinter(
       [](llvm::raw_ostream &OS) { OS << "dag-llc " DAGSEL_VERSION "\n"; });

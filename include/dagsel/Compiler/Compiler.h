@@ -9,6 +9,7 @@
 
 namespace dagsel {
 
+class FileWriter;
 struct MachineFunction;
 class Rewriter;
 struct SelectionTrace;
@@ -64,12 +65,17 @@ struct CompilerOptions {
   unsigned OptLevel = 2;
   bool IsPIC = true;
   FileType Output = FileType::Object;
+  /// If given, it takes the code in place of the writer for `Output`.
+  FileWriter *Writer = nullptr;
+  /// For compileModule, if it has no observer. The output does not depend on
+  /// it.
+  unsigned Threads = 1;
   /// Checks each graph, and the allocation of registers.
   bool Verify = false;
   /// Whether functions are folded as they are built.
   bool FoldWhileBuilding = true;
   StageObserver *Observer = nullptr;
-  /// If given, the time of each phase is added to it.
+  /// If given, the time of each phase is added to it, by every thread.
   PhaseTimes *Times = nullptr;
 };
 
@@ -83,6 +89,8 @@ public:
 
   /// The subtarget that the options name.
   const Subtarget &getSubtarget() const;
+  /// Null if there is no output.
+  FileWriter *getWriter();
   /// The graph in which to build each function.
   SelectionDAG &getDAG();
   /// Compiles the function in getDAG(), whose contents are lost.

@@ -12,6 +12,8 @@ class Module;
 class SelectionDAG;
 class TargetLowering;
 
+using FunctionBuilder = std::function<llvm::Error(SymbolId, SelectionDAG &)>;
+
 /// A front end that hands over one function at a time.
 class ModuleSource {
 public:
@@ -27,6 +29,9 @@ public:
   virtual llvm::ArrayRef<SymbolId> functions() const = 0;
   /// Replaces the contents of `DAG` by the body of one of `functions()`.
   virtual llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) = 0;
+  /// Makes an equal of buildFunction that may run at the same time as others
+  /// from here, or returns none. It changes the Module only by Module::change.
+  virtual FunctionBuilder makeConcurrentBuilder() { return nullptr; }
   /// What the input has that the output will lack, such as debug info. The list
   /// is complete once all functions are built.
   virtual std::vector<std::string> getWarnings() const { return {}; }

@@ -31,6 +31,7 @@ public:
                              bool IsPIC) override;
   llvm::ArrayRef<SymbolId> functions() const override;
   llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override;
+  FunctionBuilder makeConcurrentBuilder() override;
   std::vector<std::string> getWarnings() const override;
 
   /// Builds as buildFunction does, and tells what each instruction became.

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -108,6 +109,13 @@ public:
   const std::vector<DataObject> &data() const { return Data; }
   /// The contents of a constant that no other definition can replace, or null.
   const DataObject *findConstantData(SymbolId Id) const;
+
+  /// Runs `Change` at a time when no other thread reads the module. Of the
+  /// functions above, only getOrDeclareFunction does so by itself.
+  void change(llvm::function_ref<void()> Change);
+  /// Says how change() is to wait for that time. Null ends the sharing.
+  void
+  shareBetweenThreads(std::function<void(llvm::function_ref<void()>)> RunAlone);
 
   std::string SourceName;
   std::string TargetTriple;

@@ -1,0 +1,15 @@
+// Compiles the functions of a module on several threads.
+#pragma once
+
+#include "dagsel/Compiler/Compiler.h"
+
+namespace dagsel {
+
+/// Runs one thread for each builder, the caller's among them. `Writer` gets the
+/// same functions, symbols and first error as it would from a single thread.
+llvm::Error compileOnThreads(Module &M, llvm::ArrayRef<SymbolId> Functions,
+                             llvm::ArrayRef<FunctionBuilder> Builders,
+                             const CompilerOptions &Options,
+                             FileWriter &Writer);
+
+} // namespace dagsel
