@@ -1,0 +1,6 @@
+dagsel_add_tool(write-instructions dagselEmit dagselTargets dagselX86)
+target_include_directories(write-instructions PRIVATE
+  ${PROJECT_SOURCE_DIR}/targets ${PROJECT_BINARY_DIR}/targets/X86)
+target_compile_options(write-instructions PRIVATE -O0)
+set_target_properties(write-instructions PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
