@@ -98,7 +98,8 @@ void SelectionDAG::setEntryRegisters(ArrayRef<PhysReg> Registers) {
 BlockId SelectionDAG::createBlock(ArrayRef<MVT> ParamTypes) {
   auto B = static_cast<BlockId>(Blocks.size());
   Blocks.emplace_back();
-  setBlockParams(B, ParamTypes);
+  if (!ParamTypes.empty())
+    setBlockParams(B, ParamTypes);
   return B;
 }
 
@@ -132,7 +133,8 @@ void SelectionDAG::createRawTerminator(ISD::NodeType Opc, ArrayRef<SDValue> Ops,
   Record.FirstEdge = Edges.size();
   Record.NumEdges = To.size();
   for (const Edge &Each : To)
-    Edges.push({Each.Target, copyInto(OperandPool, Each.Args), Each.Weight});
+    Edges.emplace() = {Each.Target, copyInto(OperandPool, Each.Args),
+                       Each.Weight};
 }
 
 void SelectionDAG::createBr(const Edge &To) {

@@ -26,6 +26,15 @@ uint64_t hashHeader(ISD::NodeType Opc, MVT VT, BlockId Block) {
   return mixHash(0, uint64_t{index(Block)} << 32 ^ uint64_t{Opc} << 23 ^
                         uint64_t{VT.raw()} * 5);
 }
+
+bool areTwins(const Node &A, const Node &B) {
+  return A.Opc == B.Opc && A.VT == B.VT && A.Block == B.Block &&
+         A.Payload == B.Payload && A.NumInlineOps == B.NumInlineOps &&
+         A.NumResults == B.NumResults && A.Ops[2] == B.Ops[2] &&
+         ((A.Ops[0] == B.Ops[0] && A.Ops[1] == B.Ops[1]) ||
+          (A.Ops[0] == B.Ops[1] && A.Ops[1] == B.Ops[0] &&
+           ISD::hasTrait(A.Opc, ISD::Commutative)));
+}
 } // namespace
 
 SelectionDAG::SelectionDAG(Module &M, DataLayout Layout)
@@ -191,39 +200,6 @@ void SelectionDAG::appendResult(SDValue Of, MVT VT) {
               .Payload = Number});
 }
 
-/// A node of one or two operands, one result and no chain: nine nodes in ten.
-/// The hash ignores the order of the operands, so that b + a finds a + b.
-[[gnu::always_inline]] inline SDValue
-SelectionDAG::getOrdinaryNode(const NodeDesc &Desc) {
-  ISD::NodeType Opc = Desc.Opc;
-  MVT VT = Desc.VT;
-  uint64_t Payload = Desc.Payload;
-  uint8_t NumOps = Desc.Ops.size();
-  SDValue A = Desc.Ops[0], B = NumOps == 2 ? Desc.Ops[1] : SDValue();
-  uint64_t Operands = uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id);
-  return {Store->NodeTable.intern(
-      mixHash(hashHeader(Opc, VT, InsertBlock) + Payload, Operands),
-      [&](uint32_t Id) {
-        const Node &N = Nodes[Id];
-        return N.Opc == Opc && N.VT == VT && N.Block == InsertBlock &&
-               N.Payload == Payload && N.NumInlineOps == NumOps &&
-               N.NumResults == 1 &&
-               ((N.Ops[0] == A && N.Ops[1] == B) ||
-                (N.Ops[0] == B && N.Ops[1] == A &&
-                 ISD::hasTrait(Opc, ISD::Commutative)));
-      },
-      [&] {
-        Node &N = Nodes.emplace();
-        N.Opc = Opc;
-        N.NumInlineOps = NumOps;
-        N.VT = VT;
-        N.Block = InsertBlock;
-        N.Ops = {A, B};
-        N.Payload = Payload;
-        return Nodes.size() - 1;
-      })};
-}
-
 SDValue SelectionDAG::getUnusualNode(const NodeDesc &Desc) {
   if (ISD::hasTrait(Desc.Opc, ISD::Leaf))
     return getLeaf(Desc.Opc, Desc.VT, Desc.Payload);
@@ -255,19 +231,60 @@ SDValue SelectionDAG::getUnusualNode(const NodeDesc &Desc) {
       [&] { return appendNode(Desc, Block).Id; })};
 }
 
-ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
+[[gnu::noinline]] ValuePair SelectionDAG::getUnusualPair(const NodeDesc &Desc) {
   uint32_t FirstNewId = Nodes.size();
-  bool IsOrdinary = Desc.Ops.size() - 1 < 2 && !Desc.SecondVT && Folding &&
-                    !ISD::hasTrait(Desc.Opc, ISD::Reads | ISD::Effect) &&
-                    Desc.Opc != ISD::BUILD_VECTOR;
-  SDValue V = IsOrdinary ? getOrdinaryNode(Desc) : getUnusualNode(Desc);
+  SDValue V = getUnusualNode(Desc);
   if (Observer && V.Id < FirstNewId && Nodes[V.Id].Block != BlockId::None)
-      [[unlikely]]
     Observer->shared(*this, V);
   return {V, Desc.SecondVT ? V.getValue(1) : SDValue()};
 }
 
-ValuePair SelectionDAG::legalizeNode(const NodeDesc &Desc) {
+/// The code here is for a node of one result whose operands and chain fit in
+/// it, as nearly all do. The hash ignores the order of the first two operands,
+/// so that b + a finds a + b.
+ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
+  ISD::NodeType Opc = Desc.Opc;
+  unsigned Traits = ISD::OpcodeTraits[Opc];
+  bool HasChain = (Traits & (ISD::Reads | ISD::Effect)) != 0;
+  size_t NumOps = Desc.Ops.size();
+  if (NumOps - 1 >= 3U - HasChain || Desc.SecondVT || !Folding ||
+      Opc == ISD::BUILD_VECTOR || Opc == ISD::TokenFactor) [[unlikely]]
+    return getUnusualPair(Desc);
+
+  // The node is made in any case, and taken back if it has a twin.
+  SDValue V{Nodes.size()};
+  SDValue A = Desc.Ops[0], B = NumOps > 1 ? Desc.Ops[1] : SDValue();
+  SDValue C = HasChain ? Chain : NumOps > 2 ? Desc.Ops[2] : SDValue();
+  bool IsEffect = (Traits & ISD::Effect) != 0 ||
+                  ((Traits & ISD::Memory) != 0 &&
+                   MemOperand::unpack(Desc.Payload).IsVolatile);
+  Node &New = Nodes.emplace();
+  New.Opc = Opc;
+  New.NumInlineOps = NumOps;
+  New.HasChain = HasChain;
+  New.IsEffect = IsEffect;
+  New.VT = Desc.VT;
+  New.Block = InsertBlock;
+  New.Ops = {A, B, C};
+  New.Payload = Desc.Payload;
+  if (IsEffect)
+    return {Chain = V};
+
+  uint64_t Hash =
+      mixHash(hashHeader(Opc, New.VT, New.Block) + New.Payload + C.Id,
+              uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id));
+  SDValue Found{Store->NodeTable.intern(
+      Hash, [&](uint32_t Id) { return areTwins(Nodes[Id], New); },
+      [&] { return V.Id; })};
+  if (Found != V) {
+    Nodes.pop();
+    if (Observer) [[unlikely]]
+      Observer->shared(*this, Found);
+  }
+  return {Found};
+}
+
+[[gnu::noinline]] ValuePair SelectionDAG::legalizeNode(const NodeDesc &Desc) {
   // Constants are legal at any type.
   if (Desc.Opc == ISD::BUILD_VECTOR && areLiterals(*this, Desc.Ops))
     return getRawNode(Desc);
@@ -283,18 +300,27 @@ ValuePair SelectionDAG::legalizeNode(const NodeDesc &Desc) {
   return Result;
 }
 
-ValuePair SelectionDAG::getNode(const NodeDesc &Desc) {
-  if (Folding && FoldDepth != MaxFoldDepth) {
-    ++FoldDepth;
-    ValuePair Folded = foldNode(*this, Desc);
-    --FoldDepth;
-    if (Folded.First || Folded.Second)
-      return {Folded.First,
-              Folded.Second == DroppedEffect ? SDValue() : Folded.Second};
-  }
-  if (ActiveLegalizer && !ActiveLegalizer->isPlainlyLegal(Desc))
+ValuePair SelectionDAG::getUnfoldedNode(const NodeDesc &Desc) {
+  if (ActiveLegalizer && !ActiveLegalizer->isPlainlyLegal(Desc) &&
+      !ActiveLegalizer->isLegalScalar(Desc))
     return legalizeNode(Desc);
   return getRawNode(Desc);
+}
+
+[[gnu::noinline]] ValuePair SelectionDAG::getFoldedNode(const NodeDesc &Desc) {
+  if (!Folding || FoldDepth == MaxFoldDepth)
+    return getUnfoldedNode(Desc);
+  ++FoldDepth;
+  ValuePair Folded = foldNode(*this, Desc);
+  --FoldDepth;
+  if (!Folded.First && !Folded.Second)
+    return getUnfoldedNode(Desc);
+  return {Folded.First,
+          Folded.Second == DroppedEffect ? SDValue() : Folded.Second};
+}
+
+ValuePair SelectionDAG::getNode(const NodeDesc &Desc) {
+  return mayFold(*this, Desc) ? getFoldedNode(Desc) : getUnfoldedNode(Desc);
 }
 
 uint64_t SelectionDAG::internShuffleMask(ArrayRef<int> Mask) {

@@ -41,6 +41,10 @@ public:
   /// It reads no constant and converts no type, so it holds at any width, and
   /// for each lane of a vector.
   bool holdsForAnyType() const { return IsGeneral; }
+  /// The tests that only look at the nodes.
+  std::string getShapeTest() const {
+    return ShapeTests.empty() ? "true" : join(ShapeTests, " && ");
+  }
   std::string getCode(unsigned Number) const;
 
 private:
@@ -95,6 +99,8 @@ void RuleWriter::match(const PatternNode &Tree, const std::string &Value) {
   std::string Node = Value.empty() ? "N" : "DAG[" + Value + "]";
   if (Tree.Role == PatternNode::Complex)
     fail("a rule cannot use a ComplexPattern");
+  if (Tree.Role == PatternNode::Integer && (Tree.Value < -1 || Tree.Value > 1))
+    fail("only 0, 1 and -1 exist at every width; name the constant instead");
   if (Tree.Role == PatternNode::Integer)
     ShapeTests.push_back("Types::equals(DAG, " + Value + ", " +
                          itostr(Tree.Value) + ")");
@@ -269,17 +275,37 @@ std::string RuleWriter::getCode(unsigned Number) const {
          Built + ");\n    }\n";
 }
 
-/// One generated function: the code for each root opcode.
-using RulesByOpcode = std::map<StringRef, std::vector<std::string>>;
+struct RuleCode {
+  std::string ShapeTest, Code;
+};
+using RulesByOpcode = std::map<StringRef, std::vector<RuleCode>>;
 
 void writeFunction(raw_ostream &OS, StringRef Name, StringRef Types,
                    StringRef Builder, const RulesByOpcode &Rules) {
   OS << "SDValue dagsel::" << Name << "(" << Builder
      << " &Builder, const NodeDesc &N) {\n  using Types = " << Types
      << ";\n  SelectionDAG &DAG = getDAG(Builder);\n  switch (N.Opc) {\n";
-  for (const auto &[Opcode, Code] : Rules)
-    OS << "  case " << Opcode << ":\n" << join(Code, "") << "    break;\n";
+  for (const auto &[Opcode, Variants] : Rules) {
+    OS << "  case " << Opcode << ":\n";
+    for (const RuleCode &Variant : Variants)
+      OS << Variant.Code;
+    OS << "    break;\n";
+  }
   OS << "  default:\n    break;\n  }\n  return {};\n}\n\n";
+}
+
+/// Most nodes match no rule, and a function that calls no other says so fast.
+void writeFilter(raw_ostream &OS, StringRef Name, const RulesByOpcode &Rules) {
+  OS << "[[gnu::always_inline]] inline bool " << Name
+     << "(const SelectionDAG &DAG, const NodeDesc &N) {\n"
+        "  using Types = SmallScalars;\n  switch (N.Opc) {\n";
+  for (const auto &[Opcode, Variants] : Rules) {
+    OS << "  case " << Opcode << ":\n";
+    for (const RuleCode &Variant : Variants)
+      OS << "    if (" << Variant.ShapeTest << ")\n      return true;\n";
+    OS << "    return false;\n";
+  }
+  OS << "  default:\n    return false;\n  }\n}\n\n";
 }
 
 std::string describe(const Record *Rule) {
@@ -303,7 +329,7 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
          parsePattern(Rule->getValueAsDag("Source"), Rule, Types))
       for (const PatternNode &Variant : commutedVariants(Tree)) {
         RuleWriter Writer(Rule, Variant);
-        std::string Code = Writer.getCode(Number);
+        RuleCode Code{Writer.getShapeTest(), Writer.getCode(Number)};
         StringRef Opcode = Variant.Def->getValueAsString("Opcode");
         bool IsFold = Rule->isSubClassOf("Fold");
         (IsFold ? Folds : Combines)[Opcode].push_back(Code);
@@ -312,6 +338,10 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
       }
 
   emitSourceFileHeader("Folds and combines", OS);
+  OS << "#ifdef DAGSEL_RULE_FILTERS\n#undef DAGSEL_RULE_FILTERS\n";
+  writeFilter(OS, "hasShapeOfFold", Folds);
+  writeFilter(OS, "hasShapeOfCombine", Combines);
+  OS << "#else\n";
   writeArray(OS, "FoldRule", "Rules", Rules, [&](const Record *Rule) {
     OS << "{" << quoted(Rule->getName()) << ", " << quoted(locationOf(Rule))
        << ", " << quoted(describe(Rule)) << "}";
@@ -319,6 +349,7 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
   writeFunction(OS, "foldSmallScalar", "SmallScalars", "SelectionDAG", Folds);
   writeFunction(OS, "foldAnyType", "AnyTypes", "SelectionDAG", GeneralFolds);
   writeFunction(OS, "combineSmallScalar", "SmallScalars", "Combiner", Combines);
+  OS << "#endif\n";
 }
 
 static TableGen::Emitter::Opt Option("gen-folds", emitFolds,

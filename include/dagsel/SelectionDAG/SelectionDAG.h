@@ -273,7 +273,9 @@ private:
 
   SDValue getLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload);
   SDValue getWideLeaf(ISD::NodeType Opc, MVT VT, const llvm::APInt &Bits);
-  SDValue getOrdinaryNode(const NodeDesc &Desc);
+  ValuePair getFoldedNode(const NodeDesc &Desc);
+  ValuePair getUnfoldedNode(const NodeDesc &Desc);
+  ValuePair getUnusualPair(const NodeDesc &Desc);
   SDValue getUnusualNode(const NodeDesc &Desc);
   ValuePair legalizeNode(const NodeDesc &Desc);
   SDValue appendNode(const NodeDesc &Desc, BlockId Block);

@@ -38,6 +38,7 @@ public:
       grow(Size + 1);
     return *std::construct_at(Data.get() + Size++);
   }
+  void pop() { --Size; }
   /// Both return the index of the first new element.
   uint32_t push(const T &Element) { return append({&Element, 1}); }
   uint32_t append(std::span<const T> Elements) {

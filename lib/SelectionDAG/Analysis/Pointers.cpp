@@ -18,9 +18,12 @@ bool dagsel::isBaseWithConstantOffset(const SelectionDAG &DAG, SDValue V) {
 
 PointerInfo dagsel::inferPointerInfo(const SelectionDAG &DAG, SDValue Address) {
   uint64_t Offset = 0;
-  for (unsigned Depth = 0;
-       Depth != MaxAnalysisDepth && isBaseWithConstantOffset(DAG, Address);
-       ++Depth) {
+  for (unsigned Depth = 0; Depth != MaxAnalysisDepth; ++Depth) {
+    const Node &N = DAG[Address];
+    if (N.Opc == ISD::ADD
+            ? !DAG.getConstantValue(N.Ops[1])
+            : N.Opc != ISD::OR || !isBaseWithConstantOffset(DAG, Address))
+      break;
     Offset += DAG[DAG[Address].Ops[1]].Payload;
     Address = DAG[Address].Ops[0];
   }

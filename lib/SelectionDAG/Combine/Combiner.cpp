@@ -2,6 +2,7 @@
 
 #include "SelectionDAG/Combine/Combiner.h"
 #include "SelectionDAG/Fold/Folds.h"
+#include "SelectionDAG/Rules/Filters.h"
 #include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
@@ -23,6 +24,9 @@ void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
   DAG = &New;
   TLI = New.getTarget();
   Map = Values;
+  MVT Word = New.getPointerType();
+  HasIndexedAccess = TLI && (isLegal(ISD::INDEXED_LOAD, Word, Word) ||
+                             isLegal(ISD::INDEXED_STORE, Word, Word));
   Users.compute(From, FromOrder);
   Uses.assign(From.size(), 0);
 }
@@ -66,7 +70,7 @@ SDValue Combiner::dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded) {
   }
 }
 
-SDValue Combiner::combineByOpcode(const NodeDesc &Desc) {
+[[gnu::noinline]] SDValue Combiner::combineByOpcode(const NodeDesc &Desc) {
   SDValue Result;
   switch (Desc.Opc) {
   case ISD::SDIV:
@@ -96,38 +100,46 @@ SDValue Combiner::combineByOpcode(const NodeDesc &Desc) {
   }
   if (!Result && isSmallScalar(Desc.VT))
     Result = combineSmallScalar(*this, Desc);
-  if (!Result && DAG->isLegalizing())
-    Result = report(*DAG, TargetCombine, Desc, TLI->combineNode(*DAG, Desc));
   return Result;
 }
 
+/// False if combineByOpcode would find nothing, as for most nodes.
+static bool mayCombine(const SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (Desc.Ops.empty())
+    return false;
+  ISD::NodeType Inner = DAG.getOpcode(Desc.Ops[0]);
+  bool MayNarrow =
+      Desc.Opc == ISD::SETCC
+          ? Inner == ISD::ZEXTLOAD || Inner == ISD::AND
+          : Desc.Opc != ISD::ADD && (ISD::isLoad(Inner) || Inner == ISD::SRL);
+  return MayNarrow || (Desc.Opc >= ISD::SDIV && Desc.Opc <= ISD::UREM) ||
+         hasShapeOfCombine(DAG, Desc);
+}
+
 ValuePair Combiner::getNode(const NodeDesc &Desc) {
-  if (Depth != MaxCombineDepth && !Desc.SecondVT) {
+  if (Depth != MaxCombineDepth && mayCombine(*DAG, Desc)) {
     ++Depth;
     SDValue Combined = combineByOpcode(Desc);
     --Depth;
     if (Combined)
       return {Combined};
   }
+  if (DAG->isLegalizing() && !Desc.SecondVT)
+    if (SDValue Combined = TLI->combineNode(*DAG, Desc))
+      return {report(*DAG, TargetCombine, Desc, Combined)};
   return DAG->getNode(Desc);
 }
 
-ValuePair Combiner::combine(SDValue OldNode, const NodeDesc &Desc) {
-  if (ISD::isLoad(Desc.Opc))
-    return {combineLoad(OldNode, Desc)};
-  if (ISD::isStore(Desc.Opc)) {
-    combineStore(OldNode, Desc);
-    return {DAG->getChain()};
-  }
-  if (!isSmallScalar(Desc.VT))
-    return getNode(Desc);
-
+/// The combines that depend on what the users of the old node want.
+[[gnu::noinline]] ValuePair Combiner::combineForUsers(SDValue OldNode,
+                                                      const NodeDesc &Desc) {
   const UseFacts &Facts = Users[OldNode];
-  uint64_t All = lowBits(Desc.VT.getScalarSizeInBits());
-  if ((Facts.Demanded & All) != All)
-    if (SDValue Simpler = dropUnreadBits(Desc, Facts.Demanded & All))
+  if (Facts.Unread != 0)
+    if (SDValue Simpler = dropUnreadBits(
+            Desc, ~Facts.Unread & lowBits(Desc.VT.getScalarSizeInBits())))
       return {report(*DAG, UnreadBits, Desc, Simpler)};
-  if (Desc.Opc == ISD::OR && Old->getOpcode(Facts.Arithmetic) != ISD::OR)
+  if (Desc.Opc == ISD::OR && isSmallScalar(Desc.VT) &&
+      Old->getOpcode(Facts.Arithmetic) != ISD::OR)
     if (SDValue Load = mergeLoads(Desc))
       return {report(*DAG, MergeLoads, Desc, Load)};
   return getNode(Desc);

@@ -23,7 +23,15 @@ public:
   /// Stands in for `New.getNode(Desc)`, where `Desc` is `OldNode` with the
   /// operands that it has in the new graph. Nodes must come in the order of the
   /// schedule. The result is right in every bit that a user of `OldNode` reads.
-  ValuePair combine(SDValue OldNode, const NodeDesc &Desc);
+  ValuePair combine(SDValue OldNode, const NodeDesc &Desc) {
+    if (ISD::isLoad(Desc.Opc))
+      return {combineLoad(OldNode, Desc)};
+    if (ISD::isStore(Desc.Opc))
+      return {combineStore(OldNode, Desc)};
+    if (Users[OldNode].Unread != 0 || Desc.Opc == ISD::OR)
+      return combineForUsers(OldNode, Desc);
+    return getNode(Desc);
+  }
   /// Stands in for `New.createBrCond`, and may add blocks.
   void splitBranch(SDValue Cond, Edge IfTrue, Edge IfFalse, unsigned Level = 0);
 
@@ -47,6 +55,7 @@ public:
   }
 
 private:
+  ValuePair combineForUsers(SDValue OldNode, const NodeDesc &Desc);
   SDValue combineByOpcode(const NodeDesc &Desc);
   SDValue dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded);
   /// Without a target, anything is.
@@ -54,21 +63,26 @@ private:
   bool canAccess(ISD::NodeType Opc, MVT VT, MemOperand Mem) const;
 
   // Loads.cpp
-  SDValue combineLoad(SDValue OldNode, NodeDesc Desc);
+  SDValue combineLoad(SDValue OldNode, const NodeDesc &Desc);
+  SDValue rewriteLoad(SDValue OldNode, NodeDesc Desc);
   bool canReloadHere(SDValue V) const;
   SDValue forwardStore(const NodeDesc &Load);
   SDValue reloadBits(SDValue V, unsigned Bits, ISD::NodeType Opc, MVT VT);
   SDValue reloadBitsAt(SDValue Load, uint64_t Shift, unsigned Bits,
                        ISD::NodeType Opc, MVT VT);
   SDValue narrowLoad(const NodeDesc &Desc);
+  SDValue testOneByte(const NodeDesc &Desc);
   SDValue compareInMemoryWidth(const NodeDesc &Desc);
   SDValue retypeLoad(const NodeDesc &Desc);
   SDValue mergeLoads(const NodeDesc &Or);
-  uint64_t improveAlignment(const NodeDesc &Access, SDValue Address);
+  static bool isAligned(MemOperand Mem) {
+    return 8 * Mem.getAlign() >= Mem.MemVT.getSizeInBits();
+  }
+  MemOperand improveAlignment(MemOperand Mem, SDValue Address) const;
   SDValue makeIndexed(SDValue OldNode, const NodeDesc &Access);
 
   // Stores.cpp
-  void combineStore(SDValue OldNode, const NodeDesc &Desc);
+  SDValue combineStore(SDValue OldNode, const NodeDesc &Desc);
   bool mergeStore(const NodeDesc &Store);
 
   // Branches.cpp
@@ -82,6 +96,7 @@ private:
   UseAnalysis Users;
   /// By new id.
   std::vector<uint32_t> Uses;
+  bool HasIndexedAccess = false;
   /// How many combines are waiting for the current request.
   unsigned Depth = 0;
 };

@@ -31,16 +31,11 @@ bool Combiner::canReloadHere(SDValue V) const {
          isWholeBytes(N.getMemOperand().MemVT);
 }
 
-/// Returns the payload, with the alignment that the address is known to have.
-uint64_t Combiner::improveAlignment(const NodeDesc &Access, SDValue Address) {
-  MemOperand Mem = MemOperand::unpack(Access.Payload);
-  if (Mem.getAlign() < Mem.MemVT.getStoreSize()) {
-    uint64_t Known =
-        std::min<uint64_t>(inferPointerAlign(*DAG, Address),
-                           std::bit_ceil(Mem.MemVT.getStoreSize()));
-    Mem.Log2Align = std::countr_zero(std::max(Known, Mem.getAlign()));
-  }
-  return Mem.pack();
+MemOperand Combiner::improveAlignment(MemOperand Mem, SDValue Address) const {
+  uint64_t Known = std::min<uint64_t>(inferPointerAlign(*DAG, Address),
+                                      std::bit_ceil(Mem.MemVT.getStoreSize()));
+  Mem.Log2Align = std::countr_zero(std::max(Known, Mem.getAlign()));
+  return Mem;
 }
 
 SDValue Combiner::forwardStore(const NodeDesc &Load) {
@@ -76,7 +71,7 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   MemOperand Mem = MemOperand::unpack(Access.Payload);
   MVT VT = IsLoad ? Access.VT : DAG->getType(Access.Ops[0]);
   ISD::NodeType Opc = IsLoad ? ISD::INDEXED_LOAD : ISD::INDEXED_STORE;
-  if (!TLI || !TLI->isOperationLegal(Opc, VT, Mem.MemVT) || Mem.IsVolatile)
+  if (!isLegal(Opc, VT, Mem.MemVT) || Mem.IsVolatile)
     return {};
 
   SDValue OldAddress = Old->operands(OldNode).back();
@@ -117,10 +112,12 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
 
 /// A load does the extension that a user wants where it stands, whatever comes
 /// between the two. The extension of the truncated value then folds away.
-SDValue Combiner::combineLoad(SDValue OldNode, NodeDesc Desc) {
+[[gnu::noinline]] SDValue Combiner::rewriteLoad(SDValue OldNode,
+                                                NodeDesc Desc) {
   if (SDValue Stored = forwardStore(Desc))
     return report(*DAG, ForwardStore, Desc, Stored);
-  Desc.Payload = improveAlignment(Desc, Desc.Ops[0]);
+  if (MemOperand Mem = MemOperand::unpack(Desc.Payload); !isAligned(Mem))
+    Desc.Payload = improveAlignment(Mem, Desc.Ops[0]).pack();
 
   NodeDesc Wider = Desc;
   if (SDValue User = Users[OldNode].Extension; User && Desc.Opc == ISD::LOAD) {
@@ -130,7 +127,7 @@ SDValue Combiner::combineLoad(SDValue OldNode, NodeDesc Desc) {
     if (!isWholeBytes(Desc.VT) || !isLegal(Wider.Opc, Wider.VT, Desc.VT))
       Wider = Desc;
   }
-  SDValue Load = makeIndexed(OldNode, Wider);
+  SDValue Load = HasIndexedAccess ? makeIndexed(OldNode, Wider) : SDValue();
   if (!Load)
     Load = DAG->getNode(Wider).First;
   if (Wider.VT == Desc.VT)
@@ -138,6 +135,14 @@ SDValue Combiner::combineLoad(SDValue OldNode, NodeDesc Desc) {
   addUses(Load, Order->getNumUses(OldNode) - 1);
   return report(*DAG, ExtendLoad, Desc,
                 DAG->getNode(ISD::TRUNCATE, Desc.VT, Load));
+}
+
+SDValue Combiner::combineLoad(SDValue OldNode, const NodeDesc &Desc) {
+  if (HasIndexedAccess || Users[OldNode].Extension ||
+      ISD::isStore(DAG->getOpcode(DAG->getChain())) ||
+      !isAligned(MemOperand::unpack(Desc.Payload)))
+    return rewriteLoad(OldNode, Desc);
+  return DAG->getNode(Desc).First;
 }
 
 /// The low `Bits` bits of `V`, if that is a load or a load shifted right by
@@ -196,10 +201,29 @@ SDValue Combiner::narrowLoad(const NodeDesc &Desc) {
                       Desc.VT);
 }
 
+/// A test of bits that lie in one byte of a load reads only that byte.
+SDValue Combiner::testOneByte(const NodeDesc &Desc) {
+  const Node &And = (*DAG)[Desc.Ops[0]];
+  auto CC = static_cast<ISD::CondCode>(Desc.Payload);
+  uint64_t Mask = DAG->getConstantValue(And.Ops[1]).value_or(0);
+  unsigned Shift = std::countr_zero(Mask) & 56;
+  if (Shift == 0 || Mask >> Shift > 0xff || !ISD::isEqualitySetCC(CC) ||
+      DAG->getConstantValue(Desc.Ops[1]) != 0 || !hasOneUse(Desc.Ops[0]) ||
+      !canCompare(*DAG, CC, MVT::i8))
+    return {};
+  SDValue Byte = reloadBitsAt(And.Ops[0], Shift, 8, ISD::LOAD, MVT::i8);
+  if (!Byte)
+    return {};
+  SDValue Bits = DAG->getNodeWithImm(ISD::AND, Byte, Mask >> Shift);
+  return DAG->getSetCC(Bits, DAG->getConstant(0, MVT::i8), CC);
+}
+
 /// A comparison at the width of memory can take its operand from there.
 SDValue Combiner::compareInMemoryWidth(const NodeDesc &Desc) {
   const Node &Load = (*DAG)[Desc.Ops[0]];
   auto CC = static_cast<ISD::CondCode>(Desc.Payload);
+  if (Load.Opc == ISD::AND)
+    return testOneByte(Desc);
   if (Load.Opc != ISD::ZEXTLOAD || ISD::isSignedIntSetCC(CC))
     return {};
   MVT VT = Load.getMemOperand().MemVT;

@@ -115,8 +115,6 @@ void removeStore(SelectionDAG &DAG, SDValue Store,
 /// Returns whether it has made the store, as part of a wider one.
 bool Combiner::mergeStore(const NodeDesc &Store) {
   SDValue Chain = DAG->getChain();
-  if (!ISD::isStore(DAG->getOpcode(Chain)))
-    return false;
   StoreInfo Later(*DAG, Store);
   MVT HalfVT = Later.Mem.MemVT;
   boost::container::static_vector<SDValue, MaxStoresPassed> Passed;
@@ -172,15 +170,20 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
   return false;
 }
 
-void Combiner::combineStore(SDValue OldNode, const NodeDesc &Desc) {
+/// Returns the new chain.
+SDValue Combiner::combineStore(SDValue OldNode, const NodeDesc &Desc) {
   std::array Ops{Desc.Ops[0], Desc.Ops[1]};
-  MemOperand Mem = MemOperand::unpack(improveAlignment(Desc, Ops[1]));
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  if (!isAligned(Mem))
+    Mem = improveAlignment(Mem, Ops[1]);
   const Node &Value = (*DAG)[Ops[0]];
   if (Value.Opc == ISD::LOAD && Value.Ops[0] == Ops[1] &&
       Value.VT == Mem.MemVT && !Value.IsEffect && !Mem.IsVolatile &&
       Value.Block == DAG->getInsertBlock() &&
-      Value.getChain() == DAG->getChain())
-    return reportEffect(*DAG, StoreOfLoad, Desc);
+      Value.getChain() == DAG->getChain()) {
+    reportEffect(*DAG, StoreOfLoad, Desc);
+    return DAG->getChain();
+  }
 
   // A float constant would have to be loaded first.
   bool IsFloatConstant =
@@ -205,8 +208,12 @@ void Combiner::combineStore(SDValue OldNode, const NodeDesc &Desc) {
   NodeDesc Store{DAG->getType(Ops[0]) == Mem.MemVT ? ISD::STORE
                                                    : ISD::TRUNCSTORE,
                  MVT::Other, Ops, Mem.pack()};
-  if ((Mem.IsVolatile || !mergeStore(Store)) && !makeIndexed(OldNode, Store))
+  bool MayMerge =
+      !Mem.IsVolatile && ISD::isStore(DAG->getOpcode(DAG->getChain()));
+  if (!(MayMerge && mergeStore(Store)) &&
+      !(HasIndexedAccess && makeIndexed(OldNode, Store)))
     getNode(Store);
   if (Ops[0] != Desc.Ops[0])
     reportEffect(*DAG, RetypeStore, Desc);
+  return DAG->getChain();
 }

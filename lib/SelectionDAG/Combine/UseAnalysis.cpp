@@ -10,8 +10,6 @@
 
 using namespace dagsel;
 
-static constexpr uint64_t AllBits = ~uint64_t{0};
-
 /// A sign extension wins, since loads extend with zeros for free more often.
 static bool isBetterExtension(const Node &New, const Node &Old) {
   if (New.Opc != Old.Opc)
@@ -19,73 +17,69 @@ static bool isBetterExtension(const Node &New, const Node &Old) {
   return New.VT.getSizeInBits() > Old.VT.getSizeInBits();
 }
 
-void UseAnalysis::visit(const SelectionDAG &DAG, SDValue V) {
+[[gnu::always_inline]] inline void
+UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
   const Node &N = DAG[V];
-  unsigned Bits = N.VT.getScalarSizeInBits();
-  uint64_t Demanded = Facts[V.Id].Demanded & lowBits(Bits);
-  auto Demand = [&](unsigned I, uint64_t Mask) {
-    Facts[N.Ops[I].Id].Demanded |= Mask;
-  };
   auto ConstantOperand = [&] { return DAG.getConstantValue(N.Ops[1]); };
+  auto Demanded = [&] {
+    return ~Facts[V.Id].Unread & lowBits(N.VT.getScalarSizeInBits());
+  };
+  auto Demand = [&](unsigned I, uint64_t Mask) {
+    SDValue Op = N.Ops[I];
+    MVT VT = DAG.getType(Op);
+    if (Order.getNumUses(Op) == 1 && isSmallScalar(VT) && isSmallScalar(N.VT))
+      Facts[Op.Id].Unread = ~Mask & lowBits(VT.getScalarSizeInBits());
+  };
+  auto PassOn = [&](unsigned First, bool Carries) {
+    if (Facts[V.Id].Unread == 0)
+      return;
+    for (unsigned I = First; I != N.NumInlineOps; ++I)
+      Demand(I, Carries ? lowBits(std::bit_width(Demanded())) : Demanded());
+  };
 
-  switch (isSmallScalar(N.VT) ? N.Opc : ISD::EntryToken) {
+  switch (N.Opc) {
   case ISD::AND:
-    Demand(0, Demanded & ConstantOperand().value_or(AllBits));
-    return Demand(1, Demanded);
+    if (std::optional<uint64_t> Mask = ConstantOperand())
+      return Demand(0, Demanded() & *Mask);
+    return PassOn(0, /*Carries=*/false);
   case ISD::OR:
     Facts[N.Ops[0].Id].Arithmetic = Facts[N.Ops[1].Id].Arithmetic = V;
     [[fallthrough]];
   case ISD::XOR:
-    Demand(0, Demanded);
-    return Demand(1, Demanded);
+    return PassOn(0, /*Carries=*/false);
   case ISD::ADD:
-    if (ConstantOperand())
+    if (DAG.getOpcode(N.Ops[1]) == ISD::Constant)
       Facts[N.Ops[0].Id].Arithmetic = V;
     [[fallthrough]];
   case ISD::SUB:
   case ISD::MUL:
-    Demand(0, lowBits(std::bit_width(Demanded)));
-    return Demand(1, lowBits(std::bit_width(Demanded)));
+    return PassOn(0, /*Carries=*/true);
   case ISD::SHL:
   case ISD::SRL:
-    if (auto Amount = ConstantOperand(); Amount && *Amount < Bits)
-      return Demand(0, N.Opc == ISD::SHL ? Demanded >> *Amount
-                                         : Demanded << *Amount);
-    break;
+    if (auto Amount = ConstantOperand(); Amount && *Amount < 64)
+      Demand(0,
+             N.Opc == ISD::SHL ? Demanded() >> *Amount : Demanded() << *Amount);
+    return;
   case ISD::SELECT:
-    Demand(0, AllBits);
-    Demand(1, Demanded);
-    return Demand(2, Demanded);
+    return PassOn(1, /*Carries=*/false);
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
     if (SDValue &Best = Facts[N.Ops[0].Id].Extension;
         isBetterExtension(N, DAG[Best]))
       Best = V;
-    if (N.Opc == ISD::SIGN_EXTEND)
-      break;
-    [[fallthrough]];
-  case ISD::ANY_EXTEND:
+    return;
   case ISD::TRUNCATE:
-    return Demand(0, Demanded);
+    return Demand(0, Demanded());
   case ISD::TRUNCSTORE:
-    Demand(0, lowBits(N.getMemOperand().MemVT.getScalarSizeInBits()));
-    return Demand(1, AllBits);
+    return Demand(0, lowBits(N.getMemOperand().MemVT.getScalarSizeInBits()));
   default:
-    break;
+    return;
   }
-  for (SDValue Op : DAG.operands(N))
-    Facts[Op.Id].Demanded = AllBits;
 }
 
-/// A value's users come after it in the schedule, and so do the edges that
-/// carry it.
 void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order) {
   Facts.assign(DAG.size(), {});
-  for (BlockId B : llvm::reverse(Order.blocks())) {
-    for (const Edge &Each : DAG.edges(B))
-      for (SDValue Arg : Each.Args)
-        Facts[Arg.Id].Demanded = AllBits;
+  for (BlockId B : llvm::reverse(Order.blocks()))
     for (SDValue V : llvm::reverse(Order.nodes(B)))
-      visit(DAG, V);
-  }
+      visit(DAG, Order, V);
 }

@@ -12,9 +12,9 @@ class Schedule;
 class SelectionDAG;
 
 struct UseFacts {
-  /// The bits that some user reads. It means nothing for a vector, or for a
-  /// value of over 64 bits.
-  uint64_t Demanded = 0;
+  /// The bits that its only user does not read. Zero if it has several, and for
+  /// a vector or a value of over 64 bits.
+  uint64_t Unread = 0;
   /// The ZERO_EXTEND or SIGN_EXTEND of it that a load had best do itself.
   SDValue Extension{};
   /// A user that is an OR, or an ADD of a constant. If there are several, it is
@@ -29,7 +29,7 @@ public:
   const UseFacts &operator[](SDValue V) const { return Facts[V.Id]; }
 
 private:
-  void visit(const SelectionDAG &DAG, SDValue V);
+  void visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V);
 
   std::vector<UseFacts> Facts;
 };

@@ -4,6 +4,7 @@
 #include "SelectionDAG/Fold/Folds.h"
 #include "SelectionDAG/Fold/ConstantFolds.h"
 #include "SelectionDAG/Fold/VectorFolds.h"
+#include "SelectionDAG/Rules/Filters.h"
 #include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
@@ -186,8 +187,7 @@ static ValuePair foldByOpcode(SelectionDAG &DAG, const NodeDesc &Desc) {
                                  : foldAnyType(DAG, Desc)};
 }
 
-/// For requests with a constant first operand, an UNDEF, or a vector.
-static ValuePair foldUnusualNode(SelectionDAG &DAG, const NodeDesc &Desc) {
+ValuePair dagsel::foldNode(SelectionDAG &DAG, const NodeDesc &Desc) {
   const Node &A = DAG[Desc.Ops[0]];
   if (ISD::hasTrait(Desc.Opc, ISD::Commutative) && A.isLiteralOrVector() &&
       !DAG[Desc.Ops[1]].isLiteralOrVector())
@@ -207,12 +207,36 @@ static ValuePair foldUnusualNode(SelectionDAG &DAG, const NodeDesc &Desc) {
   return foldByOpcode(DAG, Desc);
 }
 
-ValuePair dagsel::foldNode(SelectionDAG &DAG, const NodeDesc &Desc) {
+/// Whether foldStructure could find something, given no literal first operand.
+static bool mayFoldStructure(const NodeDesc &Desc, const Node &A) {
+  bool IsCast = A.Opc >= ISD::TRUNCATE && A.Opc <= ISD::BITCAST;
+  switch (Desc.Opc) {
+  case ISD::ADD:
+    return A.Opc == ISD::GlobalAddress;
+  case ISD::XOR:
+    return A.Opc == ISD::SETCC;
+  case ISD::SETCC:
+    return IsCast || A.VT == MVT::i1 || Desc.Ops[0] == Desc.Ops[1] ||
+           !ISD::isEqualitySetCC(static_cast<ISD::CondCode>(Desc.Payload));
+  case ISD::TRUNCATE:
+  case ISD::ZERO_EXTEND:
+  case ISD::SIGN_EXTEND:
+  case ISD::ANY_EXTEND:
+    return IsCast || A.Opc == ISD::BUILD_PAIR || A.VT == Desc.VT;
+  default:
+    return Desc.Opc < ISD::ADD || Desc.Opc > ISD::BITREVERSE;
+  }
+}
+
+bool dagsel::mayFold(const SelectionDAG &DAG, const NodeDesc &Desc) {
   if (Desc.Ops.empty())
-    return {};
+    return false;
   const Node &A = DAG[Desc.Ops[0]];
-  if (A.isLiteral() || DAG.isUndef(Desc.Ops.back()) || Desc.Ops.size() > 2 ||
-      Desc.VT.isVector() || A.VT.isVector())
-    return foldUnusualNode(DAG, Desc);
-  return foldByOpcode(DAG, Desc);
+  if (DAG.isUndef(Desc.Ops.back()))
+    return true;
+  if (Desc.Opc >= ISD::LOAD && Desc.Opc <= ISD::TRUNCSTORE)
+    return A.Opc == ISD::UNDEF;
+  return A.isLiteral() || Desc.Ops.size() > 2 || !isSmallScalar(Desc.VT) ||
+         A.VT.isVector() || mayFoldStructure(Desc, A) ||
+         hasShapeOfFold(DAG, Desc);
 }

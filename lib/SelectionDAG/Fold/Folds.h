@@ -12,6 +12,9 @@ namespace dagsel {
 /// current chain, which at the start of a block looks like no value.
 inline constexpr SDValue DroppedEffect{~0U};
 
+/// False if foldNode would find nothing, as for most requests. It is far
+/// cheaper.
+bool mayFold(const SelectionDAG &DAG, const NodeDesc &Desc);
 ValuePair foldNode(SelectionDAG &DAG, const NodeDesc &Desc);
 
 /// For a request, on scalars or whole vectors, with an UNDEF operand.

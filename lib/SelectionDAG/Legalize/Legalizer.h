@@ -52,6 +52,22 @@ public:
   bool isPlainlyLegal(const NodeDesc &Desc) const {
     return (PlainTypes[Desc.Opc] >> index(Desc.VT.getSimple()) & 1) != 0;
   }
+  /// The same for the commonest scalar nodes that need a second type looked at.
+  bool isLegalScalar(const NodeDesc &Desc) const {
+    if (Desc.Ops.empty())
+      return false;
+    MVT VT = Desc.VT, OperandVT = DAG->getType(Desc.Ops[0]);
+    if (OperandVT.isVector())
+      return false;
+    if (Desc.Opc == ISD::STORE)
+      return TLI->isOperationLegal(ISD::STORE, OperandVT);
+    if (Desc.Opc == ISD::SETCC)
+      return TLI->isOperationLegal(ISD::SETCC, OperandVT) &&
+             TLI->isCondCodeLegal(static_cast<ISD::CondCode>(Desc.Payload),
+                                  OperandVT);
+    return Desc.Opc >= ISD::TRUNCATE && Desc.Opc <= ISD::ANY_EXTEND &&
+           TLI->isOperationLegal(Desc.Opc, VT, OperandVT);
+  }
   /// Answers any request, legal or not. An effect without a value gives the
   /// new chain.
   ValuePair legalize(const NodeDesc &Desc);

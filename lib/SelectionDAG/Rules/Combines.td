@@ -28,6 +28,14 @@ foreach vt = [i8, i16, i32] in
                 (shl (sext (vt (trunc $x))), (Minus $a, $b)),
                 (Both (Equal (Minus Width, $a), vt.ScalarBits),
                       (Both (Less 0, $a), (InRange $b, 0, $a)))>;
+// This is how IR spells the sign extension of some 32-bit arithmetic.
+def SraOfHighSum : Combine<(sra (oneuse (add i64:$x, imm:$a)), imm:$n),
+                           (sext (i32 (add (trunc (srl $x, 32)), (ShiftRight $a, 32)))),
+                           (Both (Equal $n, 32), (Equal (BitAnd $a, (LowBits 32)), 0))>;
+def TruncateShifts
+    : Combine<(trunc (oneuse (srl (oneuse (shl $x, imm:$a)), imm:$b))),
+              (trunc (srl $x, (Minus $b, $a))),
+              (Both (InRange $a, 0, $b), (InRange $b, 0, (Minus (WidthOf $x), Width)))>;
 def SraOfSignBits : Combine<(sra $x, imm:$n), (node $x),
                             (Both (Below $n, Width), (Equal (SignBits $x), Width))>;
 def RotateFromShifts : Combine<(or (shl $x, imm:$a), (srl $x, imm:$b)), (rotl $x, $a),
@@ -72,6 +80,12 @@ def ShiftedBitsAreZero
               (Both (Below $n, (Least (WidthOf $x), 31)),
                     (IsUInt $a, (Minus 31, $n)))>;
 // A shift is shorter than a constant of over 32 bits.
+def WideMaskIsZero
+    : Combine<(setequality (oneuse (and i64:$x, imm:$a)), 0),
+              (samesetcc (i32 (and (trunc (srl $x, (TrailingZeros $a))),
+                                   (ShiftRight $a, (TrailingZeros $a)))), 0),
+              (Both (Not (Either (IsInt $a, 32), (IsUInt $a, 32))),
+                    (Below (ShiftRight $a, (TrailingZeros $a)), 0x100000000))>;
 def BelowLargePowerOf2 : Combine<(setult $x, imm:$a), (seteq (srl $x, (TrailingZeros $a)), 0),
                                  (Both (Not (IsInt $a, 32)), (IsPowerOf2 $a))>;
 def AboveLargeMask : Combine<(setugt $x, imm:$a),

@@ -3,21 +3,13 @@
 #include "SelectionDAG/Rules/Rules.h"
 #include "SelectionDAG/Combine/Combiner.h"
 #include "SelectionDAG/Fold/Folds.h"
-#include "dagsel/SelectionDAG/Analysis.h"
+#include "SelectionDAG/Rules/Filters.h"
 
 #include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
 
 namespace {
-
-struct SmallScalars {
-  static bool equals(const SelectionDAG &DAG, SDValue V, int64_t Value) {
-    const Node &N = DAG[V];
-    return N.Opc == ISD::Constant &&
-           N.Payload == (Value & lowBits(N.VT.getScalarSizeInBits()));
-  }
-};
 
 struct AnyTypes {
   static bool equals(const SelectionDAG &DAG, SDValue V, int64_t Value) {
@@ -27,10 +19,6 @@ struct AnyTypes {
 
 SelectionDAG &getDAG(SelectionDAG &DAG) { return DAG; }
 SelectionDAG &getDAG(Combiner &Builder) { return Builder.getDAG(); }
-
-bool hasType(MVT VT, uint32_t Types) {
-  return (Types >> index(VT.getSimple()) & 1) != 0;
-}
 
 bool isSmallInteger(MVT VT) { return VT.isInteger() && isSmallScalar(VT); }
 

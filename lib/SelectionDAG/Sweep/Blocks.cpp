@@ -86,9 +86,10 @@ void Sweep::reachBlock(const Edge &First) {
     }
     KeptParams.push_back(I);
     PartLayout Layout{From->getType(Param), 1};
-    if (To->isLegalizing())
+    if (isSplit(Layout.PartVT))
       Layout = L.getLayout(Layout.PartVT);
-    Types.insert(Types.end(), Layout.NumParts, Layout.PartVT);
+    for (unsigned Part = 0; Part != Layout.NumParts; ++Part)
+      Types.push_back(Layout.PartVT);
   }
   Copy.NumKept = KeptParams.size() - Copy.FirstKept;
   Copy.New = To->createBlock(Types);
@@ -104,7 +105,7 @@ void Sweep::enterBlock(BlockId B) {
   for (uint32_t I : ArrayRef(KeptParams).slice(Copy.FirstKept, Copy.NumKept)) {
     SDValue Param = From->getParam(B, I);
     MVT VT = From->getType(Param);
-    bool IsSplit = To->isLegalizing() && !L.getTarget().isTypeLegal(VT);
+    bool IsSplit = isSplit(VT);
     Parts.resize(IsSplit ? L.getLayout(VT).NumParts : 1);
     for (SDValue &Part : Parts) {
       Part = To->getParam(Copy.New, Next++);
@@ -125,13 +126,18 @@ BlockId Sweep::copyBody(BlockId B) {
     return BlockId::None;
   }
   ArrayRef<SDValue> Body = Order.nodes(B).drop_back();
-  for (const SDValue &Old : Body) {
-    bool Ended = &Old == &Body.back() && copyAsTailCall(Old, B);
-    if (!Ended)
-      copyNode(Old);
-    noteOrigin(Old);
-    if (Ended)
+  if (!Body.empty() && isTailCall(Body.back(), B)) {
+    SDValue Call = Body.consume_back();
+    copyNodes(Body);
+    ArrayRef<SDValue> Ops = mapOperands(Call);
+    if (L.lowerTailCall(Ops[0], Ops.drop_front(),
+                        From->getCallSignature(Call))) {
+      noteOrigin(Call);
       return BlockId::None;
+    }
+    copyNodes(Call);
+  } else {
+    copyNodes(Body);
   }
   BlockId Next = copyTerminator(B);
   noteOrigin(Terminator);
@@ -162,14 +168,11 @@ bool Sweep::returnsResultsOf(SDValue Call, BlockId B) const {
          Returned.size() == From->getCallSignature(Call).Results.size();
 }
 
-bool Sweep::copyAsTailCall(SDValue Call, BlockId B) {
-  if (From->getOpcode(Call) != ISD::CALL || !To->isLegalizing())
+bool Sweep::isTailCall(SDValue Last, BlockId B) const {
+  if (From->getOpcode(Last) != ISD::CALL || !To->isLegalizing())
     return false;
-  Signature Sig = From->getCallSignature(Call);
-  if (!(Sig.MayTailCall || Sig.MustTailCall) || !returnsResultsOf(Call, B))
-    return false;
-  ArrayRef<SDValue> Ops = mapOperands(Call);
-  return L.lowerTailCall(Ops[0], Ops.drop_front(), Sig);
+  Signature Sig = From->getCallSignature(Last);
+  return (Sig.MayTailCall || Sig.MustTailCall) && returnsResultsOf(Last, B);
 }
 
 ArrayRef<Edge> Sweep::copyEdges(ArrayRef<Edge> Old) {
@@ -181,7 +184,7 @@ ArrayRef<Edge> Sweep::copyEdges(ArrayRef<Edge> Old) {
       reachBlock(Each);
     for (uint32_t I = 0; I != Copy.NumKept; ++I) {
       SDValue Arg = map(Each.Args[KeptParams[Copy.FirstKept + I]]);
-      if (To->isLegalizing())
+      if (isSplit(To->getType(Arg)))
         L.appendParts(Arg, Parts);
       else
         Parts.push_back(Arg);
@@ -231,15 +234,16 @@ BlockId Sweep::copySwitch(SDValue Switch, ArrayRef<Edge> Old) {
 BlockId Sweep::copyTerminator(BlockId B) {
   SDValue Old = From->getTerminator(B);
   ArrayRef<Edge> Edges = From->edges(B);
+  User = Old;
+  if (From->getOpcode(Old) == ISD::BR)
+    return copyJump(Edges[0]);
   ArrayRef<SDValue> Ops = mapOperands(Old);
   switch (From->getOpcode(Old)) {
-  case ISD::BR:
-    return copyJump(Edges[0]);
   case ISD::BRCOND:
     if (const Node &Cond = (*To)[Ops[0]]; Cond.isLiteral() && To->isFolding())
       return copyJump(Edges[Cond.Payload ? 0 : 1]);
     Edges = copyEdges(Edges);
-    if (IsCombining)
+    if (IsCombining && To->getOpcode(Ops[0]) != ISD::SETCC)
       Combines.splitBranch(Ops[0], Edges[0], Edges[1]);
     else
       To->createBrCond(Ops[0], Edges[0], Edges[1]);

@@ -48,6 +48,13 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
 }
 
 SDValue Sweep::mapSlowly(SDValue Old) {
+  if (std::optional<uint64_t> Value = From->getConstantValue(Old);
+      Value && !Edited)
+    return Map[Old.Id] = To->getConstant(*Value, From->getType(Old));
+  return mapUnusualValue(Old);
+}
+
+[[gnu::noinline]] SDValue Sweep::mapUnusualValue(SDValue Old) {
   if (Edited)
     Old = Edited->resolve(User, Old);
   if (SDValue Known = Map[Old.Id])
@@ -134,7 +141,32 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
   return Desc;
 }
 
-void Sweep::copyNode(SDValue Old) {
+/// The common node has one result, few operands, and a payload that means the
+/// same in any graph.
+[[gnu::always_inline]] inline void Sweep::copyNode(SDValue Old) {
+  const Node &N = (*From)[Old];
+  if (N.NumInlineOps == 0 || N.NumResults != 1 || N.Opc >= ISD::CALL ||
+      N.Opc == ISD::TokenFactor || N.Opc == ISD::VECTOR_SHUFFLE || Edited ||
+      Map[Old.Id]) [[unlikely]]
+    return copyUnusualNode(Old);
+  std::array<SDValue, 3> Ops;
+  unsigned NumOps = N.NumInlineOps;
+  for (unsigned I = 0; I != NumOps; ++I)
+    if (Ops[I] = Map[N.Ops[I].Id]; !Ops[I])
+      Ops[I] = mapSlowly(N.Ops[I]);
+  NodeDesc Desc{N.Opc, N.VT, {Ops.data(), NumOps}, N.Payload};
+  define(Old,
+         (IsCombining ? Combines.combine(Old, Desc) : To->getNode(Desc)).First);
+}
+
+void Sweep::copyNodes(ArrayRef<SDValue> Nodes) {
+  for (SDValue Old : Nodes) {
+    copyNode(Old);
+    noteOrigin(Old);
+  }
+}
+
+void Sweep::copyUnusualNode(SDValue Old) {
   switch (From->getOpcode(Old)) {
   case ISD::TokenFactor:
     return;

@@ -42,6 +42,7 @@ private:
     return New && !Edited ? New : mapSlowly(Old);
   }
   SDValue mapSlowly(SDValue Old);
+  SDValue mapUnusualValue(SDValue Old);
   SDValue copyLeaf(SDValue Old);
   SDValue copyEarly(SDValue Old);
   void define(SDValue Old, SDValue New) {
@@ -51,7 +52,9 @@ private:
   }
   llvm::ArrayRef<SDValue> mapOperands(SDValue Old);
   NodeDesc describeCopy(SDValue Old, llvm::ArrayRef<SDValue> Ops);
+  void copyNodes(llvm::ArrayRef<SDValue> Nodes);
   void copyNode(SDValue Old);
+  void copyUnusualNode(SDValue Old);
   void copyCall(SDValue Old);
   void copyLoweredNode(SDValue Old);
   void noteOrigin(SDValue Old) {
@@ -63,12 +66,15 @@ private:
   }
 
   // Blocks.cpp: control flow.
+  bool isSplit(MVT VT) const {
+    return To->isLegalizing() && !L.getTarget().isTypeLegal(VT);
+  }
   void copyEntryParams();
   void copyBlocks();
   void enterBlock(BlockId B);
   BlockId copyBody(BlockId B);
   bool returnsResultsOf(SDValue Call, BlockId B) const;
-  bool copyAsTailCall(SDValue Call, BlockId B);
+  bool isTailCall(SDValue Last, BlockId B) const;
   BlockId copyTerminator(BlockId B);
   BlockId copyJump(const Edge &Old);
   BlockId copySwitch(SDValue Switch, llvm::ArrayRef<Edge> Old);
