@@ -503,6 +503,38 @@ static std::optional<ValuePair> foldConstantLanes(SelectionDAG &DAG,
                                  : SDValue()};
 }
 
+/// What `V` is extended from by `Extend`, if that has the type `VT`.
+static SDValue getUnextended(SelectionDAG &DAG, SDValue V, ISD::NodeType Extend,
+                             MVT VT) {
+  if (DAG.getOpcode(V) == Extend && DAG.getType(DAG.getOperand(V, 0)) == VT)
+    return DAG.getOperand(V, 0);
+  if (!isBuildVectorOfConstants(DAG, V))
+    return {};
+  SDValue Narrow = DAG.getNode(ISD::TRUNCATE, VT, V);
+  return DAG.getNode(Extend, DAG.getType(V), Narrow) == V ? Narrow : SDValue();
+}
+
+/// (truncate (srl (mul (zext A), (zext B)), Width)) -> (mulhu A, B), and the
+/// same when signed. Once wide lanes are split into parts, it is too late to
+/// see this.
+static SDValue foldHighProduct(SelectionDAG &DAG, MVT VT, SDValue V) {
+  const Node &Shift = DAG[V];
+  unsigned Width = VT.getScalarSizeInBits();
+  if (DAG.isLegalizing() || (Shift.Opc != ISD::SRL && Shift.Opc != ISD::SRA) ||
+      Shift.VT.getScalarSizeInBits() < 2 * Width ||
+      getConstantOrSplatValue(DAG, Shift.Ops[1]) != Width)
+    return {};
+  const Node &Product = DAG[Shift.Ops[0]];
+  if (Product.Opc != ISD::MUL)
+    return {};
+  for (auto [Extend, High] : {std::pair{ISD::ZERO_EXTEND, ISD::MULHU},
+                              {ISD::SIGN_EXTEND, ISD::MULHS}})
+    if (SDValue A = getUnextended(DAG, Product.Ops[0], Extend, VT))
+      if (SDValue B = getUnextended(DAG, Product.Ops[1], Extend, VT))
+        return DAG.getNode(High, VT, A, B);
+  return {};
+}
+
 static SDValue foldToOneValue(SelectionDAG &DAG, const NodeDesc &Desc) {
   switch (Desc.Opc) {
   case ISD::BITCAST:
@@ -523,6 +555,8 @@ static SDValue foldToOneValue(SelectionDAG &DAG, const NodeDesc &Desc) {
     return foldInsertElt(DAG, Desc);
   case ISD::VECTOR_SHUFFLE:
     return foldVectorShuffle(DAG, Desc);
+  case ISD::TRUNCATE:
+    return foldHighProduct(DAG, Desc.VT, Desc.Ops[0]);
   case ISD::VSELECT:
     return foldVSelect(DAG, Desc);
   case ISD::SIGN_MASK:
@@ -537,7 +571,8 @@ std::optional<ValuePair> foldVectorNode(SelectionDAG &DAG,
   if (Desc.Opc >= ISD::MLOAD && Desc.Opc <= ISD::MSCATTER)
     return foldMaskedAccess(DAG, Desc);
   if (isLaneWise(Desc.Opc) && Desc.Opc != ISD::VSELECT)
-    return foldConstantLanes(DAG, Desc);
+    if (std::optional<ValuePair> Constant = foldConstantLanes(DAG, Desc))
+      return Constant;
   if (SDValue Folded = foldToOneValue(DAG, Desc))
     return ValuePair{Folded};
   return std::nullopt;

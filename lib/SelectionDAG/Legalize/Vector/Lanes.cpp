@@ -96,6 +96,22 @@ SDValue VectorLegalizer::lowerInsertElt(const NodeDesc &Desc) {
   return DAG.getBuildVector(VT, Lanes);
 }
 
+/// Takes each lane from the same lane of the input that `InputAt` names.
+static SDValue blend(SelectionDAG &DAG, ArrayRef<SDValue> Inputs,
+                     ArrayRef<int> InputAt) {
+  SDValue Result = Inputs[0];
+  int NumLanes = InputAt.size();
+  for (int Input = 1; Input != std::ssize(Inputs); ++Input) {
+    ShuffleMask Mask;
+    for (int I = 0; I != NumLanes; ++I)
+      Mask.push_back(InputAt[I] == Input                    ? NumLanes + I
+                     : InputAt[I] < 0 || InputAt[I] > Input ? -1
+                                                            : I);
+    Result = DAG.getVectorShuffle(Result, Inputs[Input], Mask);
+  }
+  return Result;
+}
+
 /// Builds one part from lanes of any number of others. With more than two, each
 /// half of them is packed into the first lanes of a register, which makes the
 /// steps of a transposition regular.
@@ -112,6 +128,19 @@ SDValue VectorLegalizer::gatherPart(MVT PartVT, ArrayRef<SDValue> Sources,
     return DAG.getUNDEF(PartVT);
 
   int PerPart = PartVT.getNumLanes();
+  // If no two narrow lanes come from the same place in their parts, as in every
+  // third byte, blends and one permutation do.
+  if (Used.size() > 2 && PerPart > 4) {
+    ShuffleMask InputAt(PerPart, -1), Permutation(PerPart, -1);
+    bool Collides = false;
+    for (size_t I = 0; I != Lanes.size(); ++I)
+      if (int Lane = Permutation[I] = Lanes[I].Lane; Lane >= 0)
+        Collides |= std::exchange(InputAt[Lane], GetInput(Lanes[I])) >= 0;
+    if (!Collides)
+      return DAG.getVectorShuffle(blend(DAG, Used, InputAt),
+                                  DAG.getUNDEF(PartVT), Permutation);
+  }
+
   size_t FirstGroup = (Used.size() + 1) / 2;
   std::array<bool, 2> IsPacked{FirstGroup > 1, Used.size() - FirstGroup > 1};
   std::array<LaneMap, 2> Groups;
