@@ -126,7 +126,7 @@ SDValue X86Lowering::combineNode(SelectionDAG &DAG,
 std::optional<SDValue>
 X86Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
                             ArrayRef<SDValue> Args) const {
-  return buildX86VectorIntrinsic(*this, DAG, Name, VT, Args);
+  return buildX86VectorIntrinsic(DAG, Name, VT, Args);
 }
 
 void X86Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,

@@ -1,5 +1,6 @@
 // The intrinsics of SSE up to SSE4.1. Clang writes most of <emmintrin.h> as
-// plain IR; these are the rest.
+// plain IR; these are the rest. The features of a function are not known while
+// it is built, so it is selection that refuses an instruction which they lack.
 #include "X86VectorBuilder.h"
 #include "X86VectorLowering.h"
 
@@ -147,7 +148,7 @@ constexpr std::array Intrinsics = std::to_array<Intrinsic>({
 
 } // namespace
 
-/// The lanes `First(I)`, for each lane I, of two vectors.
+/// A shuffle of at most four lanes, whose lane I is `LaneAt(I, lanes)`.
 template <typename LaneFn>
 static SDValue pickLanes(SelectionDAG &DAG, SDValue A, SDValue B,
                          LaneFn LaneAt) {
@@ -259,21 +260,15 @@ static SDValue buildTest(SelectionDAG &DAG, StringRef Name,
   return DAG.getSetCC(A, DAG.getExtractVectorElt(Args[1], 0), CC);
 }
 
-std::optional<SDValue> buildX86VectorIntrinsic(const TargetLowering &TLI,
-                                               SelectionDAG &DAG,
+std::optional<SDValue> buildX86VectorIntrinsic(SelectionDAG &DAG,
                                                StringRef Name, MVT VT,
                                                ArrayRef<SDValue> Args) {
-  StringRef Short = Name;
-  if (!Short.consume_front("llvm.x86.") || !Short.starts_with("ss"))
+  if (!Name.consume_front("llvm.x86.") || !Name.starts_with("ss"))
     return std::nullopt;
-  if (Short.starts_with("ssse3.") && !TLI.hasFeatures(FeatureSSSE3))
-    return DAG.fail(Name + " needs the feature ssse3", VT);
-  if (Short.starts_with("sse41.") && !TLI.hasFeatures(FeatureSSE41))
-    return DAG.fail(Name + " needs the feature sse4.1", VT);
-  const auto *Info = std::ranges::find(Intrinsics, Short, &Intrinsic::Name);
+  const auto *Info = std::ranges::find(Intrinsics, Name, &Intrinsic::Name);
   if (Info != Intrinsics.end())
     return build(DAG, *Info, VT, Args);
-  if (SDValue Holds = buildTest(DAG, Short, Args))
+  if (SDValue Holds = buildTest(DAG, Name, Args))
     return DAG.getZExtOrTrunc(Holds, VT);
   return std::nullopt;
 }

@@ -95,6 +95,10 @@ static SDValue buildVector(const VectorBuilder &B, MVT VT,
   }
   SDValue Result = DAG.getBuildVector(VT, Constants);
 
+  // Filling every lane lets a shift see that its amounts are equal.
+  if (NumComputed > 1 && Distinct.size() == 1 && DAG.isUndef(Result))
+    std::ranges::fill(Picks, 0);
+
   // A scalar that fills several lanes enters the vector once.
   bool IsWide = VT.getScalarSizeInBits() >= 32;
   if (2 * std::ssize(Distinct) <= NumComputed || (IsWide && NumComputed == 1)) {

@@ -27,8 +27,7 @@ unsigned computeNumSignBitsForX86VectorNode(const SelectionDAG &DAG, SDValue V,
                                             unsigned Depth);
 
 /// The TargetLowering hook `buildIntrinsic`.
-std::optional<SDValue> buildX86VectorIntrinsic(const TargetLowering &TLI,
-                                               SelectionDAG &DAG,
+std::optional<SDValue> buildX86VectorIntrinsic(SelectionDAG &DAG,
                                                llvm::StringRef Name, MVT VT,
                                                llvm::ArrayRef<SDValue> Args);
 

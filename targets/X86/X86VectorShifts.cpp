@@ -12,9 +12,18 @@ using Mask = boost::container::static_vector<int, 16>;
 
 /// Whether all lanes of `Bytes` bytes are equal, in a vector that the shuffle
 /// lowering made.
-static bool isSplat(const VectorBuilder &B, SDValue V, unsigned Bytes) {
+static bool isSplat(const VectorBuilder &B, SDValue V, unsigned Bytes,
+                    unsigned Depth = 0) {
   const SelectionDAG &DAG = B.DAG;
   const Node *N = &DAG[B.peek(V)];
+  if (N->VT == lanesOf(8 * Bytes) && Depth != MaxAnalysisDepth) {
+    if (N->Opc == ISD::BUILD_VECTOR)
+      return static_cast<bool>(
+          getSplatValue(DAG, B.peek(V), /*AllowUndefs=*/false));
+    if (N->Opc == ISD::AND || N->Opc == ISD::XOR || N->Opc == ISD::SUB)
+      return isSplat(B, N->Ops[0], Bytes, Depth + 1) &&
+             isSplat(B, N->Ops[1], Bytes, Depth + 1);
+  }
   if (N->Opc == X86ISD::PSHUFB)
     return Bytes == 1 && getSplatValue(DAG, N->Ops[1], /*AllowUndefs=*/false) &&
            DAG[N->Ops[1]].VT == MVT::v16i8;
@@ -137,6 +146,26 @@ static SDValue shiftBitByBit(const VectorBuilder &B, const NodeDesc &Desc) {
   return V;
 }
 
+/// For constant amounts. A right shift is the high half of a product.
+static SDValue shiftByMultiplying(SelectionDAG &DAG, const NodeDesc &Desc) {
+  MVT VT = Desc.VT;
+  SDValue V = Desc.Ops[0], Amounts = Desc.Ops[1];
+  unsigned Bits = VT.getScalarSizeInBits();
+  bool IsLeft = Desc.Opc == ISD::SHL;
+  boost::container::static_vector<SDValue, 16> Factors;
+  Mask Chosen;
+  for (SDValue Lane : DAG.operands(Amounts)) {
+    unsigned Amount = DAG[Lane].Payload % Bits;
+    Factors.push_back(DAG.getConstant(
+        uint64_t{1} << (IsLeft ? Amount : Bits - Amount), VT.getScalarType()));
+    Chosen.push_back(
+        static_cast<int>(Chosen.size() + (Amount == 0 ? VT.getNumLanes() : 0)));
+  }
+  SDValue Product = DAG.getNode(IsLeft ? ISD::MUL : ISD::MULHU, VT, V,
+                                DAG.getBuildVector(VT, Factors));
+  return IsLeft ? Product : DAG.getVectorShuffle(Product, V, Chosen);
+}
+
 /// 2 to the power of each lane, which is a float with that exponent. For 31 the
 /// conversion overflows, to just the right bits.
 static SDValue getPowersOfTwo(const VectorBuilder &B, SDValue Amounts) {
@@ -154,14 +183,9 @@ SDValue VectorBuilder::lowerShift(const NodeDesc &Desc) const {
     return shiftByConstant(*this, Desc.Opc, VT, V, *Amount % Bits);
   if (isSplat(*this, Amounts, Bits / 8))
     return shiftByLane(*this, Desc, 0);
-  if (Desc.Opc == ISD::SHL && Bits != 64 &&
-      isBuildVectorOfConstants(DAG, Amounts)) {
-    boost::container::static_vector<SDValue, 16> Factors;
-    for (SDValue Lane : DAG.operands(Amounts))
-      Factors.push_back(DAG.getConstant(uint64_t{1} << DAG[Lane].Payload % Bits,
-                                        VT.getScalarType()));
-    return DAG.getNode(ISD::MUL, VT, V, DAG.getBuildVector(VT, Factors));
-  }
+  if (isBuildVectorOfConstants(DAG, Amounts) &&
+      (Desc.Opc == ISD::SHL ? Bits != 64 : Desc.Opc == ISD::SRL && Bits <= 16))
+    return shiftByMultiplying(DAG, Desc);
   if (Desc.Opc == ISD::SHL && Bits == 32)
     return DAG.getNode(ISD::MUL, VT, V, getPowersOfTwo(*this, Amounts));
   return Bits >= 32 ? shiftEachLane(*this, Desc) : shiftBitByBit(*this, Desc);

@@ -6,6 +6,7 @@
 #include "SelectionDAG/Fold/VectorFolds.h"
 
 #include "SelectionDAG/Fold/ConstantFolds.h"
+#include "SelectionDAG/Fold/Folds.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
 
 #include <algorithm>
@@ -467,10 +468,15 @@ static ValuePair foldConstantLane(SelectionDAG &DAG, const NodeDesc &Desc,
     return {
         DAG.getConstantFromBits(llvm::APInt::getZero(VT.getSizeInBits()), VT)};
   bool IsWideMask = Desc.Opc == ISD::SETCC && VT != MVT::i1;
+  NodeDesc Lane{Desc.Opc, IsWideMask ? MVT::i1 : VT, Ops, Desc.Payload,
+                Desc.SecondVT.getScalarType()};
   ValuePair Result =
-      foldScalarConstants(DAG, {Desc.Opc, IsWideMask ? MVT::i1 : VT, Ops,
-                                Desc.Payload, Desc.SecondVT.getScalarType()});
-  if (IsWideMask && Result.First)
+      std::ranges::any_of(Ops, [&](SDValue Op) { return DAG.isUndef(Op); })
+          ? foldUndefOperands(DAG, Lane)
+          : foldScalarConstants(DAG, Lane);
+  if (!Result.First || !DAG[Result.First].isLiteral())
+    return {};
+  if (IsWideMask)
     return {DAG.getSExtOrTrunc(Result.First, VT)};
   return Result;
 }

@@ -399,7 +399,10 @@ def main() -> int:
         for seed in range(args.first, args.first + args.seeds):
             source = folder / f"seed{seed}.ll"
             functions = write_module(source, seed, args.functions)
-            expected = run(["llc", "-O0", "-fast-isel=false"], source, driver)
+            # As scalars, odd lanes meet fewer of llc's own faults.
+            scalars = source.with_suffix(".bc")
+            subprocess.run(["opt", "-passes=scalarizer", source, "-o", scalars], check=True)
+            expected = run(["llc", "-O0"], scalars, driver)
             assert len(expected) == len(functions), f"seed {seed}: llc's program crashed"
             for flags in ("-O2", "-O0", "-mattr=+ssse3", "-mattr=+sse4.1", "-mattr=+sse4.2"):
                 actual = run([args.dag_llc, "-verify-machineinstrs", flags], source, driver) + ["crashed"]

@@ -334,7 +334,8 @@ TEST_CASE_METHOD(Graph, "queries") {
 
   auto SplatOf = [&](SDValue V, unsigned MinBits) {
     ConstantBits Bits =
-        isConstantSplat(DAG, V, MinBits).value_or(ConstantBits{});
+        isConstantSplat(DAG, V, MinBits)
+            .value_or(ConstantBits{llvm::APInt(), llvm::APInt()});
     return std::pair{Bits.Value.getBitWidth(), Bits.Value.getZExtValue()};
   };
   CHECK(SplatOf(constants({0x07070707, U}), 8) == std::pair{8U, uint64_t{7}});

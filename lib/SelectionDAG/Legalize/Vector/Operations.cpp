@@ -161,6 +161,8 @@ SDValue VectorLegalizer::lowerMaskOperation(const NodeDesc &Desc) {
     break;
   case ISD::UMAX:
   case ISD::SMIN:
+  case ISD::UADDSAT:
+  case ISD::SADDSAT:
   case ISD::OR:
     Logic.Opc = ISD::OR;
     break;
