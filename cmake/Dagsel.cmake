@@ -5,6 +5,11 @@ add_library(dagselOptions INTERFACE)
 target_compile_options(dagselOptions INTERFACE
   -Wall -Wextra $<$<BOOL:${DAGSEL_WARNINGS_AS_ERRORS}>:-Werror>)
 
+# In a unity build, g++ takes each source for a header that others may include.
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(dagselOptions INTERFACE -Wno-subobject-linkage)
+endif()
+
 add_library(dagselHeaders INTERFACE)
 target_include_directories(dagselHeaders INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(dagselHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})

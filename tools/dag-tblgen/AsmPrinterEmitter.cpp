@@ -84,5 +84,6 @@ static void emitAsmPrinter(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "    }\n  }\n}\n} // namespace dagsel::" << Target.Name << "\n";
 }
 
-static TableGen::Emitter::Opt Option("gen-asm-printer", emitAsmPrinter,
-                                     "Generate the assembly printer");
+static TableGen::Emitter::Opt AsmPrinterOption("gen-asm-printer",
+                                               emitAsmPrinter,
+                                               "Generate the assembly printer");

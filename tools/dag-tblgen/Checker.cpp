@@ -21,6 +21,6 @@ static void check(const RecordKeeper &Records, raw_ostream &OS) {
      << " predicates\n";
 }
 
-static TableGen::Emitter::Opt Option("check", check,
-                                     "Check the description (the default)",
-                                     /*ByDefault=*/true);
+static TableGen::Emitter::Opt
+    CheckerOption("check", check, "Check the description (the default)",
+                  /*ByDefault=*/true);

@@ -166,4 +166,5 @@ private:
 } // namespace
 
 static TableGen::Emitter::OptClass<DescriptorEmitter>
-    Option("gen-descriptors", "Generate register and instruction descriptors");
+    DescriptorOption("gen-descriptors",
+                     "Generate register and instruction descriptors");

@@ -76,5 +76,5 @@ static void emitEncoder(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "  }\n}\n} // namespace dagsel::" << Target.Name << "\n";
 }
 
-static TableGen::Emitter::Opt Option("gen-encoder", emitEncoder,
-                                     "Generate the instruction encoder");
+static TableGen::Emitter::Opt EncoderOption("gen-encoder", emitEncoder,
+                                            "Generate the instruction encoder");

@@ -196,4 +196,5 @@ private:
 } // namespace
 
 static TableGen::Emitter::OptClass<MatcherEmitter>
-    Option("gen-matcher", "Check the patterns and generate the matcher table");
+    MatcherOption("gen-matcher",
+                  "Check the patterns and generate the matcher table");

@@ -14,7 +14,7 @@
 
 namespace dagsel::regalloc {
 
-static constexpr int64_t StepsPerSlot = 48, StepsAlwaysAllowed = 64;
+static constexpr int64_t WalkStepsPerSlot = 48, WalkStepsAlwaysAllowed = 64;
 static constexpr unsigned MaxHoistedLevels = 3;
 
 /// Only its operands keep a value to a subclass; elsewhere it may be in any
@@ -70,7 +70,7 @@ void Liveness::run() {
     LiveEnds.resize(NumBlocks);
     LiveBits.resize(NumBlocks / 64 + 1);
   }
-  Budget = StepsPerSlot * Slot;
+  Budget = WalkStepsPerSlot * Slot;
   for (uint32_t Id : Defined) {
     const Value &V = State.Values[Id];
     if (V.ForeignUses != None)
@@ -313,7 +313,7 @@ void Liveness::markLive(uint32_t Id, uint32_t End) {
 bool Liveness::walkFromUses(uint32_t ValueId, uint32_t Loop) {
   const Value &V = State.Values[ValueId];
   uint32_t Home = Loop == None ? State.getBlock(V.Start) : None;
-  int64_t Steps = std::max(Budget, StepsAlwaysAllowed), Taken = 0;
+  int64_t Steps = std::max(Budget, WalkStepsAlwaysAllowed), Taken = 0;
   for (uint32_t U = V.ForeignUses; U != None; U = ForeignUses[U].Next)
     markLive(State.getBlock(ForeignUses[U].End - 1), ForeignUses[U].End);
   for (size_t I = 0; I != LiveBlocks.size() && Taken <= Steps; ++I) {

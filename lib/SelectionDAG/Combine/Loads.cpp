@@ -16,7 +16,7 @@ using namespace dagsel;
 
 namespace {
 /// How many stores a load looks back over.
-constexpr unsigned MaxStoresPassed = 4;
+constexpr unsigned MaxStoresSearched = 4;
 
 constexpr FoldRule ForwardStore{"ForwardStore"}, ExtendLoad{"ExtendLoad"},
     IndexAccess{"IndexAccess"};
@@ -45,7 +45,7 @@ SDValue Combiner::forwardStore(const NodeDesc &Load) {
     return {};
   PointerInfo Wanted = inferPointerInfo(*DAG, Load.Ops[0]);
   for (unsigned Passed = 0;
-       Passed != MaxStoresPassed && ISD::isStore(Store->Opc);
+       Passed != MaxStoresSearched && ISD::isStore(Store->Opc);
        ++Passed, Store = &(*DAG)[Store->getChain()]) {
     MemOperand Stored = Store->getMemOperand();
     PointerInfo At = inferPointerInfo(*DAG, Store->Ops[1]);
