@@ -181,9 +181,12 @@ template <typename Access> static MemOperand getMemOperand(const Access &I) {
 }
 
 template <typename Access>
-static MemOperand getAtomicOperand(const Access &I, MVT VT,
+static MemOperand getAtomicOperand(SelectionDAG &DAG, const Access &I, MVT VT,
                                    llvm::AtomicOrdering Ordering) {
   MemOperand Mem = getMemOperand(I);
+  if (Mem.getAlign() < VT.getStoreSize())
+    DAG.fail("an atomic access that is aligned to less than its size is not "
+             "supported");
   Mem.MemVT = VT;
   Mem.Ordering = convertOrdering(Ordering);
   return Mem;
@@ -195,7 +198,7 @@ SDValue FunctionImporter::buildLoad(const llvm::LoadInst &I, MVT VT) {
     return Address;
   if (I.getOrdering() != llvm::AtomicOrdering::NotAtomic) [[unlikely]]
     return DAG->getNode(ISD::ATOMIC_LOAD, VT, {Address},
-                        getAtomicOperand(I, VT, I.getOrdering()).pack());
+                        getAtomicOperand(*DAG, I, VT, I.getOrdering()).pack());
   MemOperand Mem = getMemOperand(I);
   if (VT != MVT::Other) [[likely]]
     return DAG->getLoad(VT, Address, Mem);
@@ -216,7 +219,7 @@ void FunctionImporter::buildStore(const llvm::StoreInst &I) {
   if (I.getOrdering() != llvm::AtomicOrdering::NotAtomic) [[unlikely]] {
     DAG->getNode(
         ISD::ATOMIC_STORE, MVT::Other, {Value, Address},
-        getAtomicOperand(I, DAG->getType(Value), I.getOrdering()).pack());
+        getAtomicOperand(*DAG, I, DAG->getType(Value), I.getOrdering()).pack());
     return;
   }
   MemOperand Mem = getMemOperand(I);
@@ -254,7 +257,7 @@ static AtomicOperation convertOperation(llvm::AtomicRMWInst::BinOp Operation) {
 }
 
 SDValue FunctionImporter::buildAtomicRMW(const llvm::AtomicRMWInst &I, MVT VT) {
-  MemOperand Mem = getAtomicOperand(I, VT, I.getOrdering());
+  MemOperand Mem = getAtomicOperand(*DAG, I, VT, I.getOrdering());
   Mem.Operation = convertOperation(I.getOperation());
   if (Mem.Operation == AtomicOperation::None)
     return refuse("'atomicrmw " +
@@ -274,7 +277,7 @@ FunctionImporter::buildCompareExchange(const llvm::AtomicCmpXchgInst &I) {
   if (DAG->hasFailed())
     return {};
   MVT VT = DAG->getType(Ops[1]);
-  MemOperand Mem = getAtomicOperand(I, VT, I.getMergedOrdering());
+  MemOperand Mem = getAtomicOperand(*DAG, I, VT, I.getMergedOrdering());
   auto [Old, Succeeded] =
       DAG->getNode({ISD::ATOMIC_CMP_SWAP, VT, Ops, Mem.pack(), MVT::i1});
   return joinValue(MVT::Other, {Old, Succeeded});

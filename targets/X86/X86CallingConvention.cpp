@@ -59,6 +59,12 @@ MVT X86Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
   return TargetLowering::getPassingType(Arg, Sig, IsResult);
 }
 
+const char *X86Lowering::whyNotPassable(MVT VT) const {
+  return hasFeatures(FeatureAVX) && VT.getSizeInBits() > 128
+             ? "with AVX it belongs in a YMM register, which is not supported"
+             : nullptr;
+}
+
 ArgumentUsage
 X86Lowering::layOutArguments(const Signature &Sig,
                              MutableArrayRef<ArgPart> Parts) const {

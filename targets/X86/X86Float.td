@@ -59,6 +59,16 @@ defm MUL : FloatBinary<"mul", 0x0F59, fmul, true>;
 defm SUB : FloatBinary<"sub", 0x0F5C, fsub, false>;
 defm DIV : FloatBinary<"div", 0x0F5E, fdiv, false>;
 
+// Each gives its second operand if the two are equal or unordered.
+foreach p = [Single, Double] in {
+  let Constraints = "$a = $dst", mayRaiseFPException = true in {
+    def MIN#p.Name#rr : SSEInst<"mins"#p.Letter, !or(p.Prefix, 0x0F5D), (outs p.RC:$dst),
+        (ins p.RC:$a, p.RC:$src), [(set $dst, (select (setogt $src, $a), $a, $src))]>;
+    def MAX#p.Name#rr : SSEInst<"maxs"#p.Letter, !or(p.Prefix, 0x0F5F), (outs p.RC:$dst),
+        (ins p.RC:$a, p.RC:$src), [(set $dst, (select (setogt $a, $src), $a, $src))]>;
+  }
+}
+
 /// These write only the low lane. Working in place keeps them from waiting for
 /// whatever else last wrote the register.
 class InPlace<string mnemonic, int opcode, RegisterClass to, RegisterClass from, SDNode op>

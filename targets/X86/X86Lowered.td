@@ -97,6 +97,21 @@ defm "16" : Atomics<W16, MOVZX32rm16, MOV16mr>;
 defm "32" : Atomics<W32, MOV32rm, MOV32mr>;
 defm "64" : Atomics<W64, MOV64rm, MOV64mr>;
 
+/// (address, expected low, high, new pair) -> old low, high
+def exchangePair : TargetNode<"EXCHANGE_PAIR", SDTUniform<2, 4, [SDTCisPtrTy<0>]>,
+                              ReadsAndWrites>;
+/// Only ever that last operand: a pattern sees four operands of a node at most.
+def pair : TargetNode<"PAIR", SDTIntBinOp>;
+/// RBX may be the base of the frame, so it is only borrowed.
+let Defs = [EFLAGS] in
+def LCMPXCHG16B : X86Inst<(outs InRAX:$lo, InRDX:$hi),
+    (ins FixedRegister<GR64, RDI>:$p, InRAX:$a, InRDX:$d, FixedRegister<GR64, RSI>:$b,
+         FixedRegister<GR64, RCX>:$c),
+    "xchgq\t%rsi, %rbx\n\tlock cmpxchg16b\t(%rdi)\n\txchgq\t%rsi, %rbx",
+    (encode (rawBytes 3, 0x4887F3), (rawBytes 1, 0xF0), (rawBytes 4, 0x480FC70F),
+            (rawBytes 3, 0x4887F3)),
+    [(set $lo, $hi, (exchangePair $p, $a, $d, (pair $b, $c)))]>, Requires<[HasCX16]>;
+
 def MFENCE : X86Inst<(outs), (ins), "mfence", (encode (rawBytes 3, 0x0FAEF0)),
     [(sequentialFence)]>;
 def : Pat<(atomic_fence), (BARRIER)>;

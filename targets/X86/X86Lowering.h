@@ -30,6 +30,7 @@ public:
 
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
+  const char *whyNotPassable(MVT VT) const override;
   ArgumentUsage
   layOutArguments(const Signature &Sig,
                   llvm::MutableArrayRef<ArgPart> Parts) const override;

@@ -143,6 +143,8 @@ public:
   /// the bits of the value, extended as the flags of `Arg` say.
   virtual MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                              bool IsResult) const;
+  /// Why a vector of this type cannot be passed as the ABI demands, or null.
+  virtual const char *whyNotPassable(MVT /*VT*/) const { return nullptr; }
   virtual ArgumentUsage
   layOutArguments(const Signature &Sig,
                   llvm::MutableArrayRef<ArgPart> Parts) const = 0;

@@ -45,6 +45,21 @@ SDValue updateInLoop(Legalizer &L, Term Operand, SDValue Address,
   return Old.with(Seen).bitcast(Operand.type());
 }
 
+/// A load replaces zero by zero, and a store is an exchange.
+SDValue accessBySwapping(Legalizer &L, const NodeDesc &Desc, MVT VT,
+                         MemOperand Mem) {
+  SelectionDAG &DAG = L.getDAG();
+  if (Desc.Opc == ISD::ATOMIC_STORE) {
+    Mem.Operation = AtomicOperation::Swap;
+    updateInLoop(L, {DAG, Desc.Ops[0]}, Desc.Ops[1], Mem);
+    return DAG.getChain();
+  }
+  SDValue Zero = DAG.getConstant(0, VT);
+  std::array Ops{Desc.Ops[0], Zero, Zero};
+  return DAG.getNode({ISD::ATOMIC_CMP_SWAP, VT, Ops, Mem.pack(), MVT::i1})
+      .First;
+}
+
 /// The same access with its values in registers of type `VT`.
 ValuePair changeValueType(SelectionDAG &DAG, const NodeDesc &Desc, MVT OldVT,
                           MVT VT, MemOperand Mem) {
@@ -110,5 +125,8 @@ ValuePair dagsel::lowerAtomic(Legalizer &L, const NodeDesc &Desc) {
   if (PartVT != VT && NumParts == 1 &&
       L.getTarget().isOperationLegalOrCustom(Desc.Opc, PartVT))
     return changeValueType(DAG, Desc, VT, PartVT, Mem);
+  if (Desc.Opc != ISD::ATOMIC_CMP_SWAP &&
+      L.getTarget().isOperationLegalOrCustom(ISD::ATOMIC_CMP_SWAP, VT))
+    return {accessBySwapping(L, Desc, VT, Mem)};
   return callLibrary(DAG, Desc, VT);
 }

@@ -105,6 +105,10 @@ void CallLowering::appendPieces(const Signature &Sig, bool IsResult,
                                 PieceList &Pieces) const {
   ArrayRef<ArgInfo> Values = IsResult ? Sig.Results : Sig.Params;
   for (uint32_t I = 0; I != Values.size(); ++I) {
+    if (Values[I].VT.isVector())
+      if (const char *Reason = L.getTarget().whyNotPassable(Values[I].VT))
+        L.getDAG().fail("cannot pass or return " + Values[I].VT.getName() +
+                        ": " + Reason);
     auto [PartVT, NumParts] =
         L.getLayout(L.getTarget().getPassingType(Values[I], Sig, IsResult));
     for (unsigned Part = 0; Part != NumParts; ++Part)
