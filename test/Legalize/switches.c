@@ -16,13 +16,15 @@ ACTION(1) ACTION(2) ACTION(3) ACTION(4) ACTION(5) ACTION(6)
 
 #define AS_CASE(Value, N)                                                      \
   case Value:                                                                  \
-    take##N();                                                                 \
-    break;
+    goto To##N;
+#define LABEL(N) To##N : return take##N();
 #define AS_TEST(Value, N) Seen += N * (Copy == (Value));
 #define AS_ELEMENT(Value, N) Value,
 #define SWITCH(Name, Type, Key, Cases)                                         \
   __attribute__((noinline)) void Name(Type X) {                                \
     switch (Key) { Cases(AS_CASE) }                                            \
+    return;                                                                    \
+    LABEL(1) LABEL(2) LABEL(3) LABEL(4) LABEL(5) LABEL(6)                      \
   }                                                                            \
   static int check_##Name(void) {                                              \
     static const long Near[] = {Cases(AS_ELEMENT) 0, INT_MIN, LONG_MIN};       \

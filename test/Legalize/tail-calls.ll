@@ -1,7 +1,7 @@
 ; Each loop is fifty million calls deep, and so only ends if they are jumps.
 ; RUN: split-file %s %t
-; RUN: %run %t/loops.ll | FileCheck %s
-; CHECK: 50000000 3 1 2 50000000
+; RUN: %run %t/loops.ll | FileCheck %s --check-prefix=LOOPS
+; LOOPS: 50000000 3 1 2 50000000
 ; RUN: %llc %t/near-misses.ll -o - | FileCheck %t/near-misses.ll
 ; RUN: not %llc %t/forwards.ll -o - 2>&1 | FileCheck %t/forwards.ll
 

@@ -183,7 +183,7 @@ SDValue SwitchLowering::isWithin(Interval Range, Interval Bounds) const {
   return (value() - Range.Low).is(ISD::SETULE, Range.span());
 }
 
-void SwitchLowering::emitBitTests(const Cluster &C, int64_t Base) {
+void SwitchLowering::emitBitTests(const Cluster &C, int64_t Base, Term Offset) {
   struct Test {
     uint32_t EdgeIndex;
     uint64_t Mask = 0, Weight = 0;
@@ -199,7 +199,7 @@ void SwitchLowering::emitBitTests(const Cluster &C, int64_t Base) {
   std::ranges::stable_sort(Tests, std::greater(), &Test::Weight);
 
   MVT VT = C.High - Base < 32 ? MVT::i32 : MVT::i64;
-  Term Position = (value() - Base).zext(VT);
+  Term Position = Offset.zext(VT);
   bool HasHoles = HasDefault && C.NumValues <= Interval{Base, C.High}.span();
   uint64_t Rest = C.Weight + (HasHoles ? UnitWeight : 0);
   for (const Test &T : Tests) {
@@ -216,7 +216,8 @@ void SwitchLowering::emitBitTests(const Cluster &C, int64_t Base) {
   }
 }
 
-void SwitchLowering::emitJumpTable(const Cluster &C, Interval Range) {
+void SwitchLowering::emitJumpTable(const Cluster &C, Interval Range,
+                                   Term Offset) {
   TableEdges.clear();
   auto Use = [&](uint32_t EdgeIndex, uint64_t Weight) {
     uint32_t &Count = PerEdge[EdgeIndex];
@@ -235,8 +236,7 @@ void SwitchLowering::emitJumpTable(const Cluster &C, Interval Range) {
   PerEdge[0] = 0;
   for (const Run &R : runsOf(C))
     PerEdge[R.EdgeIndex] = 0;
-  DAG->createJumpTable((value() - Range.Low).zext(DAG->getPointerType()), Table,
-                       TableEdges);
+  DAG->createJumpTable(Offset.zext(DAG->getPointerType()), Table, TableEdges);
 }
 
 void SwitchLowering::emitLeaf(const Subtree &Tree) {
@@ -270,6 +270,8 @@ void SwitchLowering::emitLeaf(const Subtree &Tree) {
     Edge Inside = Edges[Runs[C.FirstRun].EdgeIndex], Outside = Edges[0];
     if (IsCertain && IsSingle)
       return DAG->createBr(Inside);
+    // Made in this block, so that the range check can share it.
+    Term Offset = IsSingle ? value() : value() - Range.Low;
     if (!IsCertain) {
       if (!IsSingle)
         Inside = {DAG->createBlock()};
@@ -286,9 +288,9 @@ void SwitchLowering::emitLeaf(const Subtree &Tree) {
         DAG->setInsertBlock(Inside.Target);
     }
     if (C.Role == Cluster::BitTests)
-      emitBitTests(C, Range.Low);
+      emitBitTests(C, Range.Low, Offset);
     else if (C.Role == Cluster::JumpTable)
-      emitJumpTable(C, Range);
+      emitJumpTable(C, Range, Offset);
     if (IsCertain || IsLast)
       return;
     DAG->setInsertBlock(Outside.Target);

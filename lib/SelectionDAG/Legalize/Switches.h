@@ -57,8 +57,8 @@ private:
   void splitSubtree(const Subtree &Tree);
   void emitLeaf(const Subtree &Tree);
   SDValue isWithin(Interval Range, Interval Bounds) const;
-  void emitBitTests(const Cluster &C, int64_t Base);
-  void emitJumpTable(const Cluster &C, Interval Range);
+  void emitBitTests(const Cluster &C, int64_t Base, Term Offset);
+  void emitJumpTable(const Cluster &C, Interval Range, Term Offset);
 
   SelectionDAG *DAG = nullptr;
   SDValue Value;
