@@ -201,6 +201,9 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
     case EmitStep::Taken:
       Ops[Count] = MachineOperand::indexed(MachineOperand::Successor, 0);
       break;
+    case EmitStep::NotTaken:
+      Ops[Count] = MachineOperand::indexed(MachineOperand::Successor, 1);
+      break;
     case EmitStep::JumpTable:
       Ops[Count] = addJumpTable(M[0]);
       break;

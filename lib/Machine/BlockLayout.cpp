@@ -192,19 +192,22 @@ void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
   bool FallsThrough =
       First == End || !MF->getDesc(MF->Instrs.back()).isBarrier();
 
-  if (FallsThrough && Block.NumEdges == 2 && End - First == 1 &&
+  bool IsInverted = false;
+  if (FallsThrough && Block.NumEdges == 2 && End != First &&
       Edges[1].Target != Next) {
     bool IsBetterInverted = Edges[0].Target == Next ||
                             Flow->getProbability(Block.FirstEdge) <
                                 Flow->getProbability(Block.FirstEdge + 1);
-    if (IsBetterInverted && TII.invertBranch(*MF, MF->Instrs.back()))
+    IsInverted = IsBetterInverted && TII.invertBranch(*MF, MF->Instrs.back());
+    if (IsInverted)
       std::swap(Edges[0], Edges[1]);
   }
   for (size_t I = First; I != End; ++I)
     for (MachineOperand &Op : MF->operands(MF->Instrs[I]))
       if (Op.Role == MachineOperand::Successor) {
         Op.Role = MachineOperand::Block;
-        Op.Value = Edges[Op.Value].Target;
+        // Earlier branches keep their targets.
+        Op.Value = Edges[Op.Value ^ (IsInverted && I + 1 != End)].Target;
       }
   uint32_t Target = Edges[Block.NumEdges - 1].Target;
   if (!FallsThrough || Target == Next)

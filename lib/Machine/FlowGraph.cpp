@@ -53,6 +53,12 @@ void FlowGraph::addEdgeToTail(uint32_t From, uint32_t Tail, unsigned Level) {
   Ranks[Tail] = std::max(Ranks[Tail], Ranks[From] + MaxSharedTails - Level);
 }
 
+void FlowGraph::addEdgeToTwin(uint32_t From, uint32_t Twin) {
+  Probabilities.push_back(1);
+  Frequencies[Twin] += Frequencies[From];
+  Ranks[Twin] = std::max(Ranks[Twin], Ranks[From]);
+}
+
 void FlowGraph::findPredecessors(const MachineFunction &MF) {
   FirstPredecessor.assign(MF.Blocks.size() + 2, 0);
   for (const MachineBlock &Block : MF.Blocks)

@@ -28,6 +28,8 @@ public:
   /// Accounts for a new last edge, which is all that leaves `From`. It leads to
   /// the last block, which `Level` such blocks follow.
   void addEdgeToTail(uint32_t From, uint32_t Tail, unsigned Level);
+  /// The same, where it leads to a block that had the same code as `From`.
+  void addEdgeToTwin(uint32_t From, uint32_t Twin);
   static constexpr unsigned MaxSharedTails = 4;
 
   llvm::ArrayRef<Predecessor> predecessors(uint32_t Block) const {

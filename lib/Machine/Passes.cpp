@@ -3,6 +3,7 @@
 #include "Machine/BlockLayout.h"
 #include "Machine/Checker.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
+#include "Machine/Sinker.h"
 
 #include "llvm/Support/Error.h"
 
@@ -12,6 +13,7 @@ namespace dagsel {
 
 struct MachinePasses::Impl {
   FlowGraph Flow;
+  Sinker Sinking;
   RegisterUsage Usage;
   regalloc::RegisterAllocator Allocator;
   FrameLowering Frames;
@@ -24,10 +26,12 @@ MachinePasses::~MachinePasses() = default;
 llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
                                              const TargetInstrInfo &TII,
                                              bool Check) {
+  Self->Flow.analyze(MF);
+  if (MF.IsOptimized)
+    Self->Sinking.run(MF, Self->Flow);
   std::optional<MachineFunction> Before;
   if (Check)
     Before = MF;
-  Self->Flow.analyze(MF);
   if (!Self->Allocator.run(MF, TII, Self->Flow, Self->Usage))
     return llvm::createStringError(
         "an instruction needs more registers than the target has");

@@ -1,11 +1,14 @@
-// Blocks with the same successors are sorted by their last instruction, those
-// that agree by the one before, and so on. Where a group's common tail is worth
-// it, the tail becomes a block that they all go to. The time is O(n log n).
+// Whole blocks are merged first, last to first, so that equal regions collapse.
+// Then blocks with the same successors are sorted by their last instruction,
+// those that agree by the one before, and so on. Where a group's common tail is
+// worth it, the tail becomes a block that they all go to. The time is O(n log
+// n).
 
 #include "Machine/TailMerger.h"
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace dagsel {
 
@@ -21,8 +24,12 @@ static uint64_t mix(uint64_t Hash, uint64_t Value) {
 
 bool TailMerger::isCandidate(uint32_t Id) const {
   const MachineBlock &Block = MF->Blocks[Id];
-  if (Id == 0 || Block.NumInstrs == 0 ||
-      MF->getDesc(MF->instrs(Block).back()).isIndirectBranch())
+  if (Id == 0 || Block.NumInstrs == 0)
+    return false;
+  // Tables outside the code describe these ways out by their block.
+  const MachineInstr &Last = MF->instrs(Block).back();
+  if (MF->getDesc(Last).isIndirectBranch() ||
+      Last.Opcode < TargetOpcode::FirstTargetOpcode)
     return false;
   uint32_t Loop = Flow->getLoopOf(Id);
   return Loop == 0 || MF->Info.OptimizeForSize ||
@@ -44,7 +51,73 @@ bool TailMerger::leaveAlike(uint32_t A, uint32_t B) const {
 bool TailMerger::agreeAt(uint32_t A, uint32_t B, uint32_t Depth) const {
   const MachineInstr *X = getFromEnd(A, Depth), *Y = getFromEnd(B, Depth);
   return X && Y && X->Opcode == Y->Opcode &&
-         MF->operands(*X) == MF->operands(*Y);
+         std::ranges::equal(MF->operands(*X), MF->operands(*Y),
+                            [&](MachineOperand P, MachineOperand Q) {
+                              return P.Role == MachineOperand::WideImmediate &&
+                                             Q.Role == P.Role
+                                         ? MF->getImm(P) == MF->getImm(Q)
+                                         : P == Q;
+                            });
+}
+
+uint64_t TailMerger::hash(const MachineInstr &MI) const {
+  uint64_t Hash = MI.Opcode;
+  for (MachineOperand Op : MF->operands(MI))
+    Hash = mix(Hash, Op.Role == MachineOperand::WideImmediate
+                         ? MF->getImm(Op)
+                         : std::bit_cast<uint64_t>(Op));
+  return Hash;
+}
+
+bool TailMerger::areTwins(uint32_t A, uint32_t B) const {
+  uint32_t Size = MF->Blocks[A].NumInstrs;
+  for (uint32_t Depth = 0; Depth != Size; ++Depth)
+    if (!agreeAt(A, B, Depth))
+      return false;
+  return Size == MF->Blocks[B].NumInstrs && leaveAlike(A, B);
+}
+
+bool TailMerger::mergeTwins() {
+  uint32_t NumBlocks = MF->Blocks.size();
+  Twins.resize(NumBlocks);
+  std::iota(Twins.begin(), Twins.end(), 0);
+  Table.assign(std::bit_ceil(2 * NumBlocks), {});
+  bool HasMerged = false;
+  for (uint32_t Id = NumBlocks; Id-- != 0;) {
+    MachineBlock &Block = MF->Blocks[Id];
+    uint64_t Key = mix(Flow->getLoopOf(Id), Block.NumInstrs);
+    for (uint32_t I = 0; I != Block.NumEdges; ++I) {
+      uint32_t &Target = MF->Edges[Block.FirstEdge + I].Target;
+      Target = Twins[Target];
+      Key = mix(Key, Target);
+    }
+    if (!isCandidate(Id))
+      continue;
+    for (const MachineInstr &MI : MF->instrs(Block))
+      Key = mix(Key, hash(MI));
+    size_t At = Key >> 32 & (Table.size() - 1);
+    while (Table[At].Block != 0 && Table[At].Key != Key)
+      At = (At + 1) & (Table.size() - 1);
+    uint32_t Twin = Table[At].Block;
+    if (Twin == 0 || !areTwins(Id, Twin)) {
+      Table[At] = {Key, Id};
+      continue;
+    }
+    Twins[Id] = Twin;
+    redirect(Id, Twin, Block.NumInstrs);
+    Flow->addEdgeToTwin(Id, Twin);
+    HasMerged = true;
+  }
+  return HasMerged;
+}
+
+/// Replaces the last `Depth` instructions of a block by an edge.
+void TailMerger::redirect(uint32_t From, uint32_t To, uint32_t Depth) {
+  MachineBlock &Head = MF->Blocks[From];
+  Head.NumInstrs -= Depth;
+  Head.FirstEdge = MF->Edges.size();
+  Head.NumEdges = 1;
+  MF->Edges.push_back({.Target = To});
 }
 
 /// Sorts the members by their keys, and queues each run of equal ones.
@@ -84,11 +157,7 @@ bool TailMerger::share(const Group &G) {
   Tail.Label = SymbolId::None;
   MF->Blocks.push_back(Tail);
   for (uint32_t I = G.First; I != G.End; ++I) {
-    MachineBlock &Head = MF->Blocks[Members[I].Block];
-    Head.NumInstrs -= G.Depth;
-    Head.FirstEdge = MF->Edges.size();
-    Head.NumEdges = 1;
-    MF->Edges.push_back({.Target = TailId});
+    redirect(Members[I].Block, TailId, G.Depth);
     Flow->addEdgeToTail(Members[I].Block, TailId, G.Level);
   }
   return true;
@@ -108,10 +177,7 @@ void TailMerger::refine(Group G) {
     return;
   for (Member *M = First; M != End; ++M) {
     const MachineInstr *MI = getFromEnd(M->Block, G.Depth);
-    M->Key = MI ? MI->Opcode : 0;
-    if (MI)
-      for (MachineOperand Op : MF->operands(*MI))
-        M->Key = mix(M->Key, std::bit_cast<uint64_t>(Op));
+    M->Key = MI ? hash(*MI) : 0;
   }
   uint32_t Depth = G.Depth++;
   addRuns(G, [&](uint32_t A, uint32_t B) { return agreeAt(A, B, Depth); });
@@ -123,6 +189,7 @@ bool TailMerger::run(MachineFunction &Function, const TargetInstrInfo &Target,
   TII = &Target;
   Flow = &Graph;
   uint32_t NumBlocks = MF->Blocks.size();
+  bool HasMerged = mergeTwins();
   Members.clear();
   for (uint32_t Id = 0; Id != NumBlocks; ++Id) {
     if (!isCandidate(Id))
@@ -139,7 +206,7 @@ bool TailMerger::run(MachineFunction &Function, const TargetInstrInfo &Target,
     Worklist.pop_back();
     refine(G);
   }
-  return MF->Blocks.size() != NumBlocks;
+  return HasMerged || MF->Blocks.size() != NumBlocks;
 }
 
 } // namespace dagsel

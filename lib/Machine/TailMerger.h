@@ -27,6 +27,10 @@ private:
   const MachineInstr *getFromEnd(uint32_t Block, uint32_t Depth) const;
   bool leaveAlike(uint32_t A, uint32_t B) const;
   bool agreeAt(uint32_t A, uint32_t B, uint32_t Depth) const;
+  uint64_t hash(const MachineInstr &MI) const;
+  bool areTwins(uint32_t A, uint32_t B) const;
+  bool mergeTwins();
+  void redirect(uint32_t From, uint32_t To, uint32_t Depth);
   template <typename Predicate> void addRuns(Group Whole, Predicate AreEqual);
   bool share(const Group &G);
   void refine(Group G);
@@ -36,6 +40,10 @@ private:
   FlowGraph *Flow = nullptr;
   std::vector<Member> Members;
   std::vector<Group> Worklist;
+  /// By block: the one that stands for it.
+  std::vector<uint32_t> Twins;
+  /// Open-addressed. The entry block is no twin, so zero is empty.
+  std::vector<Member> Table;
 };
 
 } // namespace dagsel

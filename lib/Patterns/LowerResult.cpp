@@ -274,6 +274,7 @@ private:
       return step(EmitStep::Physical, 0, Target.numberOf(Def->getDef()));
     for (auto [Spelling, Op] : {std::pair{"zero_reg", EmitStep::Absent},
                                 {"taken", EmitStep::Taken},
+                                {"not_taken", EmitStep::NotTaken},
                                 {"jumptable", EmitStep::JumpTable}})
       if (Def && Def->getDef()->getName() == Spelling)
         return step(Op);

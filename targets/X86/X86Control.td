@@ -26,6 +26,10 @@ let isBranch = true, isTerminator = true in {
 }
 
 def : Pattern<(brcond flagTest:$c), [(flagsOf $c), (JCC_1 taken, (conditionOf $c))]>;
+def : Pattern<(brcond (setune:$c node, node)),
+              [(flagsOf $c), (JCC_1 taken, CondP), (JCC_1 taken, CondNE)]>;
+def : Pattern<(brcond (setoeq:$c node, node)),
+              [(flagsOf $c), (JCC_1 not_taken, CondP), (JCC_1 taken, CondE)]>;
 def : Pattern<(brcond (trunc $c)), [(TEST8ri $c, 1), (JCC_1 taken, CondNE)]>;
 def : Pattern<(brcond (not $c)), [(TEST8rr $c, $c), (JCC_1 taken, CondE)]>;
 def : Pattern<(brcond $c), [(TEST8rr $c, $c), (JCC_1 taken, CondNE)]>;

@@ -55,7 +55,7 @@ def : Pat<(i1 undef), (MOV32ri 0)>;
 
 /// Arithmetic that one LEA does better than an ADD or a shift would.
 def leaShape : ComplexPattern<iAny, 3, "selectLEA",
-                              [add, shl, mul, frameindex, globaladdr], 8>;
+                              [add, or, shl, mul, frameindex, globaladdr], 12>;
 let isReMaterializable = true in {
   def LEA32r : X86Inst<(outs GR32:$dst), (ins lea32mem:$src), "leal\t$src, $dst",
       (encode (modrm NoPrefix, 0x8D, $dst, $src))>;

@@ -9,6 +9,7 @@
 
 #include <boost/container/static_vector.hpp>
 
+#include <bit>
 #include <optional>
 
 namespace dagsel {
@@ -76,6 +77,10 @@ private:
   void improveLEA(MachineInstr &MI, bool IsWide);
   void removeTest(MachineInstr &MI, unsigned Bytes);
   void removeRepeatedCompare(MachineInstr &MI);
+  void branchOnFlags(MachineInstr &MI);
+  void narrowTest(MachineInstr &MI);
+  MachineInstr *getPrevious(MachineInstr &MI) const;
+  bool updateInPlace(MachineInstr &Store, unsigned Bytes);
   void clearBeforeCompare(MachineInstr &MI);
   void improve(MachineInstr &MI);
   void stepOver(const MachineInstr &MI);
@@ -250,6 +255,63 @@ void Peephole::removeTest(MachineInstr &MI, unsigned Bytes) {
   }
 }
 
+/// `setb al; test al, al; jne` becomes `setb al; jb`.
+void Peephole::branchOnFlags(MachineInstr &MI) {
+  MachineOperand Tested = operand(MI, 0);
+  Access Between;
+  MachineInstr *Set = findWriter(MI, getUnits(Tested) | FlagsUnit, Between);
+  if (LiveFlags != Zero || Tested != operand(MI, 1) || !Set ||
+      Set->Opcode != SETCCr)
+    return;
+  uint32_t Condition = operand(*Set, 1).Value;
+  for (uint32_t At : Conditions)
+    MF.Operands[At].Value = Condition ^ (MF.Operands[At].Value == COND_E);
+  LiveFlags = FlagsOfCondition[Condition / 2];
+  erase(MI);
+}
+
+/// Tests only the byte of memory that the mask has bits in.
+void Peephole::narrowTest(MachineInstr &MI) {
+  MachineOperand &Mask = operand(MI, NumAddrOperands);
+  MachineOperand &Offset = operand(MI, AddrDisplacement);
+  unsigned Byte = std::countr_zero(Mask.Value) / 8;
+  if (LiveFlags != Zero || Mask.getImm() <= 0 ||
+      Mask.Value >> 8 * Byte > UINT8_MAX || Offset.getImm() > INT32_MAX - 3)
+    return;
+  MI.Opcode = TEST8mi;
+  Offset.Value += Byte;
+  Mask = MachineOperand::imm(static_cast<int8_t>(Mask.Value >> 8 * Byte));
+}
+
+MachineInstr *Peephole::getPrevious(MachineInstr &MI) const {
+  return &MI == Begin ? nullptr : &MI - 1;
+}
+
+/// `mov eax, [p]; dec eax; mov [p], eax` becomes `dec [p]`. Selection cannot do
+/// that if a test of the result, which is gone now, also used it.
+bool Peephole::updateInPlace(MachineInstr &Store, unsigned Bytes) {
+  MachineInstr *Update = getPrevious(Store);
+  MachineInstr *Load = Update ? getPrevious(*Update) : nullptr;
+  MachineOperand Value = operand(Store, NumAddrOperands);
+  if (!Load || Load->Opcode != (Bytes == 8 ? MOV64rm : MOV32rm) ||
+      (getUnits(Value) & (Live | getAccess(*Load).Reads)))
+    return false;
+  const InstrDesc &Desc = MF.getDesc(*Update);
+  llvm::ArrayRef<MachineOperand> Address =
+      MF.operands(Store).take_front(NumAddrOperands);
+  if (!Desc.MemoryForm || Desc.MemorySize != Bytes || Desc.NumOperands != 3 ||
+      !Desc.OperandList[Desc.MemoryOperand].isTied() ||
+      operand(*Update, 2).Role != MachineOperand::Immediate ||
+      operand(*Update, 1) != Value || operand(*Load, 0).Value != Value.Value ||
+      MF.operands(*Load).drop_front() != Address)
+    return false;
+  Store.Opcode = Desc.MemoryForm;
+  operand(Store, NumAddrOperands) = operand(*Update, 2);
+  erase(*Update);
+  erase(*Load);
+  return true;
+}
+
 /// Each user of a comparison was selected with its own copy of it.
 void Peephole::removeRepeatedCompare(MachineInstr &MI) {
   if (MF.getDesc(MI).mayLoad() || MF.getDesc(MI).NumDefs != 0)
@@ -314,6 +376,22 @@ void Peephole::improve(MachineInstr &MI) {
     return improveLEA(MI, MI.Opcode == LEA64r);
   case MOVZX32rr8:
     return clearBeforeCompare(MI);
+  case MOV32mr:
+  case MOV64mr:
+    if (updateInPlace(MI, MI.Opcode == MOV64mr ? 8 : 4))
+      improve(MI);
+    return;
+  case SETCCr:
+    if (!(getUnits(operand(MI, 0)) & Live))
+      erase(MI);
+    return;
+  case TEST16mi:
+  case TEST32mi:
+  case TEST64mi:
+    return narrowTest(MI);
+  case TEST8rr:
+    branchOnFlags(MI);
+    break;
   case TEST32rr:
   case TEST64rr:
     removeTest(MI, MI.Opcode == TEST64rr ? 8 : 4);

@@ -70,6 +70,7 @@ struct EmitStep {
     PoolSplat, ///< `Arg` is a position in Integers.
     Absent,
     Taken,
+    NotTaken,
     JumpTable,
   };
   Kind Op;

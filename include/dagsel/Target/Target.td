@@ -232,6 +232,8 @@ def symbolOffset : ImmXForm<(SignExtend (ShiftRight Payload, 32), 32)>;
 def zero_reg;
 /// The first successor of the block.
 def taken;
+/// The second, for a branch that comes before the last one.
+def not_taken;
 /// The table of the br_jt that is being selected.
 def jumptable;
 /// (splatInPool N): 16 bytes of the constant pool that hold the 64-bit N twice.

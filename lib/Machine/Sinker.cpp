@@ -1,0 +1,159 @@
+// Two moves pay. One is into the only block that uses the result, which may not
+// run at all. The other is past the last use of the operand: `j = i + 1` can
+// then reuse the register of i. One backward walk finds both, and since users
+// move first, a chain of instructions follows its last link.
+
+#include "Machine/Sinker.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dagsel {
+
+/// How far to back away from a point where the flags are live.
+static constexpr unsigned MaxRetreat = 8;
+/// Two operands live longer in place of one result only to run this much less.
+static constexpr float ColdRatio = 0.7F;
+
+void Sinker::addUse(uint32_t Value, uint32_t Block, uint32_t At) {
+  Uses &U = Values[Value];
+  U.OnlyBlock = U.OnlyBlock == None || U.OnlyBlock == Block ? Block : Several;
+  if (Block < U.EarliestBlock) {
+    U.EarliestBlock = Block;
+    U.First = U.Last = At;
+  } else if (Block == U.EarliestBlock) {
+    U.First = std::min(U.First, At);
+    U.Last = std::max(U.Last, At);
+  }
+}
+
+bool Sinker::isMovable(const MachineInstr &MI) const {
+  const InstrDesc &Desc = MF->getDesc(MI);
+  if (Desc.NumDefs != 1 || Desc.ImplicitUses || Desc.mayLoad() ||
+      Desc.mayStore() || Desc.hasSideEffects() || Desc.isCall() ||
+      Desc.mayRaiseFPException() || Desc.isConvergent())
+    return false;
+  for (unsigned No = 0; No != MI.NumOperands; ++No) {
+    MachineOperand Op = MF->operands(MI)[No];
+    // An instruction among several for one node may not say that it loads.
+    bool IsAccess = (Desc.OperandList[No].Flags & OperandDesc::InAddress) &&
+                    !Desc.isReMaterializable();
+    if (Op.isPhysical() || Op.FixedReg || IsAccess)
+      return false;
+  }
+  return true;
+}
+
+/// Where the instruction after `At` should go, or None. Sets `Block` to match.
+uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
+                           uint32_t At) const {
+  llvm::ArrayRef<MachineOperand> Ops = MF->operands(MI);
+  const Uses &Result = Values[Ops[0].Value];
+  uint32_t Source = None;
+  for (MachineOperand Op : Ops.drop_front())
+    if (Op.isVirtual())
+      Source = Source == None || Source == Op.Value ? Op.Value : Several;
+  if (Source == None || Result.OnlyBlock == None)
+    return None;
+
+  uint32_t To = Result.First, Home = Result.OnlyBlock, Earliest = At + 2;
+  bool MayLeave = Home != Block && Home != Several &&
+                  Flow->contains(Flow->getLoopOf(Home), Block);
+  if (MayLeave && Source == Several)
+    MayLeave =
+        Flow->getFrequency(Home) < Flow->getFrequency(Block) * ColdRatio &&
+        Flow->predecessors(Home).size() == 1 &&
+        Flow->predecessors(Home).front().Block == Block;
+  else if (MayLeave)
+    MayLeave = Flow->getFrequency(Home) < Flow->getFrequency(Block);
+  if (MayLeave) {
+    Earliest = MF->Blocks[Home].FirstInstr + Home;
+  } else if (Source != Several && Values[Source].EarliestBlock == Block) {
+    Home = Block;
+    To = std::min({To, Values[Source].Last + 1, BlockExit});
+  } else {
+    return None;
+  }
+
+  RegUnitMask Clobbered = MF->getDesc(MI).ImplicitDefs;
+  for (unsigned Step = 0; To >= Earliest && Step != MaxRetreat; ++Step, --To)
+    if (!(Points[To].Live & Clobbered) && !Points[To].IsSealed) {
+      Block = Home;
+      return To;
+    }
+  return None;
+}
+
+void Sinker::visitBlock(uint32_t Id) {
+  const MachineBlock &Block = MF->Blocks[Id];
+  llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(Block);
+  uint32_t At = Block.FirstInstr + Block.NumInstrs + Id;
+  BlockExit = At;
+  for (size_t I = Instrs.size(); I-- && MF->getDesc(Instrs[I]).isTerminator();)
+    --BlockExit;
+  for (const MachineEdge &Edge : MF->edges(Block))
+    for (VirtReg Arg : MF->args(Edge))
+      addUse(index(Arg), Id, BlockExit);
+
+  RegUnitMask Live = 0;
+  for (const MachineInstr *MI = Instrs.end(); MI != Instrs.begin();) {
+    const InstrDesc &Desc = MF->getDesc(*--MI);
+    uint32_t Home = Id, To = --At;
+    // Most results are for the next instruction.
+    if (Desc.NumDefs == 1 && !(Desc.ImplicitDefs & Live) &&
+        MF->operands(*MI)[0].isVirtual() &&
+        Values[MF->operands(*MI)[0].Value].First != At + 1 && isMovable(*MI))
+      if (uint32_t Found = findPoint(*MI, Home, At); Found != None) {
+        To = Found;
+        Points[At].HasLeft = true;
+        Arrivals.push_back(
+            {*MI, std::exchange(Points[To].FirstArrival, Arrivals.size())});
+      }
+
+    RegUnitMask Read = Desc.ImplicitUses;
+    Live &= ~Desc.ImplicitDefs;
+    for (MachineOperand Op : MF->operands(*MI)) {
+      if (Op.isVirtual() && !Op.IsDef)
+        addUse(Op.Value, Home, std::min(To, Home == Id ? BlockExit : To));
+      else if (Op.isPhysical() && Op.IsDef)
+        Live &= ~MF->Tables->Registers[Op.Value].Units;
+      else if (Op.isPhysical())
+        Read |= MF->Tables->Registers[Op.Value].Units;
+    }
+    Live |= Read;
+    // The engine's own instructions mark places, so nothing may precede them.
+    Points[At].IsSealed = MI->Opcode < TargetOpcode::FirstTargetOpcode;
+    Points[At].Live = Live;
+  }
+}
+
+void Sinker::reorder() {
+  std::swap(OldInstrs, MF->Instrs);
+  MF->Instrs.clear();
+  for (uint32_t Id = 0; Id != MF->Blocks.size(); ++Id) {
+    MachineBlock &Block = MF->Blocks[Id];
+    uint32_t First = std::exchange(Block.FirstInstr, MF->Instrs.size());
+    for (uint32_t I = First, End = First + Block.NumInstrs; I <= End; ++I) {
+      const Point &Here = Points[I + Id];
+      for (uint32_t A = Here.FirstArrival; A != None; A = Arrivals[A].Next)
+        MF->Instrs.push_back(Arrivals[A].MI);
+      if (I != End && !Here.HasLeft)
+        MF->Instrs.push_back(OldInstrs[I]);
+    }
+    Block.NumInstrs = MF->Instrs.size() - Block.FirstInstr;
+  }
+}
+
+void Sinker::run(MachineFunction &Function, const FlowGraph &Graph) {
+  MF = &Function;
+  Flow = &Graph;
+  Values.assign(MF->VirtRegClasses.size(), {});
+  Points.assign(MF->Instrs.size() + MF->Blocks.size(), {});
+  Arrivals.clear();
+  for (uint32_t Id = MF->Blocks.size(); Id-- != 0;)
+    visitBlock(Id);
+  if (!Arrivals.empty())
+    reorder();
+}
+
+} // namespace dagsel
