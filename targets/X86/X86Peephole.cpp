@@ -82,6 +82,7 @@ private:
   MachineInstr *getPrevious(MachineInstr &MI) const;
   bool updateInPlace(MachineInstr &Store, unsigned Bytes);
   void clearBeforeCompare(MachineInstr &MI);
+  void improveZero(MachineInstr &MI);
   void improve(MachineInstr &MI);
   void stepOver(const MachineInstr &MI);
 
@@ -344,14 +345,28 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
   replace(Compare, XOR32rr, {To, Same, Same});
 }
 
+/// XOR is the short way to make zero. If the flags are live, it can still go
+/// before the instruction that sets them.
+void Peephole::improveZero(MachineInstr &MI) {
+  MachineOperand To = operand(MI, 0), Same = useOf(To.getPhysReg());
+  if (operand(MI, 1) != MachineOperand::imm(0))
+    return;
+  if (!LiveFlags)
+    return replace(MI, XOR32rr, {To, Same, Same});
+  Access Between;
+  MachineInstr *Compare = findWriter(MI, FlagsUnit | getUnits(To), Between);
+  if (!Compare || !MF.getDesc(*Compare).isCompare() ||
+      ((Between.Reads | getAccess(*Compare).Reads) & getUnits(To)))
+    return;
+  replace(MI, XOR32rr, {To, Same, Same});
+  std::rotate(Compare, &MI, &MI + 1);
+  improve(MI);
+}
+
 void Peephole::improve(MachineInstr &MI) {
   switch (MI.Opcode) {
   case MOV32ri:
-    if (!LiveFlags && operand(MI, 1) == MachineOperand::imm(0)) {
-      MachineOperand Same = useOf(operand(MI, 0).getPhysReg());
-      replace(MI, XOR32rr, {operand(MI, 0), Same, Same});
-    }
-    return;
+    return improveZero(MI);
   case ADD32rr:
   case ADD32ri:
     return improveAdd(MI, false);
