@@ -105,10 +105,20 @@ void FunctionImporter::mapToParams(const llvm::Value &V, BlockId Block,
     Members.push_back(DAG->getParam(Block, Position++));
 }
 
+/// Instructions mostly lie in memory in the order in which they were read, but
+/// at uneven distances that the hardware does not foresee.
+static void prefetchBeyond(const llvm::Instruction &I) {
+  constexpr unsigned CacheLine = 64, Distance = 64 * CacheLine;
+  const char *Ahead = reinterpret_cast<const char *>(&I) + Distance;
+  for (unsigned Line = 0; Line != 3; ++Line)
+    __builtin_prefetch(Ahead + Line * CacheLine);
+}
+
 void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
   DAG->setInsertBlock(Blocks[Block->getNumber()].Id);
   for (auto Next = Block->begin(); !DAG->hasFailed();) {
     const llvm::Instruction &I = *Next++;
+    prefetchBeyond(I);
     if (Steps) [[unlikely]]
       Steps->emplace_back(&I, DAG->size());
     if (I.isTerminator()) {
