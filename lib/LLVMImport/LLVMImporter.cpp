@@ -1,15 +1,12 @@
 #include "dagsel/LLVMImport/LLVMImporter.h"
 
 #include "LLVMImport/FunctionImporter.h"
+#include "LLVMImport/Reading.h"
 #include "dagsel/LLVMImport/IRListing.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/ADT/SetOperations.h"
-#include "llvm/AsmParser/LLParser.h"
-#include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/Verifier.h"
-#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 #include <list>
 
@@ -50,62 +47,6 @@ LLVMImporter::LLVMImporter(const llvm::Module &IR)
 
 LLVMImporter::~LLVMImporter() = default;
 
-static Expected<std::unique_ptr<llvm::Module>>
-parseText(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context) {
-  // The lexer needs a null at the end, and knows no byte order mark.
-  llvm::StringRef Text = Buffer.getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
-  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
-    return llvm::createFileError(
-        Buffer.getBufferIdentifier(),
-        llvm::createStringError("the file is in UTF-16; save it as UTF-8"));
-  llvm::SourceMgr Sources;
-  unsigned File = Sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(Text, Buffer.getBufferIdentifier()),
-      {});
-
-  auto IR =
-      std::make_unique<llvm::Module>(Buffer.getBufferIdentifier(), Context);
-  llvm::SMDiagnostic Diagnostic;
-  // Upgrading debug info would run the verifier, and abort if that failed.
-  if (!llvm::LLParser(Sources.getMemoryBuffer(File)->getBuffer(), Sources,
-                      Diagnostic, IR.get(), nullptr, Context)
-           .Run(/*UpgradeDebugInfo=*/false))
-    return IR;
-  std::string Message;
-  llvm::raw_string_ostream OS(Message);
-  Diagnostic.print(nullptr, OS, /*ShowColors=*/false, /*ShowKindLabel=*/false);
-  return llvm::createStringError(llvm::StringRef(Message).rtrim());
-}
-
-static Expected<std::unique_ptr<llvm::Module>>
-parseBitcode(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context) {
-  Expected<std::unique_ptr<llvm::Module>> IR =
-      llvm::parseBitcodeFile(Buffer, Context);
-  if (IR)
-    return IR;
-  return llvm::createStringError(
-      Buffer.getBufferIdentifier() +
-      ": the bitcode is truncated or invalid: " + toString(IR.takeError()));
-}
-
-static Error verify(const llvm::Module &IR) {
-  bool HasBrokenDebugInfo = false;
-  if (!llvm::verifyModule(IR, nullptr, &HasBrokenDebugInfo))
-    return Error::success();
-
-  std::string Report;
-  llvm::raw_string_ostream OS(Report);
-  for (const llvm::Function &F : IR)
-    if (!F.isDeclaration() && llvm::verifyFunction(F, &OS))
-      return llvm::createStringError(
-          "in function '" + F.getName() +
-          "': invalid IR: " + llvm::StringRef(Report).rtrim());
-  llvm::verifyModule(IR, &OS, &HasBrokenDebugInfo);
-  return llvm::createStringError("invalid IR: " +
-                                 llvm::StringRef(Report).rtrim());
-}
-
 Expected<std::unique_ptr<LLVMImporter>>
 LLVMImporter::parse(llvm::MemoryBufferRef Buffer, bool Verify) {
   auto Context = std::make_unique<llvm::LLVMContext>();
@@ -113,15 +54,11 @@ LLVMImporter::parse(llvm::MemoryBufferRef Buffer, bool Verify) {
   // they would print that.
   Context->setDiagnosticHandlerCallBack(
       [](const llvm::DiagnosticInfo *, void *) {});
-  llvm::StringRef Bytes = Buffer.getBuffer();
-  Expected<std::unique_ptr<llvm::Module>> IR =
-      llvm::isBitcode(Bytes.bytes_begin(), Bytes.bytes_end())
-          ? parseBitcode(Buffer, *Context)
-          : parseText(Buffer, *Context);
+  Expected<std::unique_ptr<llvm::Module>> IR = readModule(Buffer, *Context);
   if (!IR)
     return IR.takeError();
   if (Verify)
-    if (Error Invalid = verify(**IR))
+    if (Error Invalid = verifyModule(**IR))
       return Invalid;
 
   auto Importer = std::make_unique<LLVMImporter>(**IR);
