@@ -66,6 +66,7 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
 
   Store->NodeTable.reset(UsualNumNodes);
   Store->MaskTable.reset(0);
+  Store->FirstUsers.clear();
   Store->WideWords.clear();
   Store->Masks.clear();
   Store->Args.clear();
@@ -80,7 +81,7 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
 
 void SelectionDAG::expectNodes(uint32_t Count) {
   if (Nodes.size() == 1)
-    Store->NodeTable.reset(Count);
+    Store->NodeTable.reset(Count / 2);
 }
 
 void SelectionDAG::beginFunction(SymbolId Symbol, const Signature &Sig) {
@@ -270,12 +271,20 @@ ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
   if (IsEffect)
     return {Chain = V};
 
-  uint64_t Hash =
-      mixHash(hashHeader(Opc, New.VT, New.Block) + New.Payload + C.Id,
-              uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id));
-  SDValue Found{Store->NodeTable.intern(
-      Hash, [&](uint32_t Id) { return areTwins(Nodes[Id], New); },
-      [&] { return V.Id; })};
+  std::vector<uint32_t> &FirstUsers = Store->FirstUsers;
+  if (V.Id > FirstUsers.size()) [[unlikely]]
+    FirstUsers.resize(V.Id + V.Id / 2 + UsualNumNodes);
+  uint32_t &FirstUser = FirstUsers[std::max({A.Id, B.Id, C.Id})];
+  if (FirstUser == 0)
+    return {{FirstUser = V.Id}};
+
+  SDValue Found{FirstUser};
+  if (!areTwins(Nodes[FirstUser], New))
+    Found.Id = Store->NodeTable.intern(
+        mixHash(hashHeader(Opc, New.VT, New.Block) + New.Payload + C.Id,
+                uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id)),
+        [&](uint32_t Id) { return areTwins(Nodes[Id], New); },
+        [&] { return V.Id; });
   if (Found != V) {
     Nodes.pop();
     if (Observer) [[unlikely]]

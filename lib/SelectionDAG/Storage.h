@@ -10,6 +10,10 @@ namespace dagsel {
 /// point straight at each other.
 struct SelectionDAG::Storage {
   InternTable NodeTable, MaskTable;
+  /// By value: the first node that has it as its youngest operand, or zero.
+  /// Most nodes are such a one. They are kept here and not in NodeTable, since
+  /// this array is read in order and no hash table is.
+  std::vector<uint32_t> FirstUsers;
   /// A constant of over 64 bits has its position here in Ops[0].
   StablePool<uint64_t> WideWords;
   /// Each mask follows its length.
