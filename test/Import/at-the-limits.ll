@@ -3,7 +3,7 @@
 
 define i1 @square(i64 %x) noinline {
   %wide = zext i64 %x to i4096
-  %high = shl i4096 %wide, 2000
+  %high = shl i4096 %wide, 1980
   %odd = or i4096 %high, 1
   %product = mul i4096 %odd, %odd
   %root = udiv i4096 %product, %odd
