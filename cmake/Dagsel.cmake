@@ -61,6 +61,16 @@ function(dagsel_tablegen LIBRARY INPUT OUTPUT)
   target_sources(${LIBRARY} PRIVATE ${GENERATED})
 endfunction()
 
+# dagsel_describe_target(LIBRARY NAME) generates NAMEGen*.inc from NAME.td, which
+# includes LoadStore.td.
+function(dagsel_describe_target LIBRARY NAME)
+  foreach(PART IN ITEMS Enums Lowering Descriptors Matcher Encoder AsmPrinter LoadStore)
+    string(REGEX REPLACE "([A-Z])" "-\\1" FLAG ${PART})
+    string(TOLOWER ${FLAG} FLAG)
+    dagsel_tablegen(${LIBRARY} ${NAME}.td ${NAME}Gen${PART}.inc -gen${FLAG})
+  endforeach()
+endfunction()
+
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(dagsel_add_subdirectories)
   file(GLOB FOUND CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -195,9 +195,11 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
   if (!MF.JumpTables.empty())
     addJumpTables(MF, Home, Start);
   for (const Fixup &Field : Fixups) {
-    ElfSymbolId Goal = getFixupTarget(MF, Field.Target);
-    File.Contents[Home].Relocations.push_back(
-        {Start + Field.Offset, Field.Addend, Goal, Field.Type});
+    ElfRelocation R{Start + Field.Offset, Field.Addend, 0, Field.Type};
+    R.Target = Field.Target.Role == MachineOperand::None
+                   ? addAnchor(Home, R.Offset + std::exchange(R.Addend, 0))
+                   : getFixupTarget(MF, Field.Target);
+    File.Contents[Home].Relocations.push_back(R);
   }
   return llvm::Error::success();
 }

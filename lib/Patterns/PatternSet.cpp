@@ -53,16 +53,20 @@ static SourcePattern patternOf(const InstrModel &Instr,
 
 PatternSet::PatternSet(const TargetModel &Target) : Target(Target) {
   std::vector<SourcePattern> All;
-  for (const InstrModel &Instr : Target.Instrs)
-    for (const Init *Pattern :
-         Instr.Def->getValueAsListInit("Pattern")->getElements())
-      All.push_back(patternOf(Instr, cast<DagInit>(Pattern)));
+  for (const InstrModel &Instr : Target.Instrs) {
+    const ListInit *Patterns = Instr.Def->getValueAsListInit("Pattern");
+    if (Patterns->size() > 1)
+      PrintFatalError(Instr.Def, "an instruction has at most one pattern; "
+                                 "write the others as Pat records");
+    if (!Patterns->empty())
+      All.push_back(patternOf(Instr, cast<DagInit>(Patterns->getElement(0))));
+  }
   for (const Record *Def : definitionsOf(Target.Records, "Pattern"))
     All.push_back({Def,
                    Def->getValueAsDag("PatternToMatch"),
                    Def->getValueAsListInit("ResultInstrs")->getElements(),
                    {}});
-  stable_sort(All, [](const SourcePattern &A, const SourcePattern &B) {
+  sort(All, [](const SourcePattern &A, const SourcePattern &B) {
     return A.Def->getID() < B.Def->getID();
   });
   for (SourcePattern &Pattern : All)
@@ -70,8 +74,9 @@ PatternSet::PatternSet(const TargetModel &Target) : Target(Target) {
 
   for (RootRules &Root : make_second_range(Roots))
     for (std::vector<MatchRule> &Rules : make_second_range(Root.ByType))
-      stable_sort(Rules, [](const MatchRule &A, const MatchRule &B) {
-        return std::tie(B.Complexity, A.Cost) < std::tie(A.Complexity, B.Cost);
+      sort(Rules, [](const MatchRule &A, const MatchRule &B) {
+        return std::tie(B.Complexity, A.Cost, A.Position) <
+               std::tie(A.Complexity, B.Cost, B.Position);
       });
 }
 
@@ -173,6 +178,7 @@ void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
 
     // Commuting (add $a, $b) gives the same tests, and so nothing new.
     std::vector<MatchRule> &List = Rules.ByType[Key];
+    Rule.Position = List.size();
     if (none_of(List, [&](const MatchRule &Other) {
           return Other.Source == Rule.Source &&
                  std::ranges::equal(Other.Tests, Rule.Tests, {}, &Test::Step,

@@ -64,6 +64,8 @@ struct MatchRule {
   unsigned Source = 0; ///< A position in PatternSet::Sources.
   int Complexity = 0;
   unsigned Cost = 0;
+  /// Among the rules for its opcode and type, in the order of the description.
+  unsigned Position = 0;
   bool IsIgnoredByFastTier = false;
   std::vector<Test> Tests;
   std::vector<EmitStep> Emit;

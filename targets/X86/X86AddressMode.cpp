@@ -18,12 +18,6 @@ constexpr unsigned MaxDepth = 4;
 /// known yet, and the sum must still fit in 32 bits.
 bool isNearOffset(int64_t Offset) { return llvm::isInt<25>(Offset); }
 
-/// An undefined weak symbol may be null, which is out of reach from RIP.
-bool isInReach(const Symbol &Sym) {
-  return Sym.IsDSOLocal && Sym.Role != Symbol::IndirectFunction &&
-         (Sym.IsDefined || Sym.Link != Linkage::Weak);
-}
-
 struct Terms {
   SDValue Base, Index;
   int32_t Displacement = 0;
@@ -73,7 +67,7 @@ private:
     if (N.Opc == ISD::FrameIndex && isNearOffset(Found.Displacement))
       return MachineOperand::indexed(MachineOperand::FrameIndex, N.Payload);
     if (N.Opc == ISD::GlobalAddress && !Found.Index &&
-        isInReach(DAG.getModule()[N.getSymbol()])) {
+        DAG.getModule()[N.getSymbol()].isNearCode()) {
       int64_t Offset = int64_t{Found.Displacement} + N.getSymbolOffset();
       if (isNearOffset(Offset)) {
         Found.Displacement = static_cast<int32_t>(Offset);

@@ -11,23 +11,6 @@
 namespace dagsel::X86 {
 namespace {
 
-/// Looks through whatever keeps the low `Bits` bits of a count.
-template <unsigned Bits>
-bool selectShiftCount(const MatchContext &Context, SDValue V,
-                      MachineOperand *Out) {
-  const SelectionDAG &DAG = Context.DAG;
-  auto KeepsCount = [&](const Node &N) {
-    if (N.Opc == ISD::AND)
-      return (~DAG.getConstantValue(N.Ops[1]).value_or(0) & lowBits(Bits)) == 0;
-    return N.Opc >= ISD::TRUNCATE && N.Opc <= ISD::ANY_EXTEND &&
-           DAG.getType(N.Ops[0]) != MVT::i1;
-  };
-  for (unsigned Depth = 0; Depth != 3 && KeepsCount(DAG[V]); ++Depth)
-    V = DAG[V].Ops[0];
-  *Out = MatchContext::inRegister(V);
-  return true;
-}
-
 bool selectTableIndex(const MatchContext &, SDValue V, MachineOperand *Out) {
   *Out = MatchContext::inRegister(V, /*TargetFlags=*/2);
   return true;

@@ -12,6 +12,7 @@ namespace dagsel {
 /// A field of an encoded instruction that holds the address of a symbol, a pool
 /// constant or a jump table.
 struct Fixup {
+  /// If None, a label that is put `Addend` bytes from the field.
   MachineOperand Target;
   int64_t Addend = 0;
   /// From the start of the instruction.

@@ -52,4 +52,23 @@ protected:
   BlockId Block = BlockId::Entry;
 };
 
+/// A complex pattern for a shift that reads only the low `Bits` bits of its
+/// count. It looks through whatever keeps those.
+template <unsigned Bits>
+bool selectShiftCount(const MatchContext &Context, SDValue V,
+                      MachineOperand *Out) {
+  const SelectionDAG &DAG = Context.DAG;
+  auto KeepsCount = [&](const Node &N) {
+    if (N.Opc == ISD::AND)
+      return (~DAG.getConstantValue(N.Ops[1]).value_or(0) &
+              ((1U << Bits) - 1)) == 0;
+    return N.Opc >= ISD::TRUNCATE && N.Opc <= ISD::ANY_EXTEND &&
+           DAG.getType(N.Ops[0]) != MVT::i1;
+  };
+  for (unsigned Depth = 0; Depth != 3 && KeepsCount(DAG[V]); ++Depth)
+    V = DAG[V].Ops[0];
+  *Out = MatchContext::inRegister(V);
+  return true;
+}
+
 } // namespace dagsel

@@ -56,6 +56,13 @@ struct Symbol {
   bool IsDefined = false;
   /// It resolves within the linked image, so code may address it directly.
   bool IsDSOLocal = false;
+
+  /// Whether its distance from the code is fixed by linking. An undefined weak
+  /// symbol may be null, which is far away.
+  bool isNearCode() const {
+    return IsDSOLocal && Role != IndirectFunction &&
+           (IsDefined || Link != Linkage::Weak);
+  }
 };
 
 /// `Size` bytes at `Offset` of a data object hold `Target - Minus + Addend`.

@@ -45,6 +45,8 @@ struct LoweringTables {
 /// One legal piece of an argument or a result. The pieces of one value are
 /// adjacent, least significant first.
 struct ArgPart {
+  /// The target may change it to an integer type that is at least as wide. The
+  /// piece then travels as its bits, sign-extended.
   MVT VT{};
   /// The position of the value in the signature, and how many pieces it has.
   uint32_t Index = 0, NumParts = 1;

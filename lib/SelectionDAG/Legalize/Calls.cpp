@@ -44,6 +44,15 @@ uint64_t layOutResultBuffer(ArrayRef<ArgInfo> Results, auto Visit) {
   return Offset;
 }
 
+/// Between a part of a value and the type that the target gave its piece.
+SDValue convertPiece(SelectionDAG &DAG, SDValue V, MVT VT) {
+  MVT FromVT = DAG.getType(V);
+  if (FromVT == VT)
+    return V;
+  V = DAG.getBitcast(getIntegerOfSameSize(FromVT), V);
+  return DAG.getBitcast(VT, DAG.getSExtOrTrunc(V, getIntegerOfSameSize(VT)));
+}
+
 void copyByVal(SelectionDAG &DAG, SDValue To, SDValue From,
                const ArgInfo &Arg) {
   MemOperand Mem;
@@ -157,7 +166,11 @@ void CallLowering::split(SDValue V, const ArgInfo &Arg, MVT PassingVT,
 SDValue CallLowering::join(const ArgInfo &Arg, MVT PassingVT,
                            ArrayRef<SDValue> Parts) {
   SelectionDAG &DAG = L.getDAG();
-  Term V(DAG, L.joinParts(PassingVT, Parts));
+  PartList Converted;
+  MVT PartVT = L.getLayout(PassingVT).PartVT;
+  for (SDValue Part : Parts)
+    Converted.push_back(convertPiece(DAG, Part, PartVT));
+  Term V(DAG, L.joinParts(PassingVT, Converted));
   if (PassingVT == Arg.VT)
     return V;
   V = V.bitcast(getIntegerOfSameSize(PassingVT));
@@ -258,7 +271,7 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
   for (size_t I = 0; I != Parts.size(); ++I) {
     const ArgPart &Piece = Where.Args[I];
     if (Piece.Reg) {
-      Call.Ops.push_back(Parts[I]);
+      Call.Ops.push_back(convertPiece(DAG, Parts[I], Piece.VT));
       Call.Registers.push_back(Piece.Reg);
       continue;
     }
@@ -269,7 +282,7 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
     if (Piece.Index < Sig.Params.size() && isByVal(Sig.Params[Piece.Index]))
       copyByVal(DAG, Address, Parts[I], Sig.Params[Piece.Index]);
     else
-      DAG.getStore(Parts[I], Address,
+      DAG.getStore(convertPiece(DAG, Parts[I], Piece.VT), Address,
                    MemOperand::aligned(TLI.getStackAlignment())
                        .atOffset(Piece.StackOffset));
   }
@@ -465,8 +478,11 @@ void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
     }
     split(Results[Piece.Index], Info,
           TLI.getPassingType(Info, Sig, /*IsResult=*/true), Return.Ops);
-    for (unsigned Part = 0; Part != Piece.NumParts; ++Part)
-      Return.Registers.push_back(Own.Results[I + Part].Reg);
+    for (const ArgPart &Each : ArrayRef(&Piece, Piece.NumParts)) {
+      SDValue &Op = Return.Ops[Return.Registers.size()];
+      Op = convertPiece(DAG, Op, Each.VT);
+      Return.Registers.push_back(Each.Reg);
+    }
   }
   if (PhysReg Reg = TLI.getSRetResultRegister();
       Reg && SRetPointer && Own.Results.empty()) {

@@ -1,0 +1,121 @@
+// Encodes and prints instructions by the steps and operands of LoadStore.td.
+//
+// A target derives from the first two classes to add steps and print methods of
+// its own, and passes them to the functions that dag-tblgen generates.
+#pragma once
+
+#include "dagsel/Emit/TargetEmitter.h"
+#include "dagsel/LoadStore/Tables.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace dagsel {
+
+class WordEncoder {
+public:
+  using Operand = const MachineOperand *;
+
+  WordEncoder(const MachineFunction &MF, const MachineInstr &MI,
+              CodeCursor &Out)
+      : MF(MF), Operands(MF.operands(MI).data()), Out(Out) {}
+
+  Operand operand(unsigned Slot) const { return Operands + Slot; }
+
+  void word(unsigned Bytes, uint32_t Bits) {
+    Word = std::exchange(Out.Next, Out.Next + Bytes);
+    for (unsigned I = 0; I != Bytes; ++I)
+      Word[I] = Bits >> 8 * I;
+  }
+  void field(Operand Op, unsigned At, unsigned Width) {
+    insert(getValue(Op), At, Width);
+  }
+  void slice(Operand Op, unsigned At, unsigned Width, unsigned From) {
+    insert(getValue(Op) >> From, At, Width);
+  }
+  void part(Operand Op, unsigned N, unsigned At, unsigned Width,
+            unsigned From) {
+    slice(Op + N, At, Width, From);
+  }
+  /// `Op` is a `symbolic` operand.
+  void relocate(Operand Op, uint32_t Type) {
+    Out.Fixups->push_back({*Op, MF.getImm(Op[1]), getPosition(), Type});
+  }
+  void relocateToStart(uint32_t Type) {
+    Out.Fixups->push_back({{}, -int64_t{getPosition()}, getPosition(), Type});
+  }
+
+protected:
+  /// Of the current word, within the instruction.
+  uint32_t getPosition() const { return Word - Out.Start; }
+
+  int64_t getValue(Operand Op) const {
+    if (Op->isPhysical())
+      return MF.Tables->Registers[Op->getPhysReg()].Encoding;
+    return Op->Role == MachineOperand::Block
+               ? Out.BranchDistance - getPosition()
+               : MF.getImm(*Op);
+  }
+  void insert(uint64_t Value, unsigned At, unsigned Width) {
+    uint64_t Bits = (Value & ((uint64_t{1} << Width) - 1)) << At;
+    for (uint8_t *Byte = Word; Bits != 0; Bits >>= 8)
+      *Byte++ ^= Bits;
+  }
+
+  const MachineFunction &MF;
+  Operand Operands;
+  CodeCursor &Out;
+  uint8_t *Word = nullptr;
+};
+
+/// Each method takes the position of its first operand.
+template <const auto &RegisterNames> class OperandPrinter {
+public:
+  OperandPrinter(const MachineFunction &MF, const MachineInstr &MI,
+                 AsmNames &Names, llvm::raw_ostream &OS)
+      : MF(MF), Desc(MF.getDesc(MI)), Operands(MF.operands(MI)), Names(Names),
+        OS(OS) {}
+
+  void printRegister(unsigned Slot) {
+    RegClassId Class = Desc.OperandList[Slot].RegClass;
+    OS << RegisterNames[Operands[Slot].getPhysReg()]
+                       [MF.Tables->RegClasses[Class].NameIndex];
+  }
+  void printImmediate(unsigned Slot) { OS << MF.getImm(Operands[Slot]); }
+  void printTarget(unsigned Slot) { Names.print(Operands[Slot]); }
+  void printSymbolic(unsigned Slot) {
+    Names.print(Operands[Slot]);
+    if (int64_t Offset = MF.getImm(Operands[Slot + 1]))
+      OS << (Offset > 0 ? "+" : "") << Offset;
+  }
+  /// As offset(base).
+  void printAddress(unsigned Slot) {
+    OS << MF.getImm(Operands[Slot + 1]) << '(';
+    printRegister(Slot);
+    OS << ')';
+  }
+
+protected:
+  const MachineFunction &MF;
+  const InstrDesc &Desc;
+  llvm::ArrayRef<MachineOperand> Operands;
+  AsmNames &Names;
+  llvm::raw_ostream &OS;
+};
+
+/// Leaves only `encode` and `print` to the target.
+class LoadStoreEmitter : public TargetEmitter {
+public:
+  LoadStoreEmitter(const LoadStoreTables &Tables, FeatureMask Features);
+
+  const ObjectFormat &getFormat() const override { return Format; }
+  bool isBranchInRange(uint16_t Opcode, int64_t Distance) const override;
+  void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
+  bool needsSymbol(uint32_t RelocationType) const override;
+
+protected:
+  const LoadStoreTables &Tables;
+  const FeatureMask Features;
+  ObjectFormat Format;
+};
+
+} // namespace dagsel

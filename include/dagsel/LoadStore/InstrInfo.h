@@ -1,0 +1,92 @@
+// Moves, branches and frames, from the instructions that a description names.
+#pragma once
+
+#include "dagsel/LoadStore/Tables.h"
+#include "dagsel/Machine/TargetInstrInfo.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace dagsel {
+
+/// From high addresses to low, a frame holds the registers of any variadic
+/// arguments, the return address, the frame pointer, the other saved registers,
+/// the locals, any dynamic allocations, and the outgoing arguments.
+class LoadStoreInstrInfo : public TargetInstrInfo {
+public:
+  LoadStoreInstrInfo(const LoadStoreTables &Tables, FeatureMask Features);
+
+  // InstrInfo.cpp
+
+  void commute(MachineFunction &MF, const MachineInstr &MI) const override;
+  void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
+                RegClassId Class) const override;
+  void emitReload(MachineFunction &MF, PhysReg To, StackAddress From,
+                  RegClassId Class) const override;
+  void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
+                 RegClassId Class) const override;
+  void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
+                      StackAddress Slot) const override;
+  void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
+                       StackAddress Object) const override;
+  /// Expands the pseudo-instructions that need no encoding.
+  void finishBlock(MachineFunction &MF, uint32_t First,
+                   RegUnitMask LiveOut) const override;
+  bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
+  void emitJump(MachineFunction &MF, MachineOperand Target) const override;
+  uint8_t getLog2LoopAlign() const override { return 0; }
+
+  // Frame.cpp
+
+  RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
+  RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
+  uint64_t getMaxFrameSize() const override;
+  void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  void emitPrologue(MachineFunction &MF,
+                    const FrameLayout &Frame) const override;
+  void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
+                    MachineInstr Return) const override;
+
+protected:
+  static MachineOperand use(PhysReg Reg) {
+    return MachineOperand::physical(Reg);
+  }
+  static MachineOperand def(PhysReg Reg) {
+    return MachineOperand::physical(Reg, /*IsDef=*/true);
+  }
+
+  /// Appends the instructions that one marked isPseudo stands for.
+  virtual void expandPseudo(MachineFunction &MF, MachineInstr MI) const;
+  // These may use the scratch register, and `To` may be that or the stack
+  // pointer.
+  virtual void emitAddImmediate(MachineFunction &MF, PhysReg To, PhysReg From,
+                                int64_t Amount) const;
+  virtual void emitAlignDown(MachineFunction &MF, PhysReg Reg,
+                             uint64_t Align) const;
+  /// Emits whatever makes `Address` one that `Opcode` can hold, and returns it.
+  StackAddress bringInReach(MachineFunction &MF, uint16_t Opcode,
+                            StackAddress Address) const;
+
+  const LoadStoreTables &Tables;
+  const CallingConvention &Convention;
+  const FeatureMask Features;
+
+private:
+  struct Shape;
+  Shape getShape(const MachineFunction &MF) const;
+  RegUnitMask unitsOf(PhysReg Reg) const {
+    return Tables.Machine->Registers[Reg].Units;
+  }
+  int64_t getOutgoingSize(const MachineFunction &MF) const;
+  /// Visits each saved register with its distance below the incoming arguments,
+  /// and returns the aligned size of all.
+  int64_t forEachSave(
+      const MachineFunction &MF, const FrameLayout &Frame,
+      llvm::function_ref<void(PhysReg, RegClassId, int64_t)> Visit) const;
+  /// How far the stack pointer moves before the registers are saved.
+  int64_t getFirstAdjustment(const MachineFunction &MF,
+                             const FrameLayout &Frame) const;
+
+  RegUnitMask CalleeSavedUnits = 0;
+};
+
+} // namespace dagsel

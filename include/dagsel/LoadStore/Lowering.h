@@ -1,0 +1,58 @@
+// Calls, variadic arguments and the stack, as a CallingConvention has them.
+#pragma once
+
+#include "dagsel/LoadStore/Tables.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+namespace dagsel {
+
+enum class TLSModel : uint8_t;
+
+/// A va_list is a pointer. A variadic function stores its argument registers
+/// just below the arguments on the stack, so that all are one array.
+class LoadStoreLowering : public TargetLowering {
+public:
+  LoadStoreLowering(const LoadStoreTables &Tables, FeatureMask Features,
+                    bool IsPIC);
+
+  /// Lowers what FrameOperations calls `Custom`.
+  std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
+                                          const NodeDesc &Desc) const override;
+
+  ArgumentUsage
+  layOutArguments(const Signature &Sig,
+                  llvm::MutableArrayRef<ArgPart> Parts) const override;
+  bool layOutResults(const Signature &Sig,
+                     llvm::MutableArrayRef<ArgPart> Parts) const override;
+  unsigned getStackAlignment() const override {
+    return Convention.StackAlignment;
+  }
+  void getVariadicRegisters(ArgumentUsage Fixed,
+                            std::vector<ExtraRegister> &Regs) const override;
+  SDValue
+  saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
+                        llvm::ArrayRef<ExtraRegister> Regs) const override;
+  void lowerVAStart(SelectionDAG &DAG, SDValue List, ArgumentUsage Fixed,
+                    SDValue SaveArea) const override;
+
+protected:
+  /// The cheapest model that is right for the variable.
+  TLSModel getTLSModel(const SelectionDAG &DAG, SymbolId Variable) const;
+
+  const CallingConvention &Convention;
+  const MVT WordVT;
+  const uint32_t WordSize;
+  const bool IsPIC;
+
+private:
+  void layOutValue(const Signature &Sig, llvm::MutableArrayRef<ArgPart> Parts,
+                   ArgumentUsage &Used) const;
+  SDValue loadWord(SelectionDAG &DAG, SDValue Address) const;
+  void storeWord(SelectionDAG &DAG, SDValue V, SDValue Address) const;
+  SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
+                             uint64_t Size) const;
+  SDValue getFrameRecord(SelectionDAG &DAG, uint64_t Depth) const;
+  SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
+};
+
+} // namespace dagsel

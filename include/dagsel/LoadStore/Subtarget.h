@@ -1,0 +1,40 @@
+// Puts the parts of a load-store target together.
+#pragma once
+
+#include "dagsel/Compiler/Target.h"
+#include "dagsel/ISel/TargetSelector.h"
+#include "dagsel/LoadStore/Emitter.h"
+#include "dagsel/LoadStore/InstrInfo.h"
+#include "dagsel/LoadStore/Lowering.h"
+
+namespace dagsel {
+
+/// Applies a list such as "+a,-b" to `Features`. Turning a feature off turns
+/// off those that imply it. Features that the description lacks are ignored,
+/// since front ends list many that only allow more instructions.
+FeatureMask applyFeatures(const LoadStoreTables &Tables, FeatureMask Features,
+                          llvm::StringRef Changes);
+
+template <typename EmitterType, typename LoweringType = LoadStoreLowering,
+          typename InstrInfoType = LoadStoreInstrInfo>
+class LoadStoreSubtarget final : public Subtarget {
+public:
+  LoadStoreSubtarget(const LoadStoreTables &Tables, FeatureMask Features,
+                     bool IsPIC)
+      : Lowering(Tables, Features, IsPIC),
+        Selector{Tables.Matcher, Tables.Machine, Features, IsPIC},
+        InstrInfo(Tables, Features), Emitter(Tables, Features) {}
+
+  const TargetLowering &getLowering() const override { return Lowering; }
+  const TargetSelector &getSelector() const override { return Selector; }
+  const TargetInstrInfo &getInstrInfo() const override { return InstrInfo; }
+  const TargetEmitter &getEmitter() const override { return Emitter; }
+
+private:
+  LoweringType Lowering;
+  TargetSelector Selector;
+  InstrInfoType InstrInfo;
+  EmitterType Emitter;
+};
+
+} // namespace dagsel

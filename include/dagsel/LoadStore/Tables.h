@@ -1,0 +1,71 @@
+// What `dag-tblgen -gen-load-store` makes of the records of LoadStore.td, where
+// the fields are explained.
+#pragma once
+
+#include "dagsel/Machine/InstrDesc.h"
+
+#include <array>
+
+namespace dagsel {
+
+struct CallingConvention {
+  llvm::ArrayRef<PhysReg> IntegerArguments, IntegerResults, FloatArguments,
+      FloatResults, CalleeSaved, CalleeSavedFloats;
+  PhysReg StructReturn, StaticChain, StackPointer, ReturnAddress, FramePointer,
+      BasePointer, Scratch;
+  RegClassId SavedAs, FloatsSavedAs;
+  uint8_t StackAlignment, FramePointerBias;
+  bool FloatsUseIntegerRegisters, PairsStartEven, VariadicPairsStartEven,
+      SplitsValues;
+};
+
+struct Moves {
+  uint16_t Copy, Load, Store;
+};
+
+struct FrameInstructions {
+  uint16_t AddImmediate, LoadImmediate, Add, And, Jump;
+  uint16_t FrameAddress, StackSave, StackRestore;
+};
+
+struct Reach {
+  int32_t Least, Most, Step;
+
+  constexpr bool contains(int64_t Value) const {
+    return Value >= Least && Value <= Most && (Value & (Step - 1)) == 0;
+  }
+};
+
+struct ElfFormat {
+  uint16_t Machine;
+  uint8_t Log2FunctionAlign;
+  std::array<uint32_t, 4> AbsoluteRelocations, RelativeRelocations;
+  llvm::ArrayRef<uint32_t> SymbolRelocations;
+  llvm::ArrayRef<uint8_t> Nop;
+};
+
+struct FeatureDesc {
+  const char *Name;
+  /// Its own bit, and those of the features that it implies.
+  FeatureMask Implies;
+};
+
+struct LoweringTables;
+struct MatcherTable;
+
+struct LoadStoreTables {
+  const LoweringTables *Lowering;
+  const MachineTables *Machine;
+  const MatcherTable *Matcher;
+  uint8_t PointerSize;
+  CallingConvention Convention;
+  FrameInstructions Frame;
+  ElfFormat Elf;
+  /// By bit, by RegClassId, by opcode and by opcode.
+  llvm::ArrayRef<FeatureDesc> Features;
+  llvm::ArrayRef<Moves> MovesOf;
+  llvm::ArrayRef<Reach> ReachOf;
+  llvm::ArrayRef<uint16_t> InverseOf;
+};
+
+} // namespace dagsel

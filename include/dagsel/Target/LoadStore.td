@@ -1,0 +1,162 @@
+// What a load-store architecture can say in place of C++: its calling
+// convention, the instructions that frames are made of, its encodings and its
+// object format. docs/writing-a-target.md shows them in use.
+#ifndef DAGSEL_LOADSTORE_TD
+#define DAGSEL_LOADSTORE_TD
+
+include "dagsel/Target/Target.td"
+
+/// Exactly one. Arguments take registers in order, and then word-sized slots of
+/// the stack. A pair is a value of two words.
+class CallingConvention {
+  list<Register> IntegerArguments;
+  list<Register> IntegerResults;
+  list<Register> FloatArguments = [];
+  list<Register> FloatResults = [];
+  /// Where an sret pointer goes, if not among the arguments.
+  Register StructReturn = ?;
+  Register StaticChain = ?;
+
+  /// A float is passed as an integer if it is variadic, or once FloatArguments
+  /// are used up.
+  bit FloatsUseIntegerRegisters = false;
+  bit PairsStartEven = false;
+  bit VariadicPairsStartEven = PairsStartEven;
+  /// A value may have its low words in registers and the rest on the stack.
+  bit SplitsValues = false;
+
+  /// The allocatable registers that a call preserves, and the classes in which
+  /// they are saved.
+  list<Register> CalleeSaved;
+  RegisterClass SavedAs;
+  list<Register> CalleeSavedFloats = [];
+  RegisterClass FloatsSavedAs = SavedAs;
+
+  Register StackPointer;
+  int StackAlignment;
+  Register ReturnAddress;
+  /// The top of a frame holds the return address, and below it the caller's
+  /// frame pointer. The frame pointer is this many bytes above the latter.
+  Register FramePointer;
+  int FramePointerBias = 0;
+  /// Saved, and used only in a frame that is both dynamic and over-aligned.
+  Register BasePointer;
+  /// In no register class. It holds offsets that no instruction has room for.
+  Register Scratch;
+}
+
+/// How the values of some classes move. The operands are (to, from),
+/// (to, base, offset) and (from, base, offset).
+class Moves<list<RegisterClass> classes, Instruction copy, Instruction load,
+            Instruction store> {
+  list<RegisterClass> Classes = classes;
+  Instruction Copy = copy;
+  Instruction Load = load;
+  Instruction Store = store;
+}
+
+/// Exactly one. All work on pointers, and leave any flags alone.
+class FrameInstructions {
+  Instruction AddImmediate;  ///< (to, from, immediate within its Reach)
+  Instruction LoadImmediate; ///< (to, any 32-bit immediate)
+  Instruction Add;           ///< (to, a, b)
+  Instruction And;           ///< (to, a, b)
+  Instruction Jump;          ///< (block)
+}
+
+/// For an instruction: what its offset, its immediate, or its distance in bytes
+/// to a block can be.
+class Reach<int least, int most, int step = 1> {
+  int LeastReach = least;
+  int MostReach = most;
+  int ReachStep = step;
+}
+class SignedReach<int width, int step = 1>
+    : Reach<!sub(0, !shl(1, !sub(width, 1))), !sub(!shl(1, !sub(width, 1)), step), step>;
+
+/// For a conditional branch: the one with the opposite condition.
+class InvertsTo<string name> {
+  string InverseForm = name;
+}
+/// For a conditional branch whose last operand is negated by its low bit.
+class InvertsByLowBit : InvertsTo<NAME>;
+
+/// Exactly one.
+class ElfFormat {
+  int Machine;
+  /// Relocation types for data of 1, 2, 4 and 8 bytes; zero where there is none.
+  list<int> AbsoluteRelocations;
+  list<int> RelativeRelocations;
+  /// The types that must name a symbol itself, and not its section.
+  list<int> SymbolRelocations = [];
+  int Log2FunctionAlign;
+  /// Bytes to repeat between functions.
+  list<int> Nop;
+}
+
+// Encodings: little-endian words, into which each later step XORs some bits of an
+// operand. Those are a register's encoding, an immediate, or the distance from
+// the word to a block.
+
+/// (word bytes, bits) starts a word.
+def word : EncodingStep<"word">;
+/// (bitField $operand, position in the word, width)
+def bitField : EncodingStep<"field">;
+/// (bitSlice $operand, position in the word, width, position in the operand)
+def bitSlice : EncodingStep<"slice">;
+/// (bitPart $operand, N, position in the word, width, position in the part), for
+/// part N of a compound operand.
+def bitPart : EncodingStep<"part">;
+/// (relocate $symbol, type) leaves the word to the linker.
+def relocate : EncodingStep<"relocate">;
+/// (relocateToStart type): the same, with this instruction as the symbol.
+def relocateToStart : EncodingStep<"relocateToStart">;
+
+/// A symbol, a pool constant or a jump table, and an offset from it.
+def symbolic : Operand<iPTR> {
+  let MIOperandInfo = (ops i32imm, i32imm);
+  let PrintMethod = "printSymbolic";
+}
+def block : BranchTarget;
+
+// Complex patterns, from dagsel/LoadStore/Selection.h.
+
+/// A register or a frame object, and an offset that an instruction can hold.
+class BaseAndOffset<int least, int most, int step = 1>
+    : ComplexPattern<iPTR, 2, "selectBaseAndOffset<"#least#", "#most#", "#step#">"> {
+  let AlwaysMatches = true;
+}
+def inFrame : ComplexPattern<iPTR, 2, "selectFrameAddress", [frameindex, add], 8>;
+// These yield a `symbolic` operand.
+/// An address that is fixed, relative to the code, once it is linked.
+def nearSymbol : ComplexPattern<iPTR, 2, "selectNearSymbol", [globaladdr], 6>;
+/// A symbol with no offset, whether near or not.
+def wholeSymbol : ComplexPattern<iPTR, 2, "selectWholeSymbol", [globaladdr], 4>;
+class Pooled<ValueType vt, list<SDNode> roots>
+    : ComplexPattern<vt, 2, "selectPooled", roots>;
+
+/// Pseudo-instructions that the frame code expands, and what they make legal.
+multiclass FrameOperations<RegisterClass rc> {
+  let isPseudo = true, OutOperandList = (outs rc:$dst), InOperandList = (ins) in {
+    let isReMaterializable = true, isAsCheapAsAMove = true in
+    def FRAME_ADDRESS : Instruction {
+      let InOperandList = (ins MemoryOperand<(ops rc, i32imm), 0>:$address);
+      let Pattern = [(set $dst, inFrame:$address)];
+    }
+    let needsFramePointer = true in {
+      def STACK_SAVE : Instruction { let Pattern = [(set $dst, (stacksave))]; }
+      def STACK_RESTORE : Instruction {
+        let OutOperandList = (outs);
+        let InOperandList = (ins rc:$top);
+        let Pattern = [(stackrestore $top)];
+      }
+    }
+  }
+  def : Legal<[stacksave], [iPTR]>;
+  def : Legal<[stackrestore, compiler_barrier], [OtherVT]>;
+  def : Custom<[dynamic_stackalloc, frameaddr, returnaddr], [iPTR]>;
+  def : Custom<[vacopy], [OtherVT]>;
+  def : Custom<[vaarg], [iAny, fAny]>;
+}
+
+#endif

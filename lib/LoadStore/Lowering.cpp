@@ -1,0 +1,198 @@
+#include "dagsel/LoadStore/Lowering.h"
+
+#include "LoadStore/VariadicArea.h"
+#include "dagsel/Module/Module.h"
+
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace dagsel;
+using llvm::ArrayRef;
+using llvm::MutableArrayRef;
+
+LoadStoreLowering::LoadStoreLowering(const LoadStoreTables &Tables,
+                                     FeatureMask Features, bool IsPIC)
+    : TargetLowering(*Tables.Lowering, Features,
+                     {MVT::getInteger(8 * Tables.PointerSize)}),
+      Convention(Tables.Convention), WordVT(getDataLayout().PointerVT),
+      WordSize(Tables.PointerSize), IsPIC(IsPIC) {}
+
+TLSModel LoadStoreLowering::getTLSModel(const SelectionDAG &DAG,
+                                        SymbolId Variable) const {
+  const Symbol &Info = DAG.getModule()[Variable];
+  return IsPIC ? Info.ThreadLocal
+               : std::max(Info.ThreadLocal, Info.IsDSOLocal
+                                                ? TLSModel::LocalExec
+                                                : TLSModel::InitialExec);
+}
+
+void LoadStoreLowering::layOutValue(const Signature &Sig,
+                                    MutableArrayRef<ArgPart> Parts,
+                                    ArgumentUsage &Used) const {
+  const ArgInfo &Arg = Sig.Params[Parts[0].Index];
+  auto Push = [&](ArgPart &Part, uint32_t Size, uint64_t Align) {
+    Part.StackOffset = llvm::alignTo(Used.StackSize, Align);
+    Used.StackSize = llvm::alignTo(Part.StackOffset + Size, WordSize);
+    Used.Log2StackAlign =
+        std::max<uint8_t>(Used.Log2StackAlign, llvm::Log2_64(Align));
+  };
+  if (Arg.Flags & ArgInfo::ByVal)
+    return Push(Parts[0], Arg.ByValSize, uint64_t{1} << Arg.Log2ByValAlign);
+  Parts[0].Reg = Arg.Flags & ArgInfo::Nest   ? Convention.StaticChain
+                 : Arg.Flags & ArgInfo::SRet ? Convention.StructReturn
+                                             : 0;
+  if (Parts[0].Reg)
+    return;
+
+  bool IsVariadic = Sig.IsVarArg && Parts[0].Index >= Sig.NumFixedParams;
+  bool IsPair = Parts.size() == 2 && Parts[0].VT == WordVT;
+  ArrayRef<PhysReg> Integers = Convention.IntegerArguments;
+  if (IsPair && (IsVariadic ? Convention.VariadicPairsStartEven
+                            : Convention.PairsStartEven))
+    Used.NumIntegerRegs = std::min<size_t>(
+        llvm::alignTo(Used.NumIntegerRegs, 2), Integers.size());
+  if (!Convention.SplitsValues && Parts[0].VT.isScalarInteger() &&
+      Used.NumIntegerRegs + Parts.size() > Integers.size())
+    Used.NumIntegerRegs = Integers.size();
+
+  for (ArgPart &Part : Parts) {
+    uint32_t Size = Part.VT.getStoreSize();
+    if (!Part.VT.isScalarInteger()) {
+      bool MayBeInteger =
+          Convention.FloatsUseIntegerRegisters && Size <= WordSize;
+      if (Used.NumFloatRegs != Convention.FloatArguments.size() &&
+          !(IsVariadic && MayBeInteger)) {
+        Part.Reg = Convention.FloatArguments[Used.NumFloatRegs++];
+        continue;
+      }
+      if (MayBeInteger)
+        Part.VT = WordVT;
+    }
+    if (Part.VT.isScalarInteger() && Used.NumIntegerRegs != Integers.size())
+      Part.Reg = Integers[Used.NumIntegerRegs++];
+    else
+      Push(Part, Size,
+           std::min<uint32_t>(IsPair && &Part == &Parts[0] ? 2 * Size : Size,
+                              Convention.StackAlignment));
+  }
+}
+
+ArgumentUsage
+LoadStoreLowering::layOutArguments(const Signature &Sig,
+                                   MutableArrayRef<ArgPart> Parts) const {
+  ArgumentUsage Used;
+  for (size_t I = 0; I != Parts.size(); I += Parts[I].NumParts)
+    layOutValue(Sig, Parts.slice(I, Parts[I].NumParts), Used);
+  return Used;
+}
+
+bool LoadStoreLowering::layOutResults(const Signature &,
+                                      MutableArrayRef<ArgPart> Parts) const {
+  ArrayRef<PhysReg> Integers = Convention.IntegerResults,
+                    Floats = Convention.FloatResults;
+  for (ArgPart &Part : Parts) {
+    ArrayRef<PhysReg> &Free = Part.VT.isScalarInteger() ? Integers : Floats;
+    if (Free.empty())
+      return false;
+    Part.Reg = Free.consume_front();
+  }
+  return true;
+}
+
+SDValue LoadStoreLowering::loadWord(SelectionDAG &DAG, SDValue Address) const {
+  return DAG.getLoad(WordVT, Address, MemOperand::aligned(WordSize));
+}
+
+void LoadStoreLowering::storeWord(SelectionDAG &DAG, SDValue V,
+                                  SDValue Address) const {
+  DAG.getStore(V, Address, MemOperand::aligned(WordSize));
+}
+
+SDValue LoadStoreLowering::getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
+                                              uint64_t Size) const {
+  return DAG.getFrameIndex(DAG.addFrameObject(
+      {.Size = Size,
+       .Offset = Offset,
+       .Log2Align = static_cast<uint8_t>(llvm::Log2_32(WordSize)),
+       .Role = FrameObject::IncomingArgument}));
+}
+
+void LoadStoreLowering::getVariadicRegisters(
+    ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
+  for (PhysReg Reg : Convention.IntegerArguments.slice(Fixed.NumIntegerRegs))
+    Regs.push_back({Reg, WordVT});
+}
+
+SDValue
+LoadStoreLowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
+                                         ArrayRef<ExtraRegister> Regs) const {
+  int64_t Size = WordSize * Regs.size();
+  SDValue Area =
+      getIncomingAddress(DAG, Size != 0 ? -Size : Fixed.StackSize, Size);
+  for (auto [I, Reg] : llvm::enumerate(Regs))
+    storeWord(DAG, Reg.Value, DAG.getMemBasePlusOffset(Area, WordSize * I));
+  return Area;
+}
+
+void LoadStoreLowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
+                                     ArgumentUsage, SDValue SaveArea) const {
+  storeWord(DAG, SaveArea, List);
+}
+
+SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
+                                      MVT VT) const {
+  int64_t Size = llvm::alignTo(VT.getStoreSize(), WordSize);
+  int64_t Align = std::min<int64_t>(Size, Convention.StackAlignment);
+  SDValue Address = loadWord(DAG, List);
+  if (Align > WordSize)
+    Address = DAG.getNodeWithImm(
+        ISD::AND, DAG.getMemBasePlusOffset(Address, Align - 1), -Align);
+  storeWord(DAG, DAG.getMemBasePlusOffset(Address, Size), List);
+  return DAG.getLoad(VT, Address, MemOperand::aligned(WordSize));
+}
+
+/// Where the frame that many calls up keeps its caller's frame pointer.
+SDValue LoadStoreLowering::getFrameRecord(SelectionDAG &DAG,
+                                          uint64_t Depth) const {
+  constexpr uint64_t MaxDepth = 1024;
+  if (Depth > MaxDepth)
+    return DAG.fail("a frame more than 1024 calls up is asked for", WordVT);
+  DAG.Info.KeepFramePointer = true;
+  int64_t Top =
+      -getVariadicAreaSize(DAG.frameObjects(), Convention.StackAlignment);
+  SDValue Record = getIncomingAddress(DAG, Top - 2 * WordSize, 0);
+  for (; Depth != 0; --Depth)
+    Record = DAG.getMemBasePlusOffset(loadWord(DAG, Record),
+                                      -Convention.FramePointerBias);
+  return Record;
+}
+
+std::optional<ValuePair>
+LoadStoreLowering::lowerOperation(SelectionDAG &DAG,
+                                  const NodeDesc &Desc) const {
+  switch (Desc.Opc) {
+  case ISD::DYNAMIC_STACKALLOC: {
+    // What is saved and restored is the top of the outgoing arguments.
+    int64_t Align =
+        std::max<int64_t>(int64_t{1} << Desc.Payload, getStackAlignment());
+    SDValue Top = DAG.getNode(ISD::STACKSAVE, WordVT);
+    Top = DAG.getNodeWithImm(
+        ISD::AND, DAG.getNode(ISD::SUB, WordVT, Top, Desc.Ops[0]), -Align);
+    DAG.getNode(ISD::STACKRESTORE, MVT::Other, Top);
+    return {{Top}};
+  }
+  case ISD::FRAMEADDR:
+    return {{DAG.getMemBasePlusOffset(getFrameRecord(DAG, Desc.Payload),
+                                      Convention.FramePointerBias)}};
+  case ISD::RETURNADDR:
+    return {{loadWord(DAG, DAG.getMemBasePlusOffset(
+                               getFrameRecord(DAG, Desc.Payload), WordSize))}};
+  case ISD::VAARG:
+    return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
+  case ISD::VACOPY:
+    storeWord(DAG, loadWord(DAG, Desc.Ops[1]), Desc.Ops[0]);
+    return {{DAG.getChain()}};
+  default:
+    return std::nullopt;
+  }
+}

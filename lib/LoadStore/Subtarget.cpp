@@ -1,0 +1,53 @@
+// The object format and the features, as the tables have them.
+
+#include "dagsel/LoadStore/Subtarget.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace dagsel;
+
+LoadStoreEmitter::LoadStoreEmitter(const LoadStoreTables &Tables,
+                                   FeatureMask Features)
+    : Tables(Tables), Features(Features) {
+  Format.ElfMachine = Tables.Elf.Machine;
+  Format.PointerSize = Tables.PointerSize;
+  Format.Log2FunctionAlign = Format.Log2MinFunctionAlign =
+      Tables.Elf.Log2FunctionAlign;
+  Format.AbsoluteRelocations = Tables.Elf.AbsoluteRelocations;
+  Format.RelativeRelocations = Tables.Elf.RelativeRelocations;
+}
+
+bool LoadStoreEmitter::isBranchInRange(uint16_t Opcode,
+                                       int64_t Distance) const {
+  return Tables.ReachOf[Opcode].contains(Distance);
+}
+
+/// Counting from the end keeps the pattern aligned with the code that follows.
+void LoadStoreEmitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
+  llvm::ArrayRef<uint8_t> Nop = Tables.Elf.Nop;
+  for (size_t I = 0; I != Bytes.size(); ++I)
+    Bytes.rbegin()[I] = Nop.rbegin()[I % Nop.size()];
+}
+
+bool LoadStoreEmitter::needsSymbol(uint32_t RelocationType) const {
+  return llvm::is_contained(Tables.Elf.SymbolRelocations, RelocationType);
+}
+
+FeatureMask dagsel::applyFeatures(const LoadStoreTables &Tables,
+                                  FeatureMask Features,
+                                  llvm::StringRef Changes) {
+  for (llvm::StringRef Change : llvm::split(Changes, ',')) {
+    Change = Change.trim();
+    bool IsOn = !Change.consume_front("-");
+    Change.consume_front("+");
+    for (auto [Bit, Feature] : llvm::enumerate(Tables.Features)) {
+      if (Change != Feature.Name)
+        continue;
+      Features |= IsOn ? Feature.Implies : 0;
+      for (auto [OtherBit, Other] : llvm::enumerate(Tables.Features))
+        if (!IsOn && (Other.Implies >> Bit & 1))
+          Features &= ~(FeatureMask{1} << OtherBit);
+    }
+  }
+  return Features;
+}

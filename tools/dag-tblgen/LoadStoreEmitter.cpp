@@ -1,0 +1,196 @@
+// -gen-load-store: the LoadStoreTables of a target that includes LoadStore.td.
+
+#include "Output.h"
+#include "Patterns/TargetModel.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/Record.h"
+#include "llvm/TableGen/TableGenBackend.h"
+
+using namespace llvm;
+using namespace dagsel;
+using namespace dagsel::tblgen;
+
+namespace {
+
+class LoadStoreEmitter {
+public:
+  explicit LoadStoreEmitter(const RecordKeeper &Records) : Target(Records) {}
+
+  void run(raw_ostream &OS) {
+    emitSourceFileHeader("Calling convention, frames and object format", OS);
+    OS << "namespace dagsel::" << Target.Name << " {\n";
+    writeFeatures(OS);
+    writeMoves(OS);
+    writeInstrTables(OS);
+    std::string Convention = writeConvention(OS), Elf = writeElf(OS);
+    unsigned PointerBits = soleRecord("Target")
+                               ->getValueAsDef("PointerType")
+                               ->getValueAsInt("ScalarBits");
+    OS << "extern constinit const LoadStoreTables Tables{\n  &Lowering, "
+          "&Machine, "
+          "&Matcher, "
+       << PointerBits / 8 << ",\n  {" << Convention << "},\n  {"
+       << listFrameInstrs() << "},\n  {" << Elf
+       << "},\n  FeatureDescs, MovesOf, ReachOf, InverseOf};\n} // namespace "
+          "dagsel::"
+       << Target.Name << "\n";
+  }
+
+private:
+  const Record *soleRecord(StringRef Class) const {
+    ArrayRef<const Record *> All =
+        Target.Records.getAllDerivedDefinitionsIfDefined(Class);
+    if (All.size() != 1)
+      PrintFatalError("a load-store target must define exactly one " + Class);
+    return All[0];
+  }
+
+  static void requireReach(const Record *Instr) {
+    if (!Instr->isSubClassOf("Reach"))
+      PrintFatalError(Instr, "'" + Instr->getName() + "' needs a Reach");
+  }
+
+  void writeFeatures(raw_ostream &OS) const {
+    writeArray(OS, "FeatureDesc", "FeatureDescs", Target.Features,
+               [&](const Record *Feature) {
+                 OS << "{" << quoted(Feature->getValueAsString("Name")) << ", "
+                    << hex(Target.maskOf(Feature)) << "}";
+               });
+  }
+
+  void writeMoves(raw_ostream &OS) const {
+    std::vector<const Record *> All = definitionsOf(Target.Records, "Moves");
+    writeArray(OS, "Moves", "MovesOf", Target.RegClasses,
+               [&](const RegClassModel &Class) {
+                 auto Found = find_if(All, [&](const Record *Def) {
+                   return is_contained(Def->getValueAsListOfDefs("Classes"),
+                                       Class.Def);
+                 });
+                 // Without types, a class only tells what an encoding can name.
+                 if (Found == All.end() && !Class.Types) {
+                   OS << "{}";
+                   return;
+                 }
+                 if (Found == All.end())
+                   PrintFatalError(
+                       Class.Def,
+                       "no Moves record says how to copy and spill '" +
+                           Class.Def->getName() + "'");
+                 OS << "{" << (*Found)->getValueAsDef("Copy")->getName();
+                 for (StringRef Field : {"Load", "Store"}) {
+                   requireReach((*Found)->getValueAsDef(Field));
+                   OS << ", " << (*Found)->getValueAsDef(Field)->getName();
+                 }
+                 OS << "}";
+               });
+  }
+
+  void writeInstrTables(raw_ostream &OS) const {
+    writeArray(
+        OS, "Reach", "ReachOf", Target.Instrs, [&](const InstrModel &Instr) {
+          const Record *Def = Instr.Def;
+          if (!Def->getValueAsString("MemoryForm").empty())
+            PrintFatalError(Def, "a load-store target can have no MemoryForm");
+          if (any_of(Instr.Slots, [](const OperandDesc &Slot) {
+                return Slot.Role == OperandDesc::Target;
+              })) {
+            requireReach(Def);
+            if (Def->getValueAsInt("Size") == 0)
+              PrintFatalError(Def, "'" + Def->getName() + "' needs a Size");
+          }
+          if (!Def->isSubClassOf("Reach"))
+            OS << "{0, 0, 1}";
+          else
+            OS << "{" << Def->getValueAsInt("LeastReach") << ", "
+               << Def->getValueAsInt("MostReach") << ", "
+               << Def->getValueAsInt("ReachStep") << "}";
+        });
+    writeArray(
+        OS, "uint16_t", "InverseOf", Target.Instrs,
+        [&](const InstrModel &Instr) {
+          StringRef Name = Instr.Def->isSubClassOf("InvertsTo")
+                               ? Instr.Def->getValueAsString("InverseForm")
+                               : "INVALID";
+          if (const Record *Inverse = Target.Records.getDef(Name);
+              !Inverse || !Inverse->isSubClassOf("Instruction"))
+            PrintFatalError(Instr.Def, "'" + Name + "' is not an instruction");
+          OS << Name;
+        });
+  }
+
+  /// These two write their lists, and return the initializers of their fields.
+  std::string writeConvention(raw_ostream &OS) const {
+    const Record *Def = soleRecord("CallingConvention");
+    std::vector<std::string> Fields;
+    for (StringRef List :
+         {"IntegerArguments", "IntegerResults", "FloatArguments",
+          "FloatResults", "CalleeSaved", "CalleeSavedFloats"}) {
+      writeArray(OS, "PhysReg", List, Def->getValueAsListOfDefs(List),
+                 [&](const Record *Reg) { OS << Reg->getName(); });
+      Fields.push_back(List.str());
+    }
+    for (StringRef Field : {"StructReturn", "StaticChain"})
+      Fields.push_back(Def->isValueUnset(Field)
+                           ? "NoRegister"
+                           : Def->getValueAsDef(Field)->getName().str());
+    for (StringRef Field : {"StackPointer", "ReturnAddress", "FramePointer",
+                            "BasePointer", "Scratch"})
+      Fields.push_back(Def->getValueAsDef(Field)->getName().str());
+    for (const RegClassModel &Class : Target.RegClasses)
+      for (StringRef Field : {"StackPointer", "Scratch"})
+        if (Class.Types &&
+            Class.Units & Target.unitsOf(Def->getValueAsDef(Field)))
+          PrintError(Def, "the " + Field + " must not be in '" +
+                              Class.Def->getName() + "'");
+    for (StringRef Field : {"SavedAs", "FloatsSavedAs"})
+      Fields.push_back(Def->getValueAsDef(Field)->getName().str() + "RegClass");
+    for (StringRef Field : {"StackAlignment", "FramePointerBias"})
+      Fields.push_back(std::to_string(Def->getValueAsInt(Field)));
+    for (StringRef Field : {"FloatsUseIntegerRegisters", "PairsStartEven",
+                            "VariadicPairsStartEven", "SplitsValues"})
+      Fields.emplace_back(toStringRef(Def->getValueAsBit(Field)));
+    return join(Fields, ", ");
+  }
+
+  std::string writeElf(raw_ostream &OS) const {
+    const Record *Def = soleRecord("ElfFormat");
+    for (StringRef List : {"AbsoluteRelocations", "RelativeRelocations"})
+      if (Def->getValueAsListOfInts(List).size() != 4)
+        PrintFatalError(Def, List + " needs four numbers");
+    if (Def->getValueAsListOfInts("Nop").empty())
+      PrintFatalError(Def, "Nop needs at least one byte");
+    for (StringRef List : {"AbsoluteRelocations", "RelativeRelocations",
+                           "SymbolRelocations", "Nop"})
+      writeArray(OS, List == "Nop" ? "uint8_t" : "uint32_t", List,
+                 Def->getValueAsListOfInts(List),
+                 [&](int64_t Value) { OS << Value; });
+    return (Twine(Def->getValueAsInt("Machine")) + ", " +
+            Twine(Def->getValueAsInt("Log2FunctionAlign")) +
+            ", AbsoluteRelocations, RelativeRelocations, SymbolRelocations, "
+            "Nop")
+        .str();
+  }
+
+  std::string listFrameInstrs() const {
+    const Record *Def = soleRecord("FrameInstructions");
+    requireReach(Def->getValueAsDef("AddImmediate"));
+    if (!Target.Records.getDef("FRAME_ADDRESS"))
+      PrintFatalError(
+          Def, "a load-store target needs `defm \"\" : FrameOperations<...>`");
+    std::string Names;
+    for (StringRef Field :
+         {"AddImmediate", "LoadImmediate", "Add", "And", "Jump"})
+      Names += Def->getValueAsDef(Field)->getName().str() + ", ";
+    return Names + "FRAME_ADDRESS, STACK_SAVE, STACK_RESTORE";
+  }
+
+  TargetModel Target;
+};
+
+} // namespace
+
+static TableGen::Emitter::OptClass<LoadStoreEmitter>
+    Option("gen-load-store",
+           "Generate the calling convention, frame and ELF tables");
