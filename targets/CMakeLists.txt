@@ -2,4 +2,4 @@ dagsel_add_subdirectories()
 
 add_library(dagselTargets STATIC Targets.cpp)
 target_link_libraries(dagselTargets
-  PUBLIC dagselHeaders PRIVATE dagselOptions dagselX86 LLVMTargetParser)
+  PUBLIC dagselHeaders PRIVATE dagselOptions dagselX86 dagselRISCV LLVMTargetParser)

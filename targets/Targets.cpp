@@ -1,5 +1,6 @@
 // The one place that knows which targets there are.
 
+#include "RISCV/RISCVSubtarget.h"
 #include "X86/X86Subtarget.h"
 
 #include "llvm/TargetParser/Triple.h"
@@ -9,11 +10,15 @@ namespace dagsel {
 llvm::Expected<std::unique_ptr<Subtarget>>
 createSubtarget(const SubtargetOptions &Options) {
   llvm::Triple Triple(llvm::Triple::normalize(Options.Triple));
-  if (Triple.isOSBinFormatELF() && !Triple.isOSWindows() &&
-      Triple.getArch() == llvm::Triple::x86_64 && !Triple.isX32())
-    return createX86Subtarget(Options);
-  return llvm::createStringError("the target '" + Options.Triple +
-                                 "' is not supported; x86-64 with ELF is");
+  if (Triple.isOSBinFormatELF() && !Triple.isOSWindows()) {
+    if (Triple.getArch() == llvm::Triple::x86_64 && !Triple.isX32())
+      return createX86Subtarget(Options);
+    if (Triple.getArch() == llvm::Triple::riscv64)
+      return createRISCVSubtarget(Options);
+  }
+  return llvm::createStringError(
+      "the target '" + Options.Triple +
+      "' is not supported; x86-64 and RISC-V 64 with ELF are");
 }
 
 } // namespace dagsel

@@ -1,0 +1,2 @@
+dagsel_add_library(dagselRISCV dagselLoadStore)
+dagsel_describe_target(dagselRISCV RISCV)

@@ -1,0 +1,33 @@
+// RV64GC with the LP64D ABI.
+//
+// An i32 is always sign-extended in its register, as the W instructions leave it
+// and as the ABI passes it, so comparing or widening one takes no instruction.
+// An i1 is 0 or 1.
+
+include "dagsel/Target/LoadStore.td"
+
+def RISCV : Target {
+  let PointerType = i64;
+}
+
+def M   : SubtargetFeature<"m">;
+def A   : SubtargetFeature<"a">;
+def C   : SubtargetFeature<"c">;
+def Zba : SubtargetFeature<"zba">;
+def Zbb : SubtargetFeature<"zbb">;
+// The ABI needs these two.
+def F   : SubtargetFeature<"f">;
+def D   : SubtargetFeature<"d", [F]>;
+
+foreach feature = [M, A, C, Zba, Zbb] in
+  def Has#feature : Predicate<[feature]>;
+
+include "RISCVRegisters.td"
+include "RISCVFormats.td"
+include "RISCVInteger.td"
+include "RISCVBitManip.td"
+include "RISCVMemory.td"
+include "RISCVControl.td"
+include "RISCVFloat.td"
+include "RISCVAtomics.td"
+include "RISCVABI.td"

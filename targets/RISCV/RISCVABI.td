@@ -1,0 +1,47 @@
+// The calling convention, frames and object files of the RISC-V ELF psABI.
+
+def : CallingConvention {
+  let IntegerArguments = Registers<"A", 0, 7>.List;
+  let IntegerResults = [A0, A1];
+  let FloatArguments = Registers<"FA", 0, 7>.List;
+  let FloatResults = [FA0, FA1];
+  let StaticChain = T2;
+  let FloatsUseIntegerRegisters = true;
+  let VariadicPairsStartEven = true;
+  let SplitsValues = true;
+
+  let CalleeSaved = Registers<"S", 0, 11>.List;
+  let SavedAs = GPR;
+  let CalleeSavedFloats = Registers<"FS", 0, 11>.List;
+  let FloatsSavedAs = FPR64;
+
+  let StackPointer = SP;
+  let StackAlignment = 16;
+  let ReturnAddress = RA;
+  let FramePointer = S0;
+  let FramePointerBias = 16;
+  let BasePointer = S1;
+  let Scratch = T6;
+}
+
+def : Moves<[GPR], MV, LD, SD>;
+def : Moves<[FPR32], FMV_S, FLW, FSW>;
+def : Moves<[FPR64], FMV_D, FLD, FSD>;
+
+def : FrameInstructions {
+  let AddImmediate = ADDI;
+  let LoadImmediate = LI;
+  let Add = ADD;
+  let And = AND;
+  let Jump = J;
+}
+defm "" : FrameOperations<GPR>;
+
+def : ElfFormat {
+  let Machine = 243;
+  let AbsoluteRelocations = [0, 0, R_32, R_64];
+  let RelativeRelocations = [0, 0, R_32_PCREL, 0];
+  let SymbolRelocations = [R_GOT_HI20, R_PCREL_LO12_I, R_PCREL_LO12_S];
+  let Log2FunctionAlign = 2;
+  let Nop = [0x01, 0x00];
+}

@@ -1,0 +1,64 @@
+#include "RISCVEmitter.h"
+
+#include "RISCV.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+
+#include "RISCVGenAsmPrinter.inc"
+#include "RISCVGenEncoder.inc"
+
+namespace dagsel {
+namespace {
+
+class Encoder : public WordEncoder {
+public:
+  using WordEncoder::WordEncoder;
+
+  /// `auipc t6, high; jr low(t6)`, where the low part is signed.
+  void farJump(Operand Target) {
+    word(4, 0x00000F97);
+    int64_t Distance = getValue(Target);
+    insert((Distance + 0x800) >> 12, 12, 20);
+    word(4, 0x000F8067);
+    insert(Distance, 20, 12);
+  }
+};
+
+class Printer : public OperandPrinter<RISCV::RegisterAsmNames> {
+public:
+  using OperandPrinter::OperandPrinter;
+
+  void printCondition(unsigned Slot) { OS << Conditions[Operands[Slot].Value]; }
+  void printInverse(unsigned Slot) {
+    OS << Conditions[Operands[Slot].Value ^ 1];
+  }
+
+private:
+  static constexpr std::array Conditions{"eq", "ne", "",    "",
+                                         "lt", "ge", "ltu", "geu"};
+};
+
+} // namespace
+
+RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
+    : LoadStoreEmitter(Tables, Features) {
+  Format.ElfFlags = llvm::ELF::EF_RISCV_FLOAT_ABI_DOUBLE;
+  if (Features & RISCV::FeatureC) {
+    Format.ElfFlags |= llvm::ELF::EF_RISCV_RVC;
+    Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;
+  }
+}
+
+void RISCVEmitter::encode(const MachineFunction &MF, const MachineInstr &MI,
+                          CodeCursor &Out) const {
+  Encoder E(MF, MI, Out);
+  RISCV::encodeInstruction(E, MI.Opcode);
+}
+
+void RISCVEmitter::print(const MachineFunction &MF, const MachineInstr &MI,
+                         AsmNames &Names, llvm::raw_ostream &OS) const {
+  Printer P(MF, MI, Names, OS);
+  RISCV::printInstruction(P, MI.Opcode, OS);
+}
+
+} // namespace dagsel

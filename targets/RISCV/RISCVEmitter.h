@@ -1,0 +1,18 @@
+// Spells RISC-V instructions as bytes and as text.
+#pragma once
+
+#include "dagsel/LoadStore/Emitter.h"
+
+namespace dagsel {
+
+class RISCVEmitter final : public LoadStoreEmitter {
+public:
+  RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features);
+
+  void encode(const MachineFunction &MF, const MachineInstr &MI,
+              CodeCursor &Out) const override;
+  void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
+             llvm::raw_ostream &OS) const override;
+};
+
+} // namespace dagsel

@@ -1,0 +1,26 @@
+// What RISC-V lowers itself: narrow arguments, thread-locals and atomics.
+#pragma once
+
+#include "dagsel/LoadStore/Lowering.h"
+
+namespace dagsel {
+
+class RISCVLowering final : public LoadStoreLowering {
+public:
+  using LoadStoreLowering::LoadStoreLowering;
+
+  std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
+                                          const NodeDesc &Desc) const override;
+  MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
+                     bool IsResult) const override;
+  ArgumentUsage
+  layOutArguments(const Signature &Sig,
+                  llvm::MutableArrayRef<ArgPart> Parts) const override;
+  bool layOutResults(const Signature &Sig,
+                     llvm::MutableArrayRef<ArgPart> Parts) const override;
+
+private:
+  SDValue lowerThreadLocal(SelectionDAG &DAG, SymbolId Variable) const;
+};
+
+} // namespace dagsel

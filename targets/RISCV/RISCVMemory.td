@@ -1,0 +1,100 @@
+// Loads, stores and the addresses of symbols.
+
+/// With a base and an offset, and with a symbol by way of the register `via`.
+multiclass Load<string mnemonic, int opcode, int funct3, RegisterClass rc = GPR,
+                string via = "rd"> {
+  let mayLoad = true in {
+    def NAME : RVInst<(outs rc:$rd), (ins mem:$p), mnemonic#"\t$rd, $p",
+        !con(Word<opcode, funct3, 0, "rd">.E,
+             (encode (bitField $p, 15, 5), (bitPart $p, 1, 20, 12, 0)))>,
+        SignedReach<12>;
+    def _SYM : RVInst<(outs rc:$rd), (ins symbolic:$sym),
+        mnemonic#"\t$rd, $sym"#!if(!eq(via, "rd"), "", ", "#via),
+        !con(AUIPC<via, R_PCREL_HI20>.E, Word<opcode, funct3, 0, "rd", via>.E, LowPart)>;
+  }
+}
+multiclass Store<string mnemonic, int opcode, int funct3, RegisterClass rc = GPR> {
+  let mayStore = true in {
+    def NAME : RVInst<(outs), (ins rc:$v, mem:$p), mnemonic#"\t$v, $p",
+        !con(Word<opcode, funct3, 0, "zero", "p", "v">.E,
+             (encode (bitPart $p, 1, 7, 5, 0), (bitPart $p, 1, 25, 7, 5)))>,
+        SignedReach<12>;
+    def _SYM : RVInst<(outs), (ins rc:$v, symbolic:$sym), mnemonic#"\t$v, $sym, t6",
+        !con(AUIPC<"t6", R_PCREL_HI20>.E, Word<opcode, funct3, 0, "zero", "t6", "v">.E,
+             LowPartOfStore)>;
+  }
+}
+defm LB  : Load<"lb", OpLoad, 0>;
+defm LH  : Load<"lh", OpLoad, 1>;
+defm LW  : Load<"lw", OpLoad, 2>;
+defm LD  : Load<"ld", OpLoad, 3>;
+defm LBU : Load<"lbu", OpLoad, 4>;
+defm LHU : Load<"lhu", OpLoad, 5>;
+defm LWU : Load<"lwu", OpLoad, 6>;
+defm SB  : Store<"sb", OpStore, 0>;
+defm SH  : Store<"sh", OpStore, 1>;
+defm SW  : Store<"sw", OpStore, 2>;
+defm SD  : Store<"sd", OpStore, 3>;
+
+multiclass Loads<ValueType vt, SDPatternOperator op, string name> {
+  def : Pat<(vt (op addr:$p)), (!cast<Instruction>(name) $p)>;
+  def : Pat<(vt (op nearSymbol:$p)), (!cast<Instruction>(name#"_SYM") $p)>;
+}
+multiclass Stores<dag value, SDPatternOperator op, string name> {
+  def : Pat<(op value:$v, addr:$p), (!cast<Instruction>(name) $v, $p)>;
+  def : Pat<(op value:$v, nearSymbol:$p), (!cast<Instruction>(name#"_SYM") $v, $p)>;
+}
+defm : Loads<i64, load, "LD">;
+defm : Loads<i32, load, "LW">;
+defm : Loads<i64, sextloadi32, "LW">;
+defm : Loads<i64, extloadi32, "LW">;
+defm : Loads<i64, zextloadi32, "LWU">;
+defm : Stores<(i64 orZero), store, "SD">;
+defm : Stores<(i32 lowHalf), store, "SW">;
+defm : Stores<(i64 orZero), truncstorei32, "SW">;
+foreach letter = ["B", "H"] in {
+  defvar vt = !if(!eq(letter, "B"), "i8", "i16");
+  defm : Loads<XLen, !cast<PatFrag>("sextload"#vt), "L"#letter>;
+  defm : Loads<XLen, !cast<PatFrag>("zextload"#vt), "L"#letter#"U">;
+  defm : Loads<XLen, !cast<PatFrag>("extload"#vt), "L"#letter#"U">;
+  defm : Stores<(i32 lowHalf), !cast<PatFrag>("truncstore"#vt), "S"#letter>;
+  defm : Stores<(i64 orZero), !cast<PatFrag>("truncstore"#vt), "S"#letter>;
+}
+def : Legal<[load, store], [XLen]>;
+def : Legal<[extload, sextload, zextload, truncstore], [XLen], [i8, i16, i32]>;
+
+class Address<string asm, int relocation, int opcode, int funct3>
+    : RVInst<(outs GPR:$rd), (ins symbolic:$sym), asm,
+             !con(AUIPC<"rd", relocation>.E, Word<opcode, funct3, 0, "rd", "rd">.E, LowPart)>;
+// The global offset table and the constant pool do not change.
+let isReMaterializable = true in {
+  def LLA : Address<"lla\t$rd, $sym", R_PCREL_HI20, OpImm, 0>;
+  def LD_CONST : Address<"ld\t$rd, $sym", R_PCREL_HI20, OpLoad, 3>;
+  def LA_GOT : Address<"1: auipc\t$rd, %got_pcrel_hi($sym)\n\tld\t$rd, %pcrel_lo(1b)($rd)",
+                       R_GOT_HI20, OpLoad, 3>;
+}
+def : Pat<(i64 nearSymbol:$sym), (LLA $sym)>;
+def : Pat<(i64 wholeSymbol:$sym), (LA_GOT $sym)>;
+def : Pat<(i64 globaladdr:$g), (ADD (LA_GOT (ops (symbolOf $g, 0), 0)), (LI (symbolOffset $g)))>;
+
+def longConstant : PatLeaf<(node Pooled<i64, [imm]>), [{ return isBetterLoaded(Imm); }]>;
+let AddedComplexity = 2 in
+def : Pat<(i64 longConstant:$sym), (LD_CONST $sym)>;
+
+// Thread-locals. The operand of each node is the variable's symbol.
+
+def tlsLocalExec : TargetNode<"TLS_LOCAL_EXEC", SDTPtrUnaryOp>;
+def tlsInitialExec : TargetNode<"TLS_INITIAL_EXEC", SDTPtrUnaryOp>;
+/// The argument for __tls_get_addr.
+def tlsIndex : TargetNode<"TLS_INDEX", SDTPtrUnaryOp>;
+
+def LA_TLS_IE : Address<"la.tls.ie\t$rd, $sym", R_TLS_GOT_HI20, OpLoad, 3>;
+def LA_TLS_GD : Address<"la.tls.gd\t$rd, $sym", R_TLS_GD_HI20, OpImm, 0>;
+def LI_TPREL : RVInst<(outs GPR:$rd), (ins symbolic:$sym),
+    "lui\t$rd, %tprel_hi($sym)\n\taddi\t$rd, $rd, %tprel_lo($sym)",
+    !con(Word<OpLUI, 0, 0, "rd">.E, (encode (relocate $sym, R_TPREL_HI20)),
+         Word<OpImm, 0, 0, "rd", "rd">.E, (encode (relocate $sym, R_TPREL_LO12_I)))>;
+def : Pat<(tlsLocalExec wholeSymbol:$sym), (ADD (LI_TPREL $sym), TP)>;
+def : Pat<(tlsInitialExec wholeSymbol:$sym), (ADD (LA_TLS_IE $sym), TP)>;
+def : Pat<(tlsIndex wholeSymbol:$sym), (LA_TLS_GD $sym)>;
+def : Custom<[tls_address], [i64]>;

@@ -1,0 +1,35 @@
+class Numbered<string prefix, int first, int last> {
+  list<string> Names = !foreach(n, !range(first, !add(last, 1)), prefix#n);
+}
+defvar IntegerNames = !listflatten([
+    ["zero", "ra", "sp", "gp", "tp"], Numbered<"t", 0, 2>.Names, ["s0", "s1"],
+    Numbered<"a", 0, 7>.Names, Numbered<"s", 2, 11>.Names, Numbered<"t", 3, 6>.Names]);
+defvar FloatNames = !listflatten([
+    Numbered<"ft", 0, 7>.Names, ["fs0", "fs1"], Numbered<"fa", 0, 7>.Names,
+    Numbered<"fs", 2, 11>.Names, Numbered<"ft", 8, 11>.Names]);
+
+// The records go by the names of the ABI: ZERO, SP, A0, FA0.
+foreach n = 0...31 in
+  def !toupper(IntegerNames[n]) : Register<[IntegerNames[n]], n, n>;
+foreach n = 0...31 in
+  def !toupper(FloatNames[n]) : Register<[FloatNames[n]], n, !add(32, n)>;
+
+class Registers<string prefix, int first, int last> {
+  list<Register> List =
+      !foreach(name, Numbered<prefix, first, last>.Names, !cast<Register>(name));
+}
+
+// Compressed instructions can name A0 to A5, S0 and S1. T6 is the scratch register.
+def GPR : RegisterClass<[i64, i32, i1], 8,
+    (add (sequence "A%u", 0, 7), (sequence "T%u", 0, 5), (sequence "S%u", 0, 11))>;
+class FloatRegisters<ValueType vt, int bytes> : RegisterClass<[vt], bytes,
+    (add (sequence "FA%u", 0, 7), (sequence "FT%u", 0, 11), (sequence "FS%u", 0, 11))>;
+def FPR32 : FloatRegisters<f32, 4>;
+def FPR64 : FloatRegisters<f64, 8>;
+
+/// The linker's stubs may overwrite it too, and the epilogue leaves it alone.
+def InT1 : FixedRegister<GPR, T1>;
+
+defvar CallClobbers = !listflatten([
+    [RA], Registers<"A", 0, 7>.List, Registers<"T", 0, 6>.List,
+    Registers<"FA", 0, 7>.List, Registers<"FT", 0, 11>.List]);

@@ -1,0 +1,11 @@
+// The entry to the RISC-V target.
+#pragma once
+
+#include "dagsel/Compiler/Target.h"
+
+namespace dagsel {
+
+llvm::Expected<std::unique_ptr<Subtarget>>
+createRISCVSubtarget(const SubtargetOptions &Options);
+
+} // namespace dagsel
