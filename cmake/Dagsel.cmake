@@ -20,11 +20,18 @@ macro(dagsel_glob_sources VARIABLE)
   file(GLOB_RECURSE ${VARIABLE} CONFIGURE_DEPENDS *.cpp)
 endmacro()
 
+# The libraries also go into shared ones, which are to export nothing of theirs.
+function(dagsel_set_up_library NAME)
+  set_target_properties(${NAME} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+endfunction()
+
 # dagsel_add_library(NAME [DEPENDENCY...]) builds the current folder.
 function(dagsel_add_library NAME)
   dagsel_glob_sources(SOURCES)
   add_library(${NAME} STATIC ${SOURCES})
   target_compile_options(${NAME} PRIVATE -fno-exceptions)
+  dagsel_set_up_library(${NAME})
   target_include_directories(${NAME} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${NAME} PUBLIC dagselHeaders ${ARGN} PRIVATE dagselOptions)
 endfunction()

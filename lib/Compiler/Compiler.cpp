@@ -29,13 +29,15 @@ public:
   Pipeline(Module &M, const CompilerOptions &Options,
            std::unique_ptr<Subtarget> Default, llvm::raw_ostream &Out);
 
-  Error compileFunction();
+  void startFile();
+  Error compileFunction(Stage Last);
   Error finish();
 
   Module &M;
   const CompilerOptions Options;
   const std::unique_ptr<Subtarget> DefaultTarget;
   SelectionDAG Input;
+  MachineFunction MF;
   FileWriter *Writer = nullptr;
 
 private:
@@ -46,6 +48,7 @@ private:
 
   // The steps.
   Error chooseSubtarget();
+  Error applyOwnCombine();
   Error legalizeAside();
   Error legalize();
   Error select();
@@ -61,6 +64,7 @@ private:
   bool isDoneAfter(Stage S) const;
   Error nameFunction(Error Failure) const;
 
+  llvm::raw_ostream &Out;
   std::unique_ptr<FileWriter> OwnWriter;
   std::vector<Variant> Variants;
 
@@ -72,7 +76,6 @@ private:
   bool IsLegalAlready = false;
 
   SelectionDAG Scratch;
-  MachineFunction MF;
   std::vector<std::pair<uint32_t, uint32_t>> Lineage;
   Rewriter Sweeper;
   InstructionSelector Selector;
@@ -83,8 +86,16 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
                              std::unique_ptr<Subtarget> Default,
                              llvm::raw_ostream &Out)
     : M(M), Options(Options), DefaultTarget(std::move(Default)),
-      Input(M, DefaultTarget->getLowering().getDataLayout()),
+      Input(M, DefaultTarget->getLowering().getDataLayout()), Out(Out),
       Scratch(M, Input.getDataLayout()) {
+  startFile();
+  Input.setTarget(&DefaultTarget->getLowering());
+  Input.setFolding(Options.FoldWhileBuilding);
+  Sweeper.setRecordOrigins(Options.Observer != nullptr);
+  Selector.setFastTier(Options.OptLevel == 0);
+}
+
+void Compiler::Pipeline::startFile() {
   const TargetEmitter &Emitter = DefaultTarget->getEmitter();
   FileType Type = Options.Writer ? FileType::None : Options.Output;
   if (Type == FileType::Object)
@@ -92,20 +103,17 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
   else if (Type == FileType::Assembly)
     OwnWriter = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
   Writer = OwnWriter ? OwnWriter.get() : Options.Writer;
-  Input.setTarget(&DefaultTarget->getLowering());
-  Input.setFolding(Options.FoldWhileBuilding);
-  Sweeper.setRecordOrigins(Options.Observer != nullptr);
-  Selector.setFastTier(Options.OptLevel == 0);
 }
 
-Error Compiler::Pipeline::compileFunction() {
+Error Compiler::Pipeline::compileFunction(Stage Last) {
   struct Step {
     Error (Pipeline::*Run)();
     Phase TimedAs;
     std::optional<Stage> Reaches;
   };
-  static constexpr std::array<Step, 8> Steps = {{
+  static constexpr std::array<Step, 9> Steps = {{
       {&Pipeline::chooseSubtarget, Phase::Import, Stage::Built},
+      {&Pipeline::applyOwnCombine, Phase::Legalize, std::nullopt},
       {&Pipeline::legalizeAside, Phase::Inspect, Stage::Legalized},
       {&Pipeline::legalize, Phase::Legalize, Stage::Combined},
       {&Pipeline::select, Phase::Select, Stage::Selected},
@@ -117,6 +125,8 @@ Error Compiler::Pipeline::compileFunction() {
 
   Function = Input.Info.Symbol;
   for (const Step &S : Steps) {
+    if (S.TimedAs == Phase::Allocate && Last == Stage::Selected)
+      break;
     if (S.Reaches == Stage::Legalized && !isWanted(Stage::Legalized))
       continue;
     if (Error Failure = timePhase(Options.Times, S.TimedAs,
@@ -202,6 +212,19 @@ Error Compiler::Pipeline::chooseSubtarget() {
                         : Error::success();
 }
 
+/// It gets sweeps of its own, so that it sees none of the legalizer's work.
+Error Compiler::Pipeline::applyOwnCombine() {
+  if (!Options.Combine || IsLegalAlready)
+    return Error::success();
+  Sweeper.sweep(Input, Scratch, {.Custom = Options.Combine});
+  if (Scratch.hasFailed())
+    return Scratch.takeError();
+  if (Error Invalid = verifyFunction(Scratch))
+    return Invalid;
+  Sweeper.sweep(Scratch, Input, {});
+  return Input.takeError();
+}
+
 /// Legalizing and combining share a sweep, so the graph between them exists
 /// only for those who ask to see it.
 Error Compiler::Pipeline::legalizeAside() {
@@ -226,9 +249,12 @@ Error Compiler::Pipeline::legalize() {
 Error Compiler::Pipeline::select() {
   Lineage.clear();
   MF.Lineage = Options.Observer ? &Lineage : nullptr;
-  return Selector.select(
+  Error Failure = Selector.select(
       *Graph, Target->getSelector(), MF,
       Options.Observer ? Options.Observer->getSelectionTrace() : nullptr);
+  if (!Failure && Options.AfterSelection)
+    Options.AfterSelection(MF);
+  return Failure;
 }
 
 Error Compiler::Pipeline::allocateRegisters() {
@@ -243,6 +269,8 @@ Error Compiler::Pipeline::layOutFrame() {
 
 Error Compiler::Pipeline::layOutBlocks() {
   Passes.layOutBlocks(MF, Target->getInstrInfo());
+  if (Options.AfterAllocation)
+    Options.AfterAllocation(MF);
   return Error::success();
 }
 
@@ -251,6 +279,7 @@ Error Compiler::Pipeline::emit() {
     return Error::success();
   if (!M[Function].IsDefined)
     M.change([&] { M[Function].IsDefined = true; });
+  Passes.describeUnwinding(MF, Target->getInstrInfo());
   return nameFunction(Writer->addFunction(MF, Target->getEmitter()));
 }
 
@@ -271,6 +300,10 @@ Compiler::create(Module &M, const CompilerOptions &Options,
     M.TargetTriple = Options.Triple;
   else if (M.TargetTriple.empty())
     M.TargetTriple = DAGSEL_HOST_TRIPLE;
+  if (!Options.Writer) {
+    M.FunctionSections = Options.FunctionSections;
+    M.DataSections = Options.DataSections;
+  }
   Expected<std::unique_ptr<Subtarget>> Default = createSubtarget(
       {M.TargetTriple, Options.CPU, Options.Features, Options.IsPIC});
   if (!Default)
@@ -282,8 +315,25 @@ Compiler::create(Module &M, const CompilerOptions &Options,
 const Subtarget &Compiler::getSubtarget() const { return *Self->DefaultTarget; }
 FileWriter *Compiler::getWriter() { return Self->Writer; }
 SelectionDAG &Compiler::getDAG() { return Self->Input; }
-Error Compiler::compileFunction() { return Self->compileFunction(); }
+Error Compiler::compileFunction() {
+  return Self->compileFunction(Stage::Allocated);
+}
 Error Compiler::finish() { return Self->finish(); }
+
+Expected<MachineFunction &> Compiler::selectFunction() {
+  if (Error Failure = Self->compileFunction(Stage::Selected))
+    return Failure;
+  return Self->MF;
+}
+
+void Compiler::restart() {
+  Module Empty;
+  Empty.TargetTriple = std::move(Self->M.TargetTriple);
+  Empty.FunctionSections = Self->M.FunctionSections;
+  Empty.DataSections = Self->M.DataSections;
+  Self->M = std::move(Empty);
+  Self->startFile();
+}
 
 /// One for each thread, or none if the module is better compiled on one.
 static std::vector<FunctionBuilder>

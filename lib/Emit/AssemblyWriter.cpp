@@ -2,6 +2,7 @@
 
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
+#include "Emit/UnwindTables.h"
 #include "dagsel/Emit/FileWriter.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -83,6 +84,7 @@ private:
   void printAlignment(unsigned Log2Align);
   void printPool(const MachineFunction &MF);
   void printJumpTables(const MachineFunction &MF);
+  void printAddressCells();
   void printContents(const DataObject &Object, uint64_t From, uint64_t To);
   llvm::Error printData(const PlacedData &Data);
   llvm::Error printRemainingSymbol(SymbolId Id);
@@ -100,8 +102,8 @@ private:
   std::optional<SectionId> CurrentSection;
   unsigned FunctionNumber = 0;
   bool HasStarted = false;
-  /// Both by SymbolId.
-  llvm::BitVector Used, Defined;
+  /// All by SymbolId.
+  llvm::BitVector Used, Defined, NeedsCell;
 };
 
 } // namespace
@@ -202,9 +204,9 @@ void AssemblyWriter::printAlignment(unsigned Log2Align) {
 
 void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
   static constexpr std::pair<uint32_t, char> FlagLetters[] = {
-      {SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'},
-      {SHF_MERGE, 'M'},   {SHF_TLS, 'T'},   {SHF_GROUP, 'G'},
-      {SHF_STRINGS, 'S'},
+      {SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'},      {SHF_EXECINSTR, 'x'},
+      {SHF_MERGE, 'M'},   {SHF_TLS, 'T'},        {SHF_GROUP, 'G'},
+      {SHF_STRINGS, 'S'}, {SHF_GNU_RETAIN, 'R'},
   };
   Out << '\n';
   if (std::exchange(CurrentSection, Id) != Id) {
@@ -260,6 +262,18 @@ void AssemblyWriter::printJumpTables(const MachineFunction &MF) {
   }
 }
 
+void AssemblyWriter::printAddressCells() {
+  for (unsigned Number : NeedsCell.set_bits()) {
+    auto Id = static_cast<SymbolId>(Number);
+    if (Id == SymbolId::None)
+      continue;
+    switchTo(Sections.forAddressCells(), std::countr_zero(Format.PointerSize));
+    Out << UnwindPrinter::getCellLabel(Id) << ":\n\t.dc.a\t";
+    printReference(Id);
+    Out << '\n';
+  }
+}
+
 llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
                                         const TargetEmitter &Target) {
   startFile();
@@ -268,6 +282,8 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   printDefinition(Function, "function");
   printName(Function);
   Out << ":\n";
+  UnwindPrinter Unwinding(MF, FunctionNumber, Out);
+  Unwinding.beginFunction();
   for (auto [Number, Block] : llvm::enumerate(MF.Blocks)) {
     printAlignment(Block.Log2Align);
     if (Block.Label != SymbolId::None) {
@@ -280,6 +296,7 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
       Out << ":\n";
     }
     for (const MachineInstr &MI : MF.instrs(Block)) {
+      Unwinding.beforeInstruction();
       if (MF.getDesc(MI).isMeta())
         continue;
       Out << '\t';
@@ -290,9 +307,17 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
       Out << '\n';
     }
   }
+  Unwinding.endFunction();
   printDirective(".size", Function, ", .-");
   printReference(Function);
   Out << '\n';
+  if (const ExceptionTable *Table = MF.Info.Exceptions.get()) {
+    switchTo(Sections.forExceptionTable(M[Function]), 0);
+    Unwinding.printExceptionTable(*this);
+    mark(NeedsCell, Table->Personality);
+    for (SymbolId Type : Table->Types)
+      mark(NeedsCell, Type);
+  }
   printJumpTables(MF);
   printPool(MF);
   ++FunctionNumber;
@@ -381,6 +406,7 @@ llvm::Error AssemblyWriter::checkNames() const {
 
 llvm::Error AssemblyWriter::finish() {
   startFile();
+  printAddressCells();
   llvm::Expected<std::vector<PlacedData>> Placed = Sections.placeData();
   if (!Placed)
     return Placed.takeError();

@@ -52,8 +52,7 @@ public:
 
   llvm::Error run(llvm::raw_ostream &Out) {
     findGroups();
-    if (llvm::Error Failure = numberSections())
-      return Failure;
+    numberSections();
     redirectRelocations();
     buildSymbolTable();
     if (!Format.HasExplicitAddends)
@@ -86,7 +85,7 @@ private:
 
   uint32_t numberOf(SectionId Id) const { return 1 + Groups.size() + Id; }
 
-  llvm::Error numberSections() {
+  void numberSections() {
     uint32_t Next = numberOf(File.Sections.size());
     for (auto [Id, S] : llvm::enumerate(File.Sections)) {
       bool IsRelocated = !File.Contents[Id].Relocations.empty();
@@ -102,12 +101,6 @@ private:
       Next += IsRelocated;
     }
     SymbolTableNumber = Next;
-    constexpr unsigned NumTables = 3;
-    if (Next + NumTables >= SHN_LORESERVE)
-      return llvm::createStringError("the object needs " +
-                                     llvm::Twine(Next + NumTables) +
-                                     " sections; the limit is 65279");
-    return llvm::Error::success();
   }
 
   ElfSymbolId addSymbol(const ElfSymbol &S) {
@@ -158,7 +151,11 @@ private:
       Entry.st_size = S.Size;
       Entry.st_other = S.Visibility;
       Entry.setBindingAndType(S.Binding, S.Type);
-      if (S.isInSection())
+      if (S.isInSection() && numberOf(S.Home) >= SHN_LORESERVE) {
+        Entry.st_shndx = SHN_XINDEX;
+        LargeSectionNumbers.resize(SymbolTable.size());
+        LargeSectionNumbers.back() = numberOf(S.Home);
+      } else if (S.isInSection())
         Entry.st_shndx = numberOf(S.Home);
       else if (S.Home == ElfSymbol::Common)
         Entry.st_shndx = SHN_COMMON;
@@ -179,6 +176,8 @@ private:
     appendSymbols(/*Locals=*/true);
     NumLocalSymbols = SymbolTable.size();
     appendSymbols(/*Locals=*/false);
+    if (!LargeSectionNumbers.empty())
+      LargeSectionNumbers.resize(SymbolTable.size());
   }
 
   llvm::Error storeAddends() {
@@ -228,6 +227,8 @@ private:
       Header.sh_link = SymbolTableNumber;
       Header.sh_info = SymbolNumbers[G.Signature];
     }
+    for (const Section &S : File.Sections)
+      UsesGNUExtensions |= (S.Flags & SHF_GNU_RETAIN) != 0;
     for (auto [S, Contents] : llvm::zip_equal(File.Sections, File.Contents))
       addSection(addString(S.Name), S.Type, Contents.Size,
                  uint64_t{1} << Contents.Log2Align, S.EntrySize)
@@ -239,12 +240,21 @@ private:
     SectionHeader &Symbols = addSection(addString(".symtab"), SHT_SYMTAB,
                                         bytesOf(SymbolTable).size(), FileAlign,
                                         sizeof(typename Elf::Sym));
-    Symbols.sh_link = SymbolTableNumber + 2;
     Symbols.sh_info = NumLocalSymbols;
+    if (!LargeSectionNumbers.empty())
+      addSection(addString(".symtab_shndx"), SHT_SYMTAB_SHNDX,
+                 bytesOf(LargeSectionNumbers).size(), 4, 4)
+          .sh_link = SymbolTableNumber;
     // Without this, the linker makes the stack executable.
     addSection(addString(".note.GNU-stack"), SHT_PROGBITS, 0, 1, 0);
     uint32_t StringsName = addString(".strtab");
     addSection(StringsName, SHT_STRTAB, Strings.size(), 1, 0);
+    Headers[SymbolTableNumber].sh_link = Headers.size() - 1;
+    // What does not fit in the file header goes in the null section's.
+    if (Headers.size() >= SHN_LORESERVE) {
+      Headers[0].sh_size = Headers.size();
+      Headers[0].sh_link = Headers.size() - 1;
+    }
   }
 
   typename Elf::FileHeader buildFileHeader() const {
@@ -261,8 +271,9 @@ private:
     Header.e_ehsize = sizeof(Header);
     Header.e_shoff = FileSize;
     Header.e_shentsize = sizeof(SectionHeader);
-    Header.e_shnum = Headers.size();
-    Header.e_shstrndx = Headers.size() - 1;
+    bool IsLarge = Headers.size() >= SHN_LORESERVE;
+    Header.e_shnum = IsLarge ? 0 : Headers.size();
+    Header.e_shstrndx = IsLarge ? size_t{SHN_XINDEX} : Headers.size() - 1;
     return Header;
   }
 
@@ -295,6 +306,7 @@ private:
       else
         writeRelocations<typename Elf::Rel>(Contents.Relocations, Out);
     WritePadded(bytesOf(SymbolTable));
+    WritePadded(bytesOf(LargeSectionNumbers));
     WritePadded(Strings);
     Out << bytesOf(Headers);
   }
@@ -311,6 +323,8 @@ private:
   std::vector<typename Elf::Sym> SymbolTable;
   /// By ElfSymbolId: its position in SymbolTable.
   std::vector<uint32_t> SymbolNumbers;
+  /// By position in SymbolTable, if some symbol's own field is too small.
+  std::vector<uint32_t> LargeSectionNumbers;
   std::vector<SectionHeader> Headers;
   uint64_t FileSize = sizeof(typename Elf::FileHeader);
   uint32_t SymbolTableNumber = 0, NumLocalSymbols = 0;

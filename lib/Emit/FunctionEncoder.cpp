@@ -41,15 +41,29 @@ static const MachineOperand *findBlockOperand(const MachineFunction &MF,
   return nullptr;
 }
 
+uint32_t FunctionEncoder::placeMarks(uint32_t Position, uint32_t FixedOffset) {
+  while (Marks.size() != MF->UnwindMarks.size()) {
+    if (uint32_t Next = MF->UnwindMarks[Marks.size()].Position;
+        Next != Position)
+      return Next;
+    Marks.push_back({FixedOffset, static_cast<uint32_t>(Gaps.size())});
+  }
+  return UINT32_MAX;
+}
+
 llvm::Error FunctionEncoder::encodeFixedBytes() {
   CodeCursor Cursor{.Fixups = &Fixups};
   uint32_t Offset = 0;
   size_t NumPlacedFixups = 0;
+  uint32_t Position = 0, NextMark = 0;
   for (const MachineBlock &Block : MF->Blocks) {
     if (Block.Log2Align != 0)
       Gaps.push_back({{}, Offset, 0, 1U << Block.Log2Align});
     Blocks.push_back({Offset, static_cast<uint32_t>(Gaps.size())});
     for (const MachineInstr &MI : MF->instrs(Block)) {
+      if (Position == NextMark) [[unlikely]]
+        NextMark = placeMarks(Position, Offset);
+      ++Position;
       if (const MachineOperand *Goal = findBlockOperand(*MF, MI)) {
         Gaps.push_back({MI, Offset, 0, Goal->Value});
         continue;
@@ -68,6 +82,7 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
       Offset += Cursor.Next - Cursor.Start;
     }
   }
+  placeMarks(Position, Offset);
   NumFixedBytes = Offset;
   Gaps.push_back({{}, Offset, 0, 1});
   return llvm::Error::success();
@@ -117,6 +132,7 @@ llvm::Error FunctionEncoder::layOut(const MachineFunction &Function,
   Target = &Emitter;
   Gaps.clear();
   Blocks.clear();
+  Marks.clear();
   Fixups.clear();
   if (llvm::Error Failure = encodeFixedBytes())
     return Failure;

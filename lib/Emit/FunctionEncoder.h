@@ -16,8 +16,10 @@ public:
 
   uint32_t getSize() const { return NumFixedBytes + Gaps.back().Shift; }
   uint32_t getBlockOffset(uint32_t Block) const {
-    return Blocks[Block].FixedOffset + Gaps[Blocks[Block].NextGap].Shift;
+    return getOffset(Blocks[Block]);
   }
+  /// Of one of the function's UnwindMarks.
+  uint32_t getMarkOffset(uint32_t Mark) const { return getOffset(Marks[Mark]); }
 
   /// Writes getSize() bytes, and returns the fields that the linker fills in.
   llvm::ArrayRef<Fixup> write(uint8_t *Out);
@@ -33,10 +35,15 @@ private:
     /// The block to reach, or for padding, the alignment.
     uint32_t Goal = 0;
   };
-  struct BlockStart {
+  struct Place {
     uint32_t FixedOffset = 0, NextGap = 0;
   };
 
+  uint32_t getOffset(Place At) const {
+    return At.FixedOffset + Gaps[At.NextGap].Shift;
+  }
+  /// Places the marks that have this position, and returns the next one's.
+  uint32_t placeMarks(uint32_t Position, uint32_t FixedOffset);
   llvm::Error encodeFixedBytes();
   void measureGaps();
   llvm::Error relaxBranches();
@@ -51,7 +58,7 @@ private:
   uint32_t NumFixedBytes = 0;
   /// An empty one follows the last byte.
   std::vector<Gap> Gaps;
-  std::vector<BlockStart> Blocks;
+  std::vector<Place> Blocks, Marks;
   std::vector<Fixup> Fixups;
 };
 

@@ -2,8 +2,10 @@
 
 #include "Emit/ElfFile.h"
 #include "Emit/FunctionEncoder.h"
+#include "Emit/UnwindTables.h"
 #include "dagsel/Emit/FileWriter.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -58,6 +60,8 @@ private:
   ElfSymbolId getPoolAnchor(const PoolConstant &Constant);
   void addJumpTables(const MachineFunction &MF, SectionId Code, uint64_t Start);
   ElfSymbolId getFixupTarget(const MachineFunction &MF, MachineOperand Op);
+  ElfSymbolId getAddressCell(SymbolId Id);
+  void addUnwindTables(const MachineFunction &MF, ElfSymbolId Start);
 
   llvm::Error addData(const PlacedData &Data, uint64_t &Offset);
   llvm::Error addDataRelocation(const PlacedData &Data, uint64_t Start,
@@ -72,6 +76,9 @@ private:
   llvm::raw_ostream &Out;
   SectionTable Sections;
   FunctionEncoder Encoder;
+  FrameTableWriter Frames{Format};
+  std::optional<SectionId> FrameSection;
+  llvm::DenseMap<uint32_t, ElfSymbolId> AddressCells;
   ElfFile File;
   uint64_t NumFileBytes = 0;
   /// By SymbolId, or zero.
@@ -173,6 +180,37 @@ ElfSymbolId ObjectWriter::getFixupTarget(const MachineFunction &MF,
   return FirstJumpTable + Op.Value;
 }
 
+ElfSymbolId ObjectWriter::getAddressCell(SymbolId Id) {
+  ElfSymbolId &Cell = AddressCells[index(Id)];
+  if (Cell == 0 && Id != SymbolId::None) {
+    unsigned Log2Size = std::countr_zero(Format.PointerSize);
+    SectionId Home = Sections.forAddressCells();
+    uint64_t Offset = allocate(Home, Format.PointerSize, Log2Size);
+    getContents(Home).Relocations.push_back(
+        {Offset, 0, use(Id), Format.AbsoluteRelocations[Log2Size]});
+    Cell = addAnchor(Home, Offset);
+  }
+  return Cell;
+}
+
+void ObjectWriter::addUnwindTables(const MachineFunction &MF,
+                                   ElfSymbolId Start) {
+  ElfSymbolId Personality = 0, Handlers = 0;
+  if (const ExceptionTable *Table = MF.Info.Exceptions.get()) {
+    Personality = getAddressCell(Table->Personality);
+    llvm::SmallVector<ElfSymbolId, 8> TypeCells;
+    for (SymbolId Type : Table->Types)
+      TypeCells.push_back(getAddressCell(Type));
+    SectionId Home = Sections.forExceptionTable(M[MF.Info.Symbol]);
+    Handlers = addAnchor(Home, getContents(Home).Size);
+    writeExceptionTable(getContents(Home), MF, Encoder, Format, TypeCells);
+  }
+  if (!FrameSection)
+    FrameSection = Sections.forFrameTable();
+  Frames.add(getContents(*FrameSection), MF, Encoder, Start, Personality,
+             Handlers);
+}
+
 llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
                                       const TargetEmitter &Target) {
   if (llvm::Error Failure = Encoder.layOut(MF, Target))
@@ -194,6 +232,8 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
              STT_NOTYPE);
   if (!MF.JumpTables.empty())
     addJumpTables(MF, Home, Start);
+  if (MF.Unwinding)
+    addUnwindTables(MF, addAnchor(Home, Start));
   for (const Fixup &Field : Fixups) {
     ElfRelocation R{Start + Field.Offset, Field.Addend, 0, Field.Type};
     R.Target = Field.Target.Role == MachineOperand::None

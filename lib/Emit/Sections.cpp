@@ -121,7 +121,7 @@ SectionTable::getDefaultKind(const DataObject &Object) const {
   if (IsPIC && holdsAddress(Object))
     return {".data.rel.ro", SHT_PROGBITS, Writable};
   if (Object.IsMergeable && Object.Relocations.empty() && S.Comdat.empty() &&
-      S.Section.empty() &&
+      S.Section.empty() && !S.IsRetained &&
       (S.Link == Linkage::Private || S.Link == Linkage::Internal)) {
     if (S.Log2Align == 0 && isCString(Object))
       return {".rodata.str1.1", SHT_PROGBITS,
@@ -144,18 +144,33 @@ SectionId SectionTable::intern(const Kind &Wanted, llvm::StringRef Group) {
   return Entry->second;
 }
 
+bool SectionTable::needsOwnSection(const Symbol &Member) const {
+  return !Member.Comdat.empty() || Member.IsRetained ||
+         (Member.Role == Symbol::Data ? M.DataSections : M.FunctionSections);
+}
+
 SectionId SectionTable::internFor(const Symbol &Member, Kind Wanted) {
-  if (Member.Comdat.empty())
+  // The linker drops the unused pieces of a merged section anyway.
+  if (!needsOwnSection(Member) || Wanted.EntrySize != 0)
     return intern(Wanted);
+  if (Member.IsRetained)
+    Wanted.Flags |= SHF_GNU_RETAIN;
   std::string Name = (Wanted.Name + "." + Member.Name).str();
   Wanted.Name = Name;
   return intern(Wanted, Member.Comdat);
 }
 
+SectionId SectionTable::internNamed(const Symbol &Member, const Kind &Wanted) {
+  SectionId Id = intern(Wanted, Member.Comdat);
+  if (Member.IsRetained)
+    Sections[Id].Flags |= SHF_GNU_RETAIN;
+  return Id;
+}
+
 SectionId SectionTable::forFunction(const Symbol &Function) {
   if (!Function.Section.empty())
-    return intern(getNamedKind(Function.Section, Executable), Function.Comdat);
-  if (Function.Comdat.empty())
+    return internNamed(Function, getNamedKind(Function.Section, Executable));
+  if (!needsOwnSection(Function))
     return TextSection;
   return internFor(Function, {".text", SHT_PROGBITS, Executable});
 }
@@ -171,6 +186,18 @@ SectionId SectionTable::forPoolConstant(unsigned Size) {
                     : Kind{Name, SHT_PROGBITS, ReadOnly | SHF_MERGE, Size});
 }
 
+SectionId SectionTable::forFrameTable() {
+  return intern({".eh_frame", SHT_PROGBITS, ReadOnly});
+}
+
+SectionId SectionTable::forExceptionTable(const Symbol &Function) {
+  return internFor(Function, {".gcc_except_table", SHT_PROGBITS, ReadOnly});
+}
+
+SectionId SectionTable::forAddressCells() {
+  return intern({".data.rel.ro", SHT_PROGBITS, Writable});
+}
+
 llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
   const Symbol &S = M[Object.Name];
   Kind Wanted = getDefaultKind(Object);
@@ -179,7 +206,7 @@ llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
     Id = internFor(S, Wanted);
   } else {
     Wanted = getNamedKind(S.Section, Wanted.Flags);
-    Id = intern(Wanted, S.Comdat);
+    Id = internNamed(S, Wanted);
   }
   Section &Home = Sections[Id];
   auto Refuse = [&](llvm::StringRef Reason) {
@@ -211,8 +238,9 @@ void SectionTable::placeInitializers(llvm::ArrayRef<Initializer> List,
     Slot.Size = PointerSize;
     Slot.Relocations.push_back(
         {.Target = Entry.Function, .Size = static_cast<uint8_t>(PointerSize)});
-    Placed.push_back({&Slot, intern(getNamedKind(FullName, Writable)),
-                      static_cast<uint8_t>(std::countr_zero(PointerSize))});
+    Placed.push_back(
+        {&Slot, intern(getNamedKind(FullName, Writable), M[Entry.Owner].Comdat),
+         static_cast<uint8_t>(std::countr_zero(PointerSize))});
   }
 }
 

@@ -36,6 +36,10 @@ public:
   /// They are discarded with their function, since they refer to it.
   SectionId forJumpTables(const Symbol &Function);
   SectionId forPoolConstant(unsigned Size);
+  SectionId forFrameTable();
+  SectionId forExceptionTable(const Symbol &Function);
+  /// For the addresses that those two tables refer to.
+  SectionId forAddressCells();
   /// Places all data but common symbols. Call it once, after the functions.
   llvm::Expected<std::vector<PlacedData>> placeData();
 
@@ -49,8 +53,10 @@ private:
   static Kind getNamedKind(llvm::StringRef Name, uint32_t Flags);
   Kind getDefaultKind(const DataObject &Object) const;
   SectionId intern(const Kind &Wanted, llvm::StringRef Group = {});
-  /// A member of a comdat needs a section that holds nothing else.
+  /// Whether the linker must be able to drop or keep it on its own.
+  bool needsOwnSection(const Symbol &Member) const;
   SectionId internFor(const Symbol &Member, Kind Wanted);
+  SectionId internNamed(const Symbol &Member, const Kind &Wanted);
   llvm::Expected<SectionId> forData(const DataObject &Object);
   void placeInitializers(llvm::ArrayRef<Initializer> List, llvm::StringRef Name,
                          std::vector<PlacedData> &Placed);

@@ -26,15 +26,9 @@ constexpr std::array RefusedOnFunctions = {"naked",
                                            "patchable-function-prefix"};
 
 /// Without these it is only less well defended.
-constexpr std::array IgnoredOnFunctions = {"ssp",
-                                           "sspstrong",
-                                           "sspreq",
-                                           "safestack",
-                                           "shadowcallstack",
-                                           "probe-stack",
-                                           "speculative_load_hardening",
-                                           "fn_ret_thunk_extern",
-                                           "zero-call-used-regs"};
+constexpr std::array IgnoredOnFunctions = {
+    "safestack", "shadowcallstack", "speculative_load_hardening",
+    "fn_ret_thunk_extern", "zero-call-used-regs"};
 
 static uint8_t getFlags(AttributeSet Set) {
   return (Set.hasAttribute(Attribute::ZExt) ? ArgInfo::ZExt : 0) |
@@ -93,6 +87,13 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
       Result.Info.OptimizeForSize = true;
     else if (Name == "noredzone")
       Result.Info.NoRedZone = true;
+    else if (Name == "ssp" || Name == "sspstrong" || Name == "sspreq")
+      Result.AsksForProtector = true;
+    else if (Name == "probe-stack")
+      Result.Info.ProbesStack = true;
+    else if (uint64_t Bytes = 0; Name == "stack-probe-size" &&
+                                 !Value.getAsInteger(0, Bytes) && Bytes < 4096)
+      Ignored.insert(Name);
     else if (Value == "0" || Value == "false" || Value == "skip")
       continue;
     else if (llvm::is_contained(RefusedOnFunctions, Name))

@@ -32,6 +32,7 @@ struct BodyAttributes {
   FunctionInfo Info;
   llvm::StringRef CPU, Features;
   bool AllowsTailCalls = true;
+  bool AsksForProtector = false;
   llvm::StringRef Unsupported;
 };
 

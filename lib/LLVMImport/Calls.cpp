@@ -69,14 +69,17 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   if (DAG->hasFailed())
     return {};
 
-  const auto &Plain = llvm::cast<llvm::CallInst>(Call);
+  const auto *Plain = llvm::dyn_cast<llvm::CallInst>(&Call);
   Sig.Params = ParamInfos;
   Sig.Results = ResultInfos;
   Sig.IsVarArg = Call.getFunctionType()->isVarArg();
-  Sig.MustTailCall = Plain.isMustTailCall();
-  Sig.MayTailCall = Sig.MustTailCall || (Plain.isTailCall() && AllowsTailCalls);
-  if (Sig.MustTailCall && Sig.IsVarArg)
-    return refuse("a musttail call that forwards variadic arguments");
+  Sig.MustTailCall = Plain && Plain->isMustTailCall();
+  Sig.MayTailCall =
+      Sig.MustTailCall || (Plain && Plain->isTailCall() && AllowsTailCalls);
+  if (Sig.MustTailCall && GuardSlot) {
+    checkStackGuard();
+    IsGuardChecked = true;
+  }
   Results.resize(ResultInfos.size());
   DAG->getCall(Address, Operands, Sig, Results);
   return Call.getType()->isVoidTy() ? SDValue() : joinValue(VT, Results);

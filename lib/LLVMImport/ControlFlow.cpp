@@ -104,6 +104,8 @@ bool FunctionImporter::readProfile(const Instruction &I) {
 }
 
 void FunctionImporter::buildReturn(const llvm::Value *Result) {
+  if (GuardSlot && !std::exchange(IsGuardChecked, false))
+    checkStackGuard();
   Results.clear();
   if (Result)
     appendValue(Result, Results);
@@ -247,6 +249,11 @@ const BasicBlock *FunctionImporter::buildTerminator(const Instruction &I) {
     break;
   case Instruction::IndirectBr:
     buildIndirectBranch(cast<llvm::IndirectBrInst>(I));
+    break;
+  case Instruction::Invoke:
+    return buildInvoke(cast<llvm::InvokeInst>(I));
+  case Instruction::Resume:
+    buildResume(cast<llvm::ResumeInst>(I));
     break;
   case Instruction::Unreachable:
     DAG->createUnreachable();

@@ -53,6 +53,9 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   // Position zero would read as no value.
   Members.assign(1, SDValue());
   StackBytes = 0;
+  Exceptions.reset();
+  GuardSlot = {};
+  IsGuardChecked = false;
 
   // A refusal needs a function to name, so the types are checked first.
   auto IsRefused = [&](llvm::Type *Ty) { return !Types[Ty].VT; };
@@ -93,6 +96,8 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   unsigned Position = 0;
   for (const llvm::Argument &Arg : F.args())
     mapToParams(Arg, BlockId::Entry, Position);
+  if (Body.AsksForProtector)
+    protectStack(F);
 }
 
 void FunctionImporter::mapToParams(const llvm::Value &V, BlockId Block,

@@ -10,9 +10,12 @@
 #include "LLVMImport/StackSharing.h"
 #include "LLVMImport/ValueMap.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
+#include "dagsel/Support/ExceptionTable.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
+
+#include <map>
 
 namespace dagsel {
 
@@ -143,6 +146,20 @@ private:
   SDValue buildCall(const llvm::CallBase &Call, MVT VT);
   SDValue buildInlineAsm(const llvm::CallBase &Call, MVT VT);
 
+  // Exceptions.cpp
+  ExceptionTable &getExceptionTable();
+  uint32_t getTypeNumber(const llvm::Value &TypeInfo);
+  uint32_t getAction(const llvm::LandingPadInst &Pad);
+  const llvm::BasicBlock *buildInvoke(const llvm::InvokeInst &I);
+  SDValue buildLandingPad(const llvm::LandingPadInst &I, MVT VT);
+  void buildResume(const llvm::ResumeInst &I);
+
+  // StackProtector.cpp
+  static FrameObject::Exposure getExposure(const llvm::AllocaInst &Local);
+  /// Puts the guard in place, if `F` has anything to protect.
+  void protectStack(const llvm::Function &F);
+  void checkStackGuard();
+
   // Intrinsics.cpp
   SDValue buildIntrinsic(const llvm::CallBase &Call,
                          const llvm::Function &Callee, MVT VT);
@@ -175,6 +192,17 @@ private:
   uint32_t NumTerminators = 0;
   unsigned ConstantDepth = 0;
   bool AllowsTailCalls = true;
+
+  /// Null until the function needs it, and then the same as in its Info.
+  std::shared_ptr<ExceptionTable> Exceptions;
+  std::map<std::vector<int32_t>, uint32_t> ActionNumbers;
+  llvm::DenseMap<uint32_t, uint32_t> TypeNumbers;
+
+  /// No value unless the stack is protected.
+  SDValue GuardSlot;
+  BlockId GuardFailure = BlockId::None;
+  /// A musttail call has been made, and its return comes next.
+  bool IsGuardChecked = false;
 
   // Scratch lists, each valid within one instruction.
   std::vector<Member> Layout;

@@ -180,6 +180,11 @@ void Globals::defineAlias(const GlobalValue &GV,
 }
 
 void Globals::readSpecialVariable(const llvm::GlobalVariable &GV) {
+  if (GV.getName() == "llvm.used" && GV.hasInitializer())
+    for (const llvm::Value *Used : GV.getInitializer()->operand_values())
+      if (const auto *Kept = dyn_cast<GlobalValue>(Used);
+          Kept && !isSpecial(*Kept))
+        M[getSymbol(*Kept)].IsRetained = true;
   bool Constructs = GV.getName() == "llvm.global_ctors";
   if (!Constructs && GV.getName() != "llvm.global_dtors") {
     if (!GV.getName().starts_with("llvm.") && GV.hasAppendingLinkage())
@@ -198,6 +203,12 @@ void Globals::readSpecialVariable(const llvm::GlobalVariable &GV) {
       return refuse("an entry must have a priority and a function");
     Initializer Added{getSymbol(*Callee)};
     Added.Priority = Priority->getLimitedValue(Added.Priority);
+    if (const auto *Owner = dyn_cast<GlobalValue>(Entry->getOperand(2))) {
+      // Whichever file defines it also runs this.
+      if (Owner->isDeclarationForLinker())
+        continue;
+      Added.Owner = getSymbol(*Owner);
+    }
     (Constructs ? M.Constructors : M.Destructors).push_back(Added);
   }
 }

@@ -47,6 +47,8 @@ std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
   case Intrinsic::get_dynamic_area_offset:
   case Intrinsic::invariant_start:
     return getZero(VT);
+  case Intrinsic::eh_typeid_for:
+    return DAG->getConstant(getTypeNumber(*Call.getArgOperand(0)), VT);
   case Intrinsic::is_constant:
     return DAG->getConstant(
         llvm::isa<llvm::ConstantData>(Call.getArgOperand(0)), VT);

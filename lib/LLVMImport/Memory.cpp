@@ -144,8 +144,10 @@ SDValue FunctionImporter::buildAlloca(const llvm::AllocaInst &I) {
     StackBytes = llvm::SaturatingAdd(StackBytes, Size, I.getAlign().value());
     if (StackBytes > MaxStackObjectBytes)
       return DAG->fail("its allocas are past the limit of 1 GiB");
-    return DAG->getFrameIndex(
-        DAG->addFrameObject({.Size = Size, .Log2Align = Log2Align}));
+    return DAG->getFrameIndex(DAG->addFrameObject(
+        {.Size = Size,
+         .Log2Align = Log2Align,
+         .Exposed = GuardSlot ? getExposure(I) : FrameObject::Hidden}));
   }
 
   MVT Pointer = DAG->getPointerType();

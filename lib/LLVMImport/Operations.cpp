@@ -91,6 +91,8 @@ SDValue FunctionImporter::buildOperation(const llvm::User &U, unsigned Opcode,
   case Instruction::Fence:
     buildFence(cast<llvm::FenceInst>(U));
     return {};
+  case Instruction::LandingPad:
+    return buildLandingPad(cast<llvm::LandingPadInst>(U), VT);
   case Instruction::Call:
     return buildCall(cast<llvm::CallBase>(U), VT);
   default:

@@ -55,6 +55,7 @@ bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
       continue;
     Room.Size = std::max({Room.Size, Object.Size, uint64_t{1}});
     Room.Log2Align = std::max(Room.Log2Align, Object.Log2Align);
+    Room.Exposed = std::max(Room.Exposed, Object.Exposed);
     if (AreaOf[Id] == Id)
       Order.push_back(Id);
   }
@@ -63,6 +64,8 @@ bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
 
 void FrameLowering::placeAreas() {
   std::ranges::sort(Order, [&](uint32_t A, uint32_t B) {
+    if (Areas[A].Exposed != Areas[B].Exposed)
+      return Areas[A].Exposed < Areas[B].Exposed;
     uint64_t ForA = Areas[A].NumReferences * Areas[B].Size;
     uint64_t ForB = Areas[B].NumReferences * Areas[A].Size;
     return ForA != ForB ? ForA > ForB : A < B;
@@ -74,7 +77,8 @@ void FrameLowering::placeAreas() {
     uint64_t Align = uint64_t{1} << Room.Log2Align;
     Room.Size = llvm::alignTo(Room.Size, Align);
     Room.Offset = llvm::alignTo(HoleStart, Align);
-    if (Room.Offset + Room.Size <= HoleEnd) {
+    if (Room.Offset + Room.Size <= HoleEnd &&
+        Room.Exposed == FrameObject::Hidden) {
       HoleStart = Room.Offset + Room.Size;
       continue;
     }
@@ -98,7 +102,7 @@ StackAddress FrameLowering::getAddress(const MachineFunction &MF,
             Layout.IncomingArguments.Offset + Object.Offset};
   // Below the base register, the near end is the top.
   const Area &Room = Areas[AreaOf[Op.Value]];
-  uint64_t Offset = Layout.Locals.Offset < 0
+  uint64_t Offset = Layout.Locals.Offset < 0 && !MF.Info.HasStackGuard
                         ? Layout.LocalSize - Room.Offset - Room.Size
                         : Room.Offset;
   return {Layout.Locals.Base,
@@ -117,7 +121,8 @@ void FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
       return TII.emitReload(MF, To.getPhysReg(), getAddress(MF, From), Class);
     return TII.emitCopy(MF, To.getPhysReg(), From.getPhysReg(), Class);
   }
-  if (MI.Opcode < TargetOpcode::FirstTargetOpcode)
+  if (MI.Opcode < TargetOpcode::FirstTargetOpcode &&
+      MI.Opcode != TargetOpcode::UNWIND_EDGE)
     return;
   const InstrDesc &Desc = MF.getDesc(MI);
   if (Desc.isReturn())

@@ -24,6 +24,7 @@ private:
     uint64_t Size = 0, Offset = 0;
     uint32_t NumReferences = 0;
     uint8_t Log2Align = 0;
+    FrameObject::Exposure Exposed = FrameObject::Hidden;
   };
 
   bool findAreas(const MachineFunction &MF, uint64_t MaxSize);

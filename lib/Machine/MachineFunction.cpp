@@ -17,6 +17,8 @@ void MachineFunction::clear() {
   Constants.clear();
   JumpTables.clear();
   JumpTableEntries.clear();
+  Unwinding = nullptr;
+  UnwindMarks.clear();
 }
 
 } // namespace dagsel

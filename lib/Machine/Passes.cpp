@@ -4,6 +4,7 @@
 #include "Machine/Checker.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
+#include "Machine/Unwinding.h"
 
 #include "llvm/Support/Error.h"
 
@@ -18,6 +19,9 @@ struct MachinePasses::Impl {
   regalloc::RegisterAllocator Allocator;
   FrameLowering Frames;
   BlockLayout Layout;
+  UnwindDescriber Unwinding;
+  /// Before allocation split any edge.
+  uint32_t NumSelectedBlocks = 0;
 };
 
 MachinePasses::MachinePasses() : Self(std::make_unique<Impl>()) {}
@@ -29,6 +33,7 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   Self->Flow.analyze(MF);
   if (MF.IsOptimized)
     Self->Sinking.run(MF, Self->Flow);
+  Self->NumSelectedBlocks = MF.Blocks.size();
   std::optional<MachineFunction> Before;
   if (Check)
     Before = MF;
@@ -41,6 +46,10 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
 
 llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
                                        const TargetInstrInfo &TII) {
+  if (MF.Info.Exceptions)
+    if (llvm::Error Failure = prepareLandingPads(
+            MF, TII, Self->Flow, Self->Usage, Self->NumSelectedBlocks))
+      return Failure;
   if (Self->Frames.run(MF, TII, Self->Usage))
     return llvm::Error::success();
   return llvm::createStringError(
@@ -51,6 +60,11 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
 void MachinePasses::layOutBlocks(MachineFunction &MF,
                                  const TargetInstrInfo &TII) {
   Self->Layout.run(MF, TII, Self->Flow);
+}
+
+void MachinePasses::describeUnwinding(MachineFunction &MF,
+                                      const TargetInstrInfo &TII) {
+  Self->Unwinding.run(MF, TII);
 }
 
 } // namespace dagsel

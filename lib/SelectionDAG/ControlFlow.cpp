@@ -182,6 +182,13 @@ void SelectionDAG::createIndirectBr(SDValue Address, ArrayRef<Edge> To) {
   createRawTerminator(ISD::BRIND, Address, To);
 }
 
+void SelectionDAG::createBrUnwind(const Edge &Pad, const Edge &Returned,
+                                  uint32_t Action) {
+  if (!Info.Exceptions)
+    fail("br_unwind needs an exception table");
+  createRawTerminator(ISD::BR_UNWIND, {}, {Pad, Returned}, Action);
+}
+
 void SelectionDAG::createRet(ArrayRef<SDValue> Results) {
   if (ActiveLegalizer)
     return ActiveLegalizer->lowerReturn(Results);

@@ -42,3 +42,10 @@ unsigned TargetLowering::computeNumSignBitsForTargetNode(const SelectionDAG &,
                                                          unsigned) const {
   return 1;
 }
+
+SDValue TargetLowering::loadStackGuard(SelectionDAG &DAG) const {
+  MemOperand Mem = MemOperand::aligned(Layout.PointerVT.getStoreSize());
+  Mem.IsVolatile = true;
+  return DAG.getLoad(Layout.PointerVT,
+                     DAG.getExternalSymbol("__stack_chk_guard"), Mem);
+}

@@ -15,6 +15,7 @@ public:
   bool isBranchInRange(uint16_t Opcode, int64_t Distance) const override;
   void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
   bool needsSymbol(uint32_t RelocationType) const override;
+  const TargetLoader *getLoader() const override;
 
   // X86AsmPrinter.cpp
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,

@@ -14,7 +14,7 @@ namespace dagsel {
 
 using namespace X86;
 
-static constexpr uint64_t SlotSize = 8, RedZoneSize = 128;
+static constexpr uint64_t SlotSize = 8, RedZoneSize = 128, PageSize = 4096;
 static constexpr unsigned Log2StackAlign = 4, StackAlign = 1 << Log2StackAlign;
 
 namespace {
@@ -105,6 +105,23 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
                                static_cast<int64_t>(Pushed + Frame.Adjustment)};
 }
 
+static void emitStackGrowth(MachineFunction &MF, const FrameLayout &Frame) {
+  int64_t Align = int64_t{1} << Frame.Log2LocalAlign;
+  bool IsProbed = MF.Info.ProbesStack && Frame.Adjustment + Align >= PageSize;
+  PhysReg Top = IsProbed ? R11 : RSP;
+  if (IsProbed)
+    MF.append(LEA64r,
+              {defOf(R11), useOf(RSP), {}, immediate(-Frame.Adjustment)});
+  else if (Frame.Adjustment == SlotSize)
+    MF.append(PUSH64r, {useOf(RAX)});
+  else if (Frame.Adjustment != 0)
+    MF.append(SUB64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
+  if (Frame.Log2LocalAlign > Log2StackAlign)
+    MF.append(AND64ri, {defOf(Top), useOf(Top), immediate(-Align)});
+  if (IsProbed)
+    MF.append(PROBESTACK, {useOf(R11)});
+}
+
 void X86InstrInfo::emitPrologue(MachineFunction &MF,
                                 const FrameLayout &Frame) const {
   for (PhysReg Reg : CalleeSavedRegs) {
@@ -113,13 +130,7 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
     if (Reg == RBP && hasFramePointer(Frame))
       MF.append(MOV64rr, {defOf(RBP), useOf(RSP)});
   }
-  if (Frame.Adjustment == SlotSize)
-    MF.append(PUSH64r, {useOf(RAX)});
-  else if (Frame.Adjustment != 0)
-    MF.append(SUB64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
-  if (Frame.Log2LocalAlign > Log2StackAlign)
-    MF.append(AND64ri, {defOf(RSP), useOf(RSP),
-                        immediate(-(int64_t{1} << Frame.Log2LocalAlign))});
+  emitStackGrowth(MF, Frame);
   if (Frame.Locals.Base == RBX)
     MF.append(MOV64rr, {defOf(RBX), useOf(RSP)});
 }

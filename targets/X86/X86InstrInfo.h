@@ -35,6 +35,12 @@ public:
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
 
+  // X86Unwind.cpp
+  const UnwindConvention *getUnwindConvention() const override;
+  void findFrameEffects(const MachineFunction &MF,
+                        llvm::ArrayRef<MachineInstr> Block,
+                        std::vector<FrameEffect> &Effects) const override;
+
   // X86Peephole.cpp
   void finishBlock(MachineFunction &MF, uint32_t First,
                    RegUnitMask LiveOut) const override;

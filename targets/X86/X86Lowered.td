@@ -24,6 +24,24 @@ def : Pat<(stacksave), (READSP RSP)>;
 def : Pat<(stackrestore $saved), (WRITESP RSP, $saved)>;
 def : Pattern<(growStack $size), [(LOWERSP RSP, $size), (STACKTOP)]>;
 
+/// Moves the stack pointer down to R11, reading from each page on the way.
+let needsFramePointer = true, hasSideEffects = true, Uses = [RSP], Defs = [RSP, EFLAGS] in
+def PROBESTACK : X86Inst<(outs), (ins InR11:$top),
+    "1:\ttestq\t%rsp, (%rsp)\n\tsubq\t$$4096, %rsp\n\tcmpq\t$top, %rsp\n\tja\t1b\n\t"
+      # "movq\t$top, %rsp\n\ttestq\t%rsp, (%rsp)",
+    (encode (rawBytes 4, 0x48852424), (rawBytes 3, 0x4881EC), (rawBytes 4, 0x00100000),
+            (rawBytes 3, 0x4C39DC), (rawBytes 2, 0x77F0), (rawBytes 3, 0x4C89DC),
+            (rawBytes 4, 0x48852424))>;
+def probeStack : TargetNode<"PROBE_STACK", SDTPtrUnaryOp, [SDNPSideEffect]>;
+def : Pattern<(probeStack $size), [(PROBESTACK (SUB64rr (READSP RSP), $size)), (STACKTOP)]>;
+
+/// The C library keeps the stack protector's secret in each thread's block.
+def stackGuard : TargetNode<"STACK_GUARD", SDTPtrLeaf, [SDNPSideEffect]>;
+let hasSideEffects = true in
+def READGUARD : X86Inst<(outs GR64:$dst), (ins i64mem:$src), "movq\t%fs:$src, $dst",
+    (encode (rawBytes 1, 0x64), (modrm RexW, 0x8B, $dst, $src))>;
+def : Pat<(stackGuard), (READGUARD (ops zero_reg, zero_reg, 40))>;
+
 // Thread-locals. The first operand of each node is the variable's symbol.
 
 def tlsLocalExec : TargetNode<"TLS_LOCAL_EXEC", SDTPtrUnaryOp>;

@@ -25,7 +25,9 @@ SDValue lowerDynamicAlloca(SelectionDAG &DAG, const NodeDesc &Desc) {
   int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
   SDValue Size = DAG.getNodeWithImm(ISD::ADD, RoundUp(Desc.Ops[0], StackAlign),
                                     Align - StackAlign);
-  SDValue Space = DAG.getNode(X86ISD::GROW_STACK, MVT::i64, Size);
+  SDValue Space = DAG.getNode(DAG.Info.ProbesStack ? X86ISD::PROBE_STACK
+                                                   : X86ISD::GROW_STACK,
+                              MVT::i64, Size);
   return Align == StackAlign ? Space : RoundUp(Space, Align);
 }
 
@@ -132,6 +134,10 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
       return {{lowerLongDouble(DAG, Desc)}};
     return std::nullopt;
   }
+}
+
+SDValue X86Lowering::loadStackGuard(SelectionDAG &DAG) const {
+  return DAG.getNode(X86ISD::STACK_GUARD, MVT::i64);
 }
 
 SDValue X86Lowering::combineNode(SelectionDAG &DAG,

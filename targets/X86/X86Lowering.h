@@ -24,6 +24,7 @@ public:
                                      unsigned Depth) const override;
   unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                            unsigned Depth) const override;
+  SDValue loadStackGuard(SelectionDAG &DAG) const override;
   bool allowsMisalignedAccess(MVT /*VT*/) const override { return true; }
 
   // X86CallingConvention.cpp

@@ -31,6 +31,12 @@ cl::opt<RelocationModel>
                           clEnumValN(RelocationModel::Static, "static",
                                      "At a fixed address")),
                cl::cat(Category));
+cl::opt<bool> FunctionSections("function-sections",
+                               cl::desc("Give each function its own section"),
+                               cl::cat(Category));
+cl::opt<bool> DataSections("data-sections",
+                           cl::desc("Give each data object its own section"),
+                           cl::cat(Category));
 cl::opt<bool> VerifyStages("verify-machineinstrs",
                            cl::desc("Check each graph and each allocation"),
                            cl::cat(Category));
@@ -47,6 +53,8 @@ llvm::Error readCompilerOptions(CompilerOptions &Options) {
   Options.Features = llvm::join(Features, ",");
   Options.OptLevel = OptLevel - '0';
   Options.IsPIC = Relocation == RelocationModel::PIC;
+  Options.FunctionSections = FunctionSections;
+  Options.DataSections = DataSections;
   Options.Verify = VerifyStages;
   return llvm::Error::success();
 }

@@ -4,6 +4,7 @@
 #include "dagsel/Compiler/ModuleSource.h"
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -11,6 +12,8 @@ namespace dagsel {
 
 class FileWriter;
 struct MachineFunction;
+struct NodeDesc;
+struct SDValue;
 class Rewriter;
 struct SelectionTrace;
 class Subtarget;
@@ -65,6 +68,12 @@ struct CompilerOptions {
   unsigned OptLevel = 2;
   bool IsPIC = true;
   FileType Output = FileType::Object;
+  /// Whether each function, and each data object, gets a section of its own.
+  bool FunctionSections = false, DataSections = false;
+  /// A client's own combine, as in SweepOptions. It runs before legalization.
+  std::function<SDValue(SelectionDAG &, const NodeDesc &)> Combine;
+  /// A client's own passes over the code of Stage::Selected and ::Allocated.
+  std::function<void(MachineFunction &)> AfterSelection, AfterAllocation;
   /// If given, it takes the code in place of the writer for `Output`.
   FileWriter *Writer = nullptr;
   /// For compileModule, if it has no observer. The output does not depend on
@@ -95,8 +104,14 @@ public:
   SelectionDAG &getDAG();
   /// Compiles the function in getDAG(), whose contents are lost.
   llvm::Error compileFunction();
+  /// The same, but it stops after selection and emits nothing. The result lasts
+  /// until the next function is compiled.
+  llvm::Expected<MachineFunction &> selectFunction();
   /// Writes the module's data and completes the file.
   llvm::Error finish();
+  /// Empties the module and starts another file. That is far quicker than to
+  /// make another compiler.
+  void restart();
 
 private:
   class Pipeline;

@@ -9,6 +9,8 @@ class raw_ostream;
 
 namespace dagsel {
 
+class TargetLoader;
+
 /// A field of an encoded instruction that holds the address of a symbol, a pool
 /// constant or a jump table.
 struct Fixup {
@@ -71,6 +73,9 @@ public:
                            uint8_t * /*Field*/) const {
     return false;
   }
+
+  /// For the JIT. Null unless the target's code can run in this process.
+  virtual const TargetLoader *getLoader() const { return nullptr; }
 
   /// Writes one instruction for GNU as, with neither indent nor final newline.
   virtual void print(const MachineFunction &MF, const MachineInstr &MI,

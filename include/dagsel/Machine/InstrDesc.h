@@ -82,6 +82,8 @@ enum : uint16_t {
   ARGUMENTS,
   /// Stands for an effect that needs no code.
   BARRIER,
+  /// (pad, action) Ends a block whose last call unwinds to its first successor.
+  UNWIND_EDGE,
   FirstTargetOpcode,
 };
 } // namespace TargetOpcode

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Machine/Unwind.h"
 #include "dagsel/Support/FunctionInfo.h"
 
 #include <array>
@@ -139,6 +140,10 @@ struct MachineFunction {
   std::vector<PoolConstant> Constants;
   std::vector<MachineJumpTable> JumpTables;
   std::vector<uint32_t> JumpTableEntries;
+  /// Both are set by the last pass. Null if the target has no unwind tables.
+  const UnwindConvention *Unwinding = nullptr;
+  /// In order of position.
+  std::vector<UnwindMark> UnwindMarks;
   /// Viewers know an instruction by its FirstOperand. If they ask for it, here
   /// is the old and the new one of each instruction that was made again.
   std::vector<std::pair<uint32_t, uint32_t>> *Lineage = nullptr;

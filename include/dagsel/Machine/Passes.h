@@ -13,7 +13,7 @@ namespace dagsel {
 struct MachineFunction;
 class TargetInstrInfo;
 
-/// Run all three on each function, in the order in which they are declared:
+/// Run them all on each function, in the order in which they are declared:
 /// the later ones use what the first has learnt. It keeps its memory from one
 /// function to the next. Errors do not name the function.
 class MachinePasses {
@@ -32,6 +32,8 @@ public:
   llvm::Error layOutFrame(MachineFunction &MF, const TargetInstrInfo &TII);
   /// Orders the blocks and completes their branches.
   void layOutBlocks(MachineFunction &MF, const TargetInstrInfo &TII);
+  /// Notes how to unwind from each instruction. The code may not change again.
+  void describeUnwinding(MachineFunction &MF, const TargetInstrInfo &TII);
 
 private:
   struct Impl;

@@ -81,6 +81,15 @@ public:
   virtual bool invertBranch(MachineFunction &MF, MachineInstr &MI) const = 0;
   virtual void emitJump(MachineFunction &MF, MachineOperand Target) const = 0;
   virtual uint8_t getLog2LoopAlign() const = 0;
+
+  /// A target that overrides these two gets .eh_frame and landing pads.
+  virtual const UnwindConvention *getUnwindConvention() const {
+    return nullptr;
+  }
+  /// Appends, in order, the effects of the instructions of a finished block.
+  virtual void findFrameEffects(const MachineFunction &,
+                                llvm::ArrayRef<MachineInstr> /*Block*/,
+                                std::vector<FrameEffect> &) const {}
 };
 
 } // namespace dagsel

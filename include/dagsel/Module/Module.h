@@ -56,6 +56,8 @@ struct Symbol {
   bool IsDefined = false;
   /// It resolves within the linked image, so code may address it directly.
   bool IsDSOLocal = false;
+  /// The linker keeps it even if nothing refers to it.
+  bool IsRetained = false;
 
   /// Whether its distance from the code is fixed by linking. An undefined weak
   /// symbol may be null, which is far away.
@@ -90,6 +92,8 @@ struct DataObject {
 struct Initializer {
   SymbolId Function = SymbolId::None;
   uint32_t Priority = 65535;
+  /// If the linker drops the comdat of this symbol, it drops the entry too.
+  SymbolId Owner = SymbolId::None;
 };
 
 class Module {
@@ -128,6 +132,8 @@ public:
   std::string TargetTriple;
   std::vector<Initializer> Constructors;
   std::vector<Initializer> Destructors;
+  /// Whether each function, and each data object, gets a section of its own.
+  bool FunctionSections = false, DataSections = false;
 
 private:
   struct Tables;

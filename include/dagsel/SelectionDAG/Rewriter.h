@@ -4,6 +4,8 @@
 
 #include "dagsel/SelectionDAG/Node.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <memory>
 
 namespace dagsel {
@@ -17,6 +19,9 @@ struct SweepOptions {
   /// If set, the result is legal for this target.
   const TargetLowering *Target = nullptr;
   bool Combine = false;
+  /// It is asked about each node that has one result and touches no memory. It
+  /// builds an equal value in the new graph, or returns none.
+  llvm::function_ref<SDValue(SelectionDAG &, const NodeDesc &)> Custom{};
 };
 
 /// Keeps its memory from one function to the next.

@@ -259,6 +259,9 @@ public:
                        llvm::ArrayRef<Edge> To);
   /// Each target is listed once and has a label.
   void createIndirectBr(SDValue Address, llvm::ArrayRef<Edge> To);
+  /// Comes right after a call, and goes to `Pad` if that throws. `Action` is
+  /// one of those in Info.Exceptions.
+  void createBrUnwind(const Edge &Pad, const Edge &Returned, uint32_t Action);
   void createRet(llvm::ArrayRef<SDValue> Results = {});
   void createUnreachable();
 

@@ -139,6 +139,9 @@ public:
     return false;
   }
 
+  /// Reads the secret of the stack protector; by default, __stack_chk_guard.
+  virtual SDValue loadStackGuard(SelectionDAG &DAG) const;
+
   // The calling convention.
 
   /// The type whose legal pieces carry the value. If it is another, it gets

@@ -4,7 +4,11 @@
 
 #include "dagsel/Support/Ids.h"
 
+#include <memory>
+
 namespace dagsel {
+
+struct ExceptionTable;
 
 struct FunctionInfo {
   SymbolId Symbol = SymbolId::None;
@@ -13,6 +17,12 @@ struct FunctionInfo {
   bool NoRedZone = false;
   /// It calls setjmp or the like, so no two values may share a stack slot.
   bool CallsReturnsTwice = false;
+  /// It touches each page as its stack grows, so as to skip no guard page.
+  bool ProbesStack = false;
+  /// Its frame has an object that is exposed as a Guard.
+  bool HasStackGuard = false;
+  /// Null unless it has landing pads.
+  std::shared_ptr<const ExceptionTable> Exceptions{};
 };
 
 /// A piece of the stack frame, named by its position in the function's list.
@@ -25,6 +35,9 @@ struct FrameObject {
     /// The arguments of the next call: at the stack pointer, at most one.
     OutgoingArguments,
   };
+  /// With a stack guard, objects lie in this order from low addresses to high.
+  /// So a buffer that overflows meets only other buffers before the guard.
+  enum Exposure : uint8_t { Hidden, Addressed, Buffer, Guard };
   uint64_t Size = 0;
   int64_t Offset = 0;
   /// Locals with the same non-zero number are never live together, and share
@@ -32,6 +45,7 @@ struct FrameObject {
   uint32_t SharedSlot = 0;
   uint8_t Log2Align = 0;
   Kind Role = Local;
+  Exposure Exposed = Hidden;
 };
 
 } // namespace dagsel

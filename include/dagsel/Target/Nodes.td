@@ -260,6 +260,7 @@ def call : SDNode<"ISD::LOWERED_CALL", SDTCall>;
 def tail_call : SDNode<"ISD::TAIL_CALL", SDTCall>;
 def ret : SDNode<"ISD::LOWERED_RET", SDTVariadic>;
 def br : SDNode<"ISD::BR", SDTNone>;
+def br_unwind : SDNode<"ISD::BR_UNWIND", SDTNone>;
 def unreachable : SDNode<"ISD::UNREACHABLE", SDTNone>;
 def brcond : SDNode<"ISD::BRCOND", SDTBrCond>;
 def br_jt : SDNode<"ISD::BR_JT", SDTUsePtr>;

@@ -192,6 +192,7 @@ class StandardInstruction<dag defs = (outs), dag uses = (ins)> : Instruction {
 }
 /// A register of whichever class its value has.
 def any_reg : DAGOperand { let PrintMethod = "printRegister"; }
+def landing_pad : BranchTarget;
 def INVALID : StandardInstruction;
 let isMoveReg = true in
 def COPY : StandardInstruction<(outs any_reg:$dst), (ins any_reg:$src)>;
@@ -202,6 +203,8 @@ let isMeta = true in {
   def ARGUMENTS : StandardInstruction<(outs), (ins variable_ops)>;
   let hasSideEffects = true in
   def BARRIER : StandardInstruction;
+  let hasSideEffects = true, isTerminator = true in
+  def UNWIND_EDGE : StandardInstruction<(outs), (ins landing_pad:$pad, i32imm:$action)>;
 }
 
 // Patterns.
@@ -242,6 +245,7 @@ def splatInPool;
 // What every target selects in the same way.
 def : Pattern<(br), []>;
 def : Pattern<(unreachable), []>;
+def : Pattern<(br_unwind:$n), [(UNWIND_EDGE taken, (payload $n))]>;
 def : Pat<(compiler_barrier), (BARRIER)>;
 foreach op = [freeze, assertzext, assertsext] in
   def : Pat<(op $x), (reuse $x)>;

@@ -283,6 +283,9 @@ std::vector<SDValue> FunctionParser::makeNode(const Request &Node) {
 }
 
 void FunctionParser::readTerminator(const Request &Node) {
+  if (Node.Opc == ISD::BR_UNWIND)
+    return Tokens.fail(Node.At, "br_unwind needs an exception table, which a "
+                                ".dag file cannot hold");
   bool HasCases = Node.Opc == ISD::SWITCH || Node.Opc == ISD::BR_JT;
   std::vector<Edge> Edges;
   std::vector<std::vector<SDValue>> Arguments;

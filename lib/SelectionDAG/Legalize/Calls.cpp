@@ -110,6 +110,14 @@ bool CallLowering::sourceContains(ISD::NodeType Opc) const {
   return false;
 }
 
+bool CallLowering::sourceHasMustTailCall() const {
+  for (SDValue V; V.Id != Source->size(); ++V.Id)
+    if (Source->getOpcode(V) == ISD::CALL &&
+        Source->getCallSignature(V).MustTailCall)
+      return true;
+  return false;
+}
+
 void CallLowering::appendPieces(const Signature &Sig, bool IsResult,
                                 PieceList &Pieces) const {
   ArrayRef<ArgInfo> Values = IsResult ? Sig.Results : Sig.Params;
@@ -190,8 +198,14 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
 
   VariadicRegisters.clear();
   bool ReadsVarArgs = Sig.IsVarArg && sourceContains(ISD::VASTART);
-  if (ReadsVarArgs)
+  bool ForwardsVarArgs = Sig.IsVarArg && sourceHasMustTailCall();
+  if (ReadsVarArgs || ForwardsVarArgs)
     TLI.getVariadicRegisters(Own.Used, VariadicRegisters);
+  size_t NumToSave = VariadicRegisters.size();
+  if (ForwardsVarArgs)
+    if (ExtraRegister Extra = TLI.getVariadicCallRegister(DAG, Own.Used);
+        Extra.Reg)
+      VariadicRegisters.push_back(Extra);
   boost::container::small_vector<MVT, 16> Types;
   RegisterList Registers;
   auto Receive = [&](const auto &Pieces) {
@@ -239,12 +253,11 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
     Parts.clear();
   }
 
-  if (!ReadsVarArgs)
-    return;
   for (ExtraRegister &Extra : VariadicRegisters)
     Extra.Value = DAG.getParam(BlockId::Entry, NextParam++);
-  VariadicSaveArea =
-      TLI.saveVariadicRegisters(DAG, Own.Used, VariadicRegisters);
+  if (ReadsVarArgs)
+    VariadicSaveArea = TLI.saveVariadicRegisters(
+        DAG, Own.Used, ArrayRef(VariadicRegisters).take_front(NumToSave));
 }
 
 void CallLowering::lowerVAStart(SDValue List) {
@@ -288,6 +301,14 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
   }
   if (!Sig.IsVarArg)
     return;
+  // The caller's own variadic arguments go on; those on the stack stay put.
+  if (Sig.MustTailCall) {
+    for (const ExtraRegister &Forwarded : VariadicRegisters) {
+      Call.Ops.push_back(Forwarded.Value);
+      Call.Registers.push_back(Forwarded.Reg);
+    }
+    return;
+  }
   if (ExtraRegister Extra = TLI.getVariadicCallRegister(DAG, Where.Used);
       Extra.Reg) {
     Call.Ops.push_back(Extra.Value);
@@ -390,8 +411,11 @@ const char *CallLowering::findTailCallObstacle(ArrayRef<SDValue> Args,
   Signature Caller = DAG.getSignature();
   if (DAG.Info.CallsReturnsTwice)
     return "the caller calls a function that returns twice";
-  if (Sig.MustTailCall && Caller.IsVarArg)
-    return "forwarding variadic arguments is not supported";
+  if (Sig.MustTailCall && (Sig.IsVarArg || Caller.IsVarArg) &&
+      (Sig.IsVarArg != Caller.IsVarArg ||
+       !std::ranges::equal(Where.Args, Own.Args, {}, &ArgPart::Reg,
+                           &ArgPart::Reg)))
+    return "it forwards variadic arguments, but its own are not the caller's";
   if (Where.Used.StackSize > Own.Used.StackSize ||
       (uint64_t{1} << Where.Used.Log2StackAlign) >
           L.getTarget().getStackAlignment())

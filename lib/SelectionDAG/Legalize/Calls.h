@@ -53,6 +53,7 @@ private:
                                    const Layout &Where) const;
   SDValue getOutgoingArea(ArgumentUsage Used);
   bool sourceContains(ISD::NodeType Opc) const;
+  bool sourceHasMustTailCall() const;
 
   Legalizer &L;
   const SelectionDAG *Source = nullptr;

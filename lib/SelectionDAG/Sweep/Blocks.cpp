@@ -256,6 +256,10 @@ BlockId Sweep::copyTerminator(BlockId B) {
   case ISD::BRIND:
     To->createIndirectBr(Ops[0], copyEdges(Edges));
     break;
+  case ISD::BR_UNWIND:
+    Edges = copyEdges(Edges);
+    To->createBrUnwind(Edges[0], Edges[1], (*From)[Old].Payload);
+    break;
   case ISD::RET:
     To->createRet(Ops);
     break;

@@ -19,6 +19,7 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
   From = &Source;
   To = &Result;
   IsCombining = Options.Combine;
+  Custom = Options.Custom;
   std::optional<EditedGraph> Graph;
   Edited = Pending ? &Graph.emplace(Source, *Pending) : nullptr;
   Order.compute(Source,
@@ -180,6 +181,13 @@ void Sweep::copyUnusualNode(SDValue Old) {
   if (Map[Old.Id])
     return; // The combiner has made it along with an earlier node.
   NodeDesc Desc = describeCopy(Old, mapOperands(Old));
+  if (Custom && !(*From)[Old].HasChain && !Desc.SecondVT) [[unlikely]]
+    if (SDValue Own = Custom(*To, Desc))
+      return define(
+          Old,
+          Own.Id < To->size() && To->getType(Own) == Desc.VT
+              ? Own
+              : To->fail("a combine gave a value of another type", Desc.VT));
   ValuePair New = IsCombining ? Combines.combine(Old, Desc) : To->getNode(Desc);
   define(Old, New.First);
   if (Desc.SecondVT)

@@ -87,6 +87,7 @@ private:
   /// The node whose operands are being mapped.
   SDValue User;
   bool IsCombining = false;
+  decltype(SweepOptions::Custom) Custom;
   Schedule Order;
   Legalizer L;
   Combiner Combines;

@@ -44,7 +44,8 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"optsize", &FunctionInfo::OptimizeForSize},
     {"frame_pointer", &FunctionInfo::KeepFramePointer},
     {"no_red_zone", &FunctionInfo::NoRedZone},
-    {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice}};
+    {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice},
+    {"probes_stack", &FunctionInfo::ProbesStack}};
 
 /// What may stand in a name without quotes.
 constexpr bool isNameCharacter(char C) {

@@ -30,6 +30,7 @@ PayloadKind getPayloadKind(ISD::NodeType Opc) {
   case ISD::DYNAMIC_STACKALLOC:
   case ISD::FRAMEADDR:
   case ISD::RETURNADDR:
+  case ISD::BR_UNWIND:
     return PayloadKind::OptionalNumber;
   case ISD::Constant:
   case ISD::ConstantFP:

@@ -21,9 +21,10 @@ struct Vertex {
   boost::container::small_vector<uint32_t, 2> Predecessors{}, Waiting{};
 };
 
-std::vector<Vertex> numberBlocks(const SelectionDAG &DAG) {
+std::vector<Vertex> numberBlocks(uint32_t NumBlocks,
+                                 Dominators::EdgeGetter EdgesOf) {
   std::vector<Vertex> Vertices;
-  std::vector<uint32_t> Numbers(DAG.getNumBlocks(), NoVertex);
+  std::vector<uint32_t> Numbers(NumBlocks, NoVertex);
   std::vector<std::pair<uint32_t, BlockId>> Pending{{0, BlockId::Entry}};
   while (!Pending.empty()) {
     auto [From, B] = Pending.back();
@@ -32,7 +33,7 @@ std::vector<Vertex> numberBlocks(const SelectionDAG &DAG) {
     if (Number == NoVertex) {
       Number = Vertices.size();
       Vertices.push_back({B, From, Number, Number});
-      for (const Edge &E : DAG.edges(B))
+      for (const Edge &E : EdgesOf(B))
         Pending.emplace_back(Number, E.Target);
     }
     Vertices[Number].Predecessors.push_back(From);
@@ -80,8 +81,12 @@ void findImmediateDominators(std::vector<Vertex> &Vertices) {
 
 } // namespace
 
-Dominators::Dominators(const SelectionDAG &DAG) : Subtrees(DAG.getNumBlocks()) {
-  std::vector<Vertex> Vertices = numberBlocks(DAG);
+Dominators::Dominators(const SelectionDAG &DAG)
+    : Dominators(DAG.getNumBlocks(), [&](BlockId B) { return DAG.edges(B); }) {}
+
+Dominators::Dominators(uint32_t NumBlocks, EdgeGetter EdgesOf)
+    : Subtrees(NumBlocks) {
+  std::vector<Vertex> Vertices = numberBlocks(NumBlocks, EdgesOf);
   findImmediateDominators(Vertices);
 
   // A dominator has a smaller number than the blocks below it.

@@ -470,6 +470,7 @@ bool NodeChecker::checkStackOrControl() {
   case TRAP:
   case DEBUGTRAP:
   case BR:
+  case BR_UNWIND:
   case UNREACHABLE:
     effect({});
     return true;

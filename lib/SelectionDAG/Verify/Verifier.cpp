@@ -231,7 +231,8 @@ void Verifier::checkEdges(BlockId B) {
       require(DAG.getBlockLabel(E.Target) != SymbolId::None,
               "leads to a block without a label");
   } else {
-    unsigned Wanted = Opc == ISD::BRCOND ? 2 : Opc == ISD::BR;
+    unsigned Wanted =
+        Opc == ISD::BRCOND || Opc == ISD::BR_UNWIND ? 2 : Opc == ISD::BR;
     require(Edges.size() == Wanted, "has the wrong number of edges");
   }
 

@@ -71,6 +71,7 @@ Description::Description() {
   add("IMPLICIT_DEF", 1, {in(Word)}, {ReMaterializable});
   add("ARGUMENTS", 0, {}, {Variadic, VariadicOpsAreDefs});
   add("BARRIER", 0, {});
+  add("UNWIND_EDGE", 0, {});
   add("ADD", 1, {in(Word), in(Word), in(Word)}, {Commutable});
   add("ADD_TIED", 1, {in(Word), tied(Word), in(Word)}, {Commutable});
   add("ADD_LONG", 1, {in(Long), tied(Long), in(Long)}, {Commutable});

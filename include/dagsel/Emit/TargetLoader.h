@@ -1,0 +1,33 @@
+// What the JIT needs to know of the target that it runs on.
+#pragma once
+
+#include <cstdint>
+
+namespace dagsel {
+
+class TargetLoader {
+public:
+  static constexpr unsigned StubSize = 16;
+
+  /// What a relocation takes the address of.
+  enum class Goal : uint8_t {
+    Symbol,
+    /// The symbol if it is in reach, or else a stub that jumps to it.
+    Callee,
+    /// A cell that holds the address of the symbol.
+    AddressCell,
+    /// Two cells, for __tls_get_addr.
+    ThreadLocalCells,
+  };
+
+  virtual ~TargetLoader() = default;
+  virtual Goal getGoal(uint32_t RelocationType) const = 0;
+  /// `Address` includes the addend. Fails if the field cannot hold it, or the
+  /// type is not one that position-independent code has.
+  virtual bool relocate(uint32_t RelocationType, uint8_t *Field,
+                        uint64_t Address) const = 0;
+  /// Writes at most StubSize bytes that jump to any address.
+  virtual void writeStub(uint8_t *Stub, uint64_t Address) const = 0;
+};
+
+} // namespace dagsel

@@ -1,0 +1,330 @@
+// An exception table is a header, the ranges of calls, the actions, the types
+// from last to first, and the filters. Actions and filters count their way from
+// the end of the types.
+
+#include "Emit/UnwindTables.h"
+
+#include "Emit/FunctionEncoder.h"
+
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace dagsel {
+
+using namespace llvm::dwarf;
+using llvm::ArrayRef;
+
+namespace {
+
+constexpr uint8_t Relative = uint8_t{DW_EH_PE_pcrel} | DW_EH_PE_sdata4;
+/// By way of a cell, so that the tables need no relocation when they are
+/// loaded.
+constexpr uint8_t ThroughCell = Relative | DW_EH_PE_indirect;
+constexpr unsigned Log2FieldSize = 2, FieldSize = 1 << Log2FieldSize;
+/// Saved registers lie at multiples of this from the CFA.
+constexpr int SlotFactor = -4;
+/// DW_CFA_advance_loc, DW_CFA_offset and DW_CFA_restore hold an operand below
+/// this in their own byte.
+constexpr unsigned InlineLimit = 64;
+
+using ByteList = llvm::SmallVector<uint8_t, 0>;
+
+void putUnsigned(ByteList &Out, uint64_t Value) {
+  for (; Value >= 0x80; Value >>= 7)
+    Out.push_back(Value | 0x80);
+  Out.push_back(Value);
+}
+
+void putSigned(ByteList &Out, int64_t Value) {
+  std::array<uint8_t, 10> Bytes{};
+  Out.append(Bytes.data(),
+             Bytes.data() + llvm::encodeSLEB128(Value, Bytes.data()));
+}
+
+void putFixed(ByteList &Out, uint32_t Value, unsigned Size = FieldSize) {
+  for (unsigned I = 0; I != Size; ++I)
+    Out.push_back(Value >> 8 * I);
+}
+
+void putPointer(SectionContents &Out, ElfSymbolId Target,
+                const ObjectFormat &Format) {
+  if (Target != 0)
+    Out.Relocations.push_back({Out.Bytes.size(), 0, Target,
+                               Format.RelativeRelocations[Log2FieldSize]});
+  putFixed(Out.Bytes, 0);
+}
+
+void putAdvance(ByteList &Out, uint32_t Distance) {
+  if (Distance == 0)
+    return;
+  if (Distance < InlineLimit)
+    return Out.push_back(DW_CFA_advance_loc | Distance);
+  unsigned Size = Distance <= UINT8_MAX ? 1 : Distance <= UINT16_MAX ? 2 : 4;
+  Out.push_back(Size == 1   ? DW_CFA_advance_loc1
+                : Size == 2 ? DW_CFA_advance_loc2
+                            : DW_CFA_advance_loc4);
+  putFixed(Out, Distance, Size);
+}
+
+void putColumn(ByteList &Out, uint8_t Short, uint8_t Long, unsigned Column) {
+  if (Column < InlineLimit)
+    return Out.push_back(Short | Column);
+  Out.push_back(Long);
+  putUnsigned(Out, Column);
+}
+
+void putRule(ByteList &Out, const UnwindMark &Mark) {
+  switch (Mark.Role) {
+  case UnwindMark::DefineCFA:
+    Out.push_back(DW_CFA_def_cfa);
+    putUnsigned(Out, Mark.Column);
+    return putUnsigned(Out, Mark.Value);
+  case UnwindMark::OffsetCFA:
+    Out.push_back(DW_CFA_def_cfa_offset);
+    return putUnsigned(Out, Mark.Value);
+  case UnwindMark::Saved:
+    putColumn(Out, DW_CFA_offset, DW_CFA_offset_extended, Mark.Column);
+    return putUnsigned(Out, Mark.Value / SlotFactor);
+  case UnwindMark::Restored:
+    return putColumn(Out, DW_CFA_restore, DW_CFA_restore_extended, Mark.Column);
+  case UnwindMark::EndOfCalls:
+    return;
+  }
+}
+
+/// Pads the record that starts at `Start`, and fills in its length.
+void endRecord(SectionContents &Frames, size_t Start, unsigned Align) {
+  Frames.Bytes.append(-Frames.Bytes.size() % Align, DW_CFA_nop);
+  Frames.Size = Frames.Bytes.size();
+  Frames.Log2Align = std::countr_zero(Align);
+  llvm::support::endian::write32le(&Frames.Bytes[Start],
+                                   Frames.Size - Start - FieldSize);
+}
+
+/// The parts of an exception table that do not depend on the code.
+struct Handlers {
+  ByteList Actions, Filters;
+  /// By the number of an action: how a range of calls names it.
+  std::vector<uint32_t> ActionCodes{0};
+
+  explicit Handlers(const ExceptionTable &Table) {
+    std::vector<int32_t> FilterCodes;
+    for (const std::vector<uint32_t> &Filter : Table.Filters) {
+      FilterCodes.push_back(-1 - static_cast<int32_t>(Filters.size()));
+      for (uint32_t Type : Filter)
+        putUnsigned(Filters, Type);
+      Filters.push_back(0);
+    }
+    for (const std::vector<int32_t> &Clauses : Table.Actions) {
+      ActionCodes.push_back(Actions.size() + 1);
+      for (const int32_t &Clause : Clauses) {
+        putSigned(Actions, Clause < 0 ? FilterCodes[-1 - Clause] : Clause);
+        // The distance from this byte to the next clause.
+        Actions.push_back(&Clause == &Clauses.back() ? 0 : 1);
+      }
+    }
+  }
+};
+
+} // namespace
+
+uint32_t FrameTableWriter::getCommonRecord(SectionContents &Frames,
+                                           const MachineFunction &MF,
+                                           ElfSymbolId Personality) {
+  for (auto [Known, Offset] : CommonRecords)
+    if (Known == Personality)
+      return Offset;
+  constexpr uint8_t Version = 1, CodeFactor = 1;
+  const UnwindConvention &ABI = *MF.Unwinding;
+  ByteList &Out = Frames.Bytes;
+  uint32_t Start = Out.size();
+  CommonRecords.emplace_back(Personality, Start);
+  Out.append(2 * FieldSize, 0);
+  Out.push_back(Version);
+  llvm::append_range(Out, llvm::StringRef(Personality ? "zPLR" : "zR"));
+  Out.append({0, CodeFactor});
+  putSigned(Out, SlotFactor);
+  Out.push_back(ABI.ReturnAddressColumn);
+  if (Personality) {
+    Out.append({FieldSize + 3, ThroughCell});
+    putPointer(Frames, Personality, Format);
+    Out.append({Relative, Relative});
+  } else {
+    Out.append({1, Relative});
+  }
+  uint16_t StackColumn = MF.Tables->Registers[ABI.StackPointer].DwarfNumber;
+  putRule(Out, {0, UnwindMark::DefineCFA, StackColumn, ABI.PushedByCall});
+  if (ABI.PushedByCall != 0)
+    putRule(Out,
+            {0, UnwindMark::Saved, ABI.ReturnAddressColumn, -ABI.PushedByCall});
+  endRecord(Frames, Start, Format.PointerSize);
+  return Start;
+}
+
+void FrameTableWriter::add(SectionContents &Frames, const MachineFunction &MF,
+                           const FunctionEncoder &Code, ElfSymbolId Start,
+                           ElfSymbolId Personality, ElfSymbolId Handlers) {
+  uint32_t Common = getCommonRecord(Frames, MF, Personality);
+  ByteList &Out = Frames.Bytes;
+  size_t Record = Out.size();
+  putFixed(Out, 0);
+  putFixed(Out, Out.size() - Common);
+  putPointer(Frames, Start, Format);
+  putFixed(Out, Code.getSize());
+  Out.push_back(Handlers ? FieldSize : 0);
+  if (Handlers)
+    putPointer(Frames, Handlers, Format);
+  uint32_t Reached = 0;
+  for (auto [Number, Mark] : llvm::enumerate(MF.UnwindMarks)) {
+    if (Mark.Role == UnwindMark::EndOfCalls)
+      continue;
+    uint32_t Offset = Code.getMarkOffset(Number);
+    putAdvance(Out, Offset - Reached);
+    Reached = Offset;
+    putRule(Out, Mark);
+  }
+  endRecord(Frames, Record, Format.PointerSize);
+}
+
+void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
+                         const FunctionEncoder &Code,
+                         const ObjectFormat &Format,
+                         ArrayRef<ElfSymbolId> TypeCells) {
+  Handlers Parts(*MF.Info.Exceptions);
+  ByteList Ranges;
+  uint32_t Start = 0;
+  for (auto [Number, Mark] : llvm::enumerate(MF.UnwindMarks)) {
+    if (Mark.Role != UnwindMark::EndOfCalls)
+      continue;
+    uint32_t End = Code.getMarkOffset(Number);
+    putUnsigned(Ranges, Start);
+    putUnsigned(Ranges, End - Start);
+    putUnsigned(Ranges, Mark.Pad == UnwindMark::NoPad
+                            ? 0
+                            : Code.getBlockOffset(Mark.Pad));
+    putUnsigned(Ranges, Parts.ActionCodes[Mark.Value]);
+    Start = End;
+  }
+
+  ByteList Body{DW_EH_PE_uleb128};
+  putUnsigned(Body, Ranges.size());
+  Body.append(Ranges);
+  Body.append(Parts.Actions);
+  Out.Bytes.append({DW_EH_PE_omit, ThroughCell});
+  putUnsigned(Out.Bytes, Body.size() + FieldSize * TypeCells.size());
+  Out.Bytes.append(Body);
+  for (ElfSymbolId Cell : llvm::reverse(TypeCells))
+    putPointer(Out, Cell, Format);
+  Out.Bytes.append(Parts.Filters);
+  Out.Size = Out.Bytes.size();
+}
+
+UnwindPrinter::UnwindPrinter(const MachineFunction &MF, unsigned FunctionNumber,
+                             llvm::raw_ostream &Out)
+    : MF(MF), FunctionNumber(FunctionNumber), Out(Out),
+      Pending(MF.UnwindMarks) {}
+
+std::string UnwindPrinter::getCellLabel(SymbolId Id) {
+  return ".Lcell" + std::to_string(index(Id));
+}
+
+std::string UnwindPrinter::getLabel(llvm::StringRef Kind,
+                                    unsigned Number) const {
+  return (".L" + Kind + llvm::Twine(FunctionNumber) + "_" + llvm::Twine(Number))
+      .str();
+}
+
+void UnwindPrinter::beginFunction() {
+  if (!MF.Unwinding)
+    return;
+  Out << "\t.cfi_startproc\n";
+  if (!MF.Info.Exceptions)
+    return;
+  Out << "\t.cfi_personality " << unsigned{ThroughCell} << ", "
+      << getCellLabel(MF.Info.Exceptions->Personality) << "\n\t.cfi_lsda "
+      << unsigned{Relative} << ", " << getLabel("table") << '\n'
+      << getLabel("calls") << ":\n";
+}
+
+void UnwindPrinter::print(const UnwindMark &Mark) {
+  switch (Mark.Role) {
+  case UnwindMark::DefineCFA:
+    Out << "\t.cfi_def_cfa " << Mark.Column << ", " << Mark.Value;
+    break;
+  case UnwindMark::OffsetCFA:
+    Out << "\t.cfi_def_cfa_offset " << Mark.Value;
+    break;
+  case UnwindMark::Saved:
+    Out << "\t.cfi_offset " << Mark.Column << ", " << Mark.Value;
+    break;
+  case UnwindMark::Restored:
+    Out << "\t.cfi_restore " << Mark.Column;
+    break;
+  case UnwindMark::EndOfCalls:
+    Out << getLabel("calls", ++NumRanges) << ':';
+    break;
+  }
+  Out << '\n';
+}
+
+void UnwindPrinter::beforeInstruction() {
+  for (; !Pending.empty() && Pending.front().Position == Position;
+       Pending = Pending.drop_front())
+    print(Pending.front());
+  ++Position;
+}
+
+void UnwindPrinter::endFunction() {
+  beforeInstruction();
+  if (MF.Unwinding)
+    Out << "\t.cfi_endproc\n";
+}
+
+void UnwindPrinter::printExceptionTable(AsmNames &Names) {
+  const ExceptionTable &Table = *MF.Info.Exceptions;
+  Handlers Parts(Table);
+  auto PrintBytes = [&](ArrayRef<uint8_t> Bytes) {
+    for (unsigned Byte : Bytes)
+      Out << "\t.byte\t" << Byte << '\n';
+  };
+  auto PrintDistance = [&](const std::string &To, const std::string &From) {
+    Out << "\t.uleb128 " << To << '-' << From << '\n';
+  };
+  auto PrintLengthOf = [&](llvm::StringRef Part) {
+    PrintDistance(getLabel(Part, 1), getLabel(Part));
+    Out << getLabel(Part) << ":\n";
+  };
+
+  Out << getLabel("table") << ":\n";
+  PrintBytes({DW_EH_PE_omit, ThroughCell});
+  PrintLengthOf("body");
+  PrintBytes({DW_EH_PE_uleb128});
+  PrintLengthOf("ranges");
+  unsigned Number = 0;
+  for (const UnwindMark &Mark : MF.UnwindMarks) {
+    if (Mark.Role != UnwindMark::EndOfCalls)
+      continue;
+    std::string Start = getLabel("calls", Number++);
+    PrintDistance(Start, getLabel("calls"));
+    PrintDistance(getLabel("calls", Number), Start);
+    Out << "\t.uleb128 ";
+    if (Mark.Pad == UnwindMark::NoPad) {
+      Out << 0;
+    } else {
+      Names.print(MachineOperand::indexed(MachineOperand::Block, Mark.Pad));
+      Out << '-' << getLabel("calls");
+    }
+    Out << "\n\t.uleb128 " << Parts.ActionCodes[Mark.Value] << '\n';
+  }
+  Out << getLabel("ranges", 1) << ":\n";
+  PrintBytes(Parts.Actions);
+  for (SymbolId Type : llvm::reverse(Table.Types))
+    Out << "\t.long\t"
+        << (Type == SymbolId::None ? "0" : getCellLabel(Type) + "-.") << '\n';
+  Out << getLabel("body", 1) << ":\n";
+  PrintBytes(Parts.Filters);
+}
+
+} // namespace dagsel

@@ -1,0 +1,66 @@
+// The contents of .eh_frame, in DWARF's call frame format, and those of
+// .gcc_except_table, which the personalities of C, C++ and Rust read.
+#pragma once
+
+#include "Emit/ElfFile.h"
+#include "dagsel/Support/ExceptionTable.h"
+
+namespace dagsel {
+
+class FunctionEncoder;
+
+/// Appends one function's record, and what it has in common with others, to
+/// .eh_frame. All pointers in it are four bytes, relative to their own place.
+class FrameTableWriter {
+public:
+  explicit FrameTableWriter(const ObjectFormat &Format) : Format(Format) {}
+
+  /// `Personality` is a cell that holds its address, and `Handlers` the start
+  /// of the function's exception table. Without a table, both are zero.
+  void add(SectionContents &Frames, const MachineFunction &MF,
+           const FunctionEncoder &Code, ElfSymbolId Start,
+           ElfSymbolId Personality, ElfSymbolId Handlers);
+
+private:
+  uint32_t getCommonRecord(SectionContents &Frames, const MachineFunction &MF,
+                           ElfSymbolId Personality);
+
+  const ObjectFormat &Format;
+  /// The personality and the offset of each.
+  llvm::SmallVector<std::pair<ElfSymbolId, uint32_t>, 2> CommonRecords;
+};
+
+/// Appends a function's exception table. For each of its types, `TypeCells` has
+/// a cell that holds the address, or zero.
+void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
+                         const FunctionEncoder &Code,
+                         const ObjectFormat &Format,
+                         llvm::ArrayRef<ElfSymbolId> TypeCells);
+
+/// The same tables for an assembler. The labels are the function's own.
+class UnwindPrinter {
+public:
+  UnwindPrinter(const MachineFunction &MF, unsigned FunctionNumber,
+                llvm::raw_ostream &Out);
+
+  /// Each of these three is called at the place that it names.
+  void beginFunction();
+  void beforeInstruction();
+  void endFunction();
+  void printExceptionTable(AsmNames &Names);
+
+  /// The label of the cell that holds the address of a symbol.
+  static std::string getCellLabel(SymbolId Id);
+
+private:
+  void print(const UnwindMark &Mark);
+  std::string getLabel(llvm::StringRef Kind, unsigned Number = 0) const;
+
+  const MachineFunction &MF;
+  unsigned FunctionNumber;
+  llvm::raw_ostream &Out;
+  llvm::ArrayRef<UnwindMark> Pending;
+  uint32_t Position = 0, NumRanges = 0;
+};
+
+} // namespace dagsel

@@ -1,0 +1,162 @@
+// The target says what each instruction does to the frame. One walk over the
+// edges then finds the state in which each block is entered, and a second, in
+// the order of the code, marks every change. So the description is exact at
+// each instruction, as a signal handler or a profiler needs.
+
+#include "Machine/Unwinding.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace dagsel {
+
+void UnwindDescriber::apply(const FrameEffect &Effect, State &Now) {
+  PhysReg StackPointer = MF->Unwinding->StackPointer;
+  switch (Effect.Role) {
+  case FrameEffect::MoveStack:
+    Now.Depth -= Effect.Offset;
+    break;
+  case FrameEffect::Save: {
+    Slot Place{Effect.Reg, Effect.Offset - Now.Depth};
+    size_t Number = std::ranges::find(Slots, Place) - Slots.begin();
+    if (Number == Slots.size())
+      Slots.push_back(Place);
+    assert(Number < 64 && "more saved registers than any ABI has");
+    Now.Saved |= uint64_t{1} << Number;
+    break;
+  }
+  case FrameEffect::Restore:
+    for (size_t Number = 0; Number != Slots.size(); ++Number)
+      if (Slots[Number].Reg == Effect.Reg)
+        Now.Saved &= ~(uint64_t{1} << Number);
+    if (Now.Base == Effect.Reg)
+      Now.Base = StackPointer;
+    break;
+  case FrameEffect::Anchor:
+    if (Now.Base == StackPointer) {
+      Now.Base = Effect.Reg;
+      Now.BaseDepth = Now.Depth - Effect.Offset;
+    }
+    break;
+  case FrameEffect::StackFromAnchor:
+    if (Now.Base == Effect.Reg)
+      Now.Depth = Now.BaseDepth - Effect.Offset;
+    break;
+  }
+  if (Now.Base == StackPointer)
+    Now.BaseDepth = Now.Depth;
+}
+
+void UnwindDescriber::findEntryStates() {
+  Entries.assign(MF->Blocks.size(), {});
+  Entries[0] = Marked;
+  Worklist.assign(1, 0);
+  while (!Worklist.empty()) {
+    uint32_t Id = Worklist.back();
+    Worklist.pop_back();
+    State Now = Entries[Id];
+    if (MF->Blocks[Id].NumEdges != 0)
+      for (const FrameEffect &Effect : effectsOf(Id))
+        apply(Effect, Now);
+    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
+      if (Entries[Edge.Target].Base == 0) {
+        Entries[Edge.Target] = Now;
+        Worklist.push_back(Edge.Target);
+      }
+  }
+}
+
+void UnwindDescriber::markChange(uint32_t Position, const State &Now) {
+  auto Mark = [&](UnwindMark::Kind Role, PhysReg Reg, int64_t Value) {
+    MF->UnwindMarks.push_back(
+        {Position, Role,
+         static_cast<uint16_t>(MF->Tables->Registers[Reg].DwarfNumber),
+         static_cast<int32_t>(Value)});
+  };
+  if (Now.Base != Marked.Base)
+    Mark(UnwindMark::DefineCFA, Now.Base, Now.BaseDepth);
+  else if (Now.BaseDepth != Marked.BaseDepth)
+    Mark(UnwindMark::OffsetCFA, Now.Base, Now.BaseDepth);
+  for (uint64_t Gone = Marked.Saved & ~Now.Saved; Gone; Gone &= Gone - 1)
+    Mark(UnwindMark::Restored, Slots[std::countr_zero(Gone)].Reg, 0);
+  for (uint64_t New = Now.Saved & ~Marked.Saved; New; New &= New - 1) {
+    const Slot &Place = Slots[std::countr_zero(New)];
+    Mark(UnwindMark::Saved, Place.Reg, Place.Offset);
+  }
+  Marked = Now;
+}
+
+void UnwindDescriber::markFrame() {
+  uint32_t Position = 0;
+  for (uint32_t Id = 0; Id != MF->Blocks.size(); ++Id) {
+    uint32_t NumInstrs = MF->Blocks[Id].NumInstrs;
+    if (State Now = Entries[Id]; Now.Base != 0 && NumInstrs != 0) {
+      markChange(Position, Now);
+      llvm::ArrayRef<FrameEffect> Own = effectsOf(Id);
+      for (const FrameEffect &Effect : Own) {
+        apply(Effect, Now);
+        bool IsLast =
+            &Effect == &Own.back() || (&Effect)[1].Instr != Effect.Instr;
+        // What follows the last instruction is for the next block to say.
+        if (IsLast && Effect.Instr + 1 != NumInstrs)
+          markChange(Position + Effect.Instr + 1, Now);
+      }
+    }
+    Position += NumInstrs;
+  }
+}
+
+/// A call that no range covers would end the program, so the ranges leave no
+/// gaps: each ends with the last of a run of calls that unwind alike.
+void UnwindDescriber::markCalls() {
+  std::vector<UnwindMark> Marks;
+  uint32_t Position = 0;
+  for (const MachineBlock &Block : MF->Blocks) {
+    llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(Block);
+    for (const MachineInstr &MI : Instrs) {
+      ++Position;
+      if (!MF->getDesc(MI).isCall() || MF->getDesc(MI).isReturn())
+        continue;
+      UnwindMark Run{Position, UnwindMark::EndOfCalls};
+      if (const MachineInstr *Next = &MI + 1;
+          Next != Instrs.end() && Next->Opcode == TargetOpcode::UNWIND_EDGE) {
+        Run.Pad = MF->operands(*Next).front().Value;
+        Run.Value = MF->operands(*Next).back().getImm();
+      }
+      if (!Marks.empty() && Marks.back().Pad == Run.Pad &&
+          Marks.back().Value == Run.Value)
+        Marks.pop_back();
+      Marks.push_back(Run);
+    }
+  }
+  std::ranges::merge(std::exchange(MF->UnwindMarks, {}), Marks,
+                     std::back_inserter(MF->UnwindMarks), {},
+                     &UnwindMark::Position, &UnwindMark::Position);
+}
+
+void UnwindDescriber::run(MachineFunction &Function,
+                          const TargetInstrInfo &TII) {
+  MF = &Function;
+  MF->UnwindMarks.clear();
+  MF->Unwinding = TII.getUnwindConvention();
+  if (!MF->Unwinding)
+    return;
+  Effects.clear();
+  FirstEffects.assign(1, 0);
+  for (const MachineBlock &Block : MF->Blocks) {
+    TII.findFrameEffects(*MF, MF->instrs(Block), Effects);
+    FirstEffects.push_back(Effects.size());
+  }
+  if (!Effects.empty()) {
+    int64_t Pushed = MF->Unwinding->PushedByCall;
+    Marked = {Pushed, Pushed, 0, MF->Unwinding->StackPointer};
+    Slots.clear();
+    findEntryStates();
+    markFrame();
+  }
+  if (MF->Info.Exceptions)
+    markCalls();
+}
+
+} // namespace dagsel

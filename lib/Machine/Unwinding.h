@@ -1,0 +1,61 @@
+// The two passes that let an exception, a debugger or a profiler leave a frame.
+#pragma once
+
+#include "Machine/FlowGraph.h"
+#include "Machine/FrameLowering.h"
+
+namespace llvm {
+class Error;
+} // namespace llvm
+
+namespace dagsel {
+
+/// Follows allocation in a function that has landing pads. Afterwards each
+/// UNWIND_EDGE comes right after its call, and its first edge leads to code
+/// that the unwinder can enter. Allocation began with `NumOldBlocks` blocks.
+llvm::Error prepareLandingPads(MachineFunction &MF, const TargetInstrInfo &TII,
+                               FlowGraph &Flow, RegisterUsage &Usage,
+                               uint32_t NumOldBlocks);
+
+/// Fills in MachineFunction::UnwindMarks. Keeps its memory between functions.
+class UnwindDescriber {
+public:
+  void run(MachineFunction &MF, const TargetInstrInfo &TII);
+
+private:
+  struct State {
+    /// How far the CFA is above the stack pointer, and above `Base`.
+    int64_t Depth = 0, BaseDepth = 0;
+    /// A bit for each of `Slots`.
+    uint64_t Saved = 0;
+    /// The stack pointer or an anchored register; zero until a path leads here.
+    PhysReg Base = 0;
+  };
+  struct Slot {
+    PhysReg Reg;
+    int64_t Offset;
+    bool operator==(const Slot &) const = default;
+  };
+
+  llvm::ArrayRef<FrameEffect> effectsOf(uint32_t Block) const {
+    return {Effects.data() + FirstEffects[Block],
+            Effects.data() + FirstEffects[Block + 1]};
+  }
+  void apply(const FrameEffect &Effect, State &Now);
+  void findEntryStates();
+  void markChange(uint32_t Position, const State &Now);
+  void markFrame();
+  void markCalls();
+
+  MachineFunction *MF = nullptr;
+  std::vector<FrameEffect> Effects;
+  /// By block, with one more for the end.
+  std::vector<uint32_t> FirstEffects;
+  std::vector<State> Entries;
+  std::vector<Slot> Slots;
+  std::vector<uint32_t> Worklist;
+  /// What the marks so far have told.
+  State Marked;
+};
+
+} // namespace dagsel
