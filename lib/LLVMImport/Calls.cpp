@@ -38,6 +38,10 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
     return refuse("the operand bundle '" +
                   Call.getOperandBundleAt(0).getTagName() + "'");
 
+  if (Callee && Symbols.isKnownLibraryFunction(*Callee))
+    if (SDValue Result = buildLibraryCall(Call, *Callee, VT))
+      return Result;
+
   // An attribute counts whether the call has it or the callee does.
   const CallAttributes &Own = Attributes.getForCall(Call.getAttributes());
   const CallAttributes &Declared =

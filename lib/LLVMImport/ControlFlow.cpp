@@ -11,9 +11,6 @@ using llvm::Instruction;
 
 namespace dagsel {
 
-/// Without a profile, an edge is this much likelier than one to a cold block.
-constexpr uint32_t WarmWeight = 2048;
-
 void FunctionImporter::createBlock(const BasicBlock &Block) {
   ParamTypes.clear();
   auto FirstOther = Block.begin();

@@ -35,6 +35,9 @@ public:
 private:
   using Values = llvm::ArrayRef<SDValue>;
 
+  /// Without a profile, an edge is this much likelier than one to a cold block.
+  static constexpr uint32_t WarmWeight = 2048;
+
   struct BlockState {
     /// None until an edge leads here.
     BlockId Id = BlockId::None;
@@ -136,6 +139,13 @@ private:
                                  const llvm::BasicBlock &From);
   bool isCold(const llvm::BasicBlock &Block);
   bool readProfile(const llvm::Instruction &I);
+
+  // LibraryCalls.cpp. These return no value if the call is to stay a call.
+  SDValue buildLibraryCall(const llvm::CallBase &Call,
+                           const llvm::Function &Callee, MVT VT);
+  SDValue buildByteComparison(const llvm::CallBase &Call, MVT VT);
+  SDValue buildSquareRoot(const llvm::CallBase &Call,
+                          const llvm::Function &Callee, MVT VT);
 
   // Calls.cpp
   /// Appends an entry for each member of a parameter or result.

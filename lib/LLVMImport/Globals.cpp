@@ -221,6 +221,10 @@ llvm::Error Globals::declareAll() {
     return llvm::createStringError("only the small code model is supported");
   M.SourceName = IR.getSourceFileName();
 
+  for (const char *Name : {"bcmp", "sqrt", "sqrtf"})
+    if (const llvm::Function *F = IR.getFunction(Name); F && F->isDeclaration())
+      LibraryFunctions.push_back(F);
+
   Symbols.reserve(IR.getValueSymbolTable().size());
   std::vector<const GlobalValue *> Renamed;
   for (const GlobalValue &GV : IR.global_values()) {

@@ -36,6 +36,10 @@ public:
   SymbolId getSymbolForCode(const llvm::GlobalValue &GV) const {
     return Symbols.lookup(&GV).ForCode;
   }
+  /// Whether it is one that LibraryCalls.cpp can do without.
+  bool isKnownLibraryFunction(const llvm::Function &F) const {
+    return llvm::is_contained(LibraryFunctions, &F);
+  }
   /// The symbol that stands for the address of a block.
   SymbolId getLabel(const llvm::BasicBlock &Block);
 
@@ -86,6 +90,7 @@ private:
   llvm::DenseMap<const llvm::GlobalValue *, Names> Symbols;
   llvm::DenseMap<const llvm::BasicBlock *, SymbolId> Labels;
   std::vector<SymbolId> Functions;
+  llvm::SmallVector<const llvm::Function *, 3> LibraryFunctions;
   /// By symbol.
   std::vector<const llvm::Function *> Bodies;
   /// The global that is being read, and the first refusal.
