@@ -171,7 +171,10 @@ static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
     return atMost(Bits);
   case ISD::CTLZ_ZERO_UNDEF:
   case ISD::CTTZ_ZERO_UNDEF:
-    return atMost(Bits - 1);
+    // For zero a machine may give anything. Were it trusted, that would spill
+    // into the next lane where lanes are packed without a mask.
+    return isKnownNeverZero(DAG, N.Ops[0], Depth + 1) ? atMost(Bits - 1)
+                                                      : KnownWord();
   case ISD::TRUNCATE:
   case ISD::ANY_EXTEND:
   case ISD::BUILD_PAIR:
