@@ -30,6 +30,9 @@ llvm::Error countNodes(const Request &R, llvm::raw_ostream &OS);
 /// Goes as far as the last stage of the request. An empty name is every node.
 llvm::Error explain(const Request &R, llvm::StringRef Node,
                     llvm::raw_ostream &OS);
+/// `Arguments` has a value for each parameter, with commas between.
+llvm::Error evaluate(const Request &R, llvm::StringRef Arguments,
+                     llvm::raw_ostream &OS);
 /// One instruction, or else the matcher table.
 llvm::Error describeTarget(const CompilerOptions &Options,
                            std::optional<llvm::StringRef> Instruction,

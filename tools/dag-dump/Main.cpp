@@ -69,6 +69,10 @@ cl::opt<std::string> Explain(
         "Tell which folds fired, and why each pattern did or did not match"),
     cl::cat(Reports));
 cl::opt<std::string>
+    Eval("eval", cl::ValueOptional, cl::value_desc("arg,..."),
+         cl::desc("Run the function in the reference evaluator"),
+         cl::cat(Reports));
+cl::opt<std::string>
     Describe("describe", cl::value_desc("instruction"),
              cl::desc("Print a descriptor and its patterns; needs no input"),
              cl::cat(Reports));
@@ -171,6 +175,8 @@ Error runCommand(Format As, llvm::raw_ostream &OS) {
     return Failure;
   if (List)
     return list(R, OS);
+  if (Eval.getNumOccurrences())
+    return evaluate(R, Eval, OS);
   if (Stats)
     return countNodes(R, OS);
   if (Explain.getNumOccurrences())
@@ -181,7 +187,7 @@ Error runCommand(Format As, llvm::raw_ostream &OS) {
 Error checkCombination(Format As) {
   std::vector<StringRef> Given;
   for (const cl::Option *Each : std::initializer_list<const cl::Option *>{
-           &List, &Stats, &Explain, &Describe, &MatcherTable})
+           &List, &Stats, &Explain, &Eval, &Describe, &MatcherTable})
     if (Each->getNumOccurrences())
       Given.push_back(Each->ArgStr);
   if (!Given.empty() && As != Format::Text)
