@@ -1,5 +1,6 @@
 #include "dagsel/Compiler/Compiler.h"
 
+#include "Compiler/FailureSource.h"
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
 #include "dagsel/Compiler/Target.h"
@@ -370,8 +371,8 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
 
   if (std::vector<FunctionBuilder> Builders = makeBuilders(Source, Options);
       !Builders.empty() && C.getWriter()) {
-    if (Error Failure = compileOnThreads(M, Source.functions(), Builders,
-                                         Options, *C.getWriter()))
+    if (Error Failure =
+            compileOnThreads(M, Source, Builders, Options, *C.getWriter()))
       return Failure;
     return C.finish();
   }
@@ -383,7 +384,7 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
             Import([&] { return Source.buildFunction(Function, C.getDAG()); }))
       return Failure;
     if (Error Failure = C.compileFunction())
-      return Failure;
+      return addFailureSource(std::move(Failure), Source, M, Function, Options);
   }
   return C.finish();
 }

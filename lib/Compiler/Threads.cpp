@@ -9,6 +9,7 @@
 
 #include "Compiler/Threads.h"
 
+#include "Compiler/FailureSource.h"
 #include "Compiler/Timing.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/Machine/MachineFunction.h"
@@ -31,7 +32,7 @@ public:
       : M(M), Functions(Functions), Options(Options), Writer(Writer),
         PutAside(Functions.size()), FirstFailed(Functions.size()) {}
 
-  Error run(llvm::ArrayRef<FunctionBuilder> Builders);
+  Error run(ModuleSource &Source, llvm::ArrayRef<FunctionBuilder> Builders);
 
 private:
   using Lock = std::unique_lock<std::mutex>;
@@ -181,7 +182,8 @@ void Team::work(Worker &Self, const FunctionBuilder &Build) {
   }
 }
 
-Error Team::run(llvm::ArrayRef<FunctionBuilder> Builders) {
+Error Team::run(ModuleSource &Source,
+                llvm::ArrayRef<FunctionBuilder> Builders) {
   M.shareBetweenThreads(
       [this](llvm::function_ref<void()> Change) { runAlone(Change); });
   std::vector<Worker> Workers(Builders.size());
@@ -198,13 +200,14 @@ Error Team::run(llvm::ArrayRef<FunctionBuilder> Builders) {
         (*Options.Times)[P] += Each.Times[P];
   if (FirstFailed == Functions.size())
     return Error::success();
-  return llvm::createStringError(Failure);
+  return addFailureSource(llvm::createStringError(Failure), Source, M,
+                          Functions[FirstFailed], Options);
 }
 
-Error compileOnThreads(Module &M, llvm::ArrayRef<SymbolId> Functions,
+Error compileOnThreads(Module &M, ModuleSource &Source,
                        llvm::ArrayRef<FunctionBuilder> Builders,
                        const CompilerOptions &Options, FileWriter &Writer) {
-  return Team(M, Functions, Options, Writer).run(Builders);
+  return Team(M, Source.functions(), Options, Writer).run(Source, Builders);
 }
 
 } // namespace dagsel

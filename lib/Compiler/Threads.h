@@ -7,7 +7,7 @@ namespace dagsel {
 
 /// Runs one thread for each builder, the caller's among them. `Writer` gets the
 /// same functions, symbols and first error as it would from a single thread.
-llvm::Error compileOnThreads(Module &M, llvm::ArrayRef<SymbolId> Functions,
+llvm::Error compileOnThreads(Module &M, ModuleSource &Source,
                              llvm::ArrayRef<FunctionBuilder> Builders,
                              const CompilerOptions &Options,
                              FileWriter &Writer);

@@ -20,6 +20,9 @@ std::string suggestNames(llvm::StringRef Wanted,
       Near.emplace_back(Limit + Name.size(), Name);
   }
   std::ranges::sort(Near);
+  // Those much further off than the best are no help.
+  while (!Near.empty() && Near[0].first <= 1 && Near.back().first > 1)
+    Near.pop_back();
   Near.resize(std::min(Near.size(), MaxSuggestions));
 
   std::string Text;

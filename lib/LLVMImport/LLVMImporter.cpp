@@ -126,6 +126,16 @@ std::vector<std::string> LLVMImporter::getWarnings() const {
   return Warnings;
 }
 
+std::string LLVMImporter::findSourceText(SymbolId Function, SelectionDAG &DAG,
+                                         const SDValue &Node) {
+  if (auto Listing = expectedToOptional(buildAndList(Function, DAG)))
+    for (const IRListing::Block &Block : Listing->Blocks)
+      for (const IRListing::Value &Each : Block.Instructions)
+        if (llvm::is_contained(Each.Nodes, Node))
+          return Each.Text;
+  return {};
+}
+
 Expected<IRListing> LLVMImporter::buildAndList(SymbolId Function,
                                                SelectionDAG &DAG) {
   return Self->Builders.front().Functions.buildAndList(Function, DAG);

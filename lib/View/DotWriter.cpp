@@ -16,7 +16,8 @@ using llvm::StringRef;
 
 constexpr size_t MaxPorts = 24, MaxPortLength = 32, MaxLineLength = 72;
 constexpr const char *ChainColor = "#2563eb", *ControlColor = "#b45309",
-                     *FaintColor = "#64748b", *GroupColor = "#15803d";
+                     *FaintColor = "#64748b", *GroupColor = "#15803d",
+                     *GroupFill = "#dcfce7";
 /// By Box::Role.
 constexpr const char *Fills[] = {"#ffffff", "#fef9c3", "#dbeafe", "#bfdbfe",
                                  "#fed7aa"};
@@ -76,6 +77,10 @@ private:
   /// The node and the port that a result leaves from.
   std::string getSource(uint32_t From, uint32_t Result) const;
   std::string getExitCells(const Block &B) const;
+  bool isInGroup(uint32_t Position, uint32_t Number) const {
+    return Position < V.Boxes.size() && V.Boxes[Position].Group == Number;
+  }
+  std::string getPatternCell(uint32_t Position) const;
   void writeTable(const std::string &Node, const std::string &Id,
                   const std::string &Rows, bool IsRoot = false);
   void writeHeader(uint32_t Position);
@@ -112,6 +117,19 @@ std::string DotWriter::getExitCells(const Block &B) const {
     Cells += cell(numbered("e", I), small(Text, ControlColor));
   }
   return Cells;
+}
+
+/// The label of a group goes in its root, where no edge can cross it.
+std::string DotWriter::getPatternCell(uint32_t Position) const {
+  uint32_t Number = V.Boxes[Position].Group;
+  if (Number == None || isInGroup(Position + 1, Number))
+    return {};
+  const Group &G = V.Groups[Number];
+  return cell("pattern",
+              "<font color=\"white\"><b>" +
+                  escape(G.Items.empty() ? "no code" : G.Name, 40) +
+                  "</b></font><br/>" + small(escape(G.Location), GroupFill),
+              " bgcolor=\"" + std::string(GroupColor) + '"');
 }
 
 void DotWriter::writeTable(const std::string &Node, const std::string &Id,
@@ -173,20 +191,15 @@ void DotWriter::writeBox(uint32_t Position) {
             StringRef(B.Operation).drop_front(Opcode.size() + 1).drop_back()));
   std::string Fill = " bgcolor=\"" + std::string(Fills[B.Is]) + '"';
   writeTable(numbered("n", Position), numbered("box", Position),
-             row(Inputs) + row(cell("op", Title, Fill)) + row(Outputs),
+             row(Inputs) + row(cell("op", Title, Fill)) +
+                 row(getPatternCell(Position)) + row(Outputs),
              B.Is == Box::Terminator);
 }
 
 void DotWriter::openGroup(uint32_t Position) {
-  const Group &G = V.Groups[Position];
   OS << "    subgraph cluster_g" << Position << " { id=\"group" << Position
-     << "\"; color=\"" << GroupColor
-     << "\"; fillcolor=\"#dcfce7\"; margin=6; labelloc=b; label=<";
-  for (uint32_t Made : llvm::ArrayRef(G.Items).take_front(MaxPorts))
-    OS << small("<b>" + escape(V.getText(V.Items[Made]), 48) + "</b>")
-       << "<br align=\"left\"/>";
-  OS << small(G.Location.empty() ? "built in" : escape(G.Location), GroupColor)
-     << "<br align=\"left\"/>>;\n";
+     << "\"; color=\"" << GroupColor << "\"; fillcolor=\"" << GroupFill
+     << "\"; margin=7;\n";
 }
 
 void DotWriter::writeEdgesTo(uint32_t Position) {
@@ -219,7 +232,11 @@ void DotWriter::writeCluster(uint32_t Position) {
   Nodes = Nodes.drop_while(
       [&](uint32_t Number) { return V.Boxes[Number].Is == Box::Param; });
   for (uint32_t Number : Nodes) {
-    if (uint32_t Wanted = V.Boxes[Number].Group; Wanted != Open) {
+    uint32_t Wanted = V.Boxes[Number].Group;
+    // A pattern of one node needs no frame.
+    if (Wanted != Open && !isInGroup(Number + 1, Wanted))
+      Wanted = None;
+    if (Wanted != Open) {
       OS << (Open != None ? "    }\n" : "");
       if (Wanted != None)
         openGroup(Wanted);
@@ -273,7 +290,9 @@ void DotWriter::writeExits(uint32_t Position) {
     if (Each.Block > Position)
       OS << "  " << Tail << ":s -> " << Head << ":n [";
     else
-      OS << "  " << Head << ":w -> " << Tail << ":s [dir=back, weight=0, ";
+      OS << "  " << (I == 0 ? Head + ":w" : numbered("b", Each.Block) + ":e")
+         << " -> " << Tail << (I == 0 ? ":w" : ":e")
+         << " [dir=back, weight=0, ";
     OS << "color=\"" << ControlColor << "\", penwidth=2"
        << (HasPorts ? "" : ", style=dotted") << "];\n";
   }

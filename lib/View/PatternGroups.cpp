@@ -44,7 +44,9 @@ private:
   std::vector<uint32_t> GroupOfItem, MainBox;
   /// By group and id of a value: the box that gives it to that group. After
   /// the groups, each block has a number for its boxes that are in none.
-  llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> NearBox;
+  /// A constant has one for each use.
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, std::vector<uint32_t>>
+      NearBoxes;
 };
 
 void GroupBuilder::describeGroups() {
@@ -61,6 +63,7 @@ void GroupBuilder::describeGroups() {
     Added.Location = Match.Location;
     Added.Pattern = Match.Source.str() + " -> " + Match.Result.str();
     Added.Root = getItem(Each.Root);
+    Added.IsFromFastTable = Each.IsFromFastTable;
     if (Added.Root == None) {
       llvm::raw_string_ostream OS(Added.Subject);
       TextWriter(OS, DAG).writeOperand(Each.Root);
@@ -161,7 +164,7 @@ void GroupBuilder::addBoxes() {
     std::ranges::sort(Covered);
     for (SDValue V : Covered) {
       uint32_t Position = Made.Boxes.size();
-      if (!NearBox.try_emplace({G, V.Id}, Position).second)
+      if (!NearBoxes.try_emplace({G, V.Id}, 1, Position).second)
         continue;
       Box &Added = Made.Boxes.emplace_back(
           getItem(V) == None ? makeLeafBox(V) : Graph.Boxes[getItem(V)]);
@@ -173,8 +176,10 @@ void GroupBuilder::addBoxes() {
         MainBox[Added.Item] = Position;
     }
     if (servesOneUser(G))
-      NearBox[{UserOf[G] == None ? Made.Groups.size() + BlockOf[G] : UserOf[G],
-               Trace.Roots[G].Root.Id}] = Made.Boxes.size() - 1;
+      NearBoxes[{UserOf[G] == None ? Made.Groups.size() + BlockOf[G]
+                                   : UserOf[G],
+                 Trace.Roots[G].Root.Id}]
+          .push_back(Made.Boxes.size() - 1);
   };
   for (const Box &Each : Graph.Boxes) {
     if (Each.Is == Box::Terminator)
@@ -193,9 +198,16 @@ void GroupBuilder::connectBoxes() {
   for (Box &Each : Made.Boxes) {
     uint32_t G =
         Each.Group == None ? Made.Groups.size() + Each.Block : Each.Group;
-    for (Port &Op : Each.Operands)
-      Op.Box = NearBox.lookup_or({G, Op.Value},
-                                 Op.Box == None ? None : MainBox[Op.Box]);
+    for (Port &Op : llvm::reverse(Each.Operands)) {
+      auto Near = NearBoxes.find({G, Op.Value});
+      if (Near == NearBoxes.end()) {
+        Op.Box = Op.Box == None ? None : MainBox[Op.Box];
+        continue;
+      }
+      Op.Box = Near->second.back();
+      if (Near->second.size() > 1)
+        Near->second.pop_back();
+    }
     for (uint32_t &Chain : Each.Chains)
       Chain = MainBox[Chain];
     llvm::erase(Each.Chains, None);

@@ -1,5 +1,6 @@
 #include "View/Recorder.h"
 
+#include "Compiler/FailureSource.h"
 #include "Inspect/NearestNames.h"
 #include "View/PatternGroups.h"
 #include "dagsel/Compiler/Target.h"
@@ -38,7 +39,7 @@ Expected<std::unique_ptr<Recorder>> Recorder::open(llvm::MemoryBufferRef Input,
     return Failure;
 
   Self->M.TargetTriple = Self->Source->getTargetTriple();
-  Self->ShowsDead = !Options.FoldWhileBuilding;
+  Self->Settings = Options;
   Options.Output = FileType::None;
   Options.Observer = Self.get();
   if (Error Failure = Compiler::create(Self->M, Options, llvm::nulls())
@@ -123,7 +124,7 @@ Expected<Function> Recorder::record(SymbolId Id, llvm::ArrayRef<Kind> Stages,
   if (Error Failure = build(Id))
     return Failure;
   if (Error Failure = Pipeline->compileFunction())
-    return Failure;
+    return addFailureSource(std::move(Failure), *Source, M, Id, Settings);
   return std::move(Current);
 }
 
@@ -166,7 +167,7 @@ void Recorder::observe(Stage S, const SelectionDAG &DAG, const Subtarget &) {
   Kind K = toKind(S);
   TextOptions Options{.SymbolNumbers = getSymbolNumbers(),
                       .Stage = KindNames[K],
-                      .ShowDead = ShowsDead && K == Built};
+                      .ShowDead = !Settings.FoldWhileBuilding && K == Built};
   if (Reader && !LastSweep) {
     Options.Names = &Reader->getNames();
     if (K == Built && !Reader->getStage().empty())

@@ -70,7 +70,7 @@ private:
   std::unique_ptr<Compiler> Pipeline;
   std::optional<SymbolSelection> Selection;
   std::optional<FoldLog> Folds;
-  bool ShowsDead = false;
+  CompilerOptions Settings;
 
   // The function that is on its way.
   std::array<bool, KindNames.size()> Wanted{};

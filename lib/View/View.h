@@ -93,6 +93,7 @@ struct Group {
   /// The root as text, and the item of the combined graph that it serves.
   std::string Subject;
   uint32_t Root = None;
+  bool IsFromFastTable = false;
   /// The patterns that were tried, each with the check that it failed.
   std::vector<std::string> Attempts;
   std::vector<uint32_t> Items;

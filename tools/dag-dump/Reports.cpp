@@ -69,6 +69,7 @@ struct Statistics {
   void add(const view::Function &F, view::Kind K);
 
   Tally Nodes, Shared, Folds, Patterns;
+  size_t NumRoots = 0, NumFastRoots = 0;
 };
 
 void Statistics::add(const view::Function &F, view::Kind K) {
@@ -88,6 +89,9 @@ void Statistics::add(const view::Function &F, view::Kind K) {
     Shared.add(Opcode);
   for (const view::Fold &Each : V.Folds)
     Folds.add(Each.Rule);
+  NumRoots += V.Groups.size();
+  NumFastRoots +=
+      std::ranges::count(V.Groups, true, &view::Group::IsFromFastTable);
   for (const view::Group &Each : V.Groups)
     Patterns.add(Each.Name + " (" + Each.Location + ")");
 }
@@ -115,6 +119,9 @@ Error countNodes(const Request &R, llvm::raw_ostream &OS) {
     }
     if (K == view::Selected)
       Counted.Patterns.print(OS, Name + " patterns");
+    if (Counted.NumFastRoots != 0)
+      OS << llvm::format("selected by the fast table: %.1f%%\n",
+                         100.0 * Counted.NumFastRoots / Counted.NumRoots);
   }
   return Error::success();
 }

@@ -9,6 +9,7 @@
 namespace dagsel {
 
 class Module;
+struct SDValue;
 class SelectionDAG;
 class TargetLowering;
 
@@ -32,6 +33,13 @@ public:
   /// Makes an equal of buildFunction that may run at the same time as others
   /// from here, or returns none. It changes the Module only by Module::change.
   virtual FunctionBuilder makeConcurrentBuilder() { return nullptr; }
+  /// For a message: the part of the input that a node of the built function is
+  /// made from, if that is known. It may build the function in `DAG` again.
+  virtual std::string findSourceText(SymbolId /*Function*/,
+                                     SelectionDAG & /*DAG*/,
+                                     const SDValue & /*Node*/) {
+    return {};
+  }
   /// What the input has that the output will lack, such as debug info. The list
   /// is complete once all functions are built.
   virtual std::vector<std::string> getWarnings() const { return {}; }

@@ -29,6 +29,8 @@ public:
   llvm::ArrayRef<SymbolId> functions() const override;
   /// The result has passed the verifier.
   llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override;
+  std::string findSourceText(SymbolId Function, SelectionDAG &DAG,
+                             const SDValue &Node) override;
 
   /// What the file calls the nodes and blocks of the function built last.
   const GraphNames &getNames() const;

@@ -31,6 +31,8 @@ public:
                              bool IsPIC) override;
   llvm::ArrayRef<SymbolId> functions() const override;
   llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override;
+  std::string findSourceText(SymbolId Function, SelectionDAG &DAG,
+                             const SDValue &Node) override;
   FunctionBuilder makeConcurrentBuilder() override;
   std::vector<std::string> getWarnings() const override;
 

@@ -293,6 +293,13 @@ llvm::Error DAGReader::buildFunction(SymbolId Function, SelectionDAG &DAG) {
   return Self->Parser->parse(Self->Bodies.at(index(Function)), DAG);
 }
 
+std::string DAGReader::findSourceText(SymbolId Function, SelectionDAG &DAG,
+                                      const SDValue &Node) {
+  if (errorToBool(buildFunction(Function, DAG)))
+    return {};
+  return Self->Tokens.getLine(Self->Parser->getLocation(Node));
+}
+
 const GraphNames &DAGReader::getNames() const {
   return Self->Parser->getNames();
 }

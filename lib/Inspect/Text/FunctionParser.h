@@ -16,6 +16,7 @@ public:
   /// `Name` is the symbol after the word `function`.
   llvm::Error parse(const Token &Name, SelectionDAG &Into);
   const GraphNames &getNames() const { return Names; }
+  const Token &getLocation(SDValue V) const { return Locations[V.Id]; }
   llvm::StringRef getStage() const { return Stage; }
   /// A copy that lasts as long as the parser.
   llvm::StringRef save(llvm::StringRef Text) { return Strings.save(Text); }

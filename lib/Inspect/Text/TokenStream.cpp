@@ -273,6 +273,15 @@ APInt TokenStream::readLiteral(MVT VT) {
   return Bits.value_or(APInt::getZero(VT.getSizeInBits()));
 }
 
+std::string TokenStream::getLine(const Token &At) const {
+  llvm::SMDiagnostic Place =
+      Sources.GetMessage(llvm::SMLoc::getFromPointer(At.Text.data()),
+                         llvm::SourceMgr::DK_Note, "");
+  return ("line " + Twine(Place.getLineNo()) + ", " +
+          Place.getLineContents().trim())
+      .str();
+}
+
 void TokenStream::fail(const Token &At, const Twine &Message) {
   if (hasFailed())
     return;

@@ -68,6 +68,8 @@ public:
   /// The text of a string, or the name of a symbol.
   std::string unquote(const Token &Quoted);
 
+  /// The number and the text of the token's line.
+  std::string getLine(const Token &At) const;
   void fail(const Token &At, const llvm::Twine &Message);
   /// "expected `What`, not ..." at the next token.
   void failExpected(const llvm::Twine &What);

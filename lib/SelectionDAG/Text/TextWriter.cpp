@@ -102,7 +102,9 @@ StringRef findOpcodeName(ISD::NodeType Opc, const TargetLowering *TLI) {
       IsEffect ? Tables.EffectNodeNames : Tables.NodeNames;
   size_t Position =
       Opc - (IsEffect ? ISD::FirstTargetEffectOpcode : ISD::FirstTargetOpcode);
-  return Position < Names.size() ? Names[Position] : "";
+  StringRef Name = Position < Names.size() ? Names[Position] : "";
+  // It has the spelling of C++, with a namespace.
+  return Name.substr(Name.rfind(':') + 1);
 }
 
 void TextWriter::writeName(SDValue V) {

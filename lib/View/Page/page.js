@@ -155,10 +155,10 @@ class Column {
     this.root.append(this.viewport.root);
     const shapesById = new Map();
     for (const shape of this.viewport.svg.querySelectorAll("g[id]")) shapesById.set(shape.id, shape);
-    const bind = (shape, ids, isLit = true) => {
+    const bind = (shape, ids) => {
       if (!shape) return;
       shape.classList.add("target");
-      for (const id of isLit ? ids : []) append(this.shapes, id, shape);
+      for (const id of ids) append(this.shapes, id, shape);
       shape.addEventListener("click", (event) => {
         event.preventDefault();
         if (!this.viewport.wasDragged) choose(this, ids);
@@ -168,7 +168,7 @@ class Column {
     for (const node of this.stage.nodes) {
       // A parameter is a link within the header of its block.
       const shape = shapesById.get(`box${node.id}`) ?? shapesById.get(`a_box${node.id}`);
-      if (node.group !== undefined) bind(shape, this.stage.groups[node.group].items, false);
+      if (node.group !== undefined) bind(shape, this.stage.groups[node.group].items);
       else if (this.stage.stage !== "selected") bind(shape, [node.item]);
       else bind(shape, this.stage.items.filter((item) => item.origins.includes(node.item)).map((item) => item.id));
     }

@@ -1,0 +1,18 @@
+; Names stay text in every format.
+; RUN: %python %root/bench/round_trip.py --dag-dump dag-dump %s
+; RUN: dag-dump %s --format=svg | %python -c "import sys, xml.etree.ElementTree as T; print(*T.parse(sys.stdin).getroot().itertext())" | FileCheck %s --check-prefix=SVG
+; RUN: dag-dump %s --format=json --stage=all | %python -c "import json, sys; print(json.load(sys.stdin)['functions'][0]['name'])" | FileCheck %s
+; RUN: dag-dump %s -o %t.html && %python %S/Inputs/browse.py names %t.html | FileCheck %s
+
+; CHECK: </script><img src=x onerror=alert(1)> "}{| \N &amp; ]]> é
+; SVG: </script><img src=x onerror=alert(1)> "}{| \N &amp; ]]> é
+; SVG: @"\E9\22<b>\0A"
+
+@"\E9\22<b>\0A" = global i32 0
+
+define i32 @"</script><img src=x onerror=alert(1)> \22}{| \5CN &amp; ]]> é"(i32 %"<!--") {
+"<i>":
+  %"{{data}}" = load i32, ptr @"\E9\22<b>\0A"
+  %sum = add i32 %"{{data}}", %"<!--"
+  ret i32 %sum
+}
