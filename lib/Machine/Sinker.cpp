@@ -13,7 +13,7 @@ namespace dagsel {
 /// How far to back away from a point where the flags are live.
 static constexpr unsigned MaxRetreat = 8;
 /// Two operands live longer in place of one result only to run this much less.
-static constexpr float ColdRatio = 0.7F;
+static constexpr float ColderRatio = 0.7F;
 
 void Sinker::addUse(uint32_t Value, uint32_t Block, uint32_t At) {
   Uses &U = Values[Value];
@@ -61,7 +61,7 @@ uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
                   Flow->contains(Flow->getLoopOf(Home), Block);
   if (MayLeave && Source == Several)
     MayLeave =
-        Flow->getFrequency(Home) < Flow->getFrequency(Block) * ColdRatio &&
+        Flow->getFrequency(Home) < Flow->getFrequency(Block) * ColderRatio &&
         Flow->predecessors(Home).size() == 1 &&
         Flow->predecessors(Home).front().Block == Block;
   else if (MayLeave)
