@@ -199,6 +199,42 @@ struct Allocation {
   }
 };
 
+inline void setLocation(MachineOperand &Op, Location Place) {
+  Op.Role =
+      Place.isReg() ? MachineOperand::Physical : MachineOperand::FrameIndex;
+  Op.Value = Place.getIndex();
+  Op.FixedReg = 0;
+}
+
+inline uint32_t addSpillSlot(MachineFunction &MF, uint8_t Log2Size) {
+  MF.Frame.push_back({.Size = uint64_t{1} << Log2Size,
+                      .Log2Align = Log2Size,
+                      .Role = FrameObject::Spill});
+  return MF.Frame.size() - 1;
+}
+
+/// Whether the instruction gives the same value anywhere, and does no more.
+inline bool makesConstant(const MachineFunction &MF, const MachineInstr &MI,
+                          const InstrDesc &Desc) {
+  if (!Desc.isReMaterializable() || Desc.ImplicitDefs || Desc.ImplicitUses)
+    return false;
+  llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
+  return Ops[0].isVirtual() && !Ops[0].FixedReg &&
+         std::ranges::none_of(Ops.drop_front(), [](MachineOperand Op) {
+           return Op.isVirtual() || Op.isPhysical();
+         });
+}
+
+/// The class that a virtual operand must be in.
+inline RegClassId getOperandClass(const MachineFunction &MF,
+                                  const MachineInstr &MI, const InstrDesc &Desc,
+                                  unsigned OperandNo) {
+  return OperandNo < Desc.NumOperands &&
+                 MI.Opcode >= TargetOpcode::FirstTargetOpcode
+             ? Desc.OperandList[OperandNo].RegClass
+             : MF.VirtRegClasses[MF.operands(MI)[OperandNo].Value];
+}
+
 /// The def that operand `OperandNo` is tied to, or -1.
 inline int getTiedDef(const MachineInstr &MI, const InstrDesc &Desc,
                       unsigned OperandNo) {

@@ -257,17 +257,12 @@ void Coalescer::collectUses(const MachineInstr &MI, uint32_t Slot, float Cost) {
   const MachineFunction &MF = *State.MF;
   const InstrDesc &Desc = MF.getDesc(MI);
   llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
-  auto GetClass = [&](unsigned No) {
-    return No < Desc.NumOperands && MI.Opcode >= TargetOpcode::FirstTargetOpcode
-               ? Desc.OperandList[No].RegClass
-               : MF.VirtRegClasses[Ops[No].Value];
-  };
   auto AddOperand = [&](unsigned No, unsigned FoldedNo, uint32_t From,
                         uint8_t Length) {
     bool Folds = FoldedNo == Desc.MemoryOperand && canFold(MI, FoldedNo);
     addUse(Ops[No].Value, {From, Folds ? Cost * FoldedCost : Cost, Length,
                            Folds ? Use::Foldable : Use::Required, Ops[No].IsDef,
-                           GetClass(No), 0});
+                           getOperandClass(MF, MI, Desc, No), 0});
   };
 
   // The uses come first, to keep each web's list in the order of the slots.

@@ -97,10 +97,10 @@ void Liveness::scanBlock(uint32_t Id, uint32_t &Slot) {
   uint32_t Exit = None, Kept = Block.FirstInstr;
   for (MachineInstr MI : MF.instrs(Block)) {
     const InstrDesc &Desc = MF.getDesc(MI);
-    if ((Desc.isReMaterializable() ||
-         MI.Opcode == TargetOpcode::IMPLICIT_DEF) &&
-        takeConstant(MI, Desc))
+    if (makesConstant(MF, MI, Desc)) {
+      takeConstant(MI);
       continue;
+    }
     if (Desc.isTerminator() && Exit == None)
       Exit = Slot;
     MF.Instrs[Kept] = MI;
@@ -209,19 +209,13 @@ static bool makeSameValue(const MachineFunction &MF, const MachineInstr &A,
                             });
 }
 
-bool Liveness::takeConstant(const MachineInstr &MI, const InstrDesc &Desc) {
+void Liveness::takeConstant(const MachineInstr &MI) {
   const MachineFunction &MF = *State.MF;
   llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
-  if (Desc.ImplicitDefs || Desc.ImplicitUses || !Ops[0].isVirtual() ||
-      Ops[0].FixedReg)
-    return false;
   constexpr uint64_t Multiplier = 0x9E3779B97F4A7C15;
   uint64_t Hash = MI.Opcode * Multiplier;
-  for (MachineOperand Op : Ops.drop_front()) {
-    if (Op.isVirtual() || Op.isPhysical())
-      return false;
+  for (MachineOperand Op : Ops.drop_front())
     Hash = (std::rotl(Hash, 29) + getContents(MF, Op) + Op.Role) * Multiplier;
-  }
 
   // Giving up after a few probes costs only some sharing.
   constexpr unsigned MaxProbes = 8;
@@ -235,13 +229,12 @@ bool Liveness::takeConstant(const MachineInstr &MI, const InstrDesc &Desc) {
     if (Sharings[*Entry].Class == Class &&
         makeSameValue(MF, MI, State.Constants[*Entry])) {
       Found = *Entry;
-      return true;
+      return;
     }
   }
   Found = *Entry = State.Constants.size();
   State.Constants.push_back(MI);
   Sharings.push_back({Class});
-  return true;
 }
 
 /// The outermost nearby loop that is entered less often than `Block` runs.

@@ -28,7 +28,7 @@ private:
   void addUse(uint32_t ValueId, uint32_t End);
   void addDef(uint32_t ValueId, uint32_t Start, uint32_t ReadyGap);
 
-  bool takeConstant(const MachineInstr &MI, const InstrDesc &Desc);
+  void takeConstant(const MachineInstr &MI);
   uint32_t shareConstant(uint32_t ValueId, uint32_t Slot);
   uint32_t findHoistingLoop(uint32_t Block) const;
 

@@ -14,12 +14,6 @@ namespace dagsel::regalloc {
 
 static constexpr unsigned NumUnitCells = 64;
 
-void ParallelMove::addPending(Move M) {
-  if (!M.From.isConstant() ||
-      State.Constants[M.From.getIndex()].Opcode != TargetOpcode::IMPLICIT_DEF)
-    Moves.push_back(M);
-}
-
 template <typename Visitor>
 void ParallelMove::forEachCell(Location Place, Visitor Visit) {
   if (Place.isSlot())
@@ -48,10 +42,7 @@ Location ParallelMove::takeTemporarySlot() {
     MachineFunction &MF = *State.MF;
     unsigned Size =
         std::ranges::max(MF.Tables->RegClasses, {}, &RegClassDesc::Size).Size;
-    TemporarySlots.push_back(MF.Frame.size());
-    MF.Frame.push_back({.Size = Size,
-                        .Log2Align = static_cast<uint8_t>(llvm::Log2_32(Size)),
-                        .Role = FrameObject::Spill});
+    TemporarySlots.push_back(addSpillSlot(MF, llvm::Log2_32_Ceil(Size)));
     Cells.resize(std::max(Cells.size(), NumUnitCells + MF.Frame.size()));
   }
   return Location::slot(TemporarySlots[NumTemporariesInUse++]);

@@ -15,8 +15,13 @@ public:
 
   /// No two moves may write the same place.
   void add(Move M) {
-    if (M.To != M.From)
-      addPending(M);
+    if (isNeeded(M))
+      Moves.push_back(M);
+  }
+  /// Appends one move at once. One of its ends must be a register.
+  void emitAlone(Move M) {
+    if (isNeeded(M))
+      emitDirect(M);
   }
   llvm::ArrayRef<Move> moves() const { return Moves; }
   void clear() { Moves.clear(); }
@@ -30,7 +35,11 @@ private:
     uint32_t NumReaders = 0, Writer = None;
   };
 
-  void addPending(Move M);
+  bool isNeeded(Move M) const {
+    return M.From.isConstant() ? State.Constants[M.From.getIndex()].Opcode !=
+                                     TargetOpcode::IMPLICIT_DEF
+                               : M.To != M.From;
+  }
   template <typename Visitor> void forEachCell(Location Place, Visitor Visit);
   bool isReady(const Move &M);
   void release(Location Source);

@@ -5,6 +5,7 @@
 #include "Machine/RegAlloc/Assigner.h"
 #include "Machine/RegAlloc/Coalescer.h"
 #include "Machine/RegAlloc/Liveness.h"
+#include "Machine/RegAlloc/OnePassAllocator.h"
 #include "Machine/RegAlloc/Rewriter.h"
 
 namespace dagsel::regalloc {
@@ -20,21 +21,28 @@ public:
     State.ReservedUnits = TII.getReservedUnits(MF);
     State.CompactUnits = TII.getCompactUnits();
     State.UntouchedUnits = TII.getCalleeSavedUnits();
-    Lives.run();
-    Webs.run();
-    if (!Registers.run())
+    if (!(MF.IsOptimized ? optimize(Usage) : Quick.run(Usage.LiveOuts)))
       return false;
-    Code.run(Usage.LiveOuts);
     Usage.SavedUnits = TII.getCalleeSavedUnits() & ~State.UntouchedUnits;
     return true;
   }
 
 private:
+  bool optimize(RegisterUsage &Usage) {
+    Lives.run();
+    Webs.run();
+    if (!Registers.run())
+      return false;
+    Code.run(Usage.LiveOuts);
+    return true;
+  }
+
   Allocation State;
   Liveness Lives{State};
   Coalescer Webs{State};
   Assigner Registers{State};
   Rewriter Code{State};
+  OnePassAllocator Quick{State};
 };
 
 } // namespace dagsel::regalloc

@@ -13,6 +13,7 @@ void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
   MachineFunction &MF = *State.MF;
   Spills.run();
   Pending.reset();
+  Edges.reset();
   EdgesToSplit.clear();
   std::swap(OldInstrs, MF.Instrs);
   MF.Instrs.clear();
@@ -25,14 +26,13 @@ void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
     for (const MachineEdge &Edge : MF.edges(MF.Blocks[Id]))
       LiveOuts[Id] |= State.Busy.at(State.BlockStarts[Edge.Target]);
   }
-  Switches.clear();
-  for (const MachineJumpTable &Table : MF.JumpTables)
-    Switches.push_back(Table.Block);
-  std::ranges::sort(Switches);
   for (FlowGraph::Predecessor Edge : EdgesToSplit) {
     LiveOuts.push_back(
         State.Busy.at(State.BlockStarts[MF.Edges[Edge.Edge].Target]));
-    splitEdge(Edge);
+    uint32_t First = MF.Instrs.size();
+    addEdgeMoves(Edge);
+    emitEdge(Edge);
+    Edges.split(Edge, First);
   }
   for (MachineBlock &Block : MF.Blocks)
     Block.NumParams = 0;
@@ -66,13 +66,6 @@ void Rewriter::rewriteBlock(uint32_t Id) {
     emitExits(Id, false);
   }
   Block.NumInstrs = MF.Instrs.size() - Block.FirstInstr;
-}
-
-static void setLocation(MachineOperand &Op, Location Place) {
-  Op.Role =
-      Place.isReg() ? MachineOperand::Physical : MachineOperand::FrameIndex;
-  Op.Value = Place.getIndex();
-  Op.FixedReg = 0;
 }
 
 /// Adds the moves that fixed and tied uses need. Leaves the fixed defs, and
@@ -190,25 +183,6 @@ void Rewriter::emitExits(uint32_t Id, bool HasTerminator) {
       EdgesToSplit.push_back({Id, E});
     }
   }
-}
-
-void Rewriter::splitEdge(FlowGraph::Predecessor From) {
-  MachineFunction &MF = *State.MF;
-  MachineBlock New;
-  New.FirstInstr = MF.Instrs.size();
-  addEdgeMoves(From);
-  emitEdge(From);
-  New.NumInstrs = MF.Instrs.size() - New.FirstInstr;
-  New.FirstEdge = MF.Edges.size();
-  New.NumEdges = 1;
-
-  uint32_t Target = std::exchange(MF.Edges[From.Edge].Target, MF.Blocks.size());
-  MF.Edges.push_back({.Target = Target});
-  if (MF.getDesc(MF.instrs(MF.Blocks[From.Block]).back()).isIndirectBranch() &&
-      !std::ranges::binary_search(Switches, From.Block))
-    New.Label = std::exchange(MF.Blocks[Target].Label, SymbolId::None);
-  MF.Blocks.push_back(New);
-  State.Flow->addBlockOnEdge(From.Block, From.Edge, Target);
 }
 
 } // namespace dagsel::regalloc

@@ -1,6 +1,7 @@
 // Writes the allocated function.
 #pragma once
 
+#include "Machine/RegAlloc/EdgeSplitter.h"
 #include "Machine/RegAlloc/ParallelMove.h"
 #include "Machine/RegAlloc/SpillCode.h"
 
@@ -9,7 +10,7 @@ namespace dagsel::regalloc {
 class Rewriter {
 public:
   explicit Rewriter(Allocation &State)
-      : State(State), Spills(State), Pending(State) {}
+      : State(State), Spills(State), Pending(State), Edges(State) {}
   /// Sets `LiveOuts` to the units that may be live after each block.
   void run(std::vector<RegUnitMask> &LiveOuts);
 
@@ -23,15 +24,13 @@ private:
   void emitEdge(FlowGraph::Predecessor Edge);
   bool tryEmitBeforeBranch(FlowGraph::Predecessor Edge, RegUnitMask &Taken);
   void emitExits(uint32_t Id, bool HasTerminator);
-  void splitEdge(FlowGraph::Predecessor Edge);
 
   Allocation &State;
   SpillCode Spills;
   ParallelMove Pending;
+  EdgeSplitter Edges;
   std::vector<MachineInstr> OldInstrs;
   std::vector<FlowGraph::Predecessor> EdgesToSplit;
-  /// The blocks that branch through a jump table, sorted.
-  std::vector<uint32_t> Switches;
 };
 
 } // namespace dagsel::regalloc

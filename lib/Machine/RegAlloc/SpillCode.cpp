@@ -49,16 +49,14 @@ void SpillCode::assignSlots() {
     Web &W = State.Webs[S.Id];
     uint8_t Log2Size = llvm::Log2_32_Ceil(State.getClass(W.Class).Size);
     std::vector<uint64_t> &Heap = Slots[Log2Size];
-    uint32_t Object = MF.Frame.size();
+    uint32_t Object = 0;
     if (!Heap.empty() && Heap.front() >> 32 <= S.Life.Start &&
         !MF.Info.CallsReturnsTwice) {
       std::ranges::pop_heap(Heap, std::greater{});
       Object = static_cast<uint32_t>(Heap.back());
       Heap.pop_back();
     } else {
-      MF.Frame.push_back({.Size = uint64_t{1} << Log2Size,
-                          .Log2Align = Log2Size,
-                          .Role = FrameObject::Spill});
+      Object = addSpillSlot(MF, Log2Size);
     }
     Heap.push_back(uint64_t{S.Life.End} << 32 | Object);
     std::ranges::push_heap(Heap, std::greater{});

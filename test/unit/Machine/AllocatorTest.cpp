@@ -103,13 +103,15 @@ std::vector<uint32_t> trace(const MachineFunction &MF, uint32_t Seed,
 } // namespace
 
 TEST_CASE("random functions keep their values and their paths") {
+  bool IsOptimized = GENERATE(false, true);
   MachinePasses Passes;
-  for (uint32_t Seed = 0; Seed != 3000; ++Seed) {
-    CAPTURE(Seed);
+  for (uint32_t Seed = 0; Seed != 1500; ++Seed) {
+    CAPTURE(IsOptimized, Seed);
     InstrInfo Target;
     Target.Reserved = Seed % 5 == 1 ? getUnits({R5}) : 0;
     Target.Compact = Seed % 3 == 1 ? ~getUnits({R4, R5}) : Target.Compact;
     MachineFunction MF = makeRandomFunction(Seed);
+    MF.IsOptimized = IsOptimized;
     REQUIRE(toString(Passes.allocateRegisters(MF, Target, true)) == "");
 
     std::vector<uint32_t> Before = trace(MF, Seed, false);

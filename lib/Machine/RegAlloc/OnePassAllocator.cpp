@@ -1,0 +1,428 @@
+// After a survey of the uses, one pass in the order of the code does it all.
+//
+// A stretch is code that is entered only at its top and makes no call. A value
+// that outlives its stretch gets a home, a callee-saved register if one is free
+// and a slot otherwise, and is put there as soon as it is made. The other
+// registers are scratch, and hold nothing where paths join. So no liveness need
+// be computed, and edges need moves only for their arguments.
+
+#include "Machine/RegAlloc/OnePassAllocator.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <bit>
+#include <utility>
+
+namespace dagsel::regalloc {
+
+/// Values from outside any loop leave this many homes for those inside one.
+static constexpr int HomesKeptForLoops = 2;
+/// A home that this many loops have kept is never released.
+static constexpr unsigned MaxDeferrals = 8;
+
+bool OnePassAllocator::continuesPrevious(uint32_t Id) const {
+  llvm::ArrayRef<FlowGraph::Predecessor> Preds = State.Flow->predecessors(Id);
+  return Preds.size() == 1 && Preds.front().Block + 1 == Id &&
+         State.MF->Blocks[Id].NumParams == 0;
+}
+
+void OnePassAllocator::survey() {
+  MachineFunction &MF = *State.MF;
+  RegUnitMask Fixed = 0;
+  uint32_t Stretch = 0;
+  auto AddUse = [&](uint32_t Id) {
+    Values[Id].LastUse = Position;
+    Values[Id].NeedsHome |= Values[Id].Link != Stretch;
+  };
+  for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
+    MachineBlock &Block = MF.Blocks[Id];
+    Stretch += !continuesPrevious(Id);
+    for (VirtReg Param : MF.params(Block))
+      Values[index(Param)].DefBlock = Id;
+    uint32_t Kept = Block.FirstInstr;
+    for (MachineInstr MI : MF.instrs(Block)) {
+      const InstrDesc &Desc = MF.getDesc(MI);
+      if (makesConstant(MF, MI, Desc)) {
+        Values[MF.operands(MI)[0].Value].Home =
+            Location::constant(State.Constants.size());
+        State.Constants.push_back(MI);
+        continue;
+      }
+      MF.Instrs[Kept++] = MI;
+      ++Position;
+      Fixed |= Desc.ImplicitDefs;
+      for (MachineOperand Op : MF.operands(MI)) {
+        if (!Op.isVirtual())
+          continue;
+        Value &V = Values[Op.Value];
+        if (Op.FixedReg) {
+          Fixed |= State.getUnits(Op.FixedReg);
+          V.Hint = Op.FixedReg;
+        }
+        if (Op.IsDef) {
+          V.Link = Stretch + Desc.isCall();
+          V.DefBlock = Id;
+        } else {
+          AddUse(Op.Value);
+        }
+      }
+      Stretch += Desc.isCall();
+    }
+    Block.NumInstrs = Kept - Block.FirstInstr;
+    ++Position;
+    for (const MachineEdge &Edge : MF.edges(Block)) {
+      if (Edge.Target <= Id)
+        Blocks[Edge.Target].LastLatch = Id;
+      for (VirtReg Arg : MF.args(Edge))
+        AddUse(index(Arg));
+    }
+  }
+  NotScratch = State.UntouchedUnits | State.ReservedUnits;
+  State.UntouchedUnits &= ~Fixed;
+  FreeHomes = State.UntouchedUnits & ~State.ReservedUnits;
+}
+
+Location OnePassAllocator::takeSlot(uint32_t Id) {
+  MachineFunction &MF = *State.MF;
+  uint8_t Log2Size =
+      llvm::Log2_32_Ceil(State.getClass(MF.VirtRegClasses[Id]).Size);
+  if (std::vector<uint32_t> &Free = FreeSlots[Log2Size]; !Free.empty()) {
+    uint32_t Object = Free.back();
+    Free.pop_back();
+    return Location::slot(Object);
+  }
+  return Location::slot(addSpillSlot(MF, Log2Size));
+}
+
+void OnePassAllocator::giveHome(uint32_t Id, bool IsInLoop) {
+  RegClassId Class = State.MF->VirtRegClasses[Id];
+  RegUnitMask Free = FreeHomes & State.getClass(Class).Units;
+  PhysReg Reg = 0;
+  if (IsInLoop || State.Flow->getNumLoops() == 1 ||
+      std::popcount(Free) > HomesKeptForLoops)
+    Reg = State.findRegister(Class, ~Free);
+  FreeHomes &= ~State.getUnits(Reg);
+  State.UntouchedUnits &= ~State.getUnits(Reg);
+  Values[Id].Home = Reg ? Location::reg(Reg) : takeSlot(Id);
+}
+
+/// For a value that no later code uses, though a loop may still come back.
+void OnePassAllocator::releaseHome(uint32_t Id) {
+  Value &V = Values[Id];
+  if (isKeptByLoop(V)) {
+    if (V.NumDeferrals++ != MaxDeferrals)
+      V.Link = std::exchange(
+          Blocks[Blocks[Headers.back()].LastLatch].FirstDeferred, Id);
+  } else if (V.Home.isReg()) {
+    FreeHomes |= State.getUnits(V.Home.getReg());
+  } else if (!State.MF->Info.CallsReturnsTwice) {
+    uint32_t Object = V.Home.getIndex();
+    FreeSlots[State.MF->Frame[Object].Log2Align].push_back(Object);
+  }
+}
+
+void OnePassAllocator::releaseIfDead(uint32_t Id) {
+  Value &V = Values[Id];
+  if (V.LastUse > Position)
+    return;
+  drop(Id);
+  V.LastUse = None;
+  if (V.Home != Location() && !V.Home.isConstant() && !V.HasHeir)
+    releaseHome(Id);
+}
+
+void OnePassAllocator::move(Location To, uint32_t Id) {
+  Pending.emitAlone({To, locate(Id), State.MF->VirtRegClasses[Id]});
+}
+
+void OnePassAllocator::hold(uint32_t Id, PhysReg Reg) {
+  Values[Id].Reg = Reg;
+  Occupied |= State.getUnits(Reg);
+  for (RegUnitMask Left = State.getUnits(Reg); Left; Left &= Left - 1)
+    Holders[std::countr_zero(Left)] = Id;
+}
+
+void OnePassAllocator::drop(uint32_t Id) {
+  Occupied &= ~State.getUnits(std::exchange(Values[Id].Reg, 0));
+}
+
+/// Gives a home to the values in `Units` that have none and are used later.
+void OnePassAllocator::save(RegUnitMask Units, uint32_t IfUsedAfter) {
+  for (Units &= Occupied; Units; Units &= Units - 1) {
+    uint32_t Id = Holders[std::countr_zero(Units)];
+    if (Value &V = Values[Id]; V.Home == Location() && V.LastUse > IfUsedAfter)
+      move(V.Home = takeSlot(Id), Id);
+  }
+}
+
+void OnePassAllocator::forget(RegUnitMask Units) {
+  while (Units & Occupied)
+    drop(Holders[std::countr_zero(Units & Occupied)]);
+}
+
+/// Evicts a value that has a home, or else the one that lives longest.
+PhysReg OnePassAllocator::takeScratch(RegClassId Class, RegUnitMask Blocked,
+                                      PhysReg Hint) {
+  Blocked |= NotScratch;
+  if (Hint && accepts(Class, Location::reg(Hint), Blocked | Occupied))
+    return Hint;
+  if (PhysReg Free = State.findRegister(Class, Blocked | Occupied))
+    return Free;
+  PhysReg Best = 0;
+  uint64_t BestScore = 0;
+  for (PhysReg Reg : State.getClass(Class).Order) {
+    if (State.getUnits(Reg) & Blocked)
+      continue;
+    const Value &V =
+        Values[Holders[std::countr_zero(State.getUnits(Reg) & Occupied)]];
+    uint64_t Score = uint64_t{V.Home != Location()} << 32 | V.LastUse;
+    if (Score >= BestScore) {
+      Best = Reg;
+      BestScore = Score;
+    }
+  }
+  HasFailed |= Best == 0;
+  save(State.getUnits(Best), Position - 1);
+  forget(State.getUnits(Best));
+  return Best;
+}
+
+bool OnePassAllocator::accepts(RegClassId Class, Location Place,
+                               RegUnitMask Blocked) const {
+  return Place.isReg() && !(State.getUnits(Place.getReg()) &
+                            (Blocked | ~State.getClass(Class).Units));
+}
+
+Location OnePassAllocator::placeUse(const MachineInstr &MI, unsigned No) {
+  const MachineFunction &MF = *State.MF;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  uint32_t Id = MF.operands(MI)[No].Value;
+  RegClassId Class = getOperandClass(MF, MI, Desc, No);
+  Location Place = locate(Id);
+  if (Place.isSlot() && Desc.MemoryForm && Desc.MemoryOperand == No &&
+      !Desc.isReturn() && Desc.MemorySize <= MF.Frame[Place.getIndex()].Size)
+    return Place;
+  // The epilogue comes before a tail call, and restores the saved registers.
+  if (!accepts(Class, Place,
+               Claimed.FixedUses | (Desc.isReturn() ? NotScratch : 0))) {
+    RegUnitMask Kept = Claimed.FixedUses | Claimed.Uses;
+    PhysReg Reg = takeScratch(Class, Kept, 0);
+    move(Place = Location::reg(Reg), Id);
+    drop(Id);
+    hold(Id, Reg);
+  }
+  Claimed.Uses |= State.getUnits(Place.getReg());
+  return Place;
+}
+
+/// `Source` is the value that is tied to the def, or None.
+Location OnePassAllocator::placeDef(const MachineInstr &MI, unsigned No,
+                                    uint32_t Source) {
+  const MachineFunction &MF = *State.MF;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  const Value &V = Values[MF.operands(MI)[No].Value];
+  RegClassId Class = getOperandClass(MF, MI, Desc, No);
+  RegUnitMask Blocked = Claimed.Clobbered | Claimed.Defs;
+  if (isEarlyClobber(Desc, No))
+    Blocked |= Claimed.Uses;
+  if (isEarlyClobber(Desc, No) || Source != None)
+    Blocked |= Claimed.FixedUses;
+
+  PhysReg Reg = 0;
+  if (V.Home != Location() && accepts(Class, V.Home, Blocked))
+    Reg = V.Home.getReg();
+  else if (Source != None && Values[Source].LastUse == Position &&
+           accepts(Class, locate(Source), Blocked | NotScratch))
+    Reg = Values[Source].Reg;
+  else
+    Reg = takeScratch(Class, Blocked | (Source != None ? Claimed.Uses : 0),
+                      V.Hint);
+  if (Source != None)
+    move(Location::reg(Reg), Source);
+  Claimed.Defs |= State.getUnits(Reg);
+  return Location::reg(Reg);
+}
+
+void OnePassAllocator::placeFixedUses(const MachineInstr &MI) {
+  const MachineFunction &MF = *State.MF;
+  RegUnitMask Overwritten = Claimed.FixedUses | Claimed.Clobbered;
+  save(Overwritten, Position);
+  for (MachineOperand Op : MF.operands(MI))
+    if (Op.isVirtual() && !Op.IsDef && Op.FixedReg)
+      Pending.add({Location::reg(Op.FixedReg), locate(Op.Value),
+                   MF.VirtRegClasses[Op.Value]});
+  if (!Pending.moves().empty())
+    Pending.emit(Occupied | NotScratch | Claimed.FixedUses | Claimed.Uses |
+                 Claimed.Defs);
+  forget(Overwritten);
+}
+
+/// Lists the virtual operands, and claims the registers that are fixed.
+void OnePassAllocator::classifyOperands(const MachineInstr &MI) {
+  MachineFunction &MF = *State.MF;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
+  Claimed = {.Clobbered = Desc.ImplicitDefs};
+  Uses.clear();
+  Defs.clear();
+  for (unsigned No = 0; No != Ops.size(); ++No) {
+    MachineOperand &Op = Ops[No];
+    if (!Op.isVirtual())
+      continue;
+    int DefNo = getTiedDef(MI, Desc, No);
+    if (DefNo >= 0 && Ops[DefNo].FixedReg)
+      Op.FixedReg = Ops[DefNo].FixedReg;
+    else if (DefNo >= 0)
+      llvm::find_if(Defs, [&](Operand Def) { return Def.No == DefNo; })->Tied =
+          Op.Value;
+    (Op.IsDef ? Defs : Uses)
+        .push_back({Op.Value, None, Location::reg(Op.FixedReg),
+                    static_cast<uint16_t>(No), static_cast<int8_t>(DefNo)});
+    RegUnitMask Units = State.getUnits(Op.FixedReg);
+    Claimed.Clobbered |= Op.IsDef ? Units : 0;
+    Claimed.FixedUses |= !Op.IsDef || isEarlyClobber(Desc, No) ? Units : 0;
+  }
+}
+
+void OnePassAllocator::allocateInstr(MachineInstr MI) {
+  MachineFunction &MF = *State.MF;
+  classifyOperands(MI);
+  for (Operand &Use : Uses)
+    if (Use.Place == Location() && Use.DefNo < 0)
+      Use.Place = placeUse(MI, Use.No);
+  // Some defs are written while the uses are still needed.
+  for (Operand &Def : Defs) {
+    if (Values[Def.Id].NeedsHome)
+      giveHome(Def.Id, State.Flow->getLoopOf(CurrentBlock) != 0);
+    if (Def.Place == Location() &&
+        (Def.Tied != None || isEarlyClobber(MF.getDesc(MI), Def.No)))
+      Def.Place = placeDef(MI, Def.No, Def.Tied);
+  }
+  if (Claimed.FixedUses | (Claimed.Clobbered & Occupied))
+    placeFixedUses(MI);
+  for (const Operand &Use : Uses)
+    if (Values[Use.Id].LastUse == Position)
+      drop(Use.Id);
+  for (Operand &Def : Defs) {
+    if (Def.Place == Location())
+      Def.Place = placeDef(MI, Def.No, None);
+    setLocation(MF.operands(MI)[Def.No], Def.Place);
+  }
+  for (const Operand &Use : Uses) {
+    MachineOperand *Ops = MF.operands(MI).data();
+    setLocation(Ops[Use.No], Use.Place != Location()
+                                 ? Use.Place
+                                 : Location::reg(Ops[Use.DefNo].getPhysReg()));
+    releaseIfDead(Use.Id);
+  }
+  if (MI.Opcode != TargetOpcode::COPY)
+    MF.Instrs.push_back(MI);
+
+  for (const Operand &Def : Defs) {
+    const Value &V = Values[Def.Id];
+    if (V.LastUse == 0 || V.Home == Def.Place)
+      continue;
+    hold(Def.Id, Def.Place.getReg());
+    if (V.NeedsHome)
+      move(V.Home, Def.Id);
+  }
+}
+
+bool OnePassAllocator::inheritHome(uint32_t Param, uint32_t Arg) {
+  const MachineFunction &MF = *State.MF;
+  Value &V = Values[Arg];
+  if (V.LastUse != Position || V.Home == Location() || V.Home.isConstant() ||
+      V.HasHeir || isKeptByLoop(V) || MF.Info.CallsReturnsTwice ||
+      MF.VirtRegClasses[Param] != MF.VirtRegClasses[Arg])
+    return false;
+  Values[Param].Home = V.Home;
+  V.HasHeir = true;
+  return true;
+}
+
+void OnePassAllocator::addEdgeMoves(const MachineEdge &Edge) {
+  const MachineFunction &MF = *State.MF;
+  const VirtReg *NextParam = MF.params(MF.Blocks[Edge.Target]).data();
+  for (VirtReg Arg : MF.args(Edge)) {
+    uint32_t Param = index(*NextParam++);
+    if (Values[Param].LastUse == 0)
+      continue;
+    if (Values[Param].Home == Location() && !inheritHome(Param, index(Arg)))
+      giveHome(Param, State.Flow->getLoopOf(Edge.Target) != 0);
+    if (Values[Param].Home != Values[index(Arg)].Home)
+      Pending.add(
+          {Values[Param].Home, locate(index(Arg)), MF.VirtRegClasses[Param]});
+  }
+}
+
+void OnePassAllocator::allocateBlock(uint32_t Id,
+                                     std::vector<RegUnitMask> &LiveOuts) {
+  MachineFunction &MF = *State.MF;
+  CurrentBlock = Id;
+  if (Blocks[Id].LastLatch != 0)
+    Headers.push_back(Id);
+  if (!continuesPrevious(Id))
+    forget(Occupied);
+  const MachineBlock Old = MF.Blocks[Id];
+  uint32_t First = MF.Instrs.size();
+  for (uint32_t I = 0; I != Old.NumInstrs; ++I) {
+    ++Position;
+    allocateInstr(OldInstrs[Old.FirstInstr + I]);
+  }
+  bool HasTerminator =
+      MF.Instrs.size() != First && MF.getDesc(MF.Instrs.back()).isTerminator();
+  uint32_t End = MF.Instrs.size();
+  LiveOuts[Id] = Occupied | NotScratch;
+
+  ++Position;
+  Released.clear();
+  for (uint32_t E = Old.FirstEdge; E != Old.FirstEdge + Old.NumEdges; ++E) {
+    llvm::append_range(Released, MF.args(MF.Edges[E]));
+    addEdgeMoves(MF.Edges[E]);
+    if (Pending.moves().empty())
+      continue;
+    uint32_t FirstMove = MF.Instrs.size();
+    Pending.emit(Occupied | NotScratch);
+    if (HasTerminator) {
+      Edges.split({Id, E}, FirstMove);
+      LiveOuts.push_back(NotScratch);
+    }
+  }
+  MF.Blocks[Id].FirstInstr = First;
+  MF.Blocks[Id].NumInstrs = (HasTerminator ? End : MF.Instrs.size()) - First;
+
+  while (!Headers.empty() && Blocks[Headers.back()].LastLatch <= Id)
+    Headers.pop_back();
+  for (VirtReg Arg : Released)
+    releaseIfDead(index(Arg));
+  for (uint32_t Next = Blocks[Id].FirstDeferred; Next != None;)
+    releaseHome(std::exchange(Next, Values[Next].Link));
+}
+
+bool OnePassAllocator::run(std::vector<RegUnitMask> &LiveOuts) {
+  MachineFunction &MF = *State.MF;
+  uint32_t NumBlocks = MF.Blocks.size();
+  Values.assign(MF.VirtRegClasses.size(), {});
+  Blocks.assign(NumBlocks, {});
+  LiveOuts.assign(NumBlocks, 0);
+  State.Constants.clear();
+  for (std::vector<uint32_t> &Free : FreeSlots)
+    Free.clear();
+  Pending.reset();
+  Edges.reset();
+  Occupied = Position = 0;
+  HasFailed = false;
+  survey();
+
+  Position = 0;
+  std::swap(OldInstrs, MF.Instrs);
+  MF.Instrs.clear();
+  for (uint32_t Id = 0; Id != NumBlocks; ++Id)
+    allocateBlock(Id, LiveOuts);
+  for (MachineBlock &Block : MF.Blocks)
+    Block.NumParams = 0;
+  return !HasFailed;
+}
+
+} // namespace dagsel::regalloc

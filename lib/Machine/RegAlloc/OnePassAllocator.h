@@ -1,0 +1,105 @@
+// The allocator for unoptimized code.
+#pragma once
+
+#include "Machine/RegAlloc/EdgeSplitter.h"
+#include "Machine/RegAlloc/ParallelMove.h"
+
+namespace dagsel::regalloc {
+
+class OnePassAllocator {
+public:
+  explicit OnePassAllocator(Allocation &State)
+      : State(State), Pending(State), Edges(State) {}
+  /// Sets `LiveOuts` to the units that may be live after each block. Fails if
+  /// one instruction needs more registers than there are.
+  bool run(std::vector<RegUnitMask> &LiveOuts);
+
+private:
+  struct Value {
+    /// Where it can always be found, once it has such a place.
+    Location Home;
+    uint32_t LastUse = 0;
+    /// Until the survey ends: the stretch that defines it. Then: the next value
+    /// whose home is released after the same block.
+    uint32_t Link = 0;
+    /// A loop whose header comes after this block must keep it.
+    uint32_t DefBlock = 0;
+    /// The scratch register that has a copy, and one that a use will want.
+    PhysReg Reg = 0, Hint = 0;
+    bool NeedsHome : 1 = false;
+    /// A parameter has taken over its home.
+    bool HasHeir : 1 = false;
+    uint8_t NumDeferrals = 0;
+  };
+  struct BlockState {
+    /// For a loop header: the last block that branches back to it.
+    uint32_t LastLatch = 0;
+    uint32_t FirstDeferred = None;
+  };
+  /// A virtual operand of the instruction at hand.
+  struct Operand {
+    uint32_t Id;
+    /// For a def: the value that is tied to it, or None.
+    uint32_t Tied;
+    Location Place;
+    uint16_t No;
+    /// For a use: the def that it is tied to, or -1.
+    int8_t DefNo;
+  };
+  /// The units that the instruction at hand has claimed.
+  struct Claims {
+    RegUnitMask FixedUses = 0, Clobbered = 0, Uses = 0, Defs = 0;
+  };
+
+  bool continuesPrevious(uint32_t Block) const;
+  void survey();
+
+  Location takeSlot(uint32_t Id);
+  void giveHome(uint32_t Id, bool IsInLoop);
+  bool inheritHome(uint32_t Param, uint32_t Arg);
+  bool isKeptByLoop(const Value &V) const {
+    return !Headers.empty() && Headers.back() > V.DefBlock;
+  }
+  void releaseHome(uint32_t Id);
+  void releaseIfDead(uint32_t Id);
+
+  Location locate(uint32_t Id) const {
+    return Values[Id].Reg ? Location::reg(Values[Id].Reg) : Values[Id].Home;
+  }
+  void move(Location To, uint32_t Id);
+  void hold(uint32_t Id, PhysReg Reg);
+  void drop(uint32_t Id);
+  void save(RegUnitMask Units, uint32_t IfUsedAfter);
+  void forget(RegUnitMask Units);
+  PhysReg takeScratch(RegClassId Class, RegUnitMask Blocked, PhysReg Hint);
+
+  bool accepts(RegClassId Class, Location Place, RegUnitMask Blocked) const;
+  Location placeUse(const MachineInstr &MI, unsigned No);
+  Location placeDef(const MachineInstr &MI, unsigned No, uint32_t Source);
+  void placeFixedUses(const MachineInstr &MI);
+  void classifyOperands(const MachineInstr &MI);
+  void allocateInstr(MachineInstr MI);
+  void addEdgeMoves(const MachineEdge &Edge);
+  void allocateBlock(uint32_t Id, std::vector<RegUnitMask> &LiveOuts);
+
+  Allocation &State;
+  ParallelMove Pending;
+  EdgeSplitter Edges;
+  std::vector<Value> Values;
+  std::vector<BlockState> Blocks;
+  std::vector<MachineInstr> OldInstrs;
+  std::vector<Operand> Uses, Defs;
+  std::vector<VirtReg> Released;
+  /// The headers of the loops that may still be open, in order.
+  std::vector<uint32_t> Headers;
+  /// By log2 of the size.
+  std::array<std::vector<uint32_t>, 8> FreeSlots;
+  /// By unit: the value that it has a copy of.
+  std::array<uint32_t, 64> Holders{};
+  RegUnitMask Occupied = 0, NotScratch = 0, FreeHomes = 0;
+  Claims Claimed;
+  uint32_t CurrentBlock = 0, Position = 0;
+  bool HasFailed = false;
+};
+
+} // namespace dagsel::regalloc
