@@ -70,7 +70,7 @@ uint32_t FunctionImporter::getAction(const llvm::LandingPadInst &Pad) {
     }
     std::vector<uint32_t> Filter;
     for (unsigned J = 0; J != Clause->getType()->getArrayNumElements(); ++J)
-      Filter.push_back(getTypeNumber(*Clause->getAggregateElement(J)));
+      Filter.push_back(getTypeNumber(getElement(*Clause, J)));
     auto Position = llvm::find(Table.Filters, Filter) - Table.Filters.begin();
     if (static_cast<size_t>(Position) == Table.Filters.size())
       Table.Filters.push_back(std::move(Filter));

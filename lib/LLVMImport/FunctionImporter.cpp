@@ -224,6 +224,11 @@ SDValue FunctionImporter::buildConstantVector(const Constant &C, MVT VT) {
   return DAG->getBuildVector(VT, Lanes);
 }
 
+const Constant &FunctionImporter::getElement(const Constant &C, unsigned I) {
+  auto Lock = Types.lockContext();
+  return *C.getAggregateElement(I);
+}
+
 void FunctionImporter::appendMembers(const llvm::Value *V,
                                      std::vector<SDValue> &List) {
   llvm::Type *Ty = V->getType();
@@ -238,12 +243,8 @@ void FunctionImporter::appendMembers(const llvm::Value *V,
   }
   unsigned NumParts =
       Ty->isArrayTy() ? Ty->getArrayNumElements() : Ty->getNumContainedTypes();
-  for (unsigned I = 0; I != NumParts; ++I) {
-    auto Lock = Types.lockContext();
-    const Constant *Part = C->getAggregateElement(I);
-    Lock.unlock();
-    appendValue(Part, List);
-  }
+  for (unsigned I = 0; I != NumParts; ++I)
+    appendValue(&getElement(*C, I), List);
 }
 
 SDValue FunctionImporter::joinValue(MVT VT, Values Parts) {

@@ -86,6 +86,7 @@ private:
   SDValue getZero(MVT VT);
   /// Maps `V` to the parameters of `Block` from `Position` on.
   void mapToParams(const llvm::Value &V, BlockId Block, unsigned &Position);
+  const llvm::Constant &getElement(const llvm::Constant &C, unsigned I);
   void appendMembers(const llvm::Value *V, std::vector<SDValue> &List);
   /// What a value of type `VT` that consists of `Parts` maps to.
   SDValue joinValue(MVT VT, Values Parts);

@@ -38,7 +38,7 @@ public:
     rlimit Limit = OldLimit;
     Limit.rlim_cur = std::min<rlim_t>(
         Limit.rlim_cur, (rlim_t{1} << 30) + 1024 * Buffer.getBufferSize());
-    if (!LLVM_ADDRESS_SANITIZER_BUILD)
+    if (!LLVM_ADDRESS_SANITIZER_BUILD && !LLVM_THREAD_SANITIZER_BUILD)
       setrlimit(RLIMIT_DATA, &Limit);
   }
   ReaderGuard(const ReaderGuard &) = delete;

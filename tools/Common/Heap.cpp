@@ -13,6 +13,8 @@ void dagsel::prepareHeap() {
   mallopt(M_MMAP_THRESHOLD, 32 * Megabyte);
   mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
   mallopt(M_TOP_PAD, Reserve);
+  // Threads allocate too seldom to need heaps of their own.
+  mallopt(M_ARENA_MAX, 1);
 
   // Growing the heap by a block that ends on a huge page's boundary makes all
   // that follows eligible. The block itself is never touched or freed.
