@@ -31,7 +31,8 @@ SDValue FunctionImporter::buildByteComparison(const llvm::CallBase &Call,
     auto Offset = static_cast<int64_t>(std::min(Done, Size - Step));
     std::array Words = Starts;
     for (SDValue &Each : Words)
-      Each = DAG->getLoad(Word, DAG->getMemBasePlusOffset(Each, Offset), {});
+      Each = DAG->getLoad(Word, DAG->getMemBasePlusOffset(Each, Offset),
+                          MemOperand());
     Difference = DAG->getNode(ISD::OR, Word, Difference,
                               DAG->getNode(ISD::XOR, Word, Words));
   }
