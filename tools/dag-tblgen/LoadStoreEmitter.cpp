@@ -93,7 +93,8 @@ private:
           const Record *Def = Instr.Def;
           if (!Def->getValueAsString("MemoryForm").empty())
             PrintFatalError(Def, "a load-store target can have no MemoryForm");
-          if (any_of(Instr.Slots, [](const OperandDesc &Slot) {
+          if (!Def->getValueAsBit("isMeta") &&
+              any_of(Instr.Slots, [](const OperandDesc &Slot) {
                 return Slot.Role == OperandDesc::Target;
               })) {
             requireReach(Def);
