@@ -269,7 +269,9 @@ Error Compiler::Pipeline::layOutFrame() {
 }
 
 Error Compiler::Pipeline::layOutBlocks() {
-  Passes.layOutBlocks(MF, Target->getInstrInfo());
+  Passes.layOutBlocks(MF, Target->getInstrInfo(), Options.Narrow,
+                      Options.Observer ? Options.Observer->getNarrowingLog()
+                                       : nullptr);
   if (Options.AfterAllocation)
     Options.AfterAllocation(MF);
   return Error::success();

@@ -1,4 +1,4 @@
-// Writes a module as text for GNU as, which chooses the size of each branch.
+// Writes a module as text for GNU as.
 
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
@@ -99,6 +99,8 @@ private:
   const ObjectFormat &Format;
   llvm::raw_ostream &Out;
   SectionTable Sections;
+  FunctionEncoder Encoder;
+  std::vector<MachineInstr> Instrs;
   std::optional<SectionId> CurrentSection;
   unsigned FunctionNumber = 0;
   bool HasStarted = false;
@@ -190,7 +192,10 @@ void AssemblyWriter::printDefinition(SymbolId Id, StringRef Type) {
 
 /// Not the constructor's work, since the module may be empty until later.
 void AssemblyWriter::startFile() {
-  if (std::exchange(HasStarted, true) || M.SourceName.empty())
+  if (std::exchange(HasStarted, true))
+    return;
+  Out << Format.AsmPreamble;
+  if (M.SourceName.empty())
     return;
   Out << "\t.file\t";
   printString(M.SourceName);
@@ -277,6 +282,12 @@ void AssemblyWriter::printAddressCells() {
 llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
                                         const TargetEmitter &Target) {
   startFile();
+  Instrs = MF.Instrs;
+  if (!Format.AssemblerRelaxesBranches) {
+    if (llvm::Error Failure = Encoder.layOut(MF, Target))
+      return Failure;
+    Encoder.applyRelaxation(Instrs);
+  }
   SymbolId Function = MF.Info.Symbol;
   switchTo(Sections.forFunction(M[Function]), getLog2FunctionAlign(MF, Format));
   printDefinition(Function, "function");
@@ -295,7 +306,8 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
       printIndexed(MachineOperand::Block, Number);
       Out << ":\n";
     }
-    for (const MachineInstr &MI : MF.instrs(Block)) {
+    for (const MachineInstr &MI :
+         llvm::ArrayRef(Instrs).slice(Block.FirstInstr, Block.NumInstrs)) {
       Unwinding.beforeInstruction();
       if (MF.getDesc(MI).isMeta())
         continue;

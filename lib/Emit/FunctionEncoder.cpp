@@ -65,7 +65,8 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
         NextMark = placeMarks(Position, Offset);
       ++Position;
       if (const MachineOperand *Goal = findBlockOperand(*MF, MI)) {
-        Gaps.push_back({MI, Offset, 0, Goal->Value});
+        Gaps.push_back({MI, Offset, 0, Goal->Value,
+                        static_cast<uint32_t>(&MI - MF->Instrs.data())});
         continue;
       }
       if (Offset + CodeCursor::MaxInstrBytes > FixedBytes.size()) {
@@ -137,6 +138,13 @@ llvm::Error FunctionEncoder::layOut(const MachineFunction &Function,
   if (llvm::Error Failure = encodeFixedBytes())
     return Failure;
   return relaxBranches();
+}
+
+void FunctionEncoder::applyRelaxation(
+    llvm::MutableArrayRef<MachineInstr> Instrs) const {
+  for (const Gap &G : Gaps)
+    if (G.Branch.Opcode != TargetOpcode::INVALID)
+      Instrs[G.Position] = G.Branch;
 }
 
 llvm::ArrayRef<Fixup> FunctionEncoder::write(uint8_t *Out) {

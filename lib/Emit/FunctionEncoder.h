@@ -21,6 +21,9 @@ public:
   /// Of one of the function's UnwindMarks.
   uint32_t getMarkOffset(uint32_t Mark) const { return getOffset(Marks[Mark]); }
 
+  /// Puts the forms that the branches took into a copy of the instructions.
+  void applyRelaxation(llvm::MutableArrayRef<MachineInstr> Instrs) const;
+
   /// Writes getSize() bytes, and returns the fields that the linker fills in.
   llvm::ArrayRef<Fixup> write(uint8_t *Out);
 
@@ -34,6 +37,8 @@ private:
     uint32_t Shift = 0;
     /// The block to reach, or for padding, the alignment.
     uint32_t Goal = 0;
+    /// Of the branch, in the function's instructions.
+    uint32_t Position = 0;
   };
   struct Place {
     uint32_t FixedOffset = 0, NextGap = 0;

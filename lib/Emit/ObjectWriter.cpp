@@ -59,6 +59,8 @@ private:
 
   ElfSymbolId getPoolAnchor(const PoolConstant &Constant);
   void addJumpTables(const MachineFunction &MF, SectionId Code, uint64_t Start);
+  void markCodeAndData(const MachineFunction &MF, SectionId Code,
+                       uint64_t Start);
   ElfSymbolId getFixupTarget(const MachineFunction &MF, MachineOperand Op);
   ElfSymbolId getAddressCell(SymbolId Id);
   void addUnwindTables(const MachineFunction &MF, ElfSymbolId Start);
@@ -171,6 +173,16 @@ void ObjectWriter::addJumpTables(const MachineFunction &MF, SectionId Code,
   }
 }
 
+void ObjectWriter::markCodeAndData(const MachineFunction &MF, SectionId Code,
+                                   uint64_t Start) {
+  for (auto [Id, Block] : llvm::enumerate(MF.Blocks))
+    if (Id == 0 || Block.HoldsData != MF.Blocks[Id - 1].HoldsData)
+      File.Symbols.push_back(
+          {.Name = Block.HoldsData ? Format.DataMarker : Format.CodeMarker,
+           .Value = Start + Encoder.getBlockOffset(Id),
+           .Home = Code});
+}
+
 ElfSymbolId ObjectWriter::getFixupTarget(const MachineFunction &MF,
                                          MachineOperand Op) {
   if (Op.Role == MachineOperand::Symbol)
@@ -225,7 +237,10 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
   Target.writeNops({Bytes + OldSize, Bytes + Start});
   llvm::ArrayRef<Fixup> Fixups = Encoder.write(Bytes + Start);
 
-  define(MF.Info.Symbol, Home, Start, Encoder.getSize(), STT_FUNC);
+  define(MF.Info.Symbol, Home, Start | Format.FunctionAddressBits,
+         Encoder.getSize(), STT_FUNC);
+  if (Format.CodeMarker != nullptr)
+    markCodeAndData(MF, Home, Start);
   for (auto [Id, Block] : llvm::enumerate(MF.Blocks))
     if (Block.Label != SymbolId::None)
       define(Block.Label, Home, Start + Encoder.getBlockOffset(Id), 0,
@@ -360,6 +375,11 @@ llvm::Error ObjectWriter::finish() {
   if (llvm::Error Failure = checkLocalsAreDefined())
     return Failure;
 
+  if (const auto &[Name, Bytes, Type] = Format.Attributes; !Name.empty()) {
+    SectionId Home = Sections.forAttributes(Name, Type);
+    uint64_t Offset = allocate(Home, Bytes.size(), 0);
+    llvm::copy(Bytes, &getContents(Home).Bytes[Offset]);
+  }
   File.SourceName = M.SourceName;
   File.Sections = Sections.sections();
   File.Contents.resize(File.Sections.size());

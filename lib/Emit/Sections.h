@@ -36,6 +36,9 @@ public:
   /// They are discarded with their function, since they refer to it.
   SectionId forJumpTables(const Symbol &Function);
   SectionId forPoolConstant(unsigned Size);
+  SectionId forAttributes(llvm::StringRef Name, uint32_t Type) {
+    return intern({Name, Type});
+  }
   SectionId forFrameTable();
   SectionId forExceptionTable(const Symbol &Function);
   /// For the addresses that those two tables refer to.

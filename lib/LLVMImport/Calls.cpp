@@ -13,9 +13,11 @@ void FunctionImporter::describeArgument(llvm::Type *Ty, ArgInfo Info,
   Info.VT = getType(Ty);
   if (Info.VT != MVT::Other) [[likely]]
     return List.push_back(Info);
-  if (!Ty->isVoidTy())
-    for (const Member &Part : getMembers(Ty))
-      List.push_back({.VT = Part.VT});
+  if (Ty->isVoidTy())
+    return;
+  uint8_t Flags = 0;
+  for (const Member &Part : getMembers(Ty))
+    List.push_back({Part.VT, std::exchange(Flags, ArgInfo::Follows)});
 }
 
 void FunctionImporter::checkConvention(llvm::CallingConv::ID Convention,

@@ -2,6 +2,7 @@
 
 #include "Machine/BlockLayout.h"
 #include "Machine/Checker.h"
+#include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
 #include "Machine/Unwinding.h"
@@ -58,8 +59,12 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
 }
 
 void MachinePasses::layOutBlocks(MachineFunction &MF,
-                                 const TargetInstrInfo &TII) {
+                                 const TargetInstrInfo &TII, bool Narrow,
+                                 llvm::raw_ostream *WhyWide) {
   Self->Layout.run(MF, TII, Self->Flow);
+  if (Narrow)
+    narrowInstructions(MF, WhyWide);
+  TII.finishFunction(MF);
 }
 
 void MachinePasses::describeUnwinding(MachineFunction &MF,

@@ -45,6 +45,7 @@ TargetModel::TargetModel(const RecordKeeper &Records)
   }
   readRegisters();
   readRegClasses();
+  readRanges();
   readNodes();
   for (const Record *Def : definitionsOf(Records, "Instruction"))
     readInstruction(Def);
@@ -83,6 +84,16 @@ void TargetModel::readRegClasses() {
       Class.Order.push_back(numberOf(Member));
       Class.Units |= unitsOf(Member);
     }
+  }
+}
+
+void TargetModel::readRanges() {
+  for (const Record *Def : definitionsOf(Records, "RangedImmediate")) {
+    checkLimit(Ranges.size(), 256, Def, "ranges of immediates");
+    Numbers[Def] = Ranges.size();
+    Ranges.push_back({static_cast<int32_t>(Def->getValueAsInt("Min")),
+                      static_cast<int32_t>(Def->getValueAsInt("Max")),
+                      static_cast<uint32_t>(Def->getValueAsInt("ZeroBits"))});
   }
 }
 
@@ -133,6 +144,8 @@ void TargetModel::addOperand(InstrModel &Instr, const Record *Def,
         (Def->isSubClassOf("PredicateOperand") ? OperandDesc::Predicate : 0) |
         (Def->isSubClassOf("OptionalDefOperand") ? OperandDesc::OptionalDef
                                                  : 0);
+    if (Def->isSubClassOf("RangedImmediate"))
+      Slot.Range = numberOf(Def);
     const DagInit *Parts = Def->getValueAsDag("MIOperandInfo");
     for (const Init *Part : Parts->getArgs()) {
       if (!isa<DefInit>(Part))

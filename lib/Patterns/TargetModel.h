@@ -72,10 +72,13 @@ public:
   std::vector<RegisterModel> Registers;
   std::vector<RegClassModel> RegClasses;
   std::vector<InstrModel> Instrs;
+  /// The first allows every immediate.
+  std::vector<ImmediateRange> Ranges{{INT32_MIN, INT32_MAX, 0}};
 
 private:
   void readRegisters();
   void readRegClasses();
+  void readRanges();
   void readNodes();
   void readInstruction(const llvm::Record *Def);
   void addOperand(InstrModel &Instr, const llvm::Record *Def,

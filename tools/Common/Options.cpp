@@ -31,6 +31,10 @@ cl::opt<RelocationModel>
                           clEnumValN(RelocationModel::Static, "static",
                                      "At a fixed address")),
                cl::cat(Category));
+cl::opt<bool>
+    KeepWide("disable-narrowing",
+             cl::desc("Do not give instructions their shorter encodings"),
+             cl::cat(Category));
 cl::opt<bool> FunctionSections("function-sections",
                                cl::desc("Give each function its own section"),
                                cl::cat(Category));
@@ -53,6 +57,7 @@ llvm::Error readCompilerOptions(CompilerOptions &Options) {
   Options.Features = llvm::join(Features, ",");
   Options.OptLevel = OptLevel - '0';
   Options.IsPIC = Relocation == RelocationModel::PIC;
+  Options.Narrow = !KeepWide;
   Options.FunctionSections = FunctionSections;
   Options.DataSections = DataSections;
   Options.Verify = VerifyStages;

@@ -1,5 +1,6 @@
 // -gen-descriptors: the MachineTables of a target.
 
+#include "NarrowingEmitter.h"
 #include "Output.h"
 #include "Patterns/Effects.h"
 
@@ -22,8 +23,14 @@ public:
     OS << "namespace dagsel::" << Target.Name << " {\n";
     writeRegisters(OS);
     writeInstructions(OS);
+    writeArray(OS, "ImmediateRange", "Ranges", Target.Ranges,
+               [&](const ImmediateRange &Range) {
+                 OS << "{" << Range.Min << ", " << Range.Max << ", "
+                    << Range.ZeroBits << "}";
+               });
+    writeNarrowingTable(Target, OS);
     OS << "constinit const MachineTables Machine{Registers, RegClasses, "
-          "Instrs};\n} // namespace dagsel::"
+          "Instrs, Ranges, Narrowings};\n} // namespace dagsel::"
        << Target.Name << "\n";
   }
 
@@ -133,7 +140,7 @@ private:
           for (const OperandDesc &Slot : Instr.Slots)
             Slots << "{OperandDesc::Kind(" << +Slot.Role << "), " << +Slot.Flags
                   << ", " << +Slot.RegClass << ", " << +Slot.FixedReg << ", "
-                  << +Slot.TiedTo << "}, ";
+                  << +Slot.TiedTo << ", " << +Slot.Range << "}, ";
           const Record *Def = Instr.Def,
                        *Sched = Def->getValueAsOptionalDef("Sched");
           const InstrModel &MemoryForm = relatedForm(Instr, "MemoryForm");

@@ -37,6 +37,8 @@ public:
   virtual void observeSweep(Stage, const Rewriter &, const SelectionDAG &) {}
   /// If there is one, selection fills it before its stage is observed.
   virtual SelectionTrace *getSelectionTrace() { return nullptr; }
+  /// If there is one, it is told why instructions did not take a shorter form.
+  virtual llvm::raw_ostream *getNarrowingLog() { return nullptr; }
   /// Allocated code has its frame and its final order of blocks.
   virtual void observe(Stage, const MachineFunction &, const Subtarget &) {}
 };
@@ -67,6 +69,8 @@ struct CompilerOptions {
   std::string CPU, Features;
   unsigned OptLevel = 2;
   bool IsPIC = true;
+  /// Whether instructions take the shorter forms that the target lists.
+  bool Narrow = true;
   FileType Output = FileType::Object;
   /// Whether each function, and each data object, gets a section of its own.
   bool FunctionSections = false, DataSections = false;

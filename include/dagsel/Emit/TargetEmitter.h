@@ -3,6 +3,8 @@
 
 #include "dagsel/Machine/MachineFunction.h"
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class raw_ostream;
 } // namespace llvm
@@ -52,6 +54,22 @@ struct ObjectFormat {
   /// Relocation types for data, by log2 of the size; zero where there is none.
   /// A jump table's entries are four bytes, relative to the table.
   std::array<uint32_t, 4> AbsoluteRelocations{}, RelativeRelocations{};
+
+  /// Set in the value of each function's symbol, to name its instruction set.
+  uint8_t FunctionAddressBits = 0;
+  /// The names of the symbols that mark where code and data start, if the
+  /// target mixes the two.
+  const char *CodeMarker = nullptr, *DataMarker = nullptr;
+  /// A section that tells the linker what the code assumes, if it has a name.
+  struct {
+    llvm::StringRef Name, Bytes;
+    uint32_t Type = 0;
+  } Attributes{};
+
+  /// The lines that assembly starts with.
+  llvm::StringRef AsmPreamble{};
+  /// If not, assembly spells each branch in the form that an object would have.
+  bool AssemblerRelaxesBranches = true;
 };
 
 class TargetEmitter {

@@ -37,6 +37,17 @@ enum class InstrFlag : uint8_t {
 #include "dagsel/Machine/InstrFlags.def"
 };
 
+/// The values that an immediate operand has room for.
+struct ImmediateRange {
+  int32_t Min, Max;
+  /// These must be clear, as the low bits of a scaled offset are.
+  uint32_t ZeroBits;
+
+  constexpr bool contains(int64_t Value) const {
+    return Value >= Min && Value <= Max && (Value & ZeroBits) == 0;
+  }
+};
+
 /// One slot of an instruction. A compound operand, such as an address, has one
 /// of these for each of its parts.
 struct OperandDesc {
@@ -62,6 +73,8 @@ struct OperandDesc {
   PhysReg FixedReg;
   /// For a use: the def that must get the same register, or -1.
   int8_t TiedTo;
+  /// For an immediate: a position in MachineTables::Ranges. Zero allows any.
+  uint8_t Range = 0;
 
   bool isPredicate() const { return (Flags & Predicate) != 0; }
   bool isOptionalDef() const { return (Flags & OptionalDef) != 0; }
@@ -140,11 +153,40 @@ struct InstrDesc {
   }
 };
 
+/// A shorter instruction that stands in for another if the operands suit it.
+struct NarrowingRow {
+  static constexpr unsigned MaxOperands = 8;
+  uint16_t Narrow;
+  /// For each of its operands, the one of the wide form that it takes.
+  uint8_t Sources[MaxOperands];
+  /// A bit for each immediate of the wide form that it lacks. Those must be 0.
+  uint8_t DroppedSlots;
+  /// Its optional def is not a choice, but follows from its predicate.
+  bool SetsFlagsUnlessPredicated;
+  const char *Location;
+};
+
+struct NarrowingTable {
+  llvm::ArrayRef<NarrowingRow> Rows{};
+  /// By the wide form's opcode, and one more.
+  llvm::ArrayRef<uint16_t> FirstRows{};
+  /// What optional defs write and predicates read, if the target has either.
+  PhysReg Flags = 0;
+  /// The predicate of an instruction that always runs.
+  int32_t Always = 0;
+
+  llvm::ArrayRef<NarrowingRow> getRows(uint16_t Wide) const {
+    return Rows.slice(FirstRows[Wide], FirstRows[Wide + 1] - FirstRows[Wide]);
+  }
+};
+
 /// Each list is indexed by the matching id.
 struct MachineTables {
   llvm::ArrayRef<RegisterDesc> Registers;
   llvm::ArrayRef<RegClassDesc> RegClasses;
   llvm::ArrayRef<InstrDesc> Instrs;
+  llvm::ArrayRef<ImmediateRange> Ranges{};
+  NarrowingTable Narrowing{};
 };
 
 } // namespace dagsel

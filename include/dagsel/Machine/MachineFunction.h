@@ -99,6 +99,8 @@ struct MachineBlock {
   /// indirect branch leads here, and the label moves if that edge is split.
   SymbolId Label = SymbolId::None;
   uint8_t Log2Align = 0;
+  /// Its instructions only stand for bytes that the code reads.
+  bool HoldsData = false;
   /// Without weights: positive if its condition looks likely to hold, and so
   /// its first edge to be taken, and negative if that looks unlikely.
   int8_t Guess = 0;

@@ -31,7 +31,10 @@ public:
   /// only instructions of the target. Fails if the frame is too large.
   llvm::Error layOutFrame(MachineFunction &MF, const TargetInstrInfo &TII);
   /// Orders the blocks and completes their branches.
-  void layOutBlocks(MachineFunction &MF, const TargetInstrInfo &TII);
+  /// With `Narrow`, instructions then take the shorter forms that the target
+  /// lists, and `WhyWide` is told why any did not.
+  void layOutBlocks(MachineFunction &MF, const TargetInstrInfo &TII,
+                    bool Narrow = true, llvm::raw_ostream *WhyWide = nullptr);
   /// Notes how to unwind from each instruction. The code may not change again.
   void describeUnwinding(MachineFunction &MF, const TargetInstrInfo &TII);
 

@@ -82,6 +82,10 @@ public:
   virtual void emitJump(MachineFunction &MF, MachineOperand Target) const = 0;
   virtual uint8_t getLog2LoopAlign() const = 0;
 
+  /// The last change to a function, once the order of its blocks and the sizes
+  /// of its instructions are settled: for data that must lie near its users.
+  virtual void finishFunction(MachineFunction &) const {}
+
   /// A target that overrides these two gets .eh_frame and landing pads.
   virtual const UnwindConvention *getUnwindConvention() const {
     return nullptr;

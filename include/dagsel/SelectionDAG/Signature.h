@@ -19,6 +19,8 @@ struct ArgInfo {
     SRet = 8,
     /// The static chain of a nested function.
     Nest = 16,
+    /// A later member of the same aggregate as the argument before it.
+    Follows = 32,
   };
   MVT VT{};
   uint8_t Flags = 0;

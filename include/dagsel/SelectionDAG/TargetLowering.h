@@ -54,6 +54,10 @@ struct ArgPart {
   /// whose `StackOffset` is that of the copy.
   uint32_t StackOffset = 0;
   PhysReg Reg = 0;
+  /// A byval argument may have its first words in this many consecutive
+  /// registers from `Reg` on. Any rest is then the first thing on the stack,
+  /// and the callee's frame must leave room just below that for those words.
+  uint8_t NumByValRegs = 0;
 };
 
 /// What the arguments of a call use up.
@@ -138,6 +142,9 @@ public:
                                     int64_t /*Offset*/) const {
     return false;
   }
+
+  /// A switch with more cases takes several tables.
+  virtual uint32_t getMaxJumpTableEntries() const { return UINT32_MAX; }
 
   /// Reads the secret of the stack protector; by default, __stack_chk_guard.
   virtual SDValue loadStackGuard(SelectionDAG &DAG) const;

@@ -69,6 +69,13 @@ def i16imm : Operand<i16>;
 def i32imm : Operand<i32>;
 def i64imm : Operand<i64>;
 
+/// An immediate from `low` to `high`, and a multiple of a power of two.
+class RangedImmediate<int low, int high, int multiple = 1> : Operand<i32> {
+  int Min = low;
+  int Max = high;
+  int ZeroBits = !sub(multiple, 1);
+}
+
 /// An address. `bytes` is how much an instruction accesses there.
 class MemoryOperand<dag parts, int bytes> : Operand<iPTR> {
   let MIOperandInfo = parts;
@@ -86,8 +93,12 @@ class OperandWithDefaultOps<ValueType vt, dag parts, dag defaults> : Operand<vt>
 }
 class PredicateOperand<ValueType vt, dag parts, dag always>
     : OperandWithDefaultOps<vt, parts, always>;
+/// Its part is a FixedRegister: the flags, which predicates read.
 class OptionalDefOperand<ValueType vt, dag parts, dag defaults>
-    : OperandWithDefaultOps<vt, parts, defaults>;
+    : OperandWithDefaultOps<vt, parts, defaults> {
+  /// The encoding leaves no choice: the def is there unless a predicate is.
+  bit IsSetUnlessPredicated = false;
+}
 
 // Instructions.
 
@@ -181,6 +192,13 @@ class Instruction {
   bit isPseudo = false;
   bit isMeta = false;
   bit isPreISelOpcode = false;
+}
+
+/// For an instruction that replaces `wide` after allocation, wherever the operands
+/// of the same names fit its classes, ties and ranges, the immediates that it lacks
+/// are zero, and no one can tell the difference in the flags. Earlier ones win.
+class Narrowing<Instruction wide> {
+  Instruction WideForm = wide;
 }
 
 /// In the order of TargetOpcode in Machine/InstrDesc.h.

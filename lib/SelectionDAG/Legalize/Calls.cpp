@@ -61,6 +61,45 @@ void copyByVal(SelectionDAG &DAG, SDValue To, SDValue From,
   DAG.getNode(ISD::MEMCPY, MVT::Other, {To, From, Size}, Mem.pack());
 }
 
+/// Stores the registers of a byval argument, and returns the address of all of
+/// it.
+SDValue receiveByValWords(SelectionDAG &DAG, const ArgPart &Piece,
+                          const ArgInfo &Arg, unsigned &NextParam) {
+  uint32_t WordSize = Piece.VT.getStoreSize();
+  uint32_t InRegisters = Piece.NumByValRegs * WordSize;
+  SDValue Copy =
+      Arg.ByValSize <= InRegisters
+          ? DAG.createStackTemporary(
+                InRegisters, std::max(WordSize, 1U << Arg.Log2ByValAlign))
+          : DAG.getFrameIndex(
+                DAG.addFrameObject({.Size = Arg.ByValSize,
+                                    .Offset = -int64_t{InRegisters},
+                                    .Role = FrameObject::IncomingArgument}));
+  for (uint32_t Offset = 0; Offset != InRegisters; Offset += WordSize)
+    DAG.getStore(DAG.getParam(BlockId::Entry, NextParam++),
+                 DAG.getMemBasePlusOffset(Copy, Offset),
+                 MemOperand::aligned(WordSize));
+  return Copy;
+}
+
+/// Loads the words of a byval argument that go in registers, and copies the
+/// rest.
+void sendByValWords(SelectionDAG &DAG, const ArgPart &Piece, ArgInfo Arg,
+                    SDValue From, SDValue StackArea, PartList &Words) {
+  uint32_t WordSize = Piece.VT.getStoreSize(), Offset = 0;
+  MemOperand Mem = MemOperand::aligned(uint64_t{1} << Arg.Log2ByValAlign);
+  for (unsigned I = 0; I != Piece.NumByValRegs; ++I, Offset += WordSize)
+    Words.push_back(DAG.getExtLoad(
+        ISD::EXTLOAD, Piece.VT, DAG.getMemBasePlusOffset(From, Offset),
+        MVT::getInteger(8 * std::min(WordSize, Arg.ByValSize - Offset)),
+        Mem.atOffset(Offset)));
+  if (Arg.ByValSize <= Offset)
+    return;
+  Arg.ByValSize -= Offset;
+  Arg.Log2ByValAlign = Mem.atOffset(Offset).Log2Align;
+  copyByVal(DAG, StackArea, DAG.getMemBasePlusOffset(From, Offset), Arg);
+}
+
 } // namespace
 
 SDValue dagsel::makeLibCall(SelectionDAG &DAG, const llvm::Twine &Name,
@@ -208,15 +247,16 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
       VariadicRegisters.push_back(Extra);
   boost::container::small_vector<MVT, 16> Types;
   RegisterList Registers;
-  auto Receive = [&](const auto &Pieces) {
-    for (const auto &Piece : Pieces)
-      if (Piece.Reg) {
-        Types.push_back(Piece.VT);
-        Registers.push_back(Piece.Reg);
-      }
+  auto Receive = [&](MVT VT, PhysReg First, unsigned Count) {
+    for (unsigned I = 0; First != 0 && I != Count; ++I) {
+      Types.push_back(VT);
+      Registers.push_back(First + I);
+    }
   };
-  Receive(Own.Args);
-  Receive(VariadicRegisters);
+  for (const ArgPart &Piece : Own.Args)
+    Receive(Piece.VT, Piece.Reg, std::max<unsigned>(Piece.NumByValRegs, 1));
+  for (const ExtraRegister &Extra : VariadicRegisters)
+    Receive(Extra.VT, Extra.Reg, 1);
   DAG.setBlockParams(BlockId::Entry, Types);
   DAG.setEntryRegisters(Registers);
 
@@ -234,7 +274,10 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
   PartList Parts;
   for (const ArgPart &Piece : Own.Args) {
     bool IsHidden = Piece.Index >= Sig.Params.size();
-    if (Piece.Reg)
+    if (Piece.NumByValRegs != 0)
+      Parts.push_back(
+          receiveByValWords(DAG, Piece, Sig.Params[Piece.Index], NextParam));
+    else if (Piece.Reg)
       Parts.push_back(DAG.getParam(BlockId::Entry, NextParam++));
     else if (!IsHidden && isByVal(Sig.Params[Piece.Index]))
       Parts.push_back(GetAddress(Piece));
@@ -283,6 +326,13 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
   const TargetLowering &TLI = L.getTarget();
   for (size_t I = 0; I != Parts.size(); ++I) {
     const ArgPart &Piece = Where.Args[I];
+    if (Piece.NumByValRegs != 0) {
+      sendByValWords(DAG, Piece, Sig.Params[Piece.Index], Parts[I], StackArea,
+                     Call.Ops);
+      for (unsigned Word = 0; Word != Piece.NumByValRegs; ++Word)
+        Call.Registers.push_back(Piece.Reg + Word);
+      continue;
+    }
     if (Piece.Reg) {
       Call.Ops.push_back(convertPiece(DAG, Parts[I], Piece.VT));
       Call.Registers.push_back(Piece.Reg);
@@ -422,6 +472,9 @@ const char *CallLowering::findTailCallObstacle(ArrayRef<SDValue> Args,
     return "its arguments do not fit where the caller's are";
   if (!Sig.MustTailCall && std::ranges::any_of(Sig.Params, isByVal))
     return "its byval arguments would be copied twice";
+  if (Where.Used.StackSize != 0 &&
+      std::ranges::any_of(Own.Args, &ArgPart::NumByValRegs))
+    return "its arguments would overwrite part of a byval argument";
   if (Where.HasHiddenPointer != Own.HasHiddenPointer)
     return "it returns its results elsewhere";
 

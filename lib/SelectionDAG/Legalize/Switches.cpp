@@ -87,9 +87,10 @@ void SwitchLowering::findRuns(ArrayRef<SwitchCase> Cases, bool AreSigned,
 }
 
 bool SwitchLowering::isDense(const Cluster &C) const {
-  return C.span() <
-         C.NumValues *
-             (DAG->Info.OptimizeForSize ? MaxSparsenessForSize : MaxSparseness);
+  return C.span() < DAG->getTarget()->getMaxJumpTableEntries() &&
+         C.span() < C.NumValues * (DAG->Info.OptimizeForSize
+                                       ? MaxSparsenessForSize
+                                       : MaxSparseness);
 }
 
 bool SwitchLowering::suitsBitTests(const Cluster &C) const {

@@ -33,8 +33,8 @@ inline constexpr StringLiteral TLSModels[] = {
     "", "general_dynamic", "local_dynamic", "initial_exec", "local_exec"};
 
 /// By bit of ArgInfo::Flags.
-inline constexpr StringLiteral ArgFlags[] = {"zext", "sext", "byval", "sret",
-                                             "nest"};
+inline constexpr StringLiteral ArgFlags[] = {"zext", "sext", "byval",
+                                             "sret", "nest", "follows"};
 
 struct FunctionFlag {
   StringLiteral Name;

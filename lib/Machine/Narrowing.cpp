@@ -1,0 +1,213 @@
+// Each block is walked backwards, knowing whether the flags will be read. An
+// instruction takes the first row of the target's table that accepts its
+// operands, as they are or commuted. The pass knows only descriptors: a narrow
+// form's register classes, ties and ranges are its conditions.
+
+#include "Machine/Narrowing.h"
+
+#include "dagsel/Machine/MachineFunction.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace dagsel {
+namespace {
+
+struct Obstacle {
+  enum Kind : uint8_t {
+    None,
+    Register,
+    Tie,
+    Immediate,
+    Dropped,
+    WouldSetFlags,
+    WouldNotSetFlags,
+  };
+  Kind Reason = None;
+  /// In the narrow form, but in the wide one for a dropped operand.
+  uint8_t Slot = 0;
+};
+
+struct FlagAccess {
+  bool IsPredicated = false, Reads = false, Writes = false;
+};
+
+class Narrower {
+public:
+  Narrower(MachineFunction &MF, llvm::raw_ostream *Reasons)
+      : MF(MF), Tables(*MF.Tables), Table(Tables.Narrowing),
+        FlagUnits(Tables.Registers[Table.Flags].Units), Reasons(Reasons) {}
+
+  void run() {
+    bool FlagsCrossBlocks =
+        llvm::any_of(MF.Blocks, [&](const MachineBlock &Block) {
+          return readsFlagsOnEntry(Block);
+        });
+    for (BlockId = 0; BlockId != MF.Blocks.size(); ++BlockId) {
+      const MachineBlock &Block = MF.Blocks[BlockId];
+      FlagsAreLive = FlagsCrossBlocks;
+      for (Position = Block.NumInstrs; Position-- != 0;) {
+        MachineInstr &MI = MF.Instrs[Block.FirstInstr + Position];
+        Access = getFlagAccess(MI);
+        narrow(MI);
+        FlagsAreLive = Access.Reads || (FlagsAreLive && !Access.Writes);
+      }
+    }
+  }
+
+private:
+  FlagAccess getFlagAccess(const MachineInstr &MI) const {
+    const InstrDesc &Desc = MF.getDesc(MI);
+    FlagAccess Found{.Writes = (Desc.ImplicitDefs & FlagUnits) != 0};
+    for (auto [Slot, Op] : llvm::zip(Desc.operands(), MF.operands(MI))) {
+      Found.IsPredicated |= Slot.isPredicate() && Op.getImm() != Table.Always;
+      Found.Writes |= Slot.isOptionalDef() && Op.isPhysical();
+    }
+    Found.Reads = Found.IsPredicated || (Desc.ImplicitUses & FlagUnits) != 0;
+    return Found;
+  }
+
+  bool readsFlagsOnEntry(const MachineBlock &Block) const {
+    for (const MachineInstr &MI : MF.instrs(Block))
+      if (FlagAccess First = getFlagAccess(MI); First.Reads || First.Writes)
+        return First.Reads;
+    return false;
+  }
+
+  Obstacle::Kind checkOperand(const OperandDesc &Slot,
+                              MachineOperand Op) const {
+    if (Slot.Role == OperandDesc::Immediate)
+      return Op.Role == MachineOperand::Immediate &&
+                     Tables.Ranges[Slot.Range].contains(Op.getImm())
+                 ? Obstacle::None
+                 : Obstacle::Immediate;
+    if (Slot.Role != OperandDesc::Register)
+      return Obstacle::None;
+    if (!Op.isPhysical() ||
+        (Slot.FixedReg != 0 ? Op.getPhysReg() != Slot.FixedReg
+                            : (Tables.Registers[Op.Value].Units &
+                               ~Tables.RegClasses[Slot.RegClass].Units) != 0))
+      return Obstacle::Register;
+    return Slot.isTied() && Op.Value != Ops[Slot.TiedTo].Value ? Obstacle::Tie
+                                                               : Obstacle::None;
+  }
+
+  /// Leaves the narrow form's operands in `Ops` if nothing is in the way.
+  Obstacle tryRow(const NarrowingRow &Row, const MachineInstr &MI,
+                  bool Commute) {
+    const InstrDesc &Wide = MF.getDesc(MI), &Narrow = Tables.Instrs[Row.Narrow];
+    llvm::ArrayRef<MachineOperand> Old = MF.operands(MI);
+    bool SetsFlags = (Narrow.ImplicitDefs & FlagUnits) != 0;
+    Ops.clear();
+    for (uint8_t No = 0; No != Narrow.NumOperands; ++No) {
+      const OperandDesc &Slot = Narrow.OperandList[No];
+      if (Slot.isOptionalDef()) {
+        bool Sets = Row.SetsFlagsUnlessPredicated ? !Access.IsPredicated
+                                                  : Access.Writes;
+        Ops.push_back(Sets ? MachineOperand::physical(Table.Flags, true)
+                           : MachineOperand());
+        SetsFlags |= Sets;
+        continue;
+      }
+      unsigned From = Row.Sources[No];
+      if (unsigned Use = From - Wide.NumDefs; Commute && Use < 2)
+        From = Wide.NumDefs + 1 - Use;
+      if (Obstacle::Kind Reason = checkOperand(Slot, Old[From]))
+        return {Reason, No};
+      Ops.push_back(Old[From]);
+    }
+    for (uint8_t No = 0; Row.DroppedSlots >> No != 0; ++No)
+      if ((Row.DroppedSlots >> No & 1) != 0 &&
+          (Old[No].Role != MachineOperand::Immediate || Old[No].Value != 0))
+        return {Obstacle::Dropped, No};
+    if (FlagsAreLive && SetsFlags != Access.Writes)
+      return {SetsFlags ? Obstacle::WouldSetFlags : Obstacle::WouldNotSetFlags};
+    llvm::append_range(Ops, Old.drop_front(Wide.NumOperands));
+    return {};
+  }
+
+  void narrow(MachineInstr &MI) {
+    llvm::ArrayRef<NarrowingRow> Rows = Table.getRows(MI.Opcode);
+    for (const NarrowingRow &Row : Rows) {
+      Obstacle::Kind Reason = tryRow(Row, MI, false).Reason;
+      if (Reason == Obstacle::None ||
+          (MF.getDesc(MI).isCommutable() &&
+           tryRow(Row, MI, true).Reason == Obstacle::None)) {
+        MI = MF.remakeInstr(MI, Row.Narrow, Ops);
+        return;
+      }
+    }
+    if (Reasons != nullptr && !Rows.empty())
+      explain(MI, Rows);
+  }
+
+  void explain(const MachineInstr &MI, llvm::ArrayRef<NarrowingRow> Rows) {
+    *Reasons << MF.getDesc(MI).Name << ", instruction " << Position << " of bb"
+             << BlockId << ", stays wide\n";
+    for (const NarrowingRow &Row : Rows) {
+      *Reasons << "  " << Tables.Instrs[Row.Narrow].Name << " (" << Row.Location
+               << "): ";
+      describe(tryRow(Row, MI, false), Row, MF.operands(MI));
+      *Reasons << '\n';
+    }
+  }
+
+  void describe(Obstacle Found, const NarrowingRow &Row,
+                llvm::ArrayRef<MachineOperand> Old) const {
+    llvm::raw_ostream &OS = *Reasons;
+    if (Found.Reason == Obstacle::WouldSetFlags) {
+      OS << "it would overwrite flags that are read later";
+      return;
+    }
+    if (Found.Reason == Obstacle::WouldNotSetFlags) {
+      OS << "it would not set the flags that are read later";
+      return;
+    }
+    if (Found.Reason == Obstacle::Dropped) {
+      OS << "it has no room for the operand " << Old[Found.Slot].getImm();
+      return;
+    }
+    const OperandDesc &Slot = Tables.Instrs[Row.Narrow].OperandList[Found.Slot];
+    MachineOperand Op = Old[Row.Sources[Found.Slot]];
+    if (Found.Reason == Obstacle::Immediate) {
+      const ImmediateRange &Range = Tables.Ranges[Slot.Range];
+      OS << Op.getImm();
+      if (Op.getImm() < Range.Min || Op.getImm() > Range.Max)
+        OS << " is not between " << Range.Min << " and " << Range.Max;
+      else if ((Range.ZeroBits & (Range.ZeroBits + 1)) == 0)
+        OS << " is not a multiple of " << Range.ZeroBits + 1;
+      else
+        OS << " has bits for which there is no room";
+      return;
+    }
+    OS << Tables.Registers[Op.Value].Name << " is not ";
+    if (Found.Reason == Obstacle::Tie)
+      OS << "the destination";
+    else if (Slot.FixedReg != 0)
+      OS << Tables.Registers[Slot.FixedReg].Name;
+    else
+      OS << "in " << Tables.RegClasses[Slot.RegClass].Name;
+  }
+
+  MachineFunction &MF;
+  const MachineTables &Tables;
+  const NarrowingTable &Table;
+  RegUnitMask FlagUnits;
+  llvm::raw_ostream *Reasons;
+
+  // The instruction at hand.
+  uint32_t BlockId = 0, Position = 0;
+  FlagAccess Access;
+  bool FlagsAreLive = false;
+  llvm::SmallVector<MachineOperand, 16> Ops;
+};
+
+} // namespace
+
+void narrowInstructions(MachineFunction &MF, llvm::raw_ostream *Reasons) {
+  if (!MF.Tables->Narrowing.Rows.empty())
+    Narrower(MF, Reasons).run();
+}
+
+} // namespace dagsel
