@@ -1,6 +1,7 @@
 // The one place that knows which targets there are.
 
 #include "RISCV/RISCVSubtarget.h"
+#include "Thumb2/Thumb2Subtarget.h"
 #include "X86/X86Subtarget.h"
 
 #include "llvm/TargetParser/Triple.h"
@@ -15,10 +16,14 @@ createSubtarget(const SubtargetOptions &Options) {
       return createX86Subtarget(Options);
     if (Triple.getArch() == llvm::Triple::riscv64)
       return createRISCVSubtarget(Options);
+    if (Triple.getArch() == llvm::Triple::thumb &&
+        (Triple.isTargetAEABI() || Triple.isTargetGNUAEABI() ||
+         Triple.isTargetMuslAEABI()))
+      return createThumb2Subtarget(Options);
   }
   return llvm::createStringError(
       "the target '" + Options.Triple +
-      "' is not supported; x86-64 and RISC-V 64 with ELF are");
+      "' is not supported; x86-64, Thumb-2 and RISC-V 64 with ELF are");
 }
 
 } // namespace dagsel

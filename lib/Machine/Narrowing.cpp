@@ -143,11 +143,11 @@ private:
   }
 
   void explain(const MachineInstr &MI, llvm::ArrayRef<NarrowingRow> Rows) {
-    *Reasons << MF.getDesc(MI).Name << ", instruction " << Position << " of bb"
-             << BlockId << ", stays wide\n";
+    *Reasons << "  " << MF.getDesc(MI).Name << ", instruction " << Position
+             << " of bb" << BlockId << ", stays wide\n";
     for (const NarrowingRow &Row : Rows) {
-      *Reasons << "  " << Tables.Instrs[Row.Narrow].Name << " (" << Row.Location
-               << "): ";
+      *Reasons << "    " << Tables.Instrs[Row.Narrow].Name << " ("
+               << Row.Location << "): ";
       describe(tryRow(Row, MI, false), Row, MF.operands(MI));
       *Reasons << '\n';
     }

@@ -56,6 +56,7 @@ private:
                     const SelectionDAG &DAG) override;
   void observe(Stage S, const SelectionDAG &DAG, const Subtarget &) override;
   SelectionTrace *getSelectionTrace() override;
+  llvm::raw_ostream *getNarrowingLog() override { return &NarrowingLog; }
   void observe(Stage S, const MachineFunction &MF,
                const Subtarget &Target) override;
   llvm::Error build(SymbolId Id);
@@ -75,6 +76,7 @@ private:
   // The function that is on its way.
   std::array<bool, KindNames.size()> Wanted{};
   Function Current;
+  llvm::raw_string_ostream NarrowingLog{Current.WhyWide};
   /// By item of the IR.
   std::vector<std::vector<SDValue>> NodesOfIR;
   NodeItems BuiltItems, CombinedItems;

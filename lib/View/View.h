@@ -137,6 +137,8 @@ struct View {
 struct Function {
   std::string Name;
   std::array<std::optional<View>, KindNames.size()> Stages;
+  /// With the allocated stage: why instructions did not take a shorter form.
+  std::string WhyWide{};
 };
 
 } // namespace dagsel::view

@@ -82,7 +82,8 @@ Error explain(const Request &R, llvm::StringRef Node, llvm::raw_ostream &OS) {
   if (!Node.empty())
     if (Error Failure = requireOneFunction(R, "--explain=NODE"))
       return Failure;
-  view::Kind Last = std::clamp(R.Stages.back(), view::Built, view::Selected);
+  view::Kind Last = std::clamp(R.Stages.back(), view::Built,
+                               Node.empty() ? view::Allocated : view::Selected);
   view::Kind Graph = std::min(Last, view::Combined);
   R.Input.traceFolds();
   for (SymbolId Id : R.Functions) {
@@ -97,8 +98,10 @@ Error explain(const Request &R, llvm::StringRef Node, llvm::raw_ostream &OS) {
     Account.writeFolds(view::Built);
     if (Graph != view::Built)
       Account.writeFolds(Graph);
-    if (Last == view::Selected)
+    if (Last >= view::Selected)
       Account.writePatterns();
+    if (!F->WhyWide.empty())
+      OS << "narrowing:\n" << F->WhyWide;
   }
   return Error::success();
 }

@@ -127,7 +127,7 @@ Error chooseStages(dump::Request &R, Format As) {
   if (R.Stages.empty() && Stats)
     R.Stages = {view::Built, view::Combined, view::Selected};
   if (R.Stages.empty())
-    R.Stages = {Explain.getNumOccurrences() ? view::Selected : view::Built};
+    R.Stages = {Explain.getNumOccurrences() ? view::Allocated : view::Built};
   std::ranges::sort(R.Stages);
   R.Stages.erase(llvm::unique(R.Stages), R.Stages.end());
   return Error::success();

@@ -25,8 +25,9 @@ void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
   TLI = New.getTarget();
   Map = Values;
   MVT Word = New.getPointerType();
-  HasIndexedAccess = TLI && (isLegal(ISD::INDEXED_LOAD, Word, Word) ||
-                             isLegal(ISD::INDEXED_STORE, Word, Word));
+  HasIndexedAccess =
+      TLI && (TLI->isOperationLegalOrCustom(ISD::INDEXED_LOAD, Word, Word) ||
+              TLI->isOperationLegalOrCustom(ISD::INDEXED_STORE, Word, Word));
   Users.compute(From, FromOrder);
   Uses.assign(From.size(), 0);
 }

@@ -71,7 +71,7 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   MemOperand Mem = MemOperand::unpack(Access.Payload);
   MVT VT = IsLoad ? Access.VT : DAG->getType(Access.Ops[0]);
   ISD::NodeType Opc = IsLoad ? ISD::INDEXED_LOAD : ISD::INDEXED_STORE;
-  if (!isLegal(Opc, VT, Mem.MemVT) || Mem.IsVolatile)
+  if (!TLI->isOperationLegalOrCustom(Opc, VT, Mem.MemVT) || Mem.IsVolatile)
     return {};
 
   SDValue OldAddress = Old->operands(OldNode).back();

@@ -24,8 +24,13 @@ public:
   virtual uint16_t getFiller() const = 0;
   /// How many fillers bring a branch near the end of its reach.
   virtual std::vector<unsigned> getBranchReaches() const = 0;
+  /// Whether it stands for bytes that make sense only in a whole program.
+  virtual bool needsContext(uint16_t /*Opcode*/) const { return false; }
+  /// Appends whatever must follow the last instruction.
+  virtual void complete(MachineFunction &) const {}
 };
 
+const SampleSource &getThumb2Samples();
 const SampleSource &getX86Samples();
 
 } // namespace dagsel

@@ -35,7 +35,8 @@ public:
     for (uint16_t Opcode = 0; Opcode != Tables.Instrs.size(); ++Opcode) {
       const InstrDesc &Desc = Tables.Instrs[Opcode];
       // A relaxed form is written when the shorter one is out of reach.
-      if (Desc.isPseudo() || llvm::is_contained(relaxedForms(), Opcode))
+      if (Desc.isPseudo() || Source.needsContext(Opcode) ||
+          llvm::is_contained(relaxedForms(), Opcode))
         continue;
       MF.clear();
       writeFunction(Opcode);
@@ -57,7 +58,9 @@ private:
   SampleList getSamples(uint16_t Opcode, unsigned Slot) {
     const OperandDesc &Operand = Tables.Instrs[Opcode].OperandList[Slot];
     if (Operand.Role == OperandDesc::Target)
-      return {{MachineOperand::indexed(MachineOperand::Block, 0)}};
+      // Data follows the code that reads it.
+      return {{MachineOperand::indexed(
+          MachineOperand::Block, Tables.Instrs[Opcode].isBranch() ? 0 : 1)}};
     if (Operand.Role != OperandDesc::Register ||
         Operand.Flags > OperandDesc::EarlyClobber)
       return Source.getSamples(MF, Opcode, Slot, Symbols);
@@ -90,14 +93,28 @@ private:
           for (auto [Slot, Operand] : llvm::enumerate(Desc.operands()))
             if (Operand.TiedTo >= 0)
               Ops[Slot] = Ops[Operand.TiedTo];
+          if (hasClash(Desc, Ops))
+            Combined.pop_back();
         }
     return Combined;
+  }
+
+  /// Whether the allocator could not have chosen these registers.
+  static bool hasClash(const InstrDesc &Desc, const Sample &Ops) {
+    for (int Def = 0; Def != Desc.NumDefs; ++Def)
+      for (int No = 0; No != Desc.NumOperands; ++No)
+        if (No != Def && Ops[No] == Ops[Def] &&
+            Desc.OperandList[No].TiedTo != Def &&
+            (No < Desc.NumDefs || Desc.OperandList[Def].isEarlyClobber()))
+          return true;
+    return false;
   }
 
   void startBlock() { MF.Blocks.emplace_back().FirstInstr = MF.Instrs.size(); }
   void append(uint16_t Opcode, const Sample &Ops) {
     MF.append(Opcode, Ops);
-    ++MF.Blocks.back().NumInstrs;
+    Source.complete(MF);
+    MF.Blocks.back().NumInstrs = MF.Instrs.size() - MF.Blocks.back().FirstInstr;
   }
 
   /// A branch forward over the fillers, and one back over them.
@@ -126,9 +143,25 @@ private:
       append(Opcode, Ops);
     if (llvm::none_of(Combined.front(), isBlock))
       return;
+    if (!Tables.Instrs[Opcode].isBranch()) {
+      startBlock();
+      MF.Blocks.back().Log2Align = 2;
+      append(Source.getFiller(), {});
+      return;
+    }
     for (unsigned Reach : Source.getBranchReaches())
       for (unsigned Count = Reach - 3; Count <= Reach + 3; ++Count)
         appendBranches(Opcode, Combined[Random() % Combined.size()], Count);
+
+    // Padding is a cheap way to make a distance that needs the longest form.
+    constexpr uint8_t Log2FarDistance = 21;
+    Sample &Ops = Combined.front();
+    llvm::find_if(Ops, isBlock)->Value = MF.Blocks.size();
+    append(Opcode, Ops);
+    startBlock();
+    MF.Blocks.back().Log2Align = Log2FarDistance;
+    llvm::find_if(Ops, isBlock)->Value = 0;
+    append(Opcode, Ops);
   }
 
   const SampleSource &Source;
@@ -153,7 +186,8 @@ int main(int Count, char **Args) {
   Options.Triple = Args[1];
   std::unique_ptr<Subtarget> Target =
       llvm::ExitOnError()(createSubtarget(Options));
-  InstructionWriter(getX86Samples(), Target->getEmitter(),
-                    llvm::StringRef(Args[2]) == "obj")
+  InstructionWriter(Options.Triple.starts_with("thumb") ? getThumb2Samples()
+                                                        : getX86Samples(),
+                    Target->getEmitter(), llvm::StringRef(Args[2]) == "obj")
       .run();
 }

@@ -1,0 +1,25 @@
+// Thumb-2, as ARMv7-A and ARMv7-M have it, with the AAPCS.
+
+include "dagsel/Target/Target.td"
+
+def Thumb2 : Target {
+  let PointerType = i32;
+}
+
+def VFP    : SubtargetFeature<"vfp3d16">;
+def HWDiv  : SubtargetFeature<"hwdiv">;
+def DSP    : SubtargetFeature<"dsp">;
+def AClass : SubtargetFeature<"aclass">;
+
+foreach feature = [VFP, HWDiv, DSP, AClass] in
+  def Has#feature : Predicate<[feature]>;
+
+include "Thumb2Registers.td"
+include "Thumb2Formats.td"
+include "Thumb2Arith.td"
+include "Thumb2Memory.td"
+include "Thumb2Float.td"
+include "Thumb2Control.td"
+include "Thumb2Lowered.td"
+include "Thumb2Narrow.td"
+include "Thumb2Actions.td"

@@ -1,0 +1,38 @@
+// Spells Thumb-2 instructions as bytes and as text.
+#pragma once
+
+#include "Thumb2.h"
+#include "dagsel/Emit/TargetEmitter.h"
+
+#include <string>
+
+namespace dagsel {
+
+class Thumb2Emitter final : public TargetEmitter {
+public:
+  // Thumb2ObjectFormat.cpp
+  Thumb2Emitter(FeatureMask Features, bool IsHardFloat);
+  Thumb2Emitter(const Thumb2Emitter &) = delete;
+  Thumb2Emitter &operator=(const Thumb2Emitter &) = delete;
+  const ObjectFormat &getFormat() const override { return Format; }
+
+  // Thumb2Encoder.cpp
+  void encode(const MachineFunction &MF, const MachineInstr &MI,
+              CodeCursor &Out) const override;
+  bool isBranchInRange(uint16_t Opcode, int64_t Distance) const override;
+  void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
+  bool needsSymbol(uint32_t RelocationType) const override;
+  bool writeAddend(uint32_t RelocationType, int64_t Addend,
+                   uint8_t *Field) const override;
+
+  // Thumb2AsmPrinter.cpp
+  void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
+             llvm::raw_ostream &OS) const override;
+
+private:
+  /// `Format` refers to these.
+  std::string Attributes, Preamble;
+  ObjectFormat Format;
+};
+
+} // namespace dagsel

@@ -1,0 +1,271 @@
+// The encoding steps that the .td files name. A 32-bit instruction is two
+// little-endian halves, the upper one first. The PC reads as the address of the
+// instruction plus four.
+
+#include "Thumb2Emitter.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/MathExtras.h"
+
+#include "Thumb2GenEncoder.inc"
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+using namespace llvm::support::endian;
+using namespace Thumb2;
+
+namespace {
+
+constexpr int64_t PCBias = 4;
+
+/// The position of an operand.
+enum class Slot : unsigned {};
+
+/// `Count` bits of `Value`, from bit `From` on, at position `To`.
+uint32_t moveBits(int64_t Value, unsigned From, unsigned Count, unsigned To) {
+  return (Value >> From & ((1U << Count) - 1)) << To;
+}
+
+void addBits32(uint8_t *Instr, uint32_t Bits) {
+  write16le(Instr, read16le(Instr) | Bits >> 16);
+  write16le(Instr + 2, read16le(Instr + 2) | Bits);
+}
+
+/// For B.W and BL. The two bits below the sign are stored as whether they
+/// equal it.
+uint32_t spreadLongDistance(int64_t Distance) {
+  int64_t SameAsSign = Distance < 0 ? Distance : ~Distance;
+  return moveBits(Distance, 24, 1, 26) | moveBits(SameAsSign, 23, 1, 13) |
+         moveBits(SameAsSign, 22, 1, 11) | moveBits(Distance, 12, 10, 16) |
+         moveBits(Distance, 1, 11, 0);
+}
+
+class Encoder {
+public:
+  Encoder(const MachineFunction &MF, const MachineInstr &MI, CodeCursor &Out)
+      : Operands(MF.operands(MI).data()), Out(Out) {}
+
+  static Slot operand(unsigned Position) { return static_cast<Slot>(Position); }
+
+  void start16(uint32_t Opcode) { start(2, Opcode); }
+  void start32(uint32_t Opcode) { start(4, Opcode); }
+
+  // Registers.
+
+  void reg(uint32_t Position, Slot S) { add(registerAt(S) << Position); }
+  void anyRegister(Slot S) {
+    add(moveBits(registerAt(S), 0, 3, 0) | moveBits(registerAt(S), 3, 1, 7));
+  }
+  /// The fifth bit is a single register's lowest, and a double's highest.
+  void floatRegister(uint32_t Position, uint32_t FifthBit, Slot S) {
+    unsigned Number = registerAt(S) * (get(S).getPhysReg() >= D0 ? 2 : 1);
+    add(moveBits(Number, 1, 4, Position) | moveBits(Number, 0, 1, FifthBit));
+  }
+  void setsFlags(Slot S) { add(get(S).isPhysical() ? 1 << 20 : 0); }
+  void shiftedRegister(Slot S) {
+    add(registerAt(S) | moveBits(valueAt(S, 1), 0, 2, 4));
+    addImmediate5(valueAt(S, 1) >> 2);
+  }
+  void shortRegisterList(Slot S) {
+    add((valueAt(S) & 0xFF) | (valueAt(S) > 0xFF ? 0x100 : 0));
+  }
+
+  // Immediates.
+
+  void number(uint32_t Position, uint32_t Log2Unit, Slot S) {
+    add(valueAt(S) >> Log2Unit << Position);
+  }
+  void modifiedImmediate(Slot S) {
+    addImmediate16(encodeModifiedImmediate(valueAt(S)).value_or(0));
+  }
+  void immediate16(Slot S) { addImmediate16(valueAt(S)); }
+  void immediate5(Slot S) { addImmediate5(valueAt(S)); }
+  void floatImmediate(Slot S) {
+    add(moveBits(valueAt(S), 4, 4, 16) | moveBits(valueAt(S), 0, 4, 0));
+  }
+  void bitField(uint32_t WantsLastBit, Slot S) {
+    addImmediate5(valueAt(S, 1));
+    add((WantsLastBit != 0 ? valueAt(S, 1) : 0) + valueAt(S, 2) - 1);
+  }
+
+  // Addresses.
+
+  void offset(uint32_t Position, uint32_t Log2Unit, Slot S) {
+    add(valueAt(S, 1) >> Log2Unit << Position);
+  }
+  void byteOffset(Slot S) {
+    int32_t Offset = valueAt(S, 1);
+    add(Offset >= 0 ? 1 << 23 | Offset : 0xC00 | -Offset);
+  }
+  void wordOffset(Slot S) {
+    int32_t Offset = valueAt(S, 1);
+    add(Offset >= 0 ? 1 << 23 | Offset / 4 : -Offset / 4);
+  }
+  void stride(Slot S) {
+    int32_t Step = valueAt(S);
+    add(Step >= 0 ? 1 << 9 | Step : -Step);
+  }
+  void indexRegister(uint32_t Position, Slot S) {
+    add(registerAt(S, 1) << Position);
+  }
+  void indexShift(Slot S) { add(valueAt(S, 2) << 4); }
+  /// The PC is rounded down to a multiple of four, as the literal's address is.
+  void literal(uint32_t Log2Unit) {
+    add(((getDistance() + 3) & ~3) >> Log2Unit);
+  }
+
+  // Branches.
+
+  void shortBranch(uint32_t Bits) { add(moveBits(getDistance(), 1, Bits, 0)); }
+  void compareAndBranch() {
+    add(moveBits(getDistance(), 1, 5, 3) | moveBits(getDistance(), 6, 1, 9));
+  }
+  void conditionalBranch() {
+    int64_t Distance = getDistance();
+    add(moveBits(Distance, 20, 1, 26) | moveBits(Distance, 19, 1, 11) |
+        moveBits(Distance, 18, 1, 13) | moveBits(Distance, 12, 6, 16) |
+        moveBits(Distance, 1, 11, 0));
+  }
+  void longBranch() { add(spreadLongDistance(getDistance())); }
+  void skipUnless(Slot CC) { start16(0xD001 | (valueAt(CC) ^ 1) << 8); }
+  void relocatedBranch(uint32_t IsCall, Slot S) {
+    addFixup(get(S), IsCall != 0 ? R_ARM_THM_CALL : R_ARM_THM_JUMP24, -PCBias);
+  }
+
+  // Data.
+
+  void data(Slot S) {
+    start(4, 0);
+    write32le(Current, valueAt(S));
+  }
+  void symbolicWord(Slot S) {
+    static constexpr uint32_t Types[] = {R_ARM_ABS32,    R_ARM_REL32,
+                                         R_ARM_GOT_PREL, R_ARM_TLS_LE32,
+                                         R_ARM_TLS_IE32, R_ARM_TLS_GD32};
+    uint8_t Flag = get(S).TargetFlags;
+    bool IsRelative = Flag != MO_ABSOLUTE && Flag != MO_TPOFF;
+    start(4, 0);
+    addFixup(get(S), Types[Flag],
+             valueAt(S, 1) - (IsRelative ? Out.BranchDistance + PCBias : 0));
+  }
+  void tableEntry(uint32_t Bytes, Slot Position) {
+    int64_t Half =
+        (Out.BranchDistance + int64_t{valueAt(Position)} * Bytes) / 2;
+    for (unsigned I = 0; I != Bytes; ++I)
+      *Out.Next++ = Half >> I * 8;
+  }
+
+private:
+  const MachineOperand &get(Slot S, unsigned Part = 0) const {
+    return Operands[index(S) + Part];
+  }
+  int32_t valueAt(Slot S, unsigned Part = 0) const {
+    return get(S, Part).getImm();
+  }
+  unsigned registerAt(Slot S, unsigned Part = 0) const {
+    return numberOf(get(S, Part).getPhysReg());
+  }
+  /// From the PC of the current instruction.
+  int64_t getDistance() const {
+    return Out.BranchDistance - (Current - Out.Start) - PCBias;
+  }
+
+  void start(unsigned Size, uint32_t Opcode) {
+    Current = Out.Next;
+    Out.Next = std::fill_n(Current, Size, 0);
+    add(Opcode);
+  }
+  void add(uint32_t Bits) {
+    if (Out.Next - Current == 4)
+      addBits32(Current, Bits);
+    else
+      write16le(Current, read16le(Current) | Bits);
+  }
+  void addImmediate16(uint32_t Value) {
+    add(moveBits(Value, 12, 4, 16) | moveBits(Value, 11, 1, 26) |
+        moveBits(Value, 8, 3, 12) | moveBits(Value, 0, 8, 0));
+  }
+  void addImmediate5(uint32_t Value) {
+    add(moveBits(Value, 2, 3, 12) | moveBits(Value, 0, 2, 6));
+  }
+  void addFixup(MachineOperand Target, uint32_t Type, int64_t Addend) {
+    Out.Fixups->push_back(
+        {Target, Addend, static_cast<uint32_t>(Current - Out.Start), Type});
+  }
+
+  const MachineOperand *Operands;
+  CodeCursor &Out;
+  /// The instruction whose fields are being filled in.
+  uint8_t *Current = nullptr;
+};
+
+} // namespace
+
+void Thumb2Emitter::encode(const MachineFunction &MF, const MachineInstr &MI,
+                           CodeCursor &Out) const {
+  Encoder Steps(MF, MI, Out);
+  encodeInstruction(Steps, MI.Opcode);
+}
+
+bool Thumb2Emitter::isBranchInRange(uint16_t Opcode, int64_t Distance) const {
+  switch (Opcode) {
+  case CBZ:
+    return llvm::isUInt<7>(Distance - PCBias);
+  case tBcc:
+    return llvm::isInt<9>(Distance - PCBias);
+  case CMPZtBcc:
+    return llvm::isInt<9>(Distance - PCBias - 2);
+  case tB:
+    return llvm::isInt<12>(Distance - PCBias);
+  case Bcc:
+    return llvm::isInt<21>(Distance - PCBias);
+  case CMPZBcc:
+    return llvm::isInt<21>(Distance - PCBias - 2);
+  case Thumb2::B:
+  case BccFar:
+  case CBZFar:
+    // The jump is the last four bytes.
+    return llvm::isInt<25>(Distance - Machine.Instrs[Opcode].Size);
+  case WORDrel:
+    return true;
+  case ENTRY1:
+  case ENTRY2:
+    return llvm::isUIntN(Opcode == ENTRY1 ? 9 : 17, Distance);
+  default:
+    // The load of a literal.
+    return Distance > 0 && Distance <= 1020 + PCBias;
+  }
+}
+
+void Thumb2Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
+  for (size_t I = 0; I != Bytes.size(); ++I)
+    Bytes[I] = (Bytes.size() - I) % 2 == 1 && I != 0 ? 0xBF : 0;
+}
+
+/// Only a symbol tells the linker whether a function is Thumb or ARM.
+bool Thumb2Emitter::needsSymbol(uint32_t RelocationType) const {
+  return RelocationType != R_ARM_ABS32 && RelocationType != R_ARM_REL32;
+}
+
+bool Thumb2Emitter::writeAddend(uint32_t RelocationType, int64_t Addend,
+                                uint8_t *Field) const {
+  switch (RelocationType) {
+  case R_ARM_THM_CALL:
+  case R_ARM_THM_JUMP24:
+    addBits32(Field, spreadLongDistance(Addend));
+    return llvm::isInt<25>(Addend);
+  case R_ARM_ABS8:
+    *Field = Addend;
+    return llvm::isInt<8>(Addend);
+  case R_ARM_ABS16:
+    write16le(Field, Addend);
+    return llvm::isInt<16>(Addend);
+  default:
+    write32le(Field, Addend);
+    return true;
+  }
+}
+
+} // namespace dagsel

@@ -1,0 +1,91 @@
+// What the machine passes need of Thumb-2: moves, branches, frames, peepholes.
+#pragma once
+
+#include "Thumb2.h"
+#include "dagsel/Machine/TargetInstrInfo.h"
+
+namespace dagsel {
+
+class Thumb2InstrInfo final : public TargetInstrInfo {
+public:
+  Thumb2InstrInfo();
+
+  RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
+  RegUnitMask getCompactUnits() const override;
+  void commute(MachineFunction &MF, const MachineInstr &MI) const override;
+  void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
+                RegClassId Class) const override;
+  void emitReload(MachineFunction &MF, PhysReg To, StackAddress From,
+                  RegClassId Class) const override;
+  void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
+                 RegClassId Class) const override;
+  void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
+                      StackAddress Slot) const override;
+  void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
+                       StackAddress Object) const override;
+  bool canSplitBlock(const MachineFunction &MF,
+                     llvm::ArrayRef<MachineInstr> Block,
+                     size_t At) const override;
+  bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
+  void emitJump(MachineFunction &MF, MachineOperand Target) const override;
+  uint8_t getLog2LoopAlign() const override { return 0; }
+
+  // Thumb2Frame.cpp
+  RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
+  uint64_t getMaxFrameSize() const override { return uint64_t{1} << 30; }
+  void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  void emitPrologue(MachineFunction &MF,
+                    const FrameLayout &Frame) const override;
+  void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
+                    MachineInstr Return) const override;
+
+  // Thumb2Peephole.cpp
+  void finishBlock(MachineFunction &MF, uint32_t First,
+                   RegUnitMask LiveOut) const override;
+
+  // Thumb2Islands.cpp
+  void finishFunction(MachineFunction &MF) const override;
+
+private:
+  RegUnitMask CalleeSavedUnits;
+};
+
+namespace Thumb2 {
+
+inline constexpr PhysReg FramePointer = R7, BasePointer = R6;
+
+inline RegUnitMask unitsOf(PhysReg Reg) { return Machine.Registers[Reg].Units; }
+inline MachineOperand useOf(PhysReg Reg) {
+  return MachineOperand::physical(Reg);
+}
+inline MachineOperand defOf(PhysReg Reg) {
+  return MachineOperand::physical(Reg, true);
+}
+inline MachineOperand immediate(int64_t Value) {
+  return MachineOperand::imm(static_cast<int32_t>(Value));
+}
+
+/// What an instruction reads and writes, the flags included.
+struct Effects {
+  Effects(const MachineFunction &MF, const MachineInstr &MI);
+  bool readsFlags() const { return (Reads & unitsOf(CPSR)) != 0; }
+  bool writesFlags() const { return (Writes & unitsOf(CPSR)) != 0; }
+
+  RegUnitMask Reads, Writes;
+};
+
+CondCode getPredicate(const MachineFunction &MF, const MachineInstr &MI);
+
+/// Appends an instruction, completing `Ops` with the predicate and the S bit if
+/// it has those. `Passed` are the variable operands of a return.
+void emit(MachineFunction &MF, uint16_t Opcode,
+          llvm::ArrayRef<MachineOperand> Ops, CondCode Predicate = COND_AL,
+          llvm::ArrayRef<MachineOperand> Passed = {});
+/// Needs no other register, whatever the amount. `To` is SP only if `From` is.
+void emitAddition(MachineFunction &MF, PhysReg To, PhysReg From,
+                  int64_t Amount);
+void emitMove(MachineFunction &MF, PhysReg To, PhysReg From,
+              CondCode Predicate = COND_AL);
+
+} // namespace Thumb2
+} // namespace dagsel

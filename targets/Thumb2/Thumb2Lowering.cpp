@@ -1,0 +1,352 @@
+// The operations that Thumb2Actions.td calls `Custom`.
+
+#include "Thumb2Lowering.h"
+
+#include "Thumb2.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Analysis.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/Twine.h"
+
+namespace dagsel {
+
+using namespace Thumb2;
+using llvm::ArrayRef;
+
+namespace {
+
+constexpr MVT Word = MVT::i32;
+constexpr int64_t StackAlign = 8;
+
+LoweringTables getTablesFor(FeatureMask Features) {
+  LoweringTables Tables = Thumb2::Lowering;
+  if ((Features & FeatureVFP) == 0)
+    Tables.LegalTypes &=
+        ~(1U << index(SimpleType::f32) | 1U << index(SimpleType::f64));
+  return Tables;
+}
+
+ValuePair getHalves(SelectionDAG &DAG, SDValue Pair) {
+  SDValue Low = DAG.getNode(ISD::EXTRACT_ELEMENT, Word, ArrayRef(Pair), 0);
+  return {Low, DAG.getNode(ISD::EXTRACT_ELEMENT, Word, ArrayRef(Pair), 1)};
+}
+
+SDValue joinHalves(SelectionDAG &DAG, ValuePair Halves) {
+  return DAG.getNode(ISD::BUILD_PAIR, MVT::i64, Halves.First, Halves.Second);
+}
+
+/// The helpers of the run-time ABI take and give floats in core registers.
+ValuePair callHelper(SelectionDAG &DAG, const llvm::Twine &Name,
+                     ArrayRef<SDValue> Operands, MVT VT,
+                     unsigned NumResults = 1) {
+  llvm::SmallVector<SDValue, 3> Args;
+  llvm::SmallVector<ArgInfo, 3> Params;
+  for (SDValue Op : Operands) {
+    Params.push_back({DAG.getType(Op).changeTypeToInteger(), ArgInfo::ZExt});
+    Args.push_back(DAG.getBitcast(Params.back().VT, Op));
+  }
+  llvm::SmallVector<ArgInfo, 2> Types(NumResults, {VT.changeTypeToInteger()});
+  std::array<SDValue, 2> Results;
+  DAG.getCall(DAG.getExternalSymbol(Name.str()), Args, {Params, Types},
+              {Results.data(), NumResults});
+  return {DAG.getBitcast(VT, Results[0]), Results[1]};
+}
+
+ValuePair lowerDivision(SelectionDAG &DAG, const NodeDesc &Desc) {
+  bool IsSigned = Desc.Opc == ISD::SDIV || Desc.Opc == ISD::SDIVREM;
+  bool GivesBoth = Desc.Opc == ISD::SDIVREM || Desc.Opc == ISD::UDIVREM;
+  return callHelper(DAG,
+                    llvm::Twine(IsSigned ? "__aeabi_" : "__aeabi_u") +
+                        (Desc.VT == Word ? "idiv" : "ldiv") +
+                        (GivesBoth ? "mod" : ""),
+                    Desc.Ops, Desc.VT, GivesBoth ? 2 : 1);
+}
+
+ValuePair lowerConversion(SelectionDAG &DAG, const NodeDesc &Desc) {
+  bool IsUnsigned = Desc.Opc == ISD::UINT_TO_FP || Desc.Opc == ISD::FP_TO_UINT;
+  auto Abbreviate = [&](MVT VT) {
+    if (VT.isInteger())
+      return IsUnsigned ? "ul" : "l";
+    return VT == MVT::f16 ? "h" : VT == MVT::f32 ? "f" : "d";
+  };
+  MVT FromVT = DAG.getType(Desc.Ops[0]);
+  // Only later versions of libgcc have the ABI's names for half precision.
+  bool HasHalf = FromVT == MVT::f16 || Desc.VT == MVT::f16;
+  const char *Suffix = HasHalf ? "_ieee" : Desc.VT.isInteger() ? "z" : "";
+  return callHelper(DAG,
+                    llvm::Twine(HasHalf ? "__gnu_" : "__aeabi_") +
+                        Abbreviate(FromVT) + "2" + Abbreviate(Desc.VT) + Suffix,
+                    Desc.Ops, Desc.VT);
+}
+
+ValuePair lowerPairAddition(SelectionDAG &DAG, const NodeDesc &Desc) {
+  for (unsigned First : {0, 2}) {
+    const Node &Product = DAG[Desc.Ops[First]];
+    if ((Product.Opc == ISD::UMUL_LOHI || Product.Opc == ISD::SMUL_LOHI) &&
+        Desc.Ops[First + 1] == Desc.Ops[First].getValue(1))
+      return DAG.getNode(
+          {Product.Opc == ISD::UMUL_LOHI ? Thumb2ISD::UMLAL : Thumb2ISD::SMLAL,
+           Word,
+           {Product.Ops[0], Product.Ops[1], Desc.Ops[2 - First],
+            Desc.Ops[3 - First]},
+           0,
+           Word});
+  }
+  return DAG.getRawNode(Desc);
+}
+
+/// A negative amount has a low byte above 32, so its term is zero.
+ValuePair lowerPairShift(SelectionDAG &DAG, const NodeDesc &Desc) {
+  bool IsLeft = Desc.Opc == ISD::SHL_PARTS;
+  // Bits leave `From` for `To`.
+  SDValue From = Desc.Ops[IsLeft ? 0 : 1], To = Desc.Ops[IsLeft ? 1 : 0];
+  ISD::NodeType Forward = IsLeft ? Thumb2ISD::LSL : Thumb2ISD::LSR;
+  ISD::NodeType Backward = IsLeft ? Thumb2ISD::LSR : Thumb2ISD::LSL;
+  ISD::NodeType Outer = Desc.Opc == ISD::SRA_PARTS ? Thumb2ISD::ASR : Forward;
+  SDValue Amount = DAG.getNodeWithImm(ISD::AND, Desc.Ops[2], 63);
+  SDValue Rest = DAG.getNode(ISD::SUB, Word, DAG.getConstant(32, Word), Amount);
+  SDValue Crossing = DAG.getNode(Backward, Word, From, Rest);
+  SDValue Near = DAG.getNode(ISD::OR, Word, Crossing,
+                             DAG.getNode(Forward, Word, To, Amount));
+  SDValue Excess = DAG.getNodeWithImm(ISD::ADD, Amount, -32);
+  SDValue Far = DAG.getNode(Outer, Word, From, Excess);
+  To = Desc.Opc == ISD::SRA_PARTS
+           ? DAG.getSelect(
+                 DAG.getSetCC(Excess, DAG.getConstant(0, Word), ISD::SETLT),
+                 Near, Far)
+           : DAG.getNode(ISD::OR, Word, Near, Far);
+  From = DAG.getNode(Outer, Word, From, Amount);
+  return IsLeft ? ValuePair{From, To} : ValuePair{To, From};
+}
+
+/// A subtraction with borrow tells "less" from "not less", but not whether the
+/// two are equal. There is no value if the generic expansion does as well.
+SDValue lowerPairComparison(SelectionDAG &DAG, const NodeDesc &Desc) {
+  auto CC = static_cast<ISD::CondCode>(Desc.Payload);
+  if (ISD::isEqualitySetCC(CC))
+    return {};
+  SDValue Left = Desc.Ops[0], Right = Desc.Ops[1];
+  bool IsSigned = ISD::isSignedIntSetCC(CC);
+  bool IsLess = CC == ISD::SETLT || CC == ISD::SETULT || CC == ISD::SETLE ||
+                CC == ISD::SETULE;
+  std::optional<uint64_t> Limit = DAG.getConstantValue(Right);
+  if (IsLess == ISD::isTrueWhenEqual(CC)) {
+    if (Limit && *Limit != lowBits(IsSigned ? 63 : 64)) {
+      Right = DAG.getConstant(++*Limit, MVT::i64);
+    } else {
+      Limit.reset();
+      std::swap(Left, Right);
+      IsLess = !IsLess;
+    }
+  }
+  auto [LeftLow, LeftHigh] = getHalves(DAG, Left);
+  auto [RightLow, RightHigh] = getHalves(DAG, Right);
+  if ((Limit && static_cast<uint32_t>(*Limit) == 0) || LeftHigh == RightHigh)
+    return {};
+  CondCode Less = IsSigned ? COND_LT : COND_LO;
+  return DAG.getNode(Thumb2ISD::COMPARE_PAIRS, MVT::i1,
+                     {LeftLow, LeftHigh, RightLow, RightHigh},
+                     IsLess ? Less : Less ^ 1);
+}
+
+SDValue lowerBitcast(SelectionDAG &DAG, MVT VT, SDValue V) {
+  if (VT == MVT::i64)
+    return joinHalves(
+        DAG, DAG.getNode(NodeDesc{Thumb2ISD::VMOVRRD, Word, V, 0, Word}));
+  auto [Low, High] = getHalves(DAG, V);
+  return DAG.getNode(Thumb2ISD::VMOVDRR, VT, Low, High);
+}
+
+ValuePair lowerFloatAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  if (Mem.getAlign() >= 4)
+    return DAG.getRawNode(Desc);
+  SDValue First = Desc.Ops.back();
+  bool IsDouble = Mem.MemVT == MVT::f64;
+  SDValue Second = IsDouble ? DAG.getMemBasePlusOffset(First, 4) : SDValue();
+  if (Desc.Opc == ISD::LOAD) {
+    SDValue Low = DAG.getLoad(Word, First, Mem);
+    return {IsDouble ? DAG.getNode(Thumb2ISD::VMOVDRR, Desc.VT, Low,
+                                   DAG.getLoad(Word, Second, Mem))
+                     : DAG.getNode(Thumb2ISD::VMOVSR, Desc.VT, Low)};
+  }
+  auto [Low, High] =
+      DAG.getNode(NodeDesc{IsDouble ? Thumb2ISD::VMOVRRD : Thumb2ISD::VMOVRS,
+                           Word, Desc.Ops[0], 0, IsDouble ? Word : MVT()});
+  DAG.getStore(Low, First, Mem);
+  if (IsDouble)
+    DAG.getStore(High, Second, Mem);
+  return {DAG.getChain()};
+}
+
+/// Swaps until the guess was right. LDREXD makes that likely the first time.
+void storePairAtomically(SelectionDAG &DAG, const NodeDesc &Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  Mem.Operation = AtomicOperation::Swap;
+  Mem.Ordering = AtomicOrdering::SequentiallyConsistent;
+  DAG.getNode(ISD::ATOMIC_RMW, MVT::i64, Desc.Ops, Mem.pack());
+}
+
+ValuePair lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
+  using enum AtomicOrdering;
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  bool IsStore = Desc.Opc == ISD::ATOMIC_STORE;
+  MVT VT = IsStore ? DAG.getType(Desc.Ops[0]) : Desc.VT;
+  if (VT == MVT::i64 && IsStore) {
+    storePairAtomically(DAG, Desc);
+    return {DAG.getChain()};
+  }
+  if (VT == MVT::i64 && Desc.Opc == ISD::ATOMIC_CMP_SWAP) {
+    SDValue Old =
+        callHelper(DAG, "__sync_val_compare_and_swap_8", Desc.Ops, VT).First;
+    return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
+  }
+
+  auto Fence = [&] {
+    MemOperand Full;
+    Full.Ordering = SequentiallyConsistent;
+    DAG.getNode(ISD::ATOMIC_FENCE, MVT::Other, {}, Full.pack());
+  };
+  if (Desc.Opc != ISD::ATOMIC_LOAD && Mem.Ordering >= Release)
+    Fence();
+  if (!Mem.MemVT)
+    Mem.MemVT = VT;
+  Desc.Payload = Mem.pack();
+  ValuePair Result =
+      VT == Word
+          ? DAG.getRawNode(Desc)
+          : ValuePair{joinHalves(DAG, DAG.getNode({Thumb2ISD::ATOMIC_LOAD_PAIR,
+                                                   Word, Desc.Ops, 0, Word}))};
+  if (Mem.Ordering == Acquire || Mem.Ordering >= AcquireRelease)
+    Fence();
+  return IsStore ? ValuePair{DAG.getChain()} : Result;
+}
+
+SDValue lowerDynamicAlloca(SelectionDAG &DAG, const NodeDesc &Desc) {
+  auto RoundUp = [&](SDValue V, int64_t Align) {
+    return DAG.getNodeWithImm(
+        ISD::AND, DAG.getNodeWithImm(ISD::ADD, V, Align - 1), -Align);
+  };
+  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
+  SDValue Size = DAG.getNodeWithImm(ISD::ADD, RoundUp(Desc.Ops[0], StackAlign),
+                                    Align - StackAlign);
+  SDValue Space = DAG.getNode(Thumb2ISD::GROW_STACK, Word, Size);
+  return Align == StackAlign ? Space : RoundUp(Space, Align);
+}
+
+SDValue loadWord(SelectionDAG &DAG, SDValue Address) {
+  return DAG.getLoad(Word, Address, MemOperand::aligned(4));
+}
+
+/// The frame pointer points at the caller's, and the return address follows.
+SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
+  constexpr uint64_t MaxDepth = 1024;
+  if (Depth > MaxDepth)
+    return DAG.fail("a frame more than 1024 calls up is asked for", Word);
+  SDValue Frame = DAG.getNode(Thumb2ISD::FRAME_POINTER, Word);
+  for (; Depth != 0; --Depth)
+    Frame = loadWord(DAG, Frame);
+  return Frame;
+}
+
+} // namespace
+
+Thumb2Lowering::Thumb2Lowering(FeatureMask Features, bool IsHardFloat,
+                               bool IsPIC)
+    : TargetLowering(getTablesFor(Features), Features, DataLayout{Word}),
+      IsHardFloat(IsHardFloat), IsPIC(IsPIC) {}
+
+SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
+                                         SymbolId Variable) const {
+  const Symbol &Info = DAG.getModule()[Variable];
+  TLSModel Model = Info.ThreadLocal;
+  if (!IsPIC)
+    Model = std::max(Model, Info.IsDSOLocal ? TLSModel::LocalExec
+                                            : TLSModel::InitialExec);
+  SymbolFlag Flag = Model == TLSModel::LocalExec     ? MO_TPOFF
+                    : Model == TLSModel::InitialExec ? MO_GOTTPOFF
+                                                     : MO_TLSGD;
+  SDValue Name = DAG.getGlobalAddress(Variable);
+  SDValue Value =
+      DAG.getNode(Thumb2ISD::LINKER_VALUE, Word, ArrayRef(Name), Flag);
+  if (Flag == MO_TLSGD)
+    return callHelper(DAG, "__tls_get_addr", Value, Word).First;
+  SDValue Thread = hasFeatures(FeatureAClass)
+                       ? DAG.getNode(Thumb2ISD::THREAD_POINTER, Word)
+                       : callHelper(DAG, "__aeabi_read_tp", {}, Word).First;
+  return DAG.getNode(ISD::ADD, Word, Thread, Value);
+}
+
+std::optional<ValuePair>
+Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
+  switch (Desc.Opc) {
+  case ISD::SDIV:
+  case ISD::UDIV:
+  case ISD::SDIVREM:
+  case ISD::UDIVREM:
+    return lowerDivision(DAG, Desc);
+  case ISD::SINT_TO_FP:
+  case ISD::UINT_TO_FP:
+  case ISD::FP_TO_SINT:
+  case ISD::FP_TO_UINT:
+  case ISD::FP_EXTEND:
+  case ISD::FP_ROUND:
+    return lowerConversion(DAG, Desc);
+  case ISD::ADD_PARTS:
+    return lowerPairAddition(DAG, Desc);
+  case ISD::SHL_PARTS:
+  case ISD::SRL_PARTS:
+  case ISD::SRA_PARTS:
+    return lowerPairShift(DAG, Desc);
+  case ISD::SETCC:
+    if (SDValue Result = lowerPairComparison(DAG, Desc))
+      return {{Result}};
+    return std::nullopt;
+  case ISD::BITCAST:
+    return {{lowerBitcast(DAG, Desc.VT, Desc.Ops[0])}};
+  case ISD::LOAD:
+  case ISD::STORE:
+    return lowerFloatAccess(DAG, Desc);
+  case ISD::INDEXED_LOAD:
+  case ISD::INDEXED_STORE:
+    if (const Node &Step = DAG[Desc.Ops.back()];
+        Step.Opc == ISD::Constant &&
+        isLegalIndexedOffset({}, {}, Step.getSExtValue()))
+      return DAG.getRawNode(Desc);
+    return std::nullopt;
+  case ISD::ATOMIC_LOAD:
+  case ISD::ATOMIC_STORE:
+  case ISD::ATOMIC_CMP_SWAP:
+    return lowerAtomic(DAG, Desc);
+  case ISD::DYNAMIC_STACKALLOC:
+    return {{lowerDynamicAlloca(DAG, Desc)}};
+  case ISD::FRAMEADDR:
+    return {{getFrameAddress(DAG, Desc.Payload)}};
+  case ISD::RETURNADDR:
+    return {{loadWord(
+        DAG, DAG.getMemBasePlusOffset(getFrameAddress(DAG, Desc.Payload), 4))}};
+  case ISD::TLS_ADDRESS:
+    return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
+  case ISD::VAARG:
+    return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
+  case ISD::VACOPY:
+    DAG.getStore(loadWord(DAG, Desc.Ops[1]), Desc.Ops[0],
+                 MemOperand::aligned(4));
+    return {{DAG.getChain()}};
+  default:
+    return std::nullopt;
+  }
+}
+
+SDValue Thumb2Lowering::combineNode(SelectionDAG &DAG,
+                                    const NodeDesc &Desc) const {
+  if (Desc.Opc != ISD::XOR || Desc.VT != MVT::i1)
+    return {};
+  const Node &Test = DAG[Desc.Ops[0]];
+  if (Test.Opc != Thumb2ISD::COMPARE_PAIRS || !isOneConstant(DAG, Desc.Ops[1]))
+    return {};
+  return DAG.getNode(Test.Opc, MVT::i1, DAG.operands(Test), Test.Payload ^ 1);
+}
+
+} // namespace dagsel

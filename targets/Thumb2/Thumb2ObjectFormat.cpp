@@ -1,0 +1,70 @@
+// What an ARM object says about its code: the same build attributes as a
+// section and as assembler directives.
+
+#include "Thumb2Emitter.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/ARMBuildAttributes.h"
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+using namespace Thumb2;
+
+/// `Head`, then the size of the whole in four bytes, then `Body`.
+static std::string withSize(const std::string &Head, const std::string &Body) {
+  size_t Size = Head.size() + 4 + Body.size();
+  return Head + static_cast<char>(Size) + std::string(3, 0) + Body;
+}
+
+Thumb2Emitter::Thumb2Emitter(FeatureMask Features, bool IsHardFloat) {
+  namespace Tag = llvm::ARMBuildAttrs;
+  bool IsAClass = (Features & FeatureAClass) != 0;
+  bool IsExtendedM = !IsAClass && (Features & FeatureDSP) != 0;
+  bool HasVFP = (Features & FeatureVFP) != 0;
+  const std::pair<Tag::AttrType, int> Values[] = {
+      {Tag::CPU_arch, IsExtendedM ? Tag::v7E_M : Tag::v7},
+      {Tag::CPU_arch_profile, IsAClass ? 'A' : 'M'},
+      {Tag::THUMB_ISA_use, Tag::AllowThumb32},
+      {Tag::FP_arch, HasVFP ? Tag::AllowFPv3B : 0},
+      {Tag::ABI_FP_denormal, Tag::IEEEDenormals},
+      {Tag::ABI_FP_number_model, Tag::AllowIEEE754},
+      {Tag::ABI_align_needed, Tag::Align8Byte},
+      {Tag::ABI_align_preserved, Tag::AlignPreserve8Byte},
+      {Tag::ABI_VFP_args, IsHardFloat ? Tag::HardFPAAPCS : Tag::BaseAAPCS},
+      {Tag::CPU_unaligned_access, Tag::Allowed},
+      {Tag::DIV_use,
+       IsAClass && (Features & FeatureHWDiv) != 0 ? Tag::AllowDIVExt : 0},
+  };
+
+  // A function may have features of its own, so the assembler allows them all.
+  Preamble = "\t.syntax\tunified\n\t.arch\t";
+  Preamble += IsAClass ? "armv7-a\n\t.arch_extension\tidiv\n\t.fpu\tvfpv3-d16\n"
+                       : "armv7e-m\n";
+  Preamble += "\t.thumb\n";
+  std::string Pairs;
+  for (auto [Name, Value] : Values) {
+    Preamble += "\t.eabi_attribute\t" + std::to_string(Name) + ", " +
+                std::to_string(Value) + "\n";
+    if (Value != 0)
+      Pairs += {static_cast<char>(Name), static_cast<char>(Value)};
+  }
+  Attributes = "A" + withSize("", std::string("aeabi") + '\0' +
+                                      withSize({Tag::File}, Pairs));
+
+  Format.ElfMachine = EM_ARM;
+  Format.ElfFlags = EF_ARM_EABI_VER5;
+  Format.PointerSize = 4;
+  Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;
+  Format.HasExplicitAddends = false;
+  Format.AbsoluteRelocations = {R_ARM_ABS8, R_ARM_ABS16, R_ARM_ABS32, 0};
+  Format.RelativeRelocations = {0, 0, R_ARM_REL32, 0};
+  Format.FunctionAddressBits = 1;
+  Format.CodeMarker = "$t";
+  Format.DataMarker = "$d";
+  Format.Attributes = {".ARM.attributes", Attributes, SHT_ARM_ATTRIBUTES};
+  Format.AsmPreamble = Preamble;
+  Format.AssemblerRelaxesBranches = false;
+}
+
+} // namespace dagsel

@@ -1,0 +1,294 @@
+// Finishes a block once its registers are known. It expands pseudos, except
+// those that need a literal; brings far offsets into range; and then saves what
+// it can of comparisons and of neighbouring accesses. The flags are never live
+// between blocks, and each look ahead is short.
+
+#include "Thumb2InstrInfo.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace dagsel {
+
+using namespace Thumb2;
+using llvm::ArrayRef;
+
+namespace {
+
+constexpr size_t MaxLookAhead = 16;
+
+CondCode getOpposite(CondCode CC) { return static_cast<CondCode>(CC ^ 1); }
+
+class BlockFinisher {
+public:
+  BlockFinisher(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
+      : MF(MF), First(First), LiveOut(LiveOut),
+        Input(MF.Instrs.begin() + First, MF.Instrs.end()) {
+    MF.Instrs.resize(First);
+  }
+
+  void run() {
+    if (MF.IsOptimized)
+      for (size_t I = 0; I != Input.size(); ++I)
+        if (MF.getDesc(Input[I]).isCompare())
+          improveComparison(I);
+    for (Next = 0; Next != Input.size();) {
+      MachineInstr MI = Input[Next++];
+      if (MI.Opcode == TargetOpcode::INVALID)
+        continue;
+      Ops.assign(MF.operands(MI).begin(), MF.operands(MI).end());
+      size_t Before = MF.Instrs.size();
+      if (!expand(MI.Opcode) && !shorten(MI))
+        append(MI);
+      else if (MF.Lineage != nullptr && MF.Instrs.size() != Before)
+        MF.Lineage->emplace_back(MI.FirstOperand,
+                                 MF.Instrs.back().FirstOperand);
+    }
+  }
+
+private:
+  PhysReg reg(unsigned No) const { return Ops[No].getPhysReg(); }
+  CondCode condition() const { return static_cast<CondCode>(Ops.back().Value); }
+  MachineInstr *getPrevious() {
+    return MF.Instrs.size() == First ? nullptr : &MF.Instrs.back();
+  }
+  ArrayRef<MachineInstr> lookAhead(size_t From) const {
+    return ArrayRef(Input).drop_front(From).take_front(MaxLookAhead);
+  }
+
+  // Comparisons.
+
+  /// Moves it down to its user, so that what lay between may set the flags.
+  /// Then drops any repeats of it that follow while its flags last.
+  void improveComparison(size_t At) {
+    RegUnitMask Needed = Effects(MF, Input[At]).Reads | unitsOf(CPSR);
+    for (MachineInstr Other : lookAhead(At + 1)) {
+      if (Effects E(MF, Other); E.readsFlags() || (E.Writes & Needed) != 0)
+        break;
+      std::swap(Input[At], Input[At + 1]);
+      ++At;
+    }
+    constexpr size_t MaxKeptAcross = 3;
+    size_t Last = At;
+    for (size_t I = At + 1; I != Input.size() && I <= Last + MaxKeptAcross;
+         ++I) {
+      if (Input[I].Opcode == Input[At].Opcode &&
+          MF.operands(Input[I]) == MF.operands(Input[At])) {
+        Input[I] = {};
+        Last = I;
+      } else if ((Effects(MF, Input[I]).Writes & Needed) != 0) {
+        break;
+      }
+    }
+  }
+
+  /// Whether the coming users of the flags read only N and Z.
+  bool isOnlySignOrZeroRead() const {
+    for (const MachineInstr &MI : ArrayRef(Input).drop_front(Next)) {
+      Effects E(MF, MI);
+      if (E.readsFlags()) {
+        if (!MF.getDesc(MI).isSelect() && MI.Opcode != tBcc)
+          return false;
+        uint32_t CC = MF.operands(MI).back().Value & ~1U;
+        if (CC != COND_EQ && CC != COND_MI)
+          return false;
+      }
+      if (E.writesFlags())
+        break;
+    }
+    return true;
+  }
+
+  bool shortenComparisonWithZero() {
+    MachineInstr *Previous = getPrevious();
+    if (Previous != nullptr && MF.getDesc(*Previous).hasOptionalDef() &&
+        MF.operands(*Previous)[0].Value == reg(0) &&
+        getPredicate(MF, *Previous) == COND_AL && isOnlySignOrZeroRead()) {
+      MF.operands(*Previous).back() = defOf(CPSR);
+      return true;
+    }
+    if (Next == Input.size() || Input[Next].Opcode != tBcc ||
+        !isLowRegister(reg(0)))
+      return false;
+    ArrayRef<MachineOperand> Branch = MF.operands(Input[Next]);
+    if (Branch[1].Value > COND_NE)
+      return false;
+    Input[Next] =
+        MF.remakeInstr(Input[Next], CBZ, {Branch[0], Branch[1], Ops[0]});
+    return true;
+  }
+
+  // Loads and stores.
+
+  static bool accepts(uint16_t Opcode, unsigned Slot, int64_t Value) {
+    return Machine.Ranges[Machine.Instrs[Opcode].OperandList[Slot].Range]
+        .contains(Value);
+  }
+
+  /// Joins the access with the one before it, if they are to adjacent words.
+  bool pair(uint16_t Opcode) {
+    MachineInstr *Previous = getPrevious();
+    if (Previous == nullptr || Previous->Opcode != Opcode)
+      return false;
+    ArrayRef<MachineOperand> Low = MF.operands(*Previous), High = Ops;
+    bool IsLoad = Opcode == LDRi;
+    if (Low[1] != High[1] || (Low[2].TargetFlags & High[2].TargetFlags) == 0 ||
+        (IsLoad && (Low[0].Value == reg(0) || Low[0].Value == reg(1))))
+      return false;
+    if (Low[2].getImm() > High[2].getImm())
+      std::swap(Low, High);
+    uint16_t Both = IsLoad ? LDRD : STRD;
+    if (int64_t{High[2].getImm()} - Low[2].getImm() != 4 ||
+        !accepts(Both, 3, Low[2].getImm()))
+      return false;
+    *Previous = MF.remakeInstr(
+        *Previous, Both, {Low[0], High[0], Low[1], Low[2], immediate(COND_AL)});
+    return true;
+  }
+
+  /// A register that needs no saving and whose value nothing will read.
+  PhysReg findFreeRegister(RegUnitMask Taken) const {
+    RegUnitMask Free = 0;
+    for (const MachineInstr &MI : lookAhead(Next)) {
+      Effects E(MF, MI);
+      Taken |= E.Reads & ~Free;
+      Free |= E.Writes & ~Taken;
+    }
+    if (Input.size() - Next <= MaxLookAhead)
+      Free |= ~(Taken | LiveOut);
+    for (PhysReg Reg : {R0, R1, R2, R3, R12})
+      if ((Free & unitsOf(Reg)) != 0)
+        return Reg;
+    return NoRegister;
+  }
+
+  /// `Slot` is that of the base.
+  void emitFarAccess(MachineInstr MI, unsigned Slot) {
+    PhysReg Base = reg(Slot), Scratch = NoRegister;
+    int64_t Offset = Ops[Slot + 1].getImm();
+    RegUnitMask Taken = Effects(MF, MI).Reads;
+    Scratch = Ops[0].IsDef && reg(0) < S0 ? reg(0) : findFreeRegister(Taken);
+    bool IsBorrowed = Scratch == NoRegister;
+    if (IsBorrowed) {
+      for (Scratch = R0; (Taken & unitsOf(Scratch)) != 0;)
+        ++Scratch;
+      emit(MF, STRpre, {defOf(SP), useOf(Scratch), useOf(SP), immediate(-8)});
+      Offset += Base == SP ? 8 : 0;
+    }
+    int64_t Near = Offset & (accepts(MI.Opcode, Slot + 1, 4095) ? 4095 : 1020);
+    emitAddition(MF, Scratch, Base, Offset - Near);
+    Ops[Slot] = useOf(Scratch);
+    Ops[Slot + 1] = immediate(Near);
+    MF.Instrs.push_back(MF.remakeInstr(MI, MI.Opcode, Ops));
+    if (IsBorrowed)
+      emit(MF, LDRpost, {defOf(Scratch), defOf(SP), useOf(SP), immediate(8)});
+  }
+
+  void append(MachineInstr MI) {
+    ArrayRef<OperandDesc> Slots = MF.getDesc(MI).operands();
+    for (unsigned No = 0; No + 1 < Slots.size(); ++No)
+      if ((Slots[No + 1].Flags & OperandDesc::InAddress) != 0 &&
+          Slots[No + 1].Role == OperandDesc::Immediate &&
+          !accepts(MI.Opcode, No + 1, Ops[No + 1].getImm()))
+        return emitFarAccess(MI, No);
+    MF.Instrs.push_back(MI);
+  }
+
+  bool shorten(MachineInstr MI) {
+    if (!MF.IsOptimized)
+      return false;
+    if (MI.Opcode == CMPri)
+      return Ops[1].Value == 0 && shortenComparisonWithZero();
+    return (MI.Opcode == LDRi || MI.Opcode == STRi) && pair(MI.Opcode);
+  }
+
+  // Pseudos.
+
+  void emitConstant(uint32_t Value, CondCode Predicate) {
+    if (isModifiedImmediate(Value))
+      return emit(MF, MOVi, {Ops[0], immediate(Value)}, Predicate);
+    if (isModifiedImmediate(~Value))
+      return emit(MF, MVNi, {Ops[0], immediate(~Value)}, Predicate);
+    emit(MF, MOVW, {Ops[0], immediate(Value & 0xFFFF)}, Predicate);
+    if (Value > 0xFFFF)
+      emit(MF, MOVT, {Ops[0], useOf(reg(0)), immediate(Value >> 16)},
+           Predicate);
+  }
+
+  /// A constant that the select may overwrite joins its IT block, where its
+  /// move can be narrow although the flags are live.
+  void predicateDefault() {
+    MachineInstr *Previous = getPrevious();
+    if (Previous == nullptr || Previous->Opcode != MOVi || Ops[2] == Ops[1])
+      return;
+    llvm::MutableArrayRef<MachineOperand> Move = MF.operands(*Previous);
+    if (Move[0] == Ops[0] && Move[2].Value == COND_AL && !Move[3].isPhysical())
+      Move[2].Value = getOpposite(condition());
+  }
+
+  int64_t getOutgoingSize() const {
+    auto Found = std::ranges::find(MF.Frame, FrameObject::OutgoingArguments,
+                                   &FrameObject::Role);
+    return Found == MF.Frame.end() ? 0 : llvm::alignTo(Found->Size, 8);
+  }
+
+  bool expand(uint16_t Opcode) {
+    switch (Opcode) {
+    case CONST:
+      // A 16-bit load and its literal are shorter than two wide moves.
+      if (!isMovableImmediate(Ops[1].Value) && isLowRegister(reg(0)))
+        return false;
+      emitConstant(Ops[1].Value, COND_AL);
+      return true;
+    case LEA:
+      emitAddition(MF, reg(0), reg(1), Ops[2].getImm());
+      return true;
+    case SELECTGPR:
+    case SELECTSPR:
+    case SELECTDPR:
+      predicateDefault();
+      emitMove(MF, reg(0), reg(2), condition());
+      return true;
+    case SELECTi:
+      predicateDefault();
+      emitConstant(Ops[2].Value, condition());
+      return true;
+    case SELECTii:
+      emitConstant(Ops[2].Value, condition());
+      emitConstant(Ops[1].Value, getOpposite(condition()));
+      return true;
+    case READFP:
+    case READSP:
+      emitMove(MF, reg(0), Opcode == READFP ? FramePointer : PhysReg{SP});
+      return true;
+    case WRITESP:
+      emitMove(MF, SP, reg(0));
+      return true;
+    case GROWSTACK:
+      emit(MF, SUBrr, {defOf(SP), useOf(SP), Ops[1]});
+      emitAddition(MF, reg(0), SP, getOutgoingSize());
+      return true;
+    default:
+      return false;
+    }
+  }
+
+  MachineFunction &MF;
+  uint32_t First;
+  RegUnitMask LiveOut;
+  /// INVALID stands for an instruction that has been dropped.
+  llvm::SmallVector<MachineInstr, 256> Input;
+  size_t Next = 0;
+  /// A copy of the operands at hand, since making instructions moves them.
+  llvm::SmallVector<MachineOperand, 32> Ops;
+};
+
+} // namespace
+
+void Thumb2InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
+                                  RegUnitMask LiveOut) const {
+  BlockFinisher(MF, First, LiveOut).run();
+}
+
+} // namespace dagsel

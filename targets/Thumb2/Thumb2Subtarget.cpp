@@ -1,0 +1,108 @@
+#include "Thumb2Subtarget.h"
+
+#include "Thumb2Emitter.h"
+#include "Thumb2InstrInfo.h"
+#include "Thumb2Lowering.h"
+#include "Thumb2Selector.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/ARMTargetParser.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace dagsel {
+
+using namespace Thumb2;
+using llvm::StringRef;
+using llvm::Triple;
+
+namespace {
+
+class Thumb2Subtarget final : public Subtarget {
+public:
+  Thumb2Subtarget(FeatureMask Features, bool IsHardFloat, bool IsPIC)
+      : Lowering(Features, IsHardFloat, IsPIC),
+        Selector(makeThumb2Selector(Features, IsPIC)),
+        Emitter(Features, IsHardFloat) {}
+
+  const TargetLowering &getLowering() const override { return Lowering; }
+  const TargetSelector &getSelector() const override { return Selector; }
+  const TargetInstrInfo &getInstrInfo() const override { return InstrInfo; }
+  const TargetEmitter &getEmitter() const override { return Emitter; }
+
+private:
+  Thumb2Lowering Lowering;
+  TargetSelector Selector;
+  Thumb2InstrInfo InstrInfo;
+  Thumb2Emitter Emitter;
+};
+
+} // namespace
+
+/// Most features only allow more instructions, so they are safe to ignore.
+/// These forbid something that the code does.
+static bool isUnsupportedDemand(StringRef Feature) {
+  return llvm::is_contained(
+             {"strict-align", "execute-only", "reserve-r9", "long-calls"},
+             Feature) ||
+         Feature.starts_with("harden-") ||
+         (Feature.starts_with("read-tp-") && Feature != "read-tp-tpidruro");
+}
+
+static llvm::Error applyFeatures(StringRef Changes, FeatureMask &Features) {
+  for (StringRef Feature : llvm::split(Changes, ',')) {
+    Feature = Feature.trim();
+    bool IsOn = !Feature.consume_front("-");
+    Feature.consume_front("+");
+    if (IsOn && isUnsupportedDemand(Feature))
+      return llvm::createStringError("the feature '" + Feature +
+                                     "' is not supported");
+    if (IsOn ? Feature == "soft-float"
+             : Feature == "fp64" || Feature == "fpregs")
+      Features &= ~FeatureVFP;
+    for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
+      if (FeatureMask Mask = FeatureMask{1} << Bit;
+          Feature == Name && Mask != FeatureAClass)
+        Features = IsOn ? Features | Mask : Features & ~Mask;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::unique_ptr<Subtarget>>
+createThumb2Subtarget(const SubtargetOptions &Options) {
+  Triple Parsed(Triple::normalize(Options.Triple));
+  bool IsHardFloat = llvm::is_contained(
+      {Triple::GNUEABIHF, Triple::MuslEABIHF, Triple::EABIHF},
+      Parsed.getEnvironment());
+  FeatureMask Features = 0;
+  if (Parsed.getSubArch() == Triple::ARMSubArch_v7)
+    Features = FeatureAClass | FeatureDSP | (IsHardFloat ? FeatureVFP : 0);
+  else if (Parsed.getSubArch() == Triple::ARMSubArch_v7m)
+    Features = FeatureHWDiv;
+  else if (Parsed.getSubArch() == Triple::ARMSubArch_v7em)
+    Features = FeatureHWDiv | FeatureDSP;
+  else
+    return llvm::createStringError("the target '" + Options.Triple +
+                                   "' is not supported; Thumb needs v7a, v7m "
+                                   "or v7em");
+
+  if (StringRef CPU = Options.CPU; !CPU.empty() && CPU != "generic") {
+    llvm::ARM::ArchKind Arch = llvm::ARM::parseCPUArch(CPU);
+    if (Arch == llvm::ARM::ArchKind::INVALID)
+      return llvm::createStringError("'" + CPU + "' is not an ARM processor");
+    if ((llvm::ARM::getDefaultExtensions(CPU, Arch) &
+         llvm::ARM::AEK_HWDIVTHUMB) != 0)
+      Features |= FeatureHWDiv;
+  }
+  if (llvm::Error Failure = applyFeatures(Options.Features, Features))
+    return Failure;
+  if ((Features & FeatureAClass) == 0)
+    Features &= ~FeatureVFP;
+  if (IsHardFloat && (Features & FeatureVFP) == 0)
+    return llvm::createStringError(
+        "the hard-float ABI is supported only on v7a with VFPv3");
+  return std::make_unique<Thumb2Subtarget>(Features, IsHardFloat,
+                                           Options.IsPIC);
+}
+
+} // namespace dagsel
