@@ -125,7 +125,7 @@ let Defs = [EFLAGS] in
 def LCMPXCHG16B : X86Inst<(outs InRAX:$lo, InRDX:$hi),
     (ins FixedRegister<GR64, RDI>:$p, InRAX:$a, InRDX:$d, FixedRegister<GR64, RSI>:$b,
          FixedRegister<GR64, RCX>:$c),
-    "xchgq\t%rsi, %rbx\n\tlock cmpxchg16b\t(%rdi)\n\txchgq\t%rsi, %rbx",
+    "xchgq\t%rbx, %rsi\n\tlock cmpxchg16b\t(%rdi)\n\txchgq\t%rbx, %rsi",
     (encode (rawBytes 3, 0x4887F3), (rawBytes 1, 0xF0), (rawBytes 4, 0x480FC70F),
             (rawBytes 3, 0x4887F3)),
     [(set $lo, $hi, (exchangePair $p, $a, $d, (pair $b, $c)))]>, Requires<[HasCX16]>;

@@ -83,7 +83,9 @@ class X86Samples final : public SampleSource {
                         SampleSymbols Symbols) const override {
     const InstrDesc &Desc = Machine.Instrs[Opcode];
     if ((Desc.OperandList[Slot].Flags & OperandDesc::InAddress) != 0)
-      return getAddresses(Symbols, Opcode != LEA32r && Opcode != MOV64fs);
+      return getAddresses(
+          Symbols, Opcode != LEA32r &&
+                       !llvm::StringRef(AsmStrings[Opcode]).contains("%fs"));
     Classifier Printer;
     printInstruction(Printer, Opcode, llvm::nulls());
     SampleList List;
