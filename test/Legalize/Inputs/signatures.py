@@ -15,7 +15,7 @@ SCALARS = [*PROMOTED, "int", "unsigned", "long long", "float", "double", "double
 WIDE_SCALARS = ["__int128", "__float128", "_Float16"]
 
 PRELUDE = """#include <stdarg.h>
-#include <stdio.h>
+int printf(const char *, ...);
 #ifdef FIRST
 #define OWN(Name) first_##Name
 #define OTHER(Name) second_##Name
