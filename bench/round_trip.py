@@ -29,8 +29,9 @@ def check(dag_dump: str, file: Path) -> int:
         first = output(dag_dump, file, f"--stage={stage}")
         second = output(dag_dump, f"--stage={stage}", given=first)
         if first != second:
-            lines = [text.decode(errors="replace").splitlines(keepends=True) for text in (first, second)]
-            sys.exit(f"{file} changed at stage {stage}:\n" + "".join(itertools.islice(difflib.unified_diff(*lines), 30)))
+            old, new = (text.decode(errors="replace").splitlines(keepends=True) for text in (first, second))
+            changes = itertools.islice(difflib.unified_diff(old, new), 30)
+            sys.exit(f"{file} changed at stage {stage}:\n" + "".join(changes))
         count = first.count(b"\nfunction @")
     for stage in (*GRAPH_STAGES, "selected"):
         # This format is written without a layout, which would take hours.
@@ -46,7 +47,8 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path)
     args = parser.parse_args()
     dag_dump = args.dag_dump or str(Path(args.backend).with_name("dag-dump"))
-    for file in args.files or (corpus.build(*program, args.target, args.flavour) for program in corpus.PROGRAMS.items()):
+    programs = (corpus.build(*program, args.target, args.flavour) for program in corpus.PROGRAMS.items())
+    for file in args.files or programs:
         print(f"{file.name}: {check(dag_dump, file)} functions", flush=True)
 
 

@@ -191,6 +191,9 @@ void Evaluator::Impl::branch(SDValue V, ArrayRef<RuntimeValue> Operands) {
   case BRCOND:
     Taken = Key ? 0 : 1;
     break;
+  case BR_UNWIND:
+    Taken = 1; // No call that can be evaluated throws.
+    break;
   case SWITCH:
     for (const SwitchCase &Case : DAG.getSwitchCases(V))
       if (DAG.getConstantBits(Case.Value) == Operands[0].Lanes[0].Bits)

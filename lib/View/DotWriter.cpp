@@ -86,7 +86,7 @@ private:
   void writeHeader(uint32_t Position);
   void writeBox(uint32_t Position);
   void openGroup(uint32_t Position);
-  void writeEdgesTo(uint32_t Position);
+  void writeEdgesTo(uint32_t Position, bool IsFirst);
   void writeCluster(uint32_t Position);
   void writeListing(uint32_t Position, llvm::ArrayRef<uint32_t> Lines);
   void writeExits(uint32_t Position);
@@ -202,7 +202,7 @@ void DotWriter::openGroup(uint32_t Position) {
      << "\"; margin=7;\n";
 }
 
-void DotWriter::writeEdgesTo(uint32_t Position) {
+void DotWriter::writeEdgesTo(uint32_t Position, bool IsFirst) {
   const Box &B = V.Boxes[Position];
   bool IsBelowHeader = false;
   for (auto [I, Op] : llvm::enumerate(B.Operands))
@@ -217,9 +217,10 @@ void DotWriter::writeEdgesTo(uint32_t Position) {
          << ":in:n [style=dashed, color=\"" << ChainColor << "\"];\n";
       IsBelowHeader = true;
     }
+  // The first holds the header close. The others may sink to their users.
   if (!IsBelowHeader)
     OS << "    b" << B.Block << " -> n" << Position
-       << " [style=invis, weight=0];\n";
+       << " [style=invis, weight=" << (IsFirst ? 3 : 0) << "];\n";
 }
 
 void DotWriter::writeCluster(uint32_t Position) {
@@ -246,12 +247,11 @@ void DotWriter::writeCluster(uint32_t Position) {
   }
   OS << (Open != None ? "    }\n" : "");
   for (uint32_t Number : Nodes) {
-    writeEdgesTo(Number);
+    writeEdgesTo(Number, Number == Nodes.front());
     // What only other blocks use must still stay above the terminator.
     if (!IsUsed[Number] && Number != Nodes.back() &&
         V.Boxes[Nodes.back()].Is == Box::Terminator)
-      OS << "    n" << Number << " -> n" << Nodes.back()
-         << " [style=invis, weight=0];\n";
+      OS << "    n" << Number << " -> n" << Nodes.back() << " [style=invis];\n";
   }
   OS << "  }\n";
 }
@@ -291,8 +291,7 @@ void DotWriter::writeExits(uint32_t Position) {
       OS << "  " << Tail << ":s -> " << Head << ":n [";
     else
       OS << "  " << (I == 0 ? Head + ":w" : numbered("b", Each.Block) + ":e")
-         << " -> " << Tail << (I == 0 ? ":w" : ":e")
-         << " [dir=back, weight=0, ";
+         << " -> " << Tail << (I == 0 ? ":w" : ":e") << " [dir=back, ";
     OS << "color=\"" << ControlColor << "\", penwidth=2"
        << (HasPorts ? "" : ", style=dotted") << "];\n";
   }

@@ -120,6 +120,8 @@ void GraphViewBuilder::connectEdges(BlockId B) {
   std::vector<std::string> Labels = Writer.getCasesByEdge(B);
   if (DAG.getOpcode(Branch) == ISD::BRCOND)
     Labels = {"true", "false"};
+  else if (DAG.getOpcode(Branch) == ISD::BR_UNWIND)
+    Labels = {"threw", "returned"};
   else if (DAG.getOpcode(Branch) == ISD::SWITCH && !Labels.empty())
     Labels[0] = "default";
 

@@ -1,2 +1,2 @@
-dagsel_add_library(dagselRISCV dagselLoadStore)
+dagsel_add_library(dagselRISCV dagselLoadStore LLVMTargetParser)
 dagsel_describe_target(dagselRISCV RISCV)

@@ -6,6 +6,7 @@
 #include "Common/Options.h"
 #include "Inspect/NearestNames.h"
 #include "View/Writers.h"
+#include "dagsel/View/ViewGraph.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -80,6 +81,9 @@ cl::opt<bool>
     MatcherTable("matcher-table",
                  cl::desc("Print the target's matcher table; needs no input"),
                  cl::cat(Reports));
+
+/// Nothing calls it but a debugger.
+[[gnu::used, gnu::retain]] const auto KeptInProgram = &viewGraph;
 
 /// The position of `Name` among `Names`.
 Expected<size_t> findWord(StringRef Name, llvm::ArrayRef<const char *> Names,

@@ -138,6 +138,8 @@ void DAGReader::Impl::readDeclaration(Symbol &Declared) {
       continue;
     if (Tokens.accept("dso_local")) {
       Declared.IsDSOLocal = true;
+    } else if (Tokens.accept("retained")) {
+      Declared.IsRetained = true;
     } else if (Tokens.accept("align")) {
       Declared.Log2Align = Tokens.readLog2Align();
     } else if (Tokens.accept("section")) {
@@ -280,6 +282,8 @@ llvm::Error DAGReader::declareSymbols(Module &M, const TargetLowering &Target,
     List.push_back({Self->Symbols->read()});
     if (Tokens.accept("priority"))
       List.back().Priority = Tokens.readUnsigned(UINT32_MAX);
+    if (Tokens.accept("with"))
+      List.back().Owner = Self->Symbols->read();
     Tokens.expectEndOfLine();
   }
   return Tokens.takeError();

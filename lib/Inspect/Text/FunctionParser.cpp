@@ -8,6 +8,7 @@
 #include "SelectionDAG/Verify/NodeRules.h"
 #include "SelectionDAG/Verify/Reachability.h"
 #include "SelectionDAG/Verify/Violation.h"
+#include "dagsel/Support/ExceptionTable.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -49,6 +50,7 @@ void FunctionParser::readFunction(const Token &Name) {
   Blocks.clear();
   Locations.clear();
   Names = {};
+  Exceptions = nullptr;
   Tokens.seek(Name);
   readHeader();
 
@@ -59,8 +61,14 @@ void FunctionParser::readFunction(const Token &Name) {
     bool IsBlock =
         HasColon ? Tokens.atEndOfLine()
                  : llvm::is_contained({"(", "in", "label"}, Tokens.peek().Text);
-    if (Blocks.empty() && First.Text == "frame" && !HasColon && !IsBlock) {
+    bool IsPreamble = Blocks.empty() && !HasColon && !IsBlock;
+    if (IsPreamble && First.Text == "frame") {
       readFrameObject();
+    } else if (IsPreamble && First.Text == "personality" && !Exceptions) {
+      readPersonality();
+    } else if (IsPreamble && Exceptions &&
+               llvm::is_contained({"type", "filter", "action"}, First.Text)) {
+      readExceptionEntry(First.Text);
     } else if (IsBlock) {
       Tokens.seek(First);
       readBlockHeader(Tokens.take());
@@ -129,8 +137,52 @@ void FunctionParser::readFrameObject() {
   if (Tokens.accept("offset"))
     Object.Offset = Tokens.readLiteral(MVT::i32).getSExtValue();
   if (Tokens.accept("slot"))
-    Object.SharedSlot = Tokens.readUnsigned(1 << 24);
+    Object.SharedSlot = Tokens.readUnsigned(UINT32_MAX);
+  Tokens.acceptOneOf(keywords::Exposures, Object.Exposed);
   DAG->addFrameObject(Object);
+}
+
+void FunctionParser::readPersonality() {
+  auto ReadObject = [&](StringRef Keyword) {
+    Tokens.expect(Keyword);
+    Token At = Tokens.peek();
+    uint32_t Object = Tokens.readUnsigned(UINT32_MAX);
+    if (Object >= DAG->frameObjects().size() ||
+        DAG->frameObjects()[Object].Size < DAG->getPointerType().getStoreSize())
+      Tokens.fail(At, "this must be a frame object that can hold a pointer");
+    return Object;
+  };
+  DAG->Info.Exceptions = Exceptions = std::make_shared<ExceptionTable>();
+  Exceptions->Personality = Symbols.read();
+  Exceptions->ExceptionObject = ReadObject("exception");
+  Exceptions->SelectorObject = ReadObject("selector");
+}
+
+void FunctionParser::readExceptionEntry(StringRef Keyword) {
+  ExceptionTable &Table = *Exceptions;
+  int32_t NumTypes = Table.Types.size(), NumFilters = Table.Filters.size();
+  bool IsFilter = Keyword == "filter";
+  Tokens.expect(llvm::itostr(Keyword == "type" ? NumTypes + 1
+                             : IsFilter ? -NumFilters - 1
+                                        : int32_t(Table.Actions.size() + 1)));
+  if (Keyword == "type")
+    return Table.Types.push_back(Tokens.accept("any") ? SymbolId::None
+                                                      : Symbols.read());
+  std::vector<int32_t> List;
+  Token Open = Tokens.peek();
+  Tokens.expect("(");
+  Tokens.readList(")", [&] {
+    Token At = Tokens.peek();
+    List.push_back(Tokens.readLiteral(MVT::i32).getSExtValue());
+    if (List.back() > NumTypes || List.back() < (IsFilter ? 1 : -NumFilters))
+      Tokens.fail(At, "no line above has this number");
+  });
+  if (IsFilter)
+    Table.Filters.emplace_back(List.begin(), List.end());
+  else if (List.empty())
+    Tokens.fail(Open, "an action needs a clause");
+  else
+    Table.Actions.push_back(std::move(List));
 }
 
 BlockId FunctionParser::findBlock(const Token &Name) {
@@ -220,6 +272,17 @@ void FunctionParser::checkRequest(const Request &Node) {
   case ISD::BlockParam:
     Problem = "belongs in the header of a block";
     break;
+  case ISD::BR_UNWIND: {
+    SDValue Last = DAG->getChain();
+    while (Last && DAG->getOpcode(Last) != ISD::CALL &&
+           DAG->getOpcode(Last) != ISD::LOWERED_CALL)
+      Last = (*DAG)[Last].HasChain ? (*DAG)[Last].getChain() : SDValue();
+    if (!Last)
+      Problem = "must follow a call";
+    if (!Exceptions || Node.Payload > Exceptions->Actions.size())
+      Problem = "needs a personality, and an action that is listed";
+    break;
+  }
   case ISD::CALL: {
     std::vector<MVT> Wanted;
     for (const ArgInfo &Result : Node.Callee.Results)
@@ -283,9 +346,6 @@ std::vector<SDValue> FunctionParser::makeNode(const Request &Node) {
 }
 
 void FunctionParser::readTerminator(const Request &Node) {
-  if (Node.Opc == ISD::BR_UNWIND)
-    return Tokens.fail(Node.At, "br_unwind needs an exception table, which a "
-                                ".dag file cannot hold");
   bool HasCases = Node.Opc == ISD::SWITCH || Node.Opc == ISD::BR_JT;
   std::vector<Edge> Edges;
   std::vector<std::vector<SDValue>> Arguments;
@@ -307,7 +367,9 @@ void FunctionParser::readTerminator(const Request &Node) {
       Added.Weight = Tokens.readUnsigned(UINT32_MAX);
     Edges.push_back(Added);
   }
-  size_t Wanted = Node.Opc == ISD::BRCOND ? 2 : Node.Opc == ISD::BR;
+  size_t Wanted = Node.Opc == ISD::BRCOND || Node.Opc == ISD::BR_UNWIND
+                      ? 2
+                      : Node.Opc == ISD::BR;
   if (HasCases && Edges.empty())
     Tokens.failExpected("'->' and the edges");
   if (!HasCases && Node.Opc != ISD::BRIND && Edges.size() != Wanted)
@@ -333,6 +395,8 @@ void FunctionParser::readTerminator(const Request &Node) {
       return Tokens.fail(Node.At, "br_jt needs each index from 0 on, once");
     return DAG->createJumpTable(Node.Ops[0], Table, Edges);
   }
+  case ISD::BR_UNWIND:
+    return DAG->createBrUnwind(Edges[0], Edges[1], Node.Payload);
   case ISD::BRIND:
     return DAG->createIndirectBr(Node.Ops[0], Edges);
   case ISD::RET:

@@ -54,6 +54,8 @@ private:
   void readFunction(const Token &Name);
   void readHeader();
   void readFrameObject();
+  void readPersonality();
+  void readExceptionEntry(llvm::StringRef Keyword);
   void readBlockHeader(const Token &Name);
   void endBlock();
   BlockId findBlock(const Token &Name);
@@ -88,6 +90,7 @@ private:
 
   SelectionDAG *DAG = nullptr;
   llvm::StringRef Stage;
+  std::shared_ptr<ExceptionTable> Exceptions;
   llvm::StringMap<Definition> Definitions;
   llvm::StringMap<BlockId> BlocksByName;
   std::vector<BlockState> Blocks;

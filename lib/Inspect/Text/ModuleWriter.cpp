@@ -3,6 +3,7 @@
 #include "SelectionDAG/Text/Keywords.h"
 #include "SelectionDAG/Text/TextWriter.h"
 #include "SelectionDAG/Verify/Reachability.h"
+#include "dagsel/Support/ExceptionTable.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +15,10 @@ void SymbolSelection::addFunction(const SelectionDAG &DAG, bool KeepDead) {
   const Module &M = DAG.getModule();
   Uses.resize(M.getSymbolLimit());
   std::vector<SymbolId> Pending{DAG.Info.Symbol};
+  if (const ExceptionTable *Table = DAG.Info.Exceptions.get()) {
+    Pending.push_back(Table->Personality);
+    llvm::append_range(Pending, Table->Types);
+  }
   Reachability Graph(DAG, KeepDead);
   for (SDValue V; V.Id != DAG.size(); ++V.Id)
     if (Graph.isLive(V) &&
@@ -83,6 +88,7 @@ void HeaderWriter::writeDeclaration(SymbolId Id, const Symbol &Declared) {
   if (Declared.IsDSOLocal && Declared.Link != Linkage::Internal &&
       Declared.Link != Linkage::Private)
     writeWord("dso_local");
+  writeWord(Declared.IsRetained ? "retained" : "");
   if (Declared.Log2Align)
     OS << " align " << (uint64_t{1} << Declared.Log2Align);
   if (!Declared.Section.empty())
@@ -127,7 +133,12 @@ void HeaderWriter::writeInitializers(const char *Keyword,
   for (const Initializer &Each : List) {
     OS << Keyword;
     writeName(Each.Function);
-    OS << " priority " << Each.Priority << '\n';
+    OS << " priority " << Each.Priority;
+    if (Each.Owner != SymbolId::None) {
+      OS << " with";
+      writeName(Each.Owner);
+    }
+    OS << '\n';
   }
 }
 

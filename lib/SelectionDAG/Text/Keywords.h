@@ -24,6 +24,8 @@ inline constexpr StringLiteral IndexedModes[] = {"", "pre_inc", "post_inc"};
 inline constexpr StringLiteral Extensions[] = {"", "anyext", "sext", "zext"};
 inline constexpr StringLiteral FrameRoles[] = {"local", "spill", "incoming",
                                                "outgoing"};
+inline constexpr StringLiteral Exposures[] = {"", "addressed", "buffer",
+                                              "guard"};
 inline constexpr StringLiteral SymbolRoles[] = {"function", "data", "label",
                                                 "alias", "ifunc"};
 inline constexpr StringLiteral Linkages[] = {"", "internal", "private", "weak",
@@ -45,7 +47,8 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"frame_pointer", &FunctionInfo::KeepFramePointer},
     {"no_red_zone", &FunctionInfo::NoRedZone},
     {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice},
-    {"probes_stack", &FunctionInfo::ProbesStack}};
+    {"probes_stack", &FunctionInfo::ProbesStack},
+    {"stack_guard", &FunctionInfo::HasStackGuard}};
 
 /// What may stand in a name without quotes.
 constexpr bool isNameCharacter(char C) {

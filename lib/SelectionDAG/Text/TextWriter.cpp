@@ -5,6 +5,7 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Printer.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
+#include "dagsel/Support/ExceptionTable.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
@@ -410,6 +411,28 @@ void TextWriter::writeBlockHeader(BlockId B) {
   OS << ':';
 }
 
+void TextWriter::writeExceptions(const ExceptionTable &Table) {
+  writeSymbol(OS << "  personality ", DAG.getModule(), Table.Personality,
+              Options.SymbolNumbers);
+  OS << " exception " << Table.ExceptionObject << " selector "
+     << Table.SelectorObject << '\n';
+  for (auto [I, Type] : llvm::enumerate(Table.Types)) {
+    OS << "  type " << I + 1 << (Type == SymbolId::None ? " any" : " ");
+    if (Type != SymbolId::None)
+      writeSymbol(OS, DAG.getModule(), Type, Options.SymbolNumbers);
+    OS << '\n';
+  }
+  auto WriteLists = [&](const char *Keyword, const auto &Lists, int Step) {
+    for (auto [I, List] : llvm::enumerate(Lists)) {
+      OS << "  " << Keyword << ' ' << Step * int(I + 1) << " (";
+      llvm::interleaveComma(List, OS);
+      OS << ")\n";
+    }
+  };
+  WriteLists("filter", Table.Filters, -1);
+  WriteLists("action", Table.Actions, 1);
+}
+
 void TextWriter::writeHeader() {
   OS << "function ";
   writeSymbol(OS, DAG.getModule(), DAG.Info.Symbol, Options.SymbolNumbers);
@@ -435,8 +458,12 @@ void TextWriter::writeHeader() {
       OS << " offset " << Object.Offset;
     if (Object.SharedSlot)
       OS << " slot " << Object.SharedSlot;
+    if (Object.Exposed != FrameObject::Hidden)
+      OS << ' ' << keywords::Exposures[Object.Exposed];
     OS << '\n';
   }
+  if (DAG.Info.Exceptions)
+    writeExceptions(*DAG.Info.Exceptions);
 }
 
 void TextWriter::writeFunction() {

@@ -63,7 +63,8 @@ public:
       : OS(OS), DAG(DAG), Options(Options) {}
 
   void writeFunction();
-  /// From `function` to the opening brace, and the frame objects.
+  /// From `function` to the opening brace, the frame objects and the exception
+  /// table.
   void writeHeader();
   void writeBlockHeader(BlockId B);
   /// `Implied` is the chain that a reader would assume at this point.
@@ -82,6 +83,7 @@ public:
   std::vector<std::string> getCasesByEdge(BlockId B) const;
 
 private:
+  void writeExceptions(const ExceptionTable &Table);
   void writeOpcode(ISD::NodeType Opc);
   void writePayload(SDValue V);
   void writeConstant(SDValue V);

@@ -8,7 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-BEFORE_BODY = ["dag 1", "data @g size 8", "function @f(i32, i64, v4i32, f64) {", "entry(a: i32, p: i64, v: v4i32, d: f64):"]
+BEFORE_BODY = ["dag 1", "data @g size 8", "function @f(i32, i64, v4i32, f64) {",
+               "entry(a: i32, p: i64, v: v4i32, d: f64):"]
 AFTER_BODY = ["  ret", "}"]
 
 

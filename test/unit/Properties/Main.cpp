@@ -1,4 +1,4 @@
-// Tests a property on a range of seeds. See docs/properties.md.
+// Tests a property on a range of seeds. See docs/evaluator.md.
 
 #include "Properties.h"
 
@@ -37,16 +37,19 @@ cl::opt<unsigned> Count("count", cl::init(1), cl::desc("How many seeds"),
 cl::opt<unsigned> Kept("keep", cl::init(~0U), cl::cat(Category),
                        cl::desc("A bit for each write to keep"));
 
+cl::opt<bool> RareFloats("rare-floats", cl::init(true), cl::cat(Category),
+                         cl::desc("Use f16, f80 and f128 too"));
+
 Error checkSeeds() {
   unsigned NumTested = 0, NumFailed = 0;
   for (uint64_t Seed = FirstSeed; Seed != FirstSeed + Count; ++Seed) {
-    Recipe What{Seed, Kept};
+    Recipe What{Seed, Kept, RareFloats};
     Verdict Found = check(Wanted, What);
     NumTested += Found.WasTested;
     if (Found.Failure.empty())
       continue;
     for (uint32_t Bit = 1U << 31; Bit != 0; Bit >>= 1)
-      if (Verdict Smaller = check(Wanted, {Seed, What.Kept & ~Bit});
+      if (Verdict Smaller = check(Wanted, {Seed, What.Kept & ~Bit, RareFloats});
           !Smaller.Failure.empty()) {
         What.Kept &= ~Bit;
         Found = Smaller;
@@ -69,13 +72,13 @@ Error run() {
   if (Error Failure = readCompilerOptions(Options))
     return Failure;
   if (ObjectName.empty())
-    return printCase({FirstSeed, Kept}, Options, llvm::outs());
+    return printCase({FirstSeed, Kept, RareFloats}, Options, llvm::outs());
 
   std::vector<Recipe> Recipes;
   for (uint64_t Seed = FirstSeed; Seed != FirstSeed + Count; ++Seed) {
     for (unsigned Write = 0; Split && Write != 31; ++Write)
-      Recipes.push_back({Seed, 1U << Write});
-    Recipes.push_back({Seed, Kept});
+      Recipes.push_back({Seed, 1U << Write, RareFloats});
+    Recipes.push_back({Seed, Kept, RareFloats});
   }
   Options.Verify = true;
   std::string Object;

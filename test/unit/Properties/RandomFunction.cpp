@@ -95,7 +95,8 @@ constexpr unsigned ScratchSize = 32;
 class Generator {
 public:
   Generator(SelectionDAG &DAG, Recipe What)
-      : DAG(DAG), Dice(What.Seed), Kept(What.Kept) {}
+      : DAG(DAG), Dice(What.Seed), Kept(What.Kept),
+        HasRareFloats(What.HasRareFloats) {}
   BufferLayout run(SymbolId Name);
 
 private:
@@ -156,6 +157,7 @@ private:
   SelectionDAG &DAG;
   Random Dice;
   uint32_t Kept;
+  bool HasRareFloats;
   BufferLayout Layout;
   std::vector<MVT> Integers, Floats;
   std::vector<unsigned> Shapes;
@@ -176,8 +178,9 @@ void Generator::chooseVocabulary() {
             ? Dice.pick({1, 1, 2, 3, 7, 17, 24, 33, 48, 65, 96, 128, 128, 200})
             : Dice.pick({8, 16, 32, 32, 64, 64})));
   for (unsigned Count = Dice.pick({0, 0, 0, 0, 1, 2}); Count != 0; --Count)
-    Floats.push_back(MVT::getFloat(IsOdd ? Dice.pick({16, 32, 64, 80, 128})
-                                         : Dice.pick({32, 64})));
+    Floats.push_back(MVT::getFloat(IsOdd && HasRareFloats
+                                       ? Dice.pick({16, 32, 64, 80, 128})
+                                       : Dice.pick({32, 64})));
   Shapes = {0};
   for (unsigned Count = Dice.pick({0, 0, 0, 1, 2}); Count != 0; --Count)
     Shapes.insert(Shapes.end(), 2,

@@ -35,6 +35,8 @@ struct Recipe {
   /// accesses. Leaving some out changes
   /// nothing else, which is how a failure is made small.
   uint32_t Kept = ~0U;
+  /// Not every runtime library has f16, f80 and f128.
+  bool HasRareFloats = true;
 };
 
 struct BufferLayout {
