@@ -61,7 +61,7 @@ defm DIV : FloatBinary<"div", 0x0F5E, fdiv, false>;
 
 // Each gives its second operand if the two are equal or unordered.
 foreach p = [Single, Double] in {
-  let Constraints = "$a = $dst", mayRaiseFPException = true in {
+  let Constraints = "$a = $dst", mayRaiseFPException = true, AddedComplexity = 12 in {
     def MIN#p.Name#rr : SSEInst<"mins"#p.Letter, !or(p.Prefix, 0x0F5D), (outs p.RC:$dst),
         (ins p.RC:$a, p.RC:$src), [(set $dst, (select (setogt $src, $a), $a, $src))]>;
     def MAX#p.Name#rr : SSEInst<"maxs"#p.Letter, !or(p.Prefix, 0x0F5F), (outs p.RC:$dst),

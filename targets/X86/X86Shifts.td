@@ -39,6 +39,19 @@ defm SAR : Shift<"sar", 7, sra>;
 def : Pat<(shl UpTo32:$a, 1), (ADD32rr $a, $a)>;
 def : Pat<(shl i64:$a, 1), (ADD64rr $a, $a)>;
 
+// A shift and an addition take a cycle less than a multiplication.
+class NextToPowerOf2<int step> : ImmWhere<iAny,
+    (Both (IsPowerOf2 (Plus Imm, step)), (InRange Imm, 7, 0x40000001)),
+    ImmXForm<(TrailingZeros (Plus Imm, step))>>;
+def belowPowerOf2 : NextToPowerOf2<1>;
+def abovePowerOf2 : NextToPowerOf2<-1>;
+let AddedComplexity = 1 in
+foreach w = [W32, W64] in {
+  defvar shifted = (Form<"SHL", w.Bits, "ri">.I $a, $n);
+  def : Pat<(mul w.RC:$a, belowPowerOf2:$n), (Form<"SUB", w.Bits, "rr">.I shifted, $a)>;
+  def : Pat<(mul w.RC:$a, abovePowerOf2:$n), (Form<"ADD", w.Bits, "rr">.I shifted, $a)>;
+}
+
 /// $dst is shifted, and $b supplies the bits that come in.
 multiclass DoubleShift<string mnemonic, int opcode, IntWidth w> {
   defvar asm = mnemonic#w.Suffix#"\t$n, $b, $dst";

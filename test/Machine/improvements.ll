@@ -216,3 +216,21 @@ usual:
 }
 
 !0 = !{!"branch_weights", i32 1, i32 2000}
+
+; CHECK-LABEL: times_31:
+; CHECK: shll $5
+; CHECK-NEXT: subl
+define i32 @times_31(i32 %a) {
+  %r = mul i32 %a, 31
+  ret i32 %r
+}
+
+; CHECK-LABEL: select_by_mask:
+; CHECK: cmpsd $6
+; CHECK-NOT: j
+; CHECK: retq
+define double @select_by_mask(double %a, double %b, double %c) {
+  %less = fcmp ult double %a, %b
+  %r = select i1 %less, double %c, double %a
+  ret double %r
+}

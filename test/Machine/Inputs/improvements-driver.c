@@ -9,7 +9,8 @@ int select_on_overflow(int, int), release(int *, int, int);
 int release_and_return(int *), test_one_byte(int *, int, int);
 int test_two_bytes(int *, int, int), branch_if_equal(double, double);
 int late_increment(const char *, const char *), sink_into_branch(int, int);
-int shared_tail(int, int *), cold_path_last(int);
+int shared_tail(int, int *), cold_path_last(int), times_31(int);
+double select_by_mask(double, double, double);
 __int128 add_with_carry(__int128);
 
 int note(int A, int B) { return A + B; }
@@ -42,5 +43,8 @@ int main(void) {
   EXPECT(shared_tail(1, &Word) == 15015 && Word == 1);
   EXPECT(shared_tail(10, &Word) == 15015 && Word == 2);
   EXPECT(cold_path_last(4) == 8 && cold_path_last(40) == 40);
+  EXPECT(times_31(-3) == -93);
+  EXPECT(select_by_mask(1, 2, 3) == 3 && select_by_mask(2, 2, 3) == 2);
+  EXPECT(select_by_mask(1, NAN, 3) == 3);
   return 0;
 }
