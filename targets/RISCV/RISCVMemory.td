@@ -91,7 +91,9 @@ def tlsIndex : TargetNode<"TLS_INDEX", SDTPtrUnaryOp>;
 def LA_TLS_IE : Address<"la.tls.ie\t$rd, $sym", R_TLS_GOT_HI20, OpLoad, 3>;
 def LA_TLS_GD : Address<"la.tls.gd\t$rd, $sym", R_TLS_GD_HI20, OpImm, 0>;
 def LI_TPREL : RVInst<(outs GPR:$rd), (ins symbolic:$sym),
-    "lui\t$rd, %tprel_hi($sym)\n\taddi\t$rd, $rd, %tprel_lo($sym)",
+    // A relaxing linker would add TP here too, expecting to delete the ADD.
+    ".option\tpush\n\t.option\tnorelax\n\tlui\t$rd, %tprel_hi($sym)\n"
+    "\taddi\t$rd, $rd, %tprel_lo($sym)\n\t.option\tpop",
     !con(Word<OpLUI, 0, 0, "rd">.E, (encode (relocate $sym, R_TPREL_HI20)),
          Word<OpImm, 0, 0, "rd", "rd">.E, (encode (relocate $sym, R_TPREL_LO12_I)))>;
 def : Pat<(tlsLocalExec wholeSymbol:$sym), (ADD (LI_TPREL $sym), TP)>;

@@ -18,10 +18,14 @@ def : Legal<[sdiv, udiv], [i32]>, Requires<[HasHWDiv]>;
 def : Expand<[sdivrem, udivrem], [i32]>, Requires<[HasHWDiv]>;
 def : Custom<[sdivrem, udivrem], [i64]>;
 
-// Floats. The library's conversions take their floats in core registers.
+// Floats. Without VFP, and for some conversions with it, the run-time ABI's
+// helpers do the work.
 defvar Floats = [f32, f64];
-def : Custom<[sint_to_fp, uint_to_fp], Floats, [i64]>;
-def : Custom<[fp_to_sint, fp_to_uint], [i64], Floats>;
+def : Custom<[fadd, fsub, fmul, fdiv, setcc], Floats>;
+def : Custom<[sint_to_fp, uint_to_fp], Floats, [i32, i64]>;
+def : Custom<[fp_to_sint, fp_to_uint], [i32, i64], Floats>;
+def : Custom<[fpextend], [f64], [f32]>;
+def : Custom<[fpround], [f32], [f64]>;
 def : Custom<[fpextend], [f32], [f16]>;
 def : Custom<[fpround], [f16], Floats>;
 def : ExpandCondCodes<[SETONE, SETUEQ], Floats>;

@@ -66,6 +66,8 @@ ValuePair lowerDivision(SelectionDAG &DAG, const NodeDesc &Desc) {
 ValuePair lowerConversion(SelectionDAG &DAG, const NodeDesc &Desc) {
   bool IsUnsigned = Desc.Opc == ISD::UINT_TO_FP || Desc.Opc == ISD::FP_TO_UINT;
   auto Abbreviate = [&](MVT VT) {
+    if (VT == Word)
+      return IsUnsigned ? "ui" : "i";
     if (VT.isInteger())
       return IsUnsigned ? "ul" : "l";
     return VT == MVT::f16 ? "h" : VT == MVT::f32 ? "f" : "d";
@@ -78,6 +80,32 @@ ValuePair lowerConversion(SelectionDAG &DAG, const NodeDesc &Desc) {
                     llvm::Twine(HasHalf ? "__gnu_" : "__aeabi_") +
                         Abbreviate(FromVT) + "2" + Abbreviate(Desc.VT) + Suffix,
                     Desc.Ops, Desc.VT);
+}
+
+ValuePair callFloatHelper(SelectionDAG &DAG, const char *Operation,
+                          ArrayRef<SDValue> Operands, MVT VT) {
+  bool IsSingle = DAG.getType(Operands[0]) == MVT::f32;
+  return callHelper(
+      DAG, llvm::Twine(IsSingle ? "__aeabi_f" : "__aeabi_d") + Operation,
+      Operands, VT);
+}
+
+SDValue compareSoftFloats(SelectionDAG &DAG, ArrayRef<SDValue> Operands,
+                          ISD::CondCode CC) {
+  if (CC == ISD::SETFALSE)
+    return DAG.getConstant(0, MVT::i1);
+  if (CC == ISD::SETONE) {
+    SDValue Less = compareSoftFloats(DAG, Operands, ISD::SETOLT);
+    return DAG.getNode(ISD::OR, MVT::i1, Less,
+                       compareSoftFloats(DAG, Operands, ISD::SETOGT));
+  }
+  if (CC == ISD::SETO || CC > ISD::SETUO)
+    return DAG.getNOT(compareSoftFloats(
+        DAG, Operands, ISD::getSetCCInverse(CC, /*IsInteger=*/false)));
+  constexpr std::array Ordered{"cmpeq", "cmpgt", "cmpge", "cmplt", "cmple"};
+  const char *Name = CC == ISD::SETUO ? "cmpun" : Ordered[CC - ISD::SETOEQ];
+  return DAG.getSetCC(callFloatHelper(DAG, Name, Operands, Word).First,
+                      DAG.getConstant(0, Word), ISD::SETNE);
 }
 
 ValuePair lowerPairAddition(SelectionDAG &DAG, const NodeDesc &Desc) {
@@ -286,6 +314,13 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::SDIVREM:
   case ISD::UDIVREM:
     return lowerDivision(DAG, Desc);
+  case ISD::FADD:
+  case ISD::FSUB:
+  case ISD::FMUL:
+  case ISD::FDIV: {
+    constexpr std::array Names{"add", "sub", "mul", "div"};
+    return callFloatHelper(DAG, Names[Desc.Opc - ISD::FADD], Desc.Ops, Desc.VT);
+  }
   case ISD::SINT_TO_FP:
   case ISD::UINT_TO_FP:
   case ISD::FP_TO_SINT:
@@ -300,6 +335,9 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::SRA_PARTS:
     return lowerPairShift(DAG, Desc);
   case ISD::SETCC:
+    if (DAG.getType(Desc.Ops[0]).isFloatingPoint())
+      return {{compareSoftFloats(DAG, Desc.Ops,
+                                 static_cast<ISD::CondCode>(Desc.Payload))}};
     if (SDValue Result = lowerPairComparison(DAG, Desc))
       return {{Result}};
     return std::nullopt;

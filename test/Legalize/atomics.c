@@ -3,6 +3,8 @@
 // RUN: %clang -O2 -mcx16 %s -o %t.bc
 // RUN: %run %t.bc -- -pthread | FileCheck %s
 // RUN: %llc %t.bc -o - | FileCheck %s --check-prefix=ASM
+// RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf -- -pthread | FileCheck %s
+// RUN: %run %s -mtriple=riscv64-linux-gnu -- -pthread -latomic | FileCheck %s
 // CHECK: 0 wrong; 64 400000 400000 200000.0 400000
 
 #pragma clang diagnostic ignored "-Watomic-alignment"
@@ -11,6 +13,13 @@
 
 #define ORDER __ATOMIC_SEQ_CST
 static int Wrong;
+
+#ifdef __SIZEOF_INT128__
+typedef __int128 Pair;
+#else
+typedef long long Pair;
+#endif
+enum { Half = 4 * sizeof(Pair) };
 
 #define STEP(Operation, Operand, New)                                          \
   Wrong += __atomic_##Operation(P, Operand, ORDER) != Old;                     \
@@ -37,7 +46,7 @@ CHECK_TYPE(bytes, signed char)
 CHECK_TYPE(halves, unsigned short)
 CHECK_TYPE(words, int)
 CHECK_TYPE(longs, unsigned long)
-CHECK_TYPE(pairs, __int128)
+CHECK_TYPE(pairs, Pair)
 
 // ASM-LABEL: {{^}}release:
 // ASM-NOT: {{xchg|mfence}}
@@ -58,14 +67,14 @@ void sequential(int *P) {
 static unsigned char Small;
 static int Added, Guarded, Lock;
 static double Sum;
-static __int128 Wide;
+static Pair Wide;
 
 static void *contend(void *Unused) {
   for (int I = 0; I != 100000; ++I) {
     __atomic_fetch_add(&Small, I % 2, __ATOMIC_RELAXED);
     __atomic_fetch_sub(&Added, -1, __ATOMIC_RELAXED);
     __atomic_fetch_add(&Sum, 0.5, __ATOMIC_RELAXED);
-    __atomic_fetch_add(&Wide, (__int128)1 << 60, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&Wide, (Pair)1 << (Half - 4), __ATOMIC_RELAXED);
     while (__atomic_fetch_or(&Lock, 1, __ATOMIC_ACQUIRE))
       sched_yield();
     ++Guarded;
@@ -75,17 +84,17 @@ static void *contend(void *Unused) {
 }
 
 int main(void) {
-  __int128 Room;
+  Pair Room;
   bytes((void *)&Room, -90);
   halves((void *)&Room, 0xF123);
   words((void *)&Room, -123456789);
-  longs((void *)&Room, 0xF000000012345678);
-  pairs(&Room, -((__int128)0x12345 << 70) - 11);
+  longs((void *)&Room, -0x12345678UL);
+  pairs(&Room, -((Pair)0x12345 << Half) - 11);
   pthread_t Threads[4];
   for (int I = 0; I != 4; ++I)
     pthread_create(&Threads[I], NULL, contend, NULL);
   for (int I = 0; I != 4; ++I)
     pthread_join(Threads[I], NULL);
   printf("%d wrong; %d %d %d %.1f %d\n", Wrong, Small, Added, Guarded, Sum,
-         (int)(Wide >> 60));
+         (int)(Wide >> (Half - 4)));
 }

@@ -1,6 +1,8 @@
 // memcpy, memmove and memset of each small size touch exactly their bytes.
 // RUN: %run %s | FileCheck %s
 // RUN: %clang -O2 %s -o - | %llc -o - | FileCheck %s --check-prefix=ASM
+// RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf | FileCheck %s
+// RUN: %run %s -mtriple=riscv64-linux-gnu | FileCheck %s
 // CHECK: 0 wrong
 
 #include <stdio.h>

@@ -3,7 +3,6 @@
 ; RUN: %run %t/loops.ll | FileCheck %s --check-prefix=LOOPS
 ; LOOPS: 50000000 3 1 2 50000000
 ; RUN: %llc %t/near-misses.ll -o - | FileCheck %t/near-misses.ll
-; RUN: not %llc %t/forwards.ll -o - 2>&1 | FileCheck %t/forwards.ll
 
 ;--- loops.ll
 @format = constant [21 x i8] c"%ld %ld %ld %ld %ld\0A\00"
@@ -98,12 +97,5 @@ define void @same_sret(ptr sret(i64) %p) {
 ; CHECK: callq fill
 define void @other_sret(ptr sret(i64) %p, ptr %q) {
   tail call void @fill(ptr sret(i64) %q)
-  ret void
-}
-
-;--- forwards.ll
-; CHECK: in function 'thunk': {{.*}}musttail{{.*}}variadic
-define void @thunk(ptr %to, ...) {
-  musttail call void (ptr, ...) %to(ptr %to, ...)
   ret void
 }

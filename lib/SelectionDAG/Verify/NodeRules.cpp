@@ -371,6 +371,10 @@ bool NodeChecker::checkVector() {
 
 void NodeChecker::memoryType(MVT Accessed) {
   require(isValue(Accessed), "needs a value to load or store");
+  // A target without narrow registers has narrow atomics in wider ones.
+  if (Desc.Opc >= ATOMIC_LOAD && Desc.Opc <= ATOMIC_CMP_SWAP &&
+      Mem.MemVT.isScalarInteger() && isNarrower(Mem.MemVT, Accessed))
+    return;
   if (!hasTrait(Desc.Opc, Resizes))
     return require(Mem.MemVT == Accessed || (!Mem.MemVT && Desc.Opc > STORE),
                    "has another type in memory than in its value");
