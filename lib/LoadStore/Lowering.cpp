@@ -2,6 +2,7 @@
 
 #include "LoadStore/VariadicArea.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
@@ -19,11 +20,7 @@ LoadStoreLowering::LoadStoreLowering(const LoadStoreTables &Tables,
 
 TLSModel LoadStoreLowering::getTLSModel(const SelectionDAG &DAG,
                                         SymbolId Variable) const {
-  const Symbol &Info = DAG.getModule()[Variable];
-  return IsPIC ? Info.ThreadLocal
-               : std::max(Info.ThreadLocal, Info.IsDSOLocal
-                                                ? TLSModel::LocalExec
-                                                : TLSModel::InitialExec);
+  return chooseTLSModel(DAG, Variable, IsPIC);
 }
 
 void LoadStoreLowering::layOutValue(const Signature &Sig,
@@ -154,17 +151,11 @@ SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
 /// Where the frame that many calls up keeps its caller's frame pointer.
 SDValue LoadStoreLowering::getFrameRecord(SelectionDAG &DAG,
                                           uint64_t Depth) const {
-  constexpr uint64_t MaxDepth = 1024;
-  if (Depth > MaxDepth)
-    return DAG.fail("a frame more than 1024 calls up is asked for", WordVT);
   DAG.Info.KeepFramePointer = true;
   int64_t Top =
       -getVariadicAreaSize(DAG.frameObjects(), Convention.StackAlignment);
   SDValue Record = getIncomingAddress(DAG, Top - 2 * WordSize, 0);
-  for (; Depth != 0; --Depth)
-    Record = DAG.getMemBasePlusOffset(loadWord(DAG, Record),
-                                      -Convention.FramePointerBias);
-  return Record;
+  return followFrameChain(DAG, Record, Depth, Convention.FramePointerBias);
 }
 
 std::optional<ValuePair>

@@ -5,6 +5,7 @@
 #include "Thumb2.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
@@ -17,7 +18,6 @@ using llvm::ArrayRef;
 namespace {
 
 constexpr MVT Word = MVT::i32;
-constexpr int64_t StackAlign = 8;
 
 LoweringTables getTablesFor(FeatureMask Features) {
   LoweringTables Tables = Thumb2::Lowering;
@@ -251,31 +251,14 @@ ValuePair lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
   return IsStore ? ValuePair{DAG.getChain()} : Result;
 }
 
-SDValue lowerDynamicAlloca(SelectionDAG &DAG, const NodeDesc &Desc) {
-  auto RoundUp = [&](SDValue V, int64_t Align) {
-    return DAG.getNodeWithImm(
-        ISD::AND, DAG.getNodeWithImm(ISD::ADD, V, Align - 1), -Align);
-  };
-  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
-  SDValue Size = DAG.getNodeWithImm(ISD::ADD, RoundUp(Desc.Ops[0], StackAlign),
-                                    Align - StackAlign);
-  SDValue Space = DAG.getNode(Thumb2ISD::GROW_STACK, Word, Size);
-  return Align == StackAlign ? Space : RoundUp(Space, Align);
-}
-
 SDValue loadWord(SelectionDAG &DAG, SDValue Address) {
   return DAG.getLoad(Word, Address, MemOperand::aligned(4));
 }
 
 /// The frame pointer points at the caller's, and the return address follows.
 SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
-  constexpr uint64_t MaxDepth = 1024;
-  if (Depth > MaxDepth)
-    return DAG.fail("a frame more than 1024 calls up is asked for", Word);
-  SDValue Frame = DAG.getNode(Thumb2ISD::FRAME_POINTER, Word);
-  for (; Depth != 0; --Depth)
-    Frame = loadWord(DAG, Frame);
-  return Frame;
+  return followFrameChain(DAG, DAG.getNode(Thumb2ISD::FRAME_POINTER, Word),
+                          Depth);
 }
 
 } // namespace
@@ -287,11 +270,7 @@ Thumb2Lowering::Thumb2Lowering(FeatureMask Features, bool IsHardFloat,
 
 SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
                                          SymbolId Variable) const {
-  const Symbol &Info = DAG.getModule()[Variable];
-  TLSModel Model = Info.ThreadLocal;
-  if (!IsPIC)
-    Model = std::max(Model, Info.IsDSOLocal ? TLSModel::LocalExec
-                                            : TLSModel::InitialExec);
+  TLSModel Model = chooseTLSModel(DAG, Variable, IsPIC);
   SymbolFlag Flag = Model == TLSModel::LocalExec     ? MO_TPOFF
                     : Model == TLSModel::InitialExec ? MO_GOTTPOFF
                                                      : MO_TLSGD;
@@ -358,7 +337,7 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::ATOMIC_CMP_SWAP:
     return lowerAtomic(DAG, Desc);
   case ISD::DYNAMIC_STACKALLOC:
-    return {{lowerDynamicAlloca(DAG, Desc)}};
+    return {{allocateByGrowingStack(DAG, Desc, Thumb2ISD::GROW_STACK)}};
   case ISD::FRAMEADDR:
     return {{getFrameAddress(DAG, Desc.Payload)}};
   case ISD::RETURNADDR:

@@ -56,9 +56,9 @@ defvar MO_GOTTPOFF = 4;
 defvar MO_TLSGD = 5;
 
 /// The first word of a thread's block holds the address of that block.
-def MOV64fs : X86Inst<(outs GR64:$dst), (ins i64mem:$src), "movq\t%fs:$src, $dst",
-    (encode (rawBytes 1, 0x64), (modrm RexW, 0x8B, $dst, $src))>;
-defvar ThreadPointer = (MOV64fs (ops zero_reg, zero_reg, 0));
+def MOV64fs : X86Inst<(outs InRAX:$dst), (ins), "movq\t%fs:0, $dst",
+    (encode (rawBytes 1, 0x64), (rawBytes 4, 0x488B0425), (immediate 4, 0))>;
+defvar ThreadPointer = (MOV64fs);
 
 /// The prefixes are padding: the linker may rewrite exactly these 16 bytes.
 let isCall = true, Defs = CallClobbers in

@@ -5,44 +5,20 @@
 #include "X86VectorLowering.h"
 
 #include "dagsel/Module/Module.h"
-
-#include "llvm/ADT/Twine.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 using namespace dagsel;
 using llvm::ArrayRef;
 
 namespace {
 
-constexpr int64_t StackAlign = 16;
-
-SDValue lowerDynamicAlloca(SelectionDAG &DAG, const NodeDesc &Desc) {
-  auto RoundUp = [&](SDValue V, int64_t Align) {
-    return DAG.getNodeWithImm(
-        ISD::AND, DAG.getNodeWithImm(ISD::ADD, V, Align - 1), -Align);
-  };
-  // Room for the argument area lies below, so it is the address that is aligned
-  // and not the stack pointer.
-  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
-  SDValue Size = DAG.getNodeWithImm(ISD::ADD, RoundUp(Desc.Ops[0], StackAlign),
-                                    Align - StackAlign);
-  SDValue Space = DAG.getNode(DAG.Info.ProbesStack ? X86ISD::PROBE_STACK
-                                                   : X86ISD::GROW_STACK,
-                              MVT::i64, Size);
-  return Align == StackAlign ? Space : RoundUp(Space, Align);
-}
-
 SDValue loadWord(SelectionDAG &DAG, SDValue Address) {
   return DAG.getLoad(MVT::i64, Address, MemOperand::aligned(8));
 }
 
 SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
-  constexpr uint64_t MaxDepth = 1024;
-  if (Depth > MaxDepth)
-    return DAG.fail("a frame more than 1024 calls up is asked for", MVT::i64);
-  SDValue Frame = DAG.getNode(X86ISD::FRAME_POINTER, MVT::i64);
-  for (; Depth != 0; --Depth)
-    Frame = loadWord(DAG, Frame);
-  return Frame;
+  return followFrameChain(DAG, DAG.getNode(X86ISD::FRAME_POINTER, MVT::i64),
+                          Depth);
 }
 
 SDValue getReturnAddress(SelectionDAG &DAG, uint64_t Depth) {
@@ -89,11 +65,7 @@ ValuePair lowerWideCompareAndSwap(SelectionDAG &DAG, const NodeDesc &Desc) {
 
 SDValue X86Lowering::lowerThreadLocal(SelectionDAG &DAG,
                                       SymbolId Variable) const {
-  const Symbol &Info = DAG.getModule()[Variable];
-  TLSModel Model = Info.ThreadLocal;
-  if (!IsPIC)
-    Model = std::max(Model, Info.IsDSOLocal ? TLSModel::LocalExec
-                                            : TLSModel::InitialExec);
+  TLSModel Model = chooseTLSModel(DAG, Variable, IsPIC);
   SDValue Name = DAG.getGlobalAddress(Variable);
   if (Model == TLSModel::LocalExec)
     return DAG.getNode(X86ISD::TLS_LOCAL_EXEC, MVT::i64, Name);
@@ -111,7 +83,9 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
 
   switch (Desc.Opc) {
   case ISD::DYNAMIC_STACKALLOC:
-    return {{lowerDynamicAlloca(DAG, Desc)}};
+    return {{allocateByGrowingStack(
+        DAG, Desc,
+        DAG.Info.ProbesStack ? X86ISD::PROBE_STACK : X86ISD::GROW_STACK)}};
   case ISD::FRAMEADDR:
     return {{getFrameAddress(DAG, Desc.Payload)}};
   case ISD::RETURNADDR:

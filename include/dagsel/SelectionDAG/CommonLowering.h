@@ -1,0 +1,23 @@
+// Pieces of custom lowering that are the same on most targets.
+#pragma once
+
+#include "dagsel/SelectionDAG/SelectionDAG.h"
+
+namespace dagsel {
+
+enum class TLSModel : uint8_t;
+
+/// The fastest model that the variable and the kind of code allow.
+TLSModel chooseTLSModel(const SelectionDAG &DAG, SymbolId Variable, bool IsPIC);
+
+/// Goes `Depth` frames up from `Record`. The first word of a frame record is
+/// the caller's frame pointer, which points `Bias` bytes past its record.
+SDValue followFrameChain(SelectionDAG &DAG, SDValue Record, uint64_t Depth,
+                         int64_t Bias = 0);
+
+/// Lowers DYNAMIC_STACKALLOC to `Grow`, which lowers the stack pointer by a
+/// multiple of its alignment and gives the address of the new space.
+SDValue allocateByGrowingStack(SelectionDAG &DAG, const NodeDesc &Desc,
+                               ISD::NodeType Grow);
+
+} // namespace dagsel

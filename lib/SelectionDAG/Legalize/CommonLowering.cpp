@@ -1,0 +1,44 @@
+#include "dagsel/SelectionDAG/CommonLowering.h"
+
+#include "SelectionDAG/Legalize/Term.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+#include "llvm/ADT/Twine.h"
+
+using namespace dagsel;
+
+TLSModel dagsel::chooseTLSModel(const SelectionDAG &DAG, SymbolId Variable,
+                                bool IsPIC) {
+  const Symbol &Info = DAG.getModule()[Variable];
+  if (IsPIC)
+    return Info.ThreadLocal;
+  return std::max(Info.ThreadLocal, Info.IsDSOLocal ? TLSModel::LocalExec
+                                                    : TLSModel::InitialExec);
+}
+
+SDValue dagsel::followFrameChain(SelectionDAG &DAG, SDValue Record,
+                                 uint64_t Depth, int64_t Bias) {
+  constexpr uint64_t MaxDepth = 1024;
+  MVT VT = DAG.getPointerType();
+  if (Depth > MaxDepth)
+    return DAG.fail("a frame more than 1024 calls up is asked for", VT);
+  for (; Depth != 0; --Depth)
+    Record = DAG.getMemBasePlusOffset(
+        DAG.getLoad(VT, Record, MemOperand::aligned(VT.getStoreSize())), -Bias);
+  return Record;
+}
+
+SDValue dagsel::allocateByGrowingStack(SelectionDAG &DAG, const NodeDesc &Desc,
+                                       ISD::NodeType Grow) {
+  auto RoundUp = [](Term V, int64_t Align) {
+    return (V + (Align - 1)) & -Align;
+  };
+  // The outgoing arguments lie below the new space, so it is the address that
+  // is aligned and not the stack pointer.
+  int64_t StackAlign = DAG.getTarget()->getStackAlignment();
+  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
+  Term Size = RoundUp({DAG, Desc.Ops[0]}, StackAlign) + (Align - StackAlign);
+  Term Space = Size.apply(Grow);
+  return Align == StackAlign ? Space : RoundUp(Space, Align);
+}
