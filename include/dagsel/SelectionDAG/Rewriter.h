@@ -22,6 +22,9 @@ struct SweepOptions {
   /// It is asked about each node that has one result and touches no memory. It
   /// builds an equal value in the new graph, or returns none.
   llvm::function_ref<SDValue(SelectionDAG &, const NodeDesc &)> Custom{};
+  /// Legal nodes are copied as they stand, and not folded or shared again. It
+  /// needs a target, and excludes combining.
+  bool IsQuick = false;
 };
 
 /// Keeps its memory from one function to the next.
@@ -32,7 +35,8 @@ public:
 
   /// Replaces the contents of `To`. A refusal is left in `To`.
   void sweep(const SelectionDAG &From, SelectionDAG &To, SweepOptions Options);
-  /// Legalizes `DAG`, in as many sweeps as pay. Both graphs are overwritten,
+  /// Legalizes `DAG`, in as many sweeps as pay, or without
+  /// `Combine` in a quick one. Both graphs are overwritten,
   /// and the one that is returned holds the result or the refusal.
   SelectionDAG &legalize(SelectionDAG &DAG, SelectionDAG &Scratch,
                          const TargetLowering &Target, bool Combine);

@@ -155,6 +155,17 @@ public:
   }
   /// Looks the node up or makes it, neither folded nor legalized.
   ValuePair getRawNode(const NodeDesc &Desc);
+  /// Makes a node like `Model`, without even looking it up. `Model` has one
+  /// result and no pooled operands, and may be in another graph.
+  SDValue appendCopy(const Node &Model, std::array<SDValue, 3> Ops) {
+    SDValue V{Nodes.size()};
+    Node &N = Nodes.emplace() = Model;
+    N.Block = InsertBlock;
+    N.Ops = {Ops[0], Ops[1], Model.HasChain ? Chain : Ops[2]};
+    if (Model.IsEffect)
+      Chain = V;
+    return V;
+  }
 
   /// The result is i1, or a vector of i1, unless a type is given.
   SDValue getSetCC(SDValue A, SDValue B, ISD::CondCode CC, MVT VT = {});

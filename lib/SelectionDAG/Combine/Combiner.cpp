@@ -46,6 +46,18 @@ bool Combiner::canAccess(ISD::NodeType Opc, MVT VT, MemOperand Mem) const {
   return isLegal(ISD::isLoad(Opc) ? ISD::LOAD : ISD::STORE, VT);
 }
 
+/// A 64-bit operation whose high half nothing reads is done at 32 bits, where
+/// that is legal: its code is shorter, and its constants are.
+SDValue Combiner::narrowOperation(const NodeDesc &Desc, uint64_t Demanded) {
+  if (Desc.VT != MVT::i64 || Demanded > lowBits(32) || !isLegal(Desc.Opc, MVT::i32) ||
+      (Desc.Opc == ISD::SHL && DAG->getConstantValue(Desc.Ops[1]).value_or(32) >= 32))
+    return {};
+  std::array<SDValue, 2> Ops;
+  for (unsigned I = 0; I != Ops.size(); ++I)
+    Ops[I] = getNode({ISD::TRUNCATE, MVT::i32, Desc.Ops[I]}).First;
+  return DAG->getNode(ISD::ANY_EXTEND, MVT::i64, getNode({Desc.Opc, MVT::i32, Ops}).First);
+}
+
 /// Leaves out an operation that changes only bits that nothing reads.
 SDValue Combiner::dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded) {
   switch (Desc.Opc) {
@@ -55,8 +67,13 @@ SDValue Combiner::dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded) {
     std::optional<uint64_t> Mask = DAG->getConstantValue(Desc.Ops[1]);
     if (Mask && ((Desc.Opc == ISD::AND ? ~*Mask : *Mask) & Demanded) == 0)
       return Desc.Ops[0];
-    return {};
+    return narrowOperation(Desc, Demanded);
   }
+  case ISD::ADD:
+  case ISD::SUB:
+  case ISD::MUL:
+  case ISD::SHL:
+    return narrowOperation(Desc, Demanded);
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
     if (Demanded <= lowBits(DAG->getType(Desc.Ops[0]).getSizeInBits()))

@@ -57,6 +57,7 @@ public:
 private:
   ValuePair combineForUsers(SDValue OldNode, const NodeDesc &Desc);
   SDValue combineByOpcode(const NodeDesc &Desc);
+  SDValue narrowOperation(const NodeDesc &Desc, uint64_t Demanded);
   SDValue dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded);
   /// Without a target, anything is.
   bool isLegal(ISD::NodeType Opc, MVT VT, MVT SecondVT = {}) const;

@@ -45,6 +45,8 @@ def RotateFromShifts : Combine<(or (shl $x, imm:$a), (srl $x, imm:$b)), (rotl $x
 // A mask does the work of an extension.
 def ExtendMasked : Combine<(zext (oneuse (and $x, imm:$a))),
                            (and (anyext $x), (Unsigned $a)), (Less (WidthOf $x), 32)>;
+def MaskExtends : Combine<(and (anyext $x), imm:$a), (zext $x),
+                          (Equal (Unsigned $a), (LowBits (WidthOf $x)))>;
 def ExtendLowBit : Combine<(zext (i1 (trunc $x))), (and (anyext $x), 1)>;
 def ExtendNonNegative
     : Combine<(sext $x), (zext $x),

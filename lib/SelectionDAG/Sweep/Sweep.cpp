@@ -20,6 +20,7 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
   To = &Result;
   IsCombining = Options.Combine;
   Custom = Options.Custom;
+  IsQuick = Options.IsQuick && Options.Target && !IsCombining;
   std::optional<EditedGraph> Graph;
   Edited = Pending ? &Graph.emplace(Source, *Pending) : nullptr;
   Order.compute(Source,
@@ -28,7 +29,7 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
   Origins.clear();
 
   Result.reset(Source.Info, Source.getSignature());
-  Result.expectNodes(Source.size());
+  Result.expectNodes(IsQuick ? 0 : Source.size());
   Result.CPU = Source.CPU;
   Result.Features = Source.Features;
   Result.setTarget(Options.Target ? Options.Target : Source.getTarget());
@@ -152,12 +153,22 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
     return copyUnusualNode(Old);
   std::array<SDValue, 3> Ops;
   unsigned NumOps = N.NumInlineOps;
-  for (unsigned I = 0; I != NumOps; ++I)
-    if (Ops[I] = Map[N.Ops[I].Id]; !Ops[I])
-      Ops[I] = mapSlowly(N.Ops[I]);
+  auto MapOperand = [&](unsigned I) {
+    SDValue New = Map[N.Ops[I].Id];
+    Ops[I] = New ? New : mapSlowly(N.Ops[I]);
+  };
+  MapOperand(0);
+  if (NumOps > 1)
+    MapOperand(1);
+  if (NumOps > 2)
+    MapOperand(2);
   NodeDesc Desc{N.Opc, N.VT, {Ops.data(), NumOps}, N.Payload};
-  define(Old,
-         (IsCombining ? Combines.combine(Old, Desc) : To->getNode(Desc)).First);
+  if (IsCombining)
+    define(Old, Combines.combine(Old, Desc).First);
+  else if (IsQuick && (L.isPlainlyLegal(Desc) || L.isLegalScalar(Desc)))
+    Map[Old.Id] = To->appendCopy(N, Ops);
+  else
+    Map[Old.Id] = To->getNode(Desc).First;
 }
 
 void Sweep::copyNodes(ArrayRef<SDValue> Nodes) {

@@ -86,8 +86,8 @@ private:
   const EditedGraph *Edited = nullptr;
   /// The node whose operands are being mapped.
   SDValue User;
-  bool IsCombining = false;
   decltype(SweepOptions::Custom) Custom;
+  bool IsCombining = false, IsQuick = false;
   Schedule Order;
   Legalizer L;
   Combiner Combines;
