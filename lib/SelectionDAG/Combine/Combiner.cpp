@@ -49,13 +49,16 @@ bool Combiner::canAccess(ISD::NodeType Opc, MVT VT, MemOperand Mem) const {
 /// A 64-bit operation whose high half nothing reads is done at 32 bits, where
 /// that is legal: its code is shorter, and its constants are.
 SDValue Combiner::narrowOperation(const NodeDesc &Desc, uint64_t Demanded) {
-  if (Desc.VT != MVT::i64 || Demanded > lowBits(32) || !isLegal(Desc.Opc, MVT::i32) ||
-      (Desc.Opc == ISD::SHL && DAG->getConstantValue(Desc.Ops[1]).value_or(32) >= 32))
+  if (Desc.VT != MVT::i64 || Demanded > lowBits(32) ||
+      !isLegal(Desc.Opc, MVT::i32) ||
+      (Desc.Opc == ISD::SHL &&
+       DAG->getConstantValue(Desc.Ops[1]).value_or(32) >= 32))
     return {};
   std::array<SDValue, 2> Ops;
   for (unsigned I = 0; I != Ops.size(); ++I)
     Ops[I] = getNode({ISD::TRUNCATE, MVT::i32, Desc.Ops[I]}).First;
-  return DAG->getNode(ISD::ANY_EXTEND, MVT::i64, getNode({Desc.Opc, MVT::i32, Ops}).First);
+  return DAG->getNode(ISD::ANY_EXTEND, MVT::i64,
+                      getNode({Desc.Opc, MVT::i32, Ops}).First);
 }
 
 /// Leaves out an operation that changes only bits that nothing reads.

@@ -126,7 +126,12 @@ BlockId Sweep::copyBody(BlockId B) {
     return BlockId::None;
   }
   ArrayRef<SDValue> Body = Order.nodes(B).drop_back();
-  if (!Body.empty() && isTailCall(Body.back(), B)) {
+  if (Order.nodes(B).back() != Terminator) [[unlikely]] {
+    // An edit has added nodes to a block that had ended.
+    for (SDValue Old : Order.nodes(B))
+      if (Old != Terminator)
+        copyNodes(Old);
+  } else if (!Body.empty() && isTailCall(Body.back(), B)) {
     SDValue Call = Body.consume_back();
     copyNodes(Body);
     ArrayRef<SDValue> Ops = mapOperands(Call);

@@ -90,7 +90,8 @@ void Rewriter::sweep(const SelectionDAG &From, SelectionDAG &To,
 
 SelectionDAG &Rewriter::legalize(SelectionDAG &DAG, SelectionDAG &Scratch,
                                  const TargetLowering &Target, bool Combine) {
-  sweep(DAG, Scratch, {.Target = &Target, .Combine = Combine, .IsQuick = !Combine});
+  sweep(DAG, Scratch,
+        {.Target = &Target, .Combine = Combine, .IsQuick = !Combine});
   if (!Combine || Scratch.hasFailed() || !Self->Copier.hasExpanded())
     return Scratch;
   Self->sweepAgain(Scratch, DAG, {&Target, Combine});

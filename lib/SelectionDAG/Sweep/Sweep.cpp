@@ -149,7 +149,7 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
   const Node &N = (*From)[Old];
   if (N.NumInlineOps == 0 || N.NumResults != 1 || N.Opc >= ISD::CALL ||
       N.Opc == ISD::TokenFactor || N.Opc == ISD::VECTOR_SHUFFLE || Edited ||
-      Map[Old.Id]) [[unlikely]]
+      Custom || Map[Old.Id]) [[unlikely]]
     return copyUnusualNode(Old);
   std::array<SDValue, 3> Ops;
   unsigned NumOps = N.NumInlineOps;

@@ -37,7 +37,14 @@ void checkCombines(std::initializer_list<Case> Cases, bool IsBigEndian = false,
 /// do nothing else, and no access that is not aligned.
 class SmallTarget : public TargetLowering {
 public:
-  SmallTarget() : TargetLowering({.LegalTypes = ~0U, .Actions = Rows, .ExpandedCondCodes = {}, .NodeNames = {}, .EffectNodeNames = {}, .RegisterNames = {}}, 0, {}) {}
+  SmallTarget()
+      : TargetLowering({.LegalTypes = ~0U,
+                        .Actions = Rows,
+                        .ExpandedCondCodes = {},
+                        .NodeNames = {},
+                        .EffectNodeNames = {},
+                        .RegisterNames = {}},
+                       0, {}) {}
 
   bool isLegalIndexedOffset(IndexedMode, MVT, int64_t Offset) const override {
     return Offset >= -255 && Offset <= 255;
@@ -272,7 +279,8 @@ TEST_CASE("combines ask the target") {
     {"(add (sdiv x y) (srem x y))", "(add (sdivrem x y) (sdivrem.second x y))"},
     {"(udiv x 7)"},
     {"(zero_extend:i32 (load:i8 p))"},
-    {"(store 1:i8 p) (store 2:i8 (add p 1))", "(store.i8 1 p) (store.i8 2 (add p 1))"},
+    {"(store 1:i8 (add p 300)) (store 2:i8 (add p 301))",
+     "(store.i8 1 (add p 300)) (store.i8 2 (add p 301))"},
   }, /*IsBigEndian=*/false, &Target);
 }
 // clang-format on
@@ -280,7 +288,8 @@ TEST_CASE("combines ask the target") {
 TEST_CASE_METHOD(Graph, "a load is not made again after a store") {
   SDValue Load = build("(load:i32 p)");
   build("(store x q)");
-  DAG.getStore(DAG.getNode(ISD::AND, MVT::i32, Load, build("255")), build("r"), {});
+  DAG.getStore(DAG.getNode(ISD::AND, MVT::i32, Load, build("255")), build("r"),
+               MemOperand::aligned(1));
   DAG.createRet();
   sweep(/*Combine=*/true);
   CHECK(show(Swept) == "(store.i32 x q) (store.i32 (and (load:i32 p) 255) r)");
@@ -288,7 +297,8 @@ TEST_CASE_METHOD(Graph, "a load is not made again after a store") {
 
 TEST_CASE_METHOD(Graph, "an access to a frame object gets its alignment") {
   SDValue Slot = DAG.createStackTemporary(32, 16);
-  DAG.getStore(build("p"), DAG.getMemBasePlusOffset(Slot, 4), {});
+  DAG.getStore(build("p"), DAG.getMemBasePlusOffset(Slot, 4),
+               MemOperand::aligned(1));
   DAG.createRet();
   sweep(/*Combine=*/true);
   SDValue Store = Swept[Swept.getTerminator(BlockId::Entry)].getChain();
@@ -296,7 +306,8 @@ TEST_CASE_METHOD(Graph, "an access to a frame object gets its alignment") {
 }
 
 TEST_CASE_METHOD(Graph, "an offset joins a symbol of this image") {
-  SymbolId Near = M.addSymbol({.Name = "near", .Section = "", .Comdat = "", .IsDSOLocal = true});
+  SymbolId Near = M.addSymbol(
+      {.Name = "near", .Section = "", .Comdat = "", .IsDSOLocal = true});
   CHECK(DAG.getMemBasePlusOffset(DAG.getGlobalAddress(Near, 4), 8) ==
         DAG.getGlobalAddress(Near, 12));
   SDValue Far = DAG.getMemBasePlusOffset(DAG.getExternalSymbol("far"), 8);

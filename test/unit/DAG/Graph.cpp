@@ -15,10 +15,21 @@ using llvm::StringRef;
 namespace {
 
 constexpr StringRef ParamNames = "cdabhxyzpqrwfgv";
-constexpr std::array<ArgInfo, Graph::NumParams> Params{
-    {{MVT::i1}, {MVT::i1}, {MVT::i8}, {MVT::i8}, {MVT::i16}, {MVT::i32},
-     {MVT::i32}, {MVT::i32}, {MVT::i64}, {MVT::i64}, {MVT::i64}, {MVT::i128},
-     {MVT::f32}, {MVT::f32}, {MVT::v4i32}}};
+constexpr std::array<ArgInfo, Graph::NumParams> Params{{{MVT::i1},
+                                                        {MVT::i1},
+                                                        {MVT::i8},
+                                                        {MVT::i8},
+                                                        {MVT::i16},
+                                                        {MVT::i32},
+                                                        {MVT::i32},
+                                                        {MVT::i32},
+                                                        {MVT::i64},
+                                                        {MVT::i64},
+                                                        {MVT::i64},
+                                                        {MVT::i128},
+                                                        {MVT::f32},
+                                                        {MVT::f32},
+                                                        {MVT::v4i32}}};
 
 MVT parseType(StringRef Name) {
   for (unsigned I = index(SimpleType::i1); I != NumSimpleTypes; ++I)
@@ -83,7 +94,8 @@ MVT Graph::findType(const Expression &E) const {
     return Params[ParamNames.find(E.Name)].VT;
   if (E.Name.starts_with("set"))
     return MVT::i1;
-  for (const Expression &Op : ArrayRef(E.Operands).drop_front(E.Name == "select"))
+  for (const Expression &Op :
+       ArrayRef(E.Operands).drop_front(E.Name == "select"))
     if (MVT VT = findType(Op))
       return VT;
   return {};

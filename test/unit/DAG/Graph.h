@@ -2,10 +2,10 @@
 //
 //   (store (add x 1) p) (zextload.i8:i32 (add p 4))
 //
-// The last one is returned, if it has a value. `:type` gives the type of a node,
-// which is otherwise that of its operands, and `.word` gives its payload. The
-// parameters are c and d (i1), a and b (i8), h (i16), x, y and z (i32), p, q and
-// r (i64), w (i128), f and g (f32), and v (v4i32).
+// The last one is returned, if it has a value. `:type` gives the type of a
+// node, which is otherwise that of its operands, and `.word` gives its payload.
+// The parameters are c and d (i1), a and b (i8), h (i16), x, y and z (i32), p,
+// q and r (i64), w (i128), f and g (f32), and v (v4i32).
 #pragma once
 
 #include "dagsel/Module/Module.h"

@@ -1,7 +1,7 @@
 // Sharing, the queries, and what a sweep does to a graph.
 
-#include "Catch.h"
 #include "Graph.h"
+#include "Catch.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/Schedule.h"
 
@@ -17,7 +17,7 @@ class Flow : public Graph {
 public:
   /// Ends a block with a store of `V`, which keeps it alive.
   void finish(SDValue V) {
-    DAG.getStore(V, build("p"), {});
+    DAG.getStore(V, build("p"), MemOperand::aligned(1));
     DAG.createRet();
   }
   /// Makes a block that stores `Text` and returns.
@@ -60,12 +60,15 @@ TEST_CASE_METHOD(Graph, "equal requests share a node") {
 }
 
 TEST_CASE_METHOD(Graph, "sharing survives the growth of the map") {
-  auto Make = [&](int I) { return DAG.getNodeWithImm(ISD::XOR, build("x"), I); };
+  auto Make = [&](int I) {
+    return DAG.getNodeWithImm(ISD::XOR, build("x"), I);
+  };
   std::vector<SDValue> First;
   for (int I = 1; I != 5000; ++I)
     First.push_back(Make(I));
   uint32_t Size = DAG.size();
-  CHECK(std::ranges::all_of(First, [&, I = 0](SDValue V) mutable { return Make(++I) == V; }));
+  CHECK(std::ranges::all_of(
+      First, [&, I = 0](SDValue V) mutable { return Make(++I) == V; }));
   CHECK(DAG.size() == Size);
 }
 
@@ -108,7 +111,8 @@ TEST_CASE_METHOD(Graph, "known bits and sign bits") {
   CHECK(Known("(urem a 10)") == Bits(0xf0, 0));
   CHECK(Known("(any_extend:i16 a)") == Bits(0, 0));
   CHECK(Known("(freeze (and a 1))") == Bits(0, 0));
-  CHECK(computeKnownBits(DAG, build("(zero_extend:i128 p)")).countMinLeadingZeros() == 64);
+  CHECK(computeKnownBits(DAG, build("(zero_extend:i128 p)"))
+            .countMinLeadingZeros() == 64);
   CHECK(computeNumSignBits(DAG, build("(sign_extend:i32 a)")) == 25);
   CHECK(computeNumSignBits(DAG, build("(add (sra x 8) (sra y 12))")) == 8);
   CHECK(computeNumSignBits(DAG, build("x")) == 1);
@@ -137,7 +141,9 @@ TEST_CASE_METHOD(Graph, "addresses") {
   CHECK_FALSE(mayAlias(DAG, inferPointerInfo(DAG, Slot), 8, Info, 8));
   CHECK(mayAlias(DAG, inferPointerInfo(DAG, Slot), 9, Info, 8));
   CHECK(mayAlias(DAG, inferPointerInfo(DAG, build("p")), 1, Info, 1));
-  CHECK_FALSE(mayAlias(DAG, inferPointerInfo(DAG, DAG.createStackTemporary(64, 1)), 64, Info, 8));
+  CHECK_FALSE(mayAlias(DAG,
+                       inferPointerInfo(DAG, DAG.createStackTemporary(64, 1)),
+                       64, Info, 8));
 }
 
 TEST_CASE_METHOD(Graph, "states of memory") {
@@ -148,7 +154,8 @@ TEST_CASE_METHOD(Graph, "states of memory") {
 
   build("(store x q)");
   SDValue Store = DAG.getChain();
-  CHECK_FALSE(isConsecutiveLoad(DAG, build("(load:i32 (add p 4))"), Base, 4, 1));
+  CHECK_FALSE(
+      isConsecutiveLoad(DAG, build("(load:i32 (add p 4))"), Base, 4, 1));
   DAG.getNode(ISD::PREFETCH, MVT::Other, build("p"));
   CHECK(reachesChainWithoutSideEffects(DAG, DAG.getChain(), Store));
   CHECK_FALSE(reachesChainWithoutSideEffects(DAG, DAG.getChain(), {}));
@@ -198,7 +205,8 @@ TEST_CASE_METHOD(Flow, "replacing a value") {
   SECTION("by a younger load is refused") {
     Sweeper.replaceAllUsesWith(Old, build("(load:i32 r)"));
     Sweeper.sweep(DAG, Swept, {});
-    CHECK(llvm::StringRef(toString(Swept.takeError())).contains("not available"));
+    CHECK(
+        llvm::StringRef(toString(Swept.takeError())).contains("not available"));
   }
   SECTION("in one node only") {
     Sweeper.updateNodeOperands(First, {build("x"), build("z")});
@@ -223,7 +231,7 @@ TEST_CASE_METHOD(Flow, "dead and unchanging parameters are dropped") {
   DAG.setInsertBlock(Loop);
   SDValue Dead = DAG.getParam(Loop, 0), Step = DAG.getParam(Loop, 1);
   SDValue Sum = DAG.getNode(ISD::ADD, MVT::i32, DAG.getParam(Loop, 2), Step);
-  DAG.getStore(Sum, build("p"), {});
+  DAG.getStore(Sum, build("p"), MemOperand::aligned(1));
   DAG.createBr({Loop, {DAG.getNodeWithImm(ISD::ADD, Dead, 1), Step, Sum}});
   sweep(/*Combine=*/false);
   BlockId NewLoop = getSuccessor(BlockId::Entry, 0);
@@ -250,13 +258,15 @@ TEST_CASE_METHOD(Flow, "a block that only a back edge still reaches is kept") {
 
 TEST_CASE_METHOD(Flow, "a branch on two conditions becomes two branches") {
   bool IsAnd = GENERATE(false, true);
-  SDValue Cond = DAG.getNode(IsAnd ? ISD::AND : ISD::OR, MVT::i1,
-                             build("(setlt x y)"), build("(seteq (load:i32 q) z)"));
+  SDValue Cond =
+      DAG.getNode(IsAnd ? ISD::AND : ISD::OR, MVT::i1, build("(setlt x y)"),
+                  build("(seteq (load:i32 q) z)"));
   DAG.createBrCond(Cond, {createExit("x")}, {createExit("y")});
   sweep(/*Combine=*/true);
   BlockId Second = getSuccessor(BlockId::Entry, IsAnd ? 0 : 1);
   CHECK(showCondition(BlockId::Entry) == "(setlt x y)");
-  CHECK(showStored(getSuccessor(BlockId::Entry, IsAnd ? 1 : 0)) == (IsAnd ? "y" : "x"));
+  CHECK(showStored(getSuccessor(BlockId::Entry, IsAnd ? 1 : 0)) ==
+        (IsAnd ? "y" : "x"));
   CHECK(showCondition(Second) == "(seteq (load:i32 q) z)");
   CHECK(showStored(getSuccessor(Second, 0)) == "x");
   CHECK(showStored(getSuccessor(Second, 1)) == "y");
@@ -272,5 +282,6 @@ TEST_CASE_METHOD(Flow, "a load does not sink past a store") {
   sweep(/*Combine=*/true);
   Schedule Order;
   Order.compute(Swept);
-  CHECK(Swept.getOpcode(Order.nodes(getSuccessor(BlockId::Entry, 0)).front()) == ISD::SETCC);
+  CHECK(Swept.getOpcode(Order.nodes(getSuccessor(BlockId::Entry, 0)).front()) ==
+        ISD::SETCC);
 }

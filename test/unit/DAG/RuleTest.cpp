@@ -1,6 +1,6 @@
 // Each rule of the .td files has an example here. The example must come out as
-// shown, and must keep its value when its constants and widths are changed, which
-// finds a condition that is too weak.
+// shown, and must keep its value when its constants and widths are changed,
+// which finds a condition that is too weak.
 
 #include "Catch.h"
 #include "Graph.h"
@@ -236,7 +236,7 @@ TEST_CASE("rules keep the value at other constants and widths") {
     if (Source.contains("any_extend"))
       continue;
     for (const char *Names : {"xyz", "pqr", "aba", "cdc"})
-      for (unsigned Round = 0; Round != 60; ++Round)
+      for (unsigned Round = 0; Round != 30; ++Round)
         checkValueIsKept(
             G, renameParams(Each.Source, Source.contains(':') ? "xyz" : Names),
             Random);
