@@ -92,12 +92,27 @@ class Function:
             keys |= {(start + step * i) % (1 << bits) for i in range(-self.rng.randrange(4), self.rng.randrange(1, 12))}
         count = self.rng.choice([1, 2, 3, 8])
         cases = " ".join(f"i{bits} {key}, label %case{tag}.{self.rng.randrange(count)}" for key in sorted(keys))
-        self.lines.append(f"  switch i{bits} {a}, label %join{tag} [{cases}]")
+        # Half of the values are made to be a case or next to one.
+        table = f"@{self.name}.keys{tag}"
+        self.helper += f"{table} = constant [{len(keys)} x i{bits}] [{', '.join(f'i{bits} {k}' for k in keys)}]\n"
+        noise = self.emit("load i32, ptr %c")
+        place = self.emit(f"getelementptr i{bits}, ptr {table}, i32 {self.emit(f'urem i32 {noise}, {len(keys)}')}")
+        key = self.emit(f"load i{bits}, ptr {place}")
+        default = f"join{tag}"
+        if self.rng.random() < 0.2:
+            a, default = key, f"never{tag}"
+        else:
+            step = self.resize(self.emit(f"srem i32 {noise}, 2"), 32, bits, "sext")
+            a = self.emit(f"select i1 {self.emit(f'icmp ult i{bits} {a}, {b}')}, i{bits} {a}, "
+                          f"i{bits} {self.emit(f'add i{bits} {key}, {step}')}")
+        weights = ", ".join(f"i32 {self.rng.choice([0, 1, 50, 1 << 31])}" for _ in range(len(keys) + 1))
+        profile = self.rng.choice(["", f', !prof !{{!"branch_weights", {weights}}}'])
+        self.lines += [f"  switch i{bits} {a}, label %{default} [{cases}]{profile}", f"never{tag}:", "  unreachable"]
         for i in range(count):
             self.lines += [f"case{tag}.{i}:", f"  br label %join{tag}"]
         self.lines.append(f"join{tag}:")
         before, self.block = self.block, f"join{tag}"
-        return self.emit(f"phi i{bits} [{b}, %{before}], "
+        return self.emit(f"phi i{bits} " + (f"[{b}, %{before}], " if default == self.block else "")
                          + ", ".join(f"[{self.constant(bits)}, %case{tag}.{i}]" for i in range(count)))
 
     def divisor(self, operation: str, bits: int, a: str, b: str) -> tuple[str, str]:
