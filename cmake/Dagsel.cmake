@@ -7,11 +7,14 @@ target_compile_options(dagselOptions INTERFACE
 
 # In a unity build, g++ takes each source for a header that others may include.
 if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_compile_options(dagselOptions INTERFACE -Wno-subobject-linkage)
+  target_compile_options(dagselOptions INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
 add_library(dagselHeaders INTERFACE)
-target_include_directories(dagselHeaders INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(dagselHeaders INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(dagselHeaders INTERFACE cxx_std_20)
 target_include_directories(dagselHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(dagselHeaders INTERFACE Boost::headers LLVMSupport)
 
@@ -24,6 +27,7 @@ endmacro()
 function(dagsel_set_up_library NAME)
   set_target_properties(${NAME} PROPERTIES
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  set_property(GLOBAL APPEND PROPERTY DAGSEL_LIBRARIES ${NAME})
 endfunction()
 
 # dagsel_add_library(NAME [DEPENDENCY...]) builds the current folder.
@@ -53,30 +57,8 @@ function(dagsel_add_tool NAME)
   target_link_options(${NAME} PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 endfunction()
 
-# dagsel_tablegen(LIBRARY INPUT.td OUTPUT.inc FLAG...) runs dag-tblgen before
-# LIBRARY is compiled. The output stays in the build tree.
-function(dagsel_tablegen LIBRARY INPUT OUTPUT)
-  set(GENERATED ${CMAKE_CURRENT_BINARY_DIR}/${OUTPUT})
-  add_custom_command(
-    OUTPUT ${GENERATED}
-    COMMAND dag-tblgen ${ARGN} -I ${PROJECT_SOURCE_DIR}/include
-            -I ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${INPUT}
-            -o ${GENERATED} -d ${GENERATED}.d --write-if-changed
-    DEPENDS dag-tblgen ${INPUT}
-    DEPFILE ${GENERATED}.d
-    COMMENT "Generating ${OUTPUT}")
-  target_sources(${LIBRARY} PRIVATE ${GENERATED})
-endfunction()
-
-# dagsel_describe_target(LIBRARY NAME) generates NAMEGen*.inc from NAME.td, which
-# includes LoadStore.td.
-function(dagsel_describe_target LIBRARY NAME)
-  foreach(PART IN ITEMS Enums Lowering Descriptors Matcher Encoder AsmPrinter LoadStore)
-    string(REGEX REPLACE "([A-Z])" "-\\1" FLAG ${PART})
-    string(TOLOWER ${FLAG} FLAG)
-    dagsel_tablegen(${LIBRARY} ${NAME}.td ${NAME}Gen${PART}.inc -gen${FLAG})
-  endforeach()
-endfunction()
+set(DAGSEL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include CACHE INTERNAL "")
+include(${CMAKE_CURRENT_LIST_DIR}/DagselTableGen.cmake)
 
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(dagsel_add_subdirectories)

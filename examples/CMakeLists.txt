@@ -1,3 +1,8 @@
-dagsel_add_tool(builder-example dagselCompiler)
-set_target_properties(builder-example PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+add_link_options(LINKER:--as-needed LINKER:--gc-sections)
+link_libraries(dagselOptions)
+
+add_executable(builder-example Builder.cpp)
+target_link_libraries(builder-example PRIVATE dagsel::Compiler)
+
+add_subdirectory(embedding)

@@ -12,18 +12,24 @@ llvm::Expected<std::unique_ptr<Subtarget>>
 createSubtarget(const SubtargetOptions &Options) {
   llvm::Triple Triple(llvm::Triple::normalize(Options.Triple));
   if (Triple.isOSBinFormatELF() && !Triple.isOSWindows()) {
+#ifdef DAGSEL_HAS_X86
     if (Triple.getArch() == llvm::Triple::x86_64 && !Triple.isX32())
       return createX86Subtarget(Options);
+#endif
+#ifdef DAGSEL_HAS_RISCV
     if (Triple.getArch() == llvm::Triple::riscv64)
       return createRISCVSubtarget(Options);
+#endif
+#ifdef DAGSEL_HAS_THUMB2
     if (Triple.getArch() == llvm::Triple::thumb &&
         (Triple.isTargetAEABI() || Triple.isTargetGNUAEABI() ||
          Triple.isTargetMuslAEABI()))
       return createThumb2Subtarget(Options);
+#endif
   }
   return llvm::createStringError(
       "the target '" + Options.Triple +
-      "' is not supported; x86-64, Thumb-2 and RISC-V 64 with ELF are");
+      "' is not supported; this build has " DAGSEL_TARGET_NAMES ", with ELF");
 }
 
 } // namespace dagsel

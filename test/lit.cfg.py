@@ -24,5 +24,12 @@ config.substitutions += [
     ("%clang", "clang -fPIE -emit-llvm -c"),
     ("%run", "compile-and-run"),
     ("%python", "python3"),
+    ("%build", shlex.quote(str(build))),
+    ("%cmake", shlex.quote(config.cmake)),
     ("%root", shlex.quote(str(source.parent))),
 ]
+if "-fsanitize" not in config.compiler_flags:
+    # Programs that were built without a sanitizer cannot load code that has one.
+    config.available_features.add("plain-libraries")
+if (build / "lib/dagsel-clang.so").exists():
+    config.available_features.add("plugin")

@@ -17,6 +17,10 @@ public:
   /// Fails if the frame is too large for the target.
   bool run(MachineFunction &MF, const TargetInstrInfo &TII,
            const RegisterUsage &Usage);
+  /// By how much the last function moves its stack pointer, or may.
+  uint64_t getGrowth() const {
+    return Layout.Adjustment + (uint64_t{1} << Layout.Log2LocalAlign);
+  }
 
 private:
   /// Room for one object, or for several that share their storage.

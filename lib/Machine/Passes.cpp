@@ -51,11 +51,16 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
     if (llvm::Error Failure = prepareLandingPads(
             MF, TII, Self->Flow, Self->Usage, Self->NumSelectedBlocks))
       return Failure;
-  if (Self->Frames.run(MF, TII, Self->Usage))
-    return llvm::Error::success();
-  return llvm::createStringError(
-      "the stack frame is larger than the limit of " +
-      llvm::Twine(TII.getMaxFrameSize()) + " bytes");
+  if (!Self->Frames.run(MF, TII, Self->Usage))
+    return llvm::createStringError(
+        "the stack frame is larger than the limit of " +
+        llvm::Twine(TII.getMaxFrameSize()) + " bytes");
+  constexpr uint64_t PageSize = 4096;
+  if (MF.Info.ProbesStack && !TII.canProbeStack() &&
+      (MF.NeedsFramePointer || Self->Frames.getGrowth() >= PageSize))
+    return llvm::createStringError(
+        "its stack needs probes, which this target does not support");
+  return llvm::Error::success();
 }
 
 void MachinePasses::layOutBlocks(MachineFunction &MF,

@@ -29,6 +29,7 @@ public:
   // X86Frame.cpp
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   uint64_t getMaxFrameSize() const override;
+  bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;

@@ -11,6 +11,10 @@
 // UNPROBED:      fixed: returned
 // UNPROBED-NEXT: aligned: returned
 // UNPROBED-NEXT: dynamic: returned
+//
+// RUN: echo 'define void @f() "probe-stack"="inline-asm" { %%a = alloca i8, i32 5000 \
+// RUN:   store volatile i8 0, ptr %%a ret void }' \
+// RUN:   | not dag-llc -mtriple=thumbv7m-none-eabi 2>&1 | grep 'its stack needs probes'
 
 #include <setjmp.h>
 #include <signal.h>

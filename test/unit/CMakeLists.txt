@@ -8,6 +8,8 @@ else()
   add_library(dagselTestMain ALIAS Catch2::Catch2WithMain)
 endif()
 
+add_custom_target(unit-tests)
+
 # dagsel_add_unit_tests(NAME [DEPENDENCY...]) builds the current folder as one
 # test program. Optimizing test code would cost more time than it saves.
 function(dagsel_add_unit_tests NAME)
@@ -18,6 +20,8 @@ function(dagsel_add_unit_tests NAME)
   set_target_properties(${NAME} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
   add_test(NAME ${NAME} COMMAND ${NAME})
+  set_tests_properties(${NAME} PROPERTIES LABELS unit)
+  add_dependencies(unit-tests ${NAME})
 endfunction()
 
 dagsel_add_subdirectories()

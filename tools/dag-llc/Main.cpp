@@ -4,16 +4,19 @@
 #include "Common/Files.h"
 #include "Common/Heap.h"
 #include "Common/Options.h"
+#include "dagsel/Compiler/Load.h"
 #include "dagsel/Inspect/DAGReader.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 #include <chrono>
 #include <thread>
+#include <unistd.h>
 
 using namespace dagsel;
 using llvm::Error;
@@ -47,6 +50,17 @@ cl::opt<unsigned> Threads("j", cl::Prefix, cl::init(1), cl::value_desc("N"),
 cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
                                cl::desc("Write the seconds of each phase"),
                                cl::cat(Category));
+cl::opt<bool>
+    RunMain("run", cl::desc("-run FILE [ARGUMENT...] runs its main, in memory"),
+            cl::cat(Category));
+cl::list<std::string> Libraries("load", cl::value_desc("library"),
+                                cl::desc("With -run: load a shared library"),
+                                cl::cat(Category));
+cl::opt<bool> TellGDB("jit-gdb", cl::desc("With -run: tell gdb of the code"),
+                      cl::cat(Category));
+cl::opt<bool> TellPerf("jit-perf-map",
+                       cl::desc("With -run: write /tmp/perf-PID.map"),
+                       cl::cat(Category));
 
 using Clock = std::chrono::steady_clock;
 
@@ -92,7 +106,28 @@ Expected<std::unique_ptr<ModuleSource>> readInput() {
   return readIR("dag-llc", **Buffer, !TrustInput);
 }
 
-Error run() {
+/// Returns only if the program cannot be started. `Arguments` begin with its
+/// file, and a null follows them.
+Error runMain(ModuleSource &Source, const CompilerOptions &Options,
+              llvm::MutableArrayRef<char *> Arguments) {
+  for (const std::string &Name : Libraries)
+    if (std::string Problem; llvm::sys::DynamicLibrary::LoadLibraryPermanently(
+            Name.c_str(), &Problem))
+      return llvm::createStringError(Problem);
+  Expected<embed::JITModule> Program = loadModule(
+      Source, Options, {.WritePerfMap = TellPerf, .RegisterWithGDB = TellGDB});
+  if (!Program)
+    return Program.takeError();
+  auto *Main = Program->lookup<int(int, char **, char **)>("main");
+  if (!Main)
+    return llvm::createStringError("'" + InputName + "' has no main");
+  // Its threads and its exit handlers need the code until the very end.
+  std::exit(Main(Arguments.size(), Arguments.data(), environ));
+}
+
+Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
+  if (RunMain && ProgramArguments.empty())
+    return llvm::createStringError("the file must come right after -run");
   CompilerOptions Options;
   if (Error Failure = readCompilerOptions(Options))
     return Failure;
@@ -112,6 +147,8 @@ Error run() {
   ModuleSource &Source = **Input;
   llvm::BuryPointer(std::move(*Input));
   double ReadTime = secondsSince(Start);
+  if (RunMain)
+    return runMain(Source, Options, ProgramArguments);
 
   // The file is opened only once all has gone well.
   llvm::SmallVector<char, 0> Bytes;
@@ -139,8 +176,16 @@ int main(int Argc, char **Argv) {
   cl::HideUnrelatedOptions({&Category, &getCompilerCategory()});
   cl::SetVersionPrinter(
       [](llvm::raw_ostream &OS) { OS << "dag-llc " DAGSEL_VERSION "\n"; });
-  cl::ParseCommandLineOptions(Argc, Argv, "The dagsel compiler\n");
-  if (Error Failure = run()) {
+  // What follows the file of -run is the program's, even if it looks like ours.
+  llvm::MutableArrayRef<char *> All(Argv, Argc);
+  llvm::MutableArrayRef<char *> ForProgram = All.drop_until(
+      [](StringRef Word) { return Word == "-run" || Word == "--run"; });
+  if (!ForProgram.empty())
+    ForProgram = ForProgram.drop_front();
+  cl::ParseCommandLineOptions(ForProgram.empty() ? Argc
+                                                 : Argc - ForProgram.size() + 1,
+                              Argv, "The dagsel compiler\n");
+  if (Error Failure = run(ForProgram)) {
     llvm::WithColor::error(llvm::errs(), "dag-llc")
         << toString(std::move(Failure)) << '\n';
     return 1;

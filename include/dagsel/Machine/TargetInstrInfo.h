@@ -56,6 +56,8 @@ public:
 
   /// The most bytes of frame that the instructions can address.
   virtual uint64_t getMaxFrameSize() const = 0;
+  /// Whether prologues and dynamic allocations honour Info.ProbesStack.
+  virtual bool canProbeStack() const { return false; }
   /// Fills in the second half of `Frame`.
   virtual void planFrame(const MachineFunction &MF,
                          FrameLayout &Frame) const = 0;

@@ -173,7 +173,10 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
 
 void Sweep::copyNodes(ArrayRef<SDValue> Nodes) {
   for (SDValue Old : Nodes) {
-    copyNode(Old);
+    if (Custom) [[unlikely]]
+      copyUnusualNode(Old);
+    else
+      copyNode(Old);
     noteOrigin(Old);
   }
 }

@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""The checks of embedding that take too long for the tests.
+
+    latency   times the JIT against LLVM's, and watches its memory
+    corpus    builds the six programs with clang and the plugin, and runs them
+    self      builds dagsel and its unit tests with clang and the plugin, and runs them
+    rust      compiles a Rust program that uses std and catches a panic, and runs it
+    fetch     builds the examples outside the checkout, with its last commit fetched by git
+    pack      makes the .deb and the .tar.gz, and runs dag-llc from each
+
+In corpus and self, a file that the plugin leaves to LLVM is an error.
+"""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import corpus
+
+PROJECT = corpus.HERE.parent
+Word = str | Path
+
+
+def run(*command: Word) -> None:
+    subprocess.run(command, check=True)
+
+
+def expect(printed: str, *command: Word) -> None:
+    found = subprocess.check_output(command, text=True)
+    if found != printed:
+        raise SystemExit(f"{command[0]} printed:\n{found}\nand not:\n{printed}")
+
+
+def plugin_flags(build: Path) -> list[str]:
+    run("cmake", "--build", build, "--target", "dagsel-clang")
+    return [f"-fpass-plugin={build}/lib/dagsel-clang.so", "-Werror=backend-plugin"]
+
+
+def check_latency(build: Path, work: Path) -> None:
+    run("cmake", "--build", build, "--target", "jit-latency")
+    run(build / "bin/jit-latency")
+
+
+def check_corpus(build: Path, work: Path) -> None:
+    flags = " ".join(corpus.quote(Path(flag)) for flag in plugin_flags(build))
+    for name, recipe in corpus.PROGRAMS.items():
+        bitcode, program = corpus.build(name, recipe, "x86_64", "O2"), recipe()
+        files = " ".join(map(corpus.quote, program.files))
+        # Not -w, which would hide a fallback too.
+        corpus.sh(f"{corpus.LLVM}/clang -O2 {program.cflags} -Wno-everything {flags} {files} -lm -o {name}", work)
+        expect(bitcode.with_suffix(".expected").read_text(), bitcode.with_suffix(".run"), work / name)
+        print(f"{name}: right", flush=True)
+
+
+def check_self(build: Path, work: Path) -> None:
+    flags = " ".join(f"'{flag}'" for flag in plugin_flags(build))
+    run("cmake", "-S", PROJECT, "-B", work, "-G", "Ninja", "--log-level=WARNING", "-DCMAKE_BUILD_TYPE=Release",
+        f"-DCMAKE_CXX_COMPILER={corpus.LLVM}/clang++", f"-DCMAKE_CXX_FLAGS_RELEASE=-O2 {flags}",
+        "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_CXX_COMPILER_LAUNCHER=env")
+    run("cmake", "--build", work, "--target", "unit-tests")
+    run("ctest", "--test-dir", work, "--label-regex", "unit", "--no-tests=error", "--output-on-failure")
+
+
+def check_rust(build: Path, work: Path) -> None:
+    source = corpus.WORKLOADS / "panics.rs"
+    run("rustc", "-O", "-Ccodegen-units=1", "--emit=llvm-bc,link", "--out-dir", work, source)
+    run(build / "bin/dag-llc", "-verify-machineinstrs", "-filetype=obj", work / "panics.bc", "-o", work / "ours.o")
+    libraries = Path(subprocess.check_output(["rustc", "--print=target-libdir"], text=True).strip())
+    run("cc", work / "ours.o", *libraries.glob("libstd-*.so"), f"-Wl,-rpath,{libraries}", "-o", work / "ours")
+    printed = subprocess.check_output([work / "panics"], text=True)
+    expect(printed, work / "ours")
+    print(printed, end="")
+
+
+def check_fetch(build: Path, work: Path) -> None:
+    client = shutil.copytree(PROJECT / "examples/embedding", work / "client")
+    run("cmake", "-S", client, "-B", work, "-G", "Ninja", "--log-level=WARNING", f"-DDAGSEL_URL={PROJECT.as_uri()}",
+        "-DDAGSEL_TARGETS=X86", "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
+    run("cmake", "--build", work, "--target", "factorial", "query")
+    expect("2432902008176640000\n", work / "factorial")
+    expect("12 rows match\n", work / "query", "id", "<", "12")
+
+
+def check_pack(build: Path, work: Path) -> None:
+    run("cmake", "--build", build)
+    run("cpack", "--config", build / "CPackConfig.cmake", "-B", work)
+    run("dpkg-deb", "--extract", *work.glob("*.deb"), work / "deb")
+    run("tar", "--extract", "--one-top-level=tar", "--directory", work, "--file", *work.glob("*.tar.gz"))
+    version = subprocess.check_output([build / "bin/dag-llc", "--version"], text=True)
+    for unpacked in (work / "deb/usr", *(work / "tar").iterdir()):
+        expect(version, unpacked / "bin/dag-llc", "--version")
+
+
+CHECKS = {check.__name__.removeprefix("check_"): check
+          for check in (check_latency, check_corpus, check_self, check_rust, check_fetch, check_pack)}
+
+
+def main() -> None:
+    parser = corpus.options(__doc__)
+    parser.add_argument("names", nargs="*", metavar="CHECK", help="by default, all")
+    args = parser.parse_args()
+    for name in set(args.names) - set(CHECKS):
+        parser.error(f"there is no check '{name}'")
+    for name in args.names or CHECKS:
+        print(f"== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as work:
+            CHECKS[name](Path(args.backend).parent.parent, Path(work))
+
+
+if __name__ == "__main__":
+    main()

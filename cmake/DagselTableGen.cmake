@@ -1,0 +1,26 @@
+# Runs dag-tblgen, in this project and in those that use its package.
+
+# dagsel_tablegen(LIBRARY INPUT.td OUTPUT.inc FLAG...) runs dag-tblgen before
+# LIBRARY is compiled. The output stays in the build tree.
+function(dagsel_tablegen LIBRARY INPUT OUTPUT)
+  set(GENERATED ${CMAKE_CURRENT_BINARY_DIR}/${OUTPUT})
+  add_custom_command(
+    OUTPUT ${GENERATED}
+    COMMAND dagsel::dag-tblgen ${ARGN} -I ${DAGSEL_INCLUDE_DIR}
+            -I ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${INPUT}
+            -o ${GENERATED} -d ${GENERATED}.d --write-if-changed
+    DEPENDS dagsel::dag-tblgen ${INPUT}
+    DEPFILE ${GENERATED}.d
+    COMMENT "Generating ${OUTPUT}")
+  target_sources(${LIBRARY} PRIVATE ${GENERATED})
+endfunction()
+
+# dagsel_describe_target(LIBRARY NAME) generates NAMEGen*.inc from NAME.td, which
+# includes LoadStore.td.
+function(dagsel_describe_target LIBRARY NAME)
+  foreach(PART IN ITEMS Enums Lowering Descriptors Matcher Encoder AsmPrinter LoadStore)
+    string(REGEX REPLACE "([A-Z])" "-\\1" FLAG ${PART})
+    string(TOLOWER ${FLAG} FLAG)
+    dagsel_tablegen(${LIBRARY} ${NAME}.td ${NAME}Gen${PART}.inc -gen${FLAG})
+  endforeach()
+endfunction()

@@ -1,0 +1,345 @@
+/* The C API. Each function does what the method of dagsel::embed::Builder with
+ * a like name does; see docs/embedding.md.
+ *
+ * Every call is checked. The first mistake is kept, later calls do nothing, and
+ * dagsel_finish or dagsel_load returns null. Then dagsel_get_error says why.
+ * Nothing that is passed in need outlive the call. Later versions only add
+ * functions, enumerators and flags. */
+#ifndef DAGSEL_C_DAGSEL_H
+#define DAGSEL_C_DAGSEL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+/* NOLINTBEGIN(readability-identifier-naming) */
+
+typedef struct dagsel_builder dagsel_builder;
+typedef struct dagsel_module dagsel_module;
+
+/* Handles. All zeros is none. */
+typedef struct {
+  uint64_t bits;
+} dagsel_global;
+typedef struct {
+  uint64_t bits;
+} dagsel_value;
+typedef struct {
+  uint64_t bits;
+} dagsel_block;
+typedef struct {
+  uint64_t bits;
+} dagsel_variable;
+
+typedef uint64_t dagsel_type;
+#define DAGSEL_VOID ((dagsel_type)0)
+/* The integer that is as wide as an address. */
+#define DAGSEL_POINTER ((dagsel_type)1)
+#define DAGSEL_INT(bits) ((dagsel_type)(bits) << 8 | 2)
+#define DAGSEL_FLOAT(bits) ((dagsel_type)(bits) << 8 | 3)
+#define DAGSEL_VECTOR(element, lanes) ((dagsel_type)(lanes) << 32 | (element))
+
+/* docs/nodes.md gives their operands and their meaning. */
+enum dagsel_opcode {
+  /* Integers. */
+  DAGSEL_ADD,
+  DAGSEL_SUB,
+  DAGSEL_MUL,
+  DAGSEL_MULHU,
+  DAGSEL_MULHS,
+  DAGSEL_SDIV,
+  DAGSEL_UDIV,
+  DAGSEL_SREM,
+  DAGSEL_UREM,
+  DAGSEL_AND,
+  DAGSEL_OR,
+  DAGSEL_XOR,
+  DAGSEL_SHL,
+  DAGSEL_SRL,
+  DAGSEL_SRA,
+  DAGSEL_ROTL,
+  DAGSEL_ROTR,
+  DAGSEL_FSHL,
+  DAGSEL_FSHR,
+  DAGSEL_SMIN,
+  DAGSEL_SMAX,
+  DAGSEL_UMIN,
+  DAGSEL_UMAX,
+  DAGSEL_ABS,
+  DAGSEL_SADDSAT,
+  DAGSEL_UADDSAT,
+  DAGSEL_SSUBSAT,
+  DAGSEL_USUBSAT,
+  DAGSEL_CTPOP,
+  DAGSEL_CTLZ,
+  DAGSEL_CTTZ,
+  DAGSEL_BSWAP,
+  DAGSEL_BITREVERSE,
+
+  /* A second result, of type i1, tells of overflow. */
+  DAGSEL_SADDO,
+  DAGSEL_UADDO,
+  DAGSEL_SSUBO,
+  DAGSEL_USUBO,
+  DAGSEL_SMULO,
+  DAGSEL_UMULO,
+
+  /* Floats. */
+  DAGSEL_FADD,
+  DAGSEL_FSUB,
+  DAGSEL_FMUL,
+  DAGSEL_FDIV,
+  DAGSEL_FREM,
+  DAGSEL_FMA,
+  DAGSEL_FNEG,
+  DAGSEL_FABS,
+  DAGSEL_FCOPYSIGN,
+  DAGSEL_FSQRT,
+  DAGSEL_FMINNUM,
+  DAGSEL_FMAXNUM,
+  DAGSEL_FMINIMUM,
+  DAGSEL_FMAXIMUM,
+  DAGSEL_FFLOOR,
+  DAGSEL_FCEIL,
+  DAGSEL_FTRUNC,
+  DAGSEL_FROUND,
+  DAGSEL_FROUNDEVEN,
+
+  /* Conversions. */
+  DAGSEL_TRUNCATE,
+  DAGSEL_ZERO_EXTEND,
+  DAGSEL_SIGN_EXTEND,
+  DAGSEL_FP_ROUND,
+  DAGSEL_FP_EXTEND,
+  DAGSEL_FP_TO_SINT,
+  DAGSEL_FP_TO_UINT,
+  DAGSEL_FP_TO_SINT_SAT,
+  DAGSEL_FP_TO_UINT_SAT,
+  DAGSEL_SINT_TO_FP,
+  DAGSEL_UINT_TO_FP,
+  DAGSEL_BITCAST,
+
+  /* Vectors. */
+  DAGSEL_BUILD_VECTOR,
+  DAGSEL_EXTRACT_VECTOR_ELT,
+  DAGSEL_INSERT_VECTOR_ELT,
+  DAGSEL_VECREDUCE_ADD,
+  DAGSEL_VECREDUCE_AND,
+  DAGSEL_VECREDUCE_OR,
+  DAGSEL_SIGN_MASK,
+
+  /* Memory. */
+  DAGSEL_MEMCPY,
+  DAGSEL_MEMMOVE,
+  DAGSEL_MEMSET,
+  DAGSEL_ATOMIC_LOAD,
+  DAGSEL_ATOMIC_STORE,
+  DAGSEL_ATOMIC_CMP_SWAP,
+  DAGSEL_ATOMIC_FENCE,
+
+  /* The stack, and variadic functions. */
+  DAGSEL_DYNAMIC_STACKALLOC,
+  DAGSEL_STACKSAVE,
+  DAGSEL_STACKRESTORE,
+  DAGSEL_VASTART,
+  DAGSEL_VACOPY,
+  DAGSEL_VAARG,
+  DAGSEL_TRAP
+};
+
+/* Floats take the ordered conditions, which fail on a NaN, and those with a U,
+ * which hold on one. For integers, U is for unsigned. */
+enum dagsel_condition {
+  DAGSEL_EQ,
+  DAGSEL_NE,
+  DAGSEL_LT,
+  DAGSEL_LE,
+  DAGSEL_GT,
+  DAGSEL_GE,
+  DAGSEL_ULT,
+  DAGSEL_ULE,
+  DAGSEL_UGT,
+  DAGSEL_UGE,
+  DAGSEL_OEQ,
+  DAGSEL_ONE,
+  DAGSEL_OLT,
+  DAGSEL_OLE,
+  DAGSEL_OGT,
+  DAGSEL_OGE,
+  DAGSEL_UEQ,
+  DAGSEL_UNE,
+  DAGSEL_ORDERED,
+  DAGSEL_UNORDERED
+};
+
+enum dagsel_scope { DAGSEL_EXPORTED, DAGSEL_HIDDEN, DAGSEL_LOCAL, DAGSEL_WEAK };
+
+enum dagsel_passing {
+  DAGSEL_PLAIN,
+  DAGSEL_ZERO_EXTENDED,
+  DAGSEL_SIGN_EXTENDED,
+  DAGSEL_BY_VALUE,
+  DAGSEL_STRUCT_RETURN
+};
+
+typedef struct {
+  dagsel_type type;
+  uint32_t passing;
+  /* Only for DAGSEL_BY_VALUE. */
+  uint32_t size, align;
+} dagsel_param;
+
+typedef struct {
+  const dagsel_param *results;
+  size_t num_results;
+  const dagsel_param *params;
+  size_t num_params;
+  int is_variadic;
+} dagsel_function_type;
+
+typedef struct {
+  uint64_t offset;
+  dagsel_global target;
+  int64_t addend;
+} dagsel_address;
+
+typedef struct {
+  int64_t match;
+  dagsel_block target;
+} dagsel_case;
+
+enum dagsel_builder_flags {
+  DAGSEL_NO_OPTIMIZATION = 1,
+  DAGSEL_NO_PIC = 2,
+  DAGSEL_ASSEMBLY = 4,
+  DAGSEL_FUNCTION_SECTIONS = 8,
+  DAGSEL_DATA_SECTIONS = 16,
+  DAGSEL_VERIFY = 32
+};
+
+enum dagsel_load_flags {
+  DAGSEL_NO_PROCESS_SYMBOLS = 1,
+  DAGSEL_PERF_MAP = 2,
+  DAGSEL_GDB = 4
+};
+
+/* Returns the address of a symbol, or null if it does not know it. */
+typedef void *dagsel_resolver(void *context, const char *name);
+
+const char *dagsel_version(void);
+
+/* Null strings mean the host's triple, and the baseline processor. It never
+ * returns null: wrong options show in dagsel_get_error. */
+dagsel_builder *dagsel_create(const char *triple, const char *cpu,
+                              const char *features, unsigned flags);
+void dagsel_destroy(dagsel_builder *b);
+/* The first mistake in this module; until the next is begun, why the last one
+ * failed; or else null. It lasts until the builder is next used. */
+const char *dagsel_get_error(const dagsel_builder *b);
+void dagsel_fail(dagsel_builder *b, const char *message);
+
+/* Modules. */
+
+dagsel_global dagsel_declare_function(dagsel_builder *b, const char *name,
+                                      const dagsel_function_type *type,
+                                      unsigned scope);
+dagsel_global dagsel_declare_data(dagsel_builder *b, const char *name,
+                                  unsigned scope);
+/* If `bytes` is null, they are zeros. */
+void dagsel_define_data(dagsel_builder *b, dagsel_global name,
+                        const void *bytes, uint64_t size, uint32_t align,
+                        int is_constant, const dagsel_address *addresses,
+                        size_t num_addresses);
+/* The object, or the assembly. A zero byte follows it. It lasts until the
+ * builder finishes another. `size` may be null. */
+const char *dagsel_finish(dagsel_builder *b, size_t *size);
+/* `resolve` may be null. */
+dagsel_module *dagsel_load(dagsel_builder *b, dagsel_resolver *resolve,
+                           void *context, unsigned flags);
+void *dagsel_lookup(const dagsel_module *module, const char *name);
+void dagsel_unload(dagsel_module *module);
+
+/* The same for LLVM IR, as text or bitcode, with the builder's options. Only
+ * the library dagsel-c-ir has these two. */
+const char *dagsel_compile_ir(dagsel_builder *b, const void *ir, size_t ir_size,
+                              size_t *size);
+dagsel_module *dagsel_load_ir(dagsel_builder *b, const void *ir, size_t ir_size,
+                              dagsel_resolver *resolve, void *context,
+                              unsigned flags);
+
+/* Functions. */
+
+void dagsel_begin_function(dagsel_builder *b, dagsel_global function);
+void dagsel_end_function(dagsel_builder *b);
+dagsel_value dagsel_get_param(dagsel_builder *b, unsigned number);
+dagsel_block dagsel_create_block(dagsel_builder *b);
+void dagsel_set_insert_block(dagsel_builder *b, dagsel_block block);
+dagsel_block dagsel_get_insert_block(dagsel_builder *b);
+dagsel_variable dagsel_create_variable(dagsel_builder *b, dagsel_type type);
+dagsel_value dagsel_get(dagsel_builder *b, dagsel_variable from);
+void dagsel_set(dagsel_builder *b, dagsel_variable to, dagsel_value value);
+
+/* Values. */
+
+dagsel_value dagsel_get_integer(dagsel_builder *b, dagsel_type type,
+                                int64_t number);
+dagsel_value dagsel_get_float(dagsel_builder *b, dagsel_type type,
+                              double number);
+dagsel_value dagsel_get_address(dagsel_builder *b, dagsel_global of);
+dagsel_value dagsel_create_stack_slot(dagsel_builder *b, uint64_t size,
+                                      uint32_t align);
+dagsel_value dagsel_operation(dagsel_builder *b, unsigned opcode,
+                              dagsel_type type, const dagsel_value *operands,
+                              size_t count);
+dagsel_value dagsel_binary(dagsel_builder *b, unsigned opcode,
+                           dagsel_value left, dagsel_value right);
+dagsel_value dagsel_compare(dagsel_builder *b, unsigned condition,
+                            dagsel_value left, dagsel_value right);
+dagsel_value dagsel_select(dagsel_builder *b, dagsel_value condition,
+                           dagsel_value if_true, dagsel_value if_false);
+dagsel_value dagsel_shuffle(dagsel_builder *b, dagsel_value first,
+                            dagsel_value second, const int *lanes,
+                            size_t count);
+/* Builder::load and Builder::store. */
+dagsel_value dagsel_read(dagsel_builder *b, dagsel_type type,
+                         dagsel_value address, uint32_t align, int is_volatile);
+void dagsel_write(dagsel_builder *b, dagsel_value value, dagsel_value address,
+                  uint32_t align, int is_volatile);
+/* DAGSEL_ATOMIC_STORE replaces the value. */
+dagsel_value dagsel_update_atomically(dagsel_builder *b, unsigned opcode,
+                                      dagsel_value address,
+                                      dagsel_value operand);
+dagsel_value dagsel_call(dagsel_builder *b, dagsel_global function,
+                         const dagsel_value *arguments, size_t count);
+dagsel_value dagsel_call_address(dagsel_builder *b, dagsel_value address,
+                                 const dagsel_function_type *type,
+                                 const dagsel_value *arguments, size_t count);
+dagsel_value dagsel_get_result(dagsel_builder *b, dagsel_value first,
+                               unsigned number);
+/* For an address it gives the DAGSEL_INT of that width. */
+dagsel_type dagsel_get_type(dagsel_builder *b, dagsel_value of);
+
+/* Terminators. */
+
+void dagsel_jump(dagsel_builder *b, dagsel_block target);
+void dagsel_branch(dagsel_builder *b, dagsel_value condition,
+                   dagsel_block if_true, dagsel_block if_false);
+void dagsel_switch(dagsel_builder *b, dagsel_value tested,
+                   const dagsel_case *cases, size_t count,
+                   dagsel_block otherwise);
+void dagsel_return(dagsel_builder *b, const dagsel_value *results,
+                   size_t count);
+void dagsel_tail_call(dagsel_builder *b, dagsel_value address,
+                      const dagsel_function_type *type,
+                      const dagsel_value *arguments, size_t count);
+void dagsel_unreachable(dagsel_builder *b);
+
+/* NOLINTEND(readability-identifier-naming) */
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,204 @@
+// Builds modules and compiles them. docs/embedding.md has the whole story.
+//
+// Every call is checked. The first mistake is kept, later calls do nothing, and
+// finish() or load() returns it. So a front end need test only those two.
+#pragma once
+
+#include "dagsel/Embed/JIT.h"
+#include "dagsel/Embed/Options.h"
+#include "dagsel/Embed/Result.h"
+#include "dagsel/SelectionDAG/Opcodes.h"
+#include "dagsel/SelectionDAG/ValueType.h"
+
+#include <span>
+#include <vector>
+
+namespace dagsel::embed {
+
+using dagsel::MVT;
+namespace ISD = dagsel::ISD;
+
+/// The default one names nothing.
+template <typename Kind> struct Handle {
+  uint64_t Bits = 0;
+  explicit operator bool() const { return Bits != 0; }
+  bool operator==(const Handle &) const = default;
+};
+/// A function or data. It lasts until the module is finished.
+using Global = Handle<struct GlobalKind>;
+/// These three last until the function ends.
+using Value = Handle<struct ValueKind>;
+using Block = Handle<struct BlockKind>;
+using Variable = Handle<struct VariableKind>;
+
+/// A span that may also be written as a list in braces, for use as an argument.
+template <typename T> struct List : std::span<const T> {
+  using std::span<const T>::span;
+  List(std::initializer_list<T> Items)
+      : std::span<const T>(Items.begin(), Items.size()) {}
+};
+
+/// A parameter or a result. As in LLVM IR, a struct that the ABI puts in
+/// registers is passed as its scalar pieces.
+struct Param {
+  enum Passing : uint8_t {
+    Plain,
+    /// As C passes an unsigned, or a signed, type that is narrower than int.
+    ZeroExtended,
+    SignExtended,
+    /// A pointer to `Size` bytes, of which the callee gets a copy.
+    ByValue,
+    /// A pointer to where a struct is returned.
+    StructReturn,
+  };
+  Param(MVT Type, Passing How = Plain, uint32_t Size = 0, uint32_t Align = 8)
+      : Type(Type), How(How), Size(Size), Align(Align) {}
+
+  MVT Type;
+  Passing How;
+  uint32_t Size, Align;
+};
+
+struct FunctionType {
+  std::vector<Param> Results{}, Params{};
+  bool IsVariadic = false;
+};
+
+/// Who can name a global. One that is never defined comes from elsewhere.
+enum class Scope : uint8_t {
+  Exported,
+  /// Only the program or the library that it is linked into.
+  Hidden,
+  /// Only this module. The name may be empty.
+  Local,
+  /// Exported, but it may be overridden; undefined, it may be null.
+  Weak,
+};
+
+struct Data {
+  /// A pointer at `Offset` holds the address of `Target`, plus `Addend`.
+  struct Address {
+    uint64_t Offset = 0;
+    Global Target{};
+    int64_t Addend = 0;
+  };
+  std::string Bytes{};
+  /// If it is more than that of `Bytes`, zeros follow them.
+  uint64_t Size = 0;
+  uint32_t Align = 16;
+  bool IsConstant = false;
+  /// In order of offset.
+  std::vector<Address> Addresses{};
+};
+
+struct Access {
+  /// What the address is known to be a multiple of.
+  uint32_t Align = 1;
+  bool IsVolatile = false;
+};
+
+struct Case {
+  int64_t Match;
+  Block Target;
+};
+
+/// One thread at a time may use it; separate builders share nothing. Keep it
+/// for many modules: making one takes longer than compiling a small function.
+class Builder {
+public:
+  /// If the options are wrong, so is every module that is built.
+  explicit Builder(const Options &How = {});
+  Builder(const Builder &) = delete;
+  Builder &operator=(const Builder &) = delete;
+  ~Builder();
+
+  /// The first mistake in this module, or nothing.
+  const std::string &getError() const;
+  /// Reports a mistake of the front end's own, in the same way.
+  void fail(std::string_view Message);
+  /// The integer type that addresses have.
+  MVT getPointerType() const;
+
+  // The module. After finish() or load() the next one begins, empty.
+
+  Global declareFunction(std::string_view Name, const FunctionType &Type,
+                         Scope Where = Scope::Exported);
+  Global declareData(std::string_view Name, Scope Where = Scope::Exported);
+  void defineData(Global Name, const Data &Contents);
+  /// Returns the bytes of the object, or the assembly.
+  Result<std::string> finish();
+  Result<JITModule> load(const JITOptions &Linking = {});
+
+  // Functions, one at a time.
+
+  /// Its entry block becomes the insert block.
+  void beginFunction(Global Function);
+  /// Compiles it into the module.
+  void endFunction();
+  /// Ends it too, but stops after selection and leaves it undefined. The code
+  /// lasts until another function ends, or the module does.
+  Result<const MachineFunction *> selectFunction();
+
+  Value getParam(unsigned Number);
+  Block createBlock();
+  /// Blocks may be filled in any order, and left and taken up again.
+  void setInsertBlock(Block Where);
+  Block getInsertBlock();
+
+  /// A variable starts as zero, and may be read and written in any block. It
+  /// has no address, and lives in a register if it can.
+  Variable createVariable(MVT Type);
+  Value get(Variable From);
+  void set(Variable To, Value New);
+
+  // Values that any block may use. Given a vector type, constants are splats.
+
+  /// `Number` is truncated or sign-extended.
+  Value getInteger(MVT Type, int64_t Number);
+  Value getFloat(MVT Type, double Number);
+  Value getAddress(Global Of);
+  /// The address of new bytes in the frame.
+  Value createStackSlot(uint64_t Size, uint32_t Align);
+
+  // Values of the insert block. Only the blocks that it dominates may use them.
+
+  /// Any node of docs/nodes.md that has no payload; also MEMCPY, MEMMOVE and
+  /// MEMSET, DYNAMIC_STACKALLOC, and ATOMIC_LOAD, _STORE, _CMP_SWAP and _FENCE,
+  /// which are sequentially consistent. MVT::Other is the type of no result.
+  Value operation(ISD::NodeType Opcode, MVT Type, List<Value> Operands);
+  /// An operation whose result has the type of its first operand.
+  Value binary(ISD::NodeType Opcode, Value Left, Value Right);
+  /// The result is i1, or a vector of i1.
+  Value compare(ISD::CondCode Condition, Value Left, Value Right);
+  Value select(Value Condition, Value IfTrue, Value IfFalse);
+  /// Takes lanes of both vectors, counted on from the first; -1 is any value.
+  Value shuffle(Value First, Value Second, List<int> Lanes);
+  Value load(MVT Type, Value Address, Access How = {});
+  void store(Value Stored, Value Address, Access How = {});
+  /// Applies ADD, SUB, AND, OR, XOR, SMIN, SMAX, UMIN or UMAX to memory, or
+  /// with STORE replaces it, and returns the old value. Sequentially
+  /// consistent.
+  Value updateAtomically(ISD::NodeType Opcode, Value Address, Value Operand);
+  /// Both return the first result, if there is one.
+  Value call(Global Function, List<Value> Arguments);
+  Value call(Value Address, const FunctionType &Type, List<Value> Arguments);
+  /// Another result of the call or operation whose first result is given.
+  Value getResult(Value First, unsigned Number);
+  MVT getType(Value Of);
+
+  // Each of these ends the insert block. None may lead to the entry block.
+
+  void jump(Block Target);
+  void branch(Value Condition, Block IfTrue, Block IfFalse);
+  void switchOn(Value Tested, List<Case> Cases, Block Default);
+  void ret(List<Value> Results = {});
+  /// Returns what the call does, and takes no stack, or else it is a mistake.
+  void tailCall(Value Address, const FunctionType &Type, List<Value> Arguments);
+  void unreachable();
+
+private:
+  class Impl;
+  std::unique_ptr<Impl> Self;
+};
+
+} // namespace dagsel::embed

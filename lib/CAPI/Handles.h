@@ -1,0 +1,38 @@
+// What the pointers of the C API point to.
+#pragma once
+
+#include "dagsel-c/dagsel.h"
+#include "dagsel/Embed/Builder.h"
+
+// NOLINTBEGIN(readability-identifier-naming)
+struct dagsel_module {
+  dagsel::embed::JITModule Loaded;
+};
+
+struct dagsel_builder {
+  explicit dagsel_builder(const dagsel::embed::Options &How)
+      : How(How), Wrapped(How) {}
+
+  /// For a call that goes on with the module, or begins the next.
+  dagsel::embed::Builder &use() {
+    LastFailure.clear();
+    return Wrapped;
+  }
+  /// Each keeps the reason, and returns null, if there is no value.
+  const char *keep(dagsel::embed::Result<std::string> Made, size_t *Size);
+  dagsel_module *keep(dagsel::embed::Result<dagsel::embed::JITModule> Made);
+
+  dagsel::embed::Options How;
+  dagsel::embed::Builder Wrapped;
+  std::string LastFile, LastFailure;
+  /// The builder was made with flags that this version does not know.
+  bool HasUnknownFlags = false;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace dagsel::embed {
+/// None if there are flags that this version does not know.
+std::optional<JITOptions> getJITOptions(dagsel_resolver *Resolve, void *Context,
+                                        unsigned Flags);
+inline constexpr const char *UnknownFlags = "some flags are not known";
+} // namespace dagsel::embed

@@ -1,0 +1,264 @@
+// The Builder's modules: their symbols, their data, and what becomes of them.
+
+#include "Embed/BuilderImpl.h"
+#include "Embed/Convert.h"
+#include "JIT/AtExit.h"
+#include "JIT/Image.h"
+
+#include "llvm/ADT/Hashing.h"
+
+namespace dagsel::embed {
+
+using llvm::StringRef;
+using llvm::Twine;
+
+constexpr uint64_t MaxAlignment = uint64_t{1} << 28;
+
+Builder::Impl::Impl(const Options &How)
+    : IsPIC(How.IsPIC), EmitsAssembly(How.EmitAssembly),
+      LastStamp(llvm::hash_value(this)), ModuleStamp(makeStamp()) {
+  if (check(
+          Compiler::create(M, getCompilerOptions(How), Out).moveInto(Pipeline)))
+    Pointer = Pipeline->getDAG().getPointerType();
+}
+
+void Builder::Impl::fail(const Twine &Mistake) {
+  if (!Failure.empty())
+    return;
+  if (FunctionStamp != 0)
+    Failure = ("in function '" + M[Recorded.Function].Name + "': ").str();
+  Failure += Mistake.str();
+}
+
+bool Builder::Impl::check(llvm::Error Problem) {
+  if (Problem)
+    fail(toString(std::move(Problem)));
+  return Failure.empty();
+}
+
+bool Builder::Impl::checkType(MVT VT) {
+  unsigned Bits = VT.getScalarSizeInBits();
+  bool IsFloat =
+      VT.isFloatingPoint() &&
+      (Bits == 16 || Bits == 32 || Bits == 64 || Bits == 128 || VT == MVT::f80);
+  bool IsInteger = VT.isInteger() && Bits != 0 && Bits <= MaxIntegerBits;
+  if ((!IsFloat && !IsInteger) || VT.getNumLanes() > MaxVectorLanes ||
+      VT.getSizeInBits() > MaxVectorBits) [[unlikely]]
+    fail(VT && VT != MVT::Other
+             ? "the type " + VT.getName() + " is not supported"
+             : "a value needs a type");
+  return Failure.empty();
+}
+
+bool Builder::Impl::checkAlignment(uint64_t Align) {
+  return check(std::has_single_bit(Align) && Align <= MaxAlignment,
+               "the alignment " + Twine(Align) +
+                   " is not a power of two up to 2^28");
+}
+
+SymbolId Builder::Impl::find(Global Name) {
+  auto Id = static_cast<uint32_t>(Name.Bits);
+  if (!check(Name.Bits >> 32 == ModuleStamp && Id < Declared.size() &&
+                 Declared[Id],
+             "a global is not one of this module"))
+    return SymbolId::None;
+  return static_cast<SymbolId>(Id);
+}
+
+const StoredSignature *Builder::Impl::findSignature(Global Name) {
+  SymbolId Id = find(Name);
+  if (!check(M[Id].Role == Symbol::Function,
+             "'" + M[Id].Name + "' is data, not a function"))
+    return nullptr;
+  return &*Declared[index(Id)];
+}
+
+bool Builder::Impl::convert(const FunctionType &Type,
+                            StoredSignature &Converted) {
+  static constexpr std::array<uint8_t, 5> Flags{0, ArgInfo::ZExt, ArgInfo::SExt,
+                                                ArgInfo::ByVal, ArgInfo::SRet};
+  auto Convert = [&](const std::vector<Param> &From, std::vector<ArgInfo> &To) {
+    To.clear();
+    for (const Param &P : From) {
+      bool IsPointer = P.How >= Param::ByValue;
+      if (!checkType(P.Type) ||
+          !check(P.How < Flags.size(),
+                 "a parameter is passed in no known way") ||
+          !check(!IsPointer || (P.Type == Pointer && &From == &Type.Params),
+                 "only a parameter that is a pointer can stand for a struct") ||
+          !check(P.How == Param::Plain || P.Type.isScalarInteger(),
+                 "only an integer can be extended"))
+        return;
+      ArgInfo &Info = To.emplace_back(ArgInfo{P.Type, Flags[P.How]});
+      if (P.How == Param::ByValue && checkAlignment(P.Align)) {
+        Info.ByValSize = P.Size;
+        Info.Log2ByValAlign = std::countr_zero(P.Align);
+      }
+    }
+  };
+  Convert(Type.Params, Converted.Params);
+  Convert(Type.Results, Converted.Results);
+  Converted.IsVariadic = Type.IsVariadic;
+  return check(Type.Results.size() <= SelectionDAG::MaxResults,
+               "a function has more than 255 results");
+}
+
+Global Builder::Impl::declare(std::string_view Text, Symbol::Kind Role,
+                              Scope Where) {
+  StringRef Name = Text;
+  SymbolId Id = Name.empty() ? SymbolId::None : M.findSymbol(Name);
+  Declared.resize(M.getSymbolLimit() + 1);
+  if (!check(Where <= Scope::Weak, "'" + Name + "' has no known scope") ||
+      !check(!Name.empty() || Where == Scope::Local,
+             "only a local global can do without a name") ||
+      !check(!Name.contains('\0'), "a name holds a zero byte") ||
+      !check(!Declared[index(Id)], "'" + Name + "' is declared twice") ||
+      !check(Id == SymbolId::None || Role == Symbol::Function,
+             "'" + Name + "' is a function that compiled code calls"))
+    return {};
+  if (Id == SymbolId::None) {
+    Symbol Named;
+    Named.Name = Name;
+    Id = M.addSymbol(Named);
+  }
+  Symbol &Made = M[Id];
+  Made.Role = Role;
+  Made.Link = Where == Scope::Local  ? Linkage::Internal
+              : Where == Scope::Weak ? Linkage::Weak
+                                     : Linkage::External;
+  if (Where == Scope::Hidden)
+    Made.Visible = Visibility::Hidden;
+  Made.IsDSOLocal = Where == Scope::Local;
+  Declared[index(Id)].emplace();
+  return makeHandle<Global>(ModuleStamp, index(Id));
+}
+
+bool Builder::Impl::markDefined(SymbolId Id) {
+  Symbol &S = M[Id];
+  if (!check(!S.IsDefined, "'" + S.Name + "' is defined twice"))
+    return false;
+  S.IsDefined = true;
+  S.IsDSOLocal |= !IsPIC || S.Visible == Visibility::Hidden;
+  return true;
+}
+
+bool Builder::Impl::buildGraph() {
+  bool IsWhole = checkInFunction();
+  FunctionStamp = 0;
+  if (IsWhole)
+    Playback.play(Recorded, Pipeline->getDAG());
+  return IsWhole;
+}
+
+bool Builder::Impl::finishFile() {
+  return check(FunctionStamp == 0, "the function has not been ended") &&
+         check(Pipeline->finish());
+}
+
+std::string Builder::Impl::restart() {
+  if (!Pipeline)
+    return Failure;
+  Pipeline->restart();
+  Bytes.clear();
+  Declared.clear();
+  ModuleStamp = makeStamp();
+  FunctionStamp = 0;
+  return std::exchange(Failure, {});
+}
+
+Builder::Builder(const Options &How) : Self(std::make_unique<Impl>(How)) {}
+Builder::~Builder() = default;
+
+const std::string &Builder::getError() const { return Self->Failure; }
+void Builder::fail(std::string_view Message) {
+  Self->fail(Message.empty() ? "the front end gave up" : Message);
+}
+MVT Builder::getPointerType() const { return Self->Pointer; }
+
+Global Builder::declareFunction(std::string_view Name, const FunctionType &Type,
+                                Scope Where) {
+  Global Made = Self->declare(Name, Symbol::Function, Where);
+  if (Made && Self->convert(Type, *Self->Declared[index(Self->find(Made))]))
+    return Made;
+  return {};
+}
+
+Global Builder::declareData(std::string_view Name, Scope Where) {
+  return Self->declare(Name, Symbol::Data, Where);
+}
+
+void Builder::defineData(Global Name, const Data &Contents) {
+  DataObject Object;
+  Object.Name = Self->find(Name);
+  Symbol &Named = Self->M[Object.Name];
+  if (!Self->check(Named.Role == Symbol::Data,
+                   "'" + Named.Name + "' is a function, not data") ||
+      !Self->checkAlignment(Contents.Align) || !Self->markDefined(Object.Name))
+    return;
+  Named.Log2Align = std::countr_zero(Contents.Align);
+  Object.Size = std::max<uint64_t>({Contents.Size, Contents.Bytes.size(), 1});
+  Object.Bytes.assign(Contents.Bytes.begin(), Contents.Bytes.end());
+  Object.IsConstant = Contents.IsConstant;
+  uint8_t Width = Self->Pointer.getStoreSize();
+  uint64_t Free = 0;
+  for (const Data::Address &Held : Contents.Addresses) {
+    if (!Self->check(Held.Offset >= Free && Held.Offset < Object.Size &&
+                         Width <= Object.Size - Held.Offset,
+                     "an address in '" + Named.Name +
+                         "' is out of order, or does not fit"))
+      return;
+    Object.Relocations.push_back({.Offset = Held.Offset,
+                                  .Addend = Held.Addend,
+                                  .Target = Self->find(Held.Target),
+                                  .Size = Width});
+    Free = Held.Offset + Width;
+    // Folds read the bytes of constants, and expect zeros here.
+    for (uint64_t At = Held.Offset; At < std::min(Free, Object.Bytes.size());
+         ++At)
+      Object.Bytes[At] = 0;
+  }
+  if (Self->Failure.empty())
+    Self->M.defineData(std::move(Object));
+}
+
+void Builder::endFunction() {
+  if (Self->buildGraph() && Self->markDefined(Self->Recorded.Function))
+    Self->check(Self->Pipeline->compileFunction());
+}
+
+Result<const MachineFunction *> Builder::selectFunction() {
+  if (Self->buildGraph()) {
+    llvm::Expected<MachineFunction &> Code = Self->Pipeline->selectFunction();
+    if (Code)
+      return &*Code;
+    Self->check(Code.takeError());
+  }
+  return Result<const MachineFunction *>::failure(Self->Failure);
+}
+
+Result<std::string> Builder::finish() {
+  if (!Self->finishFile())
+    return Result<std::string>::failure(Self->restart());
+  std::string File = Self->Out.str().str();
+  Self->restart();
+  return File;
+}
+
+Result<JITModule> Builder::load(const JITOptions &Linking) {
+  if (!Self->check(Self->IsPIC && !Self->EmitsAssembly,
+                   "the JIT needs position-independent code, and no assembly"))
+    return Result<JITModule>::failure(Self->restart());
+  if (SymbolId AtExit = jit::claimAtExit(Self->M); AtExit != SymbolId::None) {
+    jit::buildAtExit(AtExit, Self->Pipeline->getDAG());
+    Self->check(Self->Pipeline->compileFunction());
+  }
+  if (!Self->finishFile())
+    return Result<JITModule>::failure(Self->restart());
+  // The resolver may use this builder to compile what is missing.
+  llvm::SmallVector<char, 0> Object = std::move(Self->Bytes);
+  Self->restart();
+  return toResult(jit::loadObject({Object.data(), Object.size()},
+                                  Self->Pipeline->getSubtarget(), Linking));
+}
+
+} // namespace dagsel::embed

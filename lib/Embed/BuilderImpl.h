@@ -1,0 +1,86 @@
+// What the two halves of the Builder share: the one for modules, and the one
+// that records functions.
+#pragma once
+
+#include "Embed/Player.h"
+#include "dagsel/Compiler/Compiler.h"
+#include "dagsel/Embed/Builder.h"
+#include "dagsel/Module/Module.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace dagsel::embed {
+
+class Builder::Impl {
+public:
+  explicit Impl(const Options &How);
+
+  /// Each check returns whether all is still well, and otherwise has recorded
+  /// why not.
+  bool check(bool Holds, const llvm::Twine &Mistake) {
+    if (!Holds) [[unlikely]]
+      fail(Mistake);
+    return Failure.empty();
+  }
+  bool check(llvm::Error Problem);
+  bool checkType(MVT VT);
+  bool checkAlignment(uint64_t Align);
+  void fail(const llvm::Twine &Mistake);
+
+  /// The upper half of a handle tells which module or function made it.
+  template <typename H> H makeHandle(uint32_t Stamp, uint32_t Number) const {
+    return {uint64_t{Stamp} << 32 | Number};
+  }
+  uint32_t makeStamp() { return ++LastStamp != 0 ? LastStamp : ++LastStamp; }
+
+  // Builder.cpp
+  /// None after a mistake.
+  SymbolId find(Global Name);
+  /// The type of a function, or else null.
+  const StoredSignature *findSignature(Global Name);
+  bool convert(const FunctionType &Type, StoredSignature &Converted);
+  Global declare(std::string_view Name, Symbol::Kind Role, Scope Where);
+  bool markDefined(SymbolId Id);
+  /// Ends the function, and leaves it in the compiler's graph.
+  bool buildGraph();
+  bool finishFile();
+  /// Begins the next module, and returns the last one's mistake.
+  std::string restart();
+
+  // Recorder.cpp
+  bool checkInFunction();
+  template <typename H>
+  std::optional<uint32_t> find(H Named, size_t Limit, const char *What);
+  /// Null after a mistake. It lasts until the next step is added.
+  const Step *find(Value V);
+  Value addLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload);
+  Value addNode(ISD::NodeType Opc, MVT VT, std::span<const Value> Operands,
+                uint64_t Payload = 0);
+  void addResult(Value Of, MVT VT);
+  Value addCall(Value Address, const StoredSignature &Type,
+                std::span<const Value> Arguments, bool IsTailCall);
+  void addEdge(Block Target);
+  bool checkTypeOf(Value V, MVT Wanted, const llvm::Twine &What);
+
+  Module M;
+  llvm::SmallVector<char, 0> Bytes;
+  llvm::raw_svector_ostream Out{Bytes};
+  /// Null if the options are wrong.
+  std::unique_ptr<Compiler> Pipeline;
+  MVT Pointer = MVT::i64;
+  bool IsPIC, EmitsAssembly;
+  std::string Failure;
+
+  uint32_t LastStamp, ModuleStamp;
+  /// By symbol. None for those that only the compiler has asked for.
+  std::vector<std::optional<StoredSignature>> Declared;
+
+  /// Zero between functions.
+  uint32_t FunctionStamp = 0;
+  BlockId InsertBlock = BlockId::Entry;
+  Tape Recorded;
+  Player Playback;
+  StoredSignature IndirectType;
+};
+
+} // namespace dagsel::embed

@@ -1,0 +1,33 @@
+// Between the types of the embedding API and those of the engine.
+#pragma once
+
+#include "dagsel/Compiler/Compiler.h"
+#include "dagsel/Embed/Options.h"
+#include "dagsel/Embed/Result.h"
+
+namespace dagsel::embed {
+
+inline CompilerOptions getCompilerOptions(const Options &How) {
+  CompilerOptions Converted;
+  Converted.Triple = How.Triple;
+  Converted.CPU = How.CPU;
+  Converted.Features = How.Features;
+  Converted.OptLevel = How.Optimize ? 2 : 0;
+  Converted.IsPIC = How.IsPIC;
+  Converted.Output = How.EmitAssembly ? FileType::Assembly : FileType::Object;
+  Converted.FunctionSections = How.FunctionSections;
+  Converted.DataSections = How.DataSections;
+  Converted.Verify = How.Verify;
+  Converted.Combine = How.Combine;
+  Converted.AfterSelection = How.AfterSelection;
+  Converted.AfterAllocation = How.AfterAllocation;
+  return Converted;
+}
+
+template <typename T> Result<T> toResult(llvm::Expected<T> Made) {
+  if (!Made)
+    return Result<T>::failure(toString(Made.takeError()));
+  return std::move(*Made);
+}
+
+} // namespace dagsel::embed

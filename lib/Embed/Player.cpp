@@ -1,0 +1,248 @@
+// SSA form is made as Cytron and others describe it. A variable becomes a
+// parameter of the blocks in the iterated dominance frontier of its writes,
+// unless it never leaves a block; the sweep drops the parameters that are dead.
+// A walk of the dominator tree then builds the nodes, and knows on its way what
+// each variable holds.
+
+#include "Embed/Player.h"
+
+#include "SelectionDAG/Verify/NodeRules.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+
+namespace dagsel::embed {
+
+using llvm::ArrayRef;
+using llvm::Twine;
+
+void Player::fail(const Twine &Mistake) {
+  DAG->fail("in block " + Twine(index(Current)) + ", " + Mistake);
+}
+
+void Player::orderBlocks() {
+  uint32_t NumBlocks = Source->Blocks.size();
+  Tree.emplace(NumBlocks, [&](BlockId B) { return Source->edges(B); });
+  Order.resize(Tree->getNumReachable());
+  for (uint32_t Id = 0; Id != NumBlocks; ++Id)
+    if (auto B = static_cast<BlockId>(Id); Tree->dominates(B, B))
+      Order[Tree->getPreorderNumber(B)] = B;
+  Facts.assign(NumBlocks, {});
+  for (size_t I = 1; I != Order.size(); ++I) {
+    BlockId Above = Order[I - 1];
+    while (!Tree->dominates(Above, Order[I]))
+      Above = Facts[index(Above)].Dominator;
+    Facts[index(Order[I])].Dominator = Above;
+  }
+}
+
+void Player::findFrontiers() {
+  std::vector<std::pair<BlockId, BlockId>> ByTarget;
+  for (BlockId From : Order)
+    for (const Edge &E : Source->edges(From))
+      if (Facts[index(E.Target)].Dominator != From)
+        ByTarget.emplace_back(E.Target, From);
+  std::ranges::sort(ByTarget);
+  for (auto [Join, B] : ByTarget)
+    for (; B != Facts[index(Join)].Dominator; B = Facts[index(B)].Dominator) {
+      auto &Frontier = Facts[index(B)].Frontier;
+      if (!Frontier.empty() && Frontier.back() == Join)
+        break;
+      Frontier.push_back(Join);
+    }
+}
+
+void Player::placeParams() {
+  std::vector<std::pair<uint32_t, BlockId>> Writes;
+  for (const Step &S : Source->Steps)
+    if (S.Opc == Step::Write && S.Block != BlockId::Entry &&
+        Source->Variables[S.Payload].CrossesBlocks)
+      Writes.emplace_back(S.Payload, S.Block);
+  if (Writes.empty())
+    return;
+  std::ranges::sort(Writes);
+  Writes.erase(llvm::unique(Writes), Writes.end());
+  findFrontiers();
+  llvm::SmallVector<BlockId, 16> Open;
+  for (auto [Variable, Writer] : Writes)
+    for (Open.push_back(Writer); !Open.empty();)
+      for (BlockId Join : Facts[index(Open.pop_back_val())].Frontier) {
+        auto &Params = Facts[index(Join)].Params;
+        if (Params.empty() || Params.back() != Variable) {
+          Params.push_back(Variable);
+          Open.push_back(Join);
+        }
+      }
+}
+
+void Player::write(uint32_t Variable, SDValue New) {
+  Undo.push_back({Current, Variable, std::exchange(Contents[Variable], New)});
+}
+
+SDValue Player::read(uint32_t Variable) {
+  if (SDValue Held = Contents[Variable])
+    return Held;
+  MVT VT = Source->Variables[Variable].VT;
+  return VT.isInteger() ? DAG->getConstant(0, VT) : DAG->getConstantFP(0.0, VT);
+}
+
+SDValue Player::getValue(StepId Id) {
+  const Step &S = Source->Steps[Id];
+  if (S.Block != BlockId::None && !Tree->dominates(S.Block, Current)) {
+    fail("a value of block " + Twine(index(S.Block)) +
+         " is used, but not every path leads through that block");
+    return DAG->getUNDEF(S.VT);
+  }
+  SDValue &V = Values[Id];
+  if (V)
+    return V;
+  switch (S.Opc) {
+  case ISD::Constant:
+    return V = DAG->getSignedConstant(static_cast<int64_t>(S.Payload), S.VT);
+  case ISD::ConstantFP:
+    return V = DAG->getConstantFP(std::bit_cast<double>(S.Payload), S.VT);
+  case ISD::GlobalAddress:
+    return V = DAG->getGlobalAddress(static_cast<SymbolId>(S.Payload));
+  default:
+    return V = DAG->getFrameIndex(S.Payload);
+  }
+}
+
+void Player::playNode(StepId Id) {
+  const Step &S = Source->Steps[Id];
+  NodeDesc Desc{S.Opc, S.VT, Operands, S.Payload,
+                S.NumResults > 1 ? Source->Steps[Id + 1].VT : MVT()};
+  if (std::string Broken = findBrokenRule(*DAG, Desc); !Broken.empty())
+    return fail(Twine(ISD::getOpcodeName(S.Opc)) + " " + Broken);
+  ValuePair Made = DAG->getNode(Desc);
+  Values[Id] = Made.First;
+  if (Desc.SecondVT)
+    Values[Id + 1] = Made.Second;
+}
+
+void Player::playCall(StepId Id) {
+  const Step &S = Source->Steps[Id];
+  const Tape::Call &Call = Source->Calls[S.Payload];
+  ArrayRef<ArgInfo> Passed =
+      ArrayRef(Source->CallValues).drop_front(Call.First);
+  size_t NumResults = S.VT == MVT::Other ? 0 : S.NumResults;
+  DAG->getCall(Operands.front(), ArrayRef(Operands).drop_front(),
+               {.Params = Passed.take_front(Call.NumParams),
+                .Results = Passed.slice(Call.NumParams, NumResults),
+                .IsVarArg = Call.IsVariadic,
+                .NumFixedParams = Call.NumFixedParams,
+                .MayTailCall = Call.IsTailCall,
+                .MustTailCall = Call.IsTailCall},
+               {&Values[Id], NumResults});
+}
+
+void Player::playBranch(const Step &S) {
+  // Cases that go to one block share an edge.
+  llvm::SmallVector<Edge, 2> Edges;
+  llvm::SmallVector<SwitchCase, 8> Cases;
+  llvm::SmallVector<SDValue, 16> Arguments;
+  for (auto [Number, Recorded] : llvm::enumerate(Source->edges(Current))) {
+    BlockFacts &Target = Facts[index(Recorded.Target)];
+    if (Target.LastEdge >= Edges.size() ||
+        Edges[Target.LastEdge].Target != Target.Made) {
+      Target.LastEdge = Edges.size();
+      Edges.push_back({Target.Made});
+      for (uint32_t Variable : Target.Params)
+        Arguments.push_back(read(Variable));
+    }
+    if (S.Opc == ISD::SWITCH && Number != 0)
+      Cases.push_back({Operands[Number], Target.LastEdge});
+  }
+  ArrayRef<SDValue> Rest = Arguments;
+  for (Edge &E : Edges) {
+    E.Args = Rest.take_front(DAG->getNumParams(E.Target));
+    Rest = Rest.drop_front(E.Args.size());
+  }
+
+  std::ranges::sort(Cases, {}, &SwitchCase::Value);
+  if (std::ranges::adjacent_find(Cases, {}, &SwitchCase::Value) != Cases.end())
+    fail("a switch has the same case twice");
+  else if (Edges.size() == 1)
+    DAG->createBr(Edges.front());
+  else if (S.Opc == ISD::SWITCH)
+    DAG->createSwitch(Operands.front(), Cases, Edges);
+  else
+    DAG->createBrCond(Operands.front(), Edges[0], Edges[1]);
+}
+
+void Player::playStep(StepId Id) {
+  const Step &S = Source->Steps[Id];
+  Operands.clear();
+  for (StepId Operand : Source->operands(S))
+    Operands.push_back(getValue(Operand));
+  switch (S.Opc) {
+  case Step::Read:
+    Values[Id] = read(S.Payload);
+    return;
+  case Step::Write:
+    return write(S.Payload, Operands.front());
+  case ISD::VECTOR_SHUFFLE:
+    Values[Id] = DAG->getVectorShuffle(
+        Operands[0], Operands[1],
+        ArrayRef(Source->Lanes).slice(S.Payload, S.VT.getNumLanes()));
+    return;
+  case ISD::CALL:
+    return playCall(Id);
+  case ISD::BR:
+  case ISD::BRCOND:
+  case ISD::SWITCH:
+    return playBranch(S);
+  case ISD::RET:
+    return DAG->createRet(Operands);
+  case ISD::UNREACHABLE:
+    return DAG->createUnreachable();
+  default:
+    return playNode(Id);
+  }
+}
+
+void Player::playBlock(BlockId B) {
+  Current = B;
+  if (!Source->Blocks[index(B)].IsEnded) {
+    DAG->fail("block " + Twine(index(B)) + " has no terminator");
+    return;
+  }
+  for (; !Undo.empty() && !Tree->dominates(Undo.back().Writer, B);
+       Undo.pop_back())
+    Contents[Undo.back().Variable] = Undo.back().Old;
+  const BlockFacts &Own = Facts[index(B)];
+  DAG->setInsertBlock(Own.Made);
+  for (auto [Number, Variable] : llvm::enumerate(Own.Params))
+    write(Variable, DAG->getParam(Own.Made, Number));
+  for (StepId Id = Source->Blocks[index(B)].First; Id != 0 && !DAG->hasFailed();
+       Id = Source->Steps[Id].Next)
+    playStep(Id);
+}
+
+void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
+  Source = &Recorded;
+  DAG = &Graph;
+  DAG->beginFunction(Source->Function, Source->Own.view());
+  for (const FrameObject &Object : Source->Frame)
+    DAG->addFrameObject(Object);
+  Values.assign(Source->Steps.size(), {});
+  for (unsigned I = 0; I != Source->Own.Params.size(); ++I)
+    Values[1 + I] = DAG->getParam(BlockId::Entry, I);
+  Contents.assign(Source->Variables.size(), {});
+  Undo.clear();
+
+  orderBlocks();
+  placeParams();
+  llvm::SmallVector<MVT, 16> Types;
+  for (BlockId B : Order) {
+    Types.clear();
+    for (uint32_t Variable : Facts[index(B)].Params)
+      Types.push_back(Source->Variables[Variable].VT);
+    Facts[index(B)].Made = B == BlockId::Entry ? B : DAG->createBlock(Types);
+  }
+  for (BlockId B : Order)
+    if (!DAG->hasFailed())
+      playBlock(B);
+}
+
+} // namespace dagsel::embed

@@ -1,0 +1,62 @@
+// Turns a tape into a graph, with block parameters in place of its variables.
+#pragma once
+
+#include "Embed/Tape.h"
+#include "SelectionDAG/Verify/Dominators.h"
+#include "dagsel/SelectionDAG/SelectionDAG.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace dagsel::embed {
+
+/// Keeps its memory from one function to the next.
+class Player {
+public:
+  /// Checks each step before the graph sees it. A mistake is left in `Graph`.
+  void play(const Tape &Recorded, SelectionDAG &Graph);
+
+private:
+  struct BlockFacts {
+    BlockId Dominator = BlockId::None, Made = BlockId::None;
+    /// Where the blocks that it dominates meet others.
+    llvm::SmallVector<BlockId, 2> Frontier{};
+    /// The variables that are its parameters.
+    llvm::SmallVector<uint32_t, 4> Params{};
+    /// The position of the last edge that was made to it.
+    uint32_t LastEdge = 0;
+  };
+  /// A variable's value before a block that is still open wrote it.
+  struct Shadowed {
+    BlockId Writer;
+    uint32_t Variable;
+    SDValue Old;
+  };
+
+  void orderBlocks();
+  void findFrontiers();
+  void placeParams();
+
+  void playBlock(BlockId B);
+  void write(uint32_t Variable, SDValue New);
+  SDValue read(uint32_t Variable);
+  SDValue getValue(StepId Id);
+  void playStep(StepId Id);
+  void playNode(StepId Id);
+  void playCall(StepId Id);
+  void playBranch(const Step &S);
+  void fail(const llvm::Twine &Mistake);
+
+  const Tape *Source = nullptr;
+  SelectionDAG *DAG = nullptr;
+  std::optional<Dominators> Tree;
+  BlockId Current = BlockId::Entry;
+  /// The reachable blocks, in a preorder of the dominator tree.
+  std::vector<BlockId> Order;
+  std::vector<BlockFacts> Facts;
+  /// By step, and by variable.
+  std::vector<SDValue> Values, Contents;
+  std::vector<Shadowed> Undo;
+  std::vector<SDValue> Operands;
+};
+
+} // namespace dagsel::embed

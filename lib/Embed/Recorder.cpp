@@ -1,0 +1,432 @@
+// The Builder's functions. Handles, calls and the shape of blocks are checked
+// here; the rules of each node are checked when the tape is played.
+
+#include "Embed/BuilderImpl.h"
+
+namespace dagsel::embed {
+
+using llvm::Twine;
+
+bool Builder::Impl::checkInFunction() {
+  return check(FunctionStamp != 0, "no function has been begun");
+}
+
+template <typename H>
+std::optional<uint32_t> Builder::Impl::find(H Named, size_t Limit,
+                                            const char *What) {
+  auto Number = static_cast<uint32_t>(Named.Bits);
+  if (checkInFunction() &&
+      check(Named.Bits >> 32 == FunctionStamp && Number < Limit,
+            Twine(What) + " is not one of this function"))
+    return Number;
+  return std::nullopt;
+}
+
+const Step *Builder::Impl::find(Value V) {
+  std::optional<uint32_t> Id = find(V, Recorded.Steps.size(), "a value");
+  if (Id && check(Recorded.Steps[*Id].VT != MVT::Other,
+                  "an operation that has no result is used as a value"))
+    return &Recorded.Steps[*Id];
+  return nullptr;
+}
+
+bool Builder::Impl::checkTypeOf(Value V, MVT Wanted, const Twine &What) {
+  if (const Step *Made = find(V); Made && Made->VT != Wanted)
+    fail(What + " is " + Made->VT.getName() + ", but must be " +
+         Wanted.getName());
+  return Failure.empty();
+}
+
+Value Builder::Impl::addLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload) {
+  if (!checkInFunction())
+    return {};
+  Recorded.Steps.push_back({.Opc = Opc, .VT = VT, .Payload = Payload});
+  return makeHandle<Value>(FunctionStamp, Recorded.Steps.size() - 1);
+}
+
+Value Builder::Impl::addNode(ISD::NodeType Opc, MVT VT,
+                             std::span<const Value> Operands,
+                             uint64_t Payload) {
+  if (!checkInFunction())
+    return {};
+  Tape::Run &Owner = Recorded.Blocks[index(InsertBlock)];
+  uint32_t First = Recorded.Operands.size();
+  for (Value Operand : Operands)
+    if (const Step *Used = find(Operand))
+      Recorded.Operands.push_back(Used - Recorded.Steps.data());
+  if (!check(!Owner.IsEnded, "block " + Twine(index(InsertBlock)) +
+                                 " has its terminator already"))
+    return {};
+  StepId Id = Recorded.Steps.size();
+  Recorded.Steps.push_back({Opc, 1, VT, InsertBlock, 0, First,
+                            static_cast<uint32_t>(Operands.size()), Payload});
+  (Owner.Last != 0 ? Recorded.Steps[Owner.Last].Next : Owner.First) = Id;
+  Owner.Last = Id;
+  if (ISD::hasTrait(Opc, ISD::Terminator)) {
+    Owner.IsEnded = true;
+    Owner.FirstEdge = Recorded.Edges.size();
+  }
+  return makeHandle<Value>(FunctionStamp, Id);
+}
+
+void Builder::Impl::addResult(Value Of, MVT VT) {
+  ++Recorded.Steps[static_cast<StepId>(Of.Bits)].NumResults;
+  Recorded.Steps.push_back({ISD::RESULT, 1, VT, InsertBlock});
+}
+
+void Builder::Impl::addEdge(Block Target) {
+  std::optional<uint32_t> Id = find(Target, Recorded.Blocks.size(), "a block");
+  if (!Id || !check(*Id != 0, "a branch leads to the entry block"))
+    return;
+  Recorded.Edges.push_back({static_cast<BlockId>(*Id)});
+  ++Recorded.Blocks[index(InsertBlock)].NumEdges;
+}
+
+Value Builder::Impl::addCall(Value Address, const StoredSignature &Type,
+                             std::span<const Value> Arguments,
+                             bool IsTailCall) {
+  size_t NumFixed = Type.Params.size();
+  if (!checkTypeOf(Address, Pointer, "the address of a callee") ||
+      !check(Type.IsVariadic ? Arguments.size() >= NumFixed
+                             : Arguments.size() == NumFixed,
+             "a call has " + Twine(Arguments.size()) +
+                 " arguments, but its callee takes " + Twine(NumFixed)))
+    return {};
+  Recorded.Calls.push_back({static_cast<uint32_t>(Recorded.CallValues.size()),
+                            static_cast<uint32_t>(Arguments.size()),
+                            static_cast<uint32_t>(NumFixed), Type.IsVariadic,
+                            IsTailCall});
+  llvm::append_range(Recorded.CallValues, Type.Params);
+  for (size_t I = 0; I != Arguments.size(); ++I)
+    if (I < NumFixed)
+      checkTypeOf(Arguments[I], Type.Params[I].VT,
+                  "argument " + Twine(I) + " of a call");
+    else if (const Step *Extra = find(Arguments[I]))
+      Recorded.CallValues.push_back({Extra->VT});
+  llvm::append_range(Recorded.CallValues, Type.Results);
+
+  llvm::SmallVector<Value, 8> Operands{Address};
+  llvm::append_range(Operands, Arguments);
+  Value Call =
+      addNode(ISD::CALL, Type.Results.empty() ? MVT::Other : Type.Results[0].VT,
+              Operands, Recorded.Calls.size() - 1);
+  for (size_t I = 1; Call && I < Type.Results.size(); ++I)
+    addResult(Call, Type.Results[I].VT);
+  return Call;
+}
+
+void Builder::beginFunction(Global Function) {
+  Self->check(Self->FunctionStamp == 0,
+              "another function is begun before this one has ended");
+  const StoredSignature *Type = Self->findSignature(Function);
+  if (!Type)
+    return;
+  Tape &Recorded = Self->Recorded;
+  Recorded.clear();
+  Recorded.Function = Self->find(Function);
+  Recorded.Own = *Type;
+  Recorded.Blocks.emplace_back();
+  Self->FunctionStamp = Self->makeStamp();
+  Self->InsertBlock = BlockId::Entry;
+  Self->addLeaf(ISD::EntryToken, MVT::Other, 0);
+  for (const ArgInfo &Each : Type->Params)
+    Self->addLeaf(ISD::BlockParam, Each.VT, 0);
+}
+
+Value Builder::getParam(unsigned Number) {
+  if (!Self->checkInFunction() ||
+      !Self->check(Number < Self->Recorded.Own.Params.size(),
+                   "there is no parameter " + Twine(Number)))
+    return {};
+  return Self->makeHandle<Value>(Self->FunctionStamp, 1 + Number);
+}
+
+Block Builder::createBlock() {
+  if (!Self->checkInFunction())
+    return {};
+  Self->Recorded.Blocks.emplace_back();
+  return Self->makeHandle<Block>(Self->FunctionStamp,
+                                 Self->Recorded.Blocks.size() - 1);
+}
+
+void Builder::setInsertBlock(Block Where) {
+  if (auto Id = Self->find(Where, Self->Recorded.Blocks.size(), "a block"))
+    Self->InsertBlock = static_cast<BlockId>(*Id);
+}
+
+Block Builder::getInsertBlock() {
+  if (!Self->checkInFunction())
+    return {};
+  return Self->makeHandle<Block>(Self->FunctionStamp, index(Self->InsertBlock));
+}
+
+Variable Builder::createVariable(MVT Type) {
+  if (!Self->checkInFunction() || !Self->checkType(Type))
+    return {};
+  Self->Recorded.Variables.push_back({Type});
+  return Self->makeHandle<Variable>(Self->FunctionStamp,
+                                    Self->Recorded.Variables.size() - 1);
+}
+
+Value Builder::get(Variable From) {
+  auto Id = Self->find(From, Self->Recorded.Variables.size(), "a variable");
+  if (!Id)
+    return {};
+  Tape::Local &Read = Self->Recorded.Variables[*Id];
+  Read.CrossesBlocks |= Read.LastWriter != Self->InsertBlock;
+  return Self->addNode(Step::Read, Read.VT, {}, *Id);
+}
+
+void Builder::set(Variable To, Value New) {
+  auto Id = Self->find(To, Self->Recorded.Variables.size(), "a variable");
+  if (!Id)
+    return;
+  Tape::Local &Written = Self->Recorded.Variables[*Id];
+  Written.LastWriter = Self->InsertBlock;
+  if (Self->checkTypeOf(New, Written.VT, "the new value of a variable"))
+    Self->addNode(Step::Write, MVT::Other, std::array{New}, *Id);
+}
+
+Value Builder::getInteger(MVT Type, int64_t Number) {
+  Self->checkType(Type);
+  Self->check(Type.isInteger(), "an integer constant needs an integer type");
+  return Self->addLeaf(ISD::Constant, Type, Number);
+}
+
+Value Builder::getFloat(MVT Type, double Number) {
+  Self->checkType(Type);
+  Self->check(Type.isFloatingPoint(), "a float constant needs a float type");
+  return Self->addLeaf(ISD::ConstantFP, Type, std::bit_cast<uint64_t>(Number));
+}
+
+Value Builder::getAddress(Global Of) {
+  return Self->addLeaf(ISD::GlobalAddress, Self->Pointer,
+                       index(Self->find(Of)));
+}
+
+Value Builder::createStackSlot(uint64_t Size, uint32_t Align) {
+  constexpr uint64_t MaxSize = uint64_t{1} << 30;
+  if (!Self->checkAlignment(Align) ||
+      !Self->check(Size <= MaxSize, "a stack slot is larger than 1 GiB"))
+    return {};
+  std::vector<FrameObject> &Frame = Self->Recorded.Frame;
+  Frame.push_back({.Size = Size,
+                   .Log2Align = static_cast<uint8_t>(std::countr_zero(Align))});
+  return Self->addLeaf(ISD::FrameIndex, Self->Pointer, Frame.size() - 1);
+}
+
+/// An atomic access is aligned to its size.
+static MemOperand describeAtomic(MVT VT) {
+  MemOperand Mem = MemOperand::aligned(std::bit_ceil(VT.getStoreSize()));
+  Mem.MemVT = VT;
+  Mem.Ordering = AtomicOrdering::SequentiallyConsistent;
+  return Mem;
+}
+
+static bool isAtomicType(MVT VT) {
+  return VT == MVT::i8 || VT == MVT::i16 || VT == MVT::i32 || VT == MVT::i64;
+}
+
+static bool isPlainOperation(ISD::NodeType Opcode) {
+  using namespace ISD;
+  switch (Opcode) {
+  case EXTRACT_ELEMENT:
+  case SIGN_EXTEND_INREG:
+  case SETCC:
+  case EXTRACT_SUBVECTOR:
+  case INSERT_SUBVECTOR:
+  case VECTOR_SHUFFLE:
+    return false;
+  default:
+    return (Opcode >= ADD && Opcode <= VECREDUCE_SEQ_FMUL) ||
+           llvm::is_contained({FREEZE, MEMCPY, MEMMOVE, MEMSET, ATOMIC_LOAD,
+                               ATOMIC_STORE, ATOMIC_CMP_SWAP, ATOMIC_FENCE,
+                               COMPILER_BARRIER, DYNAMIC_STACKALLOC, STACKSAVE,
+                               STACKRESTORE, FRAMEADDR, RETURNADDR, VASTART,
+                               VACOPY, VAARG, TRAP, DEBUGTRAP},
+                              Opcode);
+  }
+}
+
+Value Builder::operation(ISD::NodeType Opcode, MVT Type, List<Value> Operands) {
+  using namespace ISD;
+  if (!Self->check(Opcode < NumGenericOpcodes, "an opcode is not known") ||
+      !Self->check(isPlainOperation(Opcode), Twine(getOpcodeName(Opcode)) +
+                                                 " is not a plain operation") ||
+      (Type != MVT::Other && !Self->checkType(Type)))
+    return {};
+  uint64_t Payload = 0;
+  if (Opcode == DYNAMIC_STACKALLOC) {
+    constexpr unsigned Log2Align = 4;
+    Payload = Log2Align;
+  } else if (Opcode == ATOMIC_FENCE) {
+    Payload = describeAtomic({}).pack();
+  } else if (Opcode >= ATOMIC_LOAD && Opcode <= ATOMIC_CMP_SWAP) {
+    MVT Accessed = Opcode == ATOMIC_STORE && !Operands.empty()
+                       ? getType(Operands.front())
+                       : Type;
+    Self->check(isAtomicType(Accessed), "an atomic needs i8, i16, i32 or i64");
+    Payload = describeAtomic(Accessed).pack();
+  }
+  Value Made = Self->addNode(Opcode, Type, Operands, Payload);
+  if (Made &&
+      ((Opcode >= SADDO && Opcode <= UMULO) || Opcode == ATOMIC_CMP_SWAP))
+    Self->addResult(Made, Type.changeElementType(MVT::i1));
+  else if (Made && Opcode >= SMUL_LOHI && Opcode <= SRA_PARTS)
+    Self->addResult(Made, Type);
+  return Made;
+}
+
+Value Builder::binary(ISD::NodeType Opcode, Value Left, Value Right) {
+  return operation(Opcode, getType(Left), {Left, Right});
+}
+
+Value Builder::compare(ISD::CondCode Condition, Value Left, Value Right) {
+  return Self->addNode(ISD::SETCC, getType(Left).changeElementType(MVT::i1),
+                       std::array{Left, Right}, Condition);
+}
+
+Value Builder::select(Value Condition, Value IfTrue, Value IfFalse) {
+  // Wider lanes would have to be all zeros or all ones.
+  MVT Type = getType(Condition);
+  Self->checkTypeOf(Condition, Type.changeElementType(MVT::i1),
+                    "the condition of a select");
+  return Self->addNode(Type.isVector() ? ISD::VSELECT : ISD::SELECT,
+                       getType(IfTrue), std::array{Condition, IfTrue, IfFalse});
+}
+
+Value Builder::shuffle(Value First, Value Second, List<int> Lanes) {
+  MVT From = getType(First);
+  int NumInputs = static_cast<int>(2 * From.getNumLanes());
+  if (!Self->check(From.isVector(), "a shuffle needs vectors") ||
+      !Self->checkTypeOf(Second, From, "the second vector of a shuffle") ||
+      !Self->check(!Lanes.empty() && Lanes.size() <= MaxVectorLanes,
+                   "a shuffle needs from 1 to 1024 lanes"))
+    return {};
+  for (int Lane : Lanes)
+    Self->check(Lane >= -1 && Lane < NumInputs,
+                "a shuffle has no lane " + Twine(Lane) + " to take");
+  MVT Type = MVT::getVector(From.getScalarType(), Lanes.size());
+  Self->checkType(Type);
+  size_t Position = Self->Recorded.Lanes.size();
+  llvm::append_range(Self->Recorded.Lanes, Lanes);
+  return Self->addNode(ISD::VECTOR_SHUFFLE, Type, std::array{First, Second},
+                       Position);
+}
+
+static uint64_t describeAccess(MVT VT, Access How) {
+  MemOperand Mem = MemOperand::aligned(How.Align);
+  Mem.MemVT = VT;
+  Mem.IsVolatile = How.IsVolatile;
+  return Mem.pack();
+}
+
+Value Builder::load(MVT Type, Value Address, Access How) {
+  Self->checkType(Type);
+  Self->checkAlignment(How.Align);
+  return Self->addNode(ISD::LOAD, Type, std::array{Address},
+                       describeAccess(Type, How));
+}
+
+void Builder::store(Value Stored, Value Address, Access How) {
+  Self->checkAlignment(How.Align);
+  Self->addNode(ISD::STORE, MVT::Other, std::array{Stored, Address},
+                describeAccess(getType(Stored), How));
+}
+
+Value Builder::updateAtomically(ISD::NodeType Opcode, Value Address,
+                                Value Operand) {
+  using enum AtomicOperation;
+  static constexpr std::pair<ISD::NodeType, AtomicOperation> Operations[] = {
+      {ISD::ATOMIC_STORE, Swap}, {ISD::ADD, Add},   {ISD::SUB, Sub},
+      {ISD::AND, And},           {ISD::OR, Or},     {ISD::XOR, Xor},
+      {ISD::SMIN, SMin},         {ISD::SMAX, SMax}, {ISD::UMIN, UMin},
+      {ISD::UMAX, UMax}};
+  MVT Type = getType(Operand);
+  MemOperand Mem = describeAtomic(Type);
+  for (auto [Plain, Atomic] : Operations)
+    if (Plain == Opcode)
+      Mem.Operation = Atomic;
+  Self->check(isAtomicType(Type), "an atomic needs i8, i16, i32 or i64");
+  Self->check(Mem.Operation != None, "that operation has no atomic form");
+  return Self->addNode(ISD::ATOMIC_RMW, Type, std::array{Operand, Address},
+                       Mem.pack());
+}
+
+Value Builder::call(Global Function, List<Value> Arguments) {
+  const StoredSignature *Type = Self->findSignature(Function);
+  return Type ? Self->addCall(getAddress(Function), *Type, Arguments, false)
+              : Value();
+}
+
+Value Builder::call(Value Address, const FunctionType &Type,
+                    List<Value> Arguments) {
+  Self->convert(Type, Self->IndirectType);
+  return Self->addCall(Address, Self->IndirectType, Arguments, false);
+}
+
+Value Builder::getResult(Value First, unsigned Number) {
+  const Step *Made = Self->find(First);
+  if (!Made || !Self->check(Number < Made->NumResults,
+                            "there is no result " + Twine(Number)))
+    return {};
+  return {First.Bits + Number};
+}
+
+MVT Builder::getType(Value Of) {
+  const Step *Made = Self->find(Of);
+  return Made ? Made->VT : MVT();
+}
+
+void Builder::jump(Block Target) {
+  Self->addNode(ISD::BR, MVT::Other, {});
+  Self->addEdge(Target);
+}
+
+void Builder::branch(Value Condition, Block IfTrue, Block IfFalse) {
+  Self->checkTypeOf(Condition, MVT::i1, "the condition of a branch");
+  Self->addNode(ISD::BRCOND, MVT::Other, std::array{Condition});
+  Self->addEdge(IfTrue);
+  Self->addEdge(IfFalse);
+}
+
+void Builder::switchOn(Value Tested, List<Case> Cases, Block Default) {
+  MVT Type = getType(Tested);
+  Self->check(Type.isScalarInteger(), "a switch needs a scalar integer");
+  llvm::SmallVector<Value, 16> Operands{Tested};
+  for (const Case &Each : Cases)
+    Operands.push_back(getInteger(Type, Each.Match));
+  Self->addNode(ISD::SWITCH, MVT::Other, Operands);
+  Self->addEdge(Default);
+  for (const Case &Each : Cases)
+    Self->addEdge(Each.Target);
+}
+
+void Builder::ret(List<Value> Results) {
+  const std::vector<ArgInfo> &Wanted = Self->Recorded.Own.Results;
+  if (!Self->checkInFunction() ||
+      !Self->check(Results.size() == Wanted.size(),
+                   "a return has " + Twine(Results.size()) +
+                       " results, but the function has " +
+                       Twine(Wanted.size())))
+    return;
+  for (size_t I = 0; I != Wanted.size(); ++I)
+    Self->checkTypeOf(Results[I], Wanted[I].VT,
+                      "result " + Twine(I) + " of a return");
+  Self->addNode(ISD::RET, MVT::Other, Results);
+}
+
+void Builder::tailCall(Value Address, const FunctionType &Type,
+                       List<Value> Arguments) {
+  Self->convert(Type, Self->IndirectType);
+  Self->check(!Type.IsVariadic, "a tail call cannot be variadic");
+  Value First = Self->addCall(Address, Self->IndirectType, Arguments, true);
+  std::vector<Value> Results;
+  for (unsigned I = 0; I != Type.Results.size(); ++I)
+    Results.push_back(getResult(First, I));
+  ret(Results);
+}
+
+void Builder::unreachable() { Self->addNode(ISD::UNREACHABLE, MVT::Other, {}); }
+
+} // namespace dagsel::embed

@@ -1,0 +1,94 @@
+// A function as its front end gave it. A graph needs its blocks in order and
+// their parameters first, and neither is known until the function ends.
+#pragma once
+
+#include "dagsel/SelectionDAG/Node.h"
+#include "dagsel/SelectionDAG/Signature.h"
+#include "dagsel/Support/FunctionInfo.h"
+
+#include <vector>
+
+namespace dagsel::embed {
+
+struct StoredSignature {
+  std::vector<ArgInfo> Params, Results;
+  bool IsVariadic = false;
+
+  Signature view() const {
+    return {Params, Results, IsVariadic, static_cast<uint32_t>(Params.size())};
+  }
+};
+
+/// A position in Tape::Steps, which also names the step's value.
+using StepId = uint32_t;
+
+struct Step {
+  /// Steps that are no nodes. The payload is the variable.
+  static constexpr auto Read = ISD::NumGenericOpcodes;
+  static constexpr auto Write = ISD::FirstTargetOpcode;
+
+  /// As in a node, but a float constant's payload is a double, an integer's is
+  /// signed, and those of the others that need a pool are the tape's.
+  ISD::NodeType Opc = ISD::EntryToken;
+  /// Later results are RESULT steps that follow this one.
+  uint16_t NumResults = 1;
+  MVT VT{};
+  /// None for what every block may use.
+  BlockId Block = BlockId::None;
+  /// The next of its block, or zero.
+  StepId Next = 0;
+  uint32_t FirstOperand = 0, NumOperands = 0;
+  uint64_t Payload = 0;
+};
+
+struct Tape {
+  struct Run {
+    StepId First = 0, Last = 0;
+    uint32_t FirstEdge = 0, NumEdges = 0;
+    bool IsEnded = false;
+  };
+  struct Call {
+    /// Its parameters and then its results, in `CallValues`.
+    uint32_t First = 0, NumParams = 0, NumFixedParams = 0;
+    bool IsVariadic = false, IsTailCall = false;
+  };
+  struct Local {
+    MVT VT;
+    /// The block that wrote it last, in the order of recording.
+    BlockId LastWriter = BlockId::None;
+    /// Some read may need a value from another block.
+    bool CrossesBlocks = false;
+  };
+
+  SymbolId Function = SymbolId::None;
+  StoredSignature Own;
+  /// The first is not used, and the function's parameters come next.
+  std::vector<Step> Steps;
+  std::vector<StepId> Operands;
+  std::vector<Run> Blocks;
+  /// Without arguments. A switch has its default first, then one for each case,
+  /// whose value is an operand.
+  std::vector<Edge> Edges;
+  std::vector<Local> Variables;
+  std::vector<FrameObject> Frame;
+  std::vector<Call> Calls;
+  std::vector<ArgInfo> CallValues;
+  /// The masks of shuffles, each as long as its result.
+  std::vector<int> Lanes;
+
+  llvm::ArrayRef<StepId> operands(const Step &S) const {
+    return llvm::ArrayRef(Operands).slice(S.FirstOperand, S.NumOperands);
+  }
+  llvm::ArrayRef<Edge> edges(BlockId B) const {
+    const Run &Owner = Blocks[index(B)];
+    return llvm::ArrayRef(Edges).slice(Owner.FirstEdge, Owner.NumEdges);
+  }
+  /// Keeps its memory.
+  void clear() {
+    [](auto &...Lists) { (Lists.clear(), ...); }(Steps, Operands, Blocks, Edges,
+                                                 Variables, Frame, Calls,
+                                                 CallValues, Lanes);
+  }
+};
+
+} // namespace dagsel::embed

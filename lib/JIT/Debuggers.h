@@ -1,0 +1,34 @@
+// Tells gdb and perf of code that no file holds.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace dagsel::jit {
+
+/// gdb knows of the object for as long as this lives.
+class GDBEntry {
+public:
+  /// The headers of the object's sections must hold their addresses.
+  explicit GDBEntry(std::string Object);
+  GDBEntry(const GDBEntry &) = delete;
+  GDBEntry &operator=(const GDBEntry &) = delete;
+  ~GDBEntry();
+
+  /// What gdb reads.
+  struct Link {
+    Link *Next = nullptr, *Previous = nullptr;
+    const char *Start = nullptr;
+    uint64_t Size = 0;
+  };
+
+private:
+  std::string Object;
+  Link Listed;
+};
+
+/// Appends to this process's map. Each line is an address and a size, both in
+/// hexadecimal, and a name.
+llvm::Error appendToPerfMap(llvm::StringRef Lines);
+
+} // namespace dagsel::jit

@@ -1,0 +1,71 @@
+#include "dagsel/Compiler/Load.h"
+
+#include "JIT/AtExit.h"
+#include "JIT/Image.h"
+#include "dagsel/Compiler/Target.h"
+#include "dagsel/Module/Module.h"
+
+namespace dagsel {
+namespace {
+
+/// Undoes what a front end has assumed about the linked program.
+class SourceForJIT final : public ModuleSource {
+public:
+  explicit SourceForJIT(ModuleSource &Original) : Original(Original) {}
+
+  llvm::StringRef getTargetTriple() const override {
+    return Original.getTargetTriple();
+  }
+  llvm::Error declareSymbols(Module &M, const TargetLowering &Target,
+                             bool IsPIC) override {
+    if (llvm::Error Failure = Original.declareSymbols(M, Target, IsPIC))
+      return Failure;
+    Triple = M.TargetTriple;
+    for (uint32_t Id = 1; Id != M.getSymbolLimit(); ++Id) {
+      Symbol &S = M[static_cast<SymbolId>(Id)];
+      S.IsDSOLocal = S.IsDefined && S.Role != Symbol::IndirectFunction;
+      if (S.ThreadLocal != TLSModel::None)
+        S.ThreadLocal = TLSModel::GeneralDynamic;
+    }
+    Functions = Original.functions().vec();
+    AtExit = jit::claimAtExit(M);
+    if (AtExit != SymbolId::None)
+      Functions.push_back(AtExit);
+    return llvm::Error::success();
+  }
+  llvm::ArrayRef<SymbolId> functions() const override { return Functions; }
+  llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override {
+    if (Function != AtExit)
+      return Original.buildFunction(Function, DAG);
+    jit::buildAtExit(AtExit, DAG);
+    return llvm::Error::success();
+  }
+
+  std::string Triple;
+
+private:
+  ModuleSource &Original;
+  std::vector<SymbolId> Functions;
+  SymbolId AtExit = SymbolId::None;
+};
+
+} // namespace
+
+llvm::Expected<embed::JITModule> loadModule(ModuleSource &Source,
+                                            CompilerOptions Options,
+                                            const embed::JITOptions &Linking) {
+  Options.IsPIC = true;
+  Options.Output = FileType::Object;
+  SourceForJIT Adapted(Source);
+  llvm::SmallVector<char, 0> Object;
+  llvm::raw_svector_ostream Out(Object);
+  if (llvm::Error Failure = compileModule(Adapted, Options, Out))
+    return Failure;
+  llvm::Expected<std::unique_ptr<Subtarget>> Target =
+      createSubtarget({Adapted.Triple, Options.CPU, Options.Features});
+  if (!Target)
+    return Target.takeError();
+  return jit::loadObject(Out.str(), **Target, Linking);
+}
+
+} // namespace dagsel

@@ -1,0 +1,48 @@
+// The thread-local variables of a module that the dynamic linker never saw.
+#pragma once
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Allocator.h"
+
+#include <mutex>
+#include <pthread.h>
+
+namespace dagsel::jit {
+
+/// A thread gets its copy when it first asks. All copies go with the module.
+class ThreadLocals {
+public:
+  /// What the module's code passes to __tls_get_addr.
+  struct Cells {
+    ThreadLocals *Owner;
+    /// The offset in a copy or, without an owner, the name of a variable of the
+    /// process.
+    union {
+      size_t Offset;
+      const char *Name;
+    };
+  };
+
+  ThreadLocals() : HasKey(pthread_key_create(&Key, nullptr) == 0) {}
+  ThreadLocals(const ThreadLocals &) = delete;
+  ThreadLocals &operator=(const ThreadLocals &) = delete;
+  ~ThreadLocals();
+
+  /// The system has only so many keys.
+  bool isUsable() const { return HasKey; }
+  /// A copy of the name that lasts as long as this does.
+  const char *keep(llvm::StringRef Name);
+  /// Stands in for __tls_get_addr.
+  static void *getAddress(const Cells *Variable);
+
+  llvm::ArrayRef<uint8_t> InitialBytes;
+  llvm::Align Alignment;
+
+private:
+  pthread_key_t Key{};
+  bool HasKey;
+  std::mutex Mutex;
+  llvm::BumpPtrAllocator Storage;
+};
+
+} // namespace dagsel::jit

@@ -1,0 +1,221 @@
+// Uses each function of the C API, and runs what it builds.
+//
+// REQUIRES: plain-libraries
+// RUN: cc -std=c11 -Wall -Wno-comment -Werror -I%root/include %s -o %t \
+// RUN:   -L%build/lib -ldagsel-c-ir -Wl,-rpath,%build/lib
+// RUN: %t | FileCheck %s
+// CHECK:      unloading
+// CHECK-NEXT: destructor
+// CHECK-NEXT: all is well
+
+#include "dagsel-c/dagsel.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define LIST(type, ...) \
+  (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}) / sizeof(type)
+#define PARAMS(...) LIST(dagsel_param, __VA_ARGS__)
+#define VALUES(...) LIST(dagsel_value, __VA_ARGS__)
+#define I32 DAGSEL_INT(32)
+#define I64 DAGSEL_INT(64)
+#define F64 DAGSEL_FLOAT(64)
+
+static dagsel_builder *b;
+static dagsel_module *module;
+
+static dagsel_global begin(dagsel_function_type type) {
+  dagsel_global f = dagsel_declare_function(b, "f", &type, DAGSEL_EXPORTED);
+  dagsel_begin_function(b, f);
+  return f;
+}
+static dagsel_value param(unsigned n) { return dagsel_get_param(b, n); }
+static dagsel_value number(int64_t n) { return dagsel_get_integer(b, I64, n); }
+
+static void *load(void) {
+  dagsel_unload(module);
+  dagsel_end_function(b);
+  module = dagsel_load(b, NULL, NULL, 0);
+  if (!module)
+    fprintf(stderr, "%s\n", dagsel_get_error(b));
+  assert(module && !dagsel_get_error(b));
+  return dagsel_lookup(module, "f");
+}
+static void *load_returning(dagsel_value result) {
+  dagsel_return(b, &result, 1);
+  return load();
+}
+
+static int64_t binary(unsigned opcode, int64_t x, int64_t y) {
+  begin((dagsel_function_type){PARAMS({I64}), PARAMS({I64}, {I64})});
+  int64_t (*f)(int64_t, int64_t) =
+      load_returning(dagsel_binary(b, opcode, param(0), param(1)));
+  return f(x, y);
+}
+
+static int compare(unsigned condition, double x, double y) {
+  begin((dagsel_function_type){PARAMS({DAGSEL_INT(1), DAGSEL_ZERO_EXTENDED}),
+                               PARAMS({F64}, {F64})});
+  _Bool (*f)(double, double) =
+      load_returning(dagsel_compare(b, condition, param(0), param(1)));
+  return f(x, y);
+}
+
+static void test_operations(void) {
+  assert(binary(DAGSEL_SUB, 7, 9) == -2 && binary(DAGSEL_SRA, -16, 2) == -4);
+  assert(binary(DAGSEL_UMAX, -1, 3) == -1 && binary(DAGSEL_SREM, -7, 4) == -3);
+  assert(compare(DAGSEL_OLT, 1, 2) && !compare(DAGSEL_OLT, NAN, 2));
+  assert(compare(DAGSEL_UNE, NAN, NAN) && !compare(DAGSEL_ORDERED, NAN, 1));
+
+  begin((dagsel_function_type){PARAMS({I64}), PARAMS({I64})});
+  dagsel_value square = dagsel_binary(b, DAGSEL_SMULO, param(0), param(0));
+  assert(dagsel_get_type(b, dagsel_get_result(b, square, 1)) == DAGSEL_INT(1));
+  int64_t (*f)(int64_t) = load_returning(
+      dagsel_select(b, dagsel_get_result(b, square, 1), number(-1), square));
+  assert(f(9) == 81 && f(INT64_MAX) == -1);
+}
+
+static void test_memory(void) {
+  begin((dagsel_function_type){PARAMS({I32}), PARAMS({DAGSEL_POINTER})});
+  dagsel_value lanes = dagsel_read(b, DAGSEL_VECTOR(I32, 4), param(0), 4, 0);
+  assert(dagsel_get_type(b, lanes) == DAGSEL_VECTOR(I32, 4));
+  dagsel_value slot = dagsel_create_stack_slot(b, 16, 16);
+  dagsel_write(b, dagsel_shuffle(b, lanes, lanes, LIST(int, 3, 2, 1, 0)), slot, 16, 1);
+  dagsel_operation(b, DAGSEL_MEMCPY, DAGSEL_VOID, VALUES(param(0), slot, number(16)));
+  dagsel_value ten = dagsel_get_integer(b, I32, 10);
+  dagsel_value old = dagsel_update_atomically(b, DAGSEL_ADD, param(0), ten);
+  dagsel_operation(b, DAGSEL_ATOMIC_FENCE, DAGSEL_VOID, NULL, 0);
+  dagsel_value now = dagsel_operation(b, DAGSEL_ATOMIC_LOAD, I32, VALUES(param(0)));
+  dagsel_operation(b, DAGSEL_ATOMIC_CMP_SWAP, I32,
+                   VALUES(param(0), now, dagsel_binary(b, DAGSEL_MUL, now, ten)));
+  int (*f)(int *) = load_returning(old);
+  int numbers[] = {1, 2, 3, 4};
+  assert(f(numbers) == 4 && numbers[0] == 140 && numbers[3] == 1);
+}
+
+struct big {
+  long a, b, c;
+};
+struct pair {
+  long whole;
+  double part;
+};
+static struct pair split(struct big in, signed char scale) {
+  return (struct pair){in.a * scale, in.c / 2.0};
+}
+
+static void test_calls(void) {
+  // A struct comes in on the stack, and two results go out.
+  dagsel_function_type split_type = {
+      PARAMS({I64}, {F64}), PARAMS({DAGSEL_POINTER, DAGSEL_BY_VALUE, 24, 8},
+                                   {DAGSEL_INT(8), DAGSEL_SIGN_EXTENDED})};
+  begin(split_type);
+  dagsel_value whole = dagsel_call_address(b, number((intptr_t)split), &split_type,
+                                           VALUES(param(0), param(1)));
+  dagsel_return(b, VALUES(whole, dagsel_binary(b, DAGSEL_FADD,
+                                               dagsel_get_result(b, whole, 1),
+                                               dagsel_get_float(b, F64, 0.25))));
+  struct pair (*f)(struct big, signed char) = load();
+  struct pair made = f((struct big){5, 6, 7}, -3);
+  assert(made.whole == -15 && made.part == 3.75);
+
+  // A variadic function passes its list on, with a format that data points to.
+  dagsel_global text = dagsel_declare_data(b, NULL, DAGSEL_LOCAL);
+  dagsel_global table = dagsel_declare_data(b, "table", DAGSEL_HIDDEN);
+  dagsel_define_data(b, text, "..%d %g", 8, 1, 1, NULL, 0);
+  dagsel_define_data(b, table, NULL, 8, 8, 0, LIST(dagsel_address, {0, text, 2}));
+  dagsel_global print = dagsel_declare_function(
+      b, "vsprintf",
+      &(dagsel_function_type){PARAMS({I32}), PARAMS({I64}, {I64}, {I64})},
+      DAGSEL_EXPORTED);
+  begin((dagsel_function_type){PARAMS({I32}), PARAMS({DAGSEL_POINTER}), 1});
+  dagsel_value list = dagsel_create_stack_slot(b, 24, 8);
+  dagsel_operation(b, DAGSEL_VASTART, DAGSEL_VOID, &list, 1);
+  dagsel_value format = dagsel_read(b, DAGSEL_POINTER, dagsel_get_address(b, table), 8, 0);
+  int (*g)(char *, ...) = load_returning(dagsel_call(b, print, VALUES(param(0), format, list)));
+  char printed[16];
+  assert(g(printed, 12, 0.5) == 6 && strcmp(printed, "12 0.5") == 0);
+}
+
+static void test_control(void) {
+  // It counts down by tail calls, far deeper than any stack.
+  dagsel_function_type type = {PARAMS({I64}), PARAMS({I64})};
+  dagsel_global self = begin(type);
+  dagsel_block entry = dagsel_get_insert_block(b), done = dagsel_create_block(b);
+  dagsel_block again = dagsel_create_block(b), never = dagsel_create_block(b);
+  dagsel_variable result = dagsel_create_variable(b, I64);
+  dagsel_set_insert_block(b, never);
+  dagsel_unreachable(b);
+  dagsel_set_insert_block(b, again);
+  dagsel_tail_call(b, dagsel_get_address(b, self), &type,
+                   VALUES(dagsel_binary(b, DAGSEL_SUB, param(0), number(1))));
+  dagsel_set_insert_block(b, entry);
+  dagsel_set(b, result, number(77));
+  dagsel_switch(b, param(0), LIST(dagsel_case, {0, done}, {-1, never}), again);
+  dagsel_set_insert_block(b, done);
+  int64_t (*f)(int64_t) = load_returning(dagsel_get(b, result));
+  assert(f(10000000) == 77);
+}
+
+static int failed_with(dagsel_builder *builder, const char *reason) {
+  return !dagsel_finish(builder, NULL) && strstr(dagsel_get_error(builder), reason);
+}
+
+static void test_mistakes(void) {
+  dagsel_function_type type = {PARAMS({I64}), PARAMS({I64})};
+  begin(type);
+  dagsel_binary(b, 9999, param(0), param(0));
+  assert(failed_with(b, "the opcode 9999 is not known"));
+  begin(type);
+  assert(!dagsel_get_error(b));
+  dagsel_create_variable(b, DAGSEL_INT(1 << 20));
+  assert(failed_with(b, "too large"));
+  begin(type);
+  dagsel_return(b, NULL, 1);
+  assert(failed_with(b, "is null"));
+  assert(!dagsel_load(b, NULL, NULL, 1 << 20) && strstr(dagsel_get_error(b), "flags"));
+
+  dagsel_builder *wrong = dagsel_create(NULL, "no-such-cpu", NULL, 0);
+  assert(dagsel_get_error(wrong) && failed_with(wrong, "no-such-cpu"));
+  dagsel_destroy(wrong);
+}
+
+static void *resolve(void *context, const char *name) {
+  return strcmp(name, "answer") == 0 ? context : NULL;
+}
+
+static void test_ir(void) {
+  static const char ir[] =
+      "@answer = external global i32\n"
+      "@text = constant [11 x i8] c\"destructor\\00\"\n"
+      "@llvm.global_dtors = appending global [1 x {i32, ptr, ptr}]\n"
+      "  [{i32, ptr, ptr} {i32 65535, ptr @stop, ptr null}]\n"
+      "declare i32 @puts(ptr)\n"
+      "define void @stop() { call i32 @puts(ptr @text) ret void }\n"
+      "define i32 @f() { %a = load i32, ptr @answer ret i32 %a }";
+  size_t size = 0;
+  assert(memcmp(dagsel_compile_ir(b, ir, strlen(ir), &size), "\177ELF", 4) == 0);
+  assert(size > 64);
+  assert(!dagsel_compile_ir(b, "define", 6, &size) && dagsel_get_error(b));
+  int answer = 42;
+  dagsel_module *loaded = dagsel_load_ir(b, ir, strlen(ir), resolve, &answer, DAGSEL_GDB);
+  assert(((int (*)(void))dagsel_lookup(loaded, "f"))() == 42);
+  puts("unloading");
+  dagsel_unload(loaded);
+}
+
+int main(void) {
+  assert(strchr(dagsel_version(), '.'));
+  b = dagsel_create(NULL, NULL, NULL, DAGSEL_VERIFY);
+  test_operations();
+  test_memory();
+  test_calls();
+  test_control();
+  test_mistakes();
+  test_ir();
+  dagsel_unload(module);
+  dagsel_destroy(b);
+  puts("all is well");
+}

@@ -1,0 +1,31 @@
+// REQUIRES: plugin, plain-libraries
+// DEFINE: %{clang} = clang -fpass-plugin=%build/lib/dagsel-clang.so
+//
+// The object is the one that dag-llc makes.
+// RUN: %{clang} -O2 -Werror -ffunction-sections -c %s -o %t.o
+// RUN: %clang -O2 %s -o - | dag-llc -function-sections -filetype=obj | cmp - %t.o
+// RUN: cc %t.o -o %t && %t | FileCheck %s
+// RUN: %{clang} -O0 -Werror -fno-pic -S %s -o %t.s
+// RUN: cc -no-pie %t.s -o %t && %t | FileCheck %s
+// CHECK: 42
+//
+// RUN: %{clang} -O2 -DREFUSED %s -o %t 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: %t | FileCheck %s
+// RUN: not %{clang} -O2 -DREFUSED -Werror -c %s -o %t.o 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=FATAL
+// WHY: warning: dagsel leaves this file to LLVM: in function 'main': inline assembly
+// FATAL: error: dagsel leaves this file to LLVM
+//
+// RUN: %{clang} -femulated-tls -c %s -o %t.o 2>&1 | grep 'LLVM: -femulated-tls is not'
+// RUN: %{clang} -g -c %s -o %t.o 2>&1 | grep 'warning: dagsel: debug info is dropped'
+
+#include <stdio.h>
+
+volatile int Six = 6;
+
+int main(void) {
+#ifdef REFUSED
+  __asm__("nop");
+#endif
+  printf("%d\n", Six * 7);
+}
