@@ -108,19 +108,44 @@ int64_t LoadStoreInstrInfo::getFirstAdjustment(const MachineFunction &MF,
                                  Convention.StackAlignment);
 }
 
+void LoadStoreInstrInfo::emitStackMove(MachineFunction &MF,
+                                       int64_t Amount) const {
+  if (Amount == 0)
+    return;
+  emitAddImmediate(MF, Convention.StackPointer, Convention.StackPointer,
+                   Amount);
+  noteEffect(MF, FrameEffect::MoveStack, 0, Amount);
+}
+
+/// A probe is a store of any register, to a page that nothing else uses yet.
+void LoadStoreInstrInfo::emitStackGrowth(MachineFunction &MF,
+                                         int64_t Size) const {
+  constexpr int64_t PageSize = 4096;
+  do {
+    int64_t Step = MF.Info.ProbesStack ? std::min(Size, PageSize) : Size;
+    emitStackMove(MF, -Step);
+    if (MF.Info.ProbesStack && Step != 0)
+      emitSpill(MF, {Convention.StackPointer, 0}, Convention.ReturnAddress,
+                Convention.SavedAs);
+    Size -= Step;
+  } while (Size != 0);
+}
+
 void LoadStoreInstrInfo::emitPrologue(MachineFunction &MF,
                                       const FrameLayout &Frame) const {
   Shape Is = getShape(MF);
-  PhysReg SP = Convention.StackPointer;
+  PhysReg SP = Convention.StackPointer, FP = Convention.FramePointer;
   int64_t First = getFirstAdjustment(MF, Frame);
-  emitAddImmediate(MF, SP, SP, -First);
+  emitStackMove(MF, -First);
   forEachSave(MF, Frame, [&](PhysReg Reg, RegClassId Class, int64_t Depth) {
     emitSpill(MF, {SP, First - Depth}, Reg, Class);
+    noteEffect(MF, FrameEffect::Save, Reg, First - Depth);
   });
-  if (Is.HasFramePointer)
-    emitAddImmediate(MF, Convention.FramePointer, SP,
-                     First - Is.FramePointerDepth);
-  emitAddImmediate(MF, SP, SP, First - static_cast<int64_t>(Frame.Adjustment));
+  if (Is.HasFramePointer) {
+    emitAddImmediate(MF, FP, SP, First - Is.FramePointerDepth);
+    noteEffect(MF, FrameEffect::Anchor, FP, First - Is.FramePointerDepth);
+  }
+  emitStackGrowth(MF, static_cast<int64_t>(Frame.Adjustment) - First);
   if (Is.IsRealigned)
     emitAlignDown(MF, SP, uint64_t{1} << Frame.Log2LocalAlign);
   if (Is.HasBasePointer)
@@ -132,11 +157,17 @@ void LoadStoreInstrInfo::emitEpilogue(MachineFunction &MF,
                                       MachineInstr Return) const {
   PhysReg SP = Convention.StackPointer;
   int64_t First = getFirstAdjustment(MF, Frame);
-  StackAddress Top = Frame.IncomingArguments;
-  emitAddImmediate(MF, SP, Top.Base, Top.Offset - First);
+  auto [Base, Top] = Frame.IncomingArguments;
+  if (Base == SP) {
+    emitStackMove(MF, Top - First);
+  } else {
+    emitAddImmediate(MF, SP, Base, Top - First);
+    noteEffect(MF, FrameEffect::StackFromAnchor, Base, Top - First);
+  }
   forEachSave(MF, Frame, [&](PhysReg Reg, RegClassId Class, int64_t Depth) {
     emitReload(MF, Reg, {SP, First - Depth}, Class);
+    noteEffect(MF, FrameEffect::Restore, Reg);
   });
-  emitAddImmediate(MF, SP, SP, First);
+  emitStackMove(MF, First);
   MF.Instrs.push_back(Return);
 }

@@ -10,6 +10,13 @@ LoadStoreInstrInfo::LoadStoreInstrInfo(const LoadStoreTables &Tables,
   for (auto List : {Convention.CalleeSaved, Convention.CalleeSavedFloats})
     for (PhysReg Reg : List)
       CalleeSavedUnits |= unitsOf(Reg);
+  Unwinding = {
+      .StackPointer = Convention.StackPointer,
+      .ReturnAddressColumn = static_cast<uint8_t>(
+          Tables.Machine->Registers[Convention.ReturnAddress].DwarfNumber),
+      .ExceptionRegister = Convention.ExceptionRegister,
+      .SelectorRegister = Convention.SelectorRegister,
+      .PointerClass = Convention.SavedAs};
 }
 
 void LoadStoreInstrInfo::commute(MachineFunction &MF,
@@ -51,11 +58,11 @@ void LoadStoreInstrInfo::emitAlignDown(MachineFunction &MF, PhysReg Reg,
 StackAddress LoadStoreInstrInfo::bringInReach(MachineFunction &MF,
                                               uint16_t Opcode,
                                               StackAddress Address) const {
-  Reach Offsets = Tables.ReachOf[Opcode];
+  ImmediateRange Offsets = Tables.ReachOf[Opcode];
   if (Offsets.contains(Address.Offset))
     return Address;
-  uint64_t Span = int64_t{Offsets.Most} + Offsets.Step - Offsets.Least;
-  int64_t Low = (Address.Offset - Offsets.Least) % Span + Offsets.Least;
+  uint64_t Span = int64_t{Offsets.Max} + Offsets.ZeroBits + 1 - Offsets.Min;
+  int64_t Low = (Address.Offset - Offsets.Min) % Span + Offsets.Min;
   if (!Offsets.contains(Low))
     Low = 0;
   emitAddImmediate(MF, Convention.Scratch, Address.Base, Address.Offset - Low);

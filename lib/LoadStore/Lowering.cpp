@@ -163,6 +163,10 @@ LoadStoreLowering::lowerOperation(SelectionDAG &DAG,
                                   const NodeDesc &Desc) const {
   switch (Desc.Opc) {
   case ISD::DYNAMIC_STACKALLOC: {
+    if (DAG.Info.ProbesStack)
+      return {{DAG.fail("stack probes for a dynamic allocation are not "
+                        "supported on this target",
+                        WordVT)}};
     // What is saved and restored is the top of the outgoing arguments.
     int64_t Align =
         std::max<int64_t>(int64_t{1} << Desc.Payload, getStackAlignment());

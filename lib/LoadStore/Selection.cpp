@@ -38,8 +38,8 @@ bool selectFrameAddress(const MatchContext &Context, SDValue V,
   return writeIfInFrame(Context.DAG[Base], Offset, Out);
 }
 
-void splitAddress(const MatchContext &Context, SDValue V, Reach Offsets,
-                  MachineOperand *Out) {
+void splitAddress(const MatchContext &Context, SDValue V,
+                  ImmediateRange Offsets, MachineOperand *Out) {
   auto [Base, Offset] = peelOffset(Context.DAG, V);
   if (writeIfInFrame(Context.DAG[Base], Offset, Out))
     return;

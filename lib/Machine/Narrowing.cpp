@@ -17,6 +17,7 @@ namespace {
 struct Obstacle {
   enum Kind : uint8_t {
     None,
+    Feature,
     Register,
     Tie,
     Immediate,
@@ -35,9 +36,11 @@ struct FlagAccess {
 
 class Narrower {
 public:
-  Narrower(MachineFunction &MF, llvm::raw_ostream *Reasons)
+  Narrower(MachineFunction &MF, FeatureMask Features,
+           llvm::raw_ostream *Reasons)
       : MF(MF), Tables(*MF.Tables), Table(Tables.Narrowing),
-        FlagUnits(Tables.Registers[Table.Flags].Units), Reasons(Reasons) {}
+        FlagUnits(Tables.Registers[Table.Flags].Units), Features(Features),
+        Reasons(Reasons) {}
 
   void run() {
     bool FlagsCrossBlocks =
@@ -96,6 +99,8 @@ private:
   /// Leaves the narrow form's operands in `Ops` if nothing is in the way.
   Obstacle tryRow(const NarrowingRow &Row, const MachineInstr &MI,
                   bool Commute) {
+    if (Row.Required & ~Features)
+      return {Obstacle::Feature};
     const InstrDesc &Wide = MF.getDesc(MI), &Narrow = Tables.Instrs[Row.Narrow];
     llvm::ArrayRef<MachineOperand> Old = MF.operands(MI);
     bool SetsFlags = (Narrow.ImplicitDefs & FlagUnits) != 0;
@@ -156,6 +161,10 @@ private:
   void describe(Obstacle Found, const NarrowingRow &Row,
                 llvm::ArrayRef<MachineOperand> Old) const {
     llvm::raw_ostream &OS = *Reasons;
+    if (Found.Reason == Obstacle::Feature) {
+      OS << "the subtarget lacks it";
+      return;
+    }
     if (Found.Reason == Obstacle::WouldSetFlags) {
       OS << "it would overwrite flags that are read later";
       return;
@@ -194,6 +203,7 @@ private:
   const MachineTables &Tables;
   const NarrowingTable &Table;
   RegUnitMask FlagUnits;
+  FeatureMask Features;
   llvm::raw_ostream *Reasons;
 
   // The instruction at hand.
@@ -205,9 +215,10 @@ private:
 
 } // namespace
 
-void narrowInstructions(MachineFunction &MF, llvm::raw_ostream *Reasons) {
+void narrowInstructions(MachineFunction &MF, FeatureMask Features,
+                        llvm::raw_ostream *Reasons) {
   if (!MF.Tables->Narrowing.Rows.empty())
-    Narrower(MF, Reasons).run();
+    Narrower(MF, Features, Reasons).run();
 }
 
 } // namespace dagsel

@@ -1,6 +1,8 @@
 // Replaces instructions by the shorter encodings that their operands allow.
 #pragma once
 
+#include "dagsel/Support/Ids.h"
+
 namespace llvm {
 class raw_ostream;
 } // namespace llvm
@@ -11,6 +13,7 @@ struct MachineFunction;
 
 /// `Reasons`, if given, is told why each instruction that has a narrow form
 /// could not take it.
-void narrowInstructions(MachineFunction &MF, llvm::raw_ostream *Reasons);
+void narrowInstructions(MachineFunction &MF, FeatureMask Features,
+                        llvm::raw_ostream *Reasons);
 
 } // namespace dagsel

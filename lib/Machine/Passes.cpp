@@ -68,7 +68,7 @@ void MachinePasses::layOutBlocks(MachineFunction &MF,
                                  llvm::raw_ostream *WhyWide) {
   Self->Layout.run(MF, TII, Self->Flow);
   if (Narrow)
-    narrowInstructions(MF, WhyWide);
+    narrowInstructions(MF, TII.getFeatures(), WhyWide);
   TII.finishFunction(MF);
 }
 

@@ -15,6 +15,7 @@ def A   : SubtargetFeature<"a">;
 def C   : SubtargetFeature<"c">;
 def Zba : SubtargetFeature<"zba">;
 def Zbb : SubtargetFeature<"zbb">;
+def FastMisaligned : SubtargetFeature<"unaligned-scalar-mem">;
 // The ABI needs these two.
 def F   : SubtargetFeature<"f">;
 def D   : SubtargetFeature<"d", [F]>;
@@ -30,4 +31,5 @@ include "RISCVMemory.td"
 include "RISCVControl.td"
 include "RISCVFloat.td"
 include "RISCVAtomics.td"
+include "RISCVCompressed.td"
 include "RISCVABI.td"

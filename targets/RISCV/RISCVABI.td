@@ -6,6 +6,8 @@ def : CallingConvention {
   let FloatArguments = Registers<"FA", 0, 7>.List;
   let FloatResults = [FA0, FA1];
   let StaticChain = T2;
+  let ExceptionRegister = A0;
+  let SelectorRegister = A1;
   let FloatsUseIntegerRegisters = true;
   let VariadicPairsStartEven = true;
   let SplitsValues = true;

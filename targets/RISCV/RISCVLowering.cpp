@@ -6,6 +6,11 @@
 using namespace dagsel;
 using llvm::MutableArrayRef;
 
+/// Linux completes such an access in its trap handler, but far too slowly.
+bool RISCVLowering::trapsOnMisalignedAccess() const {
+  return !hasFeatures(RISCV::FeatureFastMisaligned);
+}
+
 MVT RISCVLowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                   bool IsResult) const {
   if (Arg.VT == MVT::f16)

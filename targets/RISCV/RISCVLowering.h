@@ -11,6 +11,10 @@ public:
 
   std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
                                           const NodeDesc &Desc) const override;
+  bool allowsMisalignedAccess(MVT) const override {
+    return !trapsOnMisalignedAccess();
+  }
+  bool trapsOnMisalignedAccess() const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   ArgumentUsage

@@ -55,7 +55,8 @@ private:
                  StringRef Name = Class.Def->getName();
                  OS << "{" << quoted(Name) << ", " << Name << "Order, "
                     << hex(Class.Units) << ", " << Class.Size << ", "
-                    << Class.Def->getValueAsInt("NameIndex") << "}";
+                    << Class.Def->getValueAsInt("NameIndex") << ", "
+                    << Class.Def->getValueAsBit("isAllocatable") << "}";
                });
   }
 

@@ -68,8 +68,7 @@ private:
                    return is_contained(Def->getValueAsListOfDefs("Classes"),
                                        Class.Def);
                  });
-                 // Without types, a class only tells what an encoding can name.
-                 if (Found == All.end() && !Class.Types) {
+                 if (!Class.Def->getValueAsBit("isAllocatable")) {
                    OS << "{}";
                    return;
                  }
@@ -89,7 +88,8 @@ private:
 
   void writeInstrTables(raw_ostream &OS) const {
     writeArray(
-        OS, "Reach", "ReachOf", Target.Instrs, [&](const InstrModel &Instr) {
+        OS, "ImmediateRange", "ReachOf", Target.Instrs,
+        [&](const InstrModel &Instr) {
           const Record *Def = Instr.Def;
           if (!Def->getValueAsString("MemoryForm").empty())
             PrintFatalError(Def, "a load-store target can have no MemoryForm");
@@ -102,11 +102,11 @@ private:
               PrintFatalError(Def, "'" + Def->getName() + "' needs a Size");
           }
           if (!Def->isSubClassOf("Reach"))
-            OS << "{0, 0, 1}";
+            OS << "{0, 0, 0}";
           else
             OS << "{" << Def->getValueAsInt("LeastReach") << ", "
                << Def->getValueAsInt("MostReach") << ", "
-               << Def->getValueAsInt("ReachStep") << "}";
+               << Def->getValueAsInt("ReachStep") - 1 << "}";
         });
     writeArray(
         OS, "uint16_t", "InverseOf", Target.Instrs,
@@ -132,7 +132,8 @@ private:
                  [&](const Record *Reg) { OS << Reg->getName(); });
       Fields.push_back(List.str());
     }
-    for (StringRef Field : {"StructReturn", "StaticChain"})
+    for (StringRef Field : {"StructReturn", "StaticChain", "ExceptionRegister",
+                            "SelectorRegister"})
       Fields.push_back(Def->isValueUnset(Field)
                            ? "NoRegister"
                            : Def->getValueAsDef(Field)->getName().str());
@@ -141,7 +142,7 @@ private:
       Fields.push_back(Def->getValueAsDef(Field)->getName().str());
     for (const RegClassModel &Class : Target.RegClasses)
       for (StringRef Field : {"StackPointer", "Scratch"})
-        if (Class.Types &&
+        if (Class.Def->getValueAsBit("isAllocatable") &&
             Class.Units & Target.unitsOf(Def->getValueAsDef(Field)))
           PrintError(Def, "the " + Field + " must not be in '" +
                               Class.Def->getName() + "'");

@@ -16,7 +16,7 @@ static unsigned getWideOpcode(const TargetModel &Target, const Record *Narrow) {
 
 /// Pairs the operands of the two forms by their names.
 static void writeRow(const InstrModel &Narrow, const InstrModel &Wide,
-                     raw_ostream &OS) {
+                     FeatureMask Required, raw_ostream &OS) {
   auto Fail = [&](const Twine &Message) {
     PrintFatalError(Narrow.Def, "'" + Narrow.Def->getName() +
                                     "' cannot stand in for '" +
@@ -58,7 +58,7 @@ static void writeRow(const InstrModel &Narrow, const InstrModel &Wide,
       Fail("it leaves out a register or the predicate");
   }
   OS << "}, " << Dropped << ", " << SetsFlagsUnlessPredicated << ", "
-     << quoted(locationOf(Narrow.Def)) << "}";
+     << hex(Required) << ", " << quoted(locationOf(Narrow.Def)) << "}";
 }
 
 /// The flags register and the predicate that means "always".
@@ -86,7 +86,7 @@ void writeNarrowingTable(const TargetModel &Target, raw_ostream &OS) {
   std::ranges::stable_sort(Rows, {}, GetWide);
   writeArray(OS, "NarrowingRow", "NarrowingRows", Rows, [&](const Record *Row) {
     writeRow(Target.Instrs[Target.numberOf(Row)], Target.Instrs[GetWide(Row)],
-             OS);
+             Target.featuresOf(Row, "Required"), OS);
   });
   std::vector<size_t> Starts;
   for (unsigned Opcode = 0; Opcode <= Target.Instrs.size(); ++Opcode)

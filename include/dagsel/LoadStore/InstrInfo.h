@@ -34,6 +34,7 @@ public:
   bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
   void emitJump(MachineFunction &MF, MachineOperand Target) const override;
   uint8_t getLog2LoopAlign() const override { return 0; }
+  FeatureMask getFeatures() const override { return Features; }
 
   // Frame.cpp
 
@@ -46,7 +47,21 @@ public:
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
 
+  // Unwind.cpp
+
+  const UnwindConvention *getUnwindConvention() const override {
+    return Unwinding.ExceptionRegister != 0 ? &Unwinding : nullptr;
+  }
+  void findFrameEffects(const MachineFunction &MF,
+                        llvm::ArrayRef<MachineInstr> Block,
+                        std::vector<FrameEffect> &Effects) const override;
+
 protected:
+  /// Adds an operand to the last instruction, which says what it does to the
+  /// frame. Whatever merges instructions must keep those.
+  static void noteEffect(MachineFunction &MF, FrameEffect::Kind Role,
+                         PhysReg Reg, int64_t Offset = 0);
+
   static MachineOperand use(PhysReg Reg) {
     return MachineOperand::physical(Reg);
   }
@@ -86,7 +101,11 @@ private:
   int64_t getFirstAdjustment(const MachineFunction &MF,
                              const FrameLayout &Frame) const;
 
+  void emitStackMove(MachineFunction &MF, int64_t Amount) const;
+  void emitStackGrowth(MachineFunction &MF, int64_t Size) const;
+
   RegUnitMask CalleeSavedUnits = 0;
+  UnwindConvention Unwinding;
 };
 
 } // namespace dagsel

@@ -7,13 +7,13 @@
 namespace dagsel {
 
 /// A frame object may get any offset, since frame layout mends the instruction.
-void splitAddress(const MatchContext &Context, SDValue V, Reach Offsets,
-                  MachineOperand *Out);
+void splitAddress(const MatchContext &Context, SDValue V,
+                  ImmediateRange Offsets, MachineOperand *Out);
 
 template <int32_t Least, int32_t Most, int32_t Step>
 bool selectBaseAndOffset(const MatchContext &Context, SDValue V,
                          MachineOperand *Out) {
-  splitAddress(Context, V, {Least, Most, Step}, Out);
+  splitAddress(Context, V, {Least, Most, Step - 1}, Out);
   return true;
 }
 

@@ -11,8 +11,8 @@ namespace dagsel {
 struct CallingConvention {
   llvm::ArrayRef<PhysReg> IntegerArguments, IntegerResults, FloatArguments,
       FloatResults, CalleeSaved, CalleeSavedFloats;
-  PhysReg StructReturn, StaticChain, StackPointer, ReturnAddress, FramePointer,
-      BasePointer, Scratch;
+  PhysReg StructReturn, StaticChain, ExceptionRegister, SelectorRegister,
+      StackPointer, ReturnAddress, FramePointer, BasePointer, Scratch;
   RegClassId SavedAs, FloatsSavedAs;
   uint8_t StackAlignment, FramePointerBias;
   bool FloatsUseIntegerRegisters, PairsStartEven, VariadicPairsStartEven,
@@ -26,14 +26,6 @@ struct Moves {
 struct FrameInstructions {
   uint16_t AddImmediate, LoadImmediate, Add, And, Jump;
   uint16_t FrameAddress, StackSave, StackRestore;
-};
-
-struct Reach {
-  int32_t Least, Most, Step;
-
-  constexpr bool contains(int64_t Value) const {
-    return Value >= Least && Value <= Most && (Value & (Step - 1)) == 0;
-  }
 };
 
 struct ElfFormat {
@@ -64,7 +56,7 @@ struct LoadStoreTables {
   /// By bit, by RegClassId, by opcode and by opcode.
   llvm::ArrayRef<FeatureDesc> Features;
   llvm::ArrayRef<Moves> MovesOf;
-  llvm::ArrayRef<Reach> ReachOf;
+  llvm::ArrayRef<ImmediateRange> ReachOf;
   llvm::ArrayRef<uint16_t> InverseOf;
 };
 

@@ -30,6 +30,7 @@ struct RegClassDesc {
   uint8_t Size;
   /// Which of a register's names assembly uses for this class.
   uint8_t NameIndex;
+  bool IsAllocatable = true;
 };
 
 enum class InstrFlag : uint8_t {
@@ -163,6 +164,7 @@ struct NarrowingRow {
   uint8_t DroppedSlots;
   /// Its optional def is not a choice, but follows from its predicate.
   bool SetsFlagsUnlessPredicated;
+  FeatureMask Required;
   const char *Location;
 };
 

@@ -31,6 +31,8 @@ class TargetInstrInfo {
 public:
   virtual ~TargetInstrInfo() = default;
 
+  /// Only the narrowing table asks.
+  virtual FeatureMask getFeatures() const { return 0; }
   virtual RegUnitMask getCalleeSavedUnits() const = 0;
   /// Allocatable registers that this function needs for its frame.
   virtual RegUnitMask getReservedUnits(const MachineFunction &MF) const = 0;

@@ -137,6 +137,8 @@ public:
 
   /// Whether memcpy and the like should use `VT` at any address.
   virtual bool allowsMisalignedAccess(MVT /*VT*/) const { return false; }
+  /// If so, a scalar access that may be misaligned is made in aligned pieces.
+  virtual bool trapsOnMisalignedAccess() const { return false; }
   /// Whether an indexed load or store, where it is legal, can step this far.
   virtual bool isLegalIndexedOffset(IndexedMode /*Mode*/, MVT /*MemVT*/,
                                     int64_t /*Offset*/) const {

@@ -16,6 +16,10 @@ class CallingConvention {
   /// Where an sret pointer goes, if not among the arguments.
   Register StructReturn = ?;
   Register StaticChain = ?;
+  /// Where a landing pad gets its two values. With these, and DWARF numbers for
+  /// its registers, a target has unwind tables and exceptions.
+  Register ExceptionRegister = ?;
+  Register SelectorRegister = ?;
 
   /// A float is passed as an integer if it is variadic, or once FloatArguments
   /// are used up.

@@ -48,6 +48,8 @@ class RegisterClass<list<ValueType> types, int bytes, dag members> : DAGOperand 
   int Size = bytes;
   dag MemberList = members;
   int NameIndex = 0;
+  /// If not, no value has this class: it only says what an encoding can name.
+  bit isAllocatable = true;
   let PrintMethod = "printRegister";
 }
 

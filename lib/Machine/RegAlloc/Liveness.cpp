@@ -28,7 +28,8 @@ void Liveness::widenClasses() {
     for (size_t Id = 0; Id != Classes.size(); ++Id) {
       size_t Widest = Id;
       for (size_t Other = 0; Other != Classes.size(); ++Other)
-        if (Classes[Other].Size == Classes[Id].Size &&
+        if (Classes[Other].IsAllocatable &&
+            Classes[Other].Size == Classes[Id].Size &&
             Classes[Other].Units != Classes[Widest].Units &&
             !(Classes[Widest].Units & ~Classes[Other].Units))
           Widest = Other;

@@ -116,7 +116,7 @@ void ParallelMove::borrow(PhysReg Reg) {
   llvm::ArrayRef<RegClassDesc> Classes = State.MF->Tables->RegClasses;
   for (size_t Id = 0; Id != Classes.size(); ++Id)
     for (PhysReg Whole : Classes[Id].Order)
-      if (!(Units & ~State.getUnits(Whole)) &&
+      if (Classes[Id].IsAllocatable && !(Units & ~State.getUnits(Whole)) &&
           (!Borrowed || Classes[Id].Size > Classes[Borrowed->Class].Size))
         Borrowed = {Location::reg(Whole), *BorrowingSlot,
                     static_cast<RegClassId>(Id)};

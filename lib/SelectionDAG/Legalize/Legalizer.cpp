@@ -30,7 +30,8 @@ uint32_t findPlainTypes(const TargetLowering &TLI, ISD::NodeType Opc) {
   if (ISD::isTargetOpcode(Opc) || Opc == ISD::LEGAL_PARTS ||
       Opc == ISD::TokenFactor || ISD::hasTrait(Opc, ISD::Leaf))
     return ~0U;
-  if (Opc >= ISD::NumGenericOpcodes)
+  if (Opc >= ISD::NumGenericOpcodes ||
+      (Opc == ISD::LOAD && TLI.trapsOnMisalignedAccess()))
     return 0;
   uint32_t Types = 0;
   for (unsigned I = index(SimpleType::Other); I != NumSimpleTypes; ++I) {
@@ -140,6 +141,7 @@ void Legalizer::beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
   if (RegisterVT && Key == PreparedFor)
     return;
   PreparedFor = Key;
+  SplitsMisaligned = Target.trapsOnMisalignedAccess();
   for (unsigned Opc = 0; Opc != ISD::OpcodeLimit; ++Opc)
     PlainTypes[Opc] = findPlainTypes(Target, static_cast<ISD::NodeType>(Opc));
   for (MVT VT : IntegerTypes)
@@ -163,7 +165,8 @@ ValuePair Legalizer::legalize(const NodeDesc &Desc) {
   if (!IsVector && TLI->isOperationLegal(Desc.Opc, KeyVT, SecondVT) &&
       (Desc.Opc != ISD::SETCC ||
        TLI->isCondCodeLegal(static_cast<ISD::CondCode>(Desc.Payload), KeyVT)))
-    return DAG->getRawNode(Desc);
+    return SplitsMisaligned && isMisaligned(Desc) ? splitMisaligned(*DAG, Desc)
+                                                  : DAG->getRawNode(Desc);
 
   return IsVector ? legalizeVectorNode(*this, Desc)
                   : lowerScalar(Desc, KeyVT, SecondVT);

@@ -117,6 +117,7 @@ private:
   const TargetLowering *TLI = nullptr;
   std::unique_ptr<CallLowering> Calls;
   std::unique_ptr<SwitchLowering> Switches;
+  bool SplitsMisaligned = false;
   MVT RegisterVT;
   unsigned NumExpansions = 0;
 };

@@ -137,6 +137,30 @@ void dagsel::lowerStore(Legalizer &L, const NodeDesc &Desc) {
   }
 }
 
+bool dagsel::isMisaligned(const NodeDesc &Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  return (ISD::isLoad(Desc.Opc) || ISD::isStore(Desc.Opc)) &&
+         Mem.getAlign() < Mem.MemVT.getStoreSize();
+}
+
+/// Each half is split again if it is still misaligned.
+ValuePair dagsel::splitMisaligned(SelectionDAG &DAG, const NodeDesc &Desc) {
+  StoredInteger Place{DAG, Desc.Ops.back(), MemOperand::unpack(Desc.Payload)};
+  MVT MemVT = Place.Mem.MemVT;
+  unsigned Half = Place.bits() / 2;
+  if (ISD::isStore(Desc.Opc)) {
+    Term Value = Term(DAG, Desc.Ops[0]).asInteger();
+    Place.store(Value, 0, Half);
+    Place.store(Value >> Half, Half, Half);
+    return {DAG.getChain()};
+  }
+  MVT VT = Desc.VT.changeTypeToInteger();
+  Term Low = Place.load(ISD::ZEXTLOAD, VT, 0, Half);
+  Term High =
+      Place.load(MemVT == Desc.VT ? ISD::EXTLOAD : Desc.Opc, VT, Half, Half);
+  return {(Low | High << Half).bitcast(Desc.VT)};
+}
+
 ValuePair dagsel::lowerIndexedAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   Term Base(DAG, Desc.Ops[Desc.Ops.size() - 2]);

@@ -35,6 +35,9 @@ SDValue lowerFloatConversion(Legalizer &L, const NodeDesc &Desc);
 
 SDValue lowerLoad(Legalizer &L, const NodeDesc &Desc);
 void lowerStore(Legalizer &L, const NodeDesc &Desc);
+/// A load or a store that is aligned to less than its size.
+bool isMisaligned(const NodeDesc &Desc);
+ValuePair splitMisaligned(SelectionDAG &DAG, const NodeDesc &Desc);
 ValuePair lowerIndexedAccess(SelectionDAG &DAG, const NodeDesc &Desc);
 void lowerMemoryIntrinsic(Legalizer &L, const NodeDesc &Desc);
 ValuePair lowerAtomic(Legalizer &L, const NodeDesc &Desc);

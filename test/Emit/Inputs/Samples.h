@@ -26,10 +26,13 @@ public:
   virtual std::vector<unsigned> getBranchReaches() const = 0;
   /// Whether it stands for bytes that make sense only in a whole program.
   virtual bool needsContext(uint16_t /*Opcode*/) const { return false; }
+  /// Whether the assembler keeps a long branch where a short one would do.
+  virtual bool spellsRelaxedForms() const { return false; }
   /// Appends whatever must follow the last instruction.
   virtual void complete(MachineFunction &) const {}
 };
 
+const SampleSource &getRISCVSamples();
 const SampleSource &getThumb2Samples();
 const SampleSource &getX86Samples();
 

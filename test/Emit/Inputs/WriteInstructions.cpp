@@ -36,7 +36,8 @@ public:
       const InstrDesc &Desc = Tables.Instrs[Opcode];
       // A relaxed form is written when the shorter one is out of reach.
       if (Desc.isPseudo() || Source.needsContext(Opcode) ||
-          llvm::is_contained(relaxedForms(), Opcode))
+          (!Source.spellsRelaxedForms() &&
+           llvm::is_contained(relaxedForms(), Opcode)))
         continue;
       MF.clear();
       writeFunction(Opcode);
@@ -186,8 +187,9 @@ int main(int Count, char **Args) {
   Options.Triple = Args[1];
   std::unique_ptr<Subtarget> Target =
       llvm::ExitOnError()(createSubtarget(Options));
-  InstructionWriter(Options.Triple.starts_with("thumb") ? getThumb2Samples()
-                                                        : getX86Samples(),
+  InstructionWriter(Options.Triple.starts_with("thumb")   ? getThumb2Samples()
+                    : Options.Triple.starts_with("riscv") ? getRISCVSamples()
+                                                          : getX86Samples(),
                     Target->getEmitter(), llvm::StringRef(Args[2]) == "obj")
       .run();
 }

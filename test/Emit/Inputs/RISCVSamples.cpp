@@ -1,0 +1,79 @@
+#include "Samples.h"
+
+#include "RISCV/RISCV.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace dagsel {
+
+using namespace RISCV;
+using Op = MachineOperand;
+
+namespace {
+
+/// Both ends of the range, and each single bit that it has room for.
+std::vector<int32_t> getValues(ImmediateRange Range) {
+  std::vector<int32_t> Values{Range.Min, Range.Max};
+  for (int32_t Bit = 1; Bit != 1 << 20; Bit *= 2)
+    if (Range.contains(Bit))
+      Values.push_back(Bit);
+  return Values;
+}
+
+ImmediateRange getRange(const InstrDesc &Desc, unsigned Slot) {
+  llvm::StringRef Name = Desc.Name;
+  if (uint8_t Range = Desc.OperandList[Slot].Range)
+    return Machine.Ranges[Range];
+  if (Name == "LUI")
+    return {0, 0xFFFFF, 0};
+  if (Name.contains("LLI") || Name.starts_with("SR") || Name.starts_with("ROR"))
+    return {0, Name.ends_with("IW") ? 31 : 63, 0};
+  return {-2048, 2047, 0};
+}
+
+class RISCVSamples final : public SampleSource {
+  const MachineTables &getTables() const override { return Machine; }
+  uint16_t getFiller() const override { return C_RET; }
+  std::vector<unsigned> getBranchReaches() const override {
+    return {127, 1023, 2047};
+  }
+  bool spellsRelaxedForms() const override { return true; }
+
+  SampleList getSamples(MachineFunction &, uint16_t Opcode, unsigned Slot,
+                        SampleSymbols Symbols) const override {
+    const InstrDesc &Desc = Machine.Instrs[Opcode];
+    const OperandDesc &Operand = Desc.OperandList[Slot];
+    SampleList List;
+    if (Operand.Flags & OperandDesc::InAddress) {
+      for (int32_t Offset : getValues(getRange(Desc, Slot + 1)))
+        for (PhysReg Base : {S1, A5})
+          List.push_back(
+              {Op::physical(Operand.FixedReg ? Operand.FixedReg : Base),
+               Op::imm(Offset)});
+    } else if (Slot + 1 != Desc.NumOperands) {
+      if (llvm::is_contained({LA_TLS_IE, LA_TLS_GD, LI_TPREL}, Opcode))
+        return {{Op::symbol(Symbols.ThreadLocal), Op::imm(0)}};
+      List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(0)});
+      if (!Desc.isCall() && Opcode != LA_GOT)
+        List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(-2056)});
+    } else if (Operand.Range == 0 && Slot >= 3) {
+      for (int32_t CC :
+           {COND_EQ, COND_NE, COND_LT, COND_GE, COND_LTU, COND_GEU})
+        List.push_back({Op::imm(CC)});
+    } else {
+      for (int32_t Value : getValues(getRange(Desc, Slot)))
+        List.push_back({Op::imm(Value)});
+    }
+    return List;
+  }
+};
+
+} // namespace
+
+const SampleSource &getRISCVSamples() {
+  static const RISCVSamples Samples;
+  return Samples;
+}
+
+} // namespace dagsel
