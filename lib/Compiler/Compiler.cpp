@@ -3,7 +3,7 @@
 #include "Compiler/FailureSource.h"
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
-#include "dagsel/Compiler/Target.h"
+#include "dagsel/Compiler/TargetPlugin.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/ISel/InstructionSelector.h"
 #include "dagsel/Machine/MachineFunction.h"
@@ -23,6 +23,25 @@ const char *getPhaseName(Phase P) {
       "import", "legalize", "select", "allocate",
       "frame",  "layout",   "emit",   "inspect"};
   return Names[index(P)];
+}
+
+static Expected<std::unique_ptr<Subtarget>>
+findSubtarget(llvm::ArrayRef<const TargetPlugin *> Plugins,
+              const SubtargetOptions &Options) {
+  for (const TargetPlugin *Plugin : Plugins) {
+    if (Options.Triple.split('-').first != Plugin->Architecture)
+      continue;
+    if (llvm::StringRef(Plugin->Version) != DAGSEL_VERSION)
+      return llvm::createStringError(
+          llvm::Twine("the target '") + Plugin->Architecture +
+          "' was built with dagsel " + Plugin->Version +
+          "; build it again with " DAGSEL_VERSION);
+    std::string Refusal;
+    if (std::unique_ptr<Subtarget> Made = Plugin->Create(Options, Refusal))
+      return Made;
+    return llvm::createStringError(Refusal);
+  }
+  return createSubtarget(Options);
 }
 
 class Compiler::Pipeline {
@@ -196,7 +215,8 @@ Error Compiler::Pipeline::chooseSubtarget() {
     if (!Features.empty() && !Options.Features.empty())
       Features += ',';
     Features += Options.Features;
-    Expected<std::unique_ptr<Subtarget>> Made = createSubtarget(
+    Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
+        Options.Plugins,
         {M.TargetTriple,
          Input.CPU.empty() ? llvm::StringRef(Options.CPU) : Input.CPU, Features,
          Options.IsPIC});
@@ -307,8 +327,9 @@ Compiler::create(Module &M, const CompilerOptions &Options,
     M.FunctionSections = Options.FunctionSections;
     M.DataSections = Options.DataSections;
   }
-  Expected<std::unique_ptr<Subtarget>> Default = createSubtarget(
-      {M.TargetTriple, Options.CPU, Options.Features, Options.IsPIC});
+  Expected<std::unique_ptr<Subtarget>> Default =
+      findSubtarget(Options.Plugins, {M.TargetTriple, Options.CPU,
+                                      Options.Features, Options.IsPIC});
   if (!Default)
     return Default.takeError();
   return std::unique_ptr<Compiler>(new Compiler(

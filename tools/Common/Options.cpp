@@ -1,6 +1,7 @@
 #include "Common/Options.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/DynamicLibrary.h"
 
 namespace cl = llvm::cl;
 
@@ -41,6 +42,10 @@ cl::opt<bool> FunctionSections("function-sections",
 cl::opt<bool> DataSections("data-sections",
                            cl::desc("Give each data object its own section"),
                            cl::cat(Category));
+cl::list<std::string>
+    PluginPaths("load", cl::value_desc("library"),
+                cl::desc("Load a target that dagsel_add_target built"),
+                cl::cat(Category));
 cl::opt<bool> VerifyStages("verify-machineinstrs",
                            cl::desc("Check each graph and each allocation"),
                            cl::cat(Category));
@@ -61,6 +66,20 @@ llvm::Error readCompilerOptions(CompilerOptions &Options) {
   Options.FunctionSections = FunctionSections;
   Options.DataSections = DataSections;
   Options.Verify = VerifyStages;
+  for (const std::string &Path : PluginPaths) {
+    // Without a slash, the loader would not look in the current folder.
+    std::string Why,
+        Explicit = Path.find('/') == std::string::npos ? "./" + Path : Path;
+    auto Library =
+        llvm::sys::DynamicLibrary::getPermanentLibrary(Explicit.c_str(), &Why);
+    if (!Library.isValid())
+      return llvm::createStringError(Why);
+    void *Plugin = Library.getAddressOfSymbol("DagselTargetPlugin");
+    if (!Plugin)
+      return llvm::createStringError("'" + Path +
+                                     "' has no DAGSEL_TARGET_PLUGIN");
+    Options.Plugins.push_back(static_cast<const TargetPlugin *>(Plugin));
+  }
   return llvm::Error::success();
 }
 

@@ -17,6 +17,7 @@ struct SDValue;
 class Rewriter;
 struct SelectionTrace;
 class Subtarget;
+struct TargetPlugin;
 
 /// The forms that a function goes through. The first three are graphs.
 enum class Stage : uint8_t { Built, Legalized, Combined, Selected, Allocated };
@@ -67,6 +68,8 @@ struct CompilerOptions {
   std::string Triple;
   /// A function's own CPU wins; these features are applied after its own.
   std::string CPU, Features;
+  /// Targets besides those that were built in. They are asked first.
+  std::vector<const TargetPlugin *> Plugins;
   unsigned OptLevel = 2;
   bool IsPIC = true;
   /// Whether instructions take the shorter forms that the target lists.
