@@ -27,6 +27,10 @@ createSubtarget(const SubtargetOptions &Options) {
       return createThumb2Subtarget(Options);
 #endif
   }
+  if (Triple.getArch() == llvm::Triple::arm)
+    return llvm::createStringError(
+        "the target '" + Options.Triple +
+        "' is not supported, but its Thumb-2 is: give clang -mthumb");
   return llvm::createStringError(
       "the target '" + Options.Triple +
       "' is not supported; this build has " DAGSEL_TARGET_NAMES ", with ELF");

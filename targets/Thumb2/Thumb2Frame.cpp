@@ -29,6 +29,13 @@ static bool needsFramePointer(const MachineFunction &MF) {
          });
 }
 
+static bool needsProbes(const MachineFunction &MF, const FrameLayout &Frame) {
+  constexpr uint64_t PageSize = 4096;
+  return MF.Info.ProbesStack && Frame.LocalSize + Frame.OutgoingSize +
+                                        (uint64_t{2} << Frame.Log2LocalAlign) >=
+                                    PageSize;
+}
+
 namespace {
 
 /// What the prologue pushes, in order.
@@ -86,7 +93,8 @@ RegUnitMask Thumb2InstrInfo::getReservedUnits(const MachineFunction &MF) const {
 void Thumb2InstrInfo::planFrame(const MachineFunction &MF,
                                 FrameLayout &Frame) const {
   RegUnitMask Reserved = getReservedUnits(MF);
-  Frame.SavedUnits |= Reserved | (MF.HasCalls ? unitsOf(LR) : 0);
+  Frame.SavedUnits |=
+      Reserved | (MF.HasCalls || needsProbes(MF, Frame) ? unitsOf(LR) : 0);
   Frame.IncomingArguments.Base = Reserved != 0 ? FramePointer : PhysReg{SP};
   int64_t HomeSize = 0;
   for (const FrameObject &Object : MF.Frame)
@@ -119,7 +127,8 @@ static int64_t getDepthBelowRecord(uint32_t List) {
 void Thumb2InstrInfo::emitPrologue(MachineFunction &MF,
                                    const FrameLayout &Frame) const {
   SavedRegisters Saved(Frame);
-  uint32_t Padding = Saved.getPadding(Frame.Adjustment);
+  uint32_t Padding =
+      needsProbes(MF, Frame) ? 0 : Saved.getPadding(Frame.Adjustment);
   emitAddition(MF, SP, SP, -Saved.getHomeSize(Frame));
   if (Saved.First != 0)
     emit(MF, PUSH, immediate(Saved.First | Padding));
@@ -130,7 +139,14 @@ void Thumb2InstrInfo::emitPrologue(MachineFunction &MF,
     emit(MF, PUSH, immediate(Saved.Second));
   if (Saved.NumDoubles != 0)
     emit(MF, VPUSH, immediate(Saved.NumDoubles));
-  if (Padding == 0)
+  if (needsProbes(MF, Frame)) {
+    // That also covers what aligning the frame may skip.
+    int64_t Slack = int64_t{1}
+                    << std::max<unsigned>(Frame.Log2LocalAlign, Log2StackAlign);
+    MF.append(CONST, {defOf(LR), immediate(Frame.Adjustment + Slack)});
+    MF.append(PROBE, {defOf(LR), useOf(LR)});
+    emitAddition(MF, SP, SP, Slack);
+  } else if (Padding == 0)
     emitAddition(MF, SP, SP, -static_cast<int64_t>(Frame.Adjustment));
   if (Frame.Log2LocalAlign > Log2StackAlign) {
     // Few instructions may write SP, and LR is saved by now.

@@ -208,7 +208,7 @@ ValuePair lowerFloatAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
   return {DAG.getChain()};
 }
 
-/// Swaps until the guess was right. LDREXD makes that likely the first time.
+/// No plain store of eight bytes is sure to be atomic.
 void storePairAtomically(SelectionDAG &DAG, const NodeDesc &Desc) {
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   Mem.Operation = AtomicOperation::Swap;
@@ -337,7 +337,10 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::ATOMIC_CMP_SWAP:
     return lowerAtomic(DAG, Desc);
   case ISD::DYNAMIC_STACKALLOC:
-    return {{allocateByGrowingStack(DAG, Desc, Thumb2ISD::GROW_STACK)}};
+    return {
+        {allocateByGrowingStack(DAG, Desc,
+                                DAG.Info.ProbesStack ? Thumb2ISD::PROBE_STACK
+                                                     : Thumb2ISD::GROW_STACK)}};
   case ISD::FRAMEADDR:
     return {{getFrameAddress(DAG, Desc.Payload)}};
   case ISD::RETURNADDR:

@@ -165,10 +165,11 @@ private:
 
   /// `Slot` is that of the base.
   void emitFarAccess(MachineInstr MI, unsigned Slot) {
-    PhysReg Base = reg(Slot), Scratch = NoRegister;
+    PhysReg Base = reg(Slot);
     int64_t Offset = Ops[Slot + 1].getImm();
     RegUnitMask Taken = Effects(MF, MI).Reads;
-    Scratch = Ops[0].IsDef && reg(0) < S0 ? reg(0) : findFreeRegister(Taken);
+    PhysReg Scratch =
+        Ops[0].IsDef && reg(0) < S0 ? reg(0) : findFreeRegister(Taken);
     bool IsBorrowed = Scratch == NoRegister;
     if (IsBorrowed) {
       for (Scratch = R0; (Taken & unitsOf(Scratch)) != 0;)
@@ -265,8 +266,10 @@ private:
     case WRITESP:
       emitMove(MF, SP, reg(0));
       return true;
-    case GROWSTACK:
-      emit(MF, SUBrr, {defOf(SP), useOf(SP), Ops[1]});
+    case LOWERSP:
+      emit(MF, SUBrr, {defOf(SP), useOf(SP), Ops[0]});
+      return true;
+    case STACKTOP:
       emitAddition(MF, reg(0), SP, getOutgoingSize());
       return true;
     default:
