@@ -42,7 +42,7 @@ FUNCTION(shifted, ((int32_t)a >> 3) - b)
 FUNCTION(times_seven, a * 7)
 // CHECK-LABEL: accumulate:
 // CHECK: mla
-FUNCTION(accumulate, a * b + (a >> 1))
+FUNCTION(accumulate, a * b + (a | b))
 // CHECK-LABEL: accumulate_long:
 // CHECK: umlal
 FUNCTION(accumulate_long, ((uint64_t)a * b + (WIDE(b, a) ^ 0x100000003)) >> 7)

@@ -64,8 +64,20 @@ SDValue Combiner::forwardStore(const NodeDesc &Load) {
   return {};
 }
 
-/// Lets an access do an ADD of a constant to its address: one that comes later
-/// in the block, or the one that has just made the address. Returns the value.
+/// Whether `V` comes shortly before `Last`, and nothing up to that uses it. So
+/// it is with the increment of `*p++`.
+static bool isUnusedUntil(const SelectionDAG &DAG, SDValue V, SDValue Last) {
+  constexpr uint32_t MaxDistance = 8;
+  if (Last.Id - V.Id > MaxDistance)
+    return false;
+  for (SDValue User = Last; User != V; --User.Id)
+    if (std::ranges::count(DAG.operands(User), V) != 0)
+      return false;
+  return true;
+}
+
+/// Lets an access do an ADD of a constant to its address: one whose users come
+/// later, or the one that has just made the address. Returns the value.
 SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   bool IsLoad = ISD::isLoad(Access.Opc);
   MemOperand Mem = MemOperand::unpack(Access.Payload);
@@ -77,7 +89,9 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   SDValue OldAddress = Old->operands(OldNode).back();
   SDValue Add = Users[OldAddress].Arithmetic;
   Mem.Indexing = IndexedMode::PostIncrement;
-  if (Add < OldNode || Map[Add.Id] || Old->getOpcode(Add) != ISD::ADD) {
+  bool CanTakeOver =
+      Add < OldNode ? isUnusedUntil(*Old, Add, OldNode) : !Map[Add.Id];
+  if (!CanTakeOver || Old->getOpcode(Add) != ISD::ADD) {
     Add = OldAddress;
     Mem.Indexing = IndexedMode::PreIncrement;
     if (Add.Id + 1 != OldNode.Id || Order->getNumUses(Add) < 2)
