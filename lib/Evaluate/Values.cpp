@@ -32,6 +32,7 @@ static std::string formatLane(const Lane &Value, MVT VT) {
 
 std::string RuntimeValue::str() const {
   std::vector<std::string> Texts;
+  Texts.reserve(Lanes.size());
   for (const Lane &Each : Lanes)
     Texts.push_back(formatLane(Each, VT.getScalarType()));
   return VT.isVector() ? '<' + llvm::join(Texts, ", ") + '>' : Texts[0];

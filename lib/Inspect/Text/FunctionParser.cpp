@@ -285,6 +285,7 @@ void FunctionParser::checkRequest(const Request &Node) {
   }
   case ISD::CALL: {
     std::vector<MVT> Wanted;
+    Wanted.reserve(Node.Callee.Results.size());
     for (const ArgInfo &Result : Node.Callee.Results)
       Wanted.push_back(Result.VT);
     if (Node.Types != (Wanted.empty() ? std::vector{MVT::Other} : Wanted))

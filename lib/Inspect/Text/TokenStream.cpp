@@ -138,7 +138,7 @@ Token TokenStream::take() {
 void TokenStream::seek(const Token &To) {
   if (hasFailed())
     return;
-  Rest = StringRef(To.Text.data(), Rest.end() - To.Text.data());
+  Rest = StringRef(To.Text.begin(), Rest.end() - To.Text.begin());
   advance();
 }
 
@@ -275,7 +275,7 @@ APInt TokenStream::readLiteral(MVT VT) {
 
 std::string TokenStream::getLine(const Token &At) const {
   llvm::SMDiagnostic Place =
-      Sources.GetMessage(llvm::SMLoc::getFromPointer(At.Text.data()),
+      Sources.GetMessage(llvm::SMLoc::getFromPointer(At.Text.begin()),
                          llvm::SourceMgr::DK_Note, "");
   return ("line " + Twine(Place.getLineNo()) + ", " +
           Place.getLineContents().trim())
@@ -287,7 +287,7 @@ void TokenStream::fail(const Token &At, const Twine &Message) {
     return;
   llvm::raw_string_ostream OS(Failure);
   Sources
-      .GetMessage(llvm::SMLoc::getFromPointer(At.Text.data()),
+      .GetMessage(llvm::SMLoc::getFromPointer(At.Text.begin()),
                   llvm::SourceMgr::DK_Error, Message)
       .print(nullptr, OS, /*ShowColors=*/false, /*ShowKindLabel=*/false);
   Rest = Rest.take_back(0);
