@@ -168,7 +168,7 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
   else if (IsQuick && (L.isPlainlyLegal(Desc) || L.isLegalScalar(Desc)))
     Map[Old.Id] = To->appendCopy(N, Ops);
   else
-    Map[Old.Id] = To->getNode(Desc).First;
+    define(Old, To->getNode(Desc).First);
 }
 
 void Sweep::copyNodes(ArrayRef<SDValue> Nodes) {

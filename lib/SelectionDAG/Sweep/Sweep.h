@@ -49,6 +49,9 @@ private:
     Map[Old.Id] = New;
     if (IsCombining)
       Combines.addUses(New, Order.getNumUses(Old));
+    // A new constant may leave its users with something to fold.
+    else if ((*To)[New].isLiteral())
+      IsQuick = false;
   }
   llvm::ArrayRef<SDValue> mapOperands(SDValue Old);
   NodeDesc describeCopy(SDValue Old, llvm::ArrayRef<SDValue> Ops);
