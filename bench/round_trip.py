@@ -6,6 +6,7 @@ Without files it checks the six programs of the corpus.
 
 import difflib
 import itertools
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +23,25 @@ def output(*command: str | Path, given: bytes | None = None) -> bytes:
     return done.stdout
 
 
-def check(dag_dump: str, file: Path) -> int:
+class DotChecker:
+    """`dot` takes a millisecond for each label even without a layout. So Graphviz's parser alone, `nop`, reads the
+    whole text, and `dot` reads one of each kind of label: those that differ only in their digits are of one kind."""
+
+    def __init__(self) -> None:
+        self.kinds: set[bytes] = set()
+
+    def count_graphs(self, text: bytes) -> int:
+        nodes = []
+        for label in re.findall(rb"label=(<.*>)\]?;$", text, re.MULTILINE):
+            kind = re.sub(rb"(?<![#0-9])[0-9]+", b"0", label)
+            if kind not in self.kinds:
+                self.kinds.add(kind)
+                nodes.append(b"n%d [label=%s];\n" % (len(nodes), label))
+        output("dot", "-Tcanon", given=b"digraph {\n" + b"".join(nodes) + b"}\n")
+        return output("nop", given=text).count(b"digraph dag {\n")
+
+
+def check(dag_dump: str, file: Path, dot: DotChecker) -> int:
     """Returns the number of functions."""
     count = 0
     for stage in GRAPH_STAGES:
@@ -34,9 +53,7 @@ def check(dag_dump: str, file: Path) -> int:
             sys.exit(f"{file} changed at stage {stage}:\n" + "".join(changes))
         count = first.count(b"\nfunction @")
     for stage in (*GRAPH_STAGES, "selected"):
-        # This format is written without a layout, which would take hours.
-        accepted = output("dot", "-Tcanon", given=output(dag_dump, file, f"--stage={stage}", "--format=dot"))
-        if accepted.count(b"digraph dag {\n") != count:
+        if dot.count_graphs(output(dag_dump, file, f"--stage={stage}", "--format=dot")) != count:
             sys.exit(f"{file} does not have a graph for each function at stage {stage}")
     return count
 
@@ -48,8 +65,9 @@ def main() -> None:
     args = parser.parse_args()
     dag_dump = args.dag_dump or str(Path(args.backend).with_name("dag-dump"))
     programs = (corpus.build(*program, args.target, args.flavour) for program in corpus.PROGRAMS.items())
+    dot = DotChecker()
     for file in args.files or programs:
-        print(f"{file.name}: {check(dag_dump, file)} functions", flush=True)
+        print(f"{file.name}: {check(dag_dump, file, dot)} functions", flush=True)
 
 
 if __name__ == "__main__":
