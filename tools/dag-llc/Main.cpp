@@ -53,7 +53,7 @@ cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
 cl::opt<bool>
     RunMain("run", cl::desc("-run FILE [ARGUMENT...] runs its main, in memory"),
             cl::cat(Category));
-cl::list<std::string> Libraries("load", cl::value_desc("library"),
+cl::list<std::string> Libraries("dlopen", cl::value_desc("library"),
                                 cl::desc("With -run: load a shared library"),
                                 cl::cat(Category));
 cl::opt<bool> TellGDB("jit-gdb", cl::desc("With -run: tell gdb of the code"),
