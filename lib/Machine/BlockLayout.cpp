@@ -15,7 +15,8 @@ namespace dagsel {
 static constexpr float ColdRatio = 1.0F / 500;
 static constexpr float DominantProbability = 0.8F;
 static constexpr float MinAlignedFrequency = 4;
-static constexpr uint32_t MaxRotatedBlocks = 64;
+static constexpr float MinRotationGain = 0.3F;
+static constexpr uint32_t MaxRotatedBlocks = 64, MaxDispatchInstrs = 10;
 
 void BlockLayout::threadEmptyBlocks() {
   States.assign(MF->Blocks.size(), {});
@@ -147,35 +148,76 @@ uint32_t BlockLayout::findNext() {
   return None;
 }
 
+/// How often `From` goes straight to `To`.
+float BlockLayout::getTraffic(uint32_t From, uint32_t To) const {
+  const MachineBlock &Block = MF->Blocks[From];
+  float Share = 0;
+  for (uint32_t E = Block.FirstEdge; E != Block.FirstEdge + Block.NumEdges; ++E)
+    Share += MF->Edges[E].Target == To ? Flow->getProbability(E) : 0;
+  return Flow->getFrequency(From) * Share;
+}
+
+/// The position of the block that the loop should be rotated to end with.
+size_t BlockLayout::findBottom(const OpenLoop &Loop) const {
+  size_t Bottom = Order.size() - 1;
+  uint32_t Top = Order[Loop.First], Latch = Order.back();
+  float Entries = Flow->getEntryFrequency(Loop.Id);
+  float Repeats = getTraffic(Latch, Top);
+  if (Repeats == 0 || Bottom == Loop.First)
+    return Bottom;
+  // A latch that is mostly jumped to is better on top, where it falls through.
+  if (uint32_t NumEdges = MF->Blocks[Latch].NumEdges; NumEdges != 1) {
+    float Saved = Repeats - getTraffic(Order[Bottom - 1], Latch) - 2 * Entries;
+    return Bottom - (NumEdges == 2 && !MF->Info.OptimizeForSize &&
+                     Saved > Flow->getFrequency(Top) * MinRotationGain);
+  }
+  // In place of a jump to the top, the busiest exit can be at the bottom.
+  float Best = Entries / 4;
+  for (size_t I = Loop.First; I + 1 < Order.size(); ++I) {
+    const MachineBlock &Block = MF->Blocks[Order[I]];
+    if (Block.NumEdges != 2 || Flow->getLoopOf(Order[I]) != Loop.Id)
+      continue;
+    for (uint32_t E : {Block.FirstEdge, Block.FirstEdge + 1}) {
+      float Exits = Flow->getFrequency(Order[I]) * Flow->getProbability(E);
+      if (!Flow->contains(Loop.Id, MF->Edges[E].Target) && Exits >= Best) {
+        Best = Exits;
+        Bottom = I;
+      }
+    }
+  }
+  return Bottom;
+}
+
 void BlockLayout::closeLoop(const OpenLoop &Loop) {
   uint32_t Top = Order[Loop.First];
   if (Loop.Id == 0 || States[Flow->getLoop(Loop.Id).Header].Destination != Top)
     return;
-  // If the loop ends in a jump to its top, move its busiest exit to the bottom.
-  llvm::ArrayRef<MachineEdge> Last = MF->edges(MF->Blocks[Order.back()]);
-  if (Last.size() == 1 && Last.front().Target == Top && Loop.First != 0 &&
-      Order.size() - Loop.First <= MaxRotatedBlocks) {
-    size_t Bottom = Order.size() - 1;
-    float Best = Flow->getEntryFrequency(Loop.Id) / 4;
-    for (size_t I = Loop.First; I + 1 < Order.size(); ++I) {
-      const MachineBlock &Block = MF->Blocks[Order[I]];
-      if (Block.NumEdges != 2 || Flow->getLoopOf(Order[I]) != Loop.Id)
-        continue;
-      for (uint32_t E : {Block.FirstEdge, Block.FirstEdge + 1}) {
-        float Exits = Flow->getFrequency(Order[I]) * Flow->getProbability(E);
-        if (!Flow->contains(Loop.Id, MF->Edges[E].Target) && Exits >= Best) {
-          Best = Exits;
-          Bottom = I;
-        }
-      }
-    }
-    std::rotate(Order.begin() + Loop.First, Order.begin() + Bottom + 1,
-                Order.end());
-  }
+  if (Loop.First != 0 && Order.size() - Loop.First <= MaxRotatedBlocks)
+    std::rotate(Order.begin() + Loop.First,
+                Order.begin() + findBottom(Loop) + 1, Order.end());
   if (Flow->getLoop(Loop.Id).NumNested == 1 && !States[Top].IsCold &&
       Flow->getFrequency(Top) >= MinAlignedFrequency &&
       Flow->getLoop(Loop.Id).TripCount >= MinAlignedFrequency)
     LoopTops.push_back(Order[Loop.First]);
+}
+
+/// Whether a jump to the block should become a copy of it. Each copy of an
+/// interpreter's computed goto is also predicted by itself.
+bool BlockLayout::isWorthRepeating(uint32_t Id) const {
+  const MachineBlock &Block = OldBlocks[Id];
+  if (Block.NumInstrs == 0 || Block.NumInstrs > MaxDispatchInstrs)
+    return false;
+  llvm::ArrayRef<MachineInstr> Instrs(&OldInstrs[Block.FirstInstr],
+                                      Block.NumInstrs);
+  const InstrDesc &Last = MF->getDesc(Instrs.back());
+  if (Last.isReturn())
+    return Instrs.size() == 1;
+  return Last.isIndirectBranch() && !States[Id].HasJumpTable &&
+         MF->IsOptimized && !MF->Info.OptimizeForSize &&
+         std::ranges::none_of(Instrs, [&](const MachineInstr &MI) {
+           const InstrDesc &Desc = MF->getDesc(MI);
+           return Desc.isNotDuplicable() || Desc.isCall();
+         });
 }
 
 /// The block is the last in `MF->Instrs`, and its edges lead to positions.
@@ -212,12 +254,15 @@ void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
   uint32_t Target = Edges[Block.NumEdges - 1].Target;
   if (!FallsThrough || Target == Next)
     return;
+  if (!isWorthRepeating(Order[Target]))
+    return TII.emitJump(*MF,
+                        MachineOperand::indexed(MachineOperand::Block, Target));
   const MachineBlock &Skipped = OldBlocks[Order[Target]];
-  if (Skipped.NumInstrs == 1 &&
-      MF->getDesc(OldInstrs[Skipped.FirstInstr]).isReturn())
-    MF->Instrs.push_back(OldInstrs[Skipped.FirstInstr]);
-  else
-    TII.emitJump(*MF, MachineOperand::indexed(MachineOperand::Block, Target));
+  for (uint32_t I = 0; I != Skipped.NumInstrs; ++I) {
+    MachineInstr MI = OldInstrs[Skipped.FirstInstr + I];
+    llvm::SmallVector<MachineOperand, 8> Ops(MF->operands(MI));
+    MF->Instrs.push_back(MF->remakeInstr(MI, MI.Opcode, Ops));
+  }
 }
 
 void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
@@ -254,6 +299,7 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
       uint32_t &Entry = MF->JumpTableEntries[Table.FirstEntry + I];
       Entry = Edges[Entry].Target;
     }
+    States[Table.Block].HasJumpTable = true;
     Table.Block = States[Table.Block].Position;
   }
 

@@ -18,7 +18,7 @@ private:
     /// Forward edges from blocks that should come first and are not yet placed.
     uint32_t NumWaiting = 0;
     uint32_t NextReady = None, Position = None;
-    bool IsCold = true, IsPlaced = false;
+    bool IsCold = true, IsPlaced = false, HasJumpTable = false;
   };
   /// A loop whose blocks are being placed, from `First` on.
   struct OpenLoop {
@@ -32,7 +32,10 @@ private:
   void place(uint32_t Block);
   uint32_t findFallthrough(uint32_t Block, uint32_t Loop) const;
   uint32_t findNext();
+  float getTraffic(uint32_t From, uint32_t To) const;
+  size_t findBottom(const OpenLoop &Loop) const;
   void closeLoop(const OpenLoop &Loop);
+  bool isWorthRepeating(uint32_t Id) const;
   void finishBranches(const TargetInstrInfo &TII, uint32_t Id);
 
   MachineFunction *MF = nullptr;

@@ -2,16 +2,22 @@
 // run at all. The other is past the last use of the operand: `j = i + 1` can
 // then reuse the register of i. One backward walk finds both, and since users
 // move first, a chain of instructions follows its last link.
+//
+// If the last use of i is to pass it on beside j, a copy is passed instead.
 
 #include "Machine/Sinker.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace dagsel {
 
 /// How far to back away from a point where the flags are live.
 static constexpr unsigned MaxRetreat = 8;
+static constexpr unsigned MaxSearchedArgs = 16;
 /// Two operands live longer in place of one result only to run this much less.
 static constexpr float ColderRatio = 0.7F;
 
@@ -84,6 +90,44 @@ uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
   return None;
 }
 
+/// The parameter that `Value` becomes on the edge, if it is passed there.
+static std::optional<VirtReg>
+getReceiver(const MachineFunction &MF, const MachineEdge &Edge, VirtReg Value) {
+  llvm::ArrayRef<VirtReg> Args = MF.args(Edge).take_front(MaxSearchedArgs);
+  const VirtReg *Found = llvm::find(Args, Value);
+  if (Found == Args.end())
+    return std::nullopt;
+  return MF.params(MF.Blocks[Edge.Target])[Found - Args.begin()];
+}
+
+/// In `j = i + 1; -> loop(j, i)`, where i is the first parameter, one copy made
+/// before the addition does the work of two on the edge.
+void Sinker::passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At) {
+  for (const MachineEdge &Edge : MF->edges(MF->Blocks[Block]).take_front(2)) {
+    std::optional<VirtReg> Old =
+        getReceiver(*MF, Edge, MF->operands(MI)[0].getVirtReg());
+    // The way back may lead through a shared latch.
+    if (const MachineBlock &Next = MF->Blocks[Edge.Target];
+        Old && Edge.Target > Block && Next.NumEdges == 1)
+      Old = getReceiver(*MF, MF->edges(Next).front(), *Old);
+    if (!Old || !getReceiver(*MF, Edge, *Old) ||
+        !llvm::is_contained(MF->operands(MI), MachineOperand::use(*Old)))
+      continue;
+    VirtReg Copy = MF->createVirtReg(MF->VirtRegClasses[index(*Old)]);
+    *std::find(MF->EdgeArgs.begin() + Edge.FirstArg, MF->EdgeArgs.end(), *Old) =
+        Copy;
+    return arrive(
+        MF->makeInstr(TargetOpcode::COPY,
+                      {MachineOperand::def(Copy), MachineOperand::use(*Old)}),
+        At);
+  }
+}
+
+void Sinker::arrive(MachineInstr MI, uint32_t At) {
+  Arrivals.push_back(
+      {MI, std::exchange(Points[At].FirstArrival, Arrivals.size())});
+}
+
 void Sinker::visitBlock(uint32_t Id) {
   const MachineBlock &Block = MF->Blocks[Id];
   llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(Block);
@@ -99,16 +143,20 @@ void Sinker::visitBlock(uint32_t Id) {
   for (const MachineInstr *MI = Instrs.end(); MI != Instrs.begin();) {
     const InstrDesc &Desc = MF->getDesc(*--MI);
     uint32_t Home = Id, To = --At;
+    const Uses *Result = Desc.NumDefs == 1 && MF->operands(*MI)[0].isVirtual()
+                             ? &Values[MF->operands(*MI)[0].Value]
+                             : nullptr;
     // Most results are for the next instruction.
-    if (Desc.NumDefs == 1 && !(Desc.ImplicitDefs & Live) &&
-        MF->operands(*MI)[0].isVirtual() &&
-        Values[MF->operands(*MI)[0].Value].First != At + 1 && isMovable(*MI))
+    if (Result && Result->First != At + 1 && !(Desc.ImplicitDefs & Live) &&
+        isMovable(*MI))
       if (uint32_t Found = findPoint(*MI, Home, At); Found != None) {
         To = Found;
         Points[At].HasLeft = true;
-        Arrivals.push_back(
-            {*MI, std::exchange(Points[To].FirstArrival, Arrivals.size())});
+        arrive(*MI, To);
       }
+
+    if (Result && Result->Last == BlockExit && Home == Id)
+      passCopy(*MI, Id, To);
 
     RegUnitMask Read = Desc.ImplicitUses;
     Live &= ~Desc.ImplicitDefs;

@@ -37,6 +37,8 @@ private:
   bool isMovable(const MachineInstr &MI) const;
   uint32_t findPoint(const MachineInstr &MI, uint32_t &Block,
                      uint32_t At) const;
+  void arrive(MachineInstr MI, uint32_t At);
+  void passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At);
   void visitBlock(uint32_t Id);
   void reorder();
 

@@ -83,6 +83,7 @@ private:
   bool updateInPlace(MachineInstr &Store, unsigned Bytes);
   void clearBeforeCompare(MachineInstr &MI);
   void improveZero(MachineInstr &MI);
+  void removeCopyBack(MachineInstr &MI);
   void improve(MachineInstr &MI);
   void stepOver(const MachineInstr &MI);
 
@@ -345,6 +346,16 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
   replace(Compare, XOR32rr, {To, Same, Same});
 }
 
+/// After `mov rbx, rdi`, a copy either way does nothing.
+void Peephole::removeCopyBack(MachineInstr &MI) {
+  RegUnitMask Both = getUnits(operand(MI, 0)) | getUnits(operand(MI, 1));
+  Access Between;
+  MachineInstr *Copy = findWriter(MI, Both, Between);
+  if (Copy && Copy->Opcode == MI.Opcode &&
+      (getUnits(operand(*Copy, 0)) | getUnits(operand(*Copy, 1))) == Both)
+    erase(MI);
+}
+
 /// XOR is the short way to make zero. If the flags are live, it can still go
 /// before the instruction that sets them.
 void Peephole::improveZero(MachineInstr &MI) {
@@ -391,6 +402,10 @@ void Peephole::improve(MachineInstr &MI) {
     return improveLEA(MI, MI.Opcode == LEA64r);
   case MOVZX32rr8:
     return clearBeforeCompare(MI);
+  case MOV32rr:
+  case MOV64rr:
+  case MOVAPSrr:
+    return removeCopyBack(MI);
   case MOV32mr:
   case MOV64mr:
     if (updateInPlace(MI, MI.Opcode == MOV64mr ? 8 : 4))

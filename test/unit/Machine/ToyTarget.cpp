@@ -98,7 +98,8 @@ Description::Description() {
   add("RETURN", 0, {}, {Return, Terminator, Barrier, Variadic});
   add("TAIL_CALL", 0, {in(Word)}, {Return, Terminator, Barrier, Variadic});
   add("BRANCH", 0, {Label, in(Low), Number}, {Branch, Terminator});
-  add("SWITCH", 0, {in(Word)}, {Branch, IndirectBranch, Terminator, Barrier});
+  add("SWITCH", 0, {in(Word)},
+      {Branch, IndirectBranch, Terminator, Barrier, NotDuplicable});
   add("JUMP", 0, {Label}, {Branch, Terminator, Barrier});
   add("IN_MEMORY", 0, {});
 
