@@ -75,7 +75,7 @@ int main() {
       appendInstr(MF, Text);
     MF.Blocks.emplace_back().NumInstrs = MF.Instrs.size();
     uint16_t Wide = MF.Instrs[0].Opcode;
-    narrowInstructions(MF, nullptr);
+    narrowInstructions(MF, FeatureAClass, nullptr);
 
     Taken.insert(MF.Instrs[0].Opcode);
     if (MF.Instrs[0].Opcode == Wide)
