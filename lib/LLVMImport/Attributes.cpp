@@ -75,6 +75,7 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
                          ? Attr.getKindAsString()
                          : Attribute::getNameFromAttrKind(Attr.getKindAsEnum());
     StringRef Value = IsString ? Attr.getValueAsString() : "";
+    bool IsOn = Value != "0" && Value != "false" && Value != "skip";
     if (Name == "target-cpu")
       Result.CPU = Value;
     else if (Name == "target-features")
@@ -91,14 +92,12 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
       Result.AsksForProtector = true;
     else if (Name == "probe-stack")
       Result.Info.ProbesStack = true;
-    else if (uint64_t Bytes = 0; Name == "stack-probe-size" &&
-                                 !Value.getAsInteger(0, Bytes) && Bytes < 4096)
-      Ignored.insert(Name);
-    else if (Value == "0" || Value == "false" || Value == "skip")
-      continue;
-    else if (llvm::is_contained(RefusedOnFunctions, Name))
+    else if (IsOn && llvm::is_contained(RefusedOnFunctions, Name))
       Result.Unsupported = Name;
-    else if (llvm::is_contained(IgnoredOnFunctions, Name))
+    else if (uint64_t Bytes = 0;
+             (IsOn && llvm::is_contained(IgnoredOnFunctions, Name)) ||
+             (Name == "stack-probe-size" && !Value.getAsInteger(0, Bytes) &&
+              Bytes < 4096))
       Ignored.insert(Name);
   }
   return Result;

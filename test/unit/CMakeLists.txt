@@ -17,7 +17,8 @@ function(dagsel_add_unit_tests NAME)
   target_compile_options(${NAME} PRIVATE -O0)
   target_include_directories(${NAME} PRIVATE
     ${PROJECT_SOURCE_DIR}/test/unit ${CMAKE_CURRENT_BINARY_DIR})
-  set_target_properties(${NAME} PROPERTIES
+  # Tests of different toy targets use the same names, so they stay apart.
+  set_target_properties(${NAME} PROPERTIES UNITY_BUILD OFF
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
   add_test(NAME ${NAME} COMMAND ${NAME})
   set_tests_properties(${NAME} PROPERTIES LABELS unit)
