@@ -33,6 +33,7 @@ public:
   // Thumb2Frame.cpp
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   uint64_t getMaxFrameSize() const override { return uint64_t{1} << 30; }
+  bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
