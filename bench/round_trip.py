@@ -31,7 +31,7 @@ class DotChecker:
         self.kinds: set[bytes] = set()
 
     def count_graphs(self, text: bytes) -> int:
-        nodes = []
+        nodes: list[bytes] = []
         for label in re.findall(rb"label=(<.*>)\]?;$", text, re.MULTILINE):
             kind = re.sub(rb"(?<![#0-9])[0-9]+", b"0", label)
             if kind not in self.kinds:

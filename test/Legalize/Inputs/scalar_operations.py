@@ -102,9 +102,9 @@ class Function:
         if self.rng.random() < 0.2:
             a, default = key, f"never{tag}"
         else:
-            step = self.resize(self.emit(f"srem i32 {noise}, 2"), 32, bits, "sext")
+            nudge = self.resize(self.emit(f"srem i32 {noise}, 2"), 32, bits, "sext")
             a = self.emit(f"select i1 {self.emit(f'icmp ult i{bits} {a}, {b}')}, i{bits} {a}, "
-                          f"i{bits} {self.emit(f'add i{bits} {key}, {step}')}")
+                          f"i{bits} {self.emit(f'add i{bits} {key}, {nudge}')}")
         weights = ", ".join(f"i32 {self.rng.choice([0, 1, 50, 1 << 31])}" for _ in range(len(keys) + 1))
         profile = self.rng.choice(["", f', !prof !{{!"branch_weights", {weights}}}'])
         self.lines += [f"  switch i{bits} {a}, label %{default} [{cases}]{profile}", f"never{tag}:", "  unreachable"]

@@ -157,7 +157,7 @@ class Function:
         rng = self.rng
         start, step, group = rng.randrange(2 * lanes), rng.choice([1, 1, 2, 3, 4, -1]), rng.choice([1, 1, 2, 4])
         picks = [rng.randrange(2 * lanes) for _ in range(count)]
-        shape = rng.choice([
+        shape: Callable[[int], int] = rng.choice([
             lambda i: picks[i],
             lambda i: picks[i] % lanes,
             lambda i: picks[i % group],
