@@ -1,5 +1,6 @@
 // The one place that knows which targets there are.
 
+#include "AArch64/AArch64Subtarget.h"
 #include "RISCV/RISCVSubtarget.h"
 #include "Thumb2/Thumb2Subtarget.h"
 #include "X86/X86Subtarget.h"
@@ -15,6 +16,10 @@ createSubtarget(const SubtargetOptions &Options) {
 #ifdef DAGSEL_HAS_X86
     if (Triple.getArch() == llvm::Triple::x86_64 && !Triple.isX32())
       return createX86Subtarget(Options);
+#endif
+#ifdef DAGSEL_HAS_AARCH64
+    if (Triple.getArch() == llvm::Triple::aarch64 && Triple.getEnvironment() != llvm::Triple::GNUILP32)
+      return createAArch64Subtarget(Options);
 #endif
 #ifdef DAGSEL_HAS_RISCV
     if (Triple.getArch() == llvm::Triple::riscv64)

@@ -188,6 +188,7 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
 
   Walk TheWalk(DAG, Target, Self->Order, MF, Self->Memory, Trace);
   TheWalk.run();
+  MF.Info.KeepFramePointer |= MF.HasCalls && MF.Info.KeepFramePointerUnlessLeaf;
   if (Trace)
     Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
   Self->Unmatched = TheWalk.Unmatched;

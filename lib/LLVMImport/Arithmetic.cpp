@@ -1,4 +1,5 @@
 #include "LLVMImport/Arithmetic.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/FloatingPointMode.h"
@@ -215,6 +216,9 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
   case Intrinsic::ucmp:
     return {buildThreeWayCompare(DAG, Id == Intrinsic::scmp, VT, Args)};
   case Intrinsic::fmuladd:
+    if (DAG.getTarget() &&
+        DAG.getTarget()->isOperationLegal(ISD::FMA, VT.getScalarType()))
+      return {DAG.getNode(ISD::FMA, VT, Args)};
     return {DAG.getNode(ISD::FADD, VT,
                         DAG.getNode(ISD::FMUL, VT, Args[0], Args[1]), Args[2])};
   case Intrinsic::canonicalize: {

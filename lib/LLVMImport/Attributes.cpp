@@ -80,6 +80,8 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
       Result.CPU = Value;
     else if (Name == "target-features")
       Result.Features = Value;
+    else if (Name == "frame-pointer" && Value.starts_with("non-leaf"))
+      Result.Info.KeepFramePointerUnlessLeaf = true;
     else if (Name == "frame-pointer")
       Result.Info.KeepFramePointer = Value != "none";
     else if (Name == "disable-tail-calls")

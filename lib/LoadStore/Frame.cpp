@@ -70,7 +70,7 @@ int64_t LoadStoreInstrInfo::forEachSave(
 void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
                                    FrameLayout &Frame) const {
   Shape Is = getShape(MF);
-  Frame.SavedUnits |= getReservedUnits(MF);
+  Frame.SavedUnits |= LoadStoreInstrInfo::getReservedUnits(MF);
   if (MF.HasCalls || Is.HasFramePointer)
     Frame.SavedUnits |= unitsOf(Convention.ReturnAddress);
   uint64_t StackAlign = Convention.StackAlignment;

@@ -6,16 +6,6 @@ defvar FloatVectors = [v4f32, v2f64];
 defvar Vectors = !listconcat(IntVectors, FloatVectors);
 def IntVector : TypeChoice<IntVectors>;
 
-/// A node that stands for an instruction, or for one of each lane type. Its own
-/// type says which. Its operands are just 128 bits, and may be of any vector
-/// type, so they need no bitcast. An immediate is the node's payload.
-class VectorNode<string name, int operands, list<SDNodeProperty> properties = []>
-    : TargetNode<name, SDTypeProfile<1, operands,
-                     !foreach(i, !range(!add(operands, 1)), SDTCisVec<i>)>, properties>;
-
-def allZeros : PatLeaf<(build_vector), [{ return isBuildVectorAllZeros(DAG, V); }]>;
-def allOnes  : PatLeaf<(build_vector), [{ return isBuildVectorAllOnes(DAG, V); }]>;
-
 // Without AVX, a 16-byte operand that is not aligned is a fault.
 def alignedLoad : PatFrag<(ops node:$p), (load node:$p),
                           [{ return N.getMemOperand().getAlign() >= 16; }]>;

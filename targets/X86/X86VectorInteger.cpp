@@ -4,11 +4,7 @@
 
 #include "dagsel/SelectionDAG/Analysis.h"
 
-#include <boost/container/static_vector.hpp>
-
 namespace dagsel::X86 {
-
-using Mask = boost::container::static_vector<int, 16>;
 
 static bool fitsUnsigned(const SelectionDAG &DAG, SDValue V, unsigned Bits) {
   return maskedValueIsZero(
@@ -227,7 +223,7 @@ SDValue VectorBuilder::lowerIntegers(const NodeDesc &Desc) const {
   case ISD::UMAX:
     return DAG.getNode(ISD::ADD, VT, Y, DAG.getNode(ISD::USUBSAT, VT, X, Y));
   case ISD::BSWAP: {
-    Mask Reversed;
+    LaneMask Reversed;
     for (int I = 0; I != 16; ++I)
       Reversed.push_back(I ^
                          static_cast<int>(VT.getScalarSizeInBits() / 8 - 1));

@@ -1,15 +1,11 @@
 // Moves scalars into and out of lanes.
 #include "X86VectorBuilder.h"
 
-#include <boost/container/static_vector.hpp>
-
 #include <algorithm>
 
 namespace dagsel::X86 {
 
 using llvm::ArrayRef;
-using Scalars = boost::container::static_vector<SDValue, 16>;
-using Mask = boost::container::static_vector<int, 16>;
 
 static SDValue intoFirstLane(SelectionDAG &DAG, MVT VT, SDValue Scalar) {
   return DAG.getNode(ISD::SCALAR_TO_VECTOR, VT, Scalar);
@@ -30,7 +26,7 @@ static SDValue insertLane(const VectorBuilder &B, SDValue V, SDValue Scalar,
     return DAG.getRawNode({ISD::INSERT_VECTOR_ELT, VT, Ops}).First;
   }
   int NumLanes = static_cast<int>(VT.getNumLanes());
-  Mask Lanes;
+  LaneMask Lanes;
   for (int I = 0; I != NumLanes; ++I)
     Lanes.push_back(I == Lane ? NumLanes : I);
   return B.shuffle(VT, V, intoFirstLane(DAG, VT, Scalar), Lanes);
@@ -39,7 +35,7 @@ static SDValue insertLane(const VectorBuilder &B, SDValue V, SDValue Scalar,
 /// SSE2 inserts no bytes, so they are paired up first.
 static SDValue buildFromWords(const VectorBuilder &B, ArrayRef<SDValue> Bytes) {
   SelectionDAG &DAG = B.DAG;
-  Scalars Words;
+  LaneValues Words;
   for (; !Bytes.empty(); Bytes = Bytes.drop_front(2)) {
     if (DAG.isUndef(Bytes[1])) {
       Words.push_back(DAG.getAnyExtOrTrunc(Bytes[0], MVT::i16));
@@ -59,7 +55,7 @@ static SDValue buildByHalves(const VectorBuilder &B, MVT VT,
   SelectionDAG &DAG = B.DAG;
   if (std::ranges::all_of(Lanes,
                           [&](SDValue V) { return DAG[V].isLiteral(); })) {
-    Scalars Padded(Lanes.begin(), Lanes.end());
+    LaneValues Padded(Lanes.begin(), Lanes.end());
     Padded.resize(VT.getNumLanes(), DAG.getUNDEF(VT.getScalarType()));
     return DAG.getBuildVector(VT, Padded);
   }
@@ -68,7 +64,7 @@ static SDValue buildByHalves(const VectorBuilder &B, MVT VT,
   int Half = static_cast<int>(Lanes.size() / 2);
   SDValue Low = buildByHalves(B, VT, Lanes.take_front(Half));
   SDValue High = buildByHalves(B, VT, Lanes.drop_front(Half));
-  Mask Joined(VT.getNumLanes(), AnyLane);
+  LaneMask Joined(VT.getNumLanes(), AnyLane);
   for (int I = 0; I != Half; ++I) {
     Joined[I] = I;
     Joined[Half + I] = static_cast<int>(Joined.size()) + I;
@@ -79,8 +75,8 @@ static SDValue buildByHalves(const VectorBuilder &B, MVT VT,
 static SDValue buildVector(const VectorBuilder &B, MVT VT,
                            ArrayRef<SDValue> Lanes) {
   SelectionDAG &DAG = B.DAG;
-  Scalars Constants, Distinct;
-  Mask Picks;
+  LaneValues Constants, Distinct;
+  LaneMask Picks;
   int NumComputed = 0;
   for (SDValue Lane : Lanes) {
     bool IsLiteral = DAG[Lane].isLiteral();

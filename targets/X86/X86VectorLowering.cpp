@@ -82,16 +82,14 @@ SDValue combineX86VectorNode(const TargetLowering &, SelectionDAG &,
 
 static llvm::KnownBits getKnownBits(const SelectionDAG &DAG, SDValue V,
                                     unsigned Bits, unsigned Depth) {
-  return DAG.getType(V) == X86::lanesOf(Bits)
-             ? computeKnownBits(DAG, V, Depth + 1)
-             : llvm::KnownBits(Bits);
+  return DAG.getType(V) == lanesOf(Bits) ? computeKnownBits(DAG, V, Depth + 1)
+                                         : llvm::KnownBits(Bits);
 }
 
 static unsigned getNumSignBits(const SelectionDAG &DAG, SDValue V,
                                unsigned Bits, unsigned Depth) {
-  return DAG.getType(V) == X86::lanesOf(Bits)
-             ? computeNumSignBits(DAG, V, Depth + 1)
-             : 1;
+  return DAG.getType(V) == lanesOf(Bits) ? computeNumSignBits(DAG, V, Depth + 1)
+                                         : 1;
 }
 
 void computeKnownBitsForX86VectorNode(const SelectionDAG &DAG, SDValue V,

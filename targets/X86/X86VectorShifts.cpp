@@ -4,11 +4,7 @@
 
 #include "dagsel/SelectionDAG/Analysis.h"
 
-#include <boost/container/static_vector.hpp>
-
 namespace dagsel::X86 {
-
-using Mask = boost::container::static_vector<int, 16>;
 
 /// Whether all lanes of `Bytes` bytes are equal, in a vector that the shuffle
 /// lowering made.
@@ -100,7 +96,7 @@ static SDValue shiftByCount(const VectorBuilder &B, ISD::NodeType Opc, MVT VT,
   // One byte of a shifted word of ones has the bits that stay in their lane.
   SDValue Ones = shiftByCount(B, Opc, MVT::v8i16,
                               DAG.getAllOnesConstant(MVT::v8i16), Count);
-  SDValue Kept = B.shuffle(VT, Ones, {}, Mask(16, Opc == ISD::SRL));
+  SDValue Kept = B.shuffle(VT, Ones, {}, LaneMask(16, Opc == ISD::SRL));
   return B.apply(ISD::AND, VT, shiftByCount(B, Opc, MVT::v8i16, V, Count),
                  Kept);
 }
@@ -113,7 +109,7 @@ static SDValue shiftByLane(const VectorBuilder &B, const NodeDesc &Desc,
     return shiftByConstant(B, Desc.Opc, Desc.VT, Desc.Ops[0],
                            B.DAG[B.DAG.getOperand(Amounts, Lane)].Payload %
                                Desc.VT.getScalarSizeInBits());
-  Mask Count(Desc.VT.getNumLanes() / 2, ZeroLane);
+  LaneMask Count(Desc.VT.getNumLanes() / 2, ZeroLane);
   Count.resize(Desc.VT.getNumLanes(), AnyLane);
   Count[0] = Lane;
   return shiftByCount(B, Desc.Opc, Desc.VT, Desc.Ops[0],
@@ -152,8 +148,8 @@ static SDValue shiftByMultiplying(SelectionDAG &DAG, const NodeDesc &Desc) {
   SDValue V = Desc.Ops[0], Amounts = Desc.Ops[1];
   unsigned Bits = VT.getScalarSizeInBits();
   bool IsLeft = Desc.Opc == ISD::SHL;
-  boost::container::static_vector<SDValue, 16> Factors;
-  Mask Chosen;
+  LaneValues Factors;
+  LaneMask Chosen;
   for (SDValue Lane : DAG.operands(Amounts)) {
     unsigned Amount = DAG[Lane].Payload % Bits;
     Factors.push_back(DAG.getConstant(

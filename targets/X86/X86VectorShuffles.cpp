@@ -1,14 +1,11 @@
 // Turns a shuffle into SSE instructions.
 //
-// A shuffle is kept as the source of each of its 16 bytes, so the type that it
-// was asked at does not matter. The forms are tried cheapest first. A form that
+// The forms are tried cheapest first. A form that
 // takes several instructions asks for simpler shuffles: of wider lanes, without
 // zeros, or with fewer inputs, which is why the recursion ends.
 #include "X86VectorBuilder.h"
 
 #include "dagsel/SelectionDAG/Analysis.h"
-
-#include <boost/container/static_vector.hpp>
 
 #include <algorithm>
 
@@ -17,116 +14,36 @@ namespace {
 
 using llvm::ArrayRef;
 
-constexpr int NumBytes = 16;
-using Mask = boost::container::static_vector<int, NumBytes>;
-
-Mask toBytes(ArrayRef<int> Lanes) {
-  int Width = NumBytes / static_cast<int>(Lanes.size());
-  Mask Bytes;
-  for (int Lane : Lanes)
-    for (int Byte = 0; Byte != Width; ++Byte)
-      Bytes.push_back(Lane < 0 ? Lane : Lane * Width + Byte);
-  return Bytes;
-}
-
-/// Gives a value to what had none yet. Returns whether it now has this one.
-bool agree(int &Known, int Value) {
-  if (Known == AnyLane)
-    Known = Value;
-  return Known == Value;
-}
-
-/// The same shuffle in lanes of `Width` bytes, or an empty mask.
-Mask toLanes(const Mask &Bytes, int Width) {
-  Mask Lanes(NumBytes / Width, AnyLane);
-  for (int I = 0; I != NumBytes; ++I) {
-    int M = Bytes[I];
-    if (M != AnyLane && ((M >= 0 && M % Width != I % Width) ||
-                         !agree(Lanes[I / Width], M < 0 ? M : M / Width)))
-      return {};
-  }
-  return Lanes;
-}
-
-bool isIdentity(ArrayRef<int> Lanes) {
-  for (int I = 0; I != std::ssize(Lanes); ++I)
-    if (Lanes[I] != AnyLane && Lanes[I] != I)
-      return false;
-  return true;
-}
-
-/// The distinct lanes that a mask reads, in order of appearance.
-Mask getLanesRead(ArrayRef<int> Lanes) {
-  Mask Read;
-  for (int M : Lanes)
-    if (M >= 0 && std::ranges::count(Read, M) == 0)
-      Read.push_back(M);
-  return Read;
-}
-
 int positionOf(ArrayRef<int> Lanes, int Lane) {
   return static_cast<int>(std::ranges::find(Lanes, Lane) - Lanes.begin());
 }
 
-/// The immediate of PSHUFD and its kin. A splat stays one.
-unsigned encodeFourLanes(ArrayRef<int> Lanes) {
-  Mask Read = getLanesRead(Lanes);
-  unsigned Imm = 0;
-  for (int I = 0; I != 4; ++I)
-    Imm |= (Read.size() == 1 ? Read[0]
-            : Lanes[I] < 0   ? I
-                             : Lanes[I]) %
-               4
-           << 2 * I;
-  return Imm;
-}
-
-class Shuffle : VectorBuilder {
+class Shuffle : VectorBuilder, ByteShuffle {
 public:
   Shuffle(const VectorBuilder &Builder, bool IsFloat, SDValue A, SDValue B,
-          ArrayRef<int> Lanes);
+          ArrayRef<int> Given)
+      : VectorBuilder(Builder), ByteShuffle(Builder, A, B, Given),
+        IsFloat(IsFloat) {}
   /// The result may have any vector type.
   SDValue lower() const;
 
 private:
-  /// Where an operand of an instruction comes from: 0, 1, ZeroLane or AnyLane.
-  using Source = int;
-
-  /// An unpack of the low or high halves, and a shuffle of its pairs of lanes.
-  struct Unpack {
-    std::array<Source, 2> Operands{AnyLane, AnyLane};
-    int Half = AnyLane;
-    Mask Pairs;
-  };
-
-  SDValue get(SDValue A, SDValue B, ArrayRef<int> Lanes) const {
-    return Shuffle(*this, IsFloat, A, B, Lanes).lower();
+  static unsigned encodeFourLanes(ArrayRef<int> Four);
+  SDValue get(SDValue A, SDValue B, ArrayRef<int> Mask) const {
+    return Shuffle(*this, IsFloat, A, B, Mask).lower();
   }
-  SDValue permute(SDValue V, ArrayRef<int> Lanes) const {
-    return get(V, {}, Lanes);
+  SDValue permute(SDValue V, ArrayRef<int> Mask) const {
+    return get(V, {}, Mask);
   }
-  SDValue getSource(Source S) const {
-    return S < 0 ? DAG.getConstant(0, MVT::v4i32) : Inputs[S];
-  }
-  /// Whether an operand can give `Byte` as what the mask calls `M`.
-  static bool supply(Source &Operand, int Byte, int M) {
-    if (M < 0)
-      return M == AnyLane || agree(Operand, ZeroLane);
-    return M % NumBytes == Byte && agree(Operand, M / NumBytes);
-  }
-  template <typename ByteFn> SDValue getByteConstant(ByteFn ValueAt) const;
   /// The mask, with `Other` in place of each byte that `Keeps` rejects.
-  template <typename Filter> Mask select(int Other, Filter Keeps) const;
+  template <typename Filter> LaneMask select(int Other, Filter Keeps) const;
   /// Shuffles the bytes of each key apart, and joins the results by OR. Gives
   /// no value if there are more than `MaxKeys`.
   template <typename KeyFn> SDValue splitBy(size_t MaxKeys, KeyFn KeyOf) const;
-  bool isInPlace() const;
 
-  SDValue asConstant() const;
   SDValue asFourLanes() const;
   SDValue asLowLane() const;
-  std::optional<Unpack> matchUnpack(int LaneWidth) const;
-  SDValue emitUnpack(const Unpack &Form, int LaneWidth) const;
+  SDValue emitUnpack(const Interleaving &Form, int LaneWidth) const;
   SDValue asUnpack() const;
   SDValue asUnpackAndShuffle() const;
   SDValue asShift() const;
@@ -145,49 +62,26 @@ private:
   SDValue permuteBytes() const;
   SDValue mergeNarrowLanes() const;
 
-  std::array<SDValue, 2> Inputs{};
-  Mask Bytes;
-  /// The same in the widest lanes that will do, and their width in bytes.
-  Mask Lanes;
-  int Width = 8;
-  bool IsFloat, HasZeros = false;
+  bool IsFloat;
 };
 
 } // namespace
 
-Shuffle::Shuffle(const VectorBuilder &Builder, bool IsFloat, SDValue A,
-                 SDValue B, ArrayRef<int> Given)
-    : VectorBuilder(Builder), Bytes(toBytes(Given)), IsFloat(IsFloat) {
-  std::array<SDValue, 2> From{peek(A), B ? peek(B) : SDValue()};
-  std::array<bool, 2> IsZero{isBuildVectorAllZeros(DAG, A),
-                             B && isBuildVectorAllZeros(DAG, B)};
-  for (int &M : Bytes) {
-    if (M >= 0 && IsZero[M / NumBytes])
-      M = ZeroLane;
-    else if (M >= 0 && DAG.isUndef(From[M / NumBytes]))
-      M = AnyLane;
-    HasZeros |= M == ZeroLane;
-    if (M < 0)
-      continue;
-    int Input = Inputs[0] && Inputs[0] != From[M / NumBytes];
-    Inputs[Input] = From[M / NumBytes];
-    M = Input * NumBytes + M % NumBytes;
+/// The immediate of PSHUFD and its kin. A splat stays one.
+unsigned Shuffle::encodeFourLanes(ArrayRef<int> Four) {
+  LaneMask Read = getLanesRead(Four);
+  unsigned Imm = 0;
+  for (int I = 0; I != 4; ++I) {
+    int Lane = Four[I] < 0 ? I : Four[I];
+    Imm |= (Read.size() == 1 ? Read[0] : Lane) % 4 << 2 * I;
   }
-  while ((Lanes = toLanes(Bytes, Width)).empty())
-    Width /= 2;
+  return Imm;
 }
 
-template <typename ByteFn>
-SDValue Shuffle::getByteConstant(ByteFn ValueAt) const {
-  std::array<SDValue, NumBytes> Values;
-  for (int I = 0; I != NumBytes; ++I)
-    Values[I] = DAG.getConstant(ValueAt(Bytes[I]), MVT::i8);
-  return DAG.getBuildVector(MVT::v16i8, Values);
-}
-
-template <typename Filter> Mask Shuffle::select(int Other, Filter Keeps) const {
-  Mask Kept = Bytes;
-  for (int I = 0; I != NumBytes; ++I)
+template <typename Filter>
+LaneMask Shuffle::select(int Other, Filter Keeps) const {
+  LaneMask Kept = Bytes;
+  for (int I = 0; I != RegisterBytes; ++I)
     if (Bytes[I] != AnyLane && !Keeps(I))
       Kept[I] = Other;
   return Kept;
@@ -195,10 +89,10 @@ template <typename Filter> Mask Shuffle::select(int Other, Filter Keeps) const {
 
 template <typename KeyFn>
 SDValue Shuffle::splitBy(size_t MaxKeys, KeyFn KeyOf) const {
-  Mask Keys;
-  for (int I = 0; I != NumBytes; ++I)
+  LaneMask Keys;
+  for (int I = 0; I != RegisterBytes; ++I)
     Keys.push_back(Bytes[I] < 0 ? AnyLane : KeyOf(I));
-  Mask Distinct = getLanesRead(Keys);
+  LaneMask Distinct = getLanesRead(Keys);
   if (Distinct.size() > MaxKeys)
     return {};
   SDValue Result;
@@ -210,30 +104,13 @@ SDValue Shuffle::splitBy(size_t MaxKeys, KeyFn KeyOf) const {
   return Result;
 }
 
-bool Shuffle::isInPlace() const {
-  for (int I = 0; I != NumBytes; ++I)
-    if (Bytes[I] >= 0 && Bytes[I] % NumBytes != I)
-      return false;
-  return true;
-}
-
-SDValue Shuffle::asConstant() const {
-  if (!Inputs[0])
-    return HasZeros ? getSource(ZeroLane) : DAG.getUNDEF(MVT::v4i32);
-  if (Inputs[1] || !DAG[Inputs[0]].isLiteralOrVector())
-    return {};
-  llvm::APInt Bits = getBitsOfConstant(DAG, Inputs[0])->Value;
-  return getByteConstant(
-      [&](int M) { return M < 0 ? 0 : Bits.extractBitsAsZExtValue(8, 8 * M); });
-}
-
 /// PSHUFD serves floats too: it saves the copy that SHUFPS would need.
 SDValue Shuffle::asFourLanes() const {
   if (Inputs[1] || HasZeros || Width < 2)
     return {};
   if (Width >= 4)
     return unary(X86ISD::PSHUFD, MVT::v4i32, Inputs[0],
-                 encodeFourLanes(toLanes(Bytes, 4)));
+                 encodeFourLanes(inLanesOf(4)));
   std::array<bool, 2> Changes{};
   for (int I = 0; I != 8; ++I) {
     if (Lanes[I] >= 0 && Lanes[I] / 4 != I / 4)
@@ -258,26 +135,7 @@ SDValue Shuffle::asLowLane() const {
   return {};
 }
 
-std::optional<Shuffle::Unpack> Shuffle::matchUnpack(int LaneWidth) const {
-  Mask Narrow = toLanes(Bytes, LaneWidth);
-  int Count = NumBytes / LaneWidth;
-  Unpack Form;
-  Form.Pairs.assign(Count / 2, AnyLane);
-  for (int I = 0; I != Count; ++I) {
-    int M = Narrow[I];
-    if (M >= 0 && (!agree(Form.Operands[I % 2], M / Count) ||
-                   !agree(Form.Half, M % Count / (Count / 2)) ||
-                   !agree(Form.Pairs[I / 2], M % (Count / 2))))
-      return std::nullopt;
-  }
-  for (int I = 0; I != Count; ++I)
-    if (Narrow[I] == ZeroLane && !agree(Form.Pairs[I / 2], ZeroLane) &&
-        !agree(Form.Operands[I % 2], ZeroLane))
-      return std::nullopt;
-  return Form;
-}
-
-SDValue Shuffle::emitUnpack(const Unpack &Form, int LaneWidth) const {
+SDValue Shuffle::emitUnpack(const Interleaving &Form, int LaneWidth) const {
   auto [First, Second] = Form.Operands;
   if (Second == ZeroLane && LaneWidth != 8)
     return unary(Form.Half ? X86ISD::ZEXTH : X86ISD::ZEXTL,
@@ -285,21 +143,23 @@ SDValue Shuffle::emitUnpack(const Unpack &Form, int LaneWidth) const {
   MVT VT = lanesOf(8 * LaneWidth);
   if (IsFloat && LaneWidth >= 4)
     VT = LaneWidth == 4 ? MVT::v4f32 : MVT::v2f64;
-  SDValue A = getSource(First == AnyLane ? Second : First);
-  SDValue B = getSource(Second == AnyLane ? First : Second);
+  SDValue A = getSource(DAG, First);
+  SDValue B = getSource(DAG, Second);
   return binary(Form.Half ? X86ISD::UNPCKH : X86ISD::UNPCKL, VT, A, B);
 }
 
 SDValue Shuffle::asUnpack() const {
   for (int LaneWidth = Width; LaneWidth != 0; LaneWidth /= 2)
-    if (auto Form = matchUnpack(LaneWidth); Form && isIdentity(Form->Pairs))
+    if (auto Form = matchInterleaving(LaneWidth);
+        Form && isIdentity(Form->Pairs))
       return emitUnpack(*Form, LaneWidth);
   return {};
 }
 
 /// Splats of narrow lanes, and extensions by more than one step.
 SDValue Shuffle::asUnpackAndShuffle() const {
-  std::optional<Unpack> Form = Width == 8 ? std::nullopt : matchUnpack(Width);
+  std::optional<Interleaving> Form =
+      Width == 8 ? std::nullopt : matchInterleaving(Width);
   if (!Form)
     return {};
   SDValue Unpacked = emitUnpack(*Form, Width);
@@ -311,14 +171,14 @@ SDValue Shuffle::asShift() const {
     return {};
   int First = positionOf(Bytes, getLanesRead(Bytes)[0]);
   int Distance = First - Bytes[First];
-  for (int Size = 2; Size <= NumBytes && Distance != 0; Size *= 2) {
+  for (int Size = 2; Size <= RegisterBytes && Distance != 0; Size *= 2) {
     bool Fits = true;
-    for (int I = 0; I != NumBytes; ++I) {
+    for (int I = 0; I != RegisterBytes; ++I) {
       int From = I % Size - Distance;
       Fits &= Bytes[I] == AnyLane ||
               Bytes[I] == (From < 0 || From >= Size ? ZeroLane : I - Distance);
     }
-    bool IsWhole = Size == NumBytes;
+    bool IsWhole = Size == RegisterBytes;
     if (Fits)
       return unary(Distance > 0 ? X86ISD::VSHLI : X86ISD::VSRLI,
                    lanesOf(IsWhole ? 8 : 8 * Size), Inputs[0],
@@ -331,7 +191,7 @@ SDValue Shuffle::asBlend() const {
   if (!Inputs[1] || HasZeros || Width < 2 || !isInPlace())
     return {};
   bool InWords = Width == 2 || (has(FeatureSSE41) && !IsFloat);
-  Mask Chosen = toLanes(Bytes, InWords ? 2 : 4);
+  LaneMask Chosen = inLanesOf(InWords ? 2 : 4);
   unsigned FromSecond = 0, FromFirst = 0;
   for (int I = 0; I != std::ssize(Chosen); ++I)
     if (Chosen[I] >= 0)
@@ -349,30 +209,26 @@ SDValue Shuffle::asBlend() const {
 SDValue Shuffle::asShufps() const {
   if (Width < 4)
     return {};
-  Mask Dwords = toLanes(Bytes, 4);
-  std::array<Source, 2> Operands{AnyLane, AnyLane};
+  LaneMask Dwords = inLanesOf(4);
+  Sources Operands{AnyLane, AnyLane};
   for (int I = 0; I != 4; ++I)
     if (int M = Dwords[I];
         M != AnyLane && !agree(Operands[I / 2], M < 0 ? M : M / 4))
       return {};
-  SDValue Low = getSource(Operands[0]);
-  return binary(X86ISD::SHUFPS, MVT::v4f32, Low, getSource(Operands[1]),
+  SDValue Low = getSource(DAG, Operands[0]);
+  return binary(X86ISD::SHUFPS, MVT::v4f32, Low, getSource(DAG, Operands[1]),
                 encodeFourLanes(Dwords));
 }
 
 SDValue Shuffle::asRotate() const {
   if (!has(FeatureSSSE3) || HasZeros)
     return {};
-  int First = positionOf(Bytes, getLanesRead(Bytes)[0]);
-  int Amount = (Bytes[First] - First + NumBytes) % NumBytes;
-  std::array<Source, 2> Operands{AnyLane, AnyLane};
-  for (int I = 0; I != NumBytes; ++I)
-    if (!supply(Operands[(I + Amount) / NumBytes], (I + Amount) % NumBytes,
-                Bytes[I]))
-      return {};
-  SDValue High = getSource(Operands[1]);
-  return binary(X86ISD::PALIGNR, MVT::v16i8, High, getSource(Operands[0]),
-                Amount);
+  int Amount = getRotation();
+  std::optional<Sources> Operands = match([&](int I) { return I + Amount; });
+  if (!Operands)
+    return {};
+  return binary(X86ISD::PALIGNR, MVT::v16i8, Inputs[(*Operands)[1]],
+                Inputs[(*Operands)[0]], Amount);
 }
 
 /// Brings the `Size` bytes at `Offset` in each lane of `Stride` bytes into a
@@ -404,17 +260,14 @@ SDValue Shuffle::asPack() const {
     return {};
   for (int Stride = 2 * Width; Stride <= 4; Stride *= 2) {
     int Offset = getLanesRead(Bytes)[0] % Stride / Width * Width;
-    std::array<Source, 2> Operands{AnyLane, AnyLane};
-    bool Fits = true;
-    for (int I = 0; I != NumBytes && Fits; ++I) {
-      int From = I / Width * Stride + Offset + I % Width;
-      Fits = supply(Operands[From / NumBytes % 2], From % NumBytes, Bytes[I]);
-    }
-    if (!Fits)
+    std::optional<Sources> Operands = match([&](int I) {
+      return (I / Width * Stride + Offset + I % Width) % (2 * RegisterBytes);
+    });
+    if (!Operands)
       continue;
     MVT VT = lanesOf(8 * Stride), Packed = lanesOf(8 * Width);
-    SDValue A = as(VT, Inputs[std::max(Operands[0], 0)]);
-    SDValue B = as(VT, Inputs[std::max(Operands[1], 0)]);
+    SDValue A = as(VT, Inputs[(*Operands)[0]]);
+    SDValue B = as(VT, Inputs[(*Operands)[1]]);
     if (Offset == 0 && Stride == 2 * Width) {
       unsigned Bits = 8 * Width;
       if (std::min(computeNumSignBits(DAG, A), computeNumSignBits(DAG, B)) >
@@ -437,11 +290,11 @@ SDValue Shuffle::clearZeros() const {
   SDValue V = peek(get(Inputs[0], Inputs[1],
                        select(AnyLane, [&](int I) { return Bytes[I] >= 0; })));
   return apply(ISD::AND, DAG.getType(V).changeTypeToInteger(), V,
-               getByteConstant([](int M) { return M < 0 ? 0 : 0xff; }));
+               getByteConstant(DAG, [](int M) { return M < 0 ? 0 : 0xff; }));
 }
 
 SDValue Shuffle::asTwoShufps() const {
-  Mask Dwords = toLanes(Bytes, 4), Gathered(4, AnyLane);
+  LaneMask Dwords = inLanesOf(4), Gathered(4, AnyLane);
   std::array<int, 2> Counts{};
   for (int M : getLanesRead(Dwords))
     if (int Slot = Counts[M / 4]++; Slot < 2)
@@ -469,12 +322,12 @@ SDValue Shuffle::asByteLookup() const {
   if (Inputs[1] || !has(FeatureSSSE3))
     return {};
   return binary(X86ISD::PSHUFB, MVT::v16i8, Inputs[0],
-                getByteConstant([](int M) { return M < 0 ? 0x80 : M; }));
+                getByteConstant(DAG, [](int M) { return M < 0 ? 0x80 : M; }));
 }
 
 SDValue Shuffle::permuteWithinHalves(SDValue V, ArrayRef<int> Words) const {
   for (int Half = 0; Half != 2; ++Half) {
-    Mask Own;
+    LaneMask Own;
     for (int M : Words.slice(4 * Half, 4))
       Own.push_back(M < 0 ? M : M % 4);
     if (!isIdentity(Own))
@@ -486,7 +339,7 @@ SDValue Shuffle::permuteWithinHalves(SDValue V, ArrayRef<int> Words) const {
 
 /// Works if each half of the result reads at most two dwords.
 SDValue Shuffle::permuteDwordsThenWords(SDValue V, ArrayRef<int> Words) const {
-  Mask Dwords(4, AnyLane), Within(8, AnyLane);
+  LaneMask Dwords(4, AnyLane), Within(8, AnyLane);
   for (int I = 0; I != 8; ++I) {
     if (Words[I] < 0)
       continue;
@@ -504,9 +357,9 @@ SDValue Shuffle::permuteWords() const {
   if (SDValue Direct = permuteDwordsThenWords(Inputs[0], Lanes))
     return Direct;
   // In each half of the input, pair up the words that go to the same half.
-  Mask Paired(8, AnyLane), Rest = Lanes;
+  LaneMask Paired(8, AnyLane), Rest = Lanes;
   for (int Half = 0; Half != 2; ++Half) {
-    std::array<Mask, 2> Wanted;
+    std::array<LaneMask, 2> Wanted;
     for (int To = 0; To != 2; ++To)
       for (int M : getLanesRead(ArrayRef<int>(Lanes).slice(4 * To, 4)))
         if (M / 4 == Half)
@@ -540,14 +393,14 @@ SDValue Shuffle::permuteBytes() const {
 SDValue Shuffle::mergeNarrowLanes() const {
   // Lanes that alternate between the inputs are first gathered in each.
   for (int Size = 8; Size >= Width; Size /= 2) {
-    std::array<Source, 2> Operands{AnyLane, AnyLane};
-    std::array<Mask, 2> Gathered{Mask(NumBytes, AnyLane),
-                                 Mask(NumBytes, AnyLane)};
+    Sources Operands{AnyLane, AnyLane};
+    std::array<LaneMask, 2> Gathered{LaneMask(RegisterBytes, AnyLane),
+                                     LaneMask(RegisterBytes, AnyLane)};
     bool Fits = true;
-    for (int I = 0; I != NumBytes; ++I) {
+    for (int I = 0; I != RegisterBytes; ++I) {
       if (Bytes[I] < 0)
         continue;
-      Fits &= agree(Operands[I / Size % 2], Bytes[I] / NumBytes);
+      Fits &= agree(Operands[I / Size % 2], Bytes[I] / RegisterBytes);
       Gathered[I / Size % 2][I / Size / 2 * Size + I % Size] = Bytes[I];
     }
     if (!Fits)
@@ -558,25 +411,24 @@ SDValue Shuffle::mergeNarrowLanes() const {
   }
 
   // Without PSHUFB, one permutation and a blend beat two permutations.
-  Mask Blend(NumBytes, AnyLane), Permutation = Bytes;
+  LaneMask Blend(RegisterBytes, AnyLane), Permutation = Bytes;
   bool CanBlend = !has(FeatureSSSE3) && !isInPlace();
   for (int &M : Permutation)
     if (M >= 0) {
-      CanBlend &= agree(Blend[M % NumBytes], M);
-      M %= NumBytes;
+      CanBlend &= agree(Blend[M % RegisterBytes], M);
+      M %= RegisterBytes;
     }
   if (CanBlend)
     return permute(get(Inputs[0], Inputs[1], Blend), Permutation);
-  return splitBy(2, [&](int I) { return Bytes[I] / NumBytes; });
+  return splitBy(2, [&](int I) { return Bytes[I] / RegisterBytes; });
 }
 
 SDValue Shuffle::lower() const {
-  if (Inputs[0] && isIdentity(Lanes))
-    return Inputs[0];
-  for (auto Form :
-       {&Shuffle::asConstant, &Shuffle::asFourLanes, &Shuffle::asLowLane,
-        &Shuffle::asUnpack, &Shuffle::asShift, &Shuffle::asBlend,
-        &Shuffle::asShufps, &Shuffle::asRotate, &Shuffle::asPack})
+  if (SDValue Result = getTrivialResult(DAG))
+    return Result;
+  for (auto Form : {&Shuffle::asFourLanes, &Shuffle::asLowLane,
+                    &Shuffle::asUnpack, &Shuffle::asShift, &Shuffle::asBlend,
+                    &Shuffle::asShufps, &Shuffle::asRotate, &Shuffle::asPack})
     if (SDValue Result = (this->*Form)())
       return Result;
   if (HasZeros && isInPlace())
@@ -601,8 +453,9 @@ SDValue Shuffle::lower() const {
                                : Inputs[1] ? 2
                                            : 0,
                                [&](int I) {
-                                 return Bytes[I] / NumBytes * NumBytes +
-                                        Bytes[I] + NumBytes - I;
+                                 return Bytes[I] / RegisterBytes *
+                                            RegisterBytes +
+                                        Bytes[I] + RegisterBytes - I;
                                }))
     return Result;
   if (Inputs[1])

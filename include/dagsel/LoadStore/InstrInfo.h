@@ -68,6 +68,9 @@ protected:
   static MachineOperand def(PhysReg Reg) {
     return MachineOperand::physical(Reg, /*IsDef=*/true);
   }
+  RegUnitMask unitsOf(PhysReg Reg) const {
+    return Tables.Machine->Registers[Reg].Units;
+  }
 
   /// Appends the instructions that one marked isPseudo stands for.
   virtual void expandPseudo(MachineFunction &MF, MachineInstr MI) const;
@@ -78,8 +81,8 @@ protected:
   virtual void emitAlignDown(MachineFunction &MF, PhysReg Reg,
                              uint64_t Align) const;
   /// Emits whatever makes `Address` one that `Opcode` can hold, and returns it.
-  StackAddress bringInReach(MachineFunction &MF, uint16_t Opcode,
-                            StackAddress Address) const;
+  virtual StackAddress bringInReach(MachineFunction &MF, uint16_t Opcode,
+                                    StackAddress Address) const;
 
   const LoadStoreTables &Tables;
   const CallingConvention &Convention;
@@ -88,9 +91,6 @@ protected:
 private:
   struct Shape;
   Shape getShape(const MachineFunction &MF) const;
-  RegUnitMask unitsOf(PhysReg Reg) const {
-    return Tables.Machine->Registers[Reg].Units;
-  }
   int64_t getOutgoingSize(const MachineFunction &MF) const;
   /// Visits each saved register with its distance below the incoming arguments,
   /// and returns the aligned size of all.

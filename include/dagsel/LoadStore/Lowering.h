@@ -38,6 +38,8 @@ public:
 protected:
   /// The cheapest model that is right for the variable.
   TLSModel getTLSModel(const SelectionDAG &DAG, SymbolId Variable) const;
+  SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
+                             uint64_t Size) const;
 
   const CallingConvention &Convention;
   const MVT WordVT;
@@ -49,8 +51,6 @@ private:
                    ArgumentUsage &Used) const;
   SDValue loadWord(SelectionDAG &DAG, SDValue Address) const;
   void storeWord(SelectionDAG &DAG, SDValue V, SDValue Address) const;
-  SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
-                             uint64_t Size) const;
   SDValue getFrameRecord(SelectionDAG &DAG, uint64_t Depth) const;
   SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
 };

@@ -14,6 +14,8 @@ struct FunctionInfo {
   SymbolId Symbol = SymbolId::None;
   bool OptimizeForSize = false;
   bool KeepFramePointer = false;
+  /// The same, but only if it turns out to make calls.
+  bool KeepFramePointerUnlessLeaf = false;
   bool NoRedZone = false;
   /// It calls setjmp or the like, so no two values may share a stack slot.
   bool CallsReturnsTwice = false;

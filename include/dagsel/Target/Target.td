@@ -262,6 +262,18 @@ def jumptable;
 /// (splatInPool N): 16 bytes of the constant pool that hold the 64-bit N twice.
 def splatInPool;
 
+// Vectors. A matcher that uses the two leaves includes VectorQueries.h.
+
+/// A node that stands for an instruction, or for one of each lane type. Its own
+/// type says which. Its operands are just 128 bits, and may be of any vector
+/// type, so they need no bitcast. An immediate is the node's payload.
+class VectorNode<string name, int operands, list<SDNodeProperty> properties = []>
+    : TargetNode<name, SDTypeProfile<1, operands,
+                     !foreach(i, !range(!add(operands, 1)), SDTCisVec<i>)>, properties>;
+
+def allZeros : PatLeaf<(build_vector), [{ return isBuildVectorAllZeros(DAG, V); }]>;
+def allOnes  : PatLeaf<(build_vector), [{ return isBuildVectorAllOnes(DAG, V); }]>;
+
 // What every target selects in the same way.
 def : Pattern<(br), []>;
 def : Pattern<(unreachable), []>;

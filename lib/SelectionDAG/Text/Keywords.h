@@ -45,6 +45,7 @@ struct FunctionFlag {
 inline constexpr FunctionFlag FunctionFlags[] = {
     {"optsize", &FunctionInfo::OptimizeForSize},
     {"frame_pointer", &FunctionInfo::KeepFramePointer},
+    {"frame_pointer_unless_leaf", &FunctionInfo::KeepFramePointerUnlessLeaf},
     {"no_red_zone", &FunctionInfo::NoRedZone},
     {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice},
     {"probes_stack", &FunctionInfo::ProbesStack},

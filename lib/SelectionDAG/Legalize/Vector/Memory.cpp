@@ -12,7 +12,7 @@ namespace dagsel {
 
 using llvm::ArrayRef;
 
-static constexpr unsigned RegisterBytes = VectorRegisterBits / 8;
+static constexpr unsigned PartBytes = VectorRegisterBits / 8;
 
 /// The scalar in which the next of `Bytes` bytes of a part go to or from
 /// memory. Floats stay floats, so that they stay in their registers.
@@ -88,11 +88,11 @@ SDValue VectorLegalizer::lowerLoad(const NodeDesc &Desc) {
   LaneList Loaded;
   if (isDense(VT)) {
     MVT PartVT = getRegister(VT);
-    for (unsigned At = 0; At < VT.getStoreSize(); At += RegisterBytes) {
-      unsigned Bytes = std::min(RegisterBytes, VT.getStoreSize() - At);
+    for (unsigned At = 0; At < VT.getStoreSize(); At += PartBytes) {
+      unsigned Bytes = std::min(PartBytes, VT.getStoreSize() - At);
       SDValue Address = DAG.getMemBasePlusOffset(Base, At);
       Loaded.push_back(
-          Bytes == RegisterBytes && VT != PartVT
+          Bytes == PartBytes && VT != PartVT
               ? DAG.getLoad(PartVT, Address, Mem.atOffset(At))
               : loadPart(PartVT, Bytes, Address, Mem.atOffset(At)));
     }
@@ -118,13 +118,13 @@ void VectorLegalizer::lowerStore(const NodeDesc &Desc) {
   if (isDense(VT)) {
     unsigned At = 0;
     for (SDValue Part : split(V)) {
-      unsigned Bytes = std::min(RegisterBytes, VT.getStoreSize() - At);
+      unsigned Bytes = std::min(PartBytes, VT.getStoreSize() - At);
       SDValue Address = DAG.getMemBasePlusOffset(Base, At);
-      if (Bytes == RegisterBytes && Part != V)
+      if (Bytes == PartBytes && Part != V)
         DAG.getStore(Part, Address, Mem.atOffset(At));
       else
         storePart(Part, Bytes, Address, Mem.atOffset(At));
-      At += RegisterBytes;
+      At += PartBytes;
     }
     return;
   }
@@ -154,8 +154,7 @@ SDValue VectorLegalizer::lowerMaskedAccess(const NodeDesc &Desc) {
 
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   unsigned Bytes = Element.getStoreSize();
-  Mem = Mem.atOffset(IsContiguous ? Bytes : RegisterBytes)
-            .atOffset(RegisterBytes);
+  Mem = Mem.atOffset(IsContiguous ? Bytes : PartBytes).atOffset(PartBytes);
   SDValue Scratch = DAG.createStackTemporary(Bytes, Mem.getAlign());
   Mask = DAG.getAnyExtOrTrunc(Mask, withIntegerLanes(VT, 1));
   LaneList Loaded;
@@ -189,8 +188,8 @@ SDValue VectorLegalizer::lowerAtomic(const NodeDesc &Desc) {
 
 SDValue VectorLegalizer::spill(ArrayRef<SDValue> Values) {
   unsigned Bytes = DAG.getType(Values[0]).getStoreSize();
-  SDValue Local = DAG.createStackTemporary(Bytes * std::bit_ceil(Values.size()),
-                                           RegisterBytes);
+  SDValue Local =
+      DAG.createStackTemporary(Bytes * std::bit_ceil(Values.size()), PartBytes);
   for (size_t I = 0; I != Values.size(); ++I)
     DAG.getStore(Values[I], DAG.getMemBasePlusOffset(Local, I * Bytes),
                  MemOperand::aligned(Bytes));
@@ -227,8 +226,8 @@ SDValue VectorLegalizer::insertThroughMemory(SDValue V, SDValue Scalar,
                MemOperand::aligned(DAG.getType(Lane).getStoreSize()));
   for (size_t I = 0; I != Parts.size(); ++I)
     Parts[I] =
-        DAG.getLoad(PartVT, DAG.getMemBasePlusOffset(Local, I * RegisterBytes),
-                    MemOperand::aligned(RegisterBytes));
+        DAG.getLoad(PartVT, DAG.getMemBasePlusOffset(Local, I * PartBytes),
+                    MemOperand::aligned(PartBytes));
   return join(DAG.getType(V), Parts);
 }
 

@@ -355,6 +355,9 @@ SDValue VectorLegalizer::lowerReduction(const NodeDesc &Desc) {
   } else {
     // Fold the upper half onto the lower. A single lane would be scalarized.
     for (; NumLanes > 1; NumLanes /= 2) {
+      if (!Total && V != Desc.Ops[0] &&
+          TLI.isOperationLegalOrCustom(Desc.Opc, DAG.getType(V)))
+        return DAG.getNode(Desc.Opc, Desc.VT, V);
       if (NumLanes % 2 != 0)
         Accumulate(NumLanes - 1);
       unsigned Half = NumLanes / 2;

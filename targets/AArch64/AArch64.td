@@ -1,0 +1,25 @@
+// Armv8.0-A with NEON, little-endian, with the AAPCS64.
+//
+// Bits above a value's type are unknown, but an i1 is 0 or 1 in its low byte.
+
+include "dagsel/Target/LoadStore.td"
+
+def AArch64 : Target {
+  let PointerType = i64;
+}
+
+// The ABI needs both.
+def FP   : SubtargetFeature<"fp-armv8">;
+def NEON : SubtargetFeature<"neon", [FP]>;
+
+include "AArch64Registers.td"
+include "AArch64Formats.td"
+include "AArch64Integer.td"
+include "AArch64Bits.td"
+include "AArch64Memory.td"
+include "AArch64Float.td"
+include "AArch64Vector.td"
+include "AArch64VectorLanes.td"
+include "AArch64Control.td"
+include "AArch64Atomics.td"
+include "AArch64ABI.td"

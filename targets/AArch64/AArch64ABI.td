@@ -1,0 +1,53 @@
+// The calling convention, frames and object files of the AAPCS64 and its ELF ABI.
+
+def : CallingConvention {
+  let IntegerArguments = Registers<"X", 0, 7>.List;
+  let IntegerResults = IntegerArguments;
+  let FloatArguments = Registers<"V", 0, 7>.List;
+  let FloatResults = FloatArguments;
+  let StructReturn = X8;
+  let StaticChain = X15;
+  let ExceptionRegister = X0;
+  let SelectorRegister = X1;
+  let PairsStartEven = true;
+
+  let CalleeSaved = Registers<"X", 19, 29>.List;
+  let SavedAs = GPR64;
+  let CalleeSavedFloats = Registers<"V", 8, 15>.List;
+  let FloatsSavedAs = FPR64;
+
+  let StackPointer = SP;
+  let StackAlignment = 16;
+  let ReturnAddress = X30;
+  let FramePointer = X29;
+  let BasePointer = X19;
+  let Scratch = X16;
+}
+
+def : Moves<[GPR64], MOVX, LDRX, STRX>;
+def : Moves<[GPR32, GPR1], MOVW, LDRW, STRW>;
+def : Moves<[FPR32], FMOVS, LDRS, STRS>;
+def : Moves<[FPR64], FMOVD, LDRD, STRD>;
+def : Moves<[VPR, FPR128], MOVV, LDRQ, STRQ>;
+
+/// Only the extended form of an addition can name the stack pointer.
+def ADD_TO_POINTER : A64<(outs GPR64:$d), (ins GPR64:$n, GPR64:$m), "add\t$d, $n, $m, uxtx", 0x8B206000>;
+def ANDXrr : Binary<"and", 0x8A000000, GPR64>;
+
+def : FrameInstructions {
+  let AddImmediate = ADDXri;
+  let LoadImmediate = CONSTX;
+  let Add = ADD_TO_POINTER;
+  let And = ANDXrr;
+  let Jump = B;
+}
+defm "" : FrameOperations<GPR64>;
+
+def : ElfFormat {
+  let Machine = 183;
+  let AbsoluteRelocations = [0, R_ABS16, R_ABS32, R_ABS64];
+  let RelativeRelocations = [0, R_PREL16, R_PREL32, R_PREL64];
+  let SymbolRelocations = [R_ADR_GOT_PAGE, R_LD64_GOT_LO12_NC];
+  let Log2FunctionAlign = 2;
+  let Nop = [0x1F, 0x20, 0x03, 0xD5];
+}

@@ -1,0 +1,18 @@
+// Spells AArch64 instructions as bytes and as text.
+#pragma once
+
+#include "dagsel/LoadStore/Emitter.h"
+
+namespace dagsel {
+
+class AArch64Emitter final : public LoadStoreEmitter {
+public:
+  using LoadStoreEmitter::LoadStoreEmitter;
+
+  void encode(const MachineFunction &MF, const MachineInstr &MI,
+              CodeCursor &Out) const override;
+  void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
+             llvm::raw_ostream &OS) const override;
+};
+
+} // namespace dagsel

@@ -1,0 +1,119 @@
+// Operands, and the words that instructions are made of.
+
+/// The bit that makes an integer instruction work on 64 bits.
+class Width<int width, string letter> {
+  int Bits = width;
+  string Letter = letter;
+  int SF = !shl(!eq(width, 64), 31);
+  /// Bit-field instructions say it twice.
+  int SFN = !or(SF, !shl(!eq(width, 64), 22));
+  ValueType VT = !cast<ValueType>("i"#width);
+  RegisterClass RC = !cast<RegisterClass>("GPR"#width);
+}
+def W : Width<32, "W">;
+def X : Width<64, "X">;
+def AnyWidth : TypeChoice<[i32, i64]>;
+
+/// One word. The operands named in `d`, `n` and `m` fill the register fields.
+class Word<int opcode, string d = "", string n = "", string m = "", string a = ""> {
+  defvar names = [d, n, m, a];
+  dag E = !foldl((encode (word 4, opcode)), !filter(i, !range(4), !ne(names[i], "")), all, i,
+                 !con(all, (encode !dag(bitField, [?, [0, 5, 16, 10][i], 5], [names[i], ?, ?]))));
+}
+
+class Sequence<dag defs, dag uses, string asm, int words, dag encoding, list<dag> pattern = []>
+    : Instruction {
+  let OutOperandList = defs;
+  let InOperandList = uses;
+  let AsmString = asm;
+  let Encoding = encoding;
+  let Pattern = pattern;
+  let Size = !mul(4, words);
+}
+
+/// `name` if an operand is called so, or else nothing.
+class IfNamed<dag defs, dag uses, string name> {
+  defvar all = !con(!setdagop(defs, ins), uses);
+  string Name = !if(!empty(!filter(i, !range(!size(all)), !eq(!getdagname(all, i), name))), "", name);
+}
+
+/// An instruction of one word. Its operands $d, $n, $m and $a are encoded as the
+/// registers of those names in the manual, and any others by the steps in `rest`.
+class A64<dag defs, dag uses, string asm, int opcode, list<dag> pattern = [], dag rest = (encode)>
+    : Sequence<defs, uses, asm, 1,
+               !con(Word<opcode, IfNamed<defs, uses, "d">.Name, IfNamed<defs, uses, "n">.Name,
+                         IfNamed<defs, uses, "m">.Name, IfNamed<defs, uses, "a">.Name>.E, rest),
+               pattern>;
+
+class Unary<string mnemonic, int opcode, RegisterClass to, RegisterClass from, list<dag> pattern = []>
+    : A64<(outs to:$d), (ins from:$n), mnemonic#"\t$d, $n", opcode, pattern>;
+class Binary<string mnemonic, int opcode, RegisterClass rc, list<dag> pattern = []>
+    : A64<(outs rc:$d), (ins rc:$n, rc:$m), mnemonic#"\t$d, $n, $m", opcode, pattern>;
+
+// Where a type is expected, TableGen takes no subscript on a list.
+class PickInt<list<int> all, int i> {
+  int N = all[i];
+}
+class Pick<list<string> all, int i> {
+  string S = all[i];
+}
+class Named<string name> {
+  Instruction I = !cast<Instruction>(name);
+}
+
+// Encoding steps, as AArch64Emitter.cpp defines them.
+
+/// Twelve bits, maybe shifted left by twelve. A negative number turns an addition
+/// into a subtraction.
+def arithImm : EncodingStep<"arithmeticImmediate">;
+/// (logicImm $value, width)
+def logicImm : EncodingStep<"logicalImmediate">;
+/// (fieldToBottom $field) and (fieldFromBottom $field, width of the register), for
+/// an operand of a register, a position and a width.
+def fieldToBottom : EncodingStep<"fieldToBottom">;
+def fieldFromBottom : EncodingStep<"fieldFromBottom">;
+/// (byteOffset $address, log2 of the size): scaled if it can be, or else unscaled.
+def byteOffset : EncodingStep<"offset">;
+
+/// A condition, as the instructions number it. Its low bit negates it.
+def ccode : Operand<i32> { let PrintMethod = "printCondition"; }
+defvar CondEQ = 0;
+defvar CondNE = 1;
+defvar CondHS = 2;
+defvar CondLO = 3;
+defvar CondVS = 6;
+
+let AlwaysMatches = true in {
+  /// The constant 0 is the zero register.
+  def orZero : ComplexPattern<iAny, 1, "selectOrZero", [], 0>;
+  def count5 : ComplexPattern<iAny, 1, "selectShiftCount<5>", [], 0>;
+  def count6 : ComplexPattern<iAny, 1, "selectShiftCount<6>", [], 0>;
+}
+
+defvar R_ABS64 = 257;
+defvar R_ABS32 = 258;
+defvar R_ABS16 = 259;
+defvar R_PREL64 = 260;
+defvar R_PREL32 = 261;
+defvar R_PREL16 = 262;
+defvar R_ADR_PREL_PG_HI21 = 275;
+defvar R_ADD_ABS_LO12_NC = 277;
+/// By log2 of the size.
+defvar R_LDST_ABS_LO12_NC = [278, 284, 285, 286, 299];
+defvar R_JUMP26 = 282;
+defvar R_CALL26 = 283;
+defvar R_ADR_GOT_PAGE = 311;
+defvar R_LD64_GOT_LO12_NC = 312;
+defvar R_TLSIE_ADR_GOTTPREL_PAGE21 = 541;
+defvar R_TLSIE_LD64_GOTTPREL_LO12_NC = 542;
+defvar R_TLSLE_ADD_TPREL_HI12 = 549;
+defvar R_TLSLE_ADD_TPREL_LO12_NC = 551;
+defvar R_TLSDESC_ADR_PAGE21 = 562;
+defvar R_TLSDESC_LD64_LO12 = 563;
+defvar R_TLSDESC_ADD_LO12 = 564;
+defvar R_TLSDESC_CALL = 569;
+
+/// A word that the linker finishes with the address of $sym.
+class Relocated<int opcode, int type, string d = "", string n = ""> {
+  dag E = !con(Word<opcode, d, n>.E, (encode (relocate $sym, type)));
+}

@@ -1,0 +1,88 @@
+#include "AArch64InstrInfo.h"
+
+#include "AArch64.h"
+#include "AArch64Immediates.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using namespace dagsel;
+using namespace AArch64;
+
+/// A call keeps only the low halves of the callee-saved vector registers.
+RegUnitMask
+AArch64InstrInfo::getReservedUnits(const MachineFunction &MF) const {
+  RegUnitMask Reserved = LoadStoreInstrInfo::getReservedUnits(MF);
+  if (MF.HasCalls && llvm::any_of(MF.VirtRegClasses, [](RegClassId Class) {
+        return Class == VPRRegClass || Class == FPR128RegClass;
+      }))
+    for (PhysReg Reg : Convention.CalleeSavedFloats)
+      Reserved |= unitsOf(Reg);
+  return Reserved;
+}
+
+/// If the lowest save is at the stack pointer, it can move that too. A register
+/// that fills the gap is saved for free, as half of a pair.
+void AArch64InstrInfo::planFrame(const MachineFunction &MF,
+                                 FrameLayout &Frame) const {
+  LoadStoreInstrInfo::planFrame(MF, Frame);
+  if (std::popcount(Frame.SavedUnits) % 2 == 0 || !MF.IsOptimized)
+    return;
+  for (PhysReg Reg : Convention.CalleeSaved.drop_back())
+    if (!(Frame.SavedUnits & unitsOf(Reg))) {
+      Frame.SavedUnits |= unitsOf(Reg);
+      return LoadStoreInstrInfo::planFrame(MF, Frame);
+    }
+}
+
+void AArch64InstrInfo::expandPseudo(MachineFunction &MF,
+                                    MachineInstr MI) const {
+  if (!MF.getDesc(MI).isMoveImm())
+    return LoadStoreInstrInfo::expandPseudo(MF, MI);
+  PhysReg To = MF.operands(MI)[0].getPhysReg();
+  unsigned Bits =
+      MF.getDesc(MI).OperandList[0].RegClass == GPR64RegClass ? 64 : 32;
+  for (auto [Opcode, Shift, Value] :
+       buildConstant(MF.getImm(MF.operands(MI)[1]), Bits)) {
+    MachineOperand Imm = MF.makeImm(Value),
+                   Position = MachineOperand::imm(Shift);
+    if (Opcode == ORRWri || Opcode == ORRXri)
+      MF.append(Opcode, {def(To), use(ZR), Imm});
+    else if (Opcode == MOVKW || Opcode == MOVKX)
+      MF.append(Opcode, {def(To), use(To), Imm, Position});
+    else
+      MF.append(Opcode, {def(To), Imm, Position});
+  }
+}
+
+void AArch64InstrInfo::emitAddImmediate(MachineFunction &MF, PhysReg To,
+                                        PhysReg From, int64_t Amount) const {
+  // An unwinder must see the stack pointer move in one step.
+  if (int64_t High = Amount / 4096 * 4096; High != 0 && isArithmeticImmediate(High) && (To != SP || High == Amount)) {
+    MF.append(ADDXri, {def(To), use(From), MF.makeImm(High)});
+    From = To;
+    Amount -= High;
+  }
+  LoadStoreInstrInfo::emitAddImmediate(MF, To, From, Amount);
+}
+
+/// A logical instruction can write the stack pointer, but not read it.
+void AArch64InstrInfo::emitAlignDown(MachineFunction &MF, PhysReg Reg,
+                                     uint64_t Align) const {
+  emitAddImmediate(MF, Convention.Scratch, Reg, 0);
+  MF.append(ANDXri, {def(Reg), use(Convention.Scratch),
+                     MF.makeImm(-static_cast<int64_t>(Align))});
+}
+
+/// Besides its Reach, every access has an unscaled form.
+StackAddress AArch64InstrInfo::bringInReach(MachineFunction &MF,
+                                            uint16_t Opcode,
+                                            StackAddress Address) const {
+  if (llvm::isInt<9>(Address.Offset) ||
+      Tables.ReachOf[Opcode].contains(Address.Offset))
+    return Address;
+  int64_t Low = Address.Offset & 0xfff;
+  if (!Tables.ReachOf[Opcode].contains(Low))
+    Low = 0;
+  emitAddImmediate(MF, Convention.Scratch, Address.Base, Address.Offset - Low);
+  return {Convention.Scratch, Low};
+}

@@ -1,0 +1,162 @@
+// The scalar operations that the description calls `Custom`, and what is known
+// of the target's own nodes.
+
+#include "AArch64Lowering.h"
+
+#include "AArch64VectorLowering.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
+
+#include "llvm/Support/KnownBits.h"
+
+using namespace dagsel;
+
+/// A narrow value travels in 32 bits. Nothing for an update that takes a loop
+/// around a compare-and-swap.
+static std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  MVT VT = Desc.Opc == ISD::ATOMIC_STORE ? DAG.getType(Desc.Ops[0]) : Desc.VT;
+  if (Mem.Operation > AtomicOperation::Xor ||
+      Mem.Operation == AtomicOperation::Nand)
+    return std::nullopt;
+  if (!Mem.MemVT)
+    Mem.MemVT = VT;
+  Desc.Payload = Mem.pack();
+  if (VT.getSizeInBits() >= 32)
+    return DAG.getRawNode(Desc);
+
+  boost::container::static_vector<SDValue, 3> Ops;
+  for (SDValue Op : Desc.Ops)
+    Ops.push_back(DAG.getType(Op) == VT ? DAG.getAnyExtOrTrunc(Op, MVT::i32)
+                                        : Op);
+  Desc.Ops = {Ops.data(), Ops.size()};
+  if (Desc.Opc == ISD::ATOMIC_STORE)
+    return DAG.getRawNode(Desc);
+  Desc.VT = MVT::i32;
+  auto [Old, Swapped] = DAG.getRawNode(Desc);
+  return {{DAG.getNode(ISD::TRUNCATE, VT, Old), Swapped}};
+}
+
+static SDValue convertHalf(SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (Desc.Opc == ISD::FP_EXTEND) {
+    SDValue Bits =
+        DAG.getAnyExtOrTrunc(DAG.getBitcast(MVT::i16, Desc.Ops[0]), MVT::i32);
+    return DAG.getNode(AArch64ISD::FROM_HALF, Desc.VT,
+                       DAG.getBitcast(MVT::f32, Bits));
+  }
+  SDValue Bits = DAG.getBitcast(
+      MVT::i32, DAG.getNode(AArch64ISD::TO_HALF, MVT::f32, Desc.Ops));
+  return DAG.getBitcast(MVT::f16, DAG.getNode(ISD::TRUNCATE, MVT::i16, Bits));
+}
+
+std::optional<ValuePair>
+AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
+  switch (Desc.Opc) {
+  case ISD::INDEXED_LOAD:
+  case ISD::INDEXED_STORE:
+    if (const Node &Step = DAG[Desc.Ops.back()];
+        Step.Opc == ISD::Constant &&
+        isLegalIndexedOffset({}, {}, Step.getSExtValue()))
+      return DAG.getRawNode(Desc);
+    return std::nullopt;
+  case ISD::TLS_ADDRESS: {
+    auto Variable = static_cast<SymbolId>(Desc.Payload);
+    TLSModel Model = chooseTLSModel(DAG, Variable, IsPIC);
+    return {{DAG.getNode(
+        Model == TLSModel::LocalExec     ? AArch64ISD::TLS_LOCAL_EXEC
+        : Model == TLSModel::InitialExec ? AArch64ISD::TLS_INITIAL_EXEC
+                                         : AArch64ISD::TLS_DESCRIPTOR,
+        WordVT, DAG.getGlobalAddress(Variable))}};
+  }
+  case ISD::ATOMIC_LOAD:
+  case ISD::ATOMIC_STORE:
+  case ISD::ATOMIC_RMW:
+  case ISD::ATOMIC_CMP_SWAP:
+    return lowerAtomic(DAG, Desc);
+  case ISD::VAARG:
+    return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
+  case ISD::VACOPY:
+    lowerVACopy(DAG, Desc.Ops[0], Desc.Ops[1]);
+    return {{DAG.getChain()}};
+  default:
+    break;
+  }
+  if (Desc.VT.isVector() ||
+      (!Desc.Ops.empty() && DAG.getType(Desc.Ops[0]).isVector())) {
+    if (SDValue Lowered = AArch64::lowerVectorOperation({*this, DAG}, Desc))
+      return {{Lowered}};
+    return std::nullopt;
+  }
+  if (Desc.Opc == ISD::FP_EXTEND || Desc.Opc == ISD::FP_ROUND)
+    return {{convertHalf(DAG, Desc)}};
+  return LoadStoreLowering::lowerOperation(DAG, Desc);
+}
+
+/// (or (and Whole, ~Field), Bits), where `Bits` lie within a run of ones
+/// `Field`.
+static SDValue matchFieldInsert(SelectionDAG &DAG, MVT VT, SDValue Cleared,
+                                SDValue Bits) {
+  const Node &And = DAG[Cleared];
+  if (And.Opc != ISD::AND || DAG.getOpcode(And.Ops[1]) != ISD::Constant)
+    return {};
+  uint64_t Kept = DAG[And.Ops[1]].getZExtValue();
+  unsigned Position = 0, Width = 0;
+  if (!llvm::isShiftedMask_64(~Kept & lowBits(VT.getSizeInBits()), Position,
+                              Width) ||
+      DAG[Bits].isLiteral() || !maskedValueIsZero(DAG, Bits, Kept))
+    return {};
+  auto DropMask = [&](unsigned Low) {
+    if (DAG.getOpcode(Bits) == ISD::AND &&
+        (~DAG.getConstantValue(DAG[Bits].Ops[1]).value_or(0) & lowBits(Width)
+                                                                   << Low) == 0)
+      Bits = DAG[Bits].Ops[0];
+  };
+  DropMask(Position);
+  if (Position != 0) {
+    if (DAG.getOpcode(Bits) != ISD::SHL ||
+        DAG.getConstantValue(DAG[Bits].Ops[1]) != Position)
+      return {};
+    Bits = DAG[Bits].Ops[0];
+    DropMask(0);
+  }
+  return DAG.getNode(AArch64ISD::BFI, VT, std::array{And.Ops[0], Bits},
+                     Position | Width << 6);
+}
+
+SDValue AArch64Lowering::combineNode(SelectionDAG &DAG,
+                                     const NodeDesc &Desc) const {
+  if (Desc.Opc != ISD::OR || (Desc.VT != MVT::i32 && Desc.VT != MVT::i64))
+    return {};
+  if (SDValue Inserted =
+          matchFieldInsert(DAG, Desc.VT, Desc.Ops[0], Desc.Ops[1]))
+    return Inserted;
+  return matchFieldInsert(DAG, Desc.VT, Desc.Ops[1], Desc.Ops[0]);
+}
+
+void AArch64Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,
+                                                    SDValue V,
+                                                    llvm::KnownBits &Known,
+                                                    unsigned) const {
+  const Node &N = DAG[V];
+  unsigned Bits = N.VT.getScalarSizeInBits();
+  if (N.Opc == AArch64ISD::UMOV)
+    Known.Zero.setBitsFrom(DAG.getType(N.Ops[0]).getScalarSizeInBits());
+  else if (N.Opc == AArch64ISD::ZEXTL || N.Opc == AArch64ISD::ZEXTH)
+    Known.Zero.setBitsFrom(Bits / 2);
+  else if (N.Opc == AArch64ISD::USHRI)
+    Known.Zero.setHighBits(N.Payload);
+}
+
+unsigned
+AArch64Lowering::computeNumSignBitsForTargetNode(const SelectionDAG &DAG,
+                                                 SDValue V, unsigned) const {
+  const Node &N = DAG[V];
+  if (N.Opc == AArch64ISD::SSHRI)
+    return N.Payload + 1;
+  bool Compares =
+      llvm::is_contained({AArch64ISD::CMEQ, AArch64ISD::CMGT, AArch64ISD::CMGE,
+                          AArch64ISD::CMHI, AArch64ISD::CMHS},
+                         N.Opc);
+  return Compares ? N.VT.getScalarSizeInBits() : 1;
+}

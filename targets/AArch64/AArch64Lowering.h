@@ -1,0 +1,47 @@
+// What AArch64 lowers itself, and its calling convention.
+#pragma once
+
+#include "dagsel/LoadStore/Lowering.h"
+
+namespace dagsel {
+
+class AArch64Lowering final : public LoadStoreLowering {
+public:
+  using LoadStoreLowering::LoadStoreLowering;
+
+  // AArch64Lowering.cpp
+
+  std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
+                                          const NodeDesc &Desc) const override;
+  SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const override;
+  void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
+                                     llvm::KnownBits &Known,
+                                     unsigned Depth) const override;
+  unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
+                                           unsigned Depth) const override;
+  bool allowsMisalignedAccess(MVT) const override { return true; }
+  bool isLegalIndexedOffset(IndexedMode, MVT, int64_t Offset) const override {
+    return Offset >= -256 && Offset <= 255;
+  }
+
+  // AArch64CallingConvention.cpp
+
+  MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
+                     bool IsResult) const override;
+  ArgumentUsage
+  layOutArguments(const Signature &Sig,
+                  llvm::MutableArrayRef<ArgPart> Parts) const override;
+  void getVariadicRegisters(ArgumentUsage Fixed,
+                            std::vector<ExtraRegister> &Regs) const override;
+  SDValue
+  saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
+                        llvm::ArrayRef<ExtraRegister> Regs) const override;
+  void lowerVAStart(SelectionDAG &DAG, SDValue List, ArgumentUsage Fixed,
+                    SDValue SaveArea) const override;
+
+private:
+  SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
+  static void lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From);
+};
+
+} // namespace dagsel

@@ -1,0 +1,238 @@
+// Loads, stores and the addresses of symbols.
+
+def mem : MemoryOperand<(ops GPR64, i32imm), 0>;
+/// A base, an index, and the kind of extension times 16, plus 8 and the amount if
+/// the index is shifted.
+def indexedMem : MemoryOperand<(ops GPR64, GPR32, i32imm), 0> {
+  let PrintMethod = "printIndexed";
+}
+
+// The complex patterns for an access of 2^log2 bytes.
+class OffsetMode<int log2, string volatile>
+    : ComplexPattern<iPTR, 2, "selectOffset<"#log2#", "#volatile#">"> {
+  let AlwaysMatches = true;
+}
+class IndexMode<int log2> : ComplexPattern<iPTR, 3, "selectIndexed<"#log2#">", [], 4>;
+class SymbolMode<int log2> : ComplexPattern<iPTR, 2, "selectAlignedSymbol<"#log2#">", [], 5>;
+
+class MemoryReach<int log2> : Reach<0, !shl(4095, log2), !shl(1, log2)>;
+
+/// Every form of one access. `opc` and `isFloat` are the fields of the manual.
+multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass rc, bit loads> {
+  defvar opcode = !or(0x38000000, !shl(!and(log2, 3), 30), !shl(isFloat, 26), !shl(opc, 22));
+  defvar defs = !if(loads, (outs rc:$d), (outs));
+  defvar value = !if(loads, (ins), (ins rc:$d));
+  let mayLoad = loads, mayStore = !not(loads) in {
+    def NAME : A64<defs, !con(value, (ins mem:$n)), mnemonic#"\t$d, $n", opcode, [],
+                   (encode (byteOffset $n, log2))>, MemoryReach<log2>;
+    def _index : A64<defs, !con(value, (ins indexedMem:$n)),
+        mnemonic#"\t$d, $n", !or(opcode, 0x200800), [],
+        (encode (bitPart $n, 1, 16, 5, 0), (bitPart $n, 2, 12, 4, 3))>;
+    def _low : A64<defs, !con(value, (ins GPR64:$n, symbolic:$sym)),
+        mnemonic#"\t$d, [$n, :lo12:$sym]", !or(opcode, 0x1000000), [],
+        (encode (relocate $sym, R_LDST_ABS_LO12_NC[log2]))>;
+    // The register that is stored must not be the one that is updated.
+    let Constraints = "$n = $next"#!if(!or(loads, isFloat), "", ", @earlyclobber $next") in
+    foreach isPre = [0, 1] in
+      def NAME#!if(isPre, "_pre", "_post") : A64<!con(defs, (outs GPR64:$next)),
+          !con(value, (ins GPR64:$n, i32imm:$step)),
+          mnemonic#Pick<["\t$d, [$n], #$step", "\t$d, [$n, #$step]!"], isPre>.S,
+          !or(opcode, PickInt<[0x400, 0xC00], isPre>.N), [], (encode (bitField $step, 12, 9))>;
+  }
+}
+defm LDRB   : Access<"ldrb", 0, false, 1, GPR32, true>;
+defm LDRH   : Access<"ldrh", 1, false, 1, GPR32, true>;
+defm LDRW   : Access<"ldr", 2, false, 1, GPR32, true>;
+defm LDRX   : Access<"ldr", 3, false, 1, GPR64, true>;
+defm LDRSBW : Access<"ldrsb", 0, false, 3, GPR32, true>;
+defm LDRSHW : Access<"ldrsh", 1, false, 3, GPR32, true>;
+defm LDRSBX : Access<"ldrsb", 0, false, 2, GPR64, true>;
+defm LDRSHX : Access<"ldrsh", 1, false, 2, GPR64, true>;
+defm LDRSW  : Access<"ldrsw", 2, false, 2, GPR64, true>;
+defm LDRS   : Access<"ldr", 2, true, 1, FPR32, true>;
+defm LDRD   : Access<"ldr", 3, true, 1, FPR64, true>;
+defm LDRQ   : Access<"ldr", 4, true, 3, FPR128, true>;
+defm STRB   : Access<"strb", 0, false, 0, GPR32, false>;
+defm STRH   : Access<"strh", 1, false, 0, GPR32, false>;
+defm STRW   : Access<"str", 2, false, 0, GPR32, false>;
+defm STRX   : Access<"str", 3, false, 0, GPR64, false>;
+defm STRS   : Access<"str", 2, true, 0, FPR32, false>;
+defm STRD   : Access<"str", 3, true, 0, FPR64, false>;
+defm STRQ   : Access<"str", 4, true, 2, FPR128, false>;
+
+/// AArch64Peephole.cpp makes these from two single accesses.
+multiclass Pair<string mnemonic, int log2, bit isFloat, int opc, RegisterClass rc, bit loads> {
+  defvar opcode = !or(0x28000000, !shl(opc, 30), !shl(isFloat, 26), !shl(loads, 22));
+  defvar defs = !if(loads, (outs rc:$d, rc:$a), (outs));
+  defvar values = !if(loads, (ins), (ins rc:$d, rc:$a));
+  let mayLoad = loads, mayStore = !not(loads) in {
+    def NAME : A64<defs, !con(values, (ins mem:$n)), mnemonic#"\t$d, $a, $n",
+                   !or(opcode, 0x1000000), [], (encode (bitPart $n, 1, 15, 7, log2))>;
+    // Saves and restores of registers may move the stack pointer too.
+    let Constraints = "$n = $next" in
+    if !eq(log2, 3) then
+    def _update : A64<!con(defs, (outs GPR64:$next)), !con(values, (ins GPR64:$n, i32imm:$step)),
+        mnemonic#"\t$d, $a, "#!if(loads, "[$n], #$step", "[$n, #$step]!"),
+        !or(opcode, !if(loads, 0x800000, 0x1800000)), [], (encode (bitSlice $step, 15, 7, log2))>;
+  }
+}
+foreach loads = [0, 1] in {
+  defvar name = Pick<["STP", "LDP"], loads>.S;
+  defm name#"W" : Pair<!tolower(name), 2, false, 0, GPR32, loads>;
+  defm name#"X" : Pair<!tolower(name), 3, false, 2, GPR64, loads>;
+  defm name#"S" : Pair<!tolower(name), 2, true, 0, FPR32, loads>;
+  defm name#"D" : Pair<!tolower(name), 3, true, 1, FPR64, loads>;
+  defm name#"Q" : Pair<!tolower(name), 4, true, 2, FPR128, loads>;
+}
+
+// Addresses. The global offset table and the constant pool do not change.
+
+class TwoParts<string asm, int high, int opcode, int low>
+    : Sequence<(outs GPR64:$d), (ins symbolic:$sym), asm, 2,
+               !con(Relocated<0x90000000, high, "d">.E, Relocated<opcode, low, "d", "d">.E)>;
+let isReMaterializable = true in {
+  let isAsCheapAsAMove = true in
+  def ADRP : Sequence<(outs GPR64:$d), (ins symbolic:$sym), "adrp\t$d, $sym", 1,
+                      Relocated<0x90000000, R_ADR_PREL_PG_HI21, "d">.E>;
+  def ADDRESS : TwoParts<"adrp\t$d, $sym\n\tadd\t$d, $d, :lo12:$sym",
+                         R_ADR_PREL_PG_HI21, 0x91000000, R_ADD_ABS_LO12_NC>;
+  def GOT_ENTRY : TwoParts<"adrp\t$d, :got:$sym\n\tldr\t$d, [$d, :got_lo12:$sym]",
+                           R_ADR_GOT_PAGE, 0xF9400000, R_LD64_GOT_LO12_NC>;
+}
+def : Pat<(i64 nearSymbol:$sym), (ADDRESS $sym)>;
+def : Pat<(i64 wholeSymbol:$sym), (GOT_ENTRY $sym)>;
+def : Pat<(i64 globaladdr:$g),
+          (ADDXrs (GOT_ENTRY (ops (symbolOf $g, 0), 0)), (ops (CONSTX (symbolOffset $g)), 0))>;
+
+class PoolLoad<RegisterClass rc, int opcode, int log2, ValueType vt, SDNode root>
+    : Sequence<(outs rc:$d), (ins symbolic:$sym), "adrp\tx16, $sym\n\tldr\t$d, [x16, :lo12:$sym]", 2,
+               !con(Relocated<0x90000010, R_ADR_PREL_PG_HI21>.E,
+                    Relocated<!or(opcode, 0x200), R_LDST_ABS_LO12_NC[log2], "d">.E),
+               [(set $d, Pooled<vt, [root]>:$sym)]> {
+  let isReMaterializable = true;
+}
+def POOLS : PoolLoad<FPR32, 0xBD400000, 2, f32, fpimm>;
+def POOLD : PoolLoad<FPR64, 0xFD400000, 3, f64, fpimm>;
+def POOLQ : PoolLoad<FPR128, 0x3DC00000, 4, vAny, build_vector>;
+
+// Patterns. A volatile access has its offset marked, and is never paired.
+
+defvar IsVolatile = "return N.getMemOperand().IsVolatile;";
+
+/// `op` stands for the whole shape, with the address as its one operand.
+multiclass FoldedLoads<ValueType vt, SDPatternOperator op, string name, int log2> {
+  def : Pat<(vt (op OffsetMode<log2, "false">:$p)), (Named<name>.I $p)>;
+  def : Pat<(vt (op IndexMode<log2>:$p)), (Named<name#"_index">.I $p)>;
+}
+multiclass Loads<ValueType vt, SDPatternOperator op, string name, int log2>
+    : FoldedLoads<vt, op, name, log2> {
+  defvar volatile = PatFrag<(ops node:$p), (op node:$p), IsVolatile>;
+  def : Pat<(vt (op SymbolMode<log2>:$p)), (Named<name#"_low">.I (ADRP $p), $p)>;
+  def : Pat<(vt (volatile OffsetMode<log2, "true">:$p)), (Named<name>.I $p)>;
+}
+multiclass Stores<dag value, SDPatternOperator op, string name, int log2> {
+  defvar volatile = PatFrag<(ops node:$v, node:$p), (op node:$v, node:$p), IsVolatile>;
+  def : Pat<(op value, OffsetMode<log2, "false">:$p), (Named<name>.I $v, $p)>;
+  def : Pat<(op value, IndexMode<log2>:$p), (Named<name#"_index">.I $v, $p)>;
+  def : Pat<(op value, SymbolMode<log2>:$p), (Named<name#"_low">.I $v, (ADRP $p), $p)>;
+  def : Pat<(volatile value, OffsetMode<log2, "true">:$p), (Named<name>.I $v, $p)>;
+}
+
+class Unsigned<string vt> : PatFrags<(ops node:$p),
+    [(!cast<PatFrag>("zextload"#vt) node:$p), (!cast<PatFrag>("extload"#vt) node:$p)]>;
+defm : Loads<AnyWidth, Unsigned<"i8">, "LDRB", 0>;
+defm : Loads<AnyWidth, Unsigned<"i16">, "LDRH", 1>;
+defm : Loads<i64, Unsigned<"i32">, "LDRW", 2>;
+defm : Loads<i32, sextloadi8, "LDRSBW", 0>;
+defm : Loads<i32, sextloadi16, "LDRSHW", 1>;
+defm : Loads<i64, sextloadi8, "LDRSBX", 0>;
+defm : Loads<i64, sextloadi16, "LDRSHX", 1>;
+defm : Loads<i64, sextloadi32, "LDRSW", 2>;
+defm : Loads<i32, load, "LDRW", 2>;
+defm : Loads<i64, load, "LDRX", 3>;
+defm : Loads<f32, load, "LDRS", 2>;
+defm : Loads<f64, load, "LDRD", 3>;
+defm : Loads<vAny, load, "LDRQ", 4>;
+defm : Stores<(AnyWidth orZero:$v), truncstorei8, "STRB", 0>;
+defm : Stores<(AnyWidth orZero:$v), truncstorei16, "STRH", 1>;
+defm : Stores<(i64 orZero:$v), truncstorei32, "STRW", 2>;
+defm : Stores<(i32 orZero:$v), store, "STRW", 2>;
+defm : Stores<(i64 orZero:$v), store, "STRX", 3>;
+defm : Stores<(f32 node:$v), store, "STRS", 2>;
+defm : Stores<(f64 node:$v), store, "STRD", 3>;
+defm : Stores<(vAny node:$v), store, "STRQ", 4>;
+
+def fpZero : PatLeaf<(fpimm)> { let Condition = (Equal Payload, 0); }
+def : Pat<(store (f32 fpZero), OffsetMode<2, "true">:$p), (STRW ZR, $p)>;
+def : Pat<(store (f64 fpZero), OffsetMode<3, "true">:$p), (STRX ZR, $p)>;
+
+def : Legal<[load, store], [AnyWidth, f32, f64, TypeChoice<Vectors>]>;
+def : Legal<[extload, sextload, zextload, truncstore], [AnyWidth], [i8, i16, i32]>;
+
+// Accesses that also step their base.
+
+class Stepping<dag operands, dag access, ValueType inMemory, bit isPre, bit isSigned>
+    : PatFrag<operands, access, "return isStepping(N, "#isPre#", "#isSigned#");"> {
+  let MemoryVT = inMemory;
+}
+multiclass SteppingLoads<ValueType vt, ValueType inMemory, string name, bit isSigned = false> {
+  foreach isPre = [0, 1] in
+    def : Pat<(vt (Stepping<(ops node:$p, node:$n), (indexed_load node:$p, node:$n), inMemory,
+                            isPre, isSigned> $p, imm:$n)),
+              (Named<name#Pick<["_post", "_pre"], isPre>.S>.I $p, $n)>;
+}
+multiclass SteppingAccesses<dag value, ValueType vt, ValueType inMemory, string size>
+    : SteppingLoads<vt, inMemory, "LDR"#size> {
+  foreach isPre = [0, 1] in
+    def : Pat<(Stepping<(ops node:$v, node:$p, node:$n), (indexed_store node:$v, node:$p, node:$n),
+                        inMemory, isPre, false> (vt value), $p, imm:$n),
+              (Named<"STR"#size#Pick<["_post", "_pre"], isPre>.S>.I $v, $p, $n)>;
+  def : Custom<[indexed_load, indexed_store], [vt], [inMemory]>;
+}
+defm : SteppingAccesses<(node orZero:$v), AnyWidth, i8, "B">;
+defm : SteppingAccesses<(node orZero:$v), AnyWidth, i16, "H">;
+defm : SteppingAccesses<(node orZero:$v), AnyWidth, i32, "W">;
+defm : SteppingAccesses<(node orZero:$v), i64, i64, "X">;
+defm : SteppingAccesses<(node node:$v), f32, f32, "S">;
+defm : SteppingAccesses<(node node:$v), f64, f64, "D">;
+defm : SteppingAccesses<(node node:$v), TypeChoice<Vectors>, TypeChoice<Vectors>, "Q">;
+defm : SteppingLoads<i32, i8, "LDRSBW", true>;
+defm : SteppingLoads<i32, i16, "LDRSHW", true>;
+defm : SteppingLoads<i64, i8, "LDRSBX", true>;
+defm : SteppingLoads<i64, i16, "LDRSHX", true>;
+defm : SteppingLoads<i64, i32, "LDRSW", true>;
+
+def PRFM : A64<(outs), (ins i32imm:$kind, GPR64:$n), "prfm\t#$kind, [$n]", 0xF9800000, [],
+               (encode (bitField $kind, 0, 5))>;
+/// Locality 3 is the nearest cache, and 0 asks it not to keep the line.
+def prefetchKind : ImmXForm<(BitOr (ShiftLeft (BitAnd Payload, 4), 2),
+    (If (BitAnd Payload, 3), (Times (Minus 3, (BitAnd Payload, 3)), 2), 1))>;
+def : Pat<(prefetch:$n $p), (PRFM (prefetchKind $n), $p)>;
+def : Legal<[prefetch], [OtherVT]>;
+
+// Thread-locals. The operand of each node is the variable's symbol. The last two
+// give its distance from the thread pointer.
+
+def tlsLocalExec : TargetNode<"TLS_LOCAL_EXEC", SDTPtrUnaryOp>;
+def tlsInitialExec : TargetNode<"TLS_INITIAL_EXEC", SDTPtrUnaryOp>;
+def tlsDescriptor : TargetNode<"TLS_DESCRIPTOR", SDTPtrUnaryOp>;
+
+def THREAD_POINTER : A64<(outs GPR64:$d), (ins), "mrs\t$d, tpidr_el0", 0xD53BD040>;
+def ADD_TPREL : Sequence<(outs GPR64:$d), (ins GPR64:$n, symbolic:$sym),
+    "add\t$d, $n, :tprel_hi12:$sym, lsl #12\n\tadd\t$d, $d, :tprel_lo12_nc:$sym", 2,
+    !con(Relocated<0x91400000, R_TLSLE_ADD_TPREL_HI12, "d", "n">.E,
+         Relocated<0x91000000, R_TLSLE_ADD_TPREL_LO12_NC, "d", "d">.E)>;
+def GOT_TPREL : TwoParts<"adrp\t$d, :gottprel:$sym\n\tldr\t$d, [$d, :gottprel_lo12:$sym]",
+                         R_TLSIE_ADR_GOTTPREL_PAGE21, 0xF9400000, R_TLSIE_LD64_GOTTPREL_LO12_NC>;
+/// The linker may rewrite exactly these words. The resolver keeps other registers.
+let isCall = true, Defs = [X0, X1, X30, NZCV] in
+def TLSDESC_CALL : Sequence<(outs InX0:$d), (ins symbolic:$sym),
+    "adrp\tx0, :tlsdesc:$sym\n\tldr\tx1, [x0, :tlsdesc_lo12:$sym]\n\t"
+    "add\tx0, x0, :tlsdesc_lo12:$sym\n\t.tlsdesccall\t$sym\n\tblr\tx1", 4,
+    !con(Relocated<0x90000000, R_TLSDESC_ADR_PAGE21>.E, Relocated<0xF9400001, R_TLSDESC_LD64_LO12>.E,
+         Relocated<0x91000000, R_TLSDESC_ADD_LO12>.E, Relocated<0xD63F0020, R_TLSDESC_CALL>.E)>;
+
+def : Pat<(tlsLocalExec wholeSymbol:$sym), (ADD_TPREL (THREAD_POINTER), $sym)>;
+def : Pat<(tlsInitialExec wholeSymbol:$sym), (ADDXrs (GOT_TPREL $sym), (ops (THREAD_POINTER), 0))>;
+def : Pat<(tlsDescriptor wholeSymbol:$sym), (ADDXrs (TLSDESC_CALL $sym), (ops (THREAD_POINTER), 0))>;
+def : Custom<[tls_address], [i64]>;

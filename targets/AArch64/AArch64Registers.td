@@ -1,0 +1,47 @@
+// X16 is the scratch register of frames, and X17 that of atomic loops. X18 is
+// left to the platform.
+
+foreach n = !listconcat(!range(17), !range(19, 31)) in
+  def X#n : Register<["x"#n, "w"#n], n, n>;
+// The instruction decides which of these two the number 31 means.
+def SP : Register<["sp", "wsp"], 31, 31>;
+def ZR : Register<["xzr", "wzr"], 31>;
+def NZCV : Register<["nzcv"]>;
+foreach n = 0...31 in
+  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n, "h"#n, "b"#n], n, !add(64, n)>;
+
+class Registers<string prefix, int first, int last> {
+  list<Register> List =
+      !foreach(n, !range(first, !add(last, 1)), !cast<Register>(prefix#n));
+}
+
+class GeneralRegisters<ValueType vt, int bytes, int nameIndex>
+    : RegisterClass<[vt], bytes, (add (sequence "X%u", 8, 15), (sequence "X%u", 0, 7),
+                                      (sequence "X%u", 19, 29))> {
+  let NameIndex = nameIndex;
+}
+def GPR64 : GeneralRegisters<i64, 8, 0>;
+def GPR32 : GeneralRegisters<i32, 4, 1>;
+def GPR1  : GeneralRegisters<i1, 4, 1>;
+
+defvar IntVectors = [v16i8, v8i16, v4i32, v2i64];
+defvar FloatVectors = [v4f32, v2f64];
+defvar Vectors = !listconcat(IntVectors, FloatVectors);
+
+class VectorRegisters<list<ValueType> types, int bytes, int nameIndex>
+    : RegisterClass<types, bytes, (add (sequence "V%u", 0, 7), (sequence "V%u", 16, 31),
+                                       (sequence "V%u", 8, 15))> {
+  let NameIndex = nameIndex;
+}
+def VPR    : VectorRegisters<Vectors, 16, 0>;
+def FPR128 : VectorRegisters<Vectors, 16, 1>;
+def FPR64  : VectorRegisters<[f64], 8, 2>;
+def FPR32  : VectorRegisters<[f32], 4, 3>;
+
+def InX0 : FixedRegister<GPR64, X0>;
+def InX9 : FixedRegister<GPR64, X9>;
+
+// A call keeps only the low halves of V8 to V15, so a function with vectors
+// leaves those registers alone; see getReservedUnits.
+defvar CallClobbers = !listconcat(Registers<"X", 0, 16>.List, [X30, NZCV],
+                                  Registers<"V", 0, 7>.List, Registers<"V", 16, 31>.List);

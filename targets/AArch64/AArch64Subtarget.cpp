@@ -1,0 +1,37 @@
+#include "AArch64Subtarget.h"
+
+#include "AArch64.h"
+#include "AArch64Emitter.h"
+#include "AArch64InstrInfo.h"
+#include "AArch64Lowering.h"
+#include "dagsel/LoadStore/Subtarget.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/AArch64TargetParser.h"
+
+#include "AArch64GenDescriptors.inc"
+#include "AArch64GenLoadStore.inc"
+#include "AArch64GenLowering.inc"
+
+using namespace dagsel;
+using namespace AArch64;
+
+llvm::Expected<std::unique_ptr<Subtarget>>
+dagsel::createAArch64Subtarget(const SubtargetOptions &Options) {
+  if (!Options.CPU.empty() && !llvm::AArch64::parseCpu(Options.CPU))
+    return llvm::createStringError("'" + Options.CPU +
+                                   "' is not an AArch64 processor");
+  // X18 is never used anyway.
+  for (llvm::StringRef Change : llvm::split(Options.Features, ','))
+    if (Change == "+strict-align" ||
+        (Change.starts_with("+reserve-") && Change != "+reserve-x18"))
+      return llvm::createStringError("the feature '" + Change.drop_front() +
+                                     "' is not supported");
+  FeatureMask Features =
+      applyFeatures(Tables, FeatureFP | FeatureNEON, Options.Features);
+  if (!(Features & FeatureNEON))
+    return llvm::createStringError("AArch64 without NEON is not supported");
+  return std::make_unique<
+      LoadStoreSubtarget<AArch64Emitter, AArch64Lowering, AArch64InstrInfo>>(
+      Tables, Features, Options.IsPIC);
+}

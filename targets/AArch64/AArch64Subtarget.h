@@ -1,0 +1,11 @@
+// The entry to the AArch64 target.
+#pragma once
+
+#include "dagsel/Compiler/Target.h"
+
+namespace dagsel {
+
+llvm::Expected<std::unique_ptr<Subtarget>>
+createAArch64Subtarget(const SubtargetOptions &Options);
+
+} // namespace dagsel

@@ -1,0 +1,2 @@
+dagsel_add_library(dagselAArch64 dagselLoadStore LLVMTargetParser)
+dagsel_describe_target(dagselAArch64 AArch64)
