@@ -18,7 +18,8 @@ createSubtarget(const SubtargetOptions &Options) {
       return createX86Subtarget(Options);
 #endif
 #ifdef DAGSEL_HAS_AARCH64
-    if (Triple.getArch() == llvm::Triple::aarch64 && Triple.getEnvironment() != llvm::Triple::GNUILP32)
+    if (Triple.getArch() == llvm::Triple::aarch64 &&
+        Triple.getEnvironment() != llvm::Triple::GNUILP32)
       return createAArch64Subtarget(Options);
 #endif
 #ifdef DAGSEL_HAS_RISCV

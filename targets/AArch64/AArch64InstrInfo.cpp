@@ -57,7 +57,9 @@ void AArch64InstrInfo::expandPseudo(MachineFunction &MF,
 void AArch64InstrInfo::emitAddImmediate(MachineFunction &MF, PhysReg To,
                                         PhysReg From, int64_t Amount) const {
   // An unwinder must see the stack pointer move in one step.
-  if (int64_t High = Amount / 4096 * 4096; High != 0 && isArithmeticImmediate(High) && (To != SP || High == Amount)) {
+  if (int64_t High = Amount / 4096 * 4096; High != 0 &&
+                                           isArithmeticImmediate(High) &&
+                                           (To != SP || High == Amount)) {
     MF.append(ADDXri, {def(To), use(From), MF.makeImm(High)});
     From = To;
     Amount -= High;

@@ -118,7 +118,8 @@ private:
     for (size_t J = I + 1; J != searchEnd(I); ++J) {
       const InstrDesc &Previous = MF.getDesc(Block[J - 1]);
       // Plain accesses have side effects too, since they serve relaxed atomics.
-      if (Previous.isCall() || (Previous.hasSideEffects() && !findAccessForms(MF, Block[J - 1])) ||
+      if (Previous.isCall() ||
+          (Previous.hasSideEffects() && !findAccessForms(MF, Block[J - 1])) ||
           (getUnits(J - 1, true) & Base))
         return;
       if (getSingleAccess(J) != &Forms || baseOf(J) != baseOf(I) ||

@@ -206,14 +206,18 @@ bool selectAlignedSymbol(const MatchContext &Context, SDValue V,
 
 /// A 64-bit factor that its low half gives when extended.
 template <bool IsSigned>
-bool selectLongFactor(const MatchContext &Context, SDValue V, MachineOperand *Out) {
+bool selectLongFactor(const MatchContext &Context, SDValue V,
+                      MachineOperand *Out) {
   const SelectionDAG &DAG = Context.DAG;
   const Node &N = DAG[V];
-  if (N.Opc == (IsSigned ? ISD::SIGN_EXTEND : ISD::ZERO_EXTEND) && DAG.getType(N.Ops[0]) == MVT::i32)
+  if (N.Opc == (IsSigned ? ISD::SIGN_EXTEND : ISD::ZERO_EXTEND) &&
+      DAG.getType(N.Ops[0]) == MVT::i32)
     return write(Out, N.Ops[0]);
-  if (LowBits Low = matchLowBits(DAG, N); Low.Width == 32 && Low.IsSigned == IsSigned)
+  if (LowBits Low = matchLowBits(DAG, N);
+      Low.Width == 32 && Low.IsSigned == IsSigned)
     return write(Out, Low.Source);
-  return (IsSigned ? computeNumSignBits(DAG, V) > 32 : maskedValueIsZero(DAG, V, ~lowBits(32))) &&
+  return (IsSigned ? computeNumSignBits(DAG, V) > 32
+                   : maskedValueIsZero(DAG, V, ~lowBits(32))) &&
          write(Out, V);
 }
 
@@ -228,7 +232,8 @@ bool isStepping(const Node &N, bool IsPre, bool IsSigned) {
 bool isZeroAboveType(const SelectionDAG &DAG, const Node &N) {
   auto IsSetCC = [&](SDValue V) { return DAG.getOpcode(V) == ISD::SETCC; };
   if (N.VT == MVT::i1)
-    return N.Opc == ISD::SETCC || (N.Opc >= ISD::AND && N.Opc <= ISD::XOR && IsSetCC(N.Ops[0]) && IsSetCC(N.Ops[1]));
+    return N.Opc == ISD::SETCC || (N.Opc >= ISD::AND && N.Opc <= ISD::XOR &&
+                                   IsSetCC(N.Ops[0]) && IsSetCC(N.Ops[1]));
   return (N.Opc >= ISD::ADD && N.Opc <= ISD::BITREVERSE) ||
          ISD::isLoad(N.Opc) ||
          llvm::is_contained({ISD::SELECT, ISD::SIGN_EXTEND,

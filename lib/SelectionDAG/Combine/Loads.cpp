@@ -101,6 +101,10 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   if (Sum.Opc != ISD::ADD || Sum.Block != (*Old)[OldNode].Block ||
       Old->getOpcode(Sum.Ops[1]) != ISD::Constant)
     return {};
+  // A base that lives on would have to be copied first.
+  if (Mem.Indexing == IndexedMode::PreIncrement &&
+      Order->getNumUses(Sum.Ops[0]) != 1)
+    return {};
   SDValue Base = Map[Sum.Ops[0].Id];
   int64_t Step = (*Old)[Sum.Ops[1]].getSExtValue();
   if (!Base || (*DAG)[Base].Block == BlockId::None ||
