@@ -110,23 +110,29 @@ llvm::Error keepSurroundings(Function &F, Kind Shown, StringRef Name,
     return Seeds.takeError();
 
   const std::vector<Item> &Items = F.Stages[Stage]->Items;
-  std::vector<std::vector<uint32_t>> Neighbours(Items.size());
-  std::vector<uint32_t> Frontier;
+  std::vector<std::vector<uint32_t>> Inputs(Items.size()), Users(Items.size());
+  std::vector<uint32_t> Start;
   for (auto [Position, Each] : llvm::enumerate(Items)) {
     for (uint32_t Input : Each.Inputs) {
-      Neighbours[Position].push_back(Input);
-      Neighbours[Input].push_back(Position);
+      Inputs[Position].push_back(Input);
+      Users[Input].push_back(Position);
     }
     if ((*Seeds)[Position])
-      Frontier.push_back(Position);
+      Start.push_back(Position);
   }
-  for (; Depth != 0 && !Frontier.empty(); --Depth)
-    for (uint32_t Reached : std::exchange(Frontier, {}))
-      for (uint32_t Next : Neighbours[Reached])
-        if (!(*Seeds)[Next]) {
-          (*Seeds)[Next] = true;
-          Frontier.push_back(Next);
-        }
+  // A walk that turned round at a much used value would reach all of its users.
+  for (const auto *Neighbours : {&Inputs, &Users}) {
+    std::vector<bool> Seen(Items.size());
+    std::vector<uint32_t> Frontier = Start;
+    for (unsigned Step = 0; Step != Depth && !Frontier.empty(); ++Step)
+      for (uint32_t Reached : std::exchange(Frontier, {}))
+        for (uint32_t Next : (*Neighbours)[Reached])
+          if (!Seen[Next]) {
+            Seen[Next] = true;
+            (*Seeds)[Next] = true;
+            Frontier.push_back(Next);
+          }
+  }
   keepItems(F, follow(F, Stage, std::move(*Seeds)));
   return llvm::Error::success();
 }
