@@ -71,6 +71,11 @@ runParser(llvm::SourceMgr &Sources, unsigned File, llvm::LLVMContext &Context) {
                       Context)
            .Run(/*UpgradeDebugInfo=*/false))
     return IR;
+  // Quoting the line of an object file would send its bytes to the terminal.
+  if (Diagnostic.getLineContents().contains('\0'))
+    return llvm::createFileError(
+        Text.getBufferIdentifier(),
+        llvm::createStringError("the file is binary, but not LLVM bitcode"));
   std::string Message;
   llvm::raw_string_ostream OS(Message);
   Diagnostic.print(nullptr, OS, /*ShowColors=*/false, /*ShowKindLabel=*/false);

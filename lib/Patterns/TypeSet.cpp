@@ -1,6 +1,7 @@
 #include "Patterns/TypeSet.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 
 using namespace llvm;
@@ -16,6 +17,8 @@ static MVT typeOf(const Record *Simple) {
 }
 
 TypeTable::TypeTable(const RecordKeeper &Records) {
+  if (!Records.getClass("SimpleValueType"))
+    PrintFatalError("a description must include dagsel/Target/Target.td");
   for (const Record *Type :
        Records.getAllDerivedDefinitions("SimpleValueType")) {
     Entries.push_back({typeOf(Type), Type->getName().str()});

@@ -45,7 +45,15 @@
 ; RUN: dag-llc < in.ll > plain.s
 ; RUN: sed 's/$/\r/; s/^  /\t/; 1s/^/\xef\xbb\xbf/' in.ll | dag-llc | cmp - plain.s
 ; RUN: iconv -t UTF-16 in.ll | not dag-llc 2>&1 | FileCheck %s --check-prefix=WIDE
+; RUN: echo 'dag 1' | iconv -t UTF-16 > wide.dag
+; RUN: not dag-llc wide.dag 2>&1 | FileCheck %s --check-prefix=WIDE
 ; WIDE: the file is in UTF-16
+; RUN: echo 'dag 1' | sed 's/ /\xc2\xa0/' > pasted.dag
+; RUN: not dag-llc pasted.dag 2>&1 | FileCheck %s --check-prefix=PASTED
+; PASTED: pasted.dag:1:4: this is a no-break space
+
+; RUN: not dag-llc code.o 2>&1 | FileCheck %s --check-prefix=BINARY
+; BINARY: error: 'code.o': the file is binary, but not LLVM bitcode
 
 @outside = external global i32
 

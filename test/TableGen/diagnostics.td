@@ -7,6 +7,9 @@
 // RUN: %{tblgen} | FileCheck %s
 // CHECK: Toy: {{[0-9]+}} instructions, {{[0-9]+}} patterns
 
+// RUN: echo 'def Alone;' | not dag-tblgen 2>&1 | FileCheck %s --check-prefix=BARE
+// BARE: error: a description must include dagsel/Target/Target.td
+
 include "Toy.td"
 
 // REDEFINE: %{case} = TYPES

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace dagsel {
 
@@ -58,6 +59,10 @@ std::optional<APInt> parseLiteral(StringRef Text, MVT VT) {
 TokenStream::TokenStream(llvm::MemoryBufferRef Buffer) {
   StringRef Text = Buffer.getBuffer();
   Text.consume_front("\xEF\xBB\xBF");
+  // An error quotes its line, which in UTF-16 would be unreadable.
+  bool IsUTF16 = llvm::hasUTF16ByteOrderMark({Text.data(), Text.size()});
+  if (IsUTF16)
+    Text = {};
   auto Copy =
       llvm::MemoryBuffer::getMemBufferCopy(Text, Buffer.getBufferIdentifier());
   Rest = Copy->getBuffer();
@@ -65,6 +70,8 @@ TokenStream::TokenStream(llvm::MemoryBufferRef Buffer) {
   do
     advance();
   while (Current.Is == Token::EndOfLine);
+  if (IsUTF16)
+    fail(Current, "the file is in UTF-16; save it as UTF-8");
 }
 
 static bool isLineEnd(char C) { return C == '\n' || C == '\r'; }
@@ -117,6 +124,11 @@ void TokenStream::advance() {
              (Rest.size() > 1 && Rest[0] == '-' && isNameCharacter(Rest[1]))) {
     Kind = Token::Word;
     scanWord();
+    // Text pasted from a page has these, and they look just like spaces.
+    StringRef Word(Start, Rest.data() - Start);
+    if (size_t At = Word.find("\xC2\xA0"); At != StringRef::npos)
+      fail({Kind, Word.substr(At, 2)},
+           "this is a no-break space (U+00A0); use a plain one");
   } else if (!llvm::isPrint(Rest[0])) {
     fail({Kind, Rest.take_front()}, "unexpected byte 0x" +
                                         llvm::toHex(Rest.take_front()) +
