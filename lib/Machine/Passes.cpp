@@ -32,7 +32,8 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
                                              const TargetInstrInfo &TII,
                                              bool Check) {
   Self->Flow.analyze(MF);
-  if (MF.IsOptimized)
+  // After a longjmp, a sunk instruction would read operands that have moved on.
+  if (MF.IsOptimized && !MF.Info.CallsReturnsTwice)
     Self->Sinking.run(MF, Self->Flow);
   Self->NumSelectedBlocks = MF.Blocks.size();
   std::optional<MachineFunction> Before;
