@@ -116,9 +116,12 @@ bool Checker::isConstant(const MachineFunction &MF,
   return Desc.isReMaterializable() && !Desc.ImplicitDefs &&
          !Desc.ImplicitUses && !Ops[0].FixedReg &&
          llvm::none_of(Ops.drop_front(), [&](MachineOperand Op) {
-           return Op.isVirtual() || Op.isPhysical() ||
-                  (Op.Role == MachineOperand::FrameIndex &&
-                   MF.Frame[Op.Value].Role == FrameObject::Spill);
+           if (Op.Role != MachineOperand::FrameIndex)
+             return Op.isVirtual() || Op.isPhysical();
+           auto Role = MF.Frame[Op.Value].Role;
+           return Role == FrameObject::Spill ||
+                  (Role == FrameObject::OutgoingArguments &&
+                   MF.NeedsFramePointer);
          });
 }
 

@@ -42,7 +42,8 @@ bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
     const FrameObject &Object = MF.Frame[Id];
     Area &Room = Areas[AreaOf[Id]];
     if (Object.Role == FrameObject::OutgoingArguments)
-      Layout.OutgoingSize = Object.Size;
+      Layout.OutgoingSize =
+          std::max<uint64_t>(Layout.OutgoingSize, Object.Size);
     else if (Room.NumReferences == 0)
       continue;
     if (Object.Size > MaxSize || Object.Log2Align > llvm::Log2_64(MaxSize) ||

@@ -213,6 +213,12 @@ inline uint32_t addSpillSlot(MachineFunction &MF, uint8_t Log2Size) {
   return MF.Frame.size() - 1;
 }
 
+/// A dynamic allocation pushes the outgoing arguments further down.
+inline bool movesWithStack(const MachineFunction &MF, MachineOperand Op) {
+  return MF.NeedsFramePointer && Op.Role == MachineOperand::FrameIndex &&
+         MF.Frame[Op.Value].Role == FrameObject::OutgoingArguments;
+}
+
 /// Whether the instruction gives the same value anywhere, and does no more.
 inline bool makesConstant(const MachineFunction &MF, const MachineInstr &MI,
                           const InstrDesc &Desc) {
@@ -220,8 +226,8 @@ inline bool makesConstant(const MachineFunction &MF, const MachineInstr &MI,
     return false;
   llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
   return Ops[0].isVirtual() && !Ops[0].FixedReg &&
-         std::ranges::none_of(Ops.drop_front(), [](MachineOperand Op) {
-           return Op.isVirtual() || Op.isPhysical();
+         std::ranges::none_of(Ops.drop_front(), [&](MachineOperand Op) {
+           return Op.isVirtual() || Op.isPhysical() || movesWithStack(MF, Op);
          });
 }
 

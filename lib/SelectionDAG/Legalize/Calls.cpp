@@ -376,6 +376,7 @@ SDValue CallLowering::getOutgoingArea(ArgumentUsage Used) {
         Found != Frame.end()
             ? Found - Frame.begin()
             : DAG.addFrameObject({.Role = FrameObject::OutgoingArguments});
+    StackMoves = sourceContains(ISD::DYNAMIC_STACKALLOC);
   }
   FrameObject &Object = DAG.getFrameObject(*OutgoingObject);
   Object.Size = std::max<uint64_t>(Object.Size, Used.StackSize);
@@ -383,7 +384,11 @@ SDValue CallLowering::getOutgoingArea(ArgumentUsage Used) {
       std::max<uint8_t>({Object.Log2Align, Used.Log2StackAlign,
                          static_cast<uint8_t>(std::countr_zero(
                              L.getTarget().getStackAlignment()))});
-  return DAG.getFrameIndex(*OutgoingObject);
+  // The area moves with the stack pointer, so two calls must not share an
+  // address in it. Each then has its own name for it, which takes no room.
+  return DAG.getFrameIndex(
+      StackMoves ? DAG.addFrameObject({.Role = FrameObject::OutgoingArguments})
+                 : *OutgoingObject);
 }
 
 void CallLowering::receiveResults(SDValue Call, const Signature &Sig,

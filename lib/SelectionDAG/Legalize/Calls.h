@@ -62,6 +62,8 @@ private:
   Layout Own;
   SDValue IncomingArea, VariadicSaveArea, SRetPointer;
   std::optional<uint32_t> OutgoingObject;
+  /// Only known once there is an `OutgoingObject`.
+  bool StackMoves = false;
   std::vector<ExtraRegister> VariadicRegisters;
 };
 
