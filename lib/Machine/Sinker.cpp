@@ -133,7 +133,8 @@ void Sinker::visitBlock(uint32_t Id) {
   llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(Block);
   uint32_t At = Block.FirstInstr + Block.NumInstrs + Id;
   BlockExit = At;
-  for (size_t I = Instrs.size(); I-- && MF->getDesc(Instrs[I]).isTerminator();)
+  for (size_t I = Instrs.size();
+       I != 0 && MF->getDesc(Instrs[I - 1]).isTerminator(); --I)
     --BlockExit;
   for (const MachineEdge &Edge : MF->edges(Block))
     for (VirtReg Arg : MF->args(Edge))

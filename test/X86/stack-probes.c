@@ -14,7 +14,7 @@
 //
 // RUN: echo 'define void @f() "probe-stack"="inline-asm" { %%a = alloca i8, i32 5000 \
 // RUN:   store volatile i8 0, ptr %%a ret void }' \
-// RUN:   | not dag-llc -mtriple=thumbv7m-none-eabi 2>&1 | grep 'its stack needs probes'
+// RUN:   | not dag-llc -mtriple=riscv64-linux-gnu 2>&1 | grep 'its stack needs probes'
 
 #include <setjmp.h>
 #include <signal.h>

@@ -38,8 +38,9 @@ public:
     rlimit Limit = OldLimit;
     Limit.rlim_cur = std::min<rlim_t>(
         Limit.rlim_cur, (rlim_t{1} << 30) + 1024 * Buffer.getBufferSize());
-    if (!LLVM_ADDRESS_SANITIZER_BUILD && !LLVM_THREAD_SANITIZER_BUILD)
-      setrlimit(RLIMIT_DATA, &Limit);
+#if !LLVM_ADDRESS_SANITIZER_BUILD && !LLVM_THREAD_SANITIZER_BUILD
+    setrlimit(RLIMIT_DATA, &Limit);
+#endif
   }
   ReaderGuard(const ReaderGuard &) = delete;
   ReaderGuard &operator=(const ReaderGuard &) = delete;

@@ -83,7 +83,9 @@ void writeNarrowingTable(const TargetModel &Target, raw_ostream &OS) {
     return;
   }
   auto GetWide = [&](const Record *Row) { return getWideOpcode(Target, Row); };
-  std::ranges::stable_sort(Rows, {}, GetWide);
+  std::ranges::sort(Rows, {}, [&](const Record *Row) {
+    return std::pair(GetWide(Row), Row->getID());
+  });
   writeArray(OS, "NarrowingRow", "NarrowingRows", Rows, [&](const Record *Row) {
     writeRow(Target.Instrs[Target.numberOf(Row)], Target.Instrs[GetWide(Row)],
              Target.featuresOf(Row, "Required"), OS);

@@ -89,8 +89,9 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
     S.Blocked = State.Busy.query(S.Start, S.End);
     float Cost = std::min(State.getBlockCost(S.Block), Ceiling);
     auto Charge = [&](RegUnitMask Units, float Amount) {
+      Units &= Candidates;
       // What blocks every candidate does not tell them apart.
-      if ((Units &= Candidates) != Candidates)
+      if (Units != Candidates)
         for (; Units; Units &= Units - 1)
           Penalties[std::countr_zero(Units)] += Amount;
     };

@@ -197,7 +197,9 @@ void SwitchLowering::emitBitTests(const Cluster &C, int64_t Base, Term Offset) {
     Found->Mask |= lowBits(R.span() + 1) << (R.Low - Base);
     Found->Weight += R.Weight;
   }
-  std::ranges::stable_sort(Tests, std::greater(), &Test::Weight);
+  std::ranges::sort(Tests, {}, [](const Test &T) {
+    return std::pair(~T.Weight, std::countr_zero(T.Mask));
+  });
 
   MVT VT = C.High - Base < 32 ? MVT::i32 : MVT::i64;
   Term Position = Offset.zext(VT);
@@ -246,7 +248,8 @@ void SwitchLowering::emitLeaf(const Subtree &Tree) {
   for (const Cluster &C : Leaf)
     Rest += C.Weight;
   if (HasWeights)
-    std::ranges::stable_sort(Leaf, std::greater(), &Cluster::Weight);
+    std::ranges::sort(
+        Leaf, {}, [](const Cluster &C) { return std::pair(~C.Weight, C.Low); });
 
   Interval Bounds = Tree.Bounds;
   for (const Cluster &C : Leaf) {

@@ -48,8 +48,8 @@ TEST_CASE_METHOD(EmptyFunction, "An endless loop ends at the limit of steps") {
   llvm::Error Failure =
       Machine.run(DAG, RuntimeValue{MVT::i8, {Lane::undefined(8)}}).takeError();
   CHECK_FALSE(Failure.isA<UndefinedBehavior>());
-  CHECK(llvm::StringRef(toString(std::move(Failure)))
-            .ends_with("limit of 100 steps"));
+  std::string Message = toString(std::move(Failure));
+  CHECK(Message.ends_with("limit of 100 steps"));
 }
 
 TEST_CASE_METHOD(EmptyFunction,

@@ -257,7 +257,8 @@ LaneList VectorLegalizer::toBits(SDValue V) {
   LaneList Pieces;
   unsigned Left = VT.getSizeInBits();
   auto Append = [&](SDValue Word, unsigned Bits) {
-    if ((Bits = std::min(Bits, Left)))
+    Bits = std::min(Bits, Left);
+    if (Bits != 0)
       Pieces.push_back(DAG.getAnyExtOrTrunc(Word, MVT::getInteger(Bits)));
     Left -= Bits;
   };
