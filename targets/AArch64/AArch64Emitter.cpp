@@ -49,10 +49,10 @@ class Printer : public OperandPrinter<RegisterAsmNames> {
 public:
   using OperandPrinter::OperandPrinter;
 
-  void printDouble(unsigned Slot) { OS << nameOf(Slot, 2); }
-  void printSingle(unsigned Slot) { OS << nameOf(Slot, 3); }
-  void printHalf(unsigned Slot) { OS << nameOf(Slot, 4); }
-  void printByte(unsigned Slot) { OS << nameOf(Slot, 5); }
+  void printDouble(unsigned Slot) { printScalar('d', Slot); }
+  void printSingle(unsigned Slot) { printScalar('s', Slot); }
+  void printHalf(unsigned Slot) { printScalar('h', Slot); }
+  void printByte(unsigned Slot) { printScalar('b', Slot); }
 
   void printCondition(unsigned Slot) { OS << Conditions[valueOf(Slot)]; }
   void printInverse(unsigned Slot) { OS << Conditions[valueOf(Slot) ^ 1]; }
@@ -143,6 +143,9 @@ private:
   int64_t valueOf(unsigned Slot) const { return MF.getImm(Operands[Slot]); }
   const char *nameOf(unsigned Slot, unsigned NameIndex) const {
     return RegisterAsmNames[Operands[Slot].getPhysReg()][NameIndex];
+  }
+  void printScalar(char Size, unsigned Slot) {
+    OS << Size << MF.Tables->Registers[Operands[Slot].getPhysReg()].Encoding;
   }
   void printExtension(int64_t Kind, int64_t Shift) {
     static constexpr std::array Extensions{"uxtb", "uxth", "uxtw", "lsl",

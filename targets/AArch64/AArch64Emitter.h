@@ -7,7 +7,10 @@ namespace dagsel {
 
 class AArch64Emitter final : public LoadStoreEmitter {
 public:
-  using LoadStoreEmitter::LoadStoreEmitter;
+  AArch64Emitter(const LoadStoreTables &Tables, FeatureMask Features)
+      : LoadStoreEmitter(Tables, Features) {
+    Format.AssemblerRelaxesBranches = false;
+  }
 
   void encode(const MachineFunction &MF, const MachineInstr &MI,
               CodeCursor &Out) const override;

@@ -69,7 +69,7 @@ multiclass Pair<string mnemonic, int log2, bit isFloat, int opc, RegisterClass r
     def NAME : A64<defs, !con(values, (ins mem:$n)), mnemonic#"\t$d, $a, $n",
                    !or(opcode, 0x1000000), [], (encode (bitPart $n, 1, 15, 7, log2))>;
     // Saves and restores of registers may move the stack pointer too.
-    let Constraints = "$n = $next" in
+    let Constraints = "$n = $next, @earlyclobber $next" in
     if !eq(log2, 3) then
     def _update : A64<!con(defs, (outs GPR64:$next)), !con(values, (ins GPR64:$n, i32imm:$step)),
         mnemonic#"\t$d, $a, "#!if(loads, "[$n], #$step", "[$n, #$step]!"),
@@ -219,7 +219,7 @@ def tlsDescriptor : TargetNode<"TLS_DESCRIPTOR", SDTPtrUnaryOp>;
 
 def THREAD_POINTER : A64<(outs GPR64:$d), (ins), "mrs\t$d, tpidr_el0", 0xD53BD040>;
 def ADD_TPREL : Sequence<(outs GPR64:$d), (ins GPR64:$n, symbolic:$sym),
-    "add\t$d, $n, :tprel_hi12:$sym, lsl #12\n\tadd\t$d, $d, :tprel_lo12_nc:$sym", 2,
+    "add\t$d, $n, :tprel_hi12:$sym\n\tadd\t$d, $d, :tprel_lo12_nc:$sym", 2,
     !con(Relocated<0x91400000, R_TLSLE_ADD_TPREL_HI12, "d", "n">.E,
          Relocated<0x91000000, R_TLSLE_ADD_TPREL_LO12_NC, "d", "d">.E)>;
 def GOT_TPREL : TwoParts<"adrp\t$d, :gottprel:$sym\n\tldr\t$d, [$d, :gottprel_lo12:$sym]",

@@ -8,7 +8,7 @@ def SP : Register<["sp", "wsp"], 31, 31>;
 def ZR : Register<["xzr", "wzr"], 31>;
 def NZCV : Register<["nzcv"]>;
 foreach n = 0...31 in
-  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n, "h"#n, "b"#n], n, !add(64, n)>;
+  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n], n, !add(64, n)>;
 
 class Registers<string prefix, int first, int last> {
   list<Register> List =

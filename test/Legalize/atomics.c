@@ -5,6 +5,7 @@
 // RUN: %llc %t.bc -o - | FileCheck %s --check-prefix=ASM
 // RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf -- -pthread | FileCheck %s
 // RUN: %run %s -mtriple=riscv64-linux-gnu -- -pthread -latomic | FileCheck %s
+// RUN: %run %s -mtriple=aarch64-linux-gnu -- -pthread -latomic | FileCheck %s
 // CHECK: 0 wrong; 64 400000 400000 200000.0 400000
 
 #pragma clang diagnostic ignored "-Watomic-alignment"

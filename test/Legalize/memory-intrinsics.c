@@ -3,6 +3,7 @@
 // RUN: %clang -O2 %s -o - | %llc -o - | FileCheck %s --check-prefix=ASM
 // RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf | FileCheck %s
 // RUN: %run %s -mtriple=riscv64-linux-gnu | FileCheck %s
+// RUN: %run %s -mtriple=aarch64-linux-gnu | FileCheck %s
 // CHECK: 0 wrong
 
 #include <stdio.h>

@@ -10,6 +10,7 @@
 // RUN: %llc -relocation-model=pic %t.bc -o - | FileCheck %s --check-prefix=ASM
 // RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf -- -pthread | FileCheck %s
 // RUN: %run %s -mtriple=riscv64-linux-gnu -- -pthread | FileCheck %s
+// RUN: %run %s -mtriple=aarch64-linux-gnu -- -pthread | FileCheck %s
 
 // CHECK:      11 22 33 4.5
 // CHECK-NEXT: 101 202 303 45.0

@@ -1,5 +1,6 @@
 ; What the random comparison cannot ask llc, with values worked out from the Language Reference.
 ; RUN: %run %s | FileCheck %s
+; RUN: %run %s -mtriple=aarch64-linux-gnu | FileCheck %s
 
 @format = constant [8 x i8] c"%016lx\0A\00"
 @bytes = global [16 x i8] c"\12\34\56\78\9a\bc\de\f1\ab\01\02\03\04\05\06\07"

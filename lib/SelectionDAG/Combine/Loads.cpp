@@ -76,6 +76,18 @@ static bool isUnusedUntil(const SelectionDAG &DAG, SDValue V, SDValue Last) {
   return true;
 }
 
+/// Whether a load or store shortly after `Last` has `V` as its address.
+static bool isAddressSoon(const SelectionDAG &DAG, SDValue V, SDValue Last) {
+  constexpr uint32_t MaxDistance = 8;
+  uint32_t End = std::min(DAG.size(), Last.Id + 1 + MaxDistance);
+  for (SDValue User{Last.Id + 1}; User.Id != End; ++User.Id)
+    if (ISD::NodeType Opc = DAG.getOpcode(User);
+        (ISD::isLoad(Opc) || ISD::isStore(Opc)) &&
+        DAG.operands(User).back() == V)
+      return true;
+  return false;
+}
+
 /// Lets an access do an ADD of a constant to its address: one whose users come
 /// later, or the one that has just made the address. Returns the value.
 SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
@@ -100,6 +112,10 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   const Node &Sum = (*Old)[Add];
   if (Sum.Opc != ISD::ADD || Sum.Block != (*Old)[OldNode].Block ||
       Old->getOpcode(Sum.Ops[1]) != ISD::Constant)
+    return {};
+  // A sum that is only an address costs nothing as it is.
+  if (Order->getNumUses(Add) == 1 &&
+      isAddressSoon(*Old, Add, std::max(Add, OldNode)))
     return {};
   // A base that lives on would have to be copied first.
   if (Mem.Indexing == IndexedMode::PreIncrement &&

@@ -32,6 +32,7 @@ public:
   virtual void complete(MachineFunction &) const {}
 };
 
+const SampleSource &getAArch64Samples();
 const SampleSource &getRISCVSamples();
 const SampleSource &getThumb2Samples();
 const SampleSource &getX86Samples();

@@ -187,7 +187,9 @@ int main(int Count, char **Args) {
   Options.Triple = Args[1];
   std::unique_ptr<Subtarget> Target =
       llvm::ExitOnError()(createSubtarget(Options));
-  InstructionWriter(Options.Triple.starts_with("thumb")   ? getThumb2Samples()
+  InstructionWriter(Options.Triple.starts_with("thumb") ? getThumb2Samples()
+                    : Options.Triple.starts_with("aarch64")
+                        ? getAArch64Samples()
                     : Options.Triple.starts_with("riscv") ? getRISCVSamples()
                                                           : getX86Samples(),
                     Target->getEmitter(), llvm::StringRef(Args[2]) == "obj")

@@ -18,6 +18,22 @@ INTEGER_CONDITIONS = "eq ne sgt sge slt sle ugt uge ult ule".split()
 FLOAT_CONDITIONS = "oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une".split()
 
 
+class Target(NamedTuple):
+    triple: str
+    cc: str
+    emulator: list[str]
+    features: list[str]
+
+
+def cross(triple: str, qemu: str) -> Target:
+    return Target(triple, f"{triple}-gcc", [f"qemu-{qemu}", "-L", f"/usr/{triple}"], [])
+
+
+HOST = Target("x86_64-linux-gnu", "cc", [], ["-mattr=+ssse3", "-mattr=+sse4.1", "-mattr=+sse4.2"])
+TARGETS = {"x86_64": HOST, "aarch64": cross("aarch64-linux-gnu", "aarch64"),
+           "riscv64": cross("riscv64-linux-gnu", "riscv64")}
+
+
 class Type(NamedTuple):
     """A vector, or with no lanes, a scalar."""
 
@@ -48,9 +64,9 @@ class Type(NamedTuple):
 class Function:
     """Builds an expression from its result down."""
 
-    def __init__(self, rng: random.Random, odd_types: bool) -> None:
+    def __init__(self, rng: random.Random, odd_elements: list[str]) -> None:
         self.rng = rng
-        self.odd_types = odd_types
+        self.odd_elements = odd_elements
         self.lines: list[str] = []
         self.helpers: set[str] = set()
         self.made: dict[Type, str] = {}
@@ -66,14 +82,14 @@ class Function:
 
     def pick_element(self) -> str:
         usual = ["i8", "i16", "i32", "i64", "i8", "i16", "i32", "float", "double"]
-        return self.rng.choice(usual + (["i1", "i1", "i3", "i24", "i33", "i128", "half"] if self.odd_types else []))
+        return self.rng.choice(usual + self.odd_elements)
 
     def pick_integer(self) -> str:
         element = self.pick_element()
         return self.pick_integer() if element in FLOATS else element
 
     def pick_lanes(self) -> int:
-        return self.rng.choice([2, 4, 8, 16] + ([1, 3, 5, 7, 13, 24, 32] if self.odd_types else []))
+        return self.rng.choice([2, 4, 8, 16] + ([1, 3, 5, 7, 13, 24, 32] if self.odd_elements else []))
 
     def pick_type(self) -> Type:
         t = Type(self.pick_lanes(), self.pick_element())
@@ -360,11 +376,12 @@ class Function:
         return "\n".join([f"define void @{name}(ptr %in, ptr %out) {{", "entry:", *self.lines, "  ret void", "}"])
 
 
-def write_module(path: Path, seed: int, count: int) -> list[str]:
+def write_module(path: Path, seed: int, count: int, has_half: bool) -> list[str]:
     rng = random.Random(seed)
+    odd_elements = ["i1", "i1", "i3", "i24", "i33", "i128"] + ["half"] * has_half
     functions, helpers = [], set()
     for i in range(count):
-        function = Function(rng, odd_types=i % 3 == 2)
+        function = Function(rng, odd_elements if i % 3 == 2 else [])
         functions.append(function.finish(f"case{i}", rng.choice([1, 1, 2, 2, 3, 4])))
         helpers |= function.helpers
     table = ", ".join(f"ptr @case{i}" for i in range(count))
@@ -373,14 +390,18 @@ def write_module(path: Path, seed: int, count: int) -> list[str]:
     return functions
 
 
-def run(compiler: list[str], source: Path, driver: Path) -> list[str]:
+def run(compiler: list[str], source: Path, target: Target) -> list[str]:
     """The line that each case prints. They end early if one crashes."""
     obj, program = source.with_suffix(".o"), source.with_suffix(".exe")
-    command = [*compiler, "-mtriple=x86_64-linux-gnu", "-relocation-model=pic", "-filetype=obj", str(source)]
+    command = [*compiler, f"-mtriple={target.triple}", "-relocation-model=pic", "-filetype=obj", str(source)]
     if status := subprocess.run([*command, "-o", obj], check=False, timeout=300).returncode:
         sys.exit(f"exit status {status} from {' '.join(command)}")
-    subprocess.run(["cc", obj, driver, "-lm", "-o", program], check=True)
-    return subprocess.run([program], capture_output=True, text=True, timeout=60, check=False).stdout.split()
+    driver = source.with_name(f"driver-{target.triple}.o")
+    if not driver.exists():
+        subprocess.run([target.cc, "-O2", "-c", Path(__file__).with_name("run_cases.c"), "-o", driver], check=True)
+    subprocess.run([target.cc, obj, driver, "-lm", "-o", program], check=True)
+    result = subprocess.run([*target.emulator, program], capture_output=True, text=True, timeout=60, check=False)
+    return result.stdout.split()
 
 
 def main() -> int:
@@ -390,22 +411,23 @@ def main() -> int:
     parser.add_argument("--functions", type=int, default=200, help="for each seed")
     parser.add_argument("--keep", type=Path, help="a folder to leave the modules in")
     parser.add_argument("--dag-llc", default="dag-llc")
+    parser.add_argument("--target", choices=TARGETS, default="x86_64", help="llc's side runs on x86-64 for all")
     args = parser.parse_args()
     failures = 0
     with tempfile.TemporaryDirectory() as temporary:
         folder = args.keep or Path(temporary)
-        driver = folder / "run_cases.o"
-        subprocess.run(["cc", "-O2", "-c", Path(__file__).with_name("run_cases.c"), "-o", driver], check=True)
+        target = TARGETS[args.target]
         for seed in range(args.first, args.first + args.seeds):
             source = folder / f"seed{seed}.ll"
-            functions = write_module(source, seed, args.functions)
-            # As scalars, odd lanes meet fewer of llc's own faults.
+            # The libgcc of RISC-V in GCC 12 cannot convert halves.
+            functions = write_module(source, seed, args.functions, has_half=args.target != "riscv64")
+            # As scalars and with no calls, odd lanes meet fewer of llc's own faults.
             scalars = source.with_suffix(".bc")
-            subprocess.run(["opt", "-passes=scalarizer", source, "-o", scalars], check=True)
-            expected = run(["llc", "-O0"], scalars, driver)
+            subprocess.run(["opt", "-passes=cgscc(inline),function(scalarizer)", source, "-o", scalars], check=True)
+            expected = run(["llc", "-O0"], scalars, HOST)
             assert len(expected) == len(functions), f"seed {seed}: llc's program crashed"
-            for flags in ("-O2", "-O0", "-mattr=+ssse3", "-mattr=+sse4.1", "-mattr=+sse4.2"):
-                actual = run([args.dag_llc, "-verify-machineinstrs", flags], source, driver) + ["crashed"]
+            for flags in ("-O2", "-O0", *target.features):
+                actual = run([args.dag_llc, "-verify-machineinstrs", flags], source, target) + ["crashed"]
                 wrong = [text for text, want, got in zip(functions, expected, actual) if want != got]
                 if wrong:
                     failures += len(wrong)
