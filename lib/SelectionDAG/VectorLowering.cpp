@@ -123,8 +123,8 @@ SDValue ByteShuffle::getTrivialResult(SelectionDAG &DAG) const {
     return HasZeros ? getSource(DAG, ZeroLane) : DAG.getUNDEF(MVT::v4i32);
   if (isIdentity(Lanes))
     return Inputs[0];
-  std::optional<ConstantBits> Bits;
-  if (Inputs[1] || !(Bits = getBitsOfConstant(DAG, Inputs[0])))
+  std::optional<ConstantBits> Bits = getBitsOfConstant(DAG, Inputs[0]);
+  if (Inputs[1] || !Bits)
     return {};
   return getByteConstant(DAG, [&](int M) {
     return M < 0 ? 0 : Bits->Value.extractBitsAsZExtValue(8, 8 * M);

@@ -96,7 +96,7 @@ public:
     printLeftShift(Slot);
     OS << ", #" << valueOf(Slot + 2);
   }
-  void printAddress(unsigned Slot) {
+  void printBaseAndOffset(unsigned Slot) {
     OS << '[' << nameOf(Slot, 0);
     if (int64_t Offset = valueOf(Slot + 1))
       OS << ", #" << Offset;

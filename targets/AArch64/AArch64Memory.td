@@ -1,6 +1,8 @@
 // Loads, stores and the addresses of symbols.
 
-def mem : MemoryOperand<(ops GPR64, i32imm), 0>;
+def mem : MemoryOperand<(ops GPR64, i32imm), 0> {
+  let PrintMethod = "printBaseAndOffset";
+}
 /// A base, an index, and the kind of extension times 16, plus 8 and the amount if
 /// the index is shifted.
 def indexedMem : MemoryOperand<(ops GPR64, GPR32, i32imm), 0> {
