@@ -24,3 +24,18 @@ function(dagsel_describe_target LIBRARY NAME)
     dagsel_tablegen(${LIBRARY} ${NAME}.td ${NAME}Gen${PART}.inc -gen${FLAG})
   endforeach()
 endfunction()
+
+# dagsel_add_target(NAME SOURCE...) builds NAME.so, for `dag-llc -load`, from
+# NAME.td and the sources.
+function(dagsel_add_target NAME)
+  add_library(${NAME} MODULE ${ARGN})
+  dagsel_describe_target(${NAME} ${NAME})
+  set_target_properties(${NAME} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
+  target_compile_features(${NAME} PRIVATE cxx_std_20)
+  target_compile_definitions(${NAME} PRIVATE DAGSEL_VERSION="${dagsel_VERSION}")
+  target_include_directories(${NAME} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${NAME} PRIVATE dagsel::LoadStore)
+  # It carries its own copy of what it uses, which must not meet the tool's.
+  target_link_options(${NAME} PRIVATE
+    LINKER:--exclude-libs,ALL LINKER:--no-undefined LINKER:--gc-sections LINKER:--as-needed)
+endfunction()

@@ -289,27 +289,28 @@ void UnwindPrinter::printExceptionTable(AsmNames &Names) {
     for (unsigned Byte : Bytes)
       Out << "\t.byte\t" << Byte << '\n';
   };
-  auto PrintDistance = [&](const std::string &To, const std::string &From) {
-    Out << "\t.uleb128 " << To << '-' << From << '\n';
-  };
-  auto PrintLengthOf = [&](llvm::StringRef Part) {
-    PrintDistance(getLabel(Part, 1), getLabel(Part));
-    Out << getLabel(Part) << ":\n";
-  };
+  // Where the linker may shorten code, the assembler takes no distance as a
+  // LEB128. So the fields are words, and the lengths are counted here.
+  std::vector<UnwindMark> Ranges;
+  uint64_t RangesSize = 0;
+  for (const UnwindMark &Mark : MF.UnwindMarks)
+    if (Mark.Role == UnwindMark::EndOfCalls) {
+      Ranges.push_back(Mark);
+      RangesSize +=
+          3 * FieldSize + llvm::getULEB128Size(Parts.ActionCodes[Mark.Value]);
+    }
+  ByteList Body{DW_EH_PE_udata4}, Header{DW_EH_PE_omit, ThroughCell};
+  putUnsigned(Body, RangesSize);
+  putUnsigned(Header, Body.size() + RangesSize + Parts.Actions.size() +
+                          FieldSize * Table.Types.size());
 
   Out << getLabel("table") << ":\n";
-  PrintBytes({DW_EH_PE_omit, ThroughCell});
-  PrintLengthOf("body");
-  PrintBytes({DW_EH_PE_uleb128});
-  PrintLengthOf("ranges");
-  unsigned Number = 0;
-  for (const UnwindMark &Mark : MF.UnwindMarks) {
-    if (Mark.Role != UnwindMark::EndOfCalls)
-      continue;
-    std::string Start = getLabel("calls", Number++);
-    PrintDistance(Start, getLabel("calls"));
-    PrintDistance(getLabel("calls", Number), Start);
-    Out << "\t.uleb128 ";
+  PrintBytes(Header);
+  PrintBytes(Body);
+  for (auto [Number, Mark] : llvm::enumerate(Ranges)) {
+    std::string Start = getLabel("calls", Number);
+    Out << "\t.long\t" << Start << '-' << getLabel("calls") << ", "
+        << getLabel("calls", Number + 1) << '-' << Start << ", ";
     if (Mark.Pad == UnwindMark::NoPad) {
       Out << 0;
     } else {
@@ -318,12 +319,10 @@ void UnwindPrinter::printExceptionTable(AsmNames &Names) {
     }
     Out << "\n\t.uleb128 " << Parts.ActionCodes[Mark.Value] << '\n';
   }
-  Out << getLabel("ranges", 1) << ":\n";
   PrintBytes(Parts.Actions);
   for (SymbolId Type : llvm::reverse(Table.Types))
     Out << "\t.long\t"
         << (Type == SymbolId::None ? "0" : getCellLabel(Type) + "-.") << '\n';
-  Out << getLabel("body", 1) << ":\n";
   PrintBytes(Parts.Filters);
 }
 

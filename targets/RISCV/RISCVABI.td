@@ -45,5 +45,5 @@ def : ElfFormat {
   let RelativeRelocations = [0, 0, R_32_PCREL, 0];
   let SymbolRelocations = [R_GOT_HI20, R_PCREL_LO12_I, R_PCREL_LO12_S];
   let Log2FunctionAlign = 2;
-  let Nop = [0x01, 0x00];
+  let Nop = [0x13, 0x00, 0x00, 0x00];
 }

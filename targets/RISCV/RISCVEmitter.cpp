@@ -52,6 +52,13 @@ RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
   }
 }
 
+void RISCVEmitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
+  LoadStoreEmitter::writeNops(Bytes);
+  // Half a word of zeros becomes c.nop.
+  if (Bytes.size() % 4 == 2)
+    Bytes[0] = 0x01;
+}
+
 void RISCVEmitter::encode(const MachineFunction &MF, const MachineInstr &MI,
                           CodeCursor &Out) const {
   Encoder E(MF, MI, Out);

@@ -9,6 +9,7 @@ class RISCVEmitter final : public LoadStoreEmitter {
 public:
   RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features);
 
+  void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
   void encode(const MachineFunction &MF, const MachineInstr &MI,
               CodeCursor &Out) const override;
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,

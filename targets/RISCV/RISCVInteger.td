@@ -104,6 +104,8 @@ multiclass MultiplyDivide<string mnemonic, int funct3, SDNode op> {
   def : Pat<(op i64:$a, $b), (!cast<Instruction>(NAME) $a, $b)>;
   def : Pat<(op lowHalf:$a, lowHalf:$b), (!cast<Instruction>(NAME#"W") $a, $b)>;
 }
+// The libgcc of RV64 has no __mulsi3.
+def : Promote<[mul], [i32]>;
 let Predicates = [HasM] in {
   defm MUL  : MultiplyDivide<"mul", 0, mul>;
   defm DIV  : MultiplyDivide<"div", 4, sdiv>;

@@ -11,10 +11,6 @@
 // UNPROBED:      fixed: returned
 // UNPROBED-NEXT: aligned: returned
 // UNPROBED-NEXT: dynamic: returned
-//
-// RUN: echo 'define void @f() "probe-stack"="inline-asm" { %%a = alloca i8, i32 5000 \
-// RUN:   store volatile i8 0, ptr %%a ret void }' \
-// RUN:   | not dag-llc -mtriple=riscv64-linux-gnu 2>&1 | grep 'its stack needs probes'
 
 #include <setjmp.h>
 #include <signal.h>

@@ -51,6 +51,9 @@ static void emitAsmPrinter(const RecordKeeper &Records, raw_ostream &OS) {
   for (const RegClassModel &Class : Target.RegClasses)
     NumNames =
         std::max<size_t>(NumNames, Class.Def->getValueAsInt("NameIndex") + 1);
+  for (const RegisterModel &Reg : drop_begin(Target.Registers))
+    NumNames =
+        std::max(NumNames, Reg.Def->getValueAsListOfStrings("AsmNames").size());
   OS << "/// By register and NameIndex. A register's last name serves for the "
         "rest.\n";
   writeArray(

@@ -41,6 +41,7 @@ public:
   RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   uint64_t getMaxFrameSize() const override;
+  bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
