@@ -189,7 +189,7 @@ void SwitchLowering::emitBitTests(const Cluster &C, int64_t Base, Term Offset) {
     uint32_t EdgeIndex;
     uint64_t Mask = 0, Weight = 0;
   };
-  boost::container::static_vector<Test, MaxBitTests> Tests;
+  llvm::SmallVector<Test, MaxBitTests> Tests;
   for (const Run &R : runsOf(C)) {
     auto Found = std::ranges::find(Tests, R.EdgeIndex, &Test::EdgeIndex);
     if (Found == Tests.end())
