@@ -13,8 +13,8 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/TargetSelect.h"
 
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <fstream>
 
 namespace {
@@ -22,7 +22,6 @@ namespace {
 namespace embed = dagsel::embed;
 namespace ISD = dagsel::ISD;
 using dagsel::MVT;
-using Clock = std::chrono::steady_clock;
 using Kernel = uint64_t(const uint64_t *Words, uint64_t Count);
 
 const llvm::ExitOnError Check("jit-latency: ");
@@ -42,6 +41,15 @@ uint64_t computeDirectly(const uint64_t *Words, uint64_t Count, uint64_t Seed) {
   return Hash;
 }
 
+/// Processor time, the kernel's included. By the wall clock, a busy machine
+/// would hold up a long round far more often than a short one.
+double getMicroseconds() {
+  timespec Now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &Now);
+  return static_cast<double>(Now.tv_sec) * 1e6 +
+         static_cast<double>(Now.tv_nsec) / 1e3;
+}
+
 /// What one round leaves: the time that it took, and whether the code was
 /// right.
 struct Outcome {
@@ -49,15 +57,15 @@ struct Outcome {
   bool IsRight;
 };
 
-Outcome finishRound(Clock::time_point Start, Kernel *Made, uint64_t Seed) {
-  std::chrono::duration<double, std::micro> Taken = Clock::now() - Start;
+Outcome finishRound(double Start, Kernel *Made, uint64_t Seed) {
+  double Taken = getMicroseconds() - Start;
   constexpr std::array<uint64_t, 3> Words{3, 14, 15};
-  return {Taken.count(), Made(Words.data(), Words.size()) ==
-                             computeDirectly(Words.data(), Words.size(), Seed)};
+  return {Taken, Made(Words.data(), Words.size()) ==
+                     computeDirectly(Words.data(), Words.size(), Seed)};
 }
 
 Outcome runDagsel(embed::Builder &B, uint64_t Seed) {
-  Clock::time_point Start = Clock::now();
+  double Start = getMicroseconds();
   auto Number = [&](uint64_t N) { return B.getInteger(MVT::i64, N); };
   B.beginFunction(
       B.declareFunction("hash", {{MVT::i64}, {MVT::i64, MVT::i64}}));
@@ -102,7 +110,7 @@ public:
   }
 
   Outcome run(uint64_t Seed) {
-    Clock::time_point Start = Clock::now();
+    double Start = getMicroseconds();
     auto M = std::make_unique<llvm::Module>("round", *Context);
     const llvm::Function &F = build(*M, Seed);
     if (F.getInstructionCount() != NumInstructions)
@@ -167,7 +175,7 @@ double getMedian(std::vector<double> &Times) {
 }
 
 void compare(const char *Title, bool Optimize, llvm::CodeGenOptLevel Level) {
-  constexpr unsigned NumBatches = 10, BatchSize = 50;
+  constexpr unsigned NumBatches = 5, BatchSize = 50;
   embed::Builder B({.CPU = "native", .Optimize = Optimize});
   Peer Other(Level);
   std::vector<double> Ours, Theirs;

@@ -28,8 +28,7 @@ createSubtarget(const SubtargetOptions &Options) {
 #endif
 #ifdef DAGSEL_HAS_THUMB2
     if (Triple.getArch() == llvm::Triple::thumb &&
-        (Triple.isTargetAEABI() || Triple.isTargetGNUAEABI() ||
-         Triple.isTargetMuslAEABI()))
+        Triple.getEnvironmentName().contains("eabi"))
       return createThumb2Subtarget(Options);
 #endif
   }

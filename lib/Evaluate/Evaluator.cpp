@@ -6,6 +6,7 @@
 #include "Evaluate/Accesses.h"
 #include "SelectionDAG/Verify/Reachability.h"
 #include "dagsel/SelectionDAG/Printer.h"
+#include "dagsel/Support/SmallList.h"
 
 #include <deque>
 
@@ -176,7 +177,7 @@ void Evaluator::Impl::leaveFunction(std::vector<RuntimeValue> Values) {
     Results = std::move(Values);
     return;
   }
-  SDValue Call = top().Nodes.consume_front();
+  SDValue Call = takeFirst(top().Nodes);
   for (auto [I, Each] : llvm::enumerate(Values))
     define(Call.getValue(I), std::move(Each));
 }
@@ -261,7 +262,7 @@ void Evaluator::Impl::step() {
   SDValue V = top().Nodes.front();
   const Node &N = DAG[V];
   if (N.Opc == TokenFactor) {
-    top().Nodes.consume_front();
+    takeFirst(top().Nodes);
     return;
   }
   std::vector<RuntimeValue> Operands = read(DAG.operands(N));
@@ -283,7 +284,7 @@ void Evaluator::Impl::step() {
     define(V, std::move(Computed.First));
   if (N.NumResults > 1)
     define(V.getValue(1), std::move(Computed.Second));
-  top().Nodes.consume_front();
+  takeFirst(top().Nodes);
 }
 
 llvm::Error Evaluator::Impl::takeError() {

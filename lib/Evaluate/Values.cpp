@@ -1,6 +1,7 @@
 #include "Evaluate/Values.h"
 
 #include "SelectionDAG/Text/TextWriter.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -100,8 +101,7 @@ static Lane reduce(const NodeDesc &Desc, ArrayRef<RuntimeValue> Operands) {
       UMAX, FMINNUM, FMAXNUM, FMINIMUM, FMAXIMUM, FADD, FMUL};
   LaneOperation Op{Steps[Desc.Opc - VECREDUCE_ADD], Desc.VT, Desc.VT};
   ArrayRef<Lane> Rest = Operands[0].Lanes;
-  Lane Total =
-      Operands.size() > 1 ? Operands[1].Lanes[0] : Rest.consume_front();
+  Lane Total = Operands.size() > 1 ? Operands[1].Lanes[0] : takeFirst(Rest);
   // A lone NaN need not come out with its payload either.
   if (Rest.empty() && Desc.VT.isFloatingPoint())
     Rest = Operands[0].Lanes;

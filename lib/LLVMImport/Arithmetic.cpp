@@ -137,8 +137,8 @@ static SDValue buildThreeWayCompare(SelectionDAG &DAG, bool IsSigned, MVT VT,
 }
 
 /// As `Opc`, but a NaN loses to a number.
-static SDValue buildNumberChoice(SelectionDAG &DAG, ISD::NodeType Opc, MVT VT,
-                                 Values Args) {
+[[maybe_unused]] static SDValue
+buildNumberChoice(SelectionDAG &DAG, ISD::NodeType Opc, MVT VT, Values Args) {
   auto UnlessNaN = [&](SDValue V, SDValue Other) {
     return DAG.getSelect(DAG.getSetCC(V, V, ISD::SETUO), Other, V);
   };
@@ -227,18 +227,23 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
     return {DAG.getSelect(IsNaN, DAG.getNode(ISD::FADD, VT, Args[0], Args[0]),
                           Args[0])};
   }
+#if LLVM_VERSION_MAJOR < 20
+  case Intrinsic::experimental_stepvector:
+    return {getLaneNumbers(DAG, VT)};
+#else
+  case Intrinsic::stepvector:
+    return {getLaneNumbers(DAG, VT)};
   case Intrinsic::minimumnum:
     return {buildNumberChoice(DAG, ISD::FMINIMUM, VT, Args)};
   case Intrinsic::maximumnum:
     return {buildNumberChoice(DAG, ISD::FMAXIMUM, VT, Args)};
+#endif
   case Intrinsic::is_fpclass:
     return {buildClassTest(DAG, Args[0], GetImmediate(1), VT)};
   case Intrinsic::vector_reduce_fadd:
     return {DAG.getNode(ISD::VECREDUCE_SEQ_FADD, VT, Args[1], Args[0])};
   case Intrinsic::vector_reduce_fmul:
     return {DAG.getNode(ISD::VECREDUCE_SEQ_FMUL, VT, Args[1], Args[0])};
-  case Intrinsic::stepvector:
-    return {getLaneNumbers(DAG, VT)};
   case Intrinsic::experimental_cttz_elts:
     return {countLowZeroLanes(DAG, Args[0], VT)};
   case Intrinsic::vector_reverse:

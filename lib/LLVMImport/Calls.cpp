@@ -117,7 +117,7 @@ static bool sharesPlace(const InlineAsm::ConstraintInfo &Input,
 /// With no instructions, each output is the input that shares its place.
 SDValue FunctionImporter::buildInlineAsm(const llvm::CallBase &Call, MVT VT) {
   const auto *Asm = llvm::dyn_cast<InlineAsm>(Call.getCalledOperand());
-  if (!Asm->getAsmString().trim().empty())
+  if (!llvm::StringRef(Asm->getAsmString()).trim().empty())
     return refuse("inline assembly that is not empty (" +
                   quoteText(Asm->getAsmString()) + ")");
 

@@ -25,7 +25,7 @@ void FunctionImporter::createBlock(const BasicBlock &Block) {
         ParamTypes.push_back(Part.VT);
   }
 
-  BlockState &State = Blocks[Block.getNumber()];
+  BlockState &State = getState(Block);
   State.Id = DAG->createBlock(ParamTypes);
   unsigned Position = 0;
   for (const Instruction &Phi : llvm::make_range(Block.begin(), FirstOther))
@@ -56,7 +56,7 @@ void FunctionImporter::beginEdges() {
 
 uint32_t FunctionImporter::addEdge(const BasicBlock &From,
                                    const BasicBlock &To) {
-  BlockState &State = Blocks[To.getNumber()];
+  BlockState &State = getState(To);
   if (State.Terminator == NumTerminators)
     return State.EdgeIndex;
   if (State.Id == BlockId::None)
@@ -208,7 +208,7 @@ void FunctionImporter::buildSwitch(const llvm::SwitchInst &I) {
 void FunctionImporter::buildIndirectBranch(const llvm::IndirectBrInst &I) {
   SDValue Address = getValue(I.getAddress());
   for (const BasicBlock *To : I.successors()) {
-    if (!Blocks[To->getNumber()].IsIndirectTarget)
+    if (!getState(*To).IsIndirectTarget)
       continue;
     beginEdges();
     addEdge(*I.getParent(), *To);
@@ -224,7 +224,7 @@ void FunctionImporter::buildIndirectBranch(const llvm::IndirectBrInst &I) {
   beginEdges();
   for (const BasicBlock *To : I.successors())
     if (To->hasAddressTaken() &&
-        !std::exchange(Blocks[To->getNumber()].IsIndirectTarget, true))
+        !std::exchange(getState(*To).IsIndirectTarget, true))
       addEdge(*I.getParent(), *To);
   if (!finishEdges())
     return;

@@ -25,7 +25,7 @@ llvm::Error FunctionImporter::build(SymbolId Function, SelectionDAG &Graph) {
   beginFunction(Function, F);
 
   for (const BasicBlock &Block : F) {
-    BlockState &State = Blocks[Block.getNumber()];
+    BlockState &State = getState(Block);
     if (State.Id == BlockId::None) {
       State.WasSkipped = true;
       continue;
@@ -44,10 +44,18 @@ llvm::Error FunctionImporter::build(SymbolId Function, SelectionDAG &Graph) {
 
 void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   constexpr unsigned TypicalBlockSize = 8;
-  Mapped.beginFunction(TypicalBlockSize * F.getMaxBlockNumber());
+#if LLVM_VERSION_MAJOR < 20
+  BlockNumbers.clear();
+  for (const BasicBlock &Block : F)
+    BlockNumbers.try_emplace(&Block, BlockNumbers.size());
+  unsigned NumBlocks = BlockNumbers.size();
+#else
+  unsigned NumBlocks = F.getMaxBlockNumber();
+#endif
+  Mapped.beginFunction(TypicalBlockSize * NumBlocks);
   Lifetimes.beginFunction();
-  Blocks.assign(F.getMaxBlockNumber(), {});
-  Blocks[F.getEntryBlock().getNumber()].Id = BlockId::Entry;
+  Blocks.assign(NumBlocks, {});
+  getState(F.getEntryBlock()).Id = BlockId::Entry;
   ReachedLate.clear();
   IncomingValues.clear();
   // Position zero would read as no value.
@@ -120,7 +128,7 @@ static void prefetchBeyond(const llvm::Instruction &I) {
 }
 
 void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
-  DAG->setInsertBlock(Blocks[Block->getNumber()].Id);
+  DAG->setInsertBlock(getState(*Block).Id);
   for (auto Next = Block->begin(); !DAG->hasFailed();) {
     const llvm::Instruction &I = *Next++;
     prefetchBeyond(I);

@@ -48,6 +48,17 @@ private:
     bool IsIndirectTarget = false;
   };
 
+#if LLVM_VERSION_MAJOR < 20
+  llvm::DenseMap<const llvm::BasicBlock *, unsigned> BlockNumbers;
+  BlockState &getState(const llvm::BasicBlock &Block) {
+    return Blocks[BlockNumbers.lookup(&Block)];
+  }
+#else
+  BlockState &getState(const llvm::BasicBlock &Block) {
+    return Blocks[Block.getNumber()];
+  }
+#endif
+
   // Values. An aggregate maps to the position of its members in `Members`.
 
   /// Refuses a type that is not supported, and returns none.

@@ -19,6 +19,9 @@ std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
   switch (Id) {
   case Intrinsic::lifetime_start:
   case Intrinsic::lifetime_end:
+    // Before LLVM 22 it may reach its alloca by any route, and so be missed.
+    if (LLVM_VERSION_MAJOR < 22)
+      return SDValue();
     if (const Node &Object = (*DAG)[getValue(Call.getArgOperand(0))];
         Object.Opc == ISD::FrameIndex)
       Lifetimes.addMarker(DAG->getInsertBlock(), Object.Payload,
@@ -26,9 +29,15 @@ std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
     return SDValue();
   case Intrinsic::assume:
   case Intrinsic::codeview_annotation:
+  case Intrinsic::dbg_assign:
+  case Intrinsic::dbg_declare:
+  case Intrinsic::dbg_label:
+  case Intrinsic::dbg_value:
   case Intrinsic::donothing:
   case Intrinsic::experimental_noalias_scope_decl:
+#if LLVM_VERSION_MAJOR >= 20
   case Intrinsic::fake_use:
+#endif
   case Intrinsic::invariant_end:
   case Intrinsic::pseudoprobe:
   case Intrinsic::sideeffect:
@@ -85,8 +94,13 @@ FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
     bool Stores = VT == MVT::Other;
     MemOperand Mem;
     Mem.MemVT = Stores ? DAG->getType(Args[0]) : VT;
-    Mem.Log2Align = GetLog2Align(Stores ? 1 : 0);
-    return DAG->getNode(Opc, VT, Args, Mem.pack());
+    unsigned Address = Stores ? 1 : 0;
+    Mem.Log2Align = GetLog2Align(Address);
+    llvm::SmallVector<SDValue, 4> Ops(Args);
+    // Before LLVM 22, the alignment is an operand.
+    if (LLVM_VERSION_MAJOR < 22)
+      Ops.erase(Ops.begin() + Address + 1);
+    return DAG->getNode(Opc, VT, Ops, Mem.pack());
   };
 
   switch (Id) {

@@ -21,7 +21,7 @@ struct LLVMImporter::Impl {
   std::unique_ptr<llvm::Module> OwnIR;
   const llvm::Module *IR = nullptr;
 
-  llvm::DataLayout Layout;
+  llvm::DataLayout Layout{""};
   std::mutex ContextMutex;
   TypeTable Types{Layout, ContextMutex};
   std::optional<Globals> Symbols;
@@ -68,15 +68,30 @@ LLVMImporter::parse(llvm::MemoryBufferRef Buffer, bool Verify) {
 }
 
 llvm::StringRef LLVMImporter::getTargetTriple() const {
+#if LLVM_VERSION_MAJOR < 21
+  return Self->IR->getTargetTriple();
+#else
   return Self->IR->getTargetTriple().str();
+#endif
+}
+
+static std::string getUsualLayout([[maybe_unused]] const Module &M,
+                                  [[maybe_unused]] const DataLayout &Wanted) {
+#if LLVM_VERSION_MAJOR < 22
+  // Only LLVM's back ends know it. These align as the ABIs of all targets do.
+  return Wanted.PointerVT == MVT::i64 ? "e-i64:64-i128:128-f80:128"
+                                      : "e-p:32:32-i64:64-v128:64:128";
+#else
+  return llvm::Triple(M.TargetTriple).computeDataLayout();
+#endif
 }
 
 Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
                                    bool IsPIC) {
   Self->Layout = Self->IR->getDataLayout();
   if (Self->Layout.isDefault() && !M.TargetTriple.empty()) {
-    Expected<llvm::DataLayout> Usual = llvm::DataLayout::parse(
-        llvm::Triple(M.TargetTriple).computeDataLayout());
+    Expected<llvm::DataLayout> Usual =
+        llvm::DataLayout::parse(getUsualLayout(M, Target.getDataLayout()));
     if (!Usual)
       return Usual.takeError();
     Self->Layout = *Usual;

@@ -31,14 +31,19 @@ SDValue callLibrary(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
 static const char *getLibraryName(Intrinsic::ID Id) {
   switch (Id) {
     // clang-format off
+#if LLVM_VERSION_MAJOR >= 21
+  case Intrinsic::modf:    return "modf";
+#endif
+#if LLVM_VERSION_MAJOR >= 20
+  case Intrinsic::atan2:   return "atan2";
   case Intrinsic::sincos:
+#endif
   case Intrinsic::sin:     return "sin";
   case Intrinsic::cos:     return "cos";
   case Intrinsic::tan:     return "tan";
   case Intrinsic::asin:    return "asin";
   case Intrinsic::acos:    return "acos";
   case Intrinsic::atan:    return "atan";
-  case Intrinsic::atan2:   return "atan2";
   case Intrinsic::sinh:    return "sinh";
   case Intrinsic::cosh:    return "cosh";
   case Intrinsic::tanh:    return "tanh";
@@ -52,7 +57,6 @@ static const char *getLibraryName(Intrinsic::ID Id) {
   case Intrinsic::powi:    return "__powidf2";
   case Intrinsic::ldexp:   return "ldexp";
   case Intrinsic::frexp:   return "frexp";
-  case Intrinsic::modf:    return "modf";
   case Intrinsic::lrint:
   case Intrinsic::llrint:  return "llrint";
   case Intrinsic::lround:
@@ -112,9 +116,11 @@ static ValuePair callForScalar(SelectionDAG &DAG, Intrinsic::ID Id, MVT VT,
         callLibrary(DAG, getLibraryName(Function, FloatVT), Returned, Args),
         VT);
   };
+#if LLVM_VERSION_MAJOR >= 20
   if (Id == Intrinsic::sincos)
     return {Call(Intrinsic::sin), Call(Intrinsic::cos)};
-  if (Id != Intrinsic::frexp && Id != Intrinsic::modf)
+#endif
+  if (!SecondVT)
     return {Call(Id)};
 
   // The second result comes back through a pointer.

@@ -59,7 +59,9 @@ SDValue FunctionImporter::buildOperation(const llvm::User &U, unsigned Opcode,
         U, cast<Instruction>(U).hasNonNeg() ? ISD::SINT_TO_FP : ISD::UINT_TO_FP,
         VT);
   case Instruction::PtrToInt:
+#if LLVM_VERSION_MAJOR >= 22
   case Instruction::PtrToAddr:
+#endif
   case Instruction::IntToPtr: {
     SDValue Source = getOperand(U, 0);
     return DAG->hasFailed() ? Source : DAG->getZExtOrTrunc(Source, VT);

@@ -3,6 +3,7 @@
 #include "LoadStore/VariadicArea.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/CommonLowering.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
@@ -91,7 +92,7 @@ bool LoadStoreLowering::layOutResults(const Signature &,
     ArrayRef<PhysReg> &Free = Part.VT.isScalarInteger() ? Integers : Floats;
     if (Free.empty())
       return false;
-    Part.Reg = Free.consume_front();
+    Part.Reg = takeFirst(Free);
   }
   return true;
 }

@@ -23,15 +23,18 @@ static SourcePattern patternOf(const InstrModel &Instr,
                                const DagInit *Pattern) {
   const Record *Def = Instr.Def;
   RecordKeeper &Records = Def->getRecords();
-  std::vector<const Init *> Uses;
-  std::vector<const StringInit *> Names;
+  std::vector<Handed<Init> *> Uses;
+  std::vector<Handed<StringInit> *> Names;
   for (const NamedOperand &Operand : drop_begin(Instr.Operands, Instr.NumDefs))
     if (!Operand.Def->isSubClassOf("OperandWithDefaultOps")) {
       Uses.push_back(UnsetInit::get(Records));
       Names.push_back(StringInit::get(Records, Operand.Name));
     }
   SourcePattern Result{
-      Def, Pattern, {DagInit::get(Def->getDefInit(), Uses, Names)}, {}};
+      Def,
+      Pattern,
+      {DagInit::get(withoutConst(Def)->getDefInit(), nullptr, Uses, Names)},
+      {}};
   if (Pattern->getOperatorAsDef(Def->getLoc())->getName() != "set")
     return Result;
 
@@ -46,8 +49,8 @@ static SourcePattern patternOf(const InstrModel &Instr,
   // The class of the def constrains the type of the root, as in (GPR (add
   // ...)).
   Result.Source =
-      DagInit::get(Instr.Operands[0].Def->getDefInit(), {Pattern->getArg(Last)},
-                   {Pattern->getArgName(Last)});
+      DagInit::get(withoutConst(Instr.Operands[0].Def)->getDefInit(), nullptr,
+                   {Pattern->getArg(Last)}, {Pattern->getArgName(Last)});
   return Result;
 }
 
@@ -64,7 +67,7 @@ PatternSet::PatternSet(const TargetModel &Target) : Target(Target) {
   for (const Record *Def : definitionsOf(Target.Records, "Pattern"))
     All.push_back({Def,
                    Def->getValueAsDag("PatternToMatch"),
-                   Def->getValueAsListInit("ResultInstrs")->getElements(),
+                   elementsOf(Def->getValueAsListInit("ResultInstrs")),
                    {}});
   sort(All, [](const SourcePattern &A, const SourcePattern &B) {
     return A.Def->getID() < B.Def->getID();
@@ -104,7 +107,7 @@ void PatternSet::addSource(SourcePattern Pattern) {
     else if (Tree.Role == PatternNode::Integer)
       RootNodes = {Target.Records.getDef("imm")};
     else if (Tree.Role == PatternNode::Complex)
-      RootNodes = Tree.Def->getValueAsListOfDefs("RootNodes");
+      RootNodes = toRecords(Tree.Def->getValueAsListOfDefs("RootNodes"));
     if (RootNodes.empty())
       PrintFatalError(Def, "the root of a pattern must be a node, or a "
                            "ComplexPattern with roots");

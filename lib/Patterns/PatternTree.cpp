@@ -178,7 +178,7 @@ private:
     Inlining.push_back(Fragment);
     Alternatives Trees;
     for (const Init *Source :
-         Fragment->getValueAsListInit("Fragments")->getElements())
+         elementsOf(Fragment->getValueAsListInit("Fragments")))
       for (const PatternNode &Body : parse(Source, ""))
         for (const PatternNode &Call : combine(PatternNode{}, Arguments)) {
           PatternNode Tree = Body;

@@ -11,7 +11,8 @@ namespace dagsel::tblgen {
 
 std::vector<const Record *> definitionsOf(const RecordKeeper &Records,
                                           StringRef Class) {
-  std::vector<const Record *> Defs = Records.getAllDerivedDefinitions(Class);
+  std::vector<const Record *> Defs =
+      toRecords(Records.getAllDerivedDefinitions(Class));
   sort(Defs, LessRecordByID());
   return Defs;
 }
@@ -32,8 +33,7 @@ static void checkLimit(size_t Count, size_t Limit, const Record *Def,
 
 TargetModel::TargetModel(const RecordKeeper &Records)
     : Records(Records), Types(Records) {
-  ArrayRef<const Record *> Targets =
-      Records.getAllDerivedDefinitionsIfDefined("Target");
+  auto Targets = Records.getAllDerivedDefinitionsIfDefined("Target");
   if (Targets.size() != 1)
     PrintFatalError("a description must include dagsel/Target/Target.td and "
                     "define exactly one Target");
@@ -78,7 +78,7 @@ void TargetModel::readRegClasses() {
     Class.Size = Def->getValueAsInt("Size");
     Class.Types = Types.get(Def->getValueAsListOfDefs("RegTypes"));
     LegalTypes |= Class.Types;
-    for (const Record *Member : *Sets.expand(Def)) {
+    for (const Record *Member : *Sets.expand(withoutConst(Def))) {
       if (!Member->isSubClassOf("Register"))
         PrintFatalError(Def, "'" + Member->getName() + "' is not a register");
       Class.Order.push_back(numberOf(Member));

@@ -1,6 +1,7 @@
 // A target's features, registers, nodes and instructions, numbered and checked.
 #pragma once
 
+#include "Patterns/Compatibility.h"
 #include "Patterns/TypeSet.h"
 #include "dagsel/Machine/InstrDesc.h"
 #include "dagsel/SelectionDAG/Opcodes.h"

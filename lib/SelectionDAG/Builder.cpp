@@ -3,10 +3,9 @@
 #include "SelectionDAG/Storage.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/APFloat.h"
-
-#include <boost/container/small_vector.hpp>
 
 using namespace dagsel;
 using llvm::APFloat;
@@ -154,7 +153,7 @@ SDValue SelectionDAG::getSignExtendInReg(SDValue V, MVT From) {
 }
 
 SDValue SelectionDAG::getSplat(MVT VT, SDValue Lane) {
-  boost::container::small_vector<SDValue, 64> Lanes(VT.getNumLanes(), Lane);
+  SmallList<SDValue, 64> Lanes(VT.getNumLanes(), Lane);
   return getBuildVector(VT, {Lanes.data(), Lanes.size()});
 }
 
@@ -191,7 +190,7 @@ SDValue SelectionDAG::getTokenFactor(ArrayRef<SDValue> Chains) {
 
   // A chain adds nothing if it is the start of the block, is listed twice, or
   // is what another of them continues from.
-  boost::container::small_vector<SDValue, 16> Needed, Implied{SDValue()};
+  SmallList<SDValue, 16> Needed, Implied{SDValue()};
   for (SDValue Each : Chains) {
     const Node &N = Nodes[Each.Id];
     if (N.HasChain)

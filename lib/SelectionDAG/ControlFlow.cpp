@@ -3,10 +3,9 @@
 #include "SelectionDAG/Legalize/Legalizer.h"
 #include "SelectionDAG/Storage.h"
 #include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/Twine.h"
-
-#include <boost/container/small_vector.hpp>
 
 using namespace dagsel;
 using llvm::ArrayRef;
@@ -57,7 +56,7 @@ void SelectionDAG::getCall(SDValue Callee, ArrayRef<SDValue> Args,
   if (ActiveLegalizer)
     return ActiveLegalizer->lowerCall(Callee, Args, Sig, Results);
 
-  boost::container::small_vector<SDValue, 16> Ops{Callee};
+  SmallList<SDValue, 16> Ops{Callee};
   Ops.insert(Ops.end(), Args.begin(), Args.end());
   SDValue Call =
       appendNode({ISD::CALL,

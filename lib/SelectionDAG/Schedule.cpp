@@ -5,6 +5,7 @@
 
 #include "dagsel/SelectionDAG/Schedule.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
+#include "dagsel/Support/SmallList.h"
 
 using namespace dagsel;
 
@@ -22,7 +23,7 @@ void Schedule::orderBlocks(const SelectionDAG &DAG) {
       Path.pop_back();
       continue;
     }
-    const Edge &Next = Unexplored.consume_back();
+    const Edge &Next = takeLast(Unexplored);
     uint32_t Previous =
         std::exchange(LastIncoming[index(Next.Target)], Incoming.size());
     Incoming.push_back({Next.Args, Previous});

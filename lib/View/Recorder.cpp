@@ -194,9 +194,12 @@ void Recorder::observe(Stage S, const MachineFunction &MF,
     addPatternGroups({*CombinedGraph, *Current.Stages[Combined], CombinedItems,
                       MF, Items, Trace},
                      Made);
+  auto FindSelected = [&](uint32_t FirstOperand) -> uint32_t {
+    auto Found = SelectedByFirstOperand.find(FirstOperand);
+    return Found == SelectedByFirstOperand.end() ? None : Found->second;
+  };
   for (auto [Old, New] : *MF.Lineage)
-    if (uint32_t Origin = SelectedByFirstOperand.lookup_or(Old, None);
-        Origin != None)
+    if (uint32_t Origin = FindSelected(Old); Origin != None)
       SelectedByFirstOperand[New] = Origin;
   for (auto [Position, MI] : llvm::zip(Items.OfInstr, MF.Instrs)) {
     if (Position == None || MI.NumOperands == 0)
@@ -204,8 +207,7 @@ void Recorder::observe(Stage S, const MachineFunction &MF,
     if (K == Selected)
       SelectedByFirstOperand[MI.FirstOperand] = Position;
     else
-      addOrigin(Made, Position,
-                SelectedByFirstOperand.lookup_or(MI.FirstOperand, None));
+      addOrigin(Made, Position, FindSelected(MI.FirstOperand));
   }
   if (K == Allocated && Wanted[Assembly])
     Current.Stages[Assembly] = makeAssemblyView(MF, Target.getEmitter(), Items);

@@ -148,8 +148,8 @@ class Chained<SDNode op, Width w, bit isImm>
             !if(!eq(op, and),
                 (Named<"CCMP"#w.Letter#Pick<["rr", "ri"], isImm>.S>.I $x, $y, (flagsThatFail $c), (conditionOf $first)),
                 (Named<"CCMP"#w.Letter#Pick<["rr", "ri"], isImm>.S>.I $x, $y, (flagsThatHold $c), (inverseOf $first)))]>;
-defvar Chains = !listflatten(!foreach(op, [and, or],
-    [Chained<op, W, 0>, Chained<op, W, 1>, Chained<op, X, 0>, Chained<op, X, 1>]));
+defvar Chains = [Chained<and, W, 0>, Chained<and, W, 1>, Chained<and, X, 0>, Chained<and, X, 1>,
+                 Chained<or, W, 0>, Chained<or, W, 1>, Chained<or, X, 0>, Chained<or, X, 1>];
 
 foreach test = !listconcat([Compared, BitTest<(trunc $c)>, BitTest<(node $c)>], Chains) in {
   def : Reads<test, (TypeChoice<[i1, i32]> (select test.Source, orZero:$t, orZero:$f)), (CSELW $t, $f)>;

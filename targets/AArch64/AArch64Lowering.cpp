@@ -7,6 +7,7 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/CommonLowering.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/Support/KnownBits.h"
 
@@ -26,7 +27,7 @@ static std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
   if (VT.getSizeInBits() >= 32)
     return DAG.getRawNode(Desc);
 
-  boost::container::static_vector<SDValue, 3> Ops;
+  FixedList<SDValue, 3> Ops;
   for (SDValue Op : Desc.Ops)
     Ops.push_back(DAG.getType(Op) == VT ? DAG.getAnyExtOrTrunc(Op, MVT::i32)
                                         : Op);

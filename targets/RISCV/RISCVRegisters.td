@@ -1,12 +1,12 @@
 class Numbered<string prefix, int first, int last> {
   list<string> Names = !foreach(n, !range(first, !add(last, 1)), prefix#n);
 }
-defvar IntegerNames = !listflatten([
+defvar IntegerNames = !listconcat(
     ["zero", "ra", "sp", "gp", "tp"], Numbered<"t", 0, 2>.Names, ["s0", "s1"],
-    Numbered<"a", 0, 7>.Names, Numbered<"s", 2, 11>.Names, Numbered<"t", 3, 6>.Names]);
-defvar FloatNames = !listflatten([
+    Numbered<"a", 0, 7>.Names, Numbered<"s", 2, 11>.Names, Numbered<"t", 3, 6>.Names);
+defvar FloatNames = !listconcat(
     Numbered<"ft", 0, 7>.Names, ["fs0", "fs1"], Numbered<"fa", 0, 7>.Names,
-    Numbered<"fs", 2, 11>.Names, Numbered<"ft", 8, 11>.Names]);
+    Numbered<"fs", 2, 11>.Names, Numbered<"ft", 8, 11>.Names);
 
 // The records go by the names of the ABI: ZERO, SP, A0, FA0.
 foreach n = 0...31 in
@@ -30,6 +30,6 @@ def FPR64 : FloatRegisters<f64, 8>;
 /// The linker's stubs may overwrite it too, and the epilogue leaves it alone.
 def InT1 : FixedRegister<GPR, T1>;
 
-defvar CallClobbers = !listflatten([
+defvar CallClobbers = !listconcat(
     [RA], Registers<"A", 0, 7>.List, Registers<"T", 0, 6>.List,
-    Registers<"FA", 0, 7>.List, Registers<"FT", 0, 11>.List]);
+    Registers<"FA", 0, 7>.List, Registers<"FT", 0, 11>.List);

@@ -87,6 +87,5 @@ static void emitAsmPrinter(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "    }\n  }\n}\n} // namespace dagsel::" << Target.Name << "\n";
 }
 
-static TableGen::Emitter::Opt AsmPrinterOption("gen-asm-printer",
-                                               emitAsmPrinter,
-                                               "Generate the assembly printer");
+static Generator<emitAsmPrinter>
+    AsmPrinterOption("gen-asm-printer", "Generate the assembly printer");

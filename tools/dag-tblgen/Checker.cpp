@@ -1,5 +1,6 @@
 // -check: every check that the generators make, and a count of what passed.
 
+#include "Output.h"
 #include "Patterns/DecisionTree.h"
 #include "Patterns/Effects.h"
 
@@ -21,6 +22,6 @@ static void check(const RecordKeeper &Records, raw_ostream &OS) {
      << " predicates\n";
 }
 
-static TableGen::Emitter::Opt
-    CheckerOption("check", check, "Check the description (the default)",
-                  /*ByDefault=*/true);
+static Generator<check> CheckerOption("check",
+                                      "Check the description (the default)",
+                                      /*ByDefault=*/true);

@@ -76,5 +76,5 @@ static void emitEncoder(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "  }\n}\n} // namespace dagsel::" << Target.Name << "\n";
 }
 
-static TableGen::Emitter::Opt EncoderOption("gen-encoder", emitEncoder,
+static Generator<emitEncoder> EncoderOption("gen-encoder",
                                             "Generate the instruction encoder");

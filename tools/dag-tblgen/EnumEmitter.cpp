@@ -47,5 +47,5 @@ static void emitEnums(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "} // namespace " << Target.Name << "ISD\n} // namespace dagsel\n";
 }
 
-static TableGen::Emitter::Opt EnumOption("gen-enums", emitEnums,
-                                         "Generate a target's enumerations");
+static Generator<emitEnums> EnumOption("gen-enums",
+                                       "Generate a target's enumerations");

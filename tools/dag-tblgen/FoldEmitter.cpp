@@ -352,5 +352,5 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "#endif\n";
 }
 
-static TableGen::Emitter::Opt FoldOption("gen-folds", emitFolds,
-                                         "Generate the folds and combines");
+static Generator<emitFolds> FoldOption("gen-folds",
+                                       "Generate the folds and combines");

@@ -40,8 +40,7 @@ public:
 
 private:
   const Record *soleRecord(StringRef Class) const {
-    ArrayRef<const Record *> All =
-        Target.Records.getAllDerivedDefinitionsIfDefined(Class);
+    auto All = Target.Records.getAllDerivedDefinitionsIfDefined(Class);
     if (All.size() != 1)
       PrintFatalError("a load-store target must define exactly one " + Class);
     return All[0];

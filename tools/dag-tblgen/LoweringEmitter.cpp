@@ -44,5 +44,5 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
      << Target.Name << "\n";
 }
 
-static TableGen::Emitter::Opt LoweringOption("gen-lowering", emitLowering,
-                                             "Generate the legalizer's tables");
+static Generator<emitLowering>
+    LoweringOption("gen-lowering", "Generate the legalizer's tables");

@@ -9,5 +9,9 @@ int main(int Argc, char **Argv) {
   llvm::InitLLVM Init(Argc, Argv);
   llvm::cl::ParseCommandLineOptions(
       Argc, Argv, "Generates dagsel's tables from .td files\n");
+#if LLVM_VERSION_MAJOR < 22
+  return llvm::TableGenMain(Argv[0]);
+#else
   return llvm::TableGenMain(Argv[0], llvm::MultiFileTableGenMainFn(nullptr));
+#endif
 }

@@ -1,11 +1,25 @@
 // What the back ends share for writing C++.
 #pragma once
 
+#include "Patterns/Compatibility.h"
+
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/TableGen/TableGenBackend.h"
 
 namespace dagsel::tblgen {
+
+/// Registers `Emit` as an option.
+template <auto Emit> struct Generator : llvm::TableGen::Emitter::Opt {
+  Generator(llvm::StringRef Name, llvm::StringRef Help, bool ByDefault = false)
+      : Opt(Name, run, Help, ByDefault) {}
+
+private:
+  static void run(Handed<llvm::RecordKeeper> &All, llvm::raw_ostream &OS) {
+    Emit(All, OS);
+  }
+};
 
 /// `Text` as a C++ string literal.
 inline std::string quoted(llvm::StringRef Text) {

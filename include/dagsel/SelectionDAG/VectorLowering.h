@@ -3,18 +3,17 @@
 
 #include "dagsel/SelectionDAG/TargetLowering.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-
-#include <boost/container/static_vector.hpp>
 
 namespace dagsel {
 
 /// What a lane of a shuffle may be, besides a lane of an input.
 inline constexpr int AnyLane = -1, ZeroLane = -2;
 inline constexpr int RegisterBytes = 16;
-using LaneMask = boost::container::static_vector<int, RegisterBytes>;
-using LaneValues = boost::container::static_vector<SDValue, RegisterBytes>;
+using LaneMask = FixedList<int, RegisterBytes>;
+using LaneValues = FixedList<SDValue, RegisterBytes>;
 
 /// The vector of integers of `Bits` bits that fills a register.
 constexpr MVT lanesOf(unsigned Bits) {

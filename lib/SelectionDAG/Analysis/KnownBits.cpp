@@ -263,9 +263,9 @@ static llvm::KnownBits computeForWideValue(const SelectionDAG &DAG, SDValue V,
   case ISD::XOR:
     return Operand(0) ^ Operand(1);
   case ISD::ADD:
-    return KnownBits::add(Operand(0), Operand(1));
   case ISD::SUB:
-    return KnownBits::sub(Operand(0), Operand(1));
+    return KnownBits::computeForAddSub(N.Opc == ISD::ADD, /*NSW=*/false,
+                                       /*NUW=*/false, Operand(0), Operand(1));
   case ISD::MUL:
     return KnownBits::mul(Operand(0), Operand(1));
   case ISD::SHL:

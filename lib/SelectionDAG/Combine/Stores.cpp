@@ -135,7 +135,7 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
     if (mayHaveBeenRead(*DAG, Chain))
       return false;
     if (IsOverwritten) {
-      removeStore(*DAG, Chain, Passed);
+      removeStore(*DAG, Chain, {Passed.data(), Passed.size()});
       reportEffect(*DAG, OverwrittenStore, DAG->describe(Chain));
       return false;
     }
@@ -159,7 +159,7 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
                                Mem.MemVT, isLegal(ISD::BSWAP, Mem.MemVT));
     if (!Whole)
       continue;
-    removeStore(*DAG, Chain, Passed);
+    removeStore(*DAG, Chain, {Passed.data(), Passed.size()});
     std::array Ops{Whole, First.Address};
     NodeDesc Merged{ISD::STORE, MVT::Other, Ops, Mem.pack()};
     if (!mergeStore(Merged))

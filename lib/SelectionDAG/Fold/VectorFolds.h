@@ -2,13 +2,12 @@
 #pragma once
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
-
-#include <boost/container/small_vector.hpp>
+#include "dagsel/Support/SmallList.h"
 
 namespace dagsel {
 
-using LaneList = boost::container::small_vector<SDValue, 16>;
-using ShuffleMask = boost::container::small_vector<int, 16>;
+using LaneList = SmallList<SDValue, 16>;
+using ShuffleMask = SmallList<int, 16>;
 
 /// A simpler value for a request that has a vector result or operand, or no
 /// value. It knows the nodes that move lanes, BITCAST, VSELECT, reductions,

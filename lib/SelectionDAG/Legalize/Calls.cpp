@@ -109,7 +109,7 @@ SDValue dagsel::makeLibCall(SelectionDAG &DAG, const llvm::Twine &Name,
     bool IsNarrow = VT.isScalarInteger() && VT.getSizeInBits() < 32;
     return ArgInfo{VT, IsNarrow ? uint8_t{ArgInfo::ZExt} : uint8_t{0}};
   };
-  boost::container::small_vector<ArgInfo, 6> Params;
+  SmallList<ArgInfo, 6> Params;
   for (SDValue Arg : Args)
     Params.push_back(Describe(DAG.getType(Arg)));
   ArgInfo ResultInfo = Describe(ResultVT);
@@ -188,8 +188,7 @@ void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
     Where.Used = TLI.layOutArguments(Sig, Where.Args);
     return;
   }
-  boost::container::small_vector<ArgInfo, 8> Params{
-      {TLI.getDataLayout().PointerVT, ArgInfo::SRet}};
+  SmallList<ArgInfo, 8> Params{{TLI.getDataLayout().PointerVT, ArgInfo::SRet}};
   Params.insert(Params.end(), Sig.Params.begin(), Sig.Params.end());
   Signature Demoted{Params, {}, Sig.IsVarArg, Sig.NumFixedParams + 1};
   Where.Results.clear();
@@ -245,7 +244,7 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
     if (ExtraRegister Extra = TLI.getVariadicCallRegister(DAG, Own.Used);
         Extra.Reg)
       VariadicRegisters.push_back(Extra);
-  boost::container::small_vector<MVT, 16> Types;
+  SmallList<MVT, 16> Types;
   RegisterList Registers;
   auto Receive = [&](MVT VT, PhysReg First, unsigned Count) {
     for (unsigned I = 0; First != 0 && I != Count; ++I) {
@@ -441,7 +440,7 @@ void CallLowering::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
   Lowered.Ops.push_back(Callee);
   passArguments(Sig, Where, Parts, StackArea, Lowered);
 
-  boost::container::small_vector<MVT, 4> Types;
+  SmallList<MVT, 4> Types;
   RegisterList Registers;
   for (const ArgPart &Piece : Where.Results)
     if (Piece.Reg) {

@@ -19,8 +19,8 @@ public:
   void lowerVAStart(SDValue List);
 
 private:
-  using PieceList = boost::container::small_vector<ArgPart, 12>;
-  using RegisterList = boost::container::small_vector<PhysReg, 16>;
+  using PieceList = SmallList<ArgPart, 12>;
+  using RegisterList = SmallList<PhysReg, 16>;
 
   /// Where the values of one signature go.
   struct Layout {

@@ -340,7 +340,7 @@ LoopBuilder::LoopBuilder(Legalizer &L, ArrayRef<SDValue> Initial) : L(L) {
   PartList Args;
   for (SDValue V : Initial)
     L.appendParts(V, Args);
-  boost::container::small_vector<MVT, 8> Types;
+  SmallList<MVT, 8> Types;
   for (SDValue Arg : Args)
     Types.push_back(DAG.getType(Arg));
   Body = DAG.createBlock(Types);

@@ -18,10 +18,9 @@
 #pragma once
 
 #include "dagsel/SelectionDAG/TargetLowering.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/SmallVector.h"
-
-#include <boost/container/small_vector.hpp>
 
 namespace dagsel {
 

@@ -4,6 +4,7 @@
 // way its dominators have come first.
 
 #include "SelectionDAG/Sweep/Sweep.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/Twine.h"
 
@@ -132,7 +133,7 @@ BlockId Sweep::copyBody(BlockId B) {
       if (Old != Terminator)
         copyNodes(Old);
   } else if (!Body.empty() && isTailCall(Body.back(), B)) {
-    SDValue Call = Body.consume_back();
+    SDValue Call = takeLast(Body);
     copyNodes(Body);
     ArrayRef<SDValue> Ops = mapOperands(Call);
     if (L.lowerTailCall(Ops[0], Ops.drop_front(),

@@ -69,7 +69,9 @@ MVT getUsualMemoryType(const SelectionDAG &DAG, const NodeDesc &Desc) {
 
 void writeOffset(llvm::raw_ostream &OS, int64_t Offset) {
   if (Offset)
-    OS << (Offset < 0 ? " - " : " + ") << llvm::AbsoluteValue(Offset);
+    OS << (Offset < 0 ? " - " : " + ")
+       << (Offset < 0 ? -static_cast<uint64_t>(Offset)
+                      : static_cast<uint64_t>(Offset));
 }
 
 void writeQuoted(llvm::raw_ostream &OS, StringRef Text) {

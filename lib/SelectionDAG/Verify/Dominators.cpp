@@ -4,10 +4,9 @@
 #include "SelectionDAG/Verify/Dominators.h"
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/STLExtras.h"
-
-#include <boost/container/small_vector.hpp>
 
 namespace dagsel {
 namespace {
@@ -18,7 +17,7 @@ struct Vertex {
   BlockId Block;
   uint32_t Parent, Semidominator, Best;
   uint32_t Ancestor = NoVertex, Dominator = 0;
-  boost::container::small_vector<uint32_t, 2> Predecessors{}, Waiting{};
+  SmallList<uint32_t, 2> Predecessors{}, Waiting{};
 };
 
 std::vector<Vertex> numberBlocks(uint32_t NumBlocks,

@@ -1,6 +1,7 @@
 #include "SelectionDAG/Verify/Reachability.h"
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
+#include "dagsel/Support/SmallList.h"
 
 namespace dagsel {
 
@@ -26,7 +27,7 @@ void Reachability::orderBlocks(const SelectionDAG &DAG, bool KeepDead) {
       Order.push_back(B);
       Stack.pop_back();
     } else {
-      Visit(Pending.consume_back().Target);
+      Visit(takeLast(Pending).Target);
     }
   }
   std::ranges::reverse(Order);

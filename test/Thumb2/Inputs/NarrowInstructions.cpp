@@ -85,7 +85,7 @@ int main() {
     llvm::raw_string_ostream OS(Text);
     NoNames Names;
     Emitter.print(MF, MF.Instrs[0], Names, OS);
-    llvm::replace(Text, '\t', ' ');
+    std::ranges::replace(Text, '\t', ' ');
     if (Text != Wanted.trim()) {
       llvm::errs() << Line << "\n  became " << Text << '\n';
       HasFailed = true;

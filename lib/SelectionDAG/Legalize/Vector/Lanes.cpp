@@ -191,7 +191,7 @@ SDValue VectorLegalizer::lowerPermutation(const NodeDesc &Desc) {
 
   // Number the parts of all operands together.
   PartList Sources, Result;
-  boost::container::small_vector<unsigned, 4> FirstPart;
+  SmallList<unsigned, 4> FirstPart;
   for (SDValue Op : Desc.Ops) {
     FirstPart.push_back(Sources.size());
     if (DAG.isUndef(Op))

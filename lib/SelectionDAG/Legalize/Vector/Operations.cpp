@@ -62,7 +62,7 @@ std::optional<ValuePair> VectorLegalizer::applyAction(const NodeDesc &Desc) {
 /// Does the operation on each part in turn.
 SDValue VectorLegalizer::mapParts(const NodeDesc &Desc, MVT OperandVT,
                                   MVT ResultVT) {
-  boost::container::small_vector<PartList, 3> Split;
+  SmallList<PartList, 3> Split;
   for (SDValue Op : Desc.Ops)
     Split.push_back(split(Op, OperandVT));
   PartList Result, Ops;

@@ -75,7 +75,7 @@ private:
     unsigned Source = 0;
     int Lane = -1;
   };
-  using LaneMap = boost::container::small_vector<LaneRef, 16>;
+  using LaneMap = SmallList<LaneRef, 16>;
 
   // Parts.cpp
 
