@@ -154,8 +154,14 @@ SDValue FunctionImporter::buildInlineAsm(const llvm::CallBase &Call, MVT VT) {
                           : SDValue();
     if (DAG->hasFailed())
       return {};
-    if (Address && Value)
-      DAG->getStore(Value, Address, MemOperand());
+    if (Address && Value) {
+      // The output's type says how much is written, whatever the input's is.
+      llvm::Type *Stored = Call.getParamElementType(Output.Argument);
+      if (!Stored || Stored->isAggregateType())
+        return refuse("an aggregate operand of inline assembly");
+      DAG->getStore(reinterpret(*DAG, Value, getType(Stored)), Address,
+                    MemOperand());
+    }
     if (Address)
       continue;
     if (Results.size() == ResultMembers.size())
