@@ -1,5 +1,7 @@
 #include "Patterns/PatternTree.h"
 
+#include "Patterns/Compatibility.h"
+
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
 

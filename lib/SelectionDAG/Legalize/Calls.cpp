@@ -5,6 +5,7 @@
 
 #include "SelectionDAG/Legalize/Calls.h"
 #include "SelectionDAG/Legalize/Scalars.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"

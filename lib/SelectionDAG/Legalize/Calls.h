@@ -2,6 +2,7 @@
 #pragma once
 
 #include "SelectionDAG/Legalize/Legalizer.h"
+#include "dagsel/Support/SmallList.h"
 
 namespace dagsel {
 

@@ -3,6 +3,7 @@
 #include "SelectionDAG/Legalize/Calls.h"
 #include "SelectionDAG/Legalize/Scalars.h"
 #include "SelectionDAG/Legalize/Switches.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/Twine.h"

@@ -2,6 +2,7 @@
 #include "SelectionDAG/Legalize/Vector/VectorLegalizer.h"
 
 #include "dagsel/SelectionDAG/VectorQueries.h"
+#include "dagsel/Support/SmallList.h"
 
 #include <algorithm>
 

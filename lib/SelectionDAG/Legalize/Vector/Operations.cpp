@@ -3,6 +3,7 @@
 
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
+#include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/Twine.h"
 

@@ -17,6 +17,7 @@
 
 #include "SelectionDAG/Fold/VectorFolds.h"
 #include "SelectionDAG/Legalize/Legalizer.h"
+#include "dagsel/Support/SmallList.h"
 
 namespace dagsel {
 
