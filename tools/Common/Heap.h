@@ -3,8 +3,7 @@
 
 namespace dagsel {
 
-/// Keeps the heap in one piece, on huge pages where the system allows them.
-/// Page faults and TLB misses would otherwise take a tenth of the time.
+/// Keeps freed memory in the process, so that no page is faulted in twice.
 void prepareHeap();
 
 } // namespace dagsel
