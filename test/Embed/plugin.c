@@ -2,8 +2,8 @@
 // DEFINE: %{clang} = clang -fpass-plugin=%build/lib/dagsel-clang.so
 //
 // The object is the one that dag-llc makes.
-// RUN: %{clang} -O2 -Werror -ffunction-sections -c %s -o %t.o
-// RUN: %clang -O2 %s -o - | dag-llc -function-sections -filetype=obj | cmp - %t.o
+// RUN: %{clang} -O2 -Werror -c %s -o %t.o
+// RUN: %clang -O2 %s -o - | dag-llc -filetype=obj | cmp - %t.o
 // RUN: cc %t.o -o %t && %t | FileCheck %s
 // RUN: %{clang} -O0 -Werror -fno-pic -S %s -o %t.s
 // RUN: cc -no-pie %t.s -o %t && %t | FileCheck %s
@@ -16,7 +16,7 @@
 // WHY: warning: dagsel leaves this file to LLVM: in function 'main': inline assembly
 // FATAL: error: dagsel leaves this file to LLVM
 //
-// RUN: %{clang} -femulated-tls -c %s -o %t.o 2>&1 | grep 'LLVM: -femulated-tls is not'
+// RUN: %{clang} -mcmodel=large -c %s -o %t.o 2>&1 | grep 'LLVM: only the small code model'
 // RUN: %{clang} -g -c %s -o %t.o 2>&1 | grep 'warning: dagsel: debug info is dropped'
 
 #include <stdio.h>

@@ -7,8 +7,6 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Plugins/PassPlugin.h"
-// Only to read the options that clang has put there.
-#include "llvm/Target/TargetMachine.h"
 
 namespace {
 
@@ -24,55 +22,32 @@ private:
   std::string Message;
 };
 
-/// An option that changes the code but leaves no trace in the IR, or null.
-const char *findUnsupportedOption(const llvm::TargetMachine &Machine) {
-  const llvm::TargetOptions &Options = Machine.Options;
-  if (Machine.getCodeModel() != llvm::CodeModel::Small)
-    return "-mcmodel";
-  if (Machine.getRelocationModel() > llvm::Reloc::PIC_)
-    return "that relocation model";
-  if (Options.EmulatedTLS)
-    return "-femulated-tls";
-  if (!Options.UseInitArray)
-    return "-fno-use-init-array";
-  if (Options.ExceptionModel == llvm::ExceptionHandling::SjLj)
-    return "-fsjlj-exceptions";
-  if (Options.BBSections != llvm::BasicBlockSection::None)
-    return "-fbasic-block-sections";
-  if (Options.EmitStackSizeSection || !Options.StackUsageOutput.empty())
-    return "reporting the sizes of frames";
-  return nullptr;
-}
-
-llvm::Error compile(dagsel::LLVMImporter &Source,
-                    const llvm::TargetMachine &Machine, dagsel::FileType Type,
-                    llvm::raw_ostream &Out) {
-  if (const char *Option = findUnsupportedOption(Machine))
-    return llvm::createStringError(llvm::Twine(Option) + " is not supported");
+/// Reading clang's TargetMachine would take LLVM's Target library, so the
+/// options come from the IR. Each function names its own CPU and features.
+dagsel::CompilerOptions readOptions(const llvm::Module &IR,
+                                    llvm::CodeGenFileType Type) {
   dagsel::CompilerOptions Options;
-  // The features are on the functions too, where these would override them.
-  Options.CPU = Machine.getTargetCPU();
-  Options.OptLevel = static_cast<unsigned>(Machine.getOptLevel());
-  Options.IsPIC = Machine.getRelocationModel() == llvm::Reloc::PIC_;
-  Options.FunctionSections = Machine.getFunctionSections();
-  Options.DataSections = Machine.getDataSections();
-  Options.Output = Type;
-  return compileModule(Source, Options, Out);
+  if (llvm::all_of(IR, [](const llvm::Function &F) {
+        return F.isDeclaration() || F.hasOptNone();
+      }))
+    Options.OptLevel = 0;
+  Options.IsPIC = IR.getPICLevel() != llvm::PICLevel::NotPIC;
+  Options.Output = Type == llvm::CodeGenFileType::ObjectFile
+                       ? dagsel::FileType::Object
+                       : dagsel::FileType::Assembly;
+  return Options;
 }
 
 /// Returns false to leave the module to LLVM.
-bool generateCode(llvm::Module &IR, llvm::TargetMachine &Machine,
+bool generateCode(llvm::Module &IR, llvm::TargetMachine &,
                   llvm::CodeGenFileType Type, llvm::raw_pwrite_stream &Out) {
   if (Type == llvm::CodeGenFileType::Null)
     return false;
   dagsel::LLVMImporter Source(IR);
   llvm::SmallVector<char, 0> Bytes;
   llvm::raw_svector_ostream File(Bytes);
-  if (llvm::Error Refusal = compile(Source, Machine,
-                                    Type == llvm::CodeGenFileType::ObjectFile
-                                        ? dagsel::FileType::Object
-                                        : dagsel::FileType::Assembly,
-                                    File)) {
+  if (llvm::Error Refusal =
+          compileModule(Source, readOptions(IR, Type), File)) {
     IR.getContext().diagnose(Warning("dagsel leaves this file to LLVM: " +
                                      toString(std::move(Refusal))));
     return false;
