@@ -291,6 +291,7 @@ private:
   }
 
   void write(llvm::raw_ostream &Out) const {
+    Out.reserveExtraSpace(FileSize + bytesOf(Headers).size());
     auto WritePadded = [&](llvm::StringRef Bytes) {
       Out << Bytes;
       Out.write_zeros(-Bytes.size() % FileAlign);

@@ -4,6 +4,7 @@
 #include "Emit/FunctionEncoder.h"
 #include "Emit/UnwindTables.h"
 #include "dagsel/Emit/FileWriter.h"
+#include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -102,6 +103,7 @@ uint64_t ObjectWriter::allocate(SectionId Id, uint64_t Size,
   Contents.Size = Offset + Size;
   if (Sections.sections()[Id].Type != SHT_NOBITS) {
     NumFileBytes += Contents.Size - Contents.Bytes.size();
+    reserveAmply(Contents.Bytes, Contents.Size);
     Contents.Bytes.resize(Contents.Size);
   }
   return Offset;
@@ -249,6 +251,8 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
     addJumpTables(MF, Home, Start);
   if (MF.Unwinding)
     addUnwindTables(MF, addAnchor(Home, Start));
+  std::vector<ElfRelocation> &Known = File.Contents[Home].Relocations;
+  reserveAmply(Known, Known.size() + Fixups.size());
   for (const Fixup &Field : Fixups) {
     ElfRelocation R{Start + Field.Offset, Field.Addend, 0, Field.Type};
     R.Target = Field.Target.Role == MachineOperand::None

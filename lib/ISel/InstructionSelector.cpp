@@ -8,6 +8,7 @@
 
 #include "ISel/PatternEmitter.h"
 #include "dagsel/ISel/SelectionTrace.h"
+#include "dagsel/Support/Growth.h"
 
 #include "llvm/Support/Error.h"
 
@@ -47,7 +48,8 @@ public:
 
 private:
   void reverseSince(size_t First) {
-    std::reverse(MF.Instrs.begin() + First, MF.Instrs.end());
+    if (MF.Instrs.size() - First > 1)
+      std::reverse(MF.Instrs.begin() + First, MF.Instrs.end());
     if (Trace) [[unlikely]] {
       std::vector<uint32_t> &Owners = Trace->RootOfInstr;
       Owners.resize(MF.Instrs.size(), SelectionTrace::NoRoot);
@@ -147,9 +149,11 @@ private:
       Renamed[I] = VirtReg{I};
     for (auto [Alias, Reg] : llvm::reverse(Memory.Aliases))
       Renamed[index(Alias)] = Renamed[index(Reg)];
-    for (MachineOperand &Op : MF.Operands)
-      if (Op.isVirtual())
-        Op.Value = index(Renamed[Op.Value]);
+    // A branch on the kind of operand would be mispredicted all the time.
+    for (MachineOperand &Op : MF.Operands) {
+      uint32_t Reg = Op.Value & -uint32_t{Op.isVirtual()};
+      Op.Value ^= (Reg ^ index(Renamed[Reg])) & -uint32_t{Op.isVirtual()};
+    }
     for (VirtReg &Arg : MF.EdgeArgs)
       Arg = Renamed[index(Arg)];
   }
@@ -178,6 +182,11 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
                                         MachineFunction &MF,
                                         SelectionTrace *Trace) {
   MF.clear();
+  constexpr size_t UsualOperandsPerNode = 6;
+  reserveAmply(MF.Operands, UsualOperandsPerNode * DAG.size());
+  reserveAmply(MF.Instrs, DAG.size());
+  reserveAmply(MF.Blocks, size_t{2} * DAG.getNumBlocks());
+  reserveAmply(MF.Edges, size_t{2} * DAG.getNumBlocks());
   MF.Tables = Target.Machine;
   MF.Symbols = &DAG.getModule();
   MF.Info = DAG.Info;

@@ -1,6 +1,7 @@
 #include "ISel/PatternEmitter.h"
 
 #include "ISel/Explain.h"
+#include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -13,7 +14,7 @@ PatternEmitter::PatternEmitter(const SelectionDAG &DAG,
                                SelectionStorage &Storage, SelectionTrace *Trace)
     : Matcher(DAG, Target, Order), MF(MF), Storage(Storage), Trace(Trace),
       NumClasses(Target.Machine->RegClasses.size()) {
-  Storage.RegisterOf.assign(DAG.size(), NoRegister);
+  refill(Storage.RegisterOf, DAG.size(), NoRegister);
   Storage.Aliases.clear();
   Storage.Pool.clear();
   RegisterOf = Storage.RegisterOf.data();
@@ -139,17 +140,21 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
   const Match &M = State.M;
   uint16_t Opcode = Step->Arg;
   const InstrDesc &Desc = MF.Tables->Instrs[Opcode];
-  union Buffer {
-    Buffer() {}
-    MachineOperand Ops[MaxFixedOperands];
-  } Operands;
-  MachineOperand *Ops = Operands.Ops;
+  // The operands are written where they will stay. Filling a register may add
+  // others behind them, and so move them all.
+  static constexpr std::array<MachineOperand, MaxFixedOperands> Blanks{};
+  MachineInstr MI = MF.makeInstr(Opcode, Blanks);
+  MI.NumOperands = Desc.NumOperands;
+  MF.Operands.truncate(MI.FirstOperand + MI.NumOperands);
   unsigned Count = 0;
+  auto Put = [&](MachineOperand Op) {
+    MF.Operands[MI.FirstOperand + Count] = Op;
+  };
   auto AddRegister = [&](VirtReg Reg, bool IsDef) {
     if (Step->Arg != EmitStep::AnyClass)
       constrain(Reg, Step->Arg);
-    Ops[Count] = {MachineOperand::Virtual, IsDef,
-                  Desc.OperandList[Count].FixedReg, 0, index(Reg)};
+    Put({MachineOperand::Virtual, IsDef, Desc.OperandList[Count].FixedReg, 0,
+         index(Reg)});
   };
   for (++Step; Count != Desc.NumOperands; ++Step, ++Count) {
     switch (Step->Op) {
@@ -167,45 +172,42 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
       AddRegister(State.Temporaries[Step->Slot], false);
       break;
     case EmitStep::Leaf:
-      Ops[Count] = getLeafOperand(M[Step->Slot]);
+      Put(getLeafOperand(M[Step->Slot]));
       break;
     case EmitStep::Symbol:
-      Ops[Count] =
-          MachineOperand::symbol(DAG[M[Step->Slot]].getSymbol(), Step->Arg);
+      Put(MachineOperand::symbol(DAG[M[Step->Slot]].getSymbol(), Step->Arg));
       break;
     case EmitStep::Literal:
-      Ops[Count] = MF.makeImm(Table.Integers[Step->Arg]);
+      Put(MF.makeImm(Table.Integers[Step->Arg]));
       break;
     case EmitStep::Transform:
-      Ops[Count] =
-          MF.makeImm(Table.Transforms[Step->Arg](*this, M[Step->Slot]));
+      Put(MF.makeImm(Table.Transforms[Step->Arg](*this, M[Step->Slot])));
       break;
     case EmitStep::Complex:
-      for (unsigned I = 0; I != Step->Arg; ++I)
-        Ops[Count + I] = resolveComplex(M.Complex[Step->Slot + I],
-                                        Desc.OperandList[Count + I]);
-      Count += Step->Arg - 1;
+      for (unsigned I = 0; I != Step->Arg; ++I, ++Count)
+        Put(resolveComplex(M.Complex[Step->Slot + I], Desc.OperandList[Count]));
+      --Count;
       break;
     case EmitStep::Physical:
-      Ops[Count] = MachineOperand::physical(
-          Step->Arg, Desc.OperandList[Count].Flags & OperandDesc::OptionalDef);
+      Put(MachineOperand::physical(Step->Arg, Desc.OperandList[Count].Flags &
+                                                  OperandDesc::OptionalDef));
       break;
     case EmitStep::PoolSplat:
-      Ops[Count] = MachineOperand::indexed(
+      Put(MachineOperand::indexed(
           MachineOperand::ConstantPool,
-          Storage.Pool.addSplat(MF, DAG, Table.Integers[Step->Arg]));
+          Storage.Pool.addSplat(MF, DAG, Table.Integers[Step->Arg])));
       break;
     case EmitStep::Absent:
-      Ops[Count] = {};
+      Put({});
       break;
     case EmitStep::Taken:
-      Ops[Count] = MachineOperand::indexed(MachineOperand::Successor, 0);
+      Put(MachineOperand::indexed(MachineOperand::Successor, 0));
       break;
     case EmitStep::NotTaken:
-      Ops[Count] = MachineOperand::indexed(MachineOperand::Successor, 1);
+      Put(MachineOperand::indexed(MachineOperand::Successor, 1));
       break;
     case EmitStep::JumpTable:
-      Ops[Count] = addJumpTable(M[0]);
+      Put(addJumpTable(M[0]));
       break;
     default:
       llvm_unreachable("not an operand");
@@ -214,15 +216,12 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
 
   MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
   MF.NeedsFramePointer |= Desc.needsFramePointer();
-  if (Desc.isVariadic())
-    appendWithPassedValues(Opcode, {Ops, Count}, M[0]);
-  else
-    MF.append(Opcode, {Ops, Count});
+  MF.Instrs.push_back(Desc.isVariadic() ? addPassedValues(MI, M[0]) : MI);
   return Step;
 }
 
-MachineOperand PatternEmitter::resolveComplex(MachineOperand Op,
-                                              const OperandDesc &Slot) {
+[[gnu::always_inline]] inline MachineOperand
+PatternEmitter::resolveComplex(MachineOperand Op, const OperandDesc &Slot) {
   if (Op.isVirtual()) {
     VirtReg Reg = getRegister({Op.Value});
     constrain(Reg, Slot.RegClass);
@@ -254,14 +253,12 @@ MachineOperand PatternEmitter::addJumpTable(SDValue Branch) {
                                  MF.JumpTables.size() - 1);
 }
 
-void PatternEmitter::appendWithPassedValues(uint16_t Opcode,
-                                            ArrayRef<MachineOperand> Fixed,
-                                            SDValue Root) {
+MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   ISD::NodeType Opc = DAG.getOpcode(Root);
   if (Opc != ISD::LOWERED_CALL && Opc != ISD::TAIL_CALL &&
       Opc != ISD::LOWERED_RET)
-    return MF.append(Opcode, Fixed);
-  llvm::SmallVector<MachineOperand, 2 * MaxFixedOperands> Ops(Fixed);
+    return MI;
+  llvm::SmallVector<MachineOperand, 2 * MaxFixedOperands> Ops(MF.operands(MI));
   RegisterAssignment Registers = DAG.getRegisters(Root);
   ArrayRef<SDValue> Passed =
       DAG.operands(Root).take_back(Registers.Operands.size());
@@ -272,5 +269,5 @@ void PatternEmitter::appendWithPassedValues(uint16_t Opcode,
     if (SDValue Result = Root.getValue(I); isInRegister(Result))
       Ops.push_back(
           MachineOperand::def(RegisterOf[Result.Id], Registers.Results[I]));
-  MF.append(Opcode, Ops);
+  return MF.makeInstr(MI.Opcode, Ops);
 }

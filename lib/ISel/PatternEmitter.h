@@ -66,9 +66,7 @@ private:
   MachineOperand resolveComplex(MachineOperand Op, const OperandDesc &Slot);
   MachineOperand getLeafOperand(SDValue V);
   MachineOperand addJumpTable(SDValue Branch);
-  void appendWithPassedValues(uint16_t Opcode,
-                              llvm::ArrayRef<MachineOperand> Fixed,
-                              SDValue Root);
+  MachineInstr addPassedValues(MachineInstr MI, SDValue Root);
   void reuse(SDValue Source, VirtReg Result);
 
   VirtReg materialize(SDValue Leaf);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "dagsel/SelectionDAG/Node.h"
+#include "dagsel/Support/Growth.h"
 
 #include <vector>
 
@@ -54,7 +55,9 @@ private:
   }
 
   void startGeneration(size_t Size) {
-    if (Table.size() < Size)
+    if (Table.capacity() < Size)
+      refill(Table, Size);
+    else if (Table.size() < Size)
       Table.resize(Size);
     Mask = Size - 1;
     ++Generation;
@@ -65,7 +68,7 @@ private:
     for (size_t I = 0; I <= Mask; ++I)
       if (Table[I].Generation == Generation)
         Moving.push_back(Table[I]);
-    startGeneration(4 * (Mask + 1));
+    startGeneration(2 * (Mask + 1));
     for (const Entry &Old : Moving)
       find(Old.Key) = {Old.Key, Old.Mapped, Generation};
   }

@@ -2,9 +2,12 @@
 // successor whose other forward predecessors are all placed, or that it nearly
 // always goes to; failing that, by the block that became ready last. A loop is
 // finished before anything outside it is placed, and is then rotated to end in
-// a conditional branch. Cold blocks come last. The time is linear.
+// a conditional branch. Cold blocks come last. The time is linear. Code that is
+// not optimized stays in reverse postorder.
 
 #include "Machine/BlockLayout.h"
+
+#include "dagsel/Support/Growth.h"
 
 #include <algorithm>
 #include <utility>
@@ -19,7 +22,7 @@ static constexpr float MinRotationGain = 0.3F;
 static constexpr uint32_t MaxRotatedBlocks = 64, MaxDispatchInstrs = 10;
 
 void BlockLayout::threadEmptyBlocks() {
-  States.assign(MF->Blocks.size(), {});
+  refill(States, MF->Blocks.size());
   for (uint32_t Start = 0; Start != MF->Blocks.size(); ++Start) {
     // Each block on the path is its own destination for now, which also ends
     // a cycle of empty blocks.
@@ -49,15 +52,24 @@ bool BlockLayout::isAwaited(uint32_t From, uint32_t To) const {
          (!States[From].IsCold || States[To].IsCold);
 }
 
-void BlockLayout::countWaitingEdges() {
-  ByRank.clear();
+/// Only the blocks that passes have added are out of order.
+void BlockLayout::sortByRank() {
+  Order.clear();
   for (uint32_t Id = 0; Id != States.size(); ++Id)
     if (States[Id].Destination == Id)
-      ByRank.push_back(Id);
-  auto GetKey = [&](uint32_t Id) { return std::pair(Flow->getRank(Id), Id); };
-  if (!std::ranges::is_sorted(ByRank, {}, GetKey))
-    std::ranges::sort(ByRank, {}, GetKey);
+      Order.push_back(Id);
+  auto GetKey = [&](uint32_t Id) {
+    return uint64_t{Flow->getRank(Id)} << 32 | Id;
+  };
+  auto Added = std::ranges::is_sorted_until(Order, {}, GetKey);
+  if (!std::ranges::is_sorted(Added, Order.end(), {}, GetKey))
+    std::ranges::sort(Added, Order.end(), {}, GetKey);
+  ByRank.resize(Order.size());
+  std::ranges::merge(Order.begin(), Added, Added, Order.end(), ByRank.begin(),
+                     {}, GetKey, GetKey);
+}
 
+void BlockLayout::countWaitingEdges() {
   // A block stays cold unless one that is not leads to it.
   States[0].IsCold = false;
   for (uint32_t Id : ByRank) {
@@ -201,13 +213,27 @@ void BlockLayout::closeLoop(const OpenLoop &Loop) {
     LoopTops.push_back(Order[Loop.First]);
 }
 
+void BlockLayout::chooseOrder(const TargetInstrInfo &TII) {
+  FirstReady.assign(Flow->getNumLoops(), None);
+  countWaitingEdges();
+  Order.clear();
+  LoopTops.clear();
+  for (uint32_t Seed : ByRank)
+    if (!States[Seed].IsPlaced)
+      for (uint32_t Id = Seed; Id != None; Id = findNext())
+        place(Id);
+  if (!MF->Info.OptimizeForSize)
+    for (uint32_t Id : LoopTops)
+      MF->Blocks[Id].Log2Align = TII.getLog2LoopAlign();
+}
+
 /// Whether a jump to the block should become a copy of it. Each copy of an
 /// interpreter's computed goto is also predicted by itself.
 bool BlockLayout::isWorthRepeating(uint32_t Id) const {
   const MachineBlock &Block = OldBlocks[Id];
   if (Block.NumInstrs == 0 || Block.NumInstrs > MaxDispatchInstrs)
     return false;
-  llvm::ArrayRef<MachineInstr> Instrs(&OldInstrs[Block.FirstInstr],
+  llvm::ArrayRef<MachineInstr> Instrs(&MF->OldInstrs[Block.FirstInstr],
                                       Block.NumInstrs);
   const InstrDesc &Last = MF->getDesc(Instrs.back());
   if (Last.isReturn())
@@ -259,7 +285,7 @@ void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
                         MachineOperand::indexed(MachineOperand::Block, Target));
   const MachineBlock &Skipped = OldBlocks[Order[Target]];
   for (uint32_t I = 0; I != Skipped.NumInstrs; ++I) {
-    MachineInstr MI = OldInstrs[Skipped.FirstInstr + I];
+    MachineInstr MI = MF->OldInstrs[Skipped.FirstInstr + I];
     llvm::SmallVector<MachineOperand, 8> Ops(MF->operands(MI));
     MF->Instrs.push_back(MF->remakeInstr(MI, MI.Opcode, Ops));
   }
@@ -271,21 +297,15 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
   Flow = &Graph;
   if (MF->Blocks.size() == 1 && MF->Blocks.front().NumEdges == 0)
     return;
-  FirstReady.assign(Flow->getNumLoops(), None);
   threadEmptyBlocks();
   if (MF->IsOptimized && Tails.run(Function, TII, Graph))
     threadEmptyBlocks();
-  countWaitingEdges();
-  Order.clear();
-  LoopTops.clear();
-  for (uint32_t Seed : ByRank)
-    if (!States[Seed].IsPlaced)
-      for (uint32_t Id = Seed; Id != None; Id = findNext())
-        place(Id);
+  sortByRank();
+  if (MF->IsOptimized)
+    chooseOrder(TII);
+  else
+    std::swap(Order, ByRank);
 
-  if (!MF->Info.OptimizeForSize)
-    for (uint32_t Id : LoopTops)
-      MF->Blocks[Id].Log2Align = TII.getLog2LoopAlign();
   for (uint32_t Position = 0; Position != Order.size(); ++Position)
     States[Order[Position]].Position = Position;
   for (uint32_t Id : Order)
@@ -304,12 +324,12 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
   }
 
   std::swap(OldBlocks, MF->Blocks);
-  std::swap(OldInstrs, MF->Instrs);
+  MF->restartInstrs();
   MF->Blocks.clear();
-  MF->Instrs.clear();
+  reserveAmply(MF->Blocks, Order.size());
   for (uint32_t Id : Order) {
     MachineBlock &Block = MF->Blocks.emplace_back(OldBlocks[Id]);
-    auto First = OldInstrs.begin() + Block.FirstInstr;
+    auto First = MF->OldInstrs.begin() + Block.FirstInstr;
     Block.FirstInstr = MF->Instrs.size();
     MF->Instrs.insert(MF->Instrs.end(), First, First + Block.NumInstrs);
     finishBranches(TII, Id);

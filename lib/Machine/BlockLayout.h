@@ -26,6 +26,7 @@ private:
   };
 
   void threadEmptyBlocks();
+  void sortByRank();
   void countWaitingEdges();
   bool isAwaited(uint32_t From, uint32_t To) const;
   uint32_t getEnclosingLoop(uint32_t Block) const;
@@ -35,6 +36,7 @@ private:
   float getTraffic(uint32_t From, uint32_t To) const;
   size_t findBottom(const OpenLoop &Loop) const;
   void closeLoop(const OpenLoop &Loop);
+  void chooseOrder(const TargetInstrInfo &TII);
   bool isWorthRepeating(uint32_t Id) const;
   void finishBranches(const TargetInstrInfo &TII, uint32_t Id);
 
@@ -47,7 +49,6 @@ private:
   std::vector<OpenLoop> OpenLoops;
   std::vector<uint32_t> ByRank, Order, LoopTops;
   std::vector<MachineBlock> OldBlocks;
-  std::vector<MachineInstr> OldInstrs;
 };
 
 } // namespace dagsel

@@ -28,8 +28,10 @@ void FlowGraph::analyze(const MachineFunction &MF) {
   findPredecessors(MF);
   findLoops(MF.Blocks.size());
   numberLoops();
-  estimateProbabilities(MF);
   Frequencies.assign(MF.Blocks.size(), 1);
+  if (!MF.IsOptimized)
+    return Probabilities.assign(MF.Edges.size(), 1);
+  estimateProbabilities(MF);
   for (unsigned Pass = 0; Pass <= std::min(MaxDepth, MaxExactDepth); ++Pass)
     propagateFrequencies();
 }

@@ -20,7 +20,8 @@ public:
     float TripCount = 1;
   };
 
-  /// The blocks must be in reverse postorder.
+  /// The blocks must be in reverse postorder. Unless the function is optimized,
+  /// all frequencies and probabilities are 1.
   void analyze(const MachineFunction &MF);
   /// Accounts for a new last block, whose one edge is the new last edge. It
   /// lies on `Edge`, which went from `From` to `To`. Predecessors go stale.

@@ -15,6 +15,30 @@ static bool isFrameIndex(MachineOperand Op) {
   return Op.Role == MachineOperand::FrameIndex;
 }
 
+void FrameLowering::countReferences(const MachineFunction &MF) {
+  if (MF.IsOptimized) {
+    for (const MachineInstr &MI : MF.Instrs)
+      for (MachineOperand Op : MF.operands(MI))
+        if (isFrameIndex(Op))
+          ++Areas[AreaOf[Op.Value]].NumReferences;
+    return;
+  }
+  // This also counts the few operands that no instruction has any more. They
+  // are gathered first, since a branch on each would be mispredicted.
+  constexpr size_t BatchSize = 256;
+  std::array<uint32_t, BatchSize> Objects;
+  for (llvm::ArrayRef Rest = MF.Operands; !Rest.empty();
+       Rest = Rest.drop_front(std::min(BatchSize, Rest.size()))) {
+    size_t Count = 0;
+    for (MachineOperand Op : Rest.take_front(BatchSize)) {
+      Objects[Count] = Op.Value;
+      Count += isFrameIndex(Op);
+    }
+    for (uint32_t Object : llvm::ArrayRef(Objects.data(), Count))
+      ++Areas[AreaOf[Object]].NumReferences;
+  }
+}
+
 bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
   Order.clear();
   Areas.assign(MF.Frame.size(), {});
@@ -32,11 +56,7 @@ bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
     if (MF.Frame[Order[I]].SharedSlot == MF.Frame[Order[I - 1]].SharedSlot)
       AreaOf[Order[I]] = AreaOf[Order[I - 1]];
 
-  for (const MachineInstr &MI : MF.Instrs)
-    for (MachineOperand Op : MF.operands(MI))
-      if (isFrameIndex(Op))
-        ++Areas[AreaOf[Op.Value]].NumReferences;
-
+  countReferences(MF);
   Order.clear();
   for (uint32_t Id = 0; Id != MF.Frame.size(); ++Id) {
     const FrameObject &Object = MF.Frame[Id];
@@ -153,15 +173,14 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   if (Layout.Adjustment > MaxSize)
     return false;
 
-  std::swap(OldInstrs, MF.Instrs);
-  MF.Instrs.clear();
+  MF.restartInstrs();
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
     MachineBlock &Block = MF.Blocks[Id];
     uint32_t First = MF.Instrs.size();
     if (Id == 0)
       TII.emitPrologue(MF, Layout);
     for (uint32_t I = 0; I != Block.NumInstrs; ++I)
-      lower(MF, TII, OldInstrs[Block.FirstInstr + I]);
+      lower(MF, TII, MF.OldInstrs[Block.FirstInstr + I]);
     TII.finishBlock(MF, First, Usage.LiveOuts[Id]);
     Block.FirstInstr = First;
     Block.NumInstrs = MF.Instrs.size() - First;

@@ -31,6 +31,7 @@ private:
     FrameObject::Exposure Exposed = FrameObject::Hidden;
   };
 
+  void countReferences(const MachineFunction &MF);
   bool findAreas(const MachineFunction &MF, uint64_t MaxSize);
   void placeAreas();
   StackAddress getAddress(const MachineFunction &MF, MachineOperand Op) const;
@@ -40,7 +41,6 @@ private:
   /// By frame object. Objects that share storage use the area of the first.
   std::vector<Area> Areas;
   std::vector<uint32_t> AreaOf, Order;
-  std::vector<MachineInstr> OldInstrs;
 };
 
 } // namespace dagsel

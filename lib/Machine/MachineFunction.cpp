@@ -1,6 +1,14 @@
 #include "dagsel/Machine/MachineFunction.h"
 
+#include "dagsel/Support/Growth.h"
+
 namespace dagsel {
+
+void MachineFunction::restartInstrs() {
+  std::swap(OldInstrs, Instrs);
+  Instrs.clear();
+  reserveAmply(Instrs, 2 * OldInstrs.size());
+}
 
 void MachineFunction::clear() {
   Info = {};

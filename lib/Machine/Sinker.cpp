@@ -177,8 +177,7 @@ void Sinker::visitBlock(uint32_t Id) {
 }
 
 void Sinker::reorder() {
-  std::swap(OldInstrs, MF->Instrs);
-  MF->Instrs.clear();
+  MF->restartInstrs();
   for (uint32_t Id = 0; Id != MF->Blocks.size(); ++Id) {
     MachineBlock &Block = MF->Blocks[Id];
     uint32_t First = std::exchange(Block.FirstInstr, MF->Instrs.size());
@@ -187,7 +186,7 @@ void Sinker::reorder() {
       for (uint32_t A = Here.FirstArrival; A != None; A = Arrivals[A].Next)
         MF->Instrs.push_back(Arrivals[A].MI);
       if (I != End && !Here.HasLeft)
-        MF->Instrs.push_back(OldInstrs[I]);
+        MF->Instrs.push_back(MF->OldInstrs[I]);
     }
     Block.NumInstrs = MF->Instrs.size() - Block.FirstInstr;
   }

@@ -47,7 +47,6 @@ private:
   std::vector<Uses> Values;
   /// Before instruction I of block B is point I + B.
   std::vector<Point> Points;
-  std::vector<MachineInstr> OldInstrs;
   std::vector<Arrival> Arrivals;
   /// The point before the terminators of the block at hand.
   uint32_t BlockExit = 0;

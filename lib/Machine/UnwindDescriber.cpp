@@ -145,7 +145,10 @@ void UnwindDescriber::run(MachineFunction &Function,
   Effects.clear();
   FirstEffects.assign(1, 0);
   for (const MachineBlock &Block : MF->Blocks) {
-    TII.findFrameEffects(*MF, MF->instrs(Block), Effects);
+    // Only tail merging puts part of an epilogue in a block that goes on.
+    if (MF->IsOptimized || MF->NeedsFramePointer || Block.NumEdges == 0 ||
+        &Block == MF->Blocks.data())
+      TII.findFrameEffects(*MF, MF->instrs(Block), Effects);
     FirstEffects.push_back(Effects.size());
   }
   if (!Effects.empty()) {

@@ -5,7 +5,7 @@
 
 #include "dagsel/SelectionDAG/Schedule.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
-#include "dagsel/Support/SmallList.h"
+#include "dagsel/Support/Growth.h"
 
 using namespace dagsel;
 
@@ -14,28 +14,31 @@ using namespace dagsel;
 void Schedule::orderBlocks(const SelectionDAG &DAG) {
   BlockOrder.clear();
   Incoming.clear();
-  LastIncoming.assign(DAG.getNumBlocks(), NoEdge);
-  Path.assign(1, {BlockId::Entry, DAG.edges(BlockId::Entry)});
+  reserveAmply(Incoming, size_t{2} * DAG.getNumBlocks());
+  reserveAmply(Path, DAG.getNumBlocks());
+  refill(LastIncoming, DAG.getNumBlocks(), NoEdge);
+  Path.emplace_back(BlockId::Entry, DAG.edges(BlockId::Entry).size());
   while (!Path.empty()) {
-    auto &[Block, Unexplored] = Path.back();
-    if (Unexplored.empty()) {
+    auto &[Block, NumUnexplored] = Path.back();
+    if (NumUnexplored == 0) {
       BlockOrder.push_back(Block);
       Path.pop_back();
       continue;
     }
-    const Edge &Next = takeLast(Unexplored);
+    const Edge &Next = DAG.edges(Block)[--NumUnexplored];
     uint32_t Previous =
         std::exchange(LastIncoming[index(Next.Target)], Incoming.size());
-    Incoming.push_back({Next.Args, Previous});
+    Incoming.push_back(
+        {Next.Args.data(), static_cast<uint32_t>(Next.Args.size()), Previous});
     if (Previous == NoEdge && Next.Target != BlockId::Entry)
-      Path.emplace_back(Next.Target, DAG.edges(Next.Target));
+      Path.emplace_back(Next.Target, DAG.edges(Next.Target).size());
   }
   std::ranges::reverse(BlockOrder);
 }
 
 void Schedule::markLiveNodes(const SelectionDAG &DAG,
                              llvm::ArrayRef<SDValue> Roots) {
-  Uses.assign(DAG.size(), 0);
+  refill(Uses, DAG.size());
   States.assign(DAG.size(), State::Dead);
   uint32_t *UseCounts = Uses.data();
   State *StateOf = States.data();
@@ -51,7 +54,7 @@ void Schedule::markLiveNodes(const SelectionDAG &DAG,
     if (N.Opc == ISD::BlockParam) {
       for (uint32_t I = LastIncoming[index(N.Block)]; I != NoEdge;
            I = Incoming[I].Previous) {
-        if (N.Payload >= Incoming[I].Args.size())
+        if (N.Payload >= Incoming[I].NumArgs)
           continue; // The verifier reports it.
         SDValue Arg = Incoming[I].Args[N.Payload];
         ++UseCounts[Arg.Id];
@@ -75,9 +78,28 @@ void Schedule::markLiveNodes(const SelectionDAG &DAG,
     }
   };
 
-  for (uint32_t Id = DAG.size(); --Id != 0;)
-    if (StateOf[Id] != State::Dead)
+  // Most nodes are treated alike, whatever their number of operands, since
+  // that is hard to predict. The places that they do not use hold the
+  // EntryToken.
+  for (uint32_t Id = DAG.size(); --Id != 0;) {
+    const Node &N = DAG[{Id}];
+    if (StateOf[Id] == State::Dead)
+      continue;
+    if (N.HasPooledOps || N.Opc == ISD::BlockParam || N.Opc == ISD::RESULT ||
+        N.Opc == ISD::TokenFactor || N.Block == BlockId::None) {
       Visit(Id, [&](SDValue V) { StateOf[V.Id] = State::Live; });
+      continue;
+    }
+    auto [A, B, C] = N.Ops;
+    uint32_t ThirdUses = N.NumInlineOps == 3;
+    ++Ranges[index(N.Block)].Count;
+    ++UseCounts[A.Id];
+    ++UseCounts[B.Id];
+    UseCounts[C.Id] += ThirdUses;
+    StateOf[A.Id] = StateOf[B.Id] = StateOf[C.Id] = State::Live;
+    StateOf[Id] = State::Scheduled;
+  }
+  UseCounts[0] = 0;
 
   while (!Late.empty()) {
     uint32_t Id = Late.back().Id;
@@ -106,7 +128,7 @@ bool Schedule::hasOneValue(const SelectionDAG &DAG, SDValue Param) const {
 
 void Schedule::compute(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots) {
   orderBlocks(DAG);
-  Ranges.assign(DAG.getNumBlocks(), {});
+  refill(Ranges, DAG.getNumBlocks());
   markLiveNodes(DAG, Roots);
 
   uint32_t Total = 0;
@@ -115,10 +137,17 @@ void Schedule::compute(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots) {
     Total += std::exchange(Each.Count, 0);
   }
   if (NodeOrder.size() < Total)
-    NodeOrder.resize(Total);
-  for (uint32_t Id = 1, End = DAG.size(); Id != End; ++Id)
-    if (States[Id] == State::Scheduled) {
-      Range &Each = Ranges[index(DAG[{Id}].Block)];
-      NodeOrder[Each.First + Each.Count++] = {Id};
-    }
+    refill(NodeOrder, Total);
+  // First they are listed, which takes no branch, then sorted by block.
+  if (Scheduled.size() <= Total)
+    refill(Scheduled, Total + 1);
+  SDValue *Next = Scheduled.data();
+  for (uint32_t Id = 1, End = DAG.size(); Id != End; ++Id) {
+    *Next = {Id};
+    Next += States[Id] == State::Scheduled;
+  }
+  for (SDValue V : llvm::ArrayRef(Scheduled.data(), Total)) {
+    Range &Each = Ranges[index(DAG[V].Block)];
+    NodeOrder[Each.First + Each.Count++] = V;
+  }
 }

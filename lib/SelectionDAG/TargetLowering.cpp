@@ -9,16 +9,19 @@ template <typename Fn> static void forEachBit(uint32_t Bits, Fn Visit) {
 
 TargetLowering::TargetLowering(const LoweringTables &Tables,
                                FeatureMask Features, DataLayout Layout)
-    : Tables(Tables), Features(Features), Layout(Layout),
-      Actions(size_t{NumSimpleTypes} * ISD::NumGenericOpcodes * NumSimpleTypes,
-              LegalizeAction::Expand) {
+    : Tables(Tables), Features(Features), Layout(Layout) {
+  Actions.emplace_back().fill(LegalizeAction::Expand);
   for (const ActionRow &Row : Tables.Actions) {
     if (!hasFeatures(Row.Required) || ISD::isTargetOpcode(Row.Opc))
       continue;
-    forEachBit(Row.Types, [&](unsigned Type) {
-      forEachBit(Row.SecondTypes, [&](unsigned SecondType) {
-        Actions[actionIndex(Row.Opc, Type, SecondType)] = Row.Action;
-      });
+    forEachBit(Row.SecondTypes, [&](unsigned SecondType) {
+      uint16_t &Own = RowOf[SecondType][Row.Opc];
+      if (Own == 0) {
+        Own = Actions.size();
+        Actions.push_back(Actions.front());
+      }
+      forEachBit(Row.Types,
+                 [&](unsigned Type) { Actions[Own][Type] = Row.Action; });
     });
   }
   for (const CondCodeRow &Row : Tables.ExpandedCondCodes)

@@ -4,6 +4,7 @@
 #include "X86Emitter.h"
 
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <bit>
@@ -102,7 +103,10 @@ public:
   template <typename Condition>
   void branch(uint32_t Opcode, uint32_t Bytes, Condition CC) {
     rawBytes(countBytes(Opcode), Opcode + valueOf(CC));
-    putImmediate(Bytes, Out.BranchDistance - (Out.Next + Bytes - Out.Start));
+    // A branch is written in its final place, with no room to spare.
+    int64_t Distance = Out.BranchDistance - (Out.Next + Bytes - Out.Start);
+    for (unsigned I = 0; I != Bytes; ++I)
+      put(Distance >> I * 8);
   }
   void relative(Slot Target);
   void moveUnless(Slot CC, Slot To, Slot From);
@@ -140,7 +144,12 @@ private:
     return {Number, static_cast<uint8_t>(IsByte && Number >= 4 ? Rex : 0)};
   }
 
-  void put(uint8_t Byte) { *Out.Next++ = Byte; }
+  /// Unlike a uint8_t, a char8_t cannot alias what the encoder has read.
+  void put(uint8_t Byte) { *reinterpret_cast<char8_t *>(Out.Next++) = Byte; }
+  void putUnlessZero(uint8_t Byte) {
+    put(Byte);
+    Out.Next -= Byte == 0;
+  }
   void putImmediate(unsigned Bytes, int64_t Value);
   void putFixup(MachineOperand Target, uint32_t Type, int64_t Addend,
                 unsigned Bytes = 4);
@@ -163,8 +172,9 @@ private:
 } // namespace
 
 void Encoder::putImmediate(unsigned Bytes, int64_t Value) {
-  for (unsigned I = 0; I != Bytes; ++I)
-    put(Value >> I * 8);
+  // What follows overwrites the excess.
+  llvm::support::endian::write64le(Out.Next, Value);
+  Out.Next += Bytes;
   if (EndsRelativeFixup)
     Out.Fixups->back().Addend -= Bytes;
 }
@@ -180,8 +190,7 @@ void Encoder::putFixup(MachineOperand Target, uint32_t Type, int64_t Addend,
 void Encoder::putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte) {
   EndsRelativeFixup = false;
   HasRexW = (Prefixes & RexW) != 0;
-  if (HasRexW)
-    RexByte |= Rex | Wide;
+  RexByte |= HasRexW * (Rex | Wide);
   if ((Prefixes & Size16) != 0)
     put(0x66);
   if ((Prefixes & Lock) != 0)
@@ -189,8 +198,7 @@ void Encoder::putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte) {
   if (Opcode > 0xFF)
     if (uint8_t Mandatory = takeMandatoryPrefix(Opcode))
       put(Mandatory);
-  if (RexByte != 0)
-    put(RexByte);
+  putUnlessZero(RexByte);
   if (Opcode > 0xFF)
     rawBytes(countBytes(Opcode) - 1, Opcode >> 8);
   put(Opcode);
@@ -222,6 +230,7 @@ void Encoder::putAddress(const Address &A, unsigned Reg, uint32_t GOTType) {
   // RSP's number stands for a SIB byte, and in that for no index. RBP's, with
   // no displacement, stands for RIP, and in a SIB byte for no base.
   constexpr unsigned UsesSIB = 4, NoIndex = 4, NoBase = 5;
+  // The square of a mode is the size of its displacement.
   enum Mode : uint8_t { NoDisplacement, Displacement8, Displacement32 };
 
   if (A.isRIPRelative()) {
@@ -233,24 +242,23 @@ void Encoder::putAddress(const Address &A, unsigned Reg, uint32_t GOTType) {
   }
   bool HasBase = A.Base != NoRegister, HasIndex = A.Index != NoRegister;
   unsigned Base = HasBase ? numberOf(A.Base) & 7 : NoBase;
-  Mode Size = Displacement32;
-  if (HasBase && A.Symbol == nullptr && llvm::isInt<8>(A.Displacement))
-    Size =
-        A.Displacement == 0 && Base != NoBase ? NoDisplacement : Displacement8;
-  if (HasBase && !HasIndex && Base != UsesSIB) {
-    put(packFields(Size, Reg, Base));
-  } else {
-    put(packFields(HasBase ? Size : NoDisplacement, Reg, UsesSIB));
-    put(HasIndex ? packFields(A.Log2Scale, numberOf(A.Index), Base)
-                 : packFields(0, NoIndex, Base));
-  }
+  // The shapes of addresses are hard to predict, so these are not branches.
+  unsigned IsShort =
+      HasBase & (A.Symbol == nullptr) & llvm::isInt<8>(A.Displacement);
+  unsigned IsAbsent = IsShort & (A.Displacement == 0) & (Base != NoBase);
+  unsigned Size = Displacement32 - IsShort - IsAbsent;
+  bool HasSIB = !HasBase | HasIndex | (Base == UsesSIB);
+  put(packFields(Size * HasBase, Reg, HasSIB ? UsesSIB : Base));
+  put(packFields(A.Log2Scale * HasIndex, HasIndex ? numberOf(A.Index) : NoIndex,
+                 Base));
+  Out.Next -= !HasSIB;
   if (A.Symbol != nullptr)
     putFixup(*A.Symbol,
              A.Symbol->TargetFlags == MO_TPOFF ? R_X86_64_TPOFF32
                                                : R_X86_64_32S,
              A.Displacement);
-  else if (Size != NoDisplacement)
-    putImmediate(Size == Displacement8 ? 1 : 4, A.Displacement);
+  else
+    putImmediate(Size * Size, A.Displacement);
 }
 
 void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,

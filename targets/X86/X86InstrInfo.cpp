@@ -14,7 +14,7 @@ struct MoveOpcodes {
 };
 } // namespace
 
-static MoveOpcodes getMoves(RegClassId Class) {
+static constexpr MoveOpcodes chooseMoves(RegClassId Class) {
   switch (Class) {
   case GR64RegClass:
     return {MOV64rr, MOV64rm, MOV64mr};
@@ -28,6 +28,18 @@ static MoveOpcodes getMoves(RegClassId Class) {
     return {MOV32rr, MOV32rm, MOV32mr};
   }
 }
+
+static MoveOpcodes getMoves(RegClassId Class) {
+  static constexpr auto Table = [] {
+    std::array<MoveOpcodes, NumRegClasses> ByClass{};
+    for (size_t Id = 0; Id != ByClass.size(); ++Id)
+      ByClass[Id] = chooseMoves(Id);
+    return ByClass;
+  }();
+  return Table[Class];
+}
+
+static constexpr MachineOperand NoIndex;
 
 static MachineOperand offsetOf(StackAddress Address) {
   return MachineOperand::imm(static_cast<int32_t>(Address.Offset));
@@ -55,13 +67,13 @@ void X86InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
 void X86InstrInfo::emitReload(MachineFunction &MF, PhysReg To,
                               StackAddress From, RegClassId Class) const {
   MF.append(getMoves(Class).Load,
-            {defOf(To), useOf(From.Base), {}, offsetOf(From)});
+            {defOf(To), useOf(From.Base), NoIndex, offsetOf(From)});
 }
 
 void X86InstrInfo::emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                              RegClassId Class) const {
   MF.append(getMoves(Class).Store,
-            {useOf(To.Base), {}, offsetOf(To), useOf(From)});
+            {useOf(To.Base), NoIndex, offsetOf(To), useOf(From)});
 }
 
 void X86InstrInfo::emitMemoryForm(MachineFunction &MF, MachineInstr MI,
@@ -71,8 +83,7 @@ void X86InstrInfo::emitMemoryForm(MachineFunction &MF, MachineInstr MI,
   MachineInstr Folded = MF.remakeInstr(MI, Desc.MemoryForm, {});
   for (int No = 0; No != MI.NumOperands; ++No) {
     if (No == Desc.MemoryOperand)
-      MF.Operands.insert(MF.Operands.end(),
-                         {useOf(Slot.Base), {}, offsetOf(Slot)});
+      MF.Operands.append({useOf(Slot.Base), NoIndex, offsetOf(Slot)});
     else if (No != DroppedDef)
       MF.Operands.push_back(MF.Operands[MI.FirstOperand + No]);
   }

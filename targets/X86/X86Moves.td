@@ -143,5 +143,5 @@ let Uses = [RSP], Defs = [RSP] in {
 
 /// The first address above the arguments of calls: where the latest dynamic
 /// allocation starts. It becomes an LEA once the frame is laid out.
-let Uses = [RSP], isPseudo = true in
+let Uses = [RSP], isPseudo = true, needsFramePointer = true in
 def STACKTOP : X86Inst<(outs GR64:$dst), (ins), "", (encode)>;

@@ -476,7 +476,9 @@ void Peephole::run() {
 
 void X86InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
                                RegUnitMask LiveOut) const {
-  Peephole(MF, First, LiveOut).run();
+  // Only a function whose stack pointer moves has a STACKTOP to expand.
+  if (MF.IsOptimized || MF.NeedsFramePointer)
+    Peephole(MF, First, LiveOut).run();
 }
 
 } // namespace dagsel

@@ -34,7 +34,7 @@ static void emitEnums(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "};\n\nenum : RegClassId {\n";
   for (const RegClassModel &Class : Target.RegClasses)
     OS << "  " << Class.Def->getName() << "RegClass,\n";
-  OS << "};\n\nenum : uint16_t {\n";
+  OS << "  NumRegClasses\n};\n\nenum : uint16_t {\n";
   for (const InstrModel &Instr : Target.Instrs)
     OS << "  " << Instr.Def->getName() << ",\n";
   OS << "  NumOpcodes\n};\n} // namespace " << Target.Name << "\n\n";

@@ -11,6 +11,8 @@
 #include "dagsel/Machine/Unwind.h"
 #include "dagsel/Support/FunctionInfo.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <array>
 #include <vector>
 
@@ -132,7 +134,8 @@ struct MachineFunction {
   /// The entry is first. After block layout they are in the order of emission.
   std::vector<MachineBlock> Blocks;
   std::vector<MachineInstr> Instrs;
-  std::vector<MachineOperand> Operands;
+  /// Unlike a std::vector, it appends a list of known length with plain moves.
+  llvm::SmallVector<MachineOperand, 0> Operands;
   std::vector<MachineEdge> Edges;
   std::vector<VirtReg> EdgeArgs, Params;
   /// By VirtReg: the widest class that any def or use gives it.
@@ -150,6 +153,11 @@ struct MachineFunction {
   /// is the old and the new one of each instruction that was made again.
   std::vector<std::pair<uint32_t, uint32_t>> *Lineage = nullptr;
 
+  /// What `Instrs` held before the last restartInstrs().
+  std::vector<MachineInstr> OldInstrs;
+
+  /// For a pass that writes all the instructions anew.
+  void restartInstrs();
   /// Empties it for the next function, and keeps its memory.
   void clear();
 
@@ -181,10 +189,11 @@ struct MachineFunction {
   }
   /// Stores the operands, which must not point into `Operands`. The caller
   /// puts the instruction where it belongs.
-  MachineInstr makeInstr(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
+  [[gnu::always_inline]] MachineInstr
+  makeInstr(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
     MachineInstr MI{Opcode, static_cast<uint16_t>(Ops.size()),
                     static_cast<uint32_t>(Operands.size())};
-    Operands.insert(Operands.end(), Ops.begin(), Ops.end());
+    Operands.append(Ops.begin(), Ops.end());
     return MI;
   }
   /// The same, for an instruction that takes the place of `Old`.
@@ -194,8 +203,23 @@ struct MachineFunction {
       Lineage->emplace_back(Old.FirstOperand, Operands.size());
     return makeInstr(Opcode, Ops);
   }
-  void append(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
+  [[gnu::always_inline]] void append(uint16_t Opcode,
+                                     llvm::ArrayRef<MachineOperand> Ops) {
     Instrs.push_back(makeInstr(Opcode, Ops));
+  }
+  /// For a list in braces. Each operand goes straight to its place: a copy of
+  /// the list would have to wait for the narrow stores that made it.
+  template <size_t N>
+  [[gnu::always_inline]] void append(uint16_t Opcode,
+                                     const MachineOperand (&Ops)[N]) {
+    static constexpr std::array<MachineOperand, N> Blanks{};
+    Instrs.push_back(makeInstr(Opcode, Blanks));
+    MachineOperand *First = Operands.end() - N;
+#pragma GCC unroll 8
+    for (size_t I = 0; I != N; ++I) {
+      const MachineOperand &Op = Ops[I];
+      First[I] = {Op.Role, Op.IsDef, Op.FixedReg, Op.TargetFlags, Op.Value};
+    }
   }
   MachineOperand makeImm(int64_t Imm) {
     if (Imm == static_cast<int32_t>(Imm))

@@ -43,8 +43,8 @@ private:
   };
   /// One link in the list of the edges that lead to a block.
   struct IncomingEdge {
-    llvm::ArrayRef<SDValue> Args;
-    uint32_t Previous;
+    const SDValue *Args;
+    uint32_t NumArgs, Previous;
   };
   static constexpr uint32_t NoEdge = ~0U;
   enum class State : uint8_t { Dead, Live, Scheduled };
@@ -58,11 +58,11 @@ private:
   std::vector<uint32_t> Uses;
 
   // Working memory.
-  std::vector<std::pair<BlockId, llvm::ArrayRef<Edge>>> Path;
+  std::vector<std::pair<BlockId, uint32_t>> Path;
   std::vector<IncomingEdge> Incoming;
   std::vector<uint32_t> LastIncoming;
   std::vector<State> States;
-  std::vector<SDValue> Late;
+  std::vector<SDValue> Late, Scheduled;
 };
 
 } // namespace dagsel

@@ -94,8 +94,8 @@ public:
                                     MVT SecondVT = {}) const {
     if (ISD::isTargetOpcode(Opc))
       return LegalizeAction::Legal;
-    return Actions[actionIndex(Opc, index(VT.getSimple()),
-                               index(SecondVT.getSimple()))];
+    return Actions[RowOf[index(SecondVT.getSimple())][Opc]]
+                  [index(VT.getSimple())];
   }
   bool isOperationLegal(ISD::NodeType Opc, MVT VT, MVT SecondVT = {}) const {
     return getOperationAction(Opc, VT, SecondVT) == LegalizeAction::Legal;
@@ -190,14 +190,14 @@ public:
                             ArgumentUsage Fixed, SDValue SaveArea) const;
 
 private:
-  static size_t actionIndex(ISD::NodeType Opc, size_t Type, size_t SecondType) {
-    return (SecondType * ISD::NumGenericOpcodes + Opc) * NumSimpleTypes + Type;
-  }
-
   LoweringTables Tables;
   FeatureMask Features;
   DataLayout Layout;
-  std::vector<LegalizeAction> Actions;
+  /// By the second type and the opcode: a row of `Actions`. Most pairs share
+  /// the first, which expands every type.
+  std::array<std::array<uint16_t, ISD::NumGenericOpcodes>, NumSimpleTypes>
+      RowOf{};
+  std::vector<std::array<LegalizeAction, NumSimpleTypes>> Actions;
   std::array<uint32_t, NumSimpleTypes> ExpandedCondCodes{};
 };
 

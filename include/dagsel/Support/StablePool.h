@@ -1,6 +1,8 @@
 // An append-only array whose elements can be read through old references.
 #pragma once
 
+#include "dagsel/Support/Growth.h"
+
 #include <algorithm>
 #include <cassert>
 #include <cstdint>
@@ -64,7 +66,7 @@ private:
   using Buffer = std::unique_ptr<T, Free>;
 
   [[gnu::noinline]] void grow(size_t Needed) {
-    Capacity = std::max<size_t>({Needed, 2 * Capacity, 256});
+    Capacity = std::max<size_t>(getAmpleCapacity<T>(Needed), 256);
     Buffer Larger(static_cast<T *>(::operator new(Capacity * sizeof(T))));
     std::uninitialized_copy_n(Data.get(), Size, Larger.get());
     Retired.push_back(std::move(Data));

@@ -123,6 +123,8 @@ struct Allocation {
   MachineFunction *MF = nullptr;
   const TargetInstrInfo *TII = nullptr;
   FlowGraph *Flow = nullptr;
+  /// By register: a copy from the target's table that is quicker to reach.
+  std::array<RegUnitMask, 256> UnitsOf{};
 
   /// One more than there are blocks.
   std::vector<uint32_t> BlockStarts;
@@ -153,9 +155,7 @@ struct Allocation {
   bool isBlockStart(uint32_t Slot) const {
     return BlockStarts[getBlock(Slot)] == Slot;
   }
-  RegUnitMask getUnits(PhysReg Reg) const {
-    return MF->Tables->Registers[Reg].Units;
-  }
+  RegUnitMask getUnits(PhysReg Reg) const { return UnitsOf[Reg]; }
   const RegClassDesc &getClass(RegClassId Id) const {
     return MF->Tables->RegClasses[Id];
   }

@@ -8,6 +8,8 @@
 
 #include "Machine/RegAlloc/OnePassAllocator.h"
 
+#include "dagsel/Support/Growth.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -20,68 +22,8 @@ namespace dagsel::regalloc {
 static constexpr int HomesKeptForLoops = 2;
 /// A home that this many loops have kept is never released.
 static constexpr unsigned MaxDeferrals = 8;
-
-bool OnePassAllocator::continuesPrevious(uint32_t Id) const {
-  llvm::ArrayRef<FlowGraph::Predecessor> Preds = State.Flow->predecessors(Id);
-  return Preds.size() == 1 && Preds.front().Block + 1 == Id &&
-         State.MF->Blocks[Id].NumParams == 0;
-}
-
-void OnePassAllocator::survey() {
-  MachineFunction &MF = *State.MF;
-  RegUnitMask Fixed = 0;
-  uint32_t Stretch = 0;
-  auto AddUse = [&](uint32_t Id) {
-    Values[Id].LastUse = Position;
-    Values[Id].NeedsHome |= Values[Id].Link != Stretch;
-  };
-  for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
-    MachineBlock &Block = MF.Blocks[Id];
-    Stretch += !continuesPrevious(Id);
-    for (VirtReg Param : MF.params(Block))
-      Values[index(Param)].DefBlock = Id;
-    uint32_t Kept = Block.FirstInstr;
-    for (MachineInstr MI : MF.instrs(Block)) {
-      const InstrDesc &Desc = MF.getDesc(MI);
-      if (makesConstant(MF, MI, Desc)) {
-        Values[MF.operands(MI)[0].Value].Home =
-            Location::constant(State.Constants.size());
-        State.Constants.push_back(MI);
-        continue;
-      }
-      MF.Instrs[Kept++] = MI;
-      ++Position;
-      Fixed |= Desc.ImplicitDefs;
-      for (MachineOperand Op : MF.operands(MI)) {
-        if (!Op.isVirtual())
-          continue;
-        Value &V = Values[Op.Value];
-        if (Op.FixedReg) {
-          Fixed |= State.getUnits(Op.FixedReg);
-          V.Hint = Op.FixedReg;
-        }
-        if (Op.IsDef) {
-          V.Link = Stretch + Desc.isCall();
-          V.DefBlock = Id;
-        } else {
-          AddUse(Op.Value);
-        }
-      }
-      Stretch += Desc.isCall();
-    }
-    Block.NumInstrs = Kept - Block.FirstInstr;
-    ++Position;
-    for (const MachineEdge &Edge : MF.edges(Block)) {
-      if (Edge.Target <= Id)
-        Blocks[Edge.Target].LastLatch = Id;
-      for (VirtReg Arg : MF.args(Edge))
-        AddUse(index(Arg));
-    }
-  }
-  NotScratch = State.UntouchedUnits | State.ReservedUnits;
-  State.UntouchedUnits &= ~Fixed;
-  FreeHomes = State.UntouchedUnits & ~State.ReservedUnits;
-}
+/// More moves than this cost the other path more than a jump costs their own.
+static constexpr size_t MaxEarlyMoves = 3;
 
 Location OnePassAllocator::takeSlot(uint32_t Id) {
   MachineFunction &MF = *State.MF;
@@ -318,14 +260,60 @@ void OnePassAllocator::allocateInstr(MachineInstr MI) {
   }
   if (MI.Opcode != TargetOpcode::COPY)
     MF.Instrs.push_back(MI);
+  for (const Operand &Def : Defs)
+    keepResult(Def.Id, Def.Place);
+}
 
-  for (const Operand &Def : Defs) {
-    const Value &V = Values[Def.Id];
-    if (V.LastUse == 0 || V.Home == Def.Place)
-      continue;
-    hold(Def.Id, Def.Place.getReg());
-    if (V.NeedsHome)
-      move(V.Home, Def.Id);
+void OnePassAllocator::keepResult(uint32_t Id, Location Place) {
+  const Value &V = Values[Id];
+  if (V.LastUse == 0 || V.Home == Place)
+    return;
+  hold(Id, Place.getReg());
+  if (V.NeedsHome)
+    move(V.Home, Id);
+}
+
+/// The same steps for a plain instruction, without the lists.
+void OnePassAllocator::allocatePlainInstr(MachineInstr MI, unsigned Mask) {
+  MachineFunction &MF = *State.MF;
+  const InstrDesc &Desc = MF.getDesc(MI);
+  auto OperandAt = [&](unsigned No) -> MachineOperand & {
+    return MF.Operands[MI.FirstOperand + No];
+  };
+  Claimed = {.Clobbered = Desc.ImplicitDefs};
+  bool HasDef = Mask & OperandAt(0).IsDef;
+  std::array<uint32_t, MaxPlainOperands> Dying;
+  unsigned NumDying = 0, TiedNo = 0;
+  for (Mask -= HasDef; Mask; Mask &= Mask - 1) {
+    unsigned No = std::countr_zero(Mask);
+    uint32_t Id = Dying[NumDying] = OperandAt(No).Value;
+    NumDying += Values[Id].LastUse == Position;
+    if (Desc.OperandList[No].isTied()) {
+      TiedNo = No;
+    } else {
+      Location Place = placeUse(MI, No);
+      setLocation(OperandAt(No), Place);
+    }
+  }
+
+  uint32_t Def = OperandAt(0).Value;
+  Location Result;
+  if (HasDef && Values[Def].NeedsHome)
+    giveHome(Def, State.Flow->getLoopOf(CurrentBlock) != 0);
+  if (TiedNo != 0) {
+    Result = placeDef(MI, 0, OperandAt(TiedNo).Value);
+    setLocation(OperandAt(TiedNo), Result);
+  }
+  for (unsigned I = 0; I != NumDying; ++I)
+    drop(Dying[I]);
+  if (HasDef && TiedNo == 0)
+    Result = placeDef(MI, 0, None);
+  for (unsigned I = 0; I != NumDying; ++I)
+    releaseIfDead(Dying[I]);
+  MF.Instrs.push_back(MI);
+  if (HasDef) {
+    setLocation(OperandAt(0), Result);
+    keepResult(Def, Result);
   }
 }
 
@@ -356,6 +344,20 @@ void OnePassAllocator::addEdgeMoves(const MachineEdge &Edge) {
   }
 }
 
+/// Whether the moves of a forward edge can come before the block's branch, and
+/// so need no block of their own. The parameters that they set are dead on the
+/// other path, unless it leads to the same block or a longjmp comes back.
+bool OnePassAllocator::allowsEarlyMoves(const MachineBlock &Old) const {
+  const MachineFunction &MF = *State.MF;
+  if (Old.NumEdges != 2 || Old.NumInstrs < 2 || MF.Info.CallsReturnsTwice ||
+      MF.Edges[Old.FirstEdge].Target == MF.Edges[Old.FirstEdge + 1].Target)
+    return false;
+  uint32_t Last = Old.FirstInstr + Old.NumInstrs - 1;
+  return VirtualMasks[Last] == 0 &&
+         MF.getDesc(MF.OldInstrs[Last]).isConditionalBranch() &&
+         !MF.getDesc(MF.OldInstrs[Last - 1]).isTerminator();
+}
+
 void OnePassAllocator::allocateBlock(uint32_t Id,
                                      std::vector<RegUnitMask> &LiveOuts) {
   MachineFunction &MF = *State.MF;
@@ -368,7 +370,12 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
   uint32_t First = MF.Instrs.size();
   for (uint32_t I = 0; I != Old.NumInstrs; ++I) {
     ++Position;
-    allocateInstr(OldInstrs[Old.FirstInstr + I]);
+    MachineInstr MI = MF.OldInstrs[Old.FirstInstr + I];
+    if (unsigned Mask = VirtualMasks[Old.FirstInstr + I];
+        Mask != NotPlain && !(MF.getDesc(MI).ImplicitDefs & Allocatable))
+      allocatePlainInstr(MI, Mask);
+    else
+      allocateInstr(MI);
   }
   bool HasTerminator =
       MF.Instrs.size() != First && MF.getDesc(MF.Instrs.back()).isTerminator();
@@ -383,8 +390,14 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
     if (Pending.moves().empty())
       continue;
     uint32_t FirstMove = MF.Instrs.size();
+    bool IsEarly = FirstMove == End && MF.Edges[E].Target > Id &&
+                   Pending.moves().size() <= MaxEarlyMoves &&
+                   allowsEarlyMoves(Old);
     Pending.emit(Occupied | NotScratch);
-    if (HasTerminator) {
+    if (IsEarly) {
+      std::rotate(&MF.Instrs[End - 1], &MF.Instrs[End], &MF.Instrs.back() + 1);
+      End = MF.Instrs.size();
+    } else if (HasTerminator) {
       Edges.split({Id, E}, FirstMove);
       LiveOuts.push_back(NotScratch);
     }
@@ -403,12 +416,15 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
 bool OnePassAllocator::run(std::vector<RegUnitMask> &LiveOuts) {
   MachineFunction &MF = *State.MF;
   uint32_t NumBlocks = MF.Blocks.size();
-  Values.assign(MF.VirtRegClasses.size(), {});
+  refill(Values, MF.VirtRegClasses.size());
   Blocks.assign(NumBlocks, {});
   LiveOuts.assign(NumBlocks, 0);
   State.Constants.clear();
   for (std::vector<uint32_t> &Free : FreeSlots)
     Free.clear();
+  Allocatable = 0;
+  for (const RegClassDesc &Class : MF.Tables->RegClasses)
+    Allocatable |= Class.IsAllocatable ? Class.Units : 0;
   Pending.reset();
   Edges.reset();
   Occupied = Position = 0;
@@ -416,8 +432,7 @@ bool OnePassAllocator::run(std::vector<RegUnitMask> &LiveOuts) {
   survey();
 
   Position = 0;
-  std::swap(OldInstrs, MF.Instrs);
-  MF.Instrs.clear();
+  MF.restartInstrs();
   for (uint32_t Id = 0; Id != NumBlocks; ++Id)
     allocateBlock(Id, LiveOuts);
   for (MachineBlock &Block : MF.Blocks)

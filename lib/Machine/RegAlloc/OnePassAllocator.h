@@ -51,9 +51,15 @@ private:
     RegUnitMask FixedUses = 0, Clobbered = 0, Uses = 0, Defs = 0;
   };
 
+  static constexpr unsigned MaxPlainOperands = 6, NotPlain = UINT8_MAX;
+
+  // OnePassSurvey.cpp
+  static unsigned findPlainOperands(MachineInstr MI, const InstrDesc &Desc,
+                                    const MachineOperand *Ops);
   bool continuesPrevious(uint32_t Block) const;
   void survey();
 
+  // OnePassAllocator.cpp
   Location takeSlot(uint32_t Id);
   void giveHome(uint32_t Id, bool IsInLoop);
   bool inheritHome(uint32_t Param, uint32_t Arg);
@@ -78,8 +84,11 @@ private:
   Location placeDef(const MachineInstr &MI, unsigned No, uint32_t Source);
   void placeFixedUses(const MachineInstr &MI);
   void classifyOperands(const MachineInstr &MI);
+  void keepResult(uint32_t Id, Location Place);
   void allocateInstr(MachineInstr MI);
+  void allocatePlainInstr(MachineInstr MI, unsigned Mask);
   void addEdgeMoves(const MachineEdge &Edge);
+  bool allowsEarlyMoves(const MachineBlock &Old) const;
   void allocateBlock(uint32_t Id, std::vector<RegUnitMask> &LiveOuts);
 
   Allocation &State;
@@ -87,7 +96,8 @@ private:
   EdgeSplitter Edges;
   std::vector<Value> Values;
   std::vector<BlockState> Blocks;
-  std::vector<MachineInstr> OldInstrs;
+  /// By instruction: what findPlainOperands gave.
+  std::vector<uint8_t> VirtualMasks;
   std::vector<Operand> Uses, Defs;
   std::vector<VirtReg> Released;
   /// The headers of the loops that may still be open, in order.
@@ -96,7 +106,7 @@ private:
   std::array<std::vector<uint32_t>, 8> FreeSlots;
   /// By unit: the value that it has a copy of.
   std::array<uint32_t, 64> Holders{};
-  RegUnitMask Occupied = 0, NotScratch = 0, FreeHomes = 0;
+  RegUnitMask Allocatable = 0, Occupied = 0, NotScratch = 0, FreeHomes = 0;
   Claims Claimed;
   uint32_t CurrentBlock = 0, Position = 0;
   bool HasFailed = false;

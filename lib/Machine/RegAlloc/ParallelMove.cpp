@@ -1,4 +1,5 @@
-// A move is ready when no other still reads its target. When none is ready, the
+// Most lists can be made in the order that they have. In the others, a move is
+// ready when no other still reads its target. When none is ready, the
 // rest are cycles, and copying one source aside opens one. The time is linear
 // in the number of moves.
 
@@ -61,8 +62,27 @@ void ParallelMove::emit(RegUnitMask Live) {
   Unavailable = Live | State.ReservedUnits | State.UntouchedUnits;
   NumTemporariesInUse = 0;
   BorrowingSlot.reset();
-  if (Moves.size() == 1) {
-    emitMove(Moves.front());
+  // Slots are told apart by their low bits alone, which errs on the safe side.
+  RegUnitMask ReadUnits = 0, WrittenUnits = 0;
+  uint64_t WrittenSlots = 0;
+  auto UnitsOf = [&](Location Place) {
+    return State.getUnits(Place.isReg() ? Place.getReg() : 0);
+  };
+  auto SlotBitOf = [](Location Place) {
+    return uint64_t{Place.isSlot()} << Place.getIndex() % 64;
+  };
+  bool ReadsWhatWasWritten = false;
+  for (const Move &M : Moves) {
+    ReadsWhatWasWritten |= ((UnitsOf(M.From) & WrittenUnits) |
+                            (SlotBitOf(M.From) & WrittenSlots)) != 0;
+    ReadUnits |= UnitsOf(M.From);
+    WrittenUnits |= UnitsOf(M.To);
+    WrittenSlots |= SlotBitOf(M.To);
+  }
+  Unavailable |= ReadUnits | WrittenUnits;
+  if (!ReadsWhatWasWritten) {
+    for (const Move &M : Moves)
+      emitMove(M);
     restoreBorrowed();
     return Moves.clear();
   }
@@ -71,9 +91,6 @@ void ParallelMove::emit(RegUnitMask Live) {
   for (uint32_t I = 0; I != Moves.size(); ++I) {
     forEachCell(Moves[I].From, [](Cell &C) { ++C.NumReaders; });
     forEachCell(Moves[I].To, [&](Cell &C) { C.Writer = I; });
-    for (Location Place : {Moves[I].From, Moves[I].To})
-      if (Place.isReg())
-        Unavailable |= State.getUnits(Place.getReg());
   }
   Ready.clear();
   for (uint32_t I = 0; I != Moves.size(); ++I)
@@ -123,7 +140,7 @@ void ParallelMove::borrow(PhysReg Reg) {
   emitDirect({Borrowed->From, Borrowed->To, Borrowed->Class});
 }
 
-void ParallelMove::emitMove(Move M) {
+void ParallelMove::emitMove(const Move &M) {
   if (M.To.isReg() || M.From.isReg()) {
     restoreBorrowed();
     return emitDirect(M);
@@ -138,7 +155,7 @@ void ParallelMove::emitMove(Move M) {
   emitDirect({M.To, Location::reg(Through), M.Class});
 }
 
-void ParallelMove::emitDirect(Move M) {
+void ParallelMove::emitDirect(const Move &M) {
   MachineFunction &MF = *State.MF;
   auto MakeOperand = [](Location Place, bool IsDef) {
     return Place.isReg() ? MachineOperand::physical(Place.getReg(), IsDef)

@@ -14,12 +14,12 @@ public:
   void reset() { TemporarySlots.clear(); }
 
   /// No two moves may write the same place.
-  void add(Move M) {
+  [[gnu::always_inline]] void add(const Move &M) {
     if (isNeeded(M))
-      Moves.push_back(M);
+      Moves.emplace_back() = M;
   }
   /// Appends one move at once. One of its ends must be a register.
-  void emitAlone(Move M) {
+  void emitAlone(const Move &M) {
     if (isNeeded(M))
       emitDirect(M);
   }
@@ -35,7 +35,7 @@ private:
     uint32_t NumReaders = 0, Writer = None;
   };
 
-  bool isNeeded(Move M) const {
+  bool isNeeded(const Move &M) const {
     return M.From.isConstant() ? State.Constants[M.From.getIndex()].Opcode !=
                                      TargetOpcode::IMPLICIT_DEF
                                : M.To != M.From;
@@ -45,8 +45,8 @@ private:
   void release(Location Source);
   void breakCycle(Move &M);
   Location takeTemporarySlot();
-  void emitMove(Move M);
-  void emitDirect(Move M);
+  void emitMove(const Move &M);
+  void emitDirect(const Move &M);
   void borrow(PhysReg Reg);
   void restoreBorrowed();
 

@@ -16,6 +16,8 @@ public:
   bool run(MachineFunction &MF, const TargetInstrInfo &TII, FlowGraph &Flow,
            RegisterUsage &Usage) {
     State.MF = &MF;
+    std::ranges::transform(MF.Tables->Registers, State.UnitsOf.begin(),
+                           &RegisterDesc::Units);
     State.TII = &TII;
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);

@@ -15,8 +15,7 @@ void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
   Pending.reset();
   Edges.reset();
   EdgesToSplit.clear();
-  std::swap(OldInstrs, MF.Instrs);
-  MF.Instrs.clear();
+  MF.restartInstrs();
 
   uint32_t NumBlocks = MF.Blocks.size();
   LiveOuts.assign(NumBlocks, 0);
@@ -41,7 +40,7 @@ void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
 void Rewriter::rewriteBlock(uint32_t Id) {
   MachineFunction &MF = *State.MF;
   MachineBlock &Block = MF.Blocks[Id];
-  llvm::ArrayRef<MachineInstr> Instrs(OldInstrs.data() + Block.FirstInstr,
+  llvm::ArrayRef<MachineInstr> Instrs(MF.OldInstrs.data() + Block.FirstInstr,
                                       Block.NumInstrs);
   Block.FirstInstr = MF.Instrs.size();
   if (Block.NumParams != 0 && State.Flow->predecessors(Id).size() == 1) {

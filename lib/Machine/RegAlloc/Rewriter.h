@@ -29,7 +29,6 @@ private:
   SpillCode Spills;
   ParallelMove Pending;
   EdgeSplitter Edges;
-  std::vector<MachineInstr> OldInstrs;
   std::vector<FlowGraph::Predecessor> EdgesToSplit;
 };
 

@@ -25,7 +25,7 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
   Edited = Pending ? &Graph.emplace(Source, *Pending) : nullptr;
   Order.compute(Source,
                 Pending ? ArrayRef(Pending->Roots) : ArrayRef<SDValue>());
-  Map.assign(Source.size(), {});
+  refill(Map, Source.size());
   Origins.clear();
 
   Result.reset(Source.Info, Source.getSignature());
