@@ -3,6 +3,7 @@
 #include "Compiler/FailureSource.h"
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
+#include "SelectionDAG/Legalize/DirectLegalizer.h"
 #include "dagsel/Compiler/TargetPlugin.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/ISel/InstructionSelector.h"
@@ -77,6 +78,8 @@ private:
   Error layOutBlocks();
   Error emit();
 
+  Expected<const Subtarget &> findVariant(const SelectionDAG &DAG);
+  const TargetLowering *findDirectTarget(const SelectionDAG &DAG);
   Error inspect(Stage S);
   bool isWanted(Stage S) const {
     return Options.Observer && Options.Observer->wantsStage(S);
@@ -92,12 +95,13 @@ private:
   const Subtarget *Target = nullptr;
   SymbolId Function = SymbolId::None;
   const SelectionDAG *Graph = nullptr;
-  /// It is a snapshot from a `.dag` file, and is selected as it stands.
+  /// It was legalized as it was built, or is a snapshot from a `.dag` file.
   bool IsLegalAlready = false;
 
   SelectionDAG Scratch;
   std::vector<std::pair<uint32_t, uint32_t>> Lineage;
   Rewriter Sweeper;
+  DirectLegalizer Direct{std::bind_front(&Pipeline::findDirectTarget, this)};
   InstructionSelector Selector;
   MachinePasses Passes;
 };
@@ -111,6 +115,8 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
   startFile();
   Input.setTarget(&DefaultTarget->getLowering());
   Input.setFolding(Options.FoldWhileBuilding);
+  if (Options.OptLevel == 0 && Options.FoldWhileBuilding && !Options.Combine)
+    Input.setDirectLegalizer(&Direct);
   Sweeper.setRecordOrigins(Options.Observer != nullptr);
   Selector.setFastTier(Options.OptLevel == 0);
 }
@@ -198,39 +204,54 @@ Error Compiler::Pipeline::nameFunction(Error Failure) const {
 
 /// As in llc, a function's own CPU wins over the option, and the option's
 /// features are applied after the function's.
+Expected<const Subtarget &>
+Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
+  if (DAG.CPU.empty() && DAG.Features.empty())
+    return *DefaultTarget;
+  for (const Variant &Known : Variants)
+    if (Known.CPU == DAG.CPU && Known.Features == DAG.Features)
+      return *Known.Target;
+  std::string Features = DAG.Features.str();
+  if (!Features.empty() && !Options.Features.empty())
+    Features += ',';
+  Features += Options.Features;
+  Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
+      Options.Plugins,
+      {M.TargetTriple, DAG.CPU.empty() ? llvm::StringRef(Options.CPU) : DAG.CPU,
+       Features, Options.IsPIC});
+  if (!Made)
+    return Made.takeError();
+  Variants.push_back({DAG.CPU.str(), DAG.Features.str(), std::move(*Made)});
+  return *Variants.back().Target;
+}
+
+const TargetLowering *
+Compiler::Pipeline::findDirectTarget(const SelectionDAG &DAG) {
+  if (isWanted(Stage::Built))
+    return nullptr;
+  Expected<const Subtarget &> Found = findVariant(DAG);
+  if (Found)
+    return &Found->getLowering();
+  // It comes up again in chooseSubtarget.
+  consumeError(Found.takeError());
+  return nullptr;
+}
+
 Error Compiler::Pipeline::chooseSubtarget() {
   if (Input.hasFailed())
     return Input.takeError();
   if (Function == SymbolId::None)
     return llvm::createStringError("no function has been built");
-  auto Found = llvm::find_if(Variants, [&](const Variant &V) {
-    return V.CPU == Input.CPU && V.Features == Input.Features;
-  });
-  if (Input.CPU.empty() && Input.Features.empty()) {
-    Target = DefaultTarget.get();
-  } else if (Found != Variants.end()) {
-    Target = Found->Target.get();
-  } else {
-    std::string Features = Input.Features.str();
-    if (!Features.empty() && !Options.Features.empty())
-      Features += ',';
-    Features += Options.Features;
-    Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
-        Options.Plugins,
-        {M.TargetTriple,
-         Input.CPU.empty() ? llvm::StringRef(Options.CPU) : Input.CPU, Features,
-         Options.IsPIC});
-    if (!Made)
-      return nameFunction(Made.takeError());
-    Target = Made->get();
-    Variants.push_back(
-        {Input.CPU.str(), Input.Features.str(), std::move(*Made)});
-  }
+  Expected<const Subtarget &> Found = findVariant(Input);
+  if (!Found)
+    return nameFunction(Found.takeError());
+  Target = &*Found;
   Input.setTarget(&Target->getLowering());
   Graph = &Input;
   IsLegalAlready = Input.hasEntryRegisters();
-  return IsLegalAlready ? verifyFunction(Input, &Target->getLowering())
-                        : Error::success();
+  bool IsSnapshot = IsLegalAlready && !Input.isLegalizing();
+  return IsSnapshot ? verifyFunction(Input, &Target->getLowering())
+                    : Error::success();
 }
 
 /// It gets sweeps of its own, so that it sees none of the legalizer's work.

@@ -2,6 +2,8 @@
 
 #include "LLVMImport/FunctionImporter.h"
 
+#include "SelectionDAG/Legalize/Legalizer.h"
+
 #include "llvm/IR/InlineAsm.h"
 
 using llvm::InlineAsm;
@@ -10,9 +12,10 @@ namespace dagsel {
 
 void FunctionImporter::describeArgument(llvm::Type *Ty, ArgInfo Info,
                                         std::vector<ArgInfo> &List) {
-  Info.VT = getType(Ty);
-  if (Info.VT != MVT::Other) [[likely]]
-    return List.push_back(Info);
+  if (MVT VT = getType(Ty); VT != MVT::Other) [[likely]] {
+    List.emplace_back(Info).VT = VT;
+    return;
+  }
   if (Ty->isVoidTy())
     return;
   uint8_t Flags = 0;
@@ -50,7 +53,10 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
       Callee ? Attributes.getForCall(Callee->getAttributes()) : Own;
   checkConvention(Call.getCallingConv(), Own);
   checkConvention(Call.getCallingConv(), Declared);
-  DAG->Info.CallsReturnsTwice |= Own.ReturnsTwice || Declared.ReturnsTwice;
+  if (Own.ReturnsTwice || Declared.ReturnsTwice) {
+    DAG->Info.CallsReturnsTwice = true;
+    requireSweep();
+  }
 
   Signature Sig;
   Operands.clear();
@@ -85,6 +91,13 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   if (Sig.MustTailCall && GuardSlot) {
     checkStackGuard();
     IsGuardChecked = true;
+  }
+  // With a guard, its check comes between any other call and the return.
+  if (Direct && Sig.MayTailCall && (!GuardSlot || IsGuardChecked) &&
+      findReturnAfter(*Plain) &&
+      Direct->lowerTailCall(Address, Operands, Sig)) {
+    IsGuardChecked = false;
+    return {};
   }
   Results.resize(ResultInfos.size());
   DAG->getCall(Address, Operands, Sig, Results);

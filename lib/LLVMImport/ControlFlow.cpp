@@ -2,6 +2,8 @@
 
 #include "LLVMImport/FunctionImporter.h"
 
+#include "SelectionDAG/Legalize/Legalizer.h"
+
 #include "llvm/IR/ProfDataUtils.h"
 
 using llvm::BasicBlock;
@@ -11,25 +13,49 @@ using llvm::Instruction;
 
 namespace dagsel {
 
+static bool isSplit(const Legalizer *Direct, MVT VT) {
+  return Direct && !Direct->getTarget().isTypeLegal(VT);
+}
+
+void FunctionImporter::addParamType(MVT VT) {
+  if (!isSplit(Direct, VT)) [[likely]]
+    return ParamTypes.push_back(VT);
+  auto [PartVT, NumParts] = Direct->getLayout(VT);
+  ParamTypes.insert(ParamTypes.end(), NumParts, PartVT);
+}
+
+SDValue FunctionImporter::takeParam(MVT VT, BlockId Block, unsigned &Position) {
+  if (!isSplit(Direct, VT)) [[likely]]
+    return DAG->getParam(Block, Position++);
+  PartList Parts(Direct->getLayout(VT).NumParts);
+  for (SDValue &Part : Parts)
+    Part = DAG->getParam(Block, Position++);
+  return Direct->joinParts(VT, Parts);
+}
+
+void FunctionImporter::splitOperandsFrom(size_t First) {
+  PartList Parts;
+  for (SDValue Whole : Values(Operands).drop_front(First))
+    Direct->appendParts(Whole, Parts);
+  Operands.resize(First);
+  llvm::append_range(Operands, Parts);
+}
+
 void FunctionImporter::createBlock(const BasicBlock &Block) {
   ParamTypes.clear();
-  auto FirstOther = Block.begin();
-  for (; llvm::isa<llvm::PHINode>(*FirstOther); ++FirstOther) {
-    MVT VT = getType(FirstOther->getType());
+  for (auto Phi = Block.begin(); llvm::isa<llvm::PHINode>(*Phi); ++Phi) {
+    MVT VT = getType(Phi->getType());
     if (!VT)
       return;
     if (VT != MVT::Other) [[likely]]
-      ParamTypes.push_back(VT);
+      addParamType(VT);
     else
-      for (const Member &Part : getMembers(FirstOther->getType()))
-        ParamTypes.push_back(Part.VT);
+      for (const Member &Part : getMembers(Phi->getType()))
+        addParamType(Part.VT);
   }
 
   BlockState &State = getState(Block);
   State.Id = DAG->createBlock(ParamTypes);
-  unsigned Position = 0;
-  for (const Instruction &Phi : llvm::make_range(Block.begin(), FirstOther))
-    mapToParams(Phi, State.Id, Position);
   if (Block.hasAddressTaken())
     DAG->setBlockLabel(State.Id, Symbols.getLabel(Block));
   if (State.WasSkipped)
@@ -39,8 +65,14 @@ void FunctionImporter::createBlock(const BasicBlock &Block) {
 const llvm::Value *FunctionImporter::getIncoming(const llvm::PHINode &Phi,
                                                  const BasicBlock &From) {
   constexpr unsigned MaxSearched = 64;
-  if (Phi.getNumIncomingValues() <= MaxSearched) [[likely]]
-    return Phi.getIncomingValueForBlock(&From);
+  // The phis of a block mostly list their predecessors in the same order.
+  if (LastIncoming < Phi.getNumIncomingValues() &&
+      Phi.getIncomingBlock(LastIncoming) == &From)
+    return Phi.getIncomingValue(LastIncoming);
+  if (Phi.getNumIncomingValues() <= MaxSearched) [[likely]] {
+    LastIncoming = Phi.getBasicBlockIndex(&From);
+    return Phi.getIncomingValue(LastIncoming);
+  }
   if (const llvm::Value *Known = IncomingValues.lookup({&Phi, &From}))
     return Known;
   for (auto [Block, Value] : llvm::zip(Phi.blocks(), Phi.incoming_values()))
@@ -61,9 +93,16 @@ uint32_t FunctionImporter::addEdge(const BasicBlock &From,
     return State.EdgeIndex;
   if (State.Id == BlockId::None)
     createBlock(To);
-  if (!DAG->hasFailed() && DAG->getNumParams(State.Id) != 0)
+  if (!DAG->hasFailed() && DAG->getNumParams(State.Id) != 0) {
+    size_t First = Operands.size();
     for (const llvm::PHINode &Phi : To.phis())
       appendValue(getIncoming(Phi, From), Operands);
+    if (Direct &&
+        llvm::any_of(Values(Operands).drop_front(First), [&](SDValue V) {
+          return isSplit(Direct, DAG->getType(V));
+        }))
+      splitOperandsFrom(First);
+  }
   State.Terminator = NumTerminators;
   State.EdgeIndex = Edges.size();
   Edges.push_back({State.Id});
@@ -101,6 +140,8 @@ bool FunctionImporter::readProfile(const Instruction &I) {
 }
 
 void FunctionImporter::buildReturn(const llvm::Value *Result) {
+  if (DAG->getTerminator(DAG->getInsertBlock()))
+    return; // A tail call has ended the block.
   if (GuardSlot && !std::exchange(IsGuardChecked, false))
     checkStackGuard();
   Results.clear();
@@ -110,27 +151,36 @@ void FunctionImporter::buildReturn(const llvm::Value *Result) {
     DAG->createRet(Results);
 }
 
+/// The return of the call's result, or of nothing, if it comes next or is all
+/// that the jump after the call leads to.
+const llvm::ReturnInst *
+FunctionImporter::findReturnAfter(const llvm::CallInst &Call) {
+  const Instruction *Next = Call.getNextNode();
+  const auto *Jump = dyn_cast<llvm::BranchInst>(Next);
+  if (Jump && Jump->isUnconditional())
+    Next = &Jump->getSuccessor(0)->front();
+  const llvm::Value *Passed = &Call;
+  if (const auto *Phi = dyn_cast<llvm::PHINode>(Next)) {
+    if (getIncoming(*Phi, *Call.getParent()) == &Call)
+      Passed = Phi;
+    Next = Phi->getNextNode();
+  }
+  const auto *Return = dyn_cast<llvm::ReturnInst>(Next);
+  const llvm::Value *Result = Return ? Return->getReturnValue() : nullptr;
+  return !Result || Result == Passed ? Return : nullptr;
+}
+
 /// A call that is followed by a jump to a shared return can be a tail call if
 /// it has a return of its own.
-bool FunctionImporter::tryReturnEarly(const Instruction &Jump,
-                                      const BasicBlock &To) {
+bool FunctionImporter::tryReturnEarly(const Instruction &Jump) {
   const auto *Call = llvm::dyn_cast_or_null<llvm::CallInst>(Jump.getPrevNode());
-  if (!Call || !Call->isTailCall() || !AllowsTailCalls)
+  if (!Call || !Call->isTailCall() || !AllowsTailCalls ||
+      Call->getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
     return false;
-  const auto *Return = dyn_cast<llvm::ReturnInst>(&To.back());
-  if (!Return || Call->getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
-    return false;
-
-  const llvm::Value *Result = Return->getReturnValue();
-  const Instruction *First = &To.front();
-  if (const auto *Phi = dyn_cast<llvm::PHINode>(First); Phi && Phi == Result) {
-    Result = getIncoming(*Phi, *Jump.getParent());
-    First = Phi->getNextNode();
-  }
-  if (First != Return || (Result && Result != Call))
-    return false;
-  buildReturn(Result);
-  return true;
+  const llvm::ReturnInst *Return = findReturnAfter(*Call);
+  if (Return)
+    buildReturn(Return->getReturnValue() ? Call : nullptr);
+  return Return != nullptr;
 }
 
 const BasicBlock *FunctionImporter::buildJump(const Instruction &I,
@@ -138,13 +188,24 @@ const BasicBlock *FunctionImporter::buildJump(const Instruction &I,
   // Its only use is this edge, so the two blocks are one.
   if (To.hasOneUse() && !llvm::isa<llvm::PHINode>(To.front()))
     return &To;
-  if (tryReturnEarly(I, To))
+  if (tryReturnEarly(I))
     return nullptr;
   beginEdges();
   addEdge(*I.getParent(), To);
   if (finishEdges())
     DAG->createBr(Edges.front());
   return nullptr;
+}
+
+void FunctionImporter::weighEdges(const llvm::BranchInst &I) {
+  if (readProfile(I)) {
+    Edges[0].Weight = Weights[0];
+    Edges[1].Weight = Weights[1];
+  } else if (bool TrueIsCold = isCold(*I.getSuccessor(0));
+             TrueIsCold != isCold(*I.getSuccessor(1))) {
+    Edges[0].Weight = TrueIsCold ? 1 : WarmWeight;
+    Edges[1].Weight = TrueIsCold ? WarmWeight : 1;
+  }
 }
 
 const BasicBlock *FunctionImporter::buildBranch(const llvm::BranchInst &I) {
@@ -159,13 +220,9 @@ const BasicBlock *FunctionImporter::buildBranch(const llvm::BranchInst &I) {
   addEdge(*I.getParent(), IfFalse);
   if (!finishEdges())
     return nullptr;
-  if (readProfile(I)) {
-    Edges[0].Weight = Weights[0];
-    Edges[1].Weight = Weights[1];
-  } else if (bool TrueIsCold = isCold(IfTrue); TrueIsCold != isCold(IfFalse)) {
-    Edges[0].Weight = TrueIsCold ? 1 : WarmWeight;
-    Edges[1].Weight = TrueIsCold ? WarmWeight : 1;
-  }
+  // The fast tier has no use for weights.
+  if (!Direct)
+    weighEdges(I);
   DAG->createBrCond(Cond, Edges[0], Edges[1]);
   return nullptr;
 }

@@ -2,6 +2,8 @@
 
 #include "LLVMImport/FunctionImporter.h"
 
+#include "SelectionDAG/Legalize/DirectLegalizer.h"
+
 #include "llvm/IR/Function.h"
 
 using llvm::BasicBlock;
@@ -20,9 +22,22 @@ SDValue FunctionImporter::refuse(const llvm::Twine &Construct) {
 }
 
 llvm::Error FunctionImporter::build(SymbolId Function, SelectionDAG &Graph) {
-  const llvm::Function &F = Symbols.getFunction(Function);
   DAG = &Graph;
-  beginFunction(Function, F);
+  buildBody(Function, /*MayLegalize=*/true);
+  // A refusal is tried again too, since it may be of a node that is dead.
+  if (Direct && DAG->hasFailed())
+    buildBody(Function, /*MayLegalize=*/false);
+  return DAG->takeError();
+}
+
+void FunctionImporter::requireSweep() {
+  if (Direct)
+    DAG->fail("it must be built before it is legalized");
+}
+
+void FunctionImporter::buildBody(SymbolId Id, bool MayLegalize) {
+  const llvm::Function &F = Symbols.getFunction(Id);
+  beginFunction(Id, F, MayLegalize);
 
   for (const BasicBlock &Block : F) {
     BlockState &State = getState(Block);
@@ -39,11 +54,11 @@ llvm::Error FunctionImporter::build(SymbolId Function, SelectionDAG &Graph) {
   }
   if (!DAG->hasFailed())
     Lifetimes.assignSlots(*DAG);
-  return DAG->takeError();
 }
 
-void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
-  constexpr unsigned TypicalBlockSize = 8;
+void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
+                                     bool MayLegalize) {
+  constexpr unsigned TypicalBlockSize = 3;
 #if LLVM_VERSION_MAJOR < 20
   BlockNumbers.clear();
   for (const BasicBlock &Block : F)
@@ -64,6 +79,9 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   Exceptions.reset();
   GuardSlot = {};
   IsGuardChecked = false;
+  Direct = nullptr;
+  if (Steps)
+    Steps->clear();
 
   // A refusal needs a function to name, so the types are checked first.
   auto IsRefused = [&](llvm::Type *Ty) { return !Types[Ty].VT; };
@@ -81,13 +99,11 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
     describeArgument(Ty, Attrs.getParam(I), ParamInfos);
   describeArgument(F.getReturnType(), {.Flags = Attrs.ResultFlags},
                    ResultInfos);
-  DAG->beginFunction(Id, {.Params = ParamInfos,
-                          .Results = ResultInfos,
-                          .IsVarArg = F.isVarArg(),
-                          .NumFixedParams = uint32_t(ParamInfos.size())});
-
   BodyAttributes Body = Attributes.getForBody(F.getAttributes().getFnAttrs());
-  DAG->Info = Body.Info;
+  DAG->reset(Body.Info, {.Params = ParamInfos,
+                         .Results = ResultInfos,
+                         .IsVarArg = F.isVarArg(),
+                         .NumFixedParams = uint32_t(ParamInfos.size())});
   DAG->Info.Symbol = Id;
   DAG->CPU = Body.CPU;
   DAG->Features = Body.Features;
@@ -101,21 +117,38 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   if (F.hasPrefixData() || F.hasPrologueData())
     refuse("prefix or prologue data");
 
-  unsigned Position = 0;
-  for (const llvm::Argument &Arg : F.args())
-    mapToParams(Arg, BlockId::Entry, Position);
+  if (DirectLegalizer *Offer = DAG->getDirectLegalizer();
+      Offer && MayLegalize && !F.isVarArg())
+    Direct = Offer->begin(*DAG);
+  receiveArguments(F);
   if (Body.AsksForProtector)
     protectStack(F);
 }
 
-void FunctionImporter::mapToParams(const llvm::Value &V, BlockId Block,
-                                   unsigned &Position) {
-  const TypeInfo &Type = Types[V.getType()];
-  if (Type.VT != MVT::Other) [[likely]]
-    return Mapped.set(&V, DAG->getParam(Block, Position++));
+template <typename Source>
+void FunctionImporter::mapMembers(const llvm::Value &V, Source GetNext) {
+  if (MVT VT = Types[V.getType()].VT; VT != MVT::Other) [[likely]]
+    return Mapped.set(&V, GetNext(VT));
   Mapped.set(&V, {static_cast<uint32_t>(Members.size())});
-  for (unsigned I = 0; I != Type.NumMembers; ++I)
-    Members.push_back(DAG->getParam(Block, Position++));
+  for (const Member &Part : getMembers(V.getType()))
+    Members.push_back(GetNext(Part.VT));
+}
+
+void FunctionImporter::receiveArguments(const llvm::Function &F) {
+  Operands.resize(ParamInfos.size());
+  if (Direct) {
+    Direct->lowerFormalArguments(Operands);
+  } else {
+    ParamTypes.clear();
+    for (const ArgInfo &Param : ParamInfos)
+      ParamTypes.push_back(Param.VT);
+    DAG->setBlockParams(BlockId::Entry, ParamTypes);
+    for (auto [I, Value] : llvm::enumerate(Operands))
+      Value = DAG->getParam(BlockId::Entry, I);
+  }
+  auto Next = Operands.begin();
+  for (const llvm::Argument &Arg : F.args())
+    mapMembers(Arg, [&](MVT) { return *Next++; });
 }
 
 /// Instructions mostly lie in memory in the order in which they were read, but
@@ -128,7 +161,9 @@ static void prefetchBeyond(const llvm::Instruction &I) {
 }
 
 void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
-  DAG->setInsertBlock(getState(*Block).Id);
+  BlockId First = getState(*Block).Id;
+  DAG->setInsertBlock(First);
+  unsigned NextParam = 0;
   for (auto Next = Block->begin(); !DAG->hasFailed();) {
     const llvm::Instruction &I = *Next++;
     prefetchBeyond(I);
@@ -139,7 +174,9 @@ void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
       if (!Block)
         return;
       Next = Block->begin();
-    } else if (!isa<llvm::PHINode>(I)) {
+    } else if (isa<llvm::PHINode>(I)) {
+      mapMembers(I, [&](MVT VT) { return takeParam(VT, First, NextParam); });
+    } else {
       MVT VT = getType(I.getType());
       if (!VT)
         return;

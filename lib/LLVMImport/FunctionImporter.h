@@ -20,6 +20,7 @@
 namespace dagsel {
 
 struct IRListing;
+class Legalizer;
 
 class FunctionImporter {
 public:
@@ -88,15 +89,20 @@ private:
   // FunctionImporter.cpp
   void refuseType(llvm::Type *Ty);
   SDValue refuse(const llvm::Twine &Construct);
-  void beginFunction(SymbolId Id, const llvm::Function &F);
+  void buildBody(SymbolId Id, bool MayLegalize);
+  void beginFunction(SymbolId Id, const llvm::Function &F, bool MayLegalize);
+  void receiveArguments(const llvm::Function &F);
+  /// For what a graph cannot have if it is legalized as it is built.
+  void requireSweep();
   void buildBlocksFrom(const llvm::BasicBlock *Block);
   SDValue getConstant(const llvm::Constant &C);
   SDValue buildConstant(const llvm::Constant &C, MVT VT);
   SDValue buildConstantVector(const llvm::Constant &C, MVT VT);
   SDValue getAddress(const llvm::GlobalValue &GV);
   SDValue getZero(MVT VT);
-  /// Maps `V` to the parameters of `Block` from `Position` on.
-  void mapToParams(const llvm::Value &V, BlockId Block, unsigned &Position);
+  /// Maps `V` to what `GetNext` gives for the type of each of its members.
+  template <typename Source>
+  void mapMembers(const llvm::Value &V, Source GetNext);
   const llvm::Constant &getElement(const llvm::Constant &C, unsigned I);
   void appendMembers(const llvm::Value *V, std::vector<SDValue> &List);
   /// What a value of type `VT` that consists of `Parts` maps to.
@@ -136,17 +142,22 @@ private:
   const llvm::BasicBlock *buildJump(const llvm::Instruction &I,
                                     const llvm::BasicBlock &To);
   const llvm::BasicBlock *buildBranch(const llvm::BranchInst &I);
+  void weighEdges(const llvm::BranchInst &I);
   void buildSwitch(const llvm::SwitchInst &I);
   void buildIndirectBranch(const llvm::IndirectBrInst &I);
   void buildReturn(const llvm::Value *Result);
-  bool tryReturnEarly(const llvm::Instruction &Jump,
-                      const llvm::BasicBlock &To);
+  const llvm::ReturnInst *findReturnAfter(const llvm::CallInst &Call);
+  bool tryReturnEarly(const llvm::Instruction &Jump);
   void beginEdges();
   /// The position in `Edges` of the one edge to `To`, which is made if need be.
   uint32_t addEdge(const llvm::BasicBlock &From, const llvm::BasicBlock &To);
   /// Returns false after a refusal.
   bool finishEdges();
+  void addParamType(MVT VT);
   void createBlock(const llvm::BasicBlock &Block);
+  /// A value that starts at parameter `Position` of `Block`, which it advances.
+  SDValue takeParam(MVT VT, BlockId Block, unsigned &Position);
+  void splitOperandsFrom(size_t First);
   const llvm::Value *getIncoming(const llvm::PHINode &Phi,
                                  const llvm::BasicBlock &From);
   bool isCold(const llvm::BasicBlock &Block);
@@ -198,6 +209,8 @@ private:
   const TargetLowering &Target;
 
   SelectionDAG *DAG = nullptr;
+  /// Null unless the graph is legalized as it is built.
+  Legalizer *Direct = nullptr;
   /// Only for buildAndList: the size of the graph before each instruction.
   std::vector<std::pair<const llvm::Instruction *, uint32_t>> *Steps = nullptr;
   ValueMap Mapped;
@@ -210,6 +223,8 @@ private:
   llvm::DenseMap<std::pair<const llvm::PHINode *, const llvm::BasicBlock *>,
                  const llvm::Value *>
       IncomingValues;
+  /// Where the last search of a phi ended.
+  unsigned LastIncoming = 0;
   uint64_t StackBytes = 0;
   uint32_t NumTerminators = 0;
   unsigned ConstantDepth = 0;

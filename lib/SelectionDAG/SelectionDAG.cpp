@@ -63,6 +63,7 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
   InsertBlock = BlockId::Entry;
   Chain = {};
   EntryIsLowered = false;
+  ActiveLegalizer = nullptr;
 
   Store->NodeTable.reset(UsualNumNodes);
   Store->MaskTable.reset(0);

@@ -24,6 +24,7 @@ class Twine;
 
 namespace dagsel {
 
+class DirectLegalizer;
 class FoldObserver;
 class Legalizer;
 class Module;
@@ -69,6 +70,9 @@ public:
   /// While one is set, every request is legalized before it is answered.
   void setLegalizer(Legalizer *L) { ActiveLegalizer = L; }
   bool isLegalizing() const { return ActiveLegalizer != nullptr; }
+  /// Null by default. An offer to the IR importer, which others may ignore.
+  void setDirectLegalizer(DirectLegalizer *L) { Direct = L; }
+  DirectLegalizer *getDirectLegalizer() const { return Direct; }
   bool isFolding() const { return Folding; }
   /// Null by default. It is told of each fold and of each node that is shared.
   void setObserver(FoldObserver *O) { Observer = O; }
@@ -310,6 +314,7 @@ private:
   Module *TheModule;
   const TargetLowering *Target = nullptr;
   Legalizer *ActiveLegalizer = nullptr;
+  DirectLegalizer *Direct = nullptr;
   FoldObserver *Observer = nullptr;
   DataLayout Layout;
   BlockId InsertBlock = BlockId::Entry;
