@@ -7,6 +7,7 @@
     rust      compiles a Rust program that uses std and catches a panic, and runs it
     fetch     builds the examples outside the checkout, with its last commit fetched by git
     pack      makes the .deb and the .tar.gz, and runs dag-llc from each
+    arm       builds dag-llc and the JIT's unit tests for AArch64, and runs the JIT under QEMU
 
 In corpus and self, a file that the plugin leaves to LLVM is an error.
 """
@@ -17,6 +18,7 @@ import tempfile
 from pathlib import Path
 
 import corpus
+import cross
 
 PROJECT = corpus.HERE.parent
 Word = str | Path
@@ -94,8 +96,31 @@ def check_pack(build: Path, work: Path) -> None:
         expect(version, unpacked / "bin/dag-llc", "--version")
 
 
+def check_arm(build: Path, work: Path) -> None:
+    cross.build(build, work, {"dag-llc": ["dag-llc"], "embed-tests": ["embed-tests", "dagselTestMain"]})
+    run(*cross.EMULATOR, work / "embed-tests")
+
+    run(corpus.LLVM / "split-file", PROJECT / "test/Embed/run.test", work)
+    unwinding = PROJECT / "test/Unwind/Inputs"
+    hosts: list[tuple[str, list[Word]]] = [("x86_64", [build / "bin/dag-llc"]),
+                                           ("aarch64", [*cross.EMULATOR, work / "dag-llc"])]
+    for source in (work / "program.c", unwinding / "Exceptions.cpp"):
+        printed = []
+        for processor, llc in hosts:
+            peer, bitcode = work / f"{processor}.so", work / f"{processor}.bc"
+            run(f"{processor}-linux-gnu-g++", "-std=c++14", "-shared", "-fPIC", unwinding / "Peer.cpp", "-o", peer)
+            dialect = "-std=c++14" if source.suffix == ".cpp" else "-fcommon"
+            run(corpus.LLVM / "clang", f"--target={processor}-linux-gnu", dialect, "-w", "-O2", "-emit-llvm", "-c",
+                source, "-o", bitcode)
+            for level in ("-O0", "-O2"):
+                printed.append(subprocess.check_output([*llc, level, f"-dlopen={peer}", "-run", bitcode, "one", "two"]))
+        if len(set(printed)) != 1:
+            raise SystemExit(f"{source.name} printed different things: {printed}")
+        print(f"{source.name}: the same as on x86-64", flush=True)
+
+
 CHECKS = {check.__name__.removeprefix("check_"): check
-          for check in (check_latency, check_corpus, check_self, check_rust, check_fetch, check_pack)}
+          for check in (check_latency, check_corpus, check_self, check_rust, check_fetch, check_pack, check_arm)}
 
 
 def main() -> None:

@@ -157,7 +157,9 @@ void Linker::placeStubsAndCells() {
       if (Goal == Callee && !Linked.Home && !Linked.Stub)
         Linked.Stub =
             reserve(Fixed, TargetLoader::StubSize, TargetLoader::StubSize);
-      if ((Goal == AddressCell || Goal == ThreadLocalCells) && !Linked.Cells)
+      if (Goal == AddressCell && !Linked.Cells)
+        Linked.Cells = reserve(Fixed, sizeof(void *), alignof(void *));
+      if (Goal == ThreadLocalCells && !Linked.Cells)
         Linked.Cells = reserve(Fixed, sizeof(ThreadLocals::Cells),
                                alignof(ThreadLocals::Cells));
       UsesThreadLocals |= Goal == ThreadLocalCells;
@@ -240,9 +242,12 @@ Error Linker::resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked) {
     std::memcpy(Cells, static_cast<void *>(&Found), sizeof(Found));
     return Error::success();
   }
-  ThreadLocals::Cells Variable{Result.PerThread.get(), {Linked.Home.Offset}};
+  ThreadLocals::Cells Variable{Target.getDescriptorResolver(),
+                               &ThreadLocals::getAddress,
+                               Linked.Home ? Result.PerThread.get() : nullptr,
+                               {Linked.Home.Offset}};
   if (!Linked.Home)
-    Variable = {nullptr, {.Name = Result.PerThread->keep(Name)}};
+    Variable.Name = Result.PerThread->keep(Name);
   std::memcpy(Cells, &Variable, sizeof(Variable));
   return Error::success();
 }

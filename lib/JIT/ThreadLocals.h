@@ -12,8 +12,10 @@ namespace dagsel::jit {
 /// A thread gets its copy when it first asks. All copies go with the module.
 class ThreadLocals {
 public:
-  /// What the module's code passes to __tls_get_addr.
+  /// What the module's code passes to __tls_get_addr, or calls as a descriptor.
   struct Cells {
+    void (*Resolver)();
+    void *(*GetAddress)(const Cells *);
     ThreadLocals *Owner;
     /// The offset in a copy or, without an owner, the name of a variable of the
     /// process.

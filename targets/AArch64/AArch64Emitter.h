@@ -16,6 +16,7 @@ public:
               CodeCursor &Out) const override;
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
              llvm::raw_ostream &OS) const override;
+  const TargetLoader *getLoader() const override;
 };
 
 } // namespace dagsel

@@ -16,7 +16,7 @@ public:
     Callee,
     /// A cell that holds the address of the symbol.
     AddressCell,
-    /// Two cells, for __tls_get_addr.
+    /// The argument of __tls_get_addr, which is also a descriptor.
     ThreadLocalCells,
   };
 
@@ -28,6 +28,11 @@ public:
                         uint64_t Address) const = 0;
   /// Writes at most StubSize bytes that jump to any address.
   virtual void writeStub(uint8_t *Stub, uint64_t Address) const = 0;
+
+  using Routine = void (*)();
+  /// If thread-locals use descriptors: their first word. It is to pass the
+  /// descriptor to the function in the second, which gives the address.
+  virtual Routine getDescriptorResolver() const { return nullptr; }
 };
 
 } // namespace dagsel

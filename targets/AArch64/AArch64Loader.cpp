@@ -1,0 +1,153 @@
+// Relocates AArch64 code in memory.
+
+#include "AArch64Emitter.h"
+#include "dagsel/Emit/TargetLoader.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/MathExtras.h"
+
+#ifdef __aarch64__
+// A descriptor's resolver gives the distance from the thread pointer, and may
+// change only x0, x30 and the flags.
+asm(R"(
+  .pushsection .text
+  .balign 4
+dagselResolveDescriptor:
+  .irp n, 30,18,17,16,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1
+  str x\n, [sp, -16]!
+  .endr
+  .irp n, 31,30,29,28,27,26,25,24,23,22,21,20,19,18,17,16,15,14,13,12,11,10,9,8,7,6,5,4,3,2,1,0
+  str q\n, [sp, -16]!
+  .endr
+  ldr x1, [x0, 8]
+  blr x1
+  mrs x1, tpidr_el0
+  sub x0, x0, x1
+  .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+  ldr q\n, [sp], 16
+  .endr
+  .irp n, 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,30
+  ldr x\n, [sp], 16
+  .endr
+  ret
+  .popsection
+)");
+extern "C" [[gnu::visibility("hidden")]] void dagselResolveDescriptor();
+#endif
+
+namespace dagsel {
+namespace {
+
+using namespace llvm::ELF;
+using namespace llvm::support::endian;
+
+/// The bits are zero until then, since addends are kept apart.
+void setInstructionBits(uint8_t *Instruction, uint64_t Value, unsigned At,
+                        unsigned Width) {
+  write32le(Instruction, read32le(Instruction) |
+                             (Value & llvm::maskTrailingOnes<uint32_t>(Width))
+                                 << At);
+}
+
+bool setPage(uint8_t *Instruction, uint64_t Address) {
+  auto Pages = static_cast<int64_t>(
+      (Address >> 12) - (reinterpret_cast<uintptr_t>(Instruction) >> 12));
+  setInstructionBits(Instruction, Pages, 29, 2);
+  setInstructionBits(Instruction, Pages >> 2, 5, 19);
+  return llvm::isInt<21>(Pages);
+}
+
+bool setOffsetInPage(uint8_t *Instruction, uint64_t Address,
+                     unsigned Log2Scale) {
+  setInstructionBits(Instruction, Address >> Log2Scale, 10, 12 - Log2Scale);
+  return Address % (1U << Log2Scale) == 0;
+}
+
+class AArch64Loader final : public TargetLoader {
+public:
+  Goal getGoal(uint32_t Type) const override {
+    switch (Type) {
+    case R_AARCH64_CALL26:
+    case R_AARCH64_JUMP26:
+      return Goal::Callee;
+    case R_AARCH64_ADR_GOT_PAGE:
+    case R_AARCH64_LD64_GOT_LO12_NC:
+      return Goal::AddressCell;
+    case R_AARCH64_TLSDESC_ADR_PAGE21:
+    case R_AARCH64_TLSDESC_LD64_LO12:
+    case R_AARCH64_TLSDESC_ADD_LO12:
+      return Goal::ThreadLocalCells;
+    default:
+      return Goal::Symbol;
+    }
+  }
+
+  bool relocate(uint32_t Type, uint8_t *Field,
+                uint64_t Address) const override {
+    auto Distance =
+        static_cast<int64_t>(Address - reinterpret_cast<uintptr_t>(Field));
+    switch (Type) {
+    case R_AARCH64_ABS64:
+    case R_AARCH64_PREL64:
+      write64le(Field, Type == R_AARCH64_ABS64 ? Address : Distance);
+      return true;
+    case R_AARCH64_PREL32:
+      write32le(Field, Distance);
+      return llvm::isInt<32>(Distance);
+    case R_AARCH64_CALL26:
+    case R_AARCH64_JUMP26:
+      // The field is tried again with a stub, so it must stay clear.
+      if (!llvm::isShiftedInt<26, 2>(Distance))
+        return false;
+      setInstructionBits(Field, Distance >> 2, 0, 26);
+      return true;
+    case R_AARCH64_ADR_PREL_PG_HI21:
+    case R_AARCH64_ADR_GOT_PAGE:
+    case R_AARCH64_TLSDESC_ADR_PAGE21:
+      return setPage(Field, Address);
+    case R_AARCH64_ADD_ABS_LO12_NC:
+    case R_AARCH64_LDST8_ABS_LO12_NC:
+    case R_AARCH64_TLSDESC_ADD_LO12:
+      return setOffsetInPage(Field, Address, 0);
+    case R_AARCH64_LDST16_ABS_LO12_NC:
+      return setOffsetInPage(Field, Address, 1);
+    case R_AARCH64_LDST32_ABS_LO12_NC:
+      return setOffsetInPage(Field, Address, 2);
+    case R_AARCH64_LDST64_ABS_LO12_NC:
+    case R_AARCH64_LD64_GOT_LO12_NC:
+    case R_AARCH64_TLSDESC_LD64_LO12:
+      return setOffsetInPage(Field, Address, 3);
+    case R_AARCH64_LDST128_ABS_LO12_NC:
+      return setOffsetInPage(Field, Address, 4);
+    default:
+      return Type == R_AARCH64_TLSDESC_CALL; // It only marks the call.
+    }
+  }
+
+  void writeStub(uint8_t *Stub, uint64_t Address) const override {
+    // The ABI leaves x16 to whatever comes between a call and its callee.
+    write32le(Stub, 0x58000050);     // ldr x16, .+8
+    write32le(Stub + 4, 0xD61F0200); // br x16
+    write64le(Stub + 8, Address);
+  }
+
+#ifdef __aarch64__
+  Routine getDescriptorResolver() const override {
+    return dagselResolveDescriptor;
+  }
+#endif
+};
+
+} // namespace
+
+const TargetLoader *AArch64Emitter::getLoader() const {
+  [[maybe_unused]] static const AArch64Loader Loader;
+#ifdef __aarch64__
+  return &Loader;
+#else
+  return nullptr;
+#endif
+}
+
+} // namespace dagsel
