@@ -76,14 +76,16 @@ llvm::StringRef LLVMImporter::getTargetTriple() const {
 }
 
 static std::string getUsualLayout([[maybe_unused]] const Module &M,
-                                  [[maybe_unused]] const DataLayout &Wanted) {
-#if LLVM_VERSION_MAJOR < 22
-  // Only LLVM's back ends know it. These align as the ABIs of all targets do.
-  return Wanted.PointerVT == MVT::i64 ? "e-i64:64-i128:128-f80:128"
-                                      : "e-p:32:32-i64:64-v128:64:128";
-#else
-  return llvm::Triple(M.TargetTriple).computeDataLayout();
+                                  const DataLayout &Wanted) {
+#if LLVM_VERSION_MAJOR >= 22
+  if (llvm::Triple Named(M.TargetTriple);
+      Named.getArch() != llvm::Triple::UnknownArch)
+    return Named.computeDataLayout();
 #endif
+  // These align as the ABIs of all the targets in this tree do.
+  return std::string(Wanted.IsBigEndian ? "E" : "e") +
+         (Wanted.PointerVT == MVT::i64 ? "-i64:64-i128:128-f80:128"
+                                       : "-p:32:32-i64:64-v128:64:128");
 }
 
 Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
