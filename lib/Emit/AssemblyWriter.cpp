@@ -314,7 +314,8 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
       Out << '\t';
       uint64_t Before = Out.tell();
       Target.print(MF, MI, *this, Out);
-      if (Out.tell() == Before)
+      // A stream that discards its input stays at zero.
+      if (Before != 0 && Out.tell() == Before)
         return makeUnexpandedError(MF.getDesc(MI));
       Out << '\n';
     }
