@@ -31,5 +31,7 @@ config.substitutions += [
 if "-fsanitize" not in config.compiler_flags:
     # Programs that were built without a sanitizer cannot load code that has one.
     config.available_features.add("plain-libraries")
+if (build / "test/bin/fuzz-text").exists():
+    config.available_features.add("fuzzers")
 if (build / "lib/dagsel-clang.so").exists():
     config.available_features.add("plugin")

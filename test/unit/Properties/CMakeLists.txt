@@ -1,5 +1,14 @@
+add_library(dagselProperties STATIC Properties.cpp RandomFunction.cpp RandomTarget.cpp)
+target_include_directories(dagselProperties PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(dagselProperties
+  PUBLIC dagselCompiler PRIVATE dagselEvaluate dagselInspect dagselOptions)
+
 # The lit tests of test/Properties run it.
-dagsel_add_tool(dag-properties dagselCompiler dagselEvaluate dagselInspect dagselToolCommon)
-target_compile_options(dag-properties PRIVATE -O0)
+add_executable(dag-properties Main.cpp)
+target_link_libraries(dag-properties PRIVATE dagselProperties dagselToolCommon dagselOptions)
 set_target_properties(dag-properties PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+
+foreach(NAME IN ITEMS dagselProperties dag-properties)
+  target_compile_options(${NAME} PRIVATE -O0)
+endforeach()

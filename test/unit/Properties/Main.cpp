@@ -5,6 +5,9 @@
 #include "Common/Files.h"
 #include "Common/Options.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
+
 using namespace dagsel;
 using namespace dagsel::test;
 using llvm::Error;
@@ -39,17 +42,29 @@ cl::opt<unsigned> Kept("keep", cl::init(~0U), cl::cat(Category),
 
 cl::opt<bool> RareFloats("rare-floats", cl::init(true), cl::cat(Category),
                          cl::desc("Use f16, f80 and f128 too"));
+cl::list<std::string> ChoiceFiles(cl::Positional, cl::cat(Category),
+                                  cl::desc("[inputs of fuzz-functions...]"));
+
+/// The contents of `ChoiceFiles`. Seed 1 stands for the first.
+std::vector<std::unique_ptr<llvm::MemoryBuffer>> ChoiceLists;
+
+Recipe getRecipe(uint64_t Seed, uint32_t Writes) {
+  Recipe What{Seed, Writes, RareFloats};
+  if (Seed - 1 < ChoiceLists.size())
+    What.Choices = arrayRefFromStringRef(ChoiceLists[Seed - 1]->getBuffer());
+  return What;
+}
 
 Error checkSeeds() {
   unsigned NumTested = 0, NumFailed = 0;
   for (uint64_t Seed = FirstSeed; Seed != FirstSeed + Count; ++Seed) {
-    Recipe What{Seed, Kept, RareFloats};
+    Recipe What = getRecipe(Seed, Kept);
     Verdict Found = check(Wanted, What);
     NumTested += Found.WasTested;
     if (Found.Failure.empty())
       continue;
     for (uint32_t Bit = 1U << 31; Bit != 0; Bit >>= 1)
-      if (Verdict Smaller = check(Wanted, {Seed, What.Kept & ~Bit, RareFloats});
+      if (Verdict Smaller = check(Wanted, getRecipe(Seed, What.Kept & ~Bit));
           !Smaller.Failure.empty()) {
         What.Kept &= ~Bit;
         Found = Smaller;
@@ -66,19 +81,25 @@ Error checkSeeds() {
 }
 
 Error run() {
+  for (const std::string &Name : ChoiceFiles) {
+    auto Contents = llvm::MemoryBuffer::getFile(Name);
+    if (!Contents)
+      return llvm::createFileError(Name, Contents.getError());
+    ChoiceLists.push_back(std::move(*Contents));
+  }
   if (Wanted.getNumOccurrences())
     return checkSeeds();
   CompilerOptions Options;
   if (Error Failure = readCompilerOptions(Options))
     return Failure;
   if (ObjectName.empty())
-    return printCase({FirstSeed, Kept, RareFloats}, Options, llvm::outs());
+    return printCase(getRecipe(FirstSeed, Kept), Options, llvm::outs());
 
   std::vector<Recipe> Recipes;
   for (uint64_t Seed = FirstSeed; Seed != FirstSeed + Count; ++Seed) {
     for (unsigned Write = 0; Split && Write != 31; ++Write)
-      Recipes.push_back({Seed, 1U << Write, RareFloats});
-    Recipes.push_back({Seed, Kept, RareFloats});
+      Recipes.push_back(getRecipe(Seed, 1U << Write));
+    Recipes.push_back(getRecipe(Seed, Kept));
   }
   Options.Verify = true;
   std::string Object;

@@ -95,8 +95,8 @@ constexpr unsigned ScratchSize = 32;
 class Generator {
 public:
   Generator(SelectionDAG &DAG, Recipe What)
-      : DAG(DAG), Dice(What.Seed), Kept(What.Kept),
-        HasRareFloats(What.HasRareFloats) {}
+      : DAG(DAG), Dice(What.Choices.empty() ? What.Seed : 0, What.Choices),
+        Kept(What.Kept), HasRareFloats(What.HasRareFloats) {}
   BufferLayout run(SymbolId Name);
 
 private:

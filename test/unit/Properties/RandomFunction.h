@@ -5,16 +5,23 @@
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
 #include <random>
+#include <utility>
 
 namespace dagsel::test {
 
 /// The same numbers with every standard library.
 class Random {
 public:
-  explicit Random(uint64_t Seed) : Engine(Seed) {}
+  /// The numbers come from `Choices` for as long as those last.
+  explicit Random(uint64_t Seed, llvm::ArrayRef<uint8_t> Choices = {})
+      : Engine(Seed), Choices(Choices) {}
 
   uint64_t next() { return Engine(); }
-  unsigned below(unsigned Limit) { return next() % Limit; }
+  unsigned below(unsigned Limit) {
+    if (Choices.empty())
+      return next() % Limit;
+    return std::exchange(Choices, Choices.drop_front()).front() % Limit;
+  }
   bool percent(unsigned Chance) { return below(100) < Chance; }
   template <typename T> T pick(llvm::ArrayRef<T> List) {
     return List[below(List.size())];
@@ -27,6 +34,7 @@ public:
 
 private:
   std::mt19937_64 Engine;
+  llvm::ArrayRef<uint8_t> Choices;
 };
 
 struct Recipe {
@@ -37,6 +45,8 @@ struct Recipe {
   uint32_t Kept = ~0U;
   /// Not every runtime library has f16, f80 and f128.
   bool HasRareFloats = true;
+  /// A fuzzer's input. If there is one, the seed only picks the arguments.
+  llvm::ArrayRef<uint8_t> Choices{};
 };
 
 struct BufferLayout {

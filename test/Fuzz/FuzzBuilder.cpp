@@ -1,0 +1,341 @@
+// Takes the input for a sequence of calls to the C API, and so to the builder
+// behind it. The first mistake spoils a module, so most choices are ones that
+// fit; a few are anything at all.
+
+#include "Fuzzer.h"
+
+#include "dagsel-c/dagsel.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <utility>
+#include <vector>
+
+using namespace dagsel::test;
+
+namespace {
+
+class Client {
+public:
+  explicit Client(llvm::ArrayRef<uint8_t> Input) : Input(Input) {
+    auto [Triple, Features] = Machines[take() % Machines.size()];
+    B = dagsel_create(Triple, nullptr, Features, take() % 32 | DAGSEL_VERIFY);
+  }
+  Client(const Client &) = delete;
+  Client &operator=(const Client &) = delete;
+  ~Client() { dagsel_destroy(B); }
+
+  void run() {
+    while (!Input.empty()) {
+      beginFunction();
+      while (!Input.empty() && take() != 0)
+        take() % 4 == 0 ? addStatement() : Values.push_back(makeValue());
+      endFunction();
+      if (Input.empty() || take() % 2 == 0)
+        finishModule();
+    }
+    finishModule();
+  }
+
+private:
+  struct Prototype {
+    std::vector<dagsel_param> Results, Params;
+    bool IsVariadic = false;
+    dagsel_function_type view() const {
+      return {Results.data(), Results.size(), Params.data(), Params.size(),
+              IsVariadic};
+    }
+  };
+
+  uint8_t take() {
+    if (Input.empty())
+      return 0;
+    return std::exchange(Input, Input.drop_front()).front();
+  }
+  bool isWild() { return take() >= 250; }
+  /// Mostly small.
+  uint64_t takeNumber() {
+    uint64_t Number = static_cast<int8_t>(take());
+    for (unsigned Left = take() / 32 * isWild(); Left != 0; --Left)
+      Number = Number << 8 | take();
+    return Number;
+  }
+  uint32_t takeAlignment() { return isWild() ? takeNumber() : 1 << take() % 7; }
+  dagsel_type takeType();
+  template <typename Handle> Handle pick(const std::vector<Handle> &Known) {
+    if (Known.empty() || take() == 255)
+      return {takeNumber()};
+    return Known[Known.size() - 1 - take() % Known.size()];
+  }
+  dagsel_value pickValue(dagsel_type Type);
+  dagsel_value pickAddress() { return pickValue(DAGSEL_POINTER); }
+  std::vector<dagsel_value> pickValues(llvm::ArrayRef<dagsel_param> For);
+  Prototype takePrototype();
+
+  void beginFunction();
+  void endFunction();
+  void finishModule();
+  void defineData();
+  dagsel_value makeOperation();
+  dagsel_value makeValue();
+  void addStatement();
+  void endBlock();
+
+  llvm::ArrayRef<uint8_t> Input;
+  dagsel_builder *B = nullptr;
+  Prototype Own;
+  std::vector<dagsel_global> Globals;
+  /// Those of the insert block. Others reach it through variables.
+  std::vector<dagsel_value> Values;
+  std::vector<dagsel_variable> Variables;
+  std::vector<dagsel_type> VariableTypes;
+  std::vector<dagsel_block> Blocks;
+  size_t NumBegunBlocks = 0;
+};
+
+dagsel_type Client::takeType() {
+  static constexpr std::array Scalars{
+      DAGSEL_POINTER,   DAGSEL_INT(32),   DAGSEL_INT(64),   DAGSEL_INT(8),
+      DAGSEL_INT(16),   DAGSEL_INT(1),    DAGSEL_INT(128),  DAGSEL_INT(33),
+      DAGSEL_FLOAT(32), DAGSEL_FLOAT(64), DAGSEL_FLOAT(16), DAGSEL_FLOAT(128)};
+  uint8_t Kind = take();
+  if (Kind == 255)
+    return takeNumber();
+  dagsel_type Scalar =
+      Kind >= 250 ? DAGSEL_INT(take()) : Scalars[Kind % Scalars.size()];
+  return take() < 192 ? Scalar : DAGSEL_VECTOR(Scalar, 1 + take() % 17);
+}
+
+dagsel_value Client::pickValue(dagsel_type Type) {
+  if (take() == 255)
+    return pick(Values);
+  dagsel_value Zero = dagsel_get_integer(B, DAGSEL_POINTER, 0);
+  dagsel_type Exact = Type == DAGSEL_POINTER ? dagsel_get_type(B, Zero) : Type;
+  std::vector<dagsel_value> Fitting;
+  for (dagsel_value Each : Values)
+    if (dagsel_get_type(B, Each) == Exact)
+      Fitting.push_back(Each);
+  if (!Fitting.empty() && take() % 4 != 0)
+    return pick(Fitting);
+  if (take() % 2 == 0)
+    return dagsel_read(B, Type, dagsel_get_param(B, 0), 1, 0);
+  auto Number = static_cast<int64_t>(takeNumber());
+  return (Type & 0xFF) == DAGSEL_FLOAT(0)
+             ? dagsel_get_float(B, Type, static_cast<double>(Number) / 4)
+             : dagsel_get_integer(B, Type, Number);
+}
+
+std::vector<dagsel_value> Client::pickValues(llvm::ArrayRef<dagsel_param> For) {
+  std::vector<dagsel_value> Picked;
+  for (const dagsel_param &Param : For)
+    Picked.push_back(pickValue(Param.type));
+  return Picked;
+}
+
+/// Its first parameter is an address.
+Client::Prototype Client::takePrototype() {
+  Prototype Made{{}, {{DAGSEL_POINTER, DAGSEL_PLAIN, 0, 0}}, take() >= 224};
+  for (std::vector<dagsel_param> *List : {&Made.Results, &Made.Params})
+    for (unsigned Left = take() % 3 + take() / 240 * 10; Left != 0; --Left) {
+      dagsel_param &Param = List->emplace_back(takeType());
+      if (take() >= 224)
+        Param = {Param.type, take() % 6U, uint32_t(takeNumber()),
+                 takeAlignment()};
+    }
+  return Made;
+}
+
+void Client::beginFunction() {
+  Own = takePrototype();
+  dagsel_function_type Type = Own.view();
+  std::string Name = isWild() ? std::string(take() % 3, char(take()))
+                              : "f" + std::to_string(Globals.size());
+  Globals.push_back(dagsel_declare_function(B, Name.c_str(), &Type,
+                                            take() % 4 + 4 * isWild()));
+  dagsel_begin_function(B, Globals.back());
+  // Now and then the handles of the last function are kept, though stale.
+  if (!isWild()) {
+    Values.clear();
+    Variables.clear();
+    VariableTypes.clear();
+  }
+  Blocks.clear();
+  NumBegunBlocks = 0;
+  for (unsigned I = 0; I != Own.Params.size(); ++I)
+    Values.push_back(dagsel_get_param(B, I));
+}
+
+void Client::endFunction() {
+  for (;; dagsel_set_insert_block(B, Blocks[NumBegunBlocks++])) {
+    std::vector<dagsel_value> Results = pickValues(Own.Results);
+    dagsel_return(B, Results.data(), Results.size());
+    Values.clear();
+    if (NumBegunBlocks == Blocks.size())
+      break;
+  }
+  if (!isWild())
+    dagsel_end_function(B);
+}
+
+void Client::finishModule() {
+  bool IsSpoiled = dagsel_get_error(B) != nullptr;
+  size_t Size = 0;
+  const char *Output = dagsel_finish(B, &Size);
+  const char *Error = dagsel_get_error(B);
+  if ((Output == nullptr) != (Error != nullptr))
+    reportFault("a module must give either output or an error");
+  if (Error)
+    checkRefusal(Error);
+  else if (Output[Size] != 0 || (IsSpoiled && !Globals.empty()))
+    reportFault("the output is not what the API promises");
+  Globals.clear();
+}
+
+void Client::defineData() {
+  std::string Name = "d" + std::to_string(Globals.size());
+  Globals.push_back(dagsel_declare_data(B, Name.c_str(), take() % 4));
+  std::vector<dagsel_address> Addresses(take() % 3);
+  for (dagsel_address &Each : Addresses)
+    Each = {takeNumber(), pick(Globals), static_cast<int64_t>(takeNumber())};
+  std::vector<uint8_t> Bytes(take(), take());
+  bool IsZero = take() % 2;
+  // A large size is allowed, and would only spend the fuzzer's memory.
+  dagsel_define_data(B, isWild() ? pick(Globals) : Globals.back(),
+                     IsZero ? nullptr : Bytes.data(), Bytes.size(),
+                     takeAlignment() % 100000, take() % 2, Addresses.data(),
+                     Addresses.size());
+}
+
+dagsel_value Client::makeOperation() {
+  unsigned Opcode = take() % (DAGSEL_TRAP + 2);
+  dagsel_type Type = takeType();
+  std::vector<dagsel_value> Operands(take() % 4 + take() / 248 * 13);
+  for (dagsel_value &Each : Operands)
+    Each = pickValue(take() % 2 == 0 ? Type : takeType());
+  return dagsel_operation(B, Opcode, take() < 224 ? Type : DAGSEL_VOID,
+                          Operands.data(), Operands.size());
+}
+
+dagsel_value Client::makeValue() {
+  dagsel_type Type = takeType();
+  dagsel_value First = pickValue(Type), Second = pickValue(Type);
+  switch (take() % 12) {
+  case 0:
+    return dagsel_compare(B, take() % (DAGSEL_UNORDERED + 2), First, Second);
+  case 1:
+    return dagsel_select(B, pickValue(DAGSEL_INT(1)), First, Second);
+  case 2: {
+    std::vector<int> Lanes(take() % 18);
+    for (int &Lane : Lanes)
+      Lane = static_cast<int>(isWild() ? takeNumber() : take() % 5 - 1);
+    return dagsel_shuffle(B, First, Second, Lanes.data(), Lanes.size());
+  }
+  case 3: {
+    dagsel_value Address = pickAddress();
+    uint32_t Alignment = takeAlignment();
+    return dagsel_read(B, Type, Address, Alignment, take() % 2);
+  }
+  case 4: {
+    uint64_t Size = isWild() ? takeNumber() : take() * take();
+    return dagsel_create_stack_slot(B, Size, takeAlignment());
+  }
+  case 5:
+    return dagsel_get_address(B, pick(Globals));
+  case 6:
+    return Variables.empty() ? First : dagsel_get(B, pick(Variables));
+  case 7: {
+    dagsel_value Address = pickAddress();
+    return dagsel_update_atomically(B, take() % DAGSEL_TRAP, Address, First);
+  }
+  case 8:
+    return makeOperation();
+  case 9: {
+    dagsel_value Whole = pick(Values);
+    return dagsel_get_result(B, Whole, take() % 3);
+  }
+  default:
+    return dagsel_binary(B, take() % DAGSEL_TRUNCATE, First, Second);
+  }
+}
+
+void Client::addStatement() {
+  switch (take() % 8) {
+  case 0:
+    return defineData();
+  case 1: {
+    dagsel_value Stored = pick(Values), Address = pickAddress();
+    uint32_t Alignment = takeAlignment();
+    return dagsel_write(B, Stored, Address, Alignment, take() % 2);
+  }
+  case 2:
+    VariableTypes.push_back(takeType());
+    Variables.push_back(dagsel_create_variable(B, VariableTypes.back()));
+    [[fallthrough]];
+  case 3:
+    if (size_t Back = take() % 4; Back < Variables.size())
+      dagsel_set(B, Variables.rbegin()[Back],
+                 pickValue(VariableTypes.rbegin()[Back]));
+    return;
+  case 4: {
+    Prototype Callee = takePrototype();
+    dagsel_function_type Type = Callee.view();
+    std::vector<dagsel_value> Arguments = pickValues(Callee.Params);
+    if (Callee.IsVariadic)
+      Arguments.push_back(pick(Values));
+    dagsel_value Result = dagsel_call_address(
+        B, pickAddress(), &Type, Arguments.data(), Arguments.size());
+    if (!Callee.Results.empty())
+      Values.push_back(Result);
+    return;
+  }
+  case 5: {
+    std::vector<dagsel_value> Arguments = pickValues(Own.Params);
+    dagsel_call(B, pick(Globals), Arguments.data(), Arguments.size());
+    return;
+  }
+  default:
+    endBlock();
+  }
+}
+
+void Client::endBlock() {
+  for (unsigned Left = 1 + take() % 2; Left != 0; --Left)
+    Blocks.push_back(dagsel_create_block(B));
+  dagsel_block First = pick(Blocks), Second = pick(Blocks);
+  switch (take() % 6) {
+  case 0:
+    dagsel_jump(B, First);
+    break;
+  case 1: {
+    std::vector<dagsel_case> Cases(take() % 9);
+    for (dagsel_case &Each : Cases)
+      Each = {static_cast<int64_t>(takeNumber()), pick(Blocks)};
+    dagsel_switch(B, pickValue(takeType()), Cases.data(), Cases.size(), First);
+    break;
+  }
+  case 2: {
+    dagsel_function_type Type = Own.view();
+    std::vector<dagsel_value> Arguments = pickValues(Own.Params);
+    dagsel_tail_call(B, pickAddress(), &Type, Arguments.data(),
+                     Arguments.size());
+    break;
+  }
+  case 3:
+    if (!isWild())
+      dagsel_unreachable(B);
+    break;
+  default:
+    dagsel_branch(B, pickValue(DAGSEL_INT(1)), First, Second);
+  }
+  dagsel_set_insert_block(B, Blocks[NumBegunBlocks++]);
+  // Values of other blocks are allowed only where they dominate.
+  if (take() < 192)
+    Values.clear();
+}
+
+} // namespace
+
+int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
+  Client({Data, Size}).run();
+  return 0;
+}
