@@ -250,8 +250,8 @@ ValuePair Legalizer::lowerScalar(const NodeDesc &Desc, MVT KeyVT,
 ValuePair Legalizer::lowerIntegerOperation(const NodeDesc &Desc, MVT VT,
                                            LegalizeAction Action) {
   if (!TLI->isTypeLegal(VT)) {
-    ++NumExpansions;
     auto [PartVT, NumParts] = getLayout(VT);
+    NumExpansions += NumParts > 1;
     MVT WholeVT = MVT::getInteger(NumParts * PartVT.getSizeInBits());
     return WholeVT == VT ? expandInteger(*this, Desc)
                          : promoteInteger(*DAG, Desc, WholeVT);

@@ -94,7 +94,7 @@ public:
 
   /// The widest legal integer.
   MVT getRegisterType() const { return RegisterVT; }
-  /// How many requests were answered by other nodes, in this function.
+  /// How many operations on integers were split into parts, in this function.
   unsigned getNumExpansions() const { return NumExpansions; }
 
 private:
