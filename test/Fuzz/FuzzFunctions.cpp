@@ -21,7 +21,8 @@ struct Case {
   uintptr_t Size, Seed, Kept;
 };
 
-void runCase(const Case &Each) {
+/// UBSan would look for a type in the bytes before the function.
+__attribute__((no_sanitize("undefined"))) void runCase(const Case &Each) {
   constexpr size_t Alignment = 64;
   std::vector<uint8_t> Room(Each.Size + Alignment);
   uint8_t *Buffer =

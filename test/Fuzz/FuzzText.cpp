@@ -20,8 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   Options.Verify = true;
   if (llvm::Error Failure = compileModule(**Reader, Options, llvm::nulls())) {
     std::string Message = toString(std::move(Failure));
-    // A snapshot may have target nodes in shapes that no lowering makes.
-    if (!Text.contains("stage"))
+    // The reader's messages quote the input. And a snapshot may have target
+    // nodes in shapes that no lowering makes.
+    if (!Message.starts_with("input.dag:") && !Text.contains("stage"))
       test::checkRefusal(Message);
   }
   return 0;
