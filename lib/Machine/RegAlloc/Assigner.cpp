@@ -25,6 +25,11 @@ static constexpr uint32_t LengthBias = 40;
 static constexpr uint32_t TinyLength = 3;
 static constexpr float TinyWeight = 1e30F;
 static constexpr unsigned MaxVictims = 12, MaxEvictions = 3;
+/// An eviction takes time for the victim's whole length, and makes room for the
+/// next long victim. Once this many times the function has been evicted, only
+/// short pieces get registers, which keeps the time linear.
+static constexpr uint64_t MaxTurnover = 16;
+static constexpr uint32_t ShortLength = 512;
 
 bool Assigner::run() {
   State.Busy = State.Fixed;
@@ -40,6 +45,7 @@ bool Assigner::run() {
   Ranges.clear();
   Queue.clear();
   NumUses = 0;
+  NumEvictedSlots = 0;
 
   uint32_t NumWebs = State.Webs.size();
   for (uint32_t Id = 0; Id != NumWebs; ++Id) {
@@ -72,7 +78,7 @@ bool Assigner::run() {
     std::ranges::pop_heap(Queue);
     uint32_t Id = ~static_cast<uint32_t>(Queue.back());
     Queue.pop_back();
-    if (!place(Id) && !split(Id))
+    if ((isTooLong(Pieces[Id]) || !place(Id)) && !split(Id))
       return false;
   }
   recordResidences();
@@ -233,14 +239,21 @@ bool Assigner::evictFor(uint32_t Id) {
     return false;
   for (uint32_t VictimId : BestVictims) {
     Piece &Victim = Pieces[VictimId];
-    for (Range R : ranges(Victim))
+    for (Range R : ranges(Victim)) {
       State.Busy.remove(State.getUnits(Victim.Reg), R.Start, R.End);
+      NumEvictedSlots += R.End - R.Start;
+    }
     Victim.Reg = 0;
     ++Victim.Evictions;
     enqueue(VictimId);
   }
   assign(Id, Best);
   return true;
+}
+
+bool Assigner::isTooLong(Range Slots) const {
+  return NumEvictedSlots > MaxTurnover * State.getNumSlots() &&
+         Slots.End > Slots.Start + ShortLength;
 }
 
 bool Assigner::place(uint32_t Id) {

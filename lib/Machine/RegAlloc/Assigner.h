@@ -53,6 +53,10 @@ private:
   void enqueue(uint32_t Id);
   bool findVictims(const Piece &P, PhysReg Reg, float &Cost);
   bool evictFor(uint32_t Id);
+  bool isTooLong(Range Slots) const;
+  bool isTooLong(const Piece &P) const {
+    return isTooLong(Range{ranges(P).front().Start, ranges(P).back().End});
+  }
   bool place(uint32_t Id);
   void recordResidences();
 
@@ -82,6 +86,7 @@ private:
   std::vector<uint32_t> Victims, BestVictims;
   std::vector<Stretch> Stretches;
   uint32_t NumUses = 0;
+  uint64_t NumEvictedSlots = 0;
 };
 
 } // namespace dagsel::regalloc

@@ -210,6 +210,7 @@ bool Assigner::splitIntoRuns(const Piece &P, const Stretch &S) {
       RegUnitMask Longer = Blocked | FindBlocked(U, End);
       bool IsSameInstr = End != Head.From && U.getEnd() <= End;
       if (!IsSameInstr && (P.Generation >= LastGeneration ||
+                           isTooLong(Range{Head.From, U.getEnd()}) ||
                            !State.findRegister(W.Class, Longer)))
         break;
       Blocked = Longer;
@@ -235,7 +236,7 @@ bool Assigner::split(uint32_t Id) {
   // A copy, since the list of pieces is about to grow.
   Piece P = Pieces[Id];
   cutIntoStretches(P);
-  if (canFormRegions(P)) {
+  if (canFormRegions(P) && !isTooLong(P)) {
     Regions.startWeb();
     for (Stretch &S : Stretches) {
       if (S.Start == State.BlockStarts[S.Block])
