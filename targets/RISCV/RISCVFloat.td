@@ -107,6 +107,10 @@ foreach p = [Single, Double] in {
   def : Legal<[bitconvert], [p.VT], [p.IntVT]>;
   def : Legal<[bitconvert], [p.IntVT], [p.VT]>;
 }
+// A single that is not boxed would be a NaN to some instructions, and not to others.
+let AddedComplexity = 1 in
+def : Pat<(f32 undef), (FZERO_S)>;
+
 def FCVT_S_D : FloatR<"fcvt.s.d", 8, 1, CurrentMode, Single, FPR32, FPR64, (fpround $rs1)>;
 def FCVT_D_S : FloatR<"fcvt.d.s", 8, 0, 0, Double, FPR64, FPR32, (fpextend $rs1)>;
 

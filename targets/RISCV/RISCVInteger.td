@@ -47,9 +47,9 @@ def oneInstruction : ImmWhere<XLen, (Either (IsInt Imm, 12),
 def : Pat<(XLen imm:$imm), (LI $imm)>;
 def : Pat<(XLen oneInstruction:$imm), (LI_SHORT $imm)>;
 def : Pat<(i1 imm:$imm), (LI_SHORT (zextImm $imm))>;
-// Even an undefined i1 must be 0 or 1, and a frozen i32 sign-extended.
+// Even an undefined i1 must be 0 or 1, and an undefined or frozen i32 sign-extended.
 let AddedComplexity = 1 in {
-  def : Pat<(i1 undef), (LI_SHORT 0)>;
+  def : Pat<(TypeChoice<[i1, i32]> undef), (LI_SHORT 0)>;
   def : Pat<(freeze i32:$x), (ADDIW $x, 0)>;
 }
 
