@@ -149,6 +149,11 @@ LaneResult evaluateLane(const LaneOperation &Op, ArrayRef<Lane> Operands) {
   bool IsPoison = std::ranges::any_of(Operands, &Lane::IsPoison);
   if ((Op.Opc == SELECT || Op.Opc == VSELECT) && Operands[0].isDefined())
     IsPoison = Operands[Operands[0].Bits.isZero() ? 2 : 1].IsPoison;
+  // A select between booleans folds to these, so they hide poison as it does.
+  if ((Op.Opc == AND || Op.Opc == OR) && Operands[0].Bits.getBitWidth() == 1)
+    for (const Lane &Operand : Operands)
+      if (Operand.isDefined() && Operand.Bits.isOne() == (Op.Opc == OR))
+        return {Operand};
   if (IsPoison && Op.Opc != FREEZE)
     for (Lane *Part : {&Result.First, &Result.Second})
       *Part = Lane::poison(Part->Bits.getBitWidth());

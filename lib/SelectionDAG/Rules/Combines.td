@@ -44,7 +44,8 @@ def RotateFromShifts : Combine<(or (shl $x, imm:$a), (srl $x, imm:$b)), (rotl $x
 
 // A mask does the work of an extension.
 def ExtendMasked : Combine<(zext (oneuse (and $x, imm:$a))),
-                           (and (anyext $x), (Unsigned $a)), (Less (WidthOf $x), 32)>;
+                           (and (anyext $x), (Unsigned $a)),
+                           (Both (NotEqual $a, 0), (Less (WidthOf $x), 32))>;
 def MaskExtends : Combine<(and (anyext $x), imm:$a), (zext $x),
                           (Equal (Unsigned $a), (LowBits (WidthOf $x)))>;
 def ExtendLowBit : Combine<(zext (i1 (trunc $x))), (and (anyext $x), 1)>;
@@ -69,7 +70,10 @@ def SelectBitOrZero : Combine<(select $c, imm:$a, 0), (shl (zext $c), (TrailingZ
 def SelectZeroOrBit : Combine<(select (setcc $x, $y), 0, imm:$a),
                               (shl (zext (inversesetcc $x, $y)), (TrailingZeros $a)),
                               (IsPowerOf2 (Unsigned $a))>;
-def SelectOnFrozen : Combine<(select (oneuse (freeze $c)), $x, $y), (select $c, $x, $y)>;
+
+// A select can then read the flags. Without any freeze it could give poison.
+def SelectOnFrozen : Combine<(select (oneuse (freeze (oneuse (setcc $a, $b)))), $x, $y),
+                             (select (samesetcc (freeze $a), (freeze $b)), $x, $y)>;
 
 // Comparisons.
 def DifferenceIsZero : Combine<(setequality (oneuse (sub $x, $y)), 0), (samesetcc $x, $y)>;

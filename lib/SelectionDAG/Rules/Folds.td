@@ -50,7 +50,7 @@ def AndOwnNot    : Fold<(and $x, (not $x)), (node 0)>;
 def AndAbsorbs   : Fold<(and $x, (or $x, $y)), (node $x)>;
 def AndConstants : Fold<(and (and $x, imm:$a), imm:$b), (and $x, (BitAnd $a, $b))>;
 def AndKeepsAll  : Fold<(and $x, imm:$a), (node $x),
-                        (Equal (BitAnd (MayBeSet $x), (BitNot $a)), 0)>;
+                        (Both (NotEqual $a, 0), (Equal (BitAnd (MayBeSet $x), (BitNot $a)), 0))>;
 def OrZero       : Fold<(or $x, 0), (node $x)>;
 def OrOnes       : Fold<(or $x, -1), (node -1)>;
 def OrSelf       : Fold<(or $x, $x), (node $x)>;

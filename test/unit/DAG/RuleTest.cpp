@@ -146,7 +146,7 @@ constexpr auto Examples = std::to_array<Example>({
   {"SelectPrevious", "(select (seteq x y) 7 8)", "(add (zero_extend:i32 (setne x y)) 7)"},
   {"SelectBitOrZero", "(select c 16 0)", "(shl (zero_extend:i32 c) 4)"},
   {"SelectZeroOrBit", "(select (setlt x y) 0 16)", "(shl (zero_extend:i32 (setge x y)) 4)"},
-  {"SelectOnFrozen", "(select (freeze c) x y)", "(select c x y)"},
+  {"SelectOnFrozen", "(select (freeze (setlt z 5)) x y)", "(select (setlt (freeze z) 5) x y)"},
   {"DifferenceIsZero", "(setne (sub x y) 0)", "(setne x y)"},
   {"XorIsZero", "(seteq (xor x y) 0)", "(seteq x y)"},
   {"SumIsConstant", "(seteq (add x 3) 10)", "(seteq x 7)"},
