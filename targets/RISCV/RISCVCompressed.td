@@ -75,10 +75,14 @@ def C_OR   : WithRegister<OR, "c.or", 0x8C41>;
 def C_AND  : WithRegister<AND, "c.and", 0x8C61>;
 def C_SUBW : WithRegister<SUBW, "c.subw", 0x9C01>;
 def C_ADDW : WithRegister<ADDW, "c.addw", 0x9C21>;
-def C_ADDI16SP : Compressed<ADDI, (outs IsSP:$rd), (ins IsSP:$rs1, RangedImmediate<-512, 496, 16>:$imm),
+/// Its encoding with zero is reserved.
+class MoveSP<int least, int most>
+    : Compressed<ADDI, (outs IsSP:$rd), (ins IsSP:$rs1, RangedImmediate<least, most, 16>:$imm),
     "c.addi16sp\tsp, $imm", 0x6101,
     (encode (bitSlice $imm, 12, 1, 9), (bitSlice $imm, 6, 1, 4), (bitSlice $imm, 5, 1, 6),
             (bitSlice $imm, 3, 2, 7), (bitSlice $imm, 2, 1, 5))>;
+def C_ADDI16SP : MoveSP<16, 496>;
+def C_ADDI16SP_NEGATIVE : MoveSP<-512, -16>;
 
 // Loads and stores. An offset is scaled, so its high bits take the place of its
 // low ones.
