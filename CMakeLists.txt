@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(dagsel VERSION 0.1.0 LANGUAGES C CXX)
 
 option(DAGSEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DAGSEL_BUILD_PROVER "Build dag-prove, which needs Z3" ${DAGSEL_BUILD_TESTS})
 option(DAGSEL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -6,7 +6,8 @@ include(GNUInstallDirs)
 
 get_property(ENGINE GLOBAL PROPERTY DAGSEL_LIBRARIES)
 set(C_API dagselC dagselCIR)
-list(REMOVE_ITEM ENGINE ${C_API} dagselCObjects dagselPatterns dagselToolCommon dagselView)
+list(REMOVE_ITEM ENGINE ${C_API} dagselCObjects dagselPatterns dagselProve
+  dagselToolCommon dagselView)
 set(TOOLS dag-dump dag-llc dag-tblgen)
 
 foreach(LIBRARY IN LISTS ENGINE C_API ITEMS dagselHeaders)

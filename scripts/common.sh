@@ -19,7 +19,7 @@ install_packages() {
 # Builds the given targets, or all, with the preset $PRESET.
 build() {
   install_packages g++ cmake ninja-build llvm-22-dev libboost-container-dev \
-    libzstd-dev zlib1g-dev catch2 clang-22
+    libzstd-dev zlib1g-dev catch2 clang-22 libz3-dev
   cmake --preset "$PRESET" --log-level=WARNING >/dev/null
   cmake --build --preset "$PRESET" --parallel "$(nproc)" --target "${@:-all}"
 }

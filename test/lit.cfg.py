@@ -33,3 +33,5 @@ if "-fsanitize" not in config.compiler_flags:
     config.available_features.add("plain-libraries")
 if (build / "lib/dagsel-clang.so").exists():
     config.available_features.add("plugin")
+if (build / "bin/dag-prove").exists():
+    config.available_features.add("prover")

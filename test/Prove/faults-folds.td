@@ -1,0 +1,18 @@
+// Each rule here has a fault, and is refuted.
+// REQUIRES: prover
+// RUN: not dag-prove %s --only=^faults- | FileCheck %s
+
+include "Rules/Semantics.td"
+
+def RoundsDown : Fold<(sdiv $x, imm:$a), (sra $x, (TrailingZeros $a)), (IsPowerOf2 $a)>;
+def ShiftsTooFar : Fold<(shl (shl $x, imm:$a), imm:$b), (shl $x, (Plus $a, $b)), BothInRange>;
+def WrongForOneBit : Fold<(setlt $x, 1), (setle $x, 0)>;
+// CHECK: refuted: WrongForOddWidths
+// CHECK-NEXT: at i3 i3 i3
+def WrongForOddWidths : Fold<(rotl $x, $n), (rotl $x, (and $n, (Minus Width, 1)))>;
+def SpreadsPoison : Fold<(select $c, i32:$x, 0), (and (sext $c), $x)>;
+def DropsFreeze : Combine<(select (freeze $c), $x, $y), (select $c, $x, $y)>;
+def DividesByZero : Fold<(sub $x, $x), (urem $x, $x)>;
+def KeepsOrder : Combine<(setcc (sub $x, $y), 0), (samesetcc $x, $y)>;
+
+// CHECK: {{^}}0 proved (0 given contracts), 8 refuted, 0 timed out, 0 not expressible

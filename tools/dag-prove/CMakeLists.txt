@@ -1,0 +1,4 @@
+if(DAGSEL_BUILD_PROVER)
+  dagsel_add_tool(dag-prove dagselProve)
+  target_compile_definitions(dag-prove PRIVATE DAGSEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()

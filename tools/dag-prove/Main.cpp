@@ -1,0 +1,122 @@
+// Proves the patterns, narrowing rows and folds of descriptions.
+
+#include "Prove/Solver.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace dagsel;
+using namespace dagsel::prove;
+
+namespace {
+
+cl::OptionCategory Category("dag-prove options");
+cl::list<std::string> Files(cl::Positional, cl::desc("[FILE.td...]"),
+                            cl::cat(Category));
+cl::list<std::string>
+    Targets("target", cl::desc("Prove x86_64, thumb2, aarch64 or riscv64"),
+            cl::value_desc("name"), cl::CommaSeparated, cl::cat(Category));
+cl::opt<bool> Folds("folds", cl::desc("Prove the folds and combines"),
+                    cl::cat(Category));
+cl::list<std::string> IncludeDirs("I", cl::desc("Look for included files here"),
+                                  cl::value_desc("folder"), cl::Prefix,
+                                  cl::cat(Category));
+cl::opt<std::string> Only("only",
+                          cl::desc("Only rules whose place or text matches"),
+                          cl::value_desc("regex"), cl::init("."),
+                          cl::cat(Category));
+cl::opt<bool> ListUnproved("list-unproved",
+                           cl::desc("Name each unproved rule, with the reason"),
+                           cl::cat(Category));
+cl::opt<bool> ListProved("list-proved", cl::desc("Name each proved rule"),
+                         cl::cat(Category));
+cl::opt<unsigned> Limit("rlimit",
+                        cl::desc("Z3's resource limit for each query"),
+                        cl::init(25'000'000), cl::cat(Category));
+
+constexpr int UsageError = 2;
+ExitOnError ExitOnFailure("dag-prove: error: ", UsageError);
+
+std::string getSemanticsOf(StringRef Target) {
+  std::string Folder = StringSwitch<const char *>(Target)
+                           .Case("x86_64", "X86")
+                           .Case("thumb2", "Thumb2")
+                           .Case("aarch64", "AArch64")
+                           .Case("riscv64", "RISCV")
+                           .Default("");
+  if (Folder.empty())
+    ExitOnFailure(
+        createStringError("the target '" + Target +
+                          "' is none of x86_64, thumb2, aarch64 and riscv64"));
+  return DAGSEL_SOURCE_DIR "/targets/" + Folder + "/" + Folder + "Semantics.td";
+}
+
+struct Tally {
+  std::array<unsigned, Verdict::Refuted + 1> Rules{};
+  unsigned WithContracts = 0;
+
+  void add(const Rule &Subject, const Verdict &Result) {
+    ++Rules[Result.Status];
+    bool IsProved = Result.Status == Verdict::Proved;
+    WithContracts += IsProved && Result.UsesContract;
+    std::string Place = tblgen::locationOf(Subject.Def) + ": ";
+    if (Result.Status == Verdict::Refuted)
+      outs() << Place << "refuted: " << Subject.Text << '\n' << Result.Detail;
+    else if (IsProved && ListProved)
+      outs() << Place << "proved: " << Subject.Text
+             << (Result.UsesContract ? ": given contracts\n" : "\n");
+    else if (!IsProved && ListUnproved)
+      outs() << Place << "unproved: " << Subject.Text << ": " << Result.Detail
+             << '\n';
+    outs().flush();
+  }
+};
+
+void proveFile(const std::string &Path, const Regex &Filter, Tally &Counts) {
+  std::vector<std::string> Folders = IncludeDirs;
+  Folders.push_back(sys::path::parent_path(Path).str());
+  Folders.emplace_back(DAGSEL_SOURCE_DIR "/include");
+  Folders.emplace_back(DAGSEL_SOURCE_DIR "/lib/SelectionDAG");
+  std::unique_ptr<Description> Desc =
+      ExitOnFailure(Description::load(Path, Folders));
+  Answers Known;
+  for (auto *List : {listPatterns, listNarrowings, listFolds})
+    for (const Rule &Subject : List(*Desc))
+      if (Filter.match(tblgen::locationOf(Subject.Def) + ": " + Subject.Text))
+        Counts.add(Subject, decide(*Desc, Subject, Limit, Known));
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  cl::HideUnrelatedOptions(Category);
+  cl::ParseCommandLineOptions(Argc, Argv, "Proves the rules of .td files\n");
+  std::vector<std::string> Paths = Files;
+  transform(Targets, std::back_inserter(Paths), getSemanticsOf);
+  if (Folds)
+    Paths.emplace_back(DAGSEL_SOURCE_DIR
+                       "/lib/SelectionDAG/Rules/Semantics.td");
+  if (Paths.empty())
+    ExitOnFailure(createStringError("give --target, --folds or a .td file"));
+  Regex Filter(Only);
+  if (std::string Fault; !Filter.isValid(Fault))
+    ExitOnFailure(createStringError("--only: " + Fault));
+
+  Tally Counts;
+  for (const std::string &Path : Paths)
+    proveFile(Path, Filter, Counts);
+  const auto &Rules = Counts.Rules;
+  if (Rules == Tally().Rules)
+    ExitOnFailure(createStringError("there is no rule to prove"));
+  outs() << Rules[Verdict::Proved] << " proved (" << Counts.WithContracts
+         << " given contracts), " << Rules[Verdict::Refuted] << " refuted, "
+         << Rules[Verdict::TimedOut] << " timed out, "
+         << Rules[Verdict::NotExpressible] + Rules[Verdict::Vacuous]
+         << " not expressible\n";
+  return Rules[Verdict::Refuted] != 0;
+}
