@@ -87,7 +87,7 @@ private:
   }
 
   NodeValue apply(StringRef Node, MVT VT, ArrayRef<NodeValue> Operands,
-                  std::optional<z3::expr> Payload = {}) {
+                  const std::optional<z3::expr> &Payload = {}) {
     return Result.applyNode(Q.Desc.Records.getDef(Node), {{}, VT},
                             Payload.value_or(Q.Z.bv_val(0, 64)), Operands);
   }

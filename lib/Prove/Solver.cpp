@@ -77,7 +77,7 @@ std::string toHex(const z3::expr &Numeral) {
   return "0x" + toString(toAPInt(Numeral), 16, false, false, false);
 }
 
-std::string describeCounterexample(const Query &Q, z3::model Model) {
+std::string describeCounterexample(const Query &Q, const z3::model &Model) {
   std::string Text;
   for (const NamedTerm &Input : Q.Inputs)
     if (z3::expr Bits = Model.eval(Input.Bits); Bits.is_numeral())
