@@ -35,3 +35,5 @@ if (build / "test/bin/fuzz-text").exists():
     config.available_features.add("fuzzers")
 if (build / "lib/dagsel-clang.so").exists():
     config.available_features.add("plugin")
+if (build / "bin/dag-prove").exists():
+    config.available_features.add("prover")
