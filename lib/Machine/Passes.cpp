@@ -71,6 +71,8 @@ void MachinePasses::layOutBlocks(MachineFunction &MF,
   if (Narrow)
     narrowInstructions(MF, TII.getFeatures(), WhyWide);
   TII.finishFunction(MF);
+  // A function that is ready before its turn is copied.
+  MF.OldInstrs.clear();
 }
 
 void MachinePasses::describeUnwinding(MachineFunction &MF,
