@@ -19,7 +19,8 @@ config.excludes = ["Inputs", "unit", "utils"]
 
 tools = [build / "bin", build / "test/bin", source / "utils", config.llvm_tools]
 config.environment["PATH"] = os.pathsep.join([*map(str, tools), config.environment["PATH"]])
-config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0"  # docs/testing.md says why.
+# docs/testing.md explains the first. Damaged bitcode needs the second.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:allocator_may_return_null=1"
 config.substitutions += [
     ("%llc", "dag-llc -verify-machineinstrs"),
     ("%clang", "clang -fPIE -emit-llvm -c"),
