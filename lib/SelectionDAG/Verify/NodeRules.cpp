@@ -371,9 +371,10 @@ bool NodeChecker::checkVector() {
 
 void NodeChecker::memoryType(MVT Accessed) {
   require(isValue(Accessed), "needs a value to load or store");
-  // A target without narrow registers has narrow atomics in wider ones.
+  // Only the legalizer puts narrow atomics in wider registers.
   if (Desc.Opc >= ATOMIC_LOAD && Desc.Opc <= ATOMIC_CMP_SWAP &&
-      Mem.MemVT.isScalarInteger() && isNarrower(Mem.MemVT, Accessed))
+      DAG.hasEntryRegisters() && Mem.MemVT.isScalarInteger() &&
+      isNarrower(Mem.MemVT, Accessed))
     return;
   if (!hasTrait(Desc.Opc, Resizes))
     return require(Mem.MemVT == Accessed || (!Mem.MemVT && Desc.Opc > STORE),

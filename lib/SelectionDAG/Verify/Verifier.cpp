@@ -296,6 +296,11 @@ void Verifier::checkLegalNode(const TargetLowering &TLI) {
           "is not a legal operation");
   require(N.Opc != ISD::SETCC || TLI.isCondCodeLegal(N.getCondCode(), VT),
           "has an illegal condition");
+  if (N.Opc >= ISD::ATOMIC_LOAD && N.Opc <= ISD::ATOMIC_CMP_SWAP) {
+    MVT MemVT = N.getMemOperand().MemVT;
+    require(!MemVT || MemVT == VT || !TLI.isOperationLegal(N.Opc, MemVT),
+            "must have its type in memory on this target");
+  }
 }
 
 void Verifier::checkLegality(const TargetLowering &TLI) {
