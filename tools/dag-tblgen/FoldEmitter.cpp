@@ -65,8 +65,8 @@ private:
   const Record *Rule;
   std::vector<std::string> ShapeTests, Conditions, Steps;
   std::map<std::string, std::pair<std::string, bool>> Names;
-  /// The condition code of the source's setcc.
-  std::string SourceCondCode;
+  /// The condition code of each setcc in the source.
+  std::vector<std::string> SourceCondCodes;
   std::string Built;
   bool IsGeneral = true;
 };
@@ -132,7 +132,7 @@ void RuleWriter::matchFragments(const PatternNode &Tree,
                                 const std::string &Value,
                                 const std::string &Node) {
   if (Tree.isOperator("setcc"))
-    SourceCondCode = "ISD::CondCode(" + Node + ".Payload)";
+    SourceCondCodes.push_back("ISD::CondCode(" + Node + ".Payload)");
   for (const Record *Fragment : Tree.Fragments) {
     if (!predicateBody(Fragment).empty() || !Fragment->isValueUnset("MemoryVT"))
       fail("a rule cannot use the predicate of '" + Fragment->getName() +
@@ -225,14 +225,16 @@ std::string RuleWriter::build(Term Result, const std::string &Type) {
 
 std::string RuleWriter::buildCompare(Term Result) {
   const Record *Head = Result.getHead();
-  std::string Code = SourceCondCode;
+  std::string Code;
   if (Head->isSubClassOf("SetCCWith"))
     Code =
         "ISD::" + Head->getValueAsListOfDefs("CondCodes")[0]->getName().str();
-  else if (Code.empty())
-    fail("'" + Head->getName() + "' needs a setcc in the source");
+  else if (SourceCondCodes.size() != 1)
+    fail("'" + Head->getName() + "' needs just one setcc in the source");
   else if (Head->getValueAsBit("Inverts"))
-    Code = "ISD::getSetCCInverse(" + Code + ", true)";
+    Code = "ISD::getSetCCInverse(" + SourceCondCodes[0] + ", true)";
+  else
+    Code = SourceCondCodes[0];
   std::string Type = findType(Result[0]);
   if (Type.empty())
     Type = findType(Result[1]);
