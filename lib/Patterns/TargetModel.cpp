@@ -116,6 +116,10 @@ void TargetModel::readNodes() {
 ISD::NodeType TargetModel::opcodeOf(const Record *Node) const {
   if (Node->isSubClassOf("TargetNode"))
     return static_cast<ISD::NodeType>(numberOf(Node));
+  return genericOpcodeOf(Node);
+}
+
+ISD::NodeType TargetModel::genericOpcodeOf(const Record *Node) {
   static constexpr StringRef Generic[] = {
 #define DAGSEL_NODE(Enumerator, Name, Traits) "ISD::" #Enumerator,
 #include "dagsel/SelectionDAG/Opcodes.def"

@@ -53,6 +53,7 @@ public:
   /// The position of a feature, register, register class or instruction.
   unsigned numberOf(const llvm::Record *Def) const { return Numbers.at(Def); }
   ISD::NodeType opcodeOf(const llvm::Record *Node) const;
+  static ISD::NodeType genericOpcodeOf(const llvm::Record *Node);
   /// With all that they imply.
   FeatureMask maskOf(llvm::ArrayRef<const llvm::Record *> Features) const;
   /// The features in `Field`, "Required" or "Excluded", of the Predicates of

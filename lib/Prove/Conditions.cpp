@@ -16,28 +16,14 @@ static std::optional<z3::expr> findCondition(const z3::expr &Bits) {
   return std::nullopt;
 }
 
-static void findVariables(const z3::expr &Term, DenseSet<unsigned> &Seen,
-                          DenseSet<unsigned> &Variables) {
-  if (!Seen.insert(Term.id()).second)
-    return;
-  if (Term.decl().decl_kind() == Z3_OP_UNINTERPRETED)
-    Variables.insert(Term.id());
-  for (unsigned I = 0; I != Term.num_args(); ++I)
-    findVariables(Term.arg(I), Seen, Variables);
-}
-
-static DenseSet<unsigned> getVariables(const z3::expr &Term) {
-  DenseSet<unsigned> Seen, Variables;
-  findVariables(Term, Seen, Variables);
-  return Variables;
-}
-
 /// Without the assumptions about the data, many rules ask the same question.
 static z3::expr withItsAssumptions(const Query &Q, z3::expr Formula) {
-  DenseSet<unsigned> Own = getVariables(Formula);
+  DenseSet<unsigned> Own;
+  for (const z3::expr &Variable : findVariables(Formula))
+    Own.insert(Variable.id());
   for (const z3::expr &Assumption : Q.Assumptions)
-    if (any_of(getVariables(Assumption),
-               [&](unsigned Id) { return Own.contains(Id); }))
+    if (any_of(findVariables(Assumption),
+               [&](const z3::expr &V) { return Own.contains(V.id()); }))
       Formula = Formula && Assumption;
   return Formula;
 }

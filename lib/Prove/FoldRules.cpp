@@ -110,6 +110,8 @@ private:
       if (Operand.VT == VT)
         return Operand;
       bool Narrows = VT.getSizeInBits() < Operand.VT.getSizeInBits();
+      if (!Narrows && Head->getName() == "trunc")
+        Q.require(Side::Result, Q.Z.bool_val(false), "that trunc narrows");
       return apply(Narrows ? "trunc" : Head->getName(), VT, Operand);
     }
     std::vector<NodeValue> Operands;

@@ -3,6 +3,7 @@
 #include "Patterns/Actions.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/TableGen/Error.h"
 
 using namespace llvm;
@@ -234,6 +235,8 @@ void Graph::assumeContract(NodeValue &Matched, const std::string &Name) {
     StringRef Part = Parameters->getArgNameStr(I);
     Matched.Parts.push_back(
         {Q.getInput(Name + "." + Part, Width ? Width : 64), Width == 0});
+    Matched.Parts.back().MayBeConstant =
+        Contract->getValueAsBit("MayYieldConstant");
     Names.emplace(Part, Matched.Parts.back());
   }
   Q.Assumptions.push_back(toTruth(
@@ -261,6 +264,10 @@ z3::expr Graph::testPredicate(const NodeValue &Subject, const Record *Fragment,
   return Holds && Q.Z.bool_val(Otherwise);
 }
 
+static bool hasOneUse(const Record *Fragment) {
+  return Fragment->getValueAsBit("HasOneUse");
+}
+
 NodeValue Graph::match(const TypedNode &Node) {
   const PatternNode &Shape = Node.Shape;
   const NodeValue *Earlier = nullptr;
@@ -273,7 +280,19 @@ NodeValue Graph::match(const TypedNode &Node) {
   std::string Name = Shape.Names.empty() || Earlier
                          ? "node " + utostr(NumUnnamed++)
                          : "$" + Shape.Names.front();
+  bool IsRoot = Depth == 0;
+  SaveAndRestore Deeper(Depth, Depth + 1);
+  SaveAndRestore Shared(MayBeShared,
+                        MayBeShared ||
+                            (!IsRoot && none_of(Shape.Fragments, hasOneUse)));
+  size_t NumChoices = Q.Choices.size();
   NodeValue Matched = IsRepeat ? *Earlier : matchShape(Node, Name);
+  // Bits are not the source's to choose if the result can take them as they
+  // are, or if other users see them fixed by a freeze.
+  if ((!IsRoot && !Shape.Names.empty()) ||
+      (MayBeShared && Shape.isOperator("freeze")))
+    for (; Q.Choices.size() != NumChoices; Q.Choices.pop_back())
+      Q.Unknowns.push_back(Q.Choices.back().Bits);
   if (!IsRepeat) {
     Matched.Node = &Node;
     addFacts(Matched, Name);

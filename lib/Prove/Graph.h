@@ -76,7 +76,9 @@ private:
   Query &Q;
   Side Owner;
   bool InputsMayBePoison;
-  unsigned NumUnnamed = 0;
+  unsigned NumUnnamed = 0, Depth = 0;
+  /// The node that is being matched may have users outside the source.
+  bool MayBeShared = false;
 };
 
 } // namespace dagsel::prove

@@ -16,6 +16,8 @@ struct Value {
   std::vector<Value> Parts{};
   /// For an operand in memory, which is read only where it is named.
   std::optional<z3::expr> Address{};
+  /// For a slot of an instruction: it may be a ConstantRegister.
+  bool MayBeConstant = false;
 
   z3::expr resize(unsigned Width) const {
     return resizeBits(Bits, Width, IsUnsized);

@@ -5,6 +5,7 @@
 #include "Prove/Instructions.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace dagsel::tblgen;
@@ -95,6 +96,7 @@ private:
       addOperand(Dag->getArg(Next), Dag->getArgNameStr(Next), Wanted, Slots);
       ++Next;
     }
+    requireOrdinaryRegisters(Instr, Slots);
     for (auto [Slot, Given] : zip(Instr.Slots, Slots)) {
       if (Slot.Role == OperandDesc::Register && !Slot.isOptionalDef())
         Given = {Given.resize(Q.Desc.getClassWidth(Slot.RegClass))};
@@ -108,6 +110,24 @@ private:
     if (!Name.empty() && !Defs.empty())
       Temporaries.insert_or_assign(Name.str(), Value{Defs.front()});
     return Defs;
+  }
+
+  void requireOrdinaryRegisters(const InstrModel &Instr,
+                                ArrayRef<Value> Slots) {
+    StringRef Name = Instr.Def->getName();
+    for (const NamedOperand &Operand : Instr.Operands) {
+      if (!Slots[Operand.FirstSlot].MayBeConstant)
+        continue;
+      for (const Record *Def :
+           Q.Desc.Records.getAllDerivedDefinitions("ExcludesConstant"))
+        if (is_contained(Def->getValueAsListOfStrings("Operands"),
+                         Operand.Name) &&
+            Regex(("^(" + Def->getValueAsString("Instructions") + ")$").str())
+                .match(Name))
+          Q.require(Side::Result, Q.Z.bool_val(false),
+                    "that $" + Operand.Name + " of " + Name +
+                        " is no constant register");
+    }
   }
 
   void addOperand(const Init *Arg, StringRef Name, ArrayRef<OperandDesc> Wanted,
@@ -152,6 +172,13 @@ private:
       return giveUp("the transform " +
                     spell(withoutConst(XForm)->getDefInit()) +
                     " has no contract");
+    StringRef Guard = Contract->getValueAsString("OnlyAfter").trim();
+    if (!Guard.empty() &&
+        none_of(Bound.Node->Shape.Fragments, [&](const Record *Fragment) {
+          return Fragment->getValueAsString("PredicateCode").trim() == Guard;
+        }))
+      Q.require(Side::Result, Q.Z.bool_val(false),
+                "that the transform comes after '" + Guard + "'");
     const DagInit *Parameters = Contract->getValueAsDag("Parameters");
     if (Parameters->getNumArgs() == 0)
       return {Ask(Contract, "Body", {}).resize(64), true};
@@ -196,7 +223,8 @@ private:
     if (Slot.isOptionalDef())
       return {toBit(Q.Z.bool_val(Name != "zero_reg"))};
     if (Def->isSubClassOf("Register"))
-      return {Machine.getRegister(Def)};
+      return {.Bits = Machine.getRegister(Def),
+              .MayBeConstant = Q.Desc.findMeaning(Def) != nullptr};
     if (Name == "zero_reg")
       return makeNumber(Q.Z, 0);
     if (Name == "jumptable")

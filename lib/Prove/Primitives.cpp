@@ -38,7 +38,7 @@ public:
       return makeNumber(Z, widthOf(Args[0].Bits));
     Value Result = Name.starts_with("fp") ? Value{computeFloat()} : compute();
     // Widths and conditions that are known must look so.
-    if (all_of(Args, [](const Value &Arg) { return Arg.Bits.is_numeral(); }))
+    if (areAllKnown())
       Result.Bits = Result.Bits.simplify();
     return Result;
   }
@@ -53,6 +53,9 @@ private:
     if (number(I) == 0 || number(I) > MaxWidth)
       fail("cannot make " + Twine(number(I)) + " bits");
     return number(I);
+  }
+  bool areAllKnown() const {
+    return all_of(Args, [](const Value &Arg) { return Arg.Bits.is_numeral(); });
   }
   z3::expr wrap(Z3_ast Term) const { return {Z, Term}; }
 
@@ -163,8 +166,16 @@ private:
       Sorts.push_back(Operand.get_sort());
       Terms.push_back(Operand);
     }
-    return Z.function((Name + "!").str().c_str(), Sorts,
-                      Z.bv_sort(Width))(Terms);
+    z3::func_decl Function =
+        Z.function((Name + "!").str().c_str(), Sorts, Z.bv_sort(Width));
+    if (!Q.Way.Commutes ||
+        !is_contained({"bvmul", "fpAdd", "fpMul", "fpFma"}, Name))
+      return Function(Terms);
+    // Any commutative function can be written so.
+    z3::expr_vector Swapped(Z);
+    for (unsigned I = 0; I != Operands.size(); ++I)
+      Swapped.push_back(Operands[I < 2 ? 1 - I : I]);
+    return Function(Terms) & Function(Swapped);
   }
 
   z3::sort getFormat(unsigned Width) const {
@@ -205,7 +216,7 @@ private:
       unify(0);
     unsigned Width = Converts ? width(1) : widthOf(Args[0].Bits);
     Q.IsHard = true;
-    if (Q.Way.IsAbstract) {
+    if (Q.Way.IsAbstract && !areAllKnown()) {
       std::vector<z3::expr> Operands;
       Operands.reserve(Args.size());
       for (const Value &Arg : Args)

@@ -1,5 +1,6 @@
 #include "Prove/Query.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"
 
@@ -57,6 +58,10 @@ z3::expr toNumeral(z3::context &Z, const APInt &Number) {
   return Z.bv_val(toString(Number, 10, false).c_str(), Number.getBitWidth());
 }
 
+std::string toHex(const z3::expr &Numeral) {
+  return "0x" + toString(toAPInt(Numeral), 16, false, false, false);
+}
+
 z3::context &getContext() {
   static z3::context *const Shared = [] {
     auto *Z = new z3::context;
@@ -66,6 +71,34 @@ z3::context &getContext() {
     return Z;
   }();
   return *Shared;
+}
+
+z3::solver makeSolver(z3::context &Z, unsigned Budget) {
+  auto Step = [&](const char *Name) { return z3::tactic(Z, Name); };
+  z3::solver Solver =
+      (Step("propagate-values") & Step("solve-eqs") & Step("simplify") &
+       Step("ackermannize_bv") & Step("simplify") &
+       z3::cond(z3::probe(Z, "is-qfbv"), Step("bit-blast") & Step("sat"),
+                Step("smt")))
+          .mk_solver();
+  Solver.set("rlimit", Budget);
+  return Solver;
+}
+
+std::vector<z3::expr> findVariables(const z3::expr &Term) {
+  std::vector<z3::expr> Variables, Pending{Term};
+  DenseSet<unsigned> Seen;
+  while (!Pending.empty()) {
+    z3::expr Next = Pending.back();
+    Pending.pop_back();
+    if (!Seen.insert(Next.id()).second)
+      continue;
+    if (Next.is_const() && Next.decl().decl_kind() == Z3_OP_UNINTERPRETED)
+      Variables.push_back(Next);
+    for (unsigned I = Next.num_args(); I != 0; --I)
+      Pending.push_back(Next.arg(I - 1));
+  }
+  return Variables;
 }
 
 z3::expr Query::getInput(const Twine &Name, unsigned Width) {

@@ -25,9 +25,14 @@ z3::expr joinLanes(llvm::ArrayRef<z3::expr> Lanes);
 z3::expr getLane(const z3::expr &Bits, unsigned Lane, unsigned Width);
 llvm::APInt toAPInt(const z3::expr &Numeral);
 z3::expr toNumeral(z3::context &Z, const llvm::APInt &Number);
+std::string toHex(const z3::expr &Numeral);
 /// The program's one context. It is never destroyed, which would take seconds,
 /// and a misuse of it is fatal, since there are no exceptions.
 z3::context &getContext();
+/// For one formula. `Budget` is in Z3's resource units.
+z3::solver makeSolver(z3::context &Z, unsigned Budget);
+/// The variables of `Term`, each once, from left to right.
+std::vector<z3::expr> findVariables(const z3::expr &Term);
 
 struct NamedTerm {
   std::string Name;
@@ -40,6 +45,8 @@ struct Encoding {
   /// of which nothing is known. That is enough to prove most rules, but it
   /// refutes none.
   bool IsAbstract = false;
+  /// Those of them that commute are known to.
+  bool Commutes = false;
   /// A pattern may count on the failure of those that are tried before it.
   bool KnowsOrder = false;
   /// A left shift by a constant is a product, which Z3 can join with others.

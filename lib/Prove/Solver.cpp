@@ -73,10 +73,6 @@ z3::expr failsWithGuesses(const Query &Q) {
   return Formula;
 }
 
-std::string toHex(const z3::expr &Numeral) {
-  return "0x" + toString(toAPInt(Numeral), 16, false, false, false);
-}
-
 std::string describeCounterexample(const Query &Q, const z3::model &Model) {
   std::string Text;
   for (const NamedTerm &Input : Q.Inputs)
@@ -152,14 +148,7 @@ private:
       Model = Found->second.Model;
       return Model ? z3::sat : z3::unsat;
     }
-    auto Step = [&](const char *Name) { return z3::tactic(Z, Name); };
-    z3::solver Solver =
-        (Step("propagate-values") & Step("solve-eqs") & Step("simplify") &
-         Step("ackermannize_bv") & Step("simplify") &
-         z3::cond(z3::probe(Z, "is-qfbv"), Step("bit-blast") & Step("sat"),
-                  Step("smt")))
-            .mk_solver();
-    Solver.set("rlimit", Budget);
+    z3::solver Solver = makeSolver(Z, Budget);
     Solver.add(Simple);
     z3::check_result Result = Solver.check();
     Model =

@@ -6,6 +6,8 @@ defvar FlagsRegister = NZCV;
 include "dagsel/Target/Semantics/NZCV.td"
 
 def : ConstantRegister<"ZR", 0>;
+// There, 31 is the stack pointer.
+def : ExcludesConstant<"(ADD|SUB|CMP).r[xi]|ADD_TPREL|(LD|ST|PRF|ATOMIC).*", ["n", "p"]>;
 def : Representation<i1, (zeroExt $value, 8)>;
 class Gives<string names, dag value> : Semantics<names, (set $d, value)>;
 
@@ -227,15 +229,21 @@ include "AArch64VectorSemantics.td"
 
 defm : LoadStoreSemantics;
 defm : ShiftCountContracts<GPR64>;
+let MayYieldConstant = true in
 def : Contract<"selectOrZero", (bveq (lowPart $r, (widthOf $represented)), $represented),
     (ops GPR64:$r)>;
-def : Contract<arithmeticImm.PredicateCode, (isArithmetic Imm)>;
-def : Contract<logicalImm.PredicateCode, (isLogical $value)>;
-def : Contract<twoSteps.PredicateCode, (bvult (bvabs Imm), 0x1000000)>;
-def : Contract<highStep.XFormFunction, (bvmul (bvsdiv Imm, 4096), 4096)>;
-def : Contract<lowStep.XFormFunction, (bvsrem Imm, 4096)>;
-def : Contract<funnel.PredicateCode, (bveq (unsignedSum $operand0_1, $operand1_1), $size)>;
+def : Contract<"return isArithmeticImmediate(Imm);", (isArithmetic Imm)>;
+def : Contract<"return encodeLogicalImmediate(Imm, N.VT.getSizeInBits()).has_value();",
+    (isLogical $value)>;
+def : Contract<"return Imm > -0x1000000 && Imm < 0x1000000 && buildConstant(Imm, 32).size() > 1;",
+    (bvult (bvabs Imm), 0x1000000)>;
+def : Contract<"return Imm / 4096 * 4096;", (bvmul (bvsdiv Imm, 4096), 4096)>;
+def : Contract<"return Imm % 4096;", (bvsrem Imm, 4096)>;
+def : Contract<[{ return DAG[DAG[N.Ops[0]].Ops[1]].Payload + DAG[DAG[N.Ops[1]].Ops[1]].Payload ==
+                         N.VT.getSizeInBits(); }],
+    (bveq (unsignedSum $operand0_1, $operand1_1), $size)>;
 def : FloatImmediateContract<"return encodeFloatImmediate(N).value_or(0);">;
+let OnlyAfter = "return encodeVectorImmediate(DAG, V).has_value();" in
 def : Contract<"return encodeVectorImmediate(DAG, V).value_or(0);",
                (bvand (isVectorImmediate $imm), (bveq (expandVector $imm), $value)), (ops $imm)>;
 
@@ -273,15 +281,17 @@ def : LoweringContract<"isLegalIndexedOffset for stores", [indexed_store], (fits
 
 def : FlagsAfterCompare<(bveq (conditionHolds SetCCCondition), $value)>;
 def flagsFor : OfOne<(cases $x, 0, 4, 2, 2, 4, 8, 6, 1, 8, 2, 11, 8, 13, 4, 0)>;
-def : Contract<conditionOf.XFormFunction, (seq SetCCCondition)>;
-def : Contract<inverseOf.XFormFunction, (bvxor SetCCCondition, 1)>;
-def : Contract<flagsThatHold.XFormFunction, (flagsFor SetCCCondition)>;
-def : Contract<flagsThatFail.XFormFunction, (flagsFor (bvxor SetCCCondition, 1))>;
+def : Contract<"return getCondition(DAG, N);", (seq SetCCCondition)>;
+def : Contract<"return getCondition(DAG, N) ^ 1;", (bvxor SetCCCondition, 1)>;
+def : Contract<"return getFlagsFor(getCondition(DAG, N));", (flagsFor SetCCCondition)>;
+def : Contract<"return getFlagsFor(getCondition(DAG, N) ^ 1);", (flagsFor (bvxor SetCCCondition, 1))>;
 
 defvar IsZeroAbove = (fitsUnsigned $register, $size);
 def : Contract<"return isZeroAboveType(DAG, N);", IsZeroAbove>;
 def : Guarantee<[setcc], i1, IsZeroAbove>;
 def : Guarantee<[add, sub, mul, sdiv, udiv, and, or, xor, shl, srl, sra, rotl, rotr, ctpop, ctlz, cttz,
+                 mulhu, mulhs, srem, urem, fshl, fshr, smin, smax, umin, umax, abs, saddsat, uaddsat,
+                 ssubsat, usubsat, sshlsat, ushlsat,
                  ctlz_zero_undef, cttz_zero_undef, bswap, bitreverse, load, extload, sextload, zextload,
                  select, sext, sext_inreg, indexed_load, zeroExtendedLane], i32, IsZeroAbove>;
 def : LoweringContract<"extractLane", [extractelt], (bveq (widthOf $operand1), 32)>;

@@ -49,6 +49,10 @@ class Update<string operation, string mnemonic, int funct5>
   string Mnemonic = mnemonic;
   int Funct5 = funct5;
 }
+class InMemory<Update update, ValueType vt>
+    : PatFrag<(ops node:$v, node:$p), (update node:$v, node:$p)> {
+  let MemoryVT = vt;
+}
 defvar Updates = [
     Update<"Swap", "swap", 1>, Update<"Add", "add", 0>, Update<"Xor", "xor", 4>,
     Update<"Or", "or", 8>, Update<"And", "and", 12>, Update<"SMin", "min", 16>,
@@ -68,7 +72,7 @@ let Predicates = [HasA], mayLoad = true, mayStore = true, hasSideEffects = true 
       def AMO#!toupper(update.Mnemonic#"_"#w) : RVInst<(outs GPR:$rd), (ins GPR:$v, GPR:$p),
           "amo"#update.Mnemonic#"."#w#".aqrl\t$rd, $v, ($p)",
           AtomicWord<update.Funct5, isDouble, "rd", "v">.E,
-          [(set $rd, (vt (update $v, $p)))]>;
+          [(set $rd, (vt (InMemory<update, vt> $v, $p)))]>;
 
     let Constraints = "@earlyclobber $rd" in
     def CMPXCHG_#!toupper(w) : RVInst<(outs GPR:$rd), (ins GPR:$p, GPR:$old, GPR:$new),

@@ -215,8 +215,8 @@ def TestedCondition : Operator<(ops),
     (cases $payload, SETLT, (ite $isZero, CondMI, 11), SETGE, (ite $isZero, CondPL, 10),
         SetCCCondition))>;
 def : FlagsAfterCompare<(bveq (conditionHolds TestedCondition), $value)>;
-def : Contract<conditionOf.XFormFunction, (seq TestedCondition)>;
-def : Contract<oppositeOf.XFormFunction, (bvxor TestedCondition, 1)>;
+def : Contract<"return getCondition(DAG, N);", (seq TestedCondition)>;
+def : Contract<"return getCondition(DAG, N) ^ 1;", (bvxor TestedCondition, 1)>;
 
 let IsExact = true in
 def : Contract<"return isModifiedImmediate(Imm);", (isModified $value)>;
@@ -249,11 +249,12 @@ def : SumContract<"selectAddress<-1020, 1020, 4>",
 def : Contract<"selectIndexedAddress",
     (bvand (within $n, 0, 3), (bveq (bvadd $base, (bvshl $index, $n)), $value)),
                (ops GPR:$base, GPR:$index, $n)>;
-foreach form = ["pre", "post"] in
+foreach form = ["Pre", "Post"] in
   foreach width = [8, 16, 32] in
     foreach isSigned = [0, 1] in
-      def : Contract<IsIndexed<form, width, isSigned>.Code, (bvand
-          (bveq IndexingField, !if(!eq(form, "pre"), 1, 2)), (bveq $narrow, width),
+      def : Contract<"return isIndexedAccess(N, IndexedMode::"#form#"Increment, "#width#", "#isSigned#");",
+                     (bvand
+          (bveq IndexingField, !if(!eq(form, "Pre"), 1, 2)), (bveq $narrow, width),
           (bveq (bvand (bvult width, 32), (bveq ExtensionField, 2)), isSigned))>;
 def : LoweringContract<"the promotion of atomics", [atomic_cmp_swap],
     (fitsUnsigned $operand1, $narrow)>;

@@ -163,24 +163,24 @@ def : AddressContract<"selectGOTEntry", (bveq (readMemory $address, 64), SymbolA
 def : AddressContract<"selectPooledConstant",
     (bvand (bveq (readMemory $address, $size), $value),
         (bveq (bvurem $address, (bvudiv $size, 8)), 0))>;
-def : Contract<alignedLoad.PredicateCode, (bveq (lowPart $operand0, 4), 0)>;
+def : Contract<"return N.getMemOperand().getAlign() >= 16;", (bveq (lowPart $operand0, 4), 0)>;
 
 def TestedCondition : Operator<(ops), (seq (bvand $isConstant1, (bveq $operand1, 0)):$isZero,
     (cases $payload, SETULT, CondB, SETUGE, CondAE, SETOGE, CondAE, SETEQ, CondE, SETUEQ, CondE,
            SETNE, CondNE, SETONE, CondNE, SETULE, 6, SETUGT, 7, SETOGT, 7, SETUO, CondP, SETO, CondNP,
            SETLT, (ite $isZero, 8, 12), SETGE, (ite $isZero, 9, 13), SETLE, 14, 15))>;
-def : Contract<conditionOf.XFormFunction, (seq TestedCondition)>;
+def : Contract<"return getCondition(DAG, N);", (seq TestedCondition)>;
 def : FlagsAfterCompare<(bveq $value,
     (cases $payload, SETOEQ, (bvandnot ZF, PF), SETUNE, (bvornot PF, ZF),
         (conditionHolds TestedCondition)))>;
 
 defvar IsZeroAbove = (fitsUnsigned $register, $size);
-def : Contract<zeroAbove.PredicateCode, IsZeroAbove>;
+def : Contract<"return isZeroAboveType(N);", IsZeroAbove>;
 def : Guarantee<[load, zextload], Narrow, IsZeroAbove>;
 def : Guarantee<[add, sub, mul, mulhu, mulhs, udiv, sdiv, urem, srem, and, or, xor, shl, srl, sra, rotl,
-    rotr,
-                 load, extload, sextload, zextload, select, zext, sext, sext_inreg, bswap, ctpop,
-                     sign_mask],
-                i32, IsZeroAbove>;
+                 rotr, load, extload, sextload, zextload, select, zext, sext, sext_inreg, bswap, ctpop,
+                 sign_mask], i32, IsZeroAbove>;
+def : LoweringContract<"the legality of atomics at each width",
+    [atomic_load, atomic_store, atomic_cmp_swap], (bveq $narrow, $size)>;
 def : LoweringContract<"extractLane", [extractelt], (bveq (widthOf $operand1), 32)>;
 def : LoweringContract<"insertLane", [insertelt], (bveq (widthOf $operand2), 32)>;

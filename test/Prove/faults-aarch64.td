@@ -4,6 +4,8 @@
 
 include "AArch64Semantics.td"
 
+def anyFloat : PatLeaf<(fpimm), "", SDNodeXForm<fpimm, "return encodeFloatImmediate(N).value_or(0);">>;
+
 let AddedComplexity = 100 in {
   def NaNPrevails : Pat<(fmaxnum f32:$a, $b), (FMAXS $a, $b)>;
   def WrongRounding : Pat<(fround f32:$a), (FRINTNS $a)>;
@@ -12,6 +14,9 @@ let AddedComplexity = 100 in {
   def SwappedArms : Pattern<(select (setcc:$c node, node), i64:$t, $f),
       [(flagsOf $c), (CSELX $f, $t, (conditionOf $c))]>;
   def RotatesInASum : Pat<(add i64:$a, shiftedOrRotated:$b), (ADDXrs $a, $b)>;
+  def ZeroIsTheStack : Pat<(i64 (sub 0, extended:$b)), (SUBXrx ZR, $b)>;
+  def ZeroMayBeTheStack : Pat<(i64 (add orZero:$a, arithmeticImm:$b)), (ADDXri $a, $b)>;
+  def AnyFloatFits : Pat<(f64 anyFloat:$i), (FMOVDi $i)>;
 }
 
-// CHECK: {{^}}0 proved (0 given contracts), 6 refuted, 0 timed out, 0 not expressible
+// CHECK: {{^}}0 proved (0 given contracts), 9 refuted, 0 timed out, 0 not expressible

@@ -25,10 +25,13 @@ let AddedComplexity = 100 in {
   def WrapsAtTheTop : Pat<(i1 (setule $a,
       ImmWhere<i64, (InRange Imm, -9, 9), ImmXForm<(Plus Imm, 1)>>:$b)), (SLTIU $a, $b)>;
   def UnboxedSingle : Pat<(f32 (bitconvert i32:$a)), (FMV_D_X $a)>;
+  def KeepsUndefinedBits : Pat<(i64 (and (anyext:$e i32), 0xffffffff)), (reuse $e)>;
+  def LoadsAnyWidth : Pat<(i32 (atomic_load addr:$p)), (LW $p)>;
+  def CountIsNoConstant : Pat<(shl i64:$a, $n), (SLLI $a, (countImm $n))>;
 }
 
 def WrongWidth : WithRegister<ADD, "c.addw", 0x9C21>;
 def : GivesWord<"WrongWidth", (bvadd $rs1, $rs2)>;
 def C_ADDI16SP_WITH_ZERO : MoveSP<0, 496>;
 
-// CHECK: {{^}}0 proved (0 given contracts), 14 refuted, 0 timed out, 0 not expressible
+// CHECK: {{^}}0 proved (0 given contracts), 17 refuted, 0 timed out, 0 not expressible

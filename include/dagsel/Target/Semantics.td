@@ -84,6 +84,13 @@ class ConstantRegister<string name, int value> : Meaning<"Register", name, (ops)
   int Constant = value;
 }
 
+/// In these operands of these instructions, the number of a ConstantRegister means
+/// another register.
+class ExcludesConstant<string instructions, list<string> operands> {
+  string Instructions = instructions;
+  list<string> Operands = operands;
+}
+
 /// A node with no record name goes by its opcode.
 class NodeSemantics<string nodes, dag operands, dag body> : Meaning<"SDNode", nodes, operands, body> {
   /// The body gives one lane, from the same lane of each vector operand.
@@ -129,6 +136,10 @@ class Contract<code cxx, dag body, dag operands = (ops)> {
   dag Body = body;
   /// The predicate accepts whenever the body holds.
   bit IsExact = false;
+  /// A transform keeps the contract only for what this predicate accepts.
+  code OnlyAfter = "";
+  /// A ComplexPattern may yield a ConstantRegister.
+  bit MayYieldConstant = false;
 }
 /// What the C++ `function` is trusted to ensure of these nodes before selection.
 class LoweringContract<string function, list<SDNode> nodes, dag body> : Contract<function, body> {

@@ -1,7 +1,7 @@
 // What the operators of predicates and transforms mean. Their operands have 64 bits.
 
-def : OperatorSemantics<"Imm", (ops), (signExt $value, 64)>;
-def : OperatorSemantics<"UImm", (ops), (zeroExt $value, 64)>;
+def : OperatorSemantics<"Imm", (ops), (seq (require $isConstant), (signExt $value, 64))>;
+def : OperatorSemantics<"UImm", (ops), (seq (require $isConstant), (zeroExt $value, 64))>;
 def : OperatorSemantics<"Payload", (ops), (seq $payload)>;
 def : OperatorSemantics<"Width", (ops), (seq $width)>;
 

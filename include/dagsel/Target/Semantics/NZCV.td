@@ -42,4 +42,6 @@ def expandFloat : OfBits<(concat (bitAt $x, 7), (bvnot (bitAt $x, 6)),
         (zeroExt 0, (cases $n, 32, 19, 48)))>;
 class FloatImmediateContract<code cxx>
     : Contract<cxx, (bvand (fitsUnsigned $imm, 8), (bveq (expandFloat $imm, $size), $value)),
-        (ops $imm)>;
+        (ops $imm)> {
+  let OnlyAfter = "return encodeFloatImmediate(N).has_value();";
+}

@@ -193,8 +193,10 @@ let MustNarrow = true in {
   def : LoadNode<"zextload", zeroExt>;
   def : StoreNode<"truncstore">;
 }
-def : LoadNode<"atomic_load", zeroExt>;
-def : StoreNode<"atomic_store">;
+let MayNarrow = true in {
+  def : LoadNode<"atomic_load", zeroExt>;
+  def : StoreNode<"atomic_store">;
+}
 
 defvar IndexedAddress = (ite (bveq IndexingField, 1), (bvadd $base, $offset), $base);
 let MayNarrow = true in {
@@ -211,12 +213,14 @@ def atomicUpdate : Operator<(ops $op, $old, $v), (seq (require (within (zeroExt 
     (cases $op, 1, $v, 2, (bvadd $old, $v), 3, (bvsub $old, $v), 4, (bvand $old, $v),
            5, (bvnot (bvand $old, $v)), 6, (bvor $old, $v), 7, (bvxor $old, $v), 8, (bvsmax $old, $v),
            9, (bvsmin $old, $v), 10, (bvumax $old, $v), (bvumin $old, $v)))>;
+let MayNarrow = true in
 def : WholeNodeSemantics<"atomic_rmw", (ops $v, $p), (seq (readMemory $p, $narrow):$old,
     (writeMemory $p, (atomicUpdate OperationField, $old, (lowPart $v, $narrow))),
         (zeroExt $old, $size))>;
 /// Gives the old value.
 def swapIfEqual : Operator<(ops $p, $expected, $new), (seq
     (readMemory $p, (widthOf $new)):$old, (when (bveq $old, $expected), (writeMemory $p, $new)), $old)>;
+let MayNarrow = true in
 def : WholeNodeSemantics<"atomic_cmp_swap", (ops $p, $expected, $new), (seq
     (lowPart $expected, $narrow):$wanted, (swapIfEqual $p, $wanted, (lowPart $new, $narrow)):$old,
     (secondResult (bveq $old, $wanted)), (zeroExt $old, $size))>;
