@@ -15,14 +15,15 @@ using namespace dagsel::test;
 namespace {
 
 /// As in test/Properties/Inputs/driver.c.
-struct Case {
+struct CompiledCase {
   void (*Run)(uint8_t *Buffer);
   const uint8_t *Bytes;
   uintptr_t Size, Seed, Kept;
 };
 
 /// UBSan would look for a type in the bytes before the function.
-__attribute__((no_sanitize("undefined"))) void runCase(const Case &Each) {
+__attribute__((no_sanitize("undefined"))) void
+runCase(const CompiledCase &Each) {
   constexpr size_t Alignment = 64;
   std::vector<uint8_t> Room(Each.Size + Alignment);
   uint8_t *Buffer =
@@ -67,7 +68,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
       jit::loadObject(Out.str(), *Target, {});
   if (!Code)
     reportFault(toString(Code.takeError()) + Flags);
-  for (const Case *Each = Code->lookup<const Case>("Cases"); Each->Run; ++Each)
+  for (const CompiledCase *Each = Code->lookup<const CompiledCase>("Cases");
+       Each->Run; ++Each)
     runCase(*Each);
   return 0;
 }

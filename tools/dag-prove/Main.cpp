@@ -1,11 +1,11 @@
 // Proves the patterns, narrowing rows and folds of descriptions.
 
+#include "SourceTree.h"
+
 #include "Prove/Solver.h"
 
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -41,20 +41,6 @@ cl::opt<unsigned> Limit("rlimit",
 constexpr int UsageError = 2;
 ExitOnError ExitOnFailure("dag-prove: error: ", UsageError);
 
-std::string getSemanticsOf(StringRef Target) {
-  std::string Folder = StringSwitch<const char *>(Target)
-                           .Case("x86_64", "X86")
-                           .Case("thumb2", "Thumb2")
-                           .Case("aarch64", "AArch64")
-                           .Case("riscv64", "RISCV")
-                           .Default("");
-  if (Folder.empty())
-    ExitOnFailure(
-        createStringError("the target '" + Target +
-                          "' is none of x86_64, thumb2, aarch64 and riscv64"));
-  return DAGSEL_SOURCE_DIR "/targets/" + Folder + "/" + Folder + "Semantics.td";
-}
-
 struct Tally {
   std::array<unsigned, Verdict::Refuted + 1> Rules{};
   unsigned WithContracts = 0;
@@ -77,12 +63,8 @@ struct Tally {
 };
 
 void proveFile(const std::string &Path, const Regex &Filter, Tally &Counts) {
-  std::vector<std::string> Folders = IncludeDirs;
-  Folders.push_back(sys::path::parent_path(Path).str());
-  Folders.emplace_back(DAGSEL_SOURCE_DIR "/include");
-  Folders.emplace_back(DAGSEL_SOURCE_DIR "/lib/SelectionDAG");
   std::unique_ptr<Description> Desc =
-      ExitOnFailure(Description::load(Path, Folders));
+      ExitOnFailure(loadInSourceTree(Path, IncludeDirs));
   Answers Known;
   for (auto *List : {listPatterns, listNarrowings, listFolds})
     for (const Rule &Subject : List(*Desc))
@@ -97,10 +79,10 @@ int main(int Argc, char **Argv) {
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv, "Proves the rules of .td files\n");
   std::vector<std::string> Paths = Files;
-  transform(Targets, std::back_inserter(Paths), getSemanticsOf);
+  for (const std::string &Target : Targets)
+    Paths.push_back(ExitOnFailure(findSemanticsOf(Target)));
   if (Folds)
-    Paths.emplace_back(DAGSEL_SOURCE_DIR
-                       "/lib/SelectionDAG/Rules/Semantics.td");
+    Paths.emplace_back(FoldSemantics);
   if (Paths.empty())
     ExitOnFailure(createStringError("give --target, --folds or a .td file"));
   Regex Filter(Only);

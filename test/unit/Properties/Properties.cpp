@@ -1,18 +1,11 @@
-// The unfolded graph says what is required: the evaluator tracks which bits of
-// its results are undefined. Any other form of the function must give the
-// remaining bits, however its own undefined values are chosen.
-
 #include "Properties.h"
 
 #include "Inspect/Text/ModuleWriter.h"
 #include "RandomTarget.h"
-#include "SelectionDAG/Text/TextWriter.h"
 #include "dagsel/Compiler/Target.h"
-#include "dagsel/Evaluate/Evaluator.h"
 #include "dagsel/Inspect/DAGReader.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/Printer.h"
-#include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/Verifier.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -30,97 +23,12 @@ using llvm::ArrayRef;
 using llvm::Error;
 using llvm::Expected;
 
-constexpr unsigned RunsPerFunction = 6;
-
-/// The bytes of the buffer after a run.
-using Results = std::vector<Lane>;
-
-Expected<Results> run(const SelectionDAG &DAG, const BufferLayout &Layout,
-                      ArrayRef<uint8_t> Contents, EvaluatorOptions Options) {
-  Evaluator Machine(DAG.getModule(), DAG.getDataLayout(), std::move(Options));
-  uint64_t Buffer = cantFail(Machine.allocate(Contents));
-  MVT Pointer = DAG.getPointerType();
-  RuntimeValue Address{Pointer,
-                       {Lane::defined({Pointer.getSizeInBits(), Buffer})}};
-  if (Error Failure = Machine.run(DAG, Address).takeError())
-    return Failure;
-  Results After;
-  for (uint32_t Offset = 0; Offset != Layout.Size; ++Offset)
-    After.push_back(cantFail(Machine.load(Buffer + Offset, MVT::i8)).Lanes[0]);
-  return After;
-}
-
-std::string print(const SelectionDAG &DAG, const TextOptions &Options = {}) {
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  TextWriter(OS, DAG, Options).writeFunction();
-  return Text;
-}
-
 std::string printModule(const SelectionDAG &DAG, const TextOptions &Options) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
   writeModuleHeader(OS, DAG.getModule());
-  return Text + print(DAG, Options);
+  return Text + printGraph(DAG, Options);
 }
-
-/// A function, unfolded, and the inputs on which it has a meaning.
-struct Case {
-  Case(Module &M, DataLayout Data, SymbolId Name, Recipe What)
-      : Source(M, Data) {
-    Source.setFolding(false);
-    Layout = buildRandomFunction(Source, Name, What);
-    Random Dice(What.Seed);
-    for (unsigned I = 0; I != RunsPerFunction; ++I) {
-      std::vector<uint8_t> Contents =
-          Layout.makeContents(Dice, Data.IsBigEndian);
-      if (auto After = expectedToOptional(run(Source, Layout, Contents, {})))
-        Runs.emplace_back(Contents, std::move(*After));
-    }
-  }
-
-  /// The value of each node of `DAG`, for the report of a failure.
-  std::string getValues(const SelectionDAG &DAG, ArrayRef<uint8_t> Contents,
-                        std::optional<uint64_t> Choice) const {
-    std::string Text = "; ";
-    auto Note = [&](SDValue V, const RuntimeValue &Value) {
-      Text += "t" + llvm::utostr(V.Id) + "=" + Value.str() + " ";
-    };
-    consumeError(
-        run(DAG, Layout, Contents, {.ChoiceSeed = Choice, .Watch = Note})
-            .takeError());
-    return Text + "\n";
-  }
-
-  Verdict isRefinedBy(const SelectionDAG &DAG) const {
-    for (auto [Choice, Run] : llvm::enumerate(Runs)) {
-      const auto &[Contents, Wanted] = Run;
-      Expected<Results> Got =
-          run(DAG, Layout, Contents, {.ChoiceSeed = Choice});
-      std::string Problem;
-      if (!Got && !Got.errorIsA<UndefinedBehavior>()) {
-        consumeError(Got.takeError());
-        return {};
-      }
-      if (!Got)
-        Problem = toString(Got.takeError());
-      for (size_t At = 0; Problem.empty() && At != Layout.Size; ++At)
-        if (!Wanted[At].isRefinedBy((*Got)[At]))
-          Problem = "byte " + llvm::utostr(At) + " is " +
-                    RuntimeValue{MVT::i8, {(*Got)[At]}}.str() + ", not " +
-                    RuntimeValue{MVT::i8, {Wanted[At]}}.str();
-      if (!Problem.empty())
-        return {true, Problem + "\n" + print(Source) +
-                          getValues(Source, Contents, {}) + print(DAG) +
-                          getValues(DAG, Contents, Choice)};
-    }
-    return {!Runs.empty()};
-  }
-
-  SelectionDAG Source;
-  BufferLayout Layout;
-  std::vector<std::pair<std::vector<uint8_t>, Results>> Runs;
-};
 
 const char *findFalseFact(const SelectionDAG &DAG, SDValue V, const Lane &Is) {
   MVT VT = DAG.getType(V).getScalarType();
@@ -152,9 +60,10 @@ Verdict checkAnalyses(const Case &C, const SelectionDAG &DAG) {
         if (const char *Query = findFalseFact(DAG, V, Each);
             Query && Result.Failure.empty())
           Result.Failure = Query + (" is wrong for t" + llvm::utostr(V.Id)) +
-                           "\n" + print(DAG) + C.getValues(DAG, Run.first, {});
+                           "\n" + printGraph(DAG) +
+                           C.getValues(DAG, Run.first, {});
     };
-    consumeError(run(DAG, C.Layout, Run.first, {.Watch = Check}).takeError());
+    consumeError(C.run(DAG, Run.first, {.Watch = Check}).takeError());
   }
   return Result;
 }
@@ -212,18 +121,6 @@ Verdict checkRoundTrip(const Case &C, const TargetLowering &Target) {
   return C.isRefinedBy(Read);
 }
 
-SymbolId addSymbol(Module &M, Symbol::Kind Role, llvm::StringRef Name = {}) {
-  return M.addSymbol(
-      {.Name = Name,
-       .Section = {},
-       .Comdat = {},
-       .Role = Role,
-       .Link = Name.empty() ? Linkage::Private : Linkage::External,
-       .Log2Align = 3,
-       .IsDefined = true,
-       .IsDSOLocal = true});
-}
-
 } // namespace
 
 Verdict check(Property P, Recipe What) {
@@ -237,29 +134,14 @@ Verdict check(Property P, Recipe What) {
   if (P == Property::RoundTrip)
     return checkRoundTrip(C, *Target);
 
-  SelectionDAG Folded(M, Data), Scratch(M, Data), *Result = &Scratch;
-  Rewriter Sweeper;
-  buildRandomFunction(Folded, Name, What);
-  bool Legalizes = P == Property::Legalize || P == Property::LegalizeAndCombine;
-  if (P == Property::Fold)
-    Result = &Folded;
-  else if (P == Property::Legalize)
-    Sweeper.sweep(C.Source, Scratch, {Target.get(), false});
-  else if (Legalizes)
-    Result = &Sweeper.legalize(Folded, Scratch, *Target, true);
-  else
-    Sweeper.sweep(Folded, Scratch, {nullptr, true});
-
-  Error Failure = Result->takeError();
-  if (!Failure)
-    Failure = verifyFunction(*Result, Legalizes ? Target.get() : nullptr);
-  if (Failure)
-    return {true, toString(std::move(Failure)) + "\n" + print(C.Source)};
+  Expected<const SelectionDAG &> Result = C.transform(P, *Target);
+  if (!Result)
+    return {true, toString(Result.takeError()) + "\n" + printGraph(C.Source)};
   if (P != Property::Analyses && P != Property::Sharing)
     return C.isRefinedBy(*Result);
 
   Verdict Last;
-  for (SelectionDAG *Each : {&Folded, &Scratch, &C.Source})
+  for (SelectionDAG *Each : {&C.Folded, &C.Swept, &C.Source})
     if (Last.Failure.empty() && (P == Property::Analyses || Each->isFolding()))
       Last = P == Property::Analyses ? checkAnalyses(C, *Each)
                                      : checkSharing(*Each);

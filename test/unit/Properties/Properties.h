@@ -1,28 +1,11 @@
 // What must hold for every random function.
 #pragma once
 
-#include "RandomFunction.h"
+#include "Case.h"
 
 #include "dagsel/Compiler/Compiler.h"
 
 namespace dagsel::test {
-
-enum class Property : uint8_t {
-  Fold,
-  Combine,
-  Legalize,
-  LegalizeAndCombine,
-  Analyses,
-  Sharing,
-  RoundTrip,
-};
-
-struct Verdict {
-  /// False if every run had undefined behavior, or needed a library call.
-  bool WasTested = false;
-  /// Empty if the property held.
-  std::string Failure{};
-};
 
 Verdict check(Property P, Recipe What);
 

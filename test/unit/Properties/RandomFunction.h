@@ -2,40 +2,11 @@
 // and write their results to it.
 #pragma once
 
+#include "Random.h"
+
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
-#include <random>
-#include <utility>
-
 namespace dagsel::test {
-
-/// The same numbers with every standard library.
-class Random {
-public:
-  /// The numbers come from `Choices` for as long as those last.
-  explicit Random(uint64_t Seed, llvm::ArrayRef<uint8_t> Choices = {})
-      : Engine(Seed), Choices(Choices) {}
-
-  uint64_t next() { return Engine(); }
-  unsigned below(unsigned Limit) {
-    if (Choices.empty())
-      return next() % Limit;
-    return std::exchange(Choices, Choices.drop_front()).front() % Limit;
-  }
-  bool percent(unsigned Chance) { return below(100) < Chance; }
-  template <typename T> T pick(llvm::ArrayRef<T> List) {
-    return List[below(List.size())];
-  }
-  template <typename T> T pick(std::initializer_list<T> List) {
-    return pick(llvm::ArrayRef(List));
-  }
-  /// For a scalar type, mostly near where operations change their ways.
-  llvm::APInt getBits(MVT VT);
-
-private:
-  std::mt19937_64 Engine;
-  llvm::ArrayRef<uint8_t> Choices;
-};
 
 struct Recipe {
   uint64_t Seed = 0;
@@ -47,6 +18,8 @@ struct Recipe {
   bool HasRareFloats = true;
   /// A fuzzer's input. If there is one, the seed only picks the arguments.
   llvm::ArrayRef<uint8_t> Choices{};
+  /// How deeply operations nest in an expression.
+  unsigned MaxDepth = 5;
 };
 
 struct BufferLayout {

@@ -1,6 +1,6 @@
 #include "RandomTarget.h"
 
-#include "RandomFunction.h"
+#include "Random.h"
 
 namespace dagsel::test {
 namespace {

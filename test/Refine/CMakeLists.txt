@@ -1,0 +1,8 @@
+if(DAGSEL_BUILD_PROVER)
+  dagsel_add_tool(prove-graphs dagselProve dagselProperties dagselInspect)
+  target_include_directories(prove-graphs PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+  target_compile_definitions(prove-graphs PRIVATE DAGSEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_compile_options(prove-graphs PRIVATE -fno-exceptions -Og)
+  set_target_properties(prove-graphs PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+endif()
