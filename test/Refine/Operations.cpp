@@ -43,17 +43,20 @@ std::vector<Term> Operations::applyMeaning(const NodeDesc &Desc,
   std::vector<NodeValue> Args;
   bool HasUndef = false;
   z3::expr_vector From(Q.Z), To(Q.Z);
-  for (auto [I, Operand, VT] : enumerate(Operands, OperandTypes)) {
-    // Poison grows with the function, and is simplified for each node. A
-    // stand-in keeps that from taking quadratic time.
-    z3::expr IsPoison = Operand.IsPoison;
-    if (!IsPoison.is_false()) {
-      To.push_back(IsPoison);
-      IsPoison = Q.Z.bool_const(("poison!" + utostr(I)).c_str());
-      From.push_back(IsPoison);
-    }
-    Args.push_back({VT, Operand.Bits,
-                    resizeBits(toBit(IsPoison), VT.getNumLanes(), true)});
+  // The conditions of each node are simplified, and operands grow with the
+  // function. Stand-ins keep that from taking quadratic time.
+  auto StandIn = [&](const z3::expr &Real) {
+    if (Real.is_numeral() || Real.is_false())
+      return Real;
+    To.push_back(Real);
+    From.push_back(Q.Z.constant(("operand!" + utostr(To.size())).c_str(),
+                                Real.get_sort()));
+    return From.back();
+  };
+  for (auto [Operand, VT] : zip(Operands, OperandTypes)) {
+    Args.push_back(
+        {VT, StandIn(Operand.Bits),
+         resizeBits(toBit(StandIn(Operand.IsPoison)), VT.getNumLanes(), true)});
     HasUndef |= Operand.HasUndef;
   }
   TypedNode Types{{}, Desc.VT, Desc.SecondVT};
@@ -64,6 +67,7 @@ std::vector<Term> Operations::applyMeaning(const NodeDesc &Desc,
 
   // The meanings of float operations leave open only the bits of a NaN.
   bool IsNaN = Desc.VT.isFloatingPoint() || isTargetOpcode(Desc.Opc);
+  bool HasUnknowns = !Q.Unknowns.empty();
   for (const z3::expr &Unknown : std::exchange(Q.Unknowns, {})) {
     unsigned Width = widthOf(Unknown);
     From.push_back(Unknown);
@@ -74,15 +78,15 @@ std::vector<Term> Operations::applyMeaning(const NodeDesc &Desc,
   };
   for (const Goal &Requirement : std::exchange(Q.Goals, {}))
     IsDefined = both(IsDefined, ToCondition(Requirement.Actual));
-  bool IsKnown = From.empty() && all_of(Operands, [](const Term &Operand) {
-                   return Operand.Bits.is_numeral();
-                 });
+  bool IsKnown = !HasUnknowns && all_of(Operands, [](const Term &Operand) {
+    return Operand.Bits.is_numeral();
+  });
   std::vector<Term> Results;
   for (std::optional<z3::expr> Bits : {{Value.Bits}, Value.Second})
     if (Bits)
       Results.push_back(
           poisonIf(ToCondition(Value.Poison),
-                   {IsKnown ? Bits->simplify() : Bits->substitute(From, To),
+                   {(IsKnown ? Bits->simplify() : *Bits).substitute(From, To),
                     False, HasUndef}));
   return Results;
 }
