@@ -93,6 +93,8 @@ NodeValue Graph::applyNode(const Record *Def, const TypedNode &Types,
                    : getLane(Bits, Lane, widthOf(Bits) / Pieces);
       };
       Args.push_back({Cut(Operand.Bits), false, toTruth(Cut(Operand.Poison))});
+      for (const NodeValue &Inner : Operand.Operands)
+        Args.back().Parts.push_back({Inner.Bits});
       if (Meaning->getValueAsBit("SpreadsPoison"))
         Step.IsPoison = Step.IsPoison || *Args.back().IsPoison;
     }

@@ -145,6 +145,12 @@ def : Semantics<"LCMPXCHG[0-9]+mr", (seq (minus $expected, $p),
     (ite (bveq $p, $expected), (seq (set $p, $new), (set $old, (partOf $expected, 0))),
          (set $old, (ite (bvult (widthOf $p), 32), (withLowPart (partOf $expected, 0), $p),
              (zeroExt $p, 64)))))>;
+def : Semantics<"LCMPXCHG16B", (seq (swapIfEqual $p, (concat $d, $a), (concat $c, $b)):$old,
+    (set $lo, (lowPart $old, 64)), (set $hi, (highPart $old, 64)))>;
+def : WholeNodeSemantics<"pair", (ops $low, $high), (unknown $size)>;
+def : WholeNodeSemantics<"exchangePair", (ops $p, $low, $high, $new), (seq
+    (swapIfEqual $p, (concat $high, $low), (concat (partOf $new, 1), (partOf $new, 0))):$old,
+    (secondResult (highPart $old, 64)), (lowPart $old, 64))>;
 def : WholeNodeSemantics<"exchange", (ops $v, $p), (seq (writeMemory $p, $v), (readMemory $p, $size))>;
 def : WholeNodeSemantics<"exchangeAdd", (ops $v, $p),
     (seq (readMemory $p, $size):$old, (writeMemory $p, (bvadd $old, $v)), $old)>;
