@@ -9,6 +9,7 @@
 #include "Operations.h"
 
 #include "SelectionDAG/Verify/Reachability.h"
+#include "dagsel/Module/Module.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -48,6 +49,8 @@ private:
       Out.IsUndefined = either(Out.IsUndefined, both(Current.IsTaken, !Truth));
   }
   Terms read(SDValue V);
+  /// The node that a call of the C library stands for, if it is one.
+  std::optional<NodeType> findMemoryFunction(SDValue Call) const;
   std::vector<Terms> compute(SDValue V);
 
   std::vector<Memory::Place> locate(const Term &Address, uint64_t Size,
@@ -57,7 +60,7 @@ private:
   void store(const Term &Address, const Terms &Lanes, uint64_t Align,
              const z3::expr &When);
   Terms accessMasked(const Node &N, ArrayRef<Terms> Operands);
-  void fillOrCopy(const Node &N, ArrayRef<Terms> Operands);
+  void fillOrCopy(NodeType Opc, MemOperand Mem, ArrayRef<Terms> Operands);
   std::vector<Terms> access(const Node &N, ArrayRef<Terms> Operands);
 
   void continueAt(size_t Position, Path Next);
@@ -100,8 +103,27 @@ Terms Translator::read(SDValue V) {
   return Lanes;
 }
 
+std::optional<NodeType> Translator::findMemoryFunction(SDValue Call) const {
+  if (DAG.getOpcode(Call) != LOWERED_CALL)
+    return std::nullopt;
+  const Node &Callee = DAG[DAG.getOperand(Call, 0)];
+  for (NodeType Opc : {MEMCPY, MEMMOVE, MEMSET})
+    if (Callee.Opc == GlobalAddress &&
+        DAG.getModule()[Callee.getSymbol()].Name == getOpcodeName(Opc))
+      return Opc;
+  return std::nullopt;
+}
+
 std::vector<Terms> Translator::compute(SDValue V) {
   std::vector<Terms> Operands;
+  if (std::optional<NodeType> Opc = findMemoryFunction(V)) {
+    for (SDValue Argument : drop_begin(DAG.operands(V)))
+      Operands.push_back(read(Argument));
+    if (*Opc == MEMSET)
+      Operands[1] = regroup(Operands[1], 8);
+    fillOrCopy(*Opc, MemOperand::aligned(1), Operands);
+    return {};
+  }
   std::vector<MVT> Types;
   for (SDValue Operand : DAG.operands(V)) {
     Operands.push_back(read(Operand));
@@ -156,12 +178,17 @@ Terms Translator::load(const Term &Address, MVT VT, uint64_t Align,
 
 void Translator::store(const Term &Address, const Terms &Lanes, uint64_t Align,
                        const z3::expr &When) {
-  // The padding in the last byte is clear.
-  Terms Bytes = Pure.reinterpret(Lanes, 8);
+  unsigned Width = widthOf(Lanes[0].Bits);
+  Terms Padded = Lanes;
+  if (unsigned Padding =
+          offsetToAlignment(Width * Lanes.size(), llvm::Align(8)))
+    Padded.insert(DAG.getDataLayout().IsBigEndian ? Padded.begin()
+                                                  : Padded.end(),
+                  Out.Open.makeUndef(Padding));
+  Terms Bytes = Pure.reinterpret(Padded, 8);
   std::vector<Memory::Place> Places =
       locate(Address, Bytes.size(), Align, When);
   Current.Heap.write(Places, When, Bytes);
-  unsigned Width = widthOf(Lanes[0].Bits);
   for (const Memory::Place &Each : Places)
     for (uint64_t At = 0; At <= Bytes.size() && Each.Object == Buffer; ++At)
       if (8 * At % Width == 0 || At == Bytes.size())
@@ -187,22 +214,22 @@ Terms Translator::accessMasked(const Node &N, ArrayRef<Terms> Operands) {
   return Data;
 }
 
-void Translator::fillOrCopy(const Node &N, ArrayRef<Terms> Operands) {
+void Translator::fillOrCopy(NodeType Opc, MemOperand Mem,
+                            ArrayRef<Terms> Operands) {
   const Term &To = Operands[0][0], &From = Operands[1][0];
   uint64_t Size = 0;
   if (!Operands[2][0].Bits.is_numeral_u64(Size))
     return Q.giveUp("copies of a variable size are not modelled");
   if (Size == 0)
     return;
-  MemOperand Mem = N.getMemOperand();
-  if (N.Opc == MEMCPY) {
+  if (Opc == MEMCPY) {
     z3::expr Limit = makePointer(Size).Bits;
     require((To.Bits == From.Bits || (z3::uge(To.Bits - From.Bits, Limit) &&
                                       z3::uge(From.Bits - To.Bits, Limit)))
                 .simplify());
   }
   store(To,
-        N.Opc == MEMSET
+        Opc == MEMSET
             ? Terms(Size, From)
             : Current.Heap.read(
                   locate(From, Size, uint64_t{1} << Mem.Log2SourceAlign, True),
@@ -246,7 +273,7 @@ std::vector<Terms> Translator::access(const Node &N, ArrayRef<Terms> Operands) {
   case MSTORE:
     return {accessMasked(N, Operands)};
   case MEMCPY ... MEMSET:
-    fillOrCopy(N, Operands);
+    fillOrCopy(N.Opc, Mem, Operands);
     return {};
   default:
     Q.giveUp(Twine("the node ") + getOpcodeName(N.Opc) + " is not modelled");

@@ -47,6 +47,8 @@ cl::opt<unsigned> Depth("depth", cl::init(Recipe().MaxDepth), cl::cat(Category),
                         cl::desc("How deeply operations nest"));
 cl::opt<unsigned> Limit("rlimit", cl::init(500'000), cl::cat(Category),
                         cl::desc("Z3's resource limit for each query"));
+cl::opt<unsigned> MinProved("min-proved", cl::cat(Category),
+                            cl::desc("Fail if fewer functions are proved"));
 cl::opt<bool>
     ListUnproved("list-unproved", cl::cat(Category),
                  cl::desc("Name each unproved seed, with the reason"));
@@ -215,5 +217,8 @@ int main(int Argc, char **Argv) {
          << Functions[Outcome::NotExpressible] << " not expressible; "
          << Counts.NumProved << " of " << Counts.NumProved + Counts.NumUndecided
          << " stored values proved\n";
-  return Functions[Outcome::Refuted] != 0;
+  bool IsEnough = Functions[Outcome::Proved] >= MinProved;
+  if (!IsEnough)
+    outs() << "fewer than " << MinProved << " functions are proved\n";
+  return Functions[Outcome::Refuted] != 0 || !IsEnough;
 }
