@@ -26,7 +26,7 @@ def time_phases(args: argparse.Namespace, bitcode: Path, obj: Path, *flags: str)
 def main() -> None:
     parser = corpus.options(__doc__)
     parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("names", nargs="*", default=list(corpus.PROGRAMS))
+    corpus.add_names(parser, corpus.PROGRAMS)
     args = parser.parse_args()
 
     print(f"{'':10}{'instrs':>9}" + "".join(f"{phase:>9}" for phase in PHASES))

@@ -14,7 +14,7 @@ def main() -> int:
     parser = corpus.options(__doc__)
     parser.add_argument("--runs", type=int, default=10)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("name", nargs="?", default="duktape")
+    parser.add_argument("name", nargs="?", choices=corpus.PROGRAMS, default="duktape")
     args = parser.parse_args()
     bitcode = corpus.build(args.name, corpus.PROGRAMS[args.name], args.target, args.flavour)
 

@@ -24,5 +24,10 @@ build() {
   cmake --build --preset "$PRESET" --parallel "$(nproc)" --target "${@:-all}"
 }
 
+# Prints the comment at the top of the script that is running.
+usage() {
+  sed -n '2,/^[^#]/s/^# \?//p' "scripts/${0##*/}"
+}
+
 PRESET=${PRESET:-release}
 PATH=$PWD/build/$PRESET/bin:/usr/lib/llvm-22/bin:$PATH
