@@ -5,9 +5,27 @@
 #include "Thumb2/Thumb2Subtarget.h"
 #include "X86/X86Subtarget.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace dagsel {
+
+static std::string listExampleTriples() {
+  llvm::SmallVector<llvm::StringRef> Triples;
+#ifdef DAGSEL_HAS_X86
+  Triples.push_back("x86_64-linux-gnu");
+#endif
+#ifdef DAGSEL_HAS_AARCH64
+  Triples.push_back("aarch64-linux-gnu");
+#endif
+#ifdef DAGSEL_HAS_RISCV
+  Triples.push_back("riscv64-linux-gnu");
+#endif
+#ifdef DAGSEL_HAS_THUMB2
+  Triples.push_back("thumbv7a-linux-gnueabihf");
+#endif
+  return llvm::join(Triples, ", ");
+}
 
 llvm::Expected<std::unique_ptr<Subtarget>>
 createSubtarget(const SubtargetOptions &Options) {
@@ -38,7 +56,8 @@ createSubtarget(const SubtargetOptions &Options) {
         "' is not supported, but its Thumb-2 is: give clang -mthumb");
   return llvm::createStringError(
       "the target '" + Options.Triple +
-      "' is not supported; this build has " DAGSEL_TARGET_NAMES ", with ELF");
+      "' is not supported; this build has ELF triples such as " +
+      listExampleTriples());
 }
 
 } // namespace dagsel

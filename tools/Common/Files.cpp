@@ -1,6 +1,7 @@
 #include "Common/Files.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/Path.h"
 
 #include <array>
 #include <csignal>
@@ -82,7 +83,15 @@ private:
 llvm::Expected<std::unique_ptr<LLVMImporter>>
 readIR(llvm::StringRef Tool, llvm::MemoryBufferRef Buffer, bool Verify) {
   ReaderGuard Guard(Tool, Buffer);
-  return LLVMImporter::parse(Buffer, Verify);
+  auto Parsed = LLVMImporter::parse(Buffer, Verify);
+  llvm::StringRef Name = Buffer.getBufferIdentifier();
+  if (!Parsed && llvm::is_contained({".c", ".cc", ".cpp"},
+                                    llvm::sys::path::extension(Name))) {
+    llvm::consumeError(Parsed.takeError());
+    return llvm::createStringError(
+        "'" + Name + "' is not LLVM IR; make that with clang -emit-llvm -c");
+  }
+  return Parsed;
 }
 
 llvm::Error writeFile(llvm::StringRef Name, llvm::StringRef Contents) {

@@ -102,7 +102,10 @@ Expected<Format> chooseFormat() {
       llvm::sys::path::extension(OutputName).substr(1).lower();
   if (Extension == "gv" || Extension == "htm")
     Extension = Extension == "gv" ? "dot" : "html";
-  if (!llvm::is_contained(dump::FormatNames, Extension))
+  // Text under the name of a picture would only puzzle its viewer.
+  if (!llvm::is_contained(dump::FormatNames, Extension) &&
+      !llvm::is_contained({"pdf", "ps", "eps", "jpg", "jpeg", "gif"},
+                          Extension))
     Extension = Open && OutputName == "-" ? "html" : "text";
   Expected<size_t> Found = findWord(FormatName.empty() ? Extension : FormatName,
                                     dump::FormatNames, "format");

@@ -128,6 +128,9 @@ Error runMain(ModuleSource &Source, const CompilerOptions &Options,
 Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
   if (RunMain && ProgramArguments.empty())
     return llvm::createStringError("the file must come right after -run");
+  if (!RunMain && (TellGDB || TellPerf || !Libraries.empty()))
+    return llvm::createStringError(
+        "-dlopen, -jit-gdb and -jit-perf-map need -run");
   CompilerOptions Options;
   if (Error Failure = readCompilerOptions(Options))
     return Failure;
@@ -147,6 +150,7 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
   ModuleSource &Source = **Input;
   llvm::BuryPointer(std::move(*Input));
   double ReadTime = secondsSince(Start);
+  warnOfIdleFeatures("dag-llc", Source.getTargetTriple());
   if (RunMain)
     return runMain(Source, Options, ProgramArguments);
 

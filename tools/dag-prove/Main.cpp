@@ -77,6 +77,8 @@ void proveFile(const std::string &Path, const Regex &Filter, Tally &Counts) {
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   cl::HideUnrelatedOptions(Category);
+  cl::SetVersionPrinter(
+      [](raw_ostream &OS) { OS << "dag-prove " DAGSEL_VERSION "\n"; });
   cl::ParseCommandLineOptions(Argc, Argv, "Proves the rules of .td files\n");
   std::vector<std::string> Paths = Files;
   for (const std::string &Target : Targets)

@@ -1,1 +1,2 @@
 dagsel_add_tool(dag-tblgen dagselPatterns)
+target_compile_definitions(dag-tblgen PRIVATE DAGSEL_VERSION="${PROJECT_VERSION}")

@@ -7,6 +7,8 @@
 
 int main(int Argc, char **Argv) {
   llvm::InitLLVM Init(Argc, Argv);
+  llvm::cl::SetVersionPrinter(
+      [](llvm::raw_ostream &OS) { OS << "dag-tblgen " DAGSEL_VERSION "\n"; });
   llvm::cl::ParseCommandLineOptions(
       Argc, Argv, "Generates dagsel's tables from .td files\n");
 #if LLVM_VERSION_MAJOR < 22
