@@ -27,7 +27,7 @@ namespace {
 
 struct Path {
   z3::expr IsTaken;
-  Memory Heap{};
+  Memory Heap;
   std::map<uint32_t, Terms> Values{};
 };
 
@@ -35,7 +35,8 @@ class Translator {
 public:
   Translator(Query &Q, const SelectionDAG &DAG, Behavior &Out)
       : Q(Q), DAG(DAG), Out(Out), Graph(DAG), Pure(Q, DAG, Out.Open),
-        True(Q.Z.bool_val(true)), Current{True} {}
+        True(Q.Z.bool_val(true)),
+        Current{True, Memory(DAG.getPointerType().getSizeInBits())} {}
 
   void run(unsigned BufferSize);
 
@@ -205,6 +206,8 @@ Terms Translator::accessMasked(const Node &N, ArrayRef<Terms> Operands) {
     require((!Mask.IsPoison).simplify());
     z3::expr IsOn = toTruth(Out.Open.freeze(Mask).Bits);
     Term Address = Operands[Stores][0];
+    int LowBits = N.getMemOperand().getAlign() - 1;
+    require(z3::implies(IsOn, (Address.Bits & LowBits) == 0).simplify());
     Address.Bits = Address.Bits + static_cast<int>(I * Element.getStoreSize());
     if (Stores)
       store(Address, {Lane}, 1, IsOn);
@@ -218,8 +221,8 @@ void Translator::fillOrCopy(NodeType Opc, MemOperand Mem,
                             ArrayRef<Terms> Operands) {
   const Term &To = Operands[0][0], &From = Operands[1][0];
   uint64_t Size = 0;
-  if (!Operands[2][0].Bits.is_numeral_u64(Size))
-    return Q.giveUp("copies of a variable size are not modelled");
+  if (!Operands[2][0].Bits.is_numeral_u64(Size) || Size > Memory::MaxObjectSize)
+    return Q.giveUp("copies of a large or variable size are not modelled");
   if (Size == 0)
     return;
   if (Opc == MEMCPY) {
@@ -373,6 +376,7 @@ void Translator::runBlock(BlockId B) {
 void Translator::run(unsigned BufferSize) {
   constexpr unsigned BufferAlign = 16, MaxBlocksRun = 1000;
   if (DAG.getNumParams(BlockId::Entry) != 1 ||
+      DAG.getType(DAG.getParam(BlockId::Entry, 0)) != DAG.getPointerType() ||
       !DAG.getSignature().Results.empty())
     return Q.giveUp("the function must take one address and return nothing");
   Terms Contents;
@@ -381,6 +385,8 @@ void Translator::run(unsigned BufferSize) {
   Buffer = Current.Heap.addObject(Contents, BufferAlign);
   Out.Bytes = Contents;
   for (const FrameObject &Object : DAG.frameObjects()) {
+    if (Object.Size > Memory::MaxObjectSize || Object.SharedSlot != 0)
+      return Q.giveUp("large and shared frame objects are not modelled");
     for (Contents.clear(); Contents.size() != Object.Size;)
       Contents.push_back(Out.Open.makeUndef(8));
     Frame.push_back(
@@ -411,6 +417,8 @@ Expected<Behavior> translate(const Description &Desc, const SelectionDAG &DAG,
   Translator(Q, DAG, Out).run(BufferSize);
   if (!Q.Obstacle.empty())
     return createStringError(Q.Obstacle);
+  // Or else the source could choose a signalling NaN, and be excused all goals.
+  Out.Signals = Out.Open.takeAsZeros(Out.Signals);
   Out.IsHard = Q.IsHard;
   return Out;
 }

@@ -13,7 +13,7 @@ struct Behavior {
   OpenBits Open;
   /// It has undefined behavior.
   z3::expr IsUndefined;
-  /// A float operation meets a signalling NaN.
+  /// A float operation meets a signalling NaN, if all open bits are zeros.
   z3::expr Signals;
   /// The buffer at the end.
   Terms Bytes{};

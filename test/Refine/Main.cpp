@@ -118,7 +118,7 @@ Outcome proveSeed(const prove::Description &Desc, const Subtarget *Machine,
   const TargetLowering &Target = Machine ? Machine->getLowering() : *Invented;
   Module M;
   Case C(M, Target.getDataLayout(), addSymbol(M, Symbol::Function, "f"), What);
-  // A proof about a function that is never defined would say nothing.
+  // Z3 would take long to find an input that the evaluator has not.
   if (C.Runs.empty())
     return {.Status = Outcome::NotExpressible,
             .Detail = "each input that was tried has undefined behavior"};
@@ -129,9 +129,12 @@ Outcome proveSeed(const prove::Description &Desc, const Subtarget *Machine,
     return {.Status = Outcome::Refuted, .Detail = toString(Result.takeError())};
 
   bool IsLowered = Wanted != Property::Fold && Wanted != Property::Combine;
-  Outcome Found = proveRefinement(
-      {Desc, C.Source, *Result, IsLowered ? Role::LoweredResult : Role::Result,
-       C.Layout.Size, Limit});
+  Problem Claim{Desc,          C.Source,
+                *Result,       IsLowered ? Role::LoweredResult : Role::Result,
+                C.Layout.Size, Limit};
+  for (const auto &[Contents, Required] : C.Runs)
+    Claim.Samples.emplace_back(Contents.begin(), Contents.end());
+  Outcome Found = proveRefinement(Claim);
   if (!Found.Counterexample.empty())
     Found.Detail += "\n" + printGraph(C.Source) +
                     C.getValues(C.Source, Found.Counterexample, {}) +
@@ -169,8 +172,9 @@ void provePairs(const prove::Description &Desc, const TargetLowering &Target,
   Module M;
   ExitOnFailure(Reader->declareSymbols(M, Target, true));
   ArrayRef<SymbolId> Functions = Reader->functions();
-  if (Functions.size() % 2 != 0)
-    ExitOnFailure(createStringError("the last source has no result"));
+  if (Functions.empty() || Functions.size() % 2 != 0)
+    ExitOnFailure(
+        createStringError("the file needs a source, and a result for each"));
   for (; !Functions.empty(); Functions = Functions.drop_front(2)) {
     SelectionDAG Source(M, Target.getDataLayout()),
         Result(M, Target.getDataLayout());
@@ -178,9 +182,12 @@ void provePairs(const prove::Description &Desc, const TargetLowering &Target,
       DAG->setFolding(false);
       ExitOnFailure(Reader->buildFunction(Name, *DAG));
     }
-    Counts.add(M[Functions[1]].Name,
-               proveRefinement(
-                   {Desc, Source, Result, Role::Result, BufferSize, Limit}));
+    Outcome Found = proveRefinement(
+        {Desc, Source, Result, Role::Result, BufferSize, Limit});
+    if (!Found.Counterexample.empty())
+      Found.Detail +=
+          "\n  the buffer held " + toHex(Found.Counterexample, true);
+    Counts.add(M[Functions[1]].Name, Found);
   }
 }
 
@@ -203,13 +210,14 @@ int main(int Argc, char **Argv) {
                                                 : TargetName + "-linux-gnu",
                          "", Features}));
 
+  if (!Machine && (!PairsFile.empty() || !Features.empty()))
+    ExitOnFailure(createStringError("a file, or --mattr, needs --target"));
+
   Tally Counts;
   if (PairsFile.empty())
     proveSeeds(*Desc, Machine.get(), Counts);
-  else if (Machine)
-    provePairs(*Desc, Machine->getLowering(), Counts);
   else
-    ExitOnFailure(createStringError("a file needs --target"));
+    provePairs(*Desc, Machine->getLowering(), Counts);
   const auto &Functions = Counts.Functions;
   outs() << Functions[Outcome::Proved] << " proved, "
          << Functions[Outcome::Refuted] << " refuted, "

@@ -4,12 +4,15 @@ using namespace llvm;
 
 namespace dagsel::refine {
 
+// Addresses have many bits set, so that it shows if one is cut short, or if a
+// carry is lost.
+Memory::Memory(unsigned PointerWidth)
+    : Next(0x7ed5'b7a5'd5a5'0000 & maxUIntN(PointerWidth)) {}
+
 uint64_t Memory::addObject(Terms Contents, uint64_t Align) {
-  constexpr uint64_t Gap = 4096;
-  uint64_t End = Objects.empty() ? 0
-                                 : Objects.rbegin()->first +
-                                       Objects.rbegin()->second.size();
-  uint64_t Address = alignTo(End + Gap, 2 * Align) + Align;
+  uint64_t Address =
+      alignTo(Next + 1, std::max(2 * Align, MaxObjectSize)) - Align;
+  Next = Address + Contents.size() + 2 * MaxObjectSize;
   Objects.emplace(Address, std::move(Contents));
   return Address;
 }
@@ -42,19 +45,25 @@ std::vector<Memory::Place> Memory::locate(const z3::expr &Address,
       }
     return Places;
   }
-  // Any other address stays within the object that it has for zeros.
+  // Any other address stays within the object that it has for zeros, if it has
+  // one.
   uint64_t Sample = z3::model(Z).eval(Simple, true).get_numeral_uint64();
-  auto After = Objects.upper_bound(Sample);
-  if (After == Objects.begin())
-    return {};
-  const auto &[Start, Bytes] = *std::prev(After);
-  for (uint64_t At = alignTo(Start, Align); At + Size <= Start + Bytes.size();
-       At += Align)
-    if (!Simple.is_numeral())
-      Places.push_back(
-          {Simple == Z.bv_val(At, prove::widthOf(Simple)), Start, At - Start});
-    else if (At == Sample)
-      Places.push_back({Z.bool_val(true), Start, At - Start});
+  auto HasSample = [&](const auto &Object) {
+    return Sample - Object.first < Object.second.size();
+  };
+  bool IsPlaced = any_of(Objects, HasSample);
+  for (const auto &Object : Objects) {
+    const auto &[Start, Bytes] = Object;
+    if (IsPlaced && !HasSample(Object))
+      continue;
+    for (uint64_t At = alignTo(Start, Align); At + Size <= Start + Bytes.size();
+         At += Align)
+      if (!Simple.is_numeral())
+        Places.push_back({Simple == Z.bv_val(At, prove::widthOf(Simple)), Start,
+                          At - Start});
+      else if (At == Sample)
+        Places.push_back({Z.bool_val(true), Start, At - Start});
+  }
   return Places;
 }
 

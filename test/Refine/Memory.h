@@ -7,6 +7,9 @@ namespace dagsel::refine {
 
 class Memory {
 public:
+  static constexpr uint64_t MaxObjectSize = 4096;
+
+  explicit Memory(unsigned PointerWidth);
   /// The new object's address. It is aligned to no more than is asked.
   uint64_t addObject(Terms Contents, uint64_t Align);
   llvm::ArrayRef<Term> getObject(uint64_t Address) const {
@@ -28,6 +31,7 @@ public:
   void merge(const z3::expr &Condition, const Memory &Other);
 
 private:
+  uint64_t Next;
   std::map<uint64_t, Terms> Objects;
 };
 

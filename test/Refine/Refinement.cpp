@@ -147,6 +147,9 @@ public:
     if (!Abstract)
       return {.Status = Outcome::NotExpressible,
               .Detail = toString(Abstract.takeError())};
+    if (!isDefinedSomewhere())
+      return {.Status = Outcome::NotExpressible,
+              .Detail = "no input is known for which the source is defined"};
     const std::set<uint64_t> &Cuts = Abstract->Source.Boundaries;
     std::vector<Stretch> Goals(1);
     for (auto [First, End] : zip(Cuts, drop_begin(Cuts)))
@@ -206,6 +209,32 @@ private:
     return Answer;
   }
 
+  std::vector<uint8_t> getContents(const z3::model &Example) const {
+    std::vector<uint8_t> Contents;
+    for (unsigned At = 0; At != Claim.BufferSize; ++At)
+      Contents.push_back(
+          Example.eval(getInitialByte(At), true).get_numeral_uint());
+    return Contents;
+  }
+
+  /// If it is not, any result at all would be proved.
+  bool isDefinedSomewhere() {
+    Behavior Source =
+        cantFail(translate(Claim.Desc, Claim.Source, Claim.BufferSize,
+                           Role::Source, /*IsAbstract=*/false));
+    z3::expr Excuse = Source.IsUndefined || Source.Signals;
+    auto IsDefinedFor = [&](ArrayRef<uint8_t> Contents) {
+      z3::expr_vector From(Excuse.ctx()), To(Excuse.ctx());
+      for (auto [At, Byte] : enumerate(Contents)) {
+        From.push_back(getInitialByte(At));
+        To.push_back(Excuse.ctx().bv_val(Byte, 8));
+      }
+      return check(Excuse.substitute(From, To)) == z3::unsat;
+    };
+    return any_of(Claim.Samples, IsDefinedFor) ||
+           (check(!Excuse) == z3::sat && IsDefinedFor(getContents(*Model)));
+  }
+
   Outcome::Kind decide(const Pair &Abstract, Stretch Goal) {
     // Most goals hold whether or not the source is defined, and then the rest
     // of the function stays out of the formula.
@@ -253,9 +282,7 @@ private:
   }
 
   void report(const Pair &Both, Stretch Goal, const z3::model &Example) {
-    for (unsigned At = 0; At != Claim.BufferSize; ++At)
-      Found.Counterexample.push_back(
-          Example.eval(getInitialByte(At), true).get_numeral_uint());
+    Found.Counterexample = getContents(Example);
     auto Show = [&](const Behavior &Function) {
       std::string Text;
       for (const Term &Byte : Goal.of(Function))

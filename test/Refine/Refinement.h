@@ -25,6 +25,8 @@ struct Problem {
   unsigned BufferSize;
   /// Z3's resource limit for each query.
   unsigned Limit;
+  /// Contents of the buffer for which the source may well be defined.
+  std::vector<std::vector<uint8_t>> Samples{};
 };
 
 Outcome proveRefinement(const Problem &Claim);

@@ -118,7 +118,7 @@ z3::expr OpenBits::makeFixed(unsigned Width) {
 Term OpenBits::makeUndef(unsigned Width) {
   Term Any = makeDefined(make(Kind::Undef, Width));
   // A machine holds what it has computed.
-  Any.HasUndef = Part == Role::Source;
+  Any.HasUndef = Part != Role::LoweredResult;
   return Any;
 }
 
@@ -144,6 +144,15 @@ Term OpenBits::replaceUndefs(const Term &Value, Kind Sort) {
   Term New = Value;
   return {New.Bits.substitute(From, To), New.IsPoison.substitute(From, To),
           Sort == Kind::Undef && !From.empty()};
+}
+
+z3::expr OpenBits::takeAsZeros(z3::expr Formula) const {
+  z3::expr_vector From(getContext()), To(getContext());
+  for (const z3::expr &Variable : Variables) {
+    From.push_back(Variable);
+    To.push_back(getContext().bv_val(0, widthOf(Variable)));
+  }
+  return Formula.substitute(From, To);
 }
 
 Term OpenBits::use(const Term &Value) {

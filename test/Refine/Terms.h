@@ -53,6 +53,7 @@ public:
   /// What one use of the value sees.
   Term use(const Term &Value);
   Term freeze(const Term &Value);
+  z3::expr takeAsZeros(z3::expr Formula) const;
 
   bool owns(const z3::expr &Variable) const {
     return Kinds.contains(Variable.id());
