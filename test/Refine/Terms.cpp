@@ -91,7 +91,8 @@ Terms regroup(ArrayRef<Term> Pieces, unsigned Width) {
       unsigned Taken = std::min(Missing, widthOf(Piece.Bits) - First);
       Current.emplace_back(Piece).Bits = cutBits(Piece.Bits, First, Taken);
       First += Taken;
-      if ((Missing -= Taken) == 0) {
+      Missing -= Taken;
+      if (Missing == 0) {
         Groups.push_back(join(std::exchange(Current, {})));
         Missing = Width;
       }
