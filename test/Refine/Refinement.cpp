@@ -143,10 +143,12 @@ public:
   explicit Judge(const Problem &Claim) : Claim(Claim) {}
 
   Outcome run() {
-    Expected<Pair> Abstract = translateBoth(/*IsAbstract=*/true);
+    Expected<Pair> Abstract = pairWithResult(
+        translateSource(/*IsAbstract=*/true), /*IsAbstract=*/true);
     if (!Abstract)
       return {.Status = Outcome::NotExpressible,
               .Detail = toString(Abstract.takeError())};
+    ExactSource.emplace(cantFail(translateSource(/*IsAbstract=*/false)));
     if (!isDefinedSomewhere())
       return {.Status = Outcome::NotExpressible,
               .Detail = "no input is known for which the source is defined"};
@@ -184,9 +186,12 @@ private:
                : "bytes " + utostr(Goal.First) + " to " + utostr(Goal.End - 1);
   }
 
-  Expected<Pair> translateBoth(bool IsAbstract) const {
-    Expected<Behavior> Source = translate(
-        Claim.Desc, Claim.Source, Claim.BufferSize, Role::Source, IsAbstract);
+  Expected<Behavior> translateSource(bool IsAbstract) const {
+    return translate(Claim.Desc, Claim.Source, Claim.BufferSize, Role::Source,
+                     IsAbstract);
+  }
+  Expected<Pair> pairWithResult(Expected<Behavior> Source,
+                                bool IsAbstract) const {
     if (!Source)
       return Source.takeError();
     Expected<Behavior> Result =
@@ -219,10 +224,7 @@ private:
 
   /// If it is not, any result at all would be proved.
   bool isDefinedSomewhere() {
-    Behavior Source =
-        cantFail(translate(Claim.Desc, Claim.Source, Claim.BufferSize,
-                           Role::Source, /*IsAbstract=*/false));
-    z3::expr Excuse = Source.IsUndefined || Source.Signals;
+    z3::expr Excuse = ExactSource->IsUndefined || ExactSource->Signals;
     auto IsDefinedFor = [&](ArrayRef<uint8_t> Contents) {
       z3::expr_vector From(Excuse.ctx()), To(Excuse.ctx());
       for (auto [At, Byte] : enumerate(Contents)) {
@@ -247,7 +249,7 @@ private:
         z3::unsat)
       return Outcome::Proved;
     if (!Exact) {
-      Expected<Pair> Made = translateBoth(/*IsAbstract=*/false);
+      Expected<Pair> Made = pairWithResult(*ExactSource, /*IsAbstract=*/false);
       if (!Made) {
         Difficulty = toString(Made.takeError());
         return Outcome::Undecided;
@@ -302,6 +304,8 @@ private:
 
   const Problem &Claim;
   Outcome Found;
+  std::optional<Behavior> ExactSource;
+  /// Made only if a goal needs it.
   std::optional<Pair> Exact;
   /// Of the last formula that was satisfied.
   std::optional<z3::model> Model;
