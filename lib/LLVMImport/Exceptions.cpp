@@ -18,6 +18,8 @@ ExceptionTable &FunctionImporter::getExceptionTable() {
   DAG->Info.Exceptions = Exceptions = std::make_shared<ExceptionTable>();
   ActionNumbers.clear();
   TypeNumbers.clear();
+  PadActions.clear();
+  FilterNumbers.clear();
   uint64_t Size = DAG->getPointerType().getStoreSize();
   FrameObject Word{.Size = Size, .Log2Align = uint8_t(llvm::Log2_64(Size))};
   Exceptions->ExceptionObject = DAG->addFrameObject(Word);
@@ -61,6 +63,9 @@ uint32_t FunctionImporter::getAction(const llvm::LandingPadInst &Pad) {
   ExceptionTable &Table = getExceptionTable();
   if (Pad.getNumClauses() == 0)
     return 0;
+  uint32_t &Action = PadActions[&Pad];
+  if (Action != 0)
+    return Action;
   std::vector<int32_t> Clauses;
   for (unsigned I = 0; I != Pad.getNumClauses(); ++I) {
     const llvm::Constant *Clause = Pad.getClause(I);
@@ -68,13 +73,15 @@ uint32_t FunctionImporter::getAction(const llvm::LandingPadInst &Pad) {
       Clauses.push_back(getTypeNumber(*Clause));
       continue;
     }
-    std::vector<uint32_t> Filter;
+    // LLVM makes each constant once, so equal filters have one address.
+    auto [Known, IsNew] =
+        FilterNumbers.try_emplace(Clause, Table.Filters.size());
+    Clauses.push_back(-1 - static_cast<int32_t>(Known->second));
+    if (!IsNew)
+      continue;
+    std::vector<uint32_t> &Filter = Table.Filters.emplace_back();
     for (unsigned J = 0; J != Clause->getType()->getArrayNumElements(); ++J)
       Filter.push_back(getTypeNumber(getElement(*Clause, J)));
-    auto Position = llvm::find(Table.Filters, Filter) - Table.Filters.begin();
-    if (static_cast<size_t>(Position) == Table.Filters.size())
-      Table.Filters.push_back(std::move(Filter));
-    Clauses.push_back(-1 - static_cast<int32_t>(Position));
   }
   if (Pad.isCleanup())
     Clauses.push_back(0);
@@ -82,7 +89,7 @@ uint32_t FunctionImporter::getAction(const llvm::LandingPadInst &Pad) {
       ActionNumbers.try_emplace(Clauses, Table.Actions.size() + 1);
   if (IsNew)
     Table.Actions.push_back(std::move(Clauses));
-  return Entry->second;
+  return Action = Entry->second;
 }
 
 const BasicBlock *FunctionImporter::buildInvoke(const llvm::InvokeInst &I) {

@@ -234,6 +234,7 @@ private:
   std::shared_ptr<ExceptionTable> Exceptions;
   std::map<std::vector<int32_t>, uint32_t> ActionNumbers;
   llvm::DenseMap<uint32_t, uint32_t> TypeNumbers;
+  llvm::DenseMap<const llvm::Value *, uint32_t> PadActions, FilterNumbers;
 
   /// No value unless the stack is protected.
   SDValue GuardSlot;
