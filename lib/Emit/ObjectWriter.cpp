@@ -17,9 +17,6 @@ namespace dagsel {
 
 using namespace llvm::ELF;
 
-/// Of all sections that take room in the file. Code reaches no further.
-static constexpr uint64_t MaxFileBytes = uint64_t{1} << 31;
-
 namespace {
 
 class ObjectWriter final : public FileWriter {
@@ -66,7 +63,8 @@ private:
   ElfSymbolId getAddressCell(SymbolId Id);
   void addUnwindTables(const MachineFunction &MF, ElfSymbolId Start);
 
-  llvm::Error addData(const PlacedData &Data, uint64_t &Offset);
+  /// Returns its offset in its section.
+  uint64_t addData(const PlacedData &Data);
   llvm::Error addDataRelocation(const PlacedData &Data, uint64_t Start,
                                 const DataRelocation &Field);
   void defineCommonsAndLostLabels();
@@ -231,7 +229,8 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
     return Failure;
   uint8_t Log2Align = getLog2FunctionAlign(MF, Format);
   if (NumFileBytes + Encoder.getSize() + (1ULL << Log2Align) > MaxFileBytes)
-    return llvm::createStringError("it makes the object larger than 2 GiB");
+    return llvm::createStringError(
+        "it takes the object past the limit of 2 GiB");
   SectionId Home = Sections.forFunction(M[MF.Info.Symbol]);
   uint64_t OldSize = getContents(Home).Size;
   uint64_t Start = allocate(Home, Encoder.getSize(), Log2Align);
@@ -263,24 +262,14 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
   return llvm::Error::success();
 }
 
-llvm::Error ObjectWriter::addData(const PlacedData &Data, uint64_t &Offset) {
+uint64_t ObjectWriter::addData(const PlacedData &Data) {
   const DataObject &Object = *Data.Object;
-  uint64_t Needed =
-      llvm::SaturatingAdd<uint64_t>(Object.Size, 1ULL << Data.Log2Align);
-  if (Sections.sections()[Data.Home].Type == SHT_NOBITS) {
-    if (llvm::SaturatingAdd(Needed, getContents(Data.Home).Size) >
-        llvm::maxUIntN(Format.PointerSize * 8 - 1))
-      return makeSymbolError(M[Object.Name], "does not fit in memory");
-  } else if (llvm::SaturatingAdd(Needed, NumFileBytes) > MaxFileBytes) {
-    return makeSymbolError(M[Object.Name],
-                           "makes the object larger than 2 GiB");
-  }
-  Offset = allocate(Data.Home, Object.Size, Data.Log2Align);
+  uint64_t Offset = allocate(Data.Home, Object.Size, Data.Log2Align);
   if (auto &Bytes = getContents(Data.Home).Bytes; !Bytes.empty())
     llvm::copy(Object.Bytes, Bytes.begin() + Offset);
   if (Object.Name != SymbolId::None)
     define(Object.Name, Data.Home, Offset, Object.Size, STT_OBJECT);
-  return llvm::Error::success();
+  return Offset;
 }
 
 llvm::Error ObjectWriter::addDataRelocation(const PlacedData &Data,
@@ -361,13 +350,13 @@ llvm::Error ObjectWriter::checkLocalsAreDefined() const {
 }
 
 llvm::Error ObjectWriter::finish() {
-  llvm::Expected<std::vector<PlacedData>> Placed = Sections.placeData();
+  llvm::Expected<std::vector<PlacedData>> Placed =
+      Sections.placeData(NumFileBytes);
   if (!Placed)
     return Placed.takeError();
   std::vector<uint64_t> Offsets(Placed->size());
   for (auto [Data, Offset] : llvm::zip_equal(*Placed, Offsets))
-    if (llvm::Error Failure = addData(Data, Offset))
-      return Failure;
+    Offset = addData(Data);
   defineCommonsAndLostLabels();
   if (llvm::Error Failure = defineAliases())
     return Failure;

@@ -244,7 +244,27 @@ void SectionTable::placeInitializers(llvm::ArrayRef<Initializer> List,
   }
 }
 
-llvm::Expected<std::vector<PlacedData>> SectionTable::placeData() {
+llvm::Error SectionTable::checkSize(llvm::ArrayRef<PlacedData> Placed,
+                                    uint64_t FileBytes) const {
+  llvm::SmallVector<uint64_t, 16> Ends(Sections.size());
+  for (const auto &[Object, Home, Log2Align] : Placed) {
+    uint64_t Needed = llvm::SaturatingAdd(
+        Object->Size,
+        -Ends[Home] & llvm::maskTrailingOnes<uint64_t>(Log2Align));
+    Ends[Home] = llvm::SaturatingAdd(Ends[Home], Needed);
+    if (Sections[Home].Type != SHT_NOBITS)
+      FileBytes = llvm::SaturatingAdd(FileBytes, Needed);
+    if (FileBytes > MaxFileBytes)
+      return makeSymbolError(M[Object->Name],
+                             "takes the object past the limit of 2 GiB");
+    if (Ends[Home] > llvm::maxUIntN(PointerSize * 8 - 1))
+      return makeSymbolError(M[Object->Name], "does not fit in memory");
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::vector<PlacedData>>
+SectionTable::placeData(uint64_t FileBytes) {
   std::vector<PlacedData> Placed;
   Placed.reserve(M.data().size());
   for (const DataObject &Object : M.data()) {
@@ -260,6 +280,8 @@ llvm::Expected<std::vector<PlacedData>> SectionTable::placeData() {
   InitializerSlots.reserve(M.Constructors.size() + M.Destructors.size());
   placeInitializers(M.Constructors, ".init_array", Placed);
   placeInitializers(M.Destructors, ".fini_array", Placed);
+  if (llvm::Error Failure = checkSize(Placed, FileBytes))
+    return Failure;
   return Placed;
 }
 

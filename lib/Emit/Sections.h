@@ -11,6 +11,9 @@ namespace dagsel {
 
 using SectionId = uint32_t;
 
+/// Of all sections that take room in the file. Code reaches no further.
+inline constexpr uint64_t MaxFileBytes = uint64_t{1} << 31;
+
 /// In the terms of ELF.
 struct Section {
   std::string Name;
@@ -43,8 +46,10 @@ public:
   SectionId forExceptionTable(const Symbol &Function);
   /// For the addresses that those two tables refer to.
   SectionId forAddressCells();
-  /// Places all data but common symbols. Call it once, after the functions.
-  llvm::Expected<std::vector<PlacedData>> placeData();
+  /// Places all data but common symbols. Call it once, after the functions,
+  /// which take `FileBytes`. Data past the limit is refused before it is
+  /// written.
+  llvm::Expected<std::vector<PlacedData>> placeData(uint64_t FileBytes = 0);
 
   llvm::ArrayRef<Section> sections() const { return Sections; }
 
@@ -61,6 +66,8 @@ private:
   SectionId internFor(const Symbol &Member, Kind Wanted);
   SectionId internNamed(const Symbol &Member, const Kind &Wanted);
   llvm::Expected<SectionId> forData(const DataObject &Object);
+  llvm::Error checkSize(llvm::ArrayRef<PlacedData> Placed,
+                        uint64_t FileBytes) const;
   void placeInitializers(llvm::ArrayRef<Initializer> List, llvm::StringRef Name,
                          std::vector<PlacedData> &Placed);
 

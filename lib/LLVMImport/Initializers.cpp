@@ -4,6 +4,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
 
 using llvm::APInt;
@@ -17,12 +18,35 @@ namespace dagsel {
 /// Code reaches data by signed 32-bit distances.
 constexpr uint64_t MaxVariableBytes = INT32_MAX;
 
+/// A few words of IR can put a byte after a gigabyte of zeros, so the sizes are
+/// added up before any contents are laid out.
+static const llvm::GlobalVariable *findExcessContents(const llvm::Module &IR,
+                                                      TypeTable &Types) {
+  uint64_t Total = 0;
+  for (const llvm::GlobalVariable &GV : IR.globals()) {
+    if (GV.isDeclarationForLinker() || GV.getInitializer()->isNullValue() ||
+        isa<llvm::UndefValue>(GV.getInitializer()))
+      continue;
+    Total += Types[GV.getValueType()].Stride;
+    if (Total > MaxVariableBytes)
+      return &GV;
+  }
+  return nullptr;
+}
+
 void Globals::defineVariable(const llvm::GlobalVariable &GV) {
+  if (!Refusal.empty())
+    return;
   const TypeInfo &Type = Types[GV.getValueType()];
   if (!Type.HasFixedSize)
     return refuse(Types.explainSize(GV.getValueType()));
   if (Type.Stride > MaxVariableBytes)
     return refuse("its size is past the limit of 2 GiB");
+  if (const auto *Excess =
+          M.data().empty() ? findExcessContents(IR, Types) : nullptr) {
+    Current = Excess;
+    return refuse("it takes the module's data past the limit of 2 GiB");
+  }
 
   DataObject Object;
   Object.Name = getSymbol(GV);
