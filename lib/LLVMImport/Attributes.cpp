@@ -51,7 +51,10 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
       if (Set.hasAttribute(Kind))
         Result.Unsupported = Attribute::getNameFromAttrKind(Kind);
     ArgInfo Param{.Flags = getFlags(Set)};
-    if (Param.Flags == 0)
+    if (!(Param.Flags & ArgInfo::ByVal) && Set.getStackAlignment())
+      Param.StackAlign =
+          std::min<uint64_t>(Set.getStackAlignment()->value(), 128);
+    if (Param.Flags == 0 && Param.StackAlign == 0)
       continue;
     if (Param.Flags & ArgInfo::ByVal) {
       const TypeInfo &Copied = Types[Set.getByValType()];

@@ -18,9 +18,41 @@ void FunctionImporter::describeArgument(llvm::Type *Ty, ArgInfo Info,
   }
   if (Ty->isVoidTy())
     return;
-  uint8_t Flags = 0;
-  for (const Member &Part : getMembers(Ty))
-    List.push_back({Part.VT, std::exchange(Flags, ArgInfo::Follows)});
+  ArgInfo Next{.StackAlign = Info.StackAlign, .Within = ArgInfo::Struct};
+  if (Ty->isArrayTy())
+    Next.Within = Ty->getArrayElementType()->isIntegerTy()
+                      ? ArgInfo::IntegerArray
+                      : ArgInfo::Array;
+  uint64_t End = 0;
+  for (const Member &Part : getMembers(Ty)) {
+    // Targets differ on the alignment of what is longer than eight bytes.
+    uint64_t Size = std::bit_ceil(Part.VT.getStoreSize());
+    bool IsPlain = Size <= 8 && Part.Offset == llvm::alignTo(End, Size);
+    End = Part.Offset + Size;
+    Next.VT = Part.VT;
+    Next.Offset = IsPlain || &List != &ResultInfos ? 0 : Part.Offset;
+    List.push_back(Next);
+    Next.Flags = ArgInfo::Follows;
+  }
+}
+
+void FunctionImporter::describeConvention(Signature &Sig,
+                                          llvm::CallingConv::ID Convention,
+                                          const llvm::Function *F) {
+  Sig.IsFast = Convention == llvm::CallingConv::Fast;
+  if (!F || !F->hasLocalLinkage())
+    return;
+  // Only these signatures are ever refused, and the question visits each use.
+  auto IsVector = [](const ArgInfo &Arg) { return Arg.VT.isVector(); };
+  if (!Sig.IsFast && llvm::none_of(Sig.Params, IsVector) &&
+      llvm::none_of(Sig.Results, IsVector))
+    return;
+  auto [Position, IsNew] = IsOnlyCalled.try_emplace(F);
+  if (IsNew) {
+    auto Lock = Types.lockContext();
+    Position->second = !F->hasAddressTaken();
+  }
+  Sig.IsLocal = Position->second;
 }
 
 void FunctionImporter::checkConvention(llvm::CallingConv::ID Convention,
@@ -66,7 +98,9 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   for (const llvm::Value *Arg : Call.args()) {
     ArgInfo Info = Own.getParam(Number);
     describeArgument(Arg->getType(),
-                     Info.Flags ? Info : Declared.getParam(Number), ParamInfos);
+                     Info.Flags || Info.StackAlign ? Info
+                                                   : Declared.getParam(Number),
+                     ParamInfos);
     appendValue(Arg, Operands);
     if (++Number <= NumFixed)
       Sig.NumFixedParams = ParamInfos.size();
@@ -85,6 +119,7 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   Sig.Params = ParamInfos;
   Sig.Results = ResultInfos;
   Sig.IsVarArg = Call.getFunctionType()->isVarArg();
+  describeConvention(Sig, Call.getCallingConv(), Callee);
   Sig.MustTailCall = Plain && Plain->isMustTailCall();
   Sig.MayTailCall =
       Sig.MustTailCall || (Plain && Plain->isTailCall() && AllowsTailCalls);

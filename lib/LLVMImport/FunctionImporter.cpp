@@ -100,10 +100,12 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
   describeArgument(F.getReturnType(), {.Flags = Attrs.ResultFlags},
                    ResultInfos);
   BodyAttributes Body = Attributes.getForBody(F.getAttributes().getFnAttrs());
-  DAG->reset(Body.Info, {.Params = ParamInfos,
-                         .Results = ResultInfos,
-                         .IsVarArg = F.isVarArg(),
-                         .NumFixedParams = uint32_t(ParamInfos.size())});
+  Signature Sig{.Params = ParamInfos,
+                .Results = ResultInfos,
+                .IsVarArg = F.isVarArg(),
+                .NumFixedParams = uint32_t(ParamInfos.size())};
+  describeConvention(Sig, F.getCallingConv(), &F);
+  DAG->reset(Body.Info, Sig);
   DAG->Info.Symbol = Id;
   DAG->CPU = Body.CPU;
   DAG->Features = Body.Features;

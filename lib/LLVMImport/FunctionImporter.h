@@ -174,6 +174,9 @@ private:
   /// Appends an entry for each member of a parameter or result.
   void describeArgument(llvm::Type *Ty, ArgInfo Info,
                         std::vector<ArgInfo> &List);
+  /// Completes a signature that has its lists. `F` is null if it is not known.
+  void describeConvention(Signature &Sig, llvm::CallingConv::ID Convention,
+                          const llvm::Function *F);
   void checkConvention(llvm::CallingConv::ID Convention,
                        const CallAttributes &Attrs);
   SDValue buildCall(const llvm::CallBase &Call, MVT VT);
@@ -241,6 +244,9 @@ private:
   BlockId GuardFailure = BlockId::None;
   /// A musttail call has been made, and its return comes next.
   bool IsGuardChecked = false;
+
+  /// For the whole module: whether every use of a function is a call of it.
+  llvm::DenseMap<const llvm::Function *, bool> IsOnlyCalled;
 
   // Scratch lists, each valid within one instruction.
   std::vector<Member> Layout;

@@ -19,6 +19,13 @@ def FastMisaligned : SubtargetFeature<"unaligned-scalar-mem">;
 // The ABI needs these two.
 def F   : SubtargetFeature<"f">;
 def D   : SubtargetFeature<"d", [F]>;
+// With any of these, llc passes vectors in registers that dagsel does not have.
+def Zve32x : SubtargetFeature<"zve32x">;
+def Zve32f : SubtargetFeature<"zve32f", [Zve32x]>;
+def Zve64x : SubtargetFeature<"zve64x", [Zve32x]>;
+def Zve64f : SubtargetFeature<"zve64f", [Zve32x]>;
+def Zve64d : SubtargetFeature<"zve64d", [Zve32x]>;
+def VectorUnit : SubtargetFeature<"v", [Zve32x]>;
 
 foreach feature = [M, A, C, Zba, Zbb] in
   def Has#feature : Predicate<[feature]>;

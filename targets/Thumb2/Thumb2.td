@@ -10,6 +10,9 @@ def VFP    : SubtargetFeature<"vfp3d16">;
 def HWDiv  : SubtargetFeature<"hwdiv">;
 def DSP    : SubtargetFeature<"dsp">;
 def AClass : SubtargetFeature<"aclass">;
+// No instruction needs these two. They decide where llc passes some values.
+def FPRegs : SubtargetFeature<"fpregs">;
+def NEON   : SubtargetFeature<"neon">;
 
 foreach feature = [VFP, HWDiv, DSP, AClass] in
   def Has#feature : Predicate<[feature]>;

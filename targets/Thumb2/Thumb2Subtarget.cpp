@@ -50,6 +50,7 @@ static bool isUnsupportedDemand(StringRef Feature) {
 }
 
 static llvm::Error applyFeatures(StringRef Changes, FeatureMask &Features) {
+  bool IsSoft = false;
   for (StringRef Feature : llvm::split(Changes, ',')) {
     Feature = Feature.trim();
     bool IsOn = !Feature.consume_front("-");
@@ -60,11 +61,20 @@ static llvm::Error applyFeatures(StringRef Changes, FeatureMask &Features) {
     if (IsOn ? Feature == "soft-float"
              : Feature == "fp64" || Feature == "fpregs")
       Features &= ~FeatureVFP;
+    if (IsOn && (Feature.starts_with("vfp") || Feature == "neon" ||
+                 Feature.starts_with("fp-armv8")))
+      Features |= FeatureFPRegs;
+    if (!IsOn && (Feature.starts_with("vfp2") || Feature.starts_with("vfp3") ||
+                  Feature == "fp64" || Feature == "d32"))
+      Features &= ~FeatureNEON;
+    IsSoft = Feature == "soft-float" ? IsOn : IsSoft;
     for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
       if (FeatureMask Mask = FeatureMask{1} << Bit;
           Feature == Name && Mask != FeatureAClass)
         Features = IsOn ? Features | Mask : Features & ~Mask;
   }
+  if (IsSoft || !(Features & FeatureFPRegs))
+    Features &= ~(FeatureFPRegs | FeatureNEON);
   return llvm::Error::success();
 }
 
@@ -76,7 +86,8 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
       Parsed.getEnvironment());
   FeatureMask Features = 0;
   if (Parsed.getSubArch() == Triple::ARMSubArch_v7)
-    Features = FeatureAClass | FeatureDSP | (IsHardFloat ? FeatureVFP : 0);
+    Features = FeatureAClass | FeatureDSP | FeatureFPRegs | FeatureNEON |
+               (IsHardFloat ? FeatureVFP : 0);
   else if (Parsed.getSubArch() == Triple::ARMSubArch_v7m)
     Features = FeatureHWDiv;
   else if (Parsed.getSubArch() == Triple::ARMSubArch_v7em)
@@ -93,6 +104,8 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
     if ((llvm::ARM::getDefaultExtensions(CPU, Arch) &
          llvm::ARM::AEK_HWDIVTHUMB) != 0)
       Features |= FeatureHWDiv;
+    if (llvm::ARM::getDefaultFPU(CPU, Arch) != llvm::ARM::FK_NONE)
+      Features |= FeatureFPRegs;
   }
   if (llvm::Error Failure = applyFeatures(Options.Features, Features))
     return Failure;

@@ -22,10 +22,20 @@ struct ArgInfo {
     /// A later member of the same aggregate as the argument before it.
     Follows = 32,
   };
+  /// The outermost aggregate that a member is in. Conventions keep the members
+  /// of some kinds together.
+  enum Aggregate : uint8_t { Alone, Struct, Array, IntegerArray };
+
   MVT VT{};
   uint8_t Flags = 0;
   uint8_t Log2ByValAlign = 0;
+  /// The alignment, in bytes, that its aggregate had in the source, or zero.
+  uint8_t StackAlign = 0;
+  Aggregate Within = Alone;
   uint32_t ByValSize = 0;
+  /// Where a result lies if the results go to memory. Zero stands for the next
+  /// multiple of its own size.
+  uint32_t Offset = 0;
 };
 
 /// A view: a SelectionDAG copies the lists when it is given one.
@@ -39,6 +49,11 @@ struct Signature {
   /// jump if the caller only returns its results.
   bool MayTailCall = false;
   bool MustTailCall = false;
+  /// LLVM's fastcc, which on some targets has more registers than C's.
+  bool IsFast = false;
+  /// The function and all its callers are in this module, so no other compiler
+  /// has to agree on where the values go.
+  bool IsLocal = false;
 };
 
 /// Where a lowered call, return or function entry has its values: a register

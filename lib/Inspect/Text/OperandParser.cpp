@@ -239,6 +239,11 @@ void FunctionParser::readArguments(std::vector<ArgInfo> &Args,
       Tokens.expect("align");
       Arg.Log2ByValAlign = Tokens.readLog2Align();
     }
+    Tokens.acceptOneOf(keywords::Aggregates, Arg.Within);
+    if (Tokens.accept("stack_align"))
+      Arg.StackAlign = 1 << std::min<unsigned>(Tokens.readLog2Align(), 7);
+    if (Tokens.accept("at"))
+      Arg.Offset = Tokens.readUnsigned(INT32_MAX);
     if (Arg.Flags & (ArgInfo::ByVal | ArgInfo::SRet | ArgInfo::Nest) &&
         Arg.VT != DAG->getPointerType())
       Tokens.fail(At, "byval, sret and nest need the type of a pointer, " +
@@ -254,6 +259,8 @@ FunctionParser::OwnedSignature FunctionParser::readSignature() {
   readArguments(Sig.Params, &Sig.Flags);
   if (Tokens.accept("->"))
     readArguments(Sig.Results, nullptr);
+  Sig.Flags.IsFast = Tokens.accept("fastcc");
+  Sig.Flags.IsLocal = Tokens.accept("local_calls");
   Sig.Flags.MayTailCall = Tokens.accept("tail");
   Sig.Flags.MustTailCall = Tokens.accept("musttail");
   return Sig;

@@ -37,6 +37,8 @@ inline constexpr StringLiteral TLSModels[] = {
 /// By bit of ArgInfo::Flags.
 inline constexpr StringLiteral ArgFlags[] = {"zext", "sext", "byval",
                                              "sret", "nest", "follows"};
+inline constexpr StringLiteral Aggregates[] = {"", "in_struct", "in_array",
+                                               "in_integer_array"};
 
 struct FunctionFlag {
   StringLiteral Name;

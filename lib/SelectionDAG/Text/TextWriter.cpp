@@ -212,6 +212,12 @@ void TextWriter::writeArguments(ArrayRef<ArgInfo> Args, size_t EllipsisAt) {
         OS << ' ' << Arg.ByValSize << " align "
            << (uint64_t{1} << Arg.Log2ByValAlign);
     }
+    if (Arg.Within != ArgInfo::Alone)
+      OS << ' ' << keywords::Aggregates[Arg.Within];
+    if (Arg.StackAlign != 0)
+      OS << " stack_align " << unsigned{Arg.StackAlign};
+    if (Arg.Offset != 0)
+      OS << " at " << Arg.Offset;
   }
   if (Args.size() == EllipsisAt)
     OS << Comma << "...";
@@ -224,7 +230,8 @@ void TextWriter::writeSignature(const Signature &Sig) {
     OS << " -> ";
     writeArguments(Sig.Results, SIZE_MAX);
   }
-  OS << (Sig.MayTailCall ? " tail" : "")
+  OS << (Sig.IsFast ? " fastcc" : "") << (Sig.IsLocal ? " local_calls" : "")
+     << (Sig.MayTailCall ? " tail" : "")
      << (Sig.MustTailCall ? " musttail" : "");
 }
 
