@@ -11,6 +11,10 @@ def AArch64 : Target {
 // The ABI needs both.
 def FP   : SubtargetFeature<"fp-armv8">;
 def NEON : SubtargetFeature<"neon", [FP]>;
+// From Armv8.4 on, an aligned load of a pair is atomic.
+def LSE2 : SubtargetFeature<"lse2">;
+def V84A : SubtargetFeature<"v8.4a", [LSE2]>;
+def HasLSE2 : Predicate<[LSE2]>;
 
 include "AArch64Registers.td"
 include "AArch64Formats.td"

@@ -68,5 +68,35 @@ defm ATOMIC16 : Atomics<1, "h", W>;
 defm ATOMIC32 : Atomics<2, "", W>;
 defm ATOMIC64 : Atomics<3, "", X>;
 
+// Sixteen bytes. An exclusive load of a pair is only known to have been atomic
+// once a store has succeeded, so a comparison that fails stores what it saw.
+
+/// (address, expected low, high, new pair) -> old low, high
+def swapPair : TargetNode<"SWAP_PAIR", SDTUniform<2, 4, [SDTCisPtrTy<0>]>,
+                          [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+/// Only ever that last operand: a pattern sees four operands of a node at most.
+def pair : TargetNode<"PAIR", SDTIntBinOp>;
+let Constraints = "@earlyclobber $lo, @earlyclobber $hi", Defs = [NZCV] in
+def ATOMIC128_CAS : Sequence<(outs GPR64:$lo, GPR64:$hi),
+    (ins GPR64:$p, GPR64:$a, GPR64:$b, GPR64:$v, GPR64:$w),
+    "1: ldaxp\t$lo, $hi, [$p]\n\tcmp\t$lo, $a\n\tccmp\t$hi, $b, #0, eq\n\tb.ne\t2f\n\t"#
+        "stlxp\tw17, $v, $w, [$p]\n\tb\t3f\n2: stlxp\tw17, $lo, $hi, [$p]\n3: cbnz\tw17, 1b", 8,
+    !con(Word<0xC87F8000, "lo", "p", "", "hi">.E, Word<0xEB00001F, "", "lo", "a">.E,
+         Word<0xFA400000, "", "hi", "b">.E, Word<0x54000061>.E,
+         Word<0xC8318000, "v", "p", "", "w">.E, Word<0x14000002>.E,
+         Word<0xC8318000, "lo", "p", "", "hi">.E, Word<0x35FFFF31>.E),
+    [(set $lo, $hi, (swapPair $p, $a, $b, (pair $v, $w)))]>;
+def : Custom<[atomic_cmp_swap], [i128]>;
+
+/// It works on read-only memory. LDAR keeps it after an earlier releasing store.
+def loadPair : TargetNode<"LOAD_PAIR", SDTUniform<2, 1, [SDTCisPtrTy<0>]>,
+                          [SDNPMayLoad, SDNPSideEffect]>;
+let Constraints = "@earlyclobber $lo" in
+def ATOMIC128_LOAD : Sequence<(outs GPR64:$lo, GPR64:$hi), (ins GPR64:$p),
+    "ldar\t$lo, [$p]\n\tldp\t$lo, $hi, [$p]\n\tdmb\tishld", 3,
+    !con(Word<0xC8DFFC00, "lo", "p">.E, Word<0xA9400000, "lo", "p", "", "hi">.E, Word<0xD50339BF>.E),
+    [(set $lo, $hi, (loadPair $p))]>, Requires<[HasLSE2]>;
+def : Custom<[atomic_load], [i128]>, Requires<[HasLSE2]>;
+
 def : Legal<[atomic_fence], [OtherVT]>;
 def : Custom<[atomic_load, atomic_store, atomic_rmw, atomic_cmp_swap], [i8, i16, i32, i64]>;

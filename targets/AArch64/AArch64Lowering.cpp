@@ -18,6 +18,13 @@ using namespace dagsel;
 static std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   MVT VT = Desc.Opc == ISD::ATOMIC_STORE ? DAG.getType(Desc.Ops[0]) : Desc.VT;
+  if (VT == MVT::i128 && Desc.Opc == ISD::ATOMIC_CMP_SWAP)
+    return swapPairIfEqual(DAG, Desc, AArch64ISD::SWAP_PAIR, AArch64ISD::PAIR);
+  if (VT == MVT::i128) {
+    auto [Low, High] =
+        DAG.getNode({AArch64ISD::LOAD_PAIR, MVT::i64, Desc.Ops, 0, MVT::i64});
+    return {{DAG.getNode(ISD::BUILD_PAIR, VT, Low, High)}};
+  }
   if (Mem.Operation > AtomicOperation::Xor ||
       Mem.Operation == AtomicOperation::Nand)
     return std::nullopt;

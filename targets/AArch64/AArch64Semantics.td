@@ -222,6 +222,16 @@ foreach width = [8, 16, 32, 64] in {
   def : Semantics<name#"CAS", (seq read:$was, (bveq $was, (lowPart $expected, width)):$isEqual,
       (set FlagZ, $isEqual), (when $isEqual, (writeMemory $p, (lowPart $v, width))))>;
 }
+def : Semantics<"ATOMIC128_CAS", (seq (swapIfEqual $p, (concat $b, $a), (concat $w, $v)):$old,
+    (set $lo, (lowPart $old, 64)), (set $hi, (highPart $old, 64)))>;
+def : Semantics<"ATOMIC128_LOAD", (seq (readMemory $p, 128):$old,
+    (set $lo, (lowPart $old, 64)), (set $hi, (highPart $old, 64)))>;
+def : WholeNodeSemantics<"pair", (ops $low, $high), (unknown $size)>;
+def : WholeNodeSemantics<"swapPair", (ops $p, $low, $high, $new), (seq
+    (swapIfEqual $p, (concat $high, $low), (concat (partOf $new, 1), (partOf $new, 0))):$old,
+    (secondResult (highPart $old, 64)), (lowPart $old, 64))>;
+def : WholeNodeSemantics<"loadPair", (ops $p),
+    (seq (readMemory $p, 128):$old, (secondResult (highPart $old, 64)), (lowPart $old, 64))>;
 
 include "AArch64VectorSemantics.td"
 

@@ -17,7 +17,7 @@ def BMI    : SubtargetFeature<"bmi">;
 def BMI2   : SubtargetFeature<"bmi2">;
 def CX16   : SubtargetFeature<"cx16">;
 
-foreach feature = [SSSE3, SSE41, SSE42, POPCNT, LZCNT, BMI, BMI2, CX16] in
+foreach feature = [SSSE3, SSE41, SSE42, AVX, POPCNT, LZCNT, BMI, BMI2, CX16] in
   def Has#feature : Predicate<[feature]>;
 
 include "X86Registers.td"

@@ -55,6 +55,7 @@ def : Custom<[fp_to_sint], [i64], [f80]>;
 def : Legal<[atomic_load, atomic_store, atomic_cmp_swap], Ints>;
 def : Custom<[atomic_rmw], Ints>;
 def : Custom<[atomic_cmp_swap], [i128]>, Requires<[HasCX16]>;
+def : Custom<[atomic_load], [i128]>, Requires<[HasCX16, HasAVX]>;
 def : Legal<[atomic_fence, compiler_barrier, prefetch, trap, debugtrap, stackrestore,
              br_jt], [OtherVT]>;
 def : Legal<[stacksave], [i64]>;

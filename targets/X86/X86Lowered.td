@@ -130,6 +130,12 @@ def LCMPXCHG16B : X86Inst<(outs InRAX:$lo, InRDX:$hi),
             (rawBytes 3, 0x4887F3)),
     [(set $lo, $hi, (exchangePair $p, $a, $d, (pair $b, $c)))]>, Requires<[HasCX16]>;
 
+/// A processor that has AVX makes this load atomically, and it writes nothing.
+def loadPair : TargetNode<"LOAD_PAIR", SDTypeProfile<1, 1, [SDTCisVT<0, v2i64>, SDTCisPtrTy<1>]>,
+                          [SDNPMayLoad, SDNPSideEffect]>;
+def MOVAPSatomic : SSEInst<"movaps", 0x0F28, (outs VR128:$dst), (ins i128mem:$src),
+    [(set $dst, (loadPair addr:$src))]>, Requires<[HasAVX]>;
+
 def MFENCE : X86Inst<(outs), (ins), "mfence", (encode (rawBytes 3, 0x0FAEF0)),
     [(sequentialFence)]>;
 def : Pat<(atomic_fence), (BARRIER)>;

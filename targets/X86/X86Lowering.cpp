@@ -47,20 +47,6 @@ SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
   }
 }
 
-ValuePair lowerWideCompareAndSwap(SelectionDAG &DAG, const NodeDesc &Desc) {
-  auto Half = [&](unsigned Operand, uint64_t Which) {
-    return DAG.getNode(ISD::EXTRACT_ELEMENT, MVT::i64,
-                       ArrayRef(Desc.Ops[Operand]), Which);
-  };
-  std::array Ops{
-      Desc.Ops[0], Half(1, 0), Half(1, 1),
-      DAG.getNode(X86ISD::PAIR, MVT::i64, std::array{Half(2, 0), Half(2, 1)})};
-  auto [Low, High] =
-      DAG.getNode({X86ISD::EXCHANGE_PAIR, MVT::i64, Ops, 0, MVT::i64});
-  SDValue Old = DAG.getNode(ISD::BUILD_PAIR, MVT::i128, Low, High);
-  return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
-}
-
 } // namespace
 
 SDValue X86Lowering::lowerThreadLocal(SelectionDAG &DAG,
@@ -98,7 +84,10 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     lowerVACopy(DAG, Desc.Ops[0], Desc.Ops[1]);
     return {{DAG.getChain()}};
   case ISD::ATOMIC_CMP_SWAP:
-    return lowerWideCompareAndSwap(DAG, Desc);
+    return swapPairIfEqual(DAG, Desc, X86ISD::EXCHANGE_PAIR, X86ISD::PAIR);
+  case ISD::ATOMIC_LOAD:
+    return {{DAG.getBitcast(
+        MVT::i128, DAG.getNode(X86ISD::LOAD_PAIR, MVT::v2i64, Desc.Ops))}};
   case ISD::ATOMIC_RMW:
     if (SDValue Old = lowerAtomicUpdate(DAG, Desc))
       return {{Old}};

@@ -20,4 +20,9 @@ SDValue followFrameChain(SelectionDAG &DAG, SDValue Record, uint64_t Depth,
 SDValue allocateByGrowingStack(SelectionDAG &DAG, const NodeDesc &Desc,
                                ISD::NodeType Grow);
 
+/// Lowers an ATOMIC_CMP_SWAP of two words to `Swap`, which takes the address,
+/// the expected halves and a `Pair` of the new ones, and gives the old halves.
+ValuePair swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
+                          ISD::NodeType Swap, ISD::NodeType Pair);
+
 } // namespace dagsel

@@ -42,3 +42,17 @@ SDValue dagsel::allocateByGrowingStack(SelectionDAG &DAG, const NodeDesc &Desc,
   Term Space = Size.apply(Grow);
   return Align == StackAlign ? Space : RoundUp(Space, Align);
 }
+
+ValuePair dagsel::swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
+                                  ISD::NodeType Swap, ISD::NodeType Pair) {
+  MVT Word = DAG.getPointerType();
+  auto Half = [&](unsigned Operand, uint64_t Which) {
+    return DAG.getNode(ISD::EXTRACT_ELEMENT, Word,
+                       llvm::ArrayRef(Desc.Ops[Operand]), Which);
+  };
+  std::array Ops{Desc.Ops[0], Half(1, 0), Half(1, 1),
+                 DAG.getNode(Pair, Word, std::array{Half(2, 0), Half(2, 1)})};
+  auto [Low, High] = DAG.getNode({Swap, Word, Ops, 0, Word});
+  SDValue Old = DAG.getNode(ISD::BUILD_PAIR, Desc.VT, Low, High);
+  return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
+}
