@@ -40,12 +40,8 @@ void FunctionImporter::describeConvention(Signature &Sig,
                                           llvm::CallingConv::ID Convention,
                                           const llvm::Function *F) {
   Sig.IsFast = Convention == llvm::CallingConv::Fast;
-  if (!F || !F->hasLocalLinkage())
-    return;
-  // Only these signatures are ever refused, and the question visits each use.
-  auto IsVector = [](const ArgInfo &Arg) { return Arg.VT.isVector(); };
-  if (!Sig.IsFast && llvm::none_of(Sig.Params, IsVector) &&
-      llvm::none_of(Sig.Results, IsVector))
+  // No other signature is ever refused, and the question visits each use.
+  if (!F || !F->hasLocalLinkage() || !Sig.isUnusual())
     return;
   auto [Position, IsNew] = IsOnlyCalled.try_emplace(F);
   if (IsNew) {

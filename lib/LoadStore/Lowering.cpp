@@ -34,7 +34,7 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
     Used.Log2StackAlign =
         std::max<uint8_t>(Used.Log2StackAlign, llvm::Log2_64(Align));
   };
-  if (Arg.Flags & ArgInfo::ByVal)
+  if ((Arg.Flags & ArgInfo::ByVal) && !Parts[0].IsReference)
     return Push(Parts[0], Arg.ByValSize, uint64_t{1} << Arg.Log2ByValAlign);
   Parts[0].Reg = Arg.Flags & ArgInfo::Nest   ? Convention.StaticChain
                  : Arg.Flags & ArgInfo::SRet ? Convention.StructReturn
@@ -45,8 +45,9 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
   bool IsVariadic = Sig.IsVarArg && Parts[0].Index >= Sig.NumFixedParams;
   bool IsPair = Parts.size() == 2 && Parts[0].VT == WordVT;
   ArrayRef<PhysReg> Integers = Convention.IntegerArguments;
-  if (IsPair && (IsVariadic ? Convention.VariadicPairsStartEven
-                            : Convention.PairsStartEven))
+  if (IsVariadic ? Convention.VariadicPairsStartEven &&
+                       std::bit_ceil(Arg.VT.getStoreSize()) == 2 * WordSize
+                 : Convention.PairsStartEven && IsPair)
     Used.NumIntegerRegs = std::min<size_t>(
         llvm::alignTo(Used.NumIntegerRegs, 2), Integers.size());
   if (!Convention.SplitsValues && Parts[0].VT.isScalarInteger() &&

@@ -3,6 +3,7 @@
 
 #include "AArch64Lowering.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
@@ -46,7 +47,28 @@ struct SaveAreas {
   int64_t Integers, Vectors, Total;
 };
 
+/// How many pieces from the first on go all in registers or all on the stack:
+/// those of an array of one type, unless they are narrow integers.
+size_t countPiecesOfBlock(const Signature &Sig, const ArgPart &First) {
+  const ArgInfo &Arg = Sig.Params[First.Index];
+  if ((Arg.Flags & ArgInfo::Follows) || Arg.Within == ArgInfo::Struct ||
+      (First.VT.isScalarInteger() && First.VT != MVT::i64))
+    return 0;
+  ArrayRef<ArgInfo> Members = getAggregateAt(Sig.Params, First.Index);
+  if (Members.size() == 1 && Arg.Within == ArgInfo::Alone)
+    return 0;
+  auto IsAlike = [&](const ArgInfo &Member) { return Member.VT == Arg.VT; };
+  return llvm::all_of(Members, IsAlike) ? Members.size() * First.NumParts : 0;
+}
+
 } // namespace
+
+PassingRules AArch64Lowering::getPassingRules() const {
+  return {.MinVectorBits = 64,
+          .Reshaping = PassingRules::WiderLanes,
+          .PadsSingleLanes = true,
+          .SkipsAbsentCallees = true};
+}
 
 MVT AArch64Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                     bool IsResult) const {
@@ -66,15 +88,14 @@ ArgumentUsage
 AArch64Lowering::layOutArguments(const Signature &Sig,
                                  MutableArrayRef<ArgPart> Parts) const {
   ArgumentUsage Used;
-  while (!Parts.empty()) {
-    const ArgInfo &Arg = Sig.Params[Parts[0].Index];
-    bool IsInteger = Parts[0].VT.isScalarInteger();
-    size_t Count = Parts[0].NumParts;
-    while (Count != Parts.size() && Parts[Count].VT == Parts[0].VT &&
-           (Sig.Params[Parts[Count].Index].Flags & ArgInfo::Follows))
-      Count += Parts[Count].NumParts;
-    MutableArrayRef<ArgPart> Group = Parts.take_front(Count);
-    Parts = Parts.drop_front(Count);
+  for (size_t I = 0; I != Parts.size();) {
+    const ArgInfo &Arg = Sig.Params[Parts[I].Index];
+    bool IsInteger = Parts[I].VT.isScalarInteger();
+    bool IsFirst = I == 0 || Parts[I - 1].Index != Parts[I].Index;
+    size_t InBlock = IsFirst ? countPiecesOfBlock(Sig, Parts[I]) : 0;
+    MutableArrayRef<ArgPart> Group =
+        Parts.slice(I, std::max<size_t>(InBlock, 1));
+    I += Group.size();
 
     if (Arg.Flags & (ArgInfo::SRet | ArgInfo::Nest)) {
       Group[0].Reg = Arg.Flags & ArgInfo::SRet ? Convention.StructReturn
@@ -82,13 +103,12 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
       continue;
     }
     bool IsByVal = Arg.Flags & ArgInfo::ByVal;
-    uint64_t Align = IsByVal ? uint64_t{1} << Arg.Log2ByValAlign
-                     : Arg.VT.getStoreSize() > 8 ? 16
-                                                 : 8;
+    bool StartsPair = IsFirst && InBlock == 0 && Group[0].VT == MVT::i64 &&
+                      Group[0].NumParts > 1;
     uint8_t &Next = IsInteger ? Used.NumIntegerRegs : Used.NumFloatRegs;
     if (!IsByVal) {
-      Next += IsInteger && Align == 16 ? Next % 2 : 0;
-      if (Next + Count <= NumArgumentRegisters) {
+      Next += StartsPair ? Next % 2 : 0;
+      if (Next + Group.size() <= NumArgumentRegisters) {
         for (ArgPart &Part : Group)
           Part.Reg = (IsInteger ? Convention.IntegerArguments
                                 : Convention.FloatArguments)[Next++];
@@ -96,14 +116,23 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
       }
       Next = NumArgumentRegisters;
     }
+
+    uint64_t Align = StartsPair || Group[0].VT.isVector() ? 16 : 8;
+    if (IsByVal)
+      Align = uint64_t{1} << Arg.Log2ByValAlign;
+    else if (InBlock != 0)
+      Align = (Arg.StackAlign != 0 ? Arg.StackAlign : Arg.VT.getStoreSize()) > 8
+                  ? 16
+                  : 8;
     Used.Log2StackAlign =
         std::max<uint8_t>(Used.Log2StackAlign, llvm::Log2_64(Align));
     Used.StackSize = llvm::alignTo(Used.StackSize, Align);
     for (ArgPart &Part : Group) {
       Part.StackOffset = Used.StackSize;
-      if (Arg.VT == MVT::f16)
+      if (Part.VT == MVT::f32 && Arg.VT.getScalarType() == MVT::f16)
         Part.VT = MVT::f16;
-      Used.StackSize += IsByVal ? Arg.ByValSize : Part.VT.getStoreSize();
+      Used.StackSize +=
+          IsByVal ? std::max(Arg.ByValSize, 1U) : Part.VT.getStoreSize();
     }
     Used.StackSize = llvm::alignTo(Used.StackSize, 8);
   }

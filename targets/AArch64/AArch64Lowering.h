@@ -26,6 +26,7 @@ public:
 
   // AArch64CallingConvention.cpp
 
+  PassingRules getPassingRules() const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   ArgumentUsage

@@ -3,12 +3,55 @@
 #include "RISCV.h"
 #include "dagsel/Module/Module.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace dagsel;
 using llvm::MutableArrayRef;
 
 /// Linux completes such an access in its trap handler, but far too slowly.
 bool RISCVLowering::trapsOnMisalignedAccess() const {
   return !hasFeatures(RISCV::FeatureFastMisaligned);
+}
+
+PassingRules RISCVLowering::getPassingRules() const {
+  return {.MaxIntegerPieces = 2,
+          .PassesByValByReference = true,
+          .BoxesHalves = true};
+}
+
+std::string
+RISCVLowering::findDisagreement(const Signature &Sig,
+                                llvm::ArrayRef<ArgPart> Args) const {
+  for (const ArgInfo &Arg :
+       llvm::concat<const ArgInfo>(Sig.Params, Sig.Results))
+    if (Arg.VT.isVector() && hasFeatures(RISCV::FeatureZve32x))
+      return "cannot pass or return " + Arg.VT.getName() +
+             ": with the vector extension it belongs in vector registers, "
+             "which are not supported";
+    else if (Arg.VT.isVector() && Arg.VT.getScalarType() == MVT::f16)
+      return "cannot pass or return " + Arg.VT.getName() +
+             ": where LLVM puts it depends on the extensions for halves";
+  // llc writes the later members over the copy.
+  for (const ArgPart &Part : Args)
+    if (Part.IsReference && getAggregateAt(Sig.Params, Part.Index).size() > 1)
+      return "cannot pass an aggregate in which a member follows " +
+             Sig.Params[Part.Index].VT.getName() +
+             ": LLVM has no working convention for it";
+  // Beyond the registers of C, fastcc goes on to the temporaries.
+  auto IsAsInC = [&](const ArgPart &Part) {
+    if (Part.Index >= Sig.Params.size())
+      return true;
+    const ArgInfo &Arg = Sig.Params[Part.Index];
+    bool IsFloat =
+        Arg.VT.isFloatingPoint() && Arg.VT.getScalarSizeInBits() <= 64;
+    return Part.Reg && IsFloat == Part.VT.isFloatingPoint() &&
+           !(Arg.Flags & ArgInfo::Nest) &&
+           (!Part.IsReference || (Arg.Flags & ArgInfo::ByVal));
+  };
+  if (Sig.IsFast && !llvm::all_of(Args, IsAsInC))
+    return "fastcc with arguments that do not fit in a0-a7 and fa0-fa7 is "
+           "supported only for a local function whose address is not taken";
+  return {};
 }
 
 MVT RISCVLowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
@@ -40,7 +83,8 @@ RISCVLowering::layOutArguments(const Signature &Sig,
 bool RISCVLowering::layOutResults(const Signature &Sig,
                                   MutableArrayRef<ArgPart> Parts) const {
   widenWords(Parts);
-  return LoadStoreLowering::layOutResults(Sig, Parts);
+  // Two at most, of whichever kinds.
+  return Parts.size() <= 2 && LoadStoreLowering::layOutResults(Sig, Parts);
 }
 
 SDValue RISCVLowering::lowerThreadLocal(SelectionDAG &DAG,

@@ -15,6 +15,9 @@ public:
     return !trapsOnMisalignedAccess();
   }
   bool trapsOnMisalignedAccess() const override;
+  PassingRules getPassingRules() const override;
+  std::string findDisagreement(const Signature &Sig,
+                               llvm::ArrayRef<ArgPart> Args) const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   ArgumentUsage

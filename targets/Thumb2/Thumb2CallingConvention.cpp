@@ -5,6 +5,7 @@
 #include "Thumb2.h"
 #include "Thumb2Lowering.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace dagsel {
@@ -18,76 +19,153 @@ namespace {
 constexpr unsigned NumCoreRegisters = 4;
 constexpr unsigned MaxFloatMembers = 4;
 
+/// Members of one class make a homogeneous aggregate. Zero is no class.
+unsigned getFloatClass(const ArgInfo &Member) {
+  unsigned Bits = Member.VT.getSizeInBits();
+  if (Member.VT.isVector())
+    return Bits == 64 || Bits == 128 ? Bits + 1 : 0;
+  return Member.VT == MVT::f32 || Member.VT == MVT::f64 ? Bits : 0;
+}
+
 class ArgumentAllocator {
 public:
-  ArgumentAllocator(const TargetLowering &TLI, const Signature &Sig,
-                    bool IsResult)
-      : TLI(TLI), Sig(Sig), Values(IsResult ? Sig.Results : Sig.Params) {}
+  ArgumentAllocator(const TargetLowering &TLI, const Signature &Sig)
+      : TLI(TLI), Sig(Sig) {}
 
-  ArgumentUsage run(MutableArrayRef<ArgPart> Parts) {
+  ArgumentUsage placeArguments(MutableArrayRef<ArgPart> Parts, bool IsVFP) {
     while (!Parts.empty()) {
-      size_t Count = countPartsOfArgument(Parts);
-      place(Parts.take_front(Count));
+      // The AAPCS has no static chain, and llc has none in the VFP variant.
+      if (!IsVFP && (Sig.Params[Parts[0].Index].Flags & ArgInfo::Nest)) {
+        Parts[0].Reg = R12;
+        Parts = Parts.drop_front();
+        continue;
+      }
+      size_t InBlock = IsVFP ? countPiecesOfBlock(Parts) : 0;
+      size_t Count = InBlock != 0 ? InBlock : Parts[0].NumParts;
+      place(Parts.take_front(Count), InBlock != 0);
       Parts = Parts.drop_front(Count);
     }
     return Used;
   }
 
-private:
-  /// Like members of one aggregate stay together; unlike ones go one by one.
-  size_t countPartsOfArgument(ArrayRef<ArgPart> Parts) const {
-    uint32_t First = Parts[0].Index, End = First + 1;
-    bool IsFloat = Parts[0].VT.isFloatingPoint();
-    while (End != Values.size() &&
-           (Values[End].Flags & ArgInfo::Follows) != 0 &&
-           Values[End].VT == Values[First].VT &&
-           (!IsFloat || End - First != MaxFloatMembers))
-      ++End;
-    return size_t{End - First} * Parts[0].NumParts;
+  /// Each carrier takes the first registers that suit it.
+  bool placeResults(MutableArrayRef<ArgPart> Parts) {
+    unsigned TakenCore = 0;
+    while (!Parts.empty()) {
+      MVT Carrier = getCarrier(Sig.Results[Parts[0].Index]);
+      if (Parts[0].VT.isFloatingPoint()) {
+        size_t Count = Carrier.getSizeInBits() == 128 ? 2 : 1;
+        if (!takeFloatRegisters(Parts.take_front(Count), Carrier))
+          return false;
+        Parts = Parts.drop_front(Count);
+        continue;
+      }
+      // What llc holds in a D register, it moves to an even pair.
+      bool IsPair = TLI.hasFeatures(FeatureFPRegs) &&
+                    (Carrier == MVT::f64 || Carrier.isVector());
+      unsigned Count = IsPair ? 2 : 1, Wanted = IsPair ? 3 : 1, First = 0;
+      while (TakenCore & Wanted << First)
+        First += Count;
+      if (First == NumCoreRegisters)
+        return false;
+      TakenCore |= Wanted << First;
+      for (unsigned I = 0; I != Count; ++I)
+        Parts[I].Reg = R0 + First + I;
+      Parts = Parts.drop_front(Count);
+    }
+    return true;
   }
 
-  void place(MutableArrayRef<ArgPart> Parts) {
-    const ArgInfo &Arg = Values[Parts[0].Index];
-    uint32_t Size = TLI.getPassingType(Arg, Sig, false).getStoreSize();
-    if ((Arg.Flags & ArgInfo::Nest) != 0) {
-      Parts[0].Reg = R12;
-    } else if ((Arg.Flags & ArgInfo::ByVal) != 0) {
-      placeByVal(Parts[0], Arg);
-    } else if (Parts[0].VT.isFloatingPoint()) {
-      if (!takeFloatRegisters(Parts, Size / WordSize))
-        push(Parts, Size > WordSize);
-    } else {
-      auto [First, Count] = takeCoreRegisters(Parts.size(), Size > WordSize);
+private:
+  MVT getCarrier(const ArgInfo &Arg) const {
+    return Arg.VT.isVector() ? TLI.getPassingRules().getCarriers(Arg.VT).VT
+                             : Arg.VT;
+  }
+
+  /// How many pieces stay together: those of a homogeneous aggregate, or of an
+  /// array of integers. Any other aggregate goes member by member.
+  size_t countPiecesOfBlock(ArrayRef<ArgPart> Parts) const {
+    const ArgInfo &Arg = Sig.Params[Parts[0].Index];
+    if (Arg.Flags & ArgInfo::Follows)
+      return 0;
+    ArrayRef<ArgInfo> Members = getAggregateAt(Sig.Params, Parts[0].Index);
+    size_t Count = Members.size() * Parts[0].NumParts;
+    if (Arg.Within == ArgInfo::IntegerArray ||
+        (Arg.Within == ArgInfo::Alone && Members.size() > 1 &&
+         Arg.VT.isScalarInteger())) {
+      auto IsAlike = [&](const ArgInfo &Each) { return Each.VT == Arg.VT; };
+      return llvm::all_of(Members, IsAlike) ? Count : 0;
+    }
+    auto IsOfClass = [&](const ArgInfo &Each) {
+      return getFloatClass(Each) == getFloatClass(Arg) &&
+             getCarrier(Each).getSizeInBits() ==
+                 getCarrier(Arg).getSizeInBits();
+    };
+    return getFloatClass(Arg) != 0 && Members.size() <= MaxFloatMembers &&
+                   llvm::all_of(Members, IsOfClass)
+               ? Count
+               : 0;
+  }
+
+  void place(MutableArrayRef<ArgPart> Parts, bool IsBlock) {
+    const ArgInfo &Arg = Sig.Params[Parts[0].Index];
+    if ((Arg.Flags & ArgInfo::ByVal) != 0)
+      return placeByVal(Parts[0], Arg);
+
+    MVT Carrier = getCarrier(Arg);
+    // The AAPCS has no fp128, and llc aligns it to a word.
+    bool IsLong = Carrier.isVector() ||
+                  (Arg.VT.getStoreSize() > WordSize && Arg.VT != MVT::f128);
+    uint32_t Align = IsLong ? 8 : 4;
+    uint32_t StackAlign = Align;
+    if (IsBlock && Arg.StackAlign != 0)
+      StackAlign = Arg.StackAlign > 4 ? 8 : 4;
+    if (!Parts[0].VT.isFloatingPoint()) {
+      auto [First, Count] = takeCoreRegisters(Parts.size(), Align, IsBlock);
       for (unsigned I = 0; I != Count; ++I)
         Parts[I].Reg = First + I;
-      push(Parts.drop_front(Count), Size > WordSize);
+      return push(Parts.drop_front(Count), StackAlign);
     }
+    if (IsBlock) {
+      if (!takeFloatRegisters(Parts, Carrier))
+        push(Parts, StackAlign);
+      return;
+    }
+    size_t Each = Carrier.getSizeInBits() == 128 ? 2 : 1;
+    for (; !Parts.empty(); Parts = Parts.drop_front(Each))
+      if (!takeFloatRegisters(Parts.take_front(Each), Carrier))
+        push(Parts.take_front(Each), Parts[0].VT.getStoreSize());
   }
 
   void placeByVal(ArgPart &Part, const ArgInfo &Arg) {
-    uint32_t NumWords = llvm::divideCeil(Arg.ByValSize, WordSize);
-    bool IsDoubleAligned = Arg.Log2ByValAlign > 2;
-    auto [First, Count] = takeCoreRegisters(NumWords, IsDoubleAligned);
+    uint32_t NumWords = std::max(1U, llvm::divideCeil(Arg.ByValSize, WordSize));
+    uint64_t Align = uint64_t{1} << std::max<unsigned>(Arg.Log2ByValAlign, 2);
+    auto [First, Count] = takeCoreRegisters(NumWords, Align, /*IsBlock=*/true);
     Part.Reg = Count != 0 ? First : 0;
     Part.NumByValRegs = Count;
+    Used.Log2StackAlign = std::max(Used.Log2StackAlign, Arg.Log2ByValAlign);
     if (Count != NumWords)
-      Part.StackOffset =
-          reserve((NumWords - Count) * WordSize, IsDoubleAligned);
+      Part.StackOffset = reserve((NumWords - Count) * WordSize, Align);
   }
 
-  /// An argument may go on from R3 to the stack, if that is still empty.
-  std::pair<PhysReg, unsigned> takeCoreRegisters(size_t Wanted,
-                                                 bool IsDoubleAligned) {
-    unsigned First =
-        llvm::alignTo(Used.NumIntegerRegs, IsDoubleAligned ? 2 : 1);
-    unsigned Count = std::min<size_t>(Wanted, NumCoreRegisters - First);
+  /// An argument may go on from R3 to the stack; a block only if that is still
+  /// empty.
+  std::pair<PhysReg, unsigned> takeCoreRegisters(size_t Wanted, uint64_t Align,
+                                                 bool IsBlock) {
+    // An aligned argument starts a multiple of its alignment below the stack.
+    unsigned Free = llvm::alignDown(NumCoreRegisters - Used.NumIntegerRegs,
+                                    Align / WordSize);
+    unsigned First = NumCoreRegisters - Free;
+    unsigned Count = std::min<size_t>(Wanted, Free);
     Used.NumIntegerRegs = First + Count;
-    return {R0 + First, Count == Wanted || Used.StackSize == 0 ? Count : 0};
+    bool MaySplit = !IsBlock || Used.StackSize == 0;
+    return {R0 + First, Count == Wanted || MaySplit ? Count : 0};
   }
 
   /// A float may fill a gap that the alignment of a double has left, until
   /// the first argument that does not fit.
-  bool takeFloatRegisters(MutableArrayRef<ArgPart> Parts, unsigned Align) {
+  bool takeFloatRegisters(MutableArrayRef<ArgPart> Parts, MVT Carrier) {
+    unsigned Align = llvm::divideCeil(Carrier.getStoreSize(), WordSize);
     unsigned Step = Parts[0].VT.getStoreSize() / WordSize;
     unsigned Count = Parts.size() * Step;
     for (unsigned First = 0; First + Count <= 16; First += Align) {
@@ -103,21 +181,20 @@ private:
     return false;
   }
 
-  uint32_t reserve(uint32_t Size, bool IsDoubleAligned) {
-    uint32_t Offset = llvm::alignTo(Used.StackSize, IsDoubleAligned ? 8 : 4);
+  uint32_t reserve(uint32_t Size, uint64_t Align) {
+    uint32_t Offset = llvm::alignTo(Used.StackSize, Align);
     Used.StackSize = Offset + Size;
     return Offset;
   }
 
-  void push(MutableArrayRef<ArgPart> Parts, bool IsDoubleAligned) {
+  void push(MutableArrayRef<ArgPart> Parts, uint32_t Align) {
     for (ArgPart &Part : Parts)
-      Part.StackOffset = reserve(Part.VT.getStoreSize(),
-                                 std::exchange(IsDoubleAligned, false));
+      Part.StackOffset =
+          reserve(Part.VT.getStoreSize(), std::exchange(Align, WordSize));
   }
 
   const TargetLowering &TLI;
   const Signature &Sig;
-  ArrayRef<ArgInfo> Values;
   ArgumentUsage Used;
   /// A bit for each of S0 to S15.
   uint32_t TakenSingles = 0;
@@ -133,10 +210,41 @@ SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset, uint64_t Size) {
 
 } // namespace
 
+/// Vectors of 64 and 128 bits travel whole, as the AAPCS says, also where llc
+/// takes them apart for want of NEON.
+PassingRules Thumb2Lowering::getPassingRules() const {
+  return {.MinVectorBits = 64,
+          .Reshaping = hasFeatures(FeatureNEON) ? PassingRules::WiderLanes
+                                                : PassingRules::ByLanes,
+          .SkipsAbsentCallees = true};
+}
+
+bool Thumb2Lowering::usesFloatRegisters(const Signature &Sig) const {
+  return !Sig.IsVarArg &&
+         (IsHardFloat || (Sig.IsFast && hasFeatures(FeatureVFP)));
+}
+
+std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
+                                             ArrayRef<ArgPart>) const {
+  for (const ArgInfo &Arg :
+       llvm::concat<const ArgInfo>(Sig.Params, Sig.Results)) {
+    if (Arg.VT.isVector() && Arg.VT.getScalarType() == MVT::f16 &&
+        getFloatClass(Arg) == 0)
+      return "cannot pass or return " + Arg.VT.getName() +
+             ": where LLVM puts it depends on the extensions for halves";
+    if (Sig.IsFast && hasFeatures(FeatureFPRegs) && !usesFloatRegisters(Sig) &&
+        !Arg.VT.isScalarInteger())
+      return "fastcc passes " + Arg.VT.getName() +
+             " in float registers, which need '+vfp3d16' on v7a, unless the "
+             "function is local and its address is not taken";
+  }
+  return {};
+}
+
 MVT Thumb2Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                    bool) const {
   unsigned Bits = Arg.VT.getSizeInBits();
-  if (IsHardFloat && !Sig.IsVarArg) {
+  if (usesFloatRegisters(Sig)) {
     if (Arg.VT.isVector() && (Bits == 64 || Bits == 128))
       return Bits == 64 ? MVT::f64 : MVT::v2f64;
     if (!Arg.VT.isVector() && Arg.VT.isFloatingPoint() && Bits <= 64)
@@ -148,14 +256,13 @@ MVT Thumb2Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
 ArgumentUsage
 Thumb2Lowering::layOutArguments(const Signature &Sig,
                                 MutableArrayRef<ArgPart> Parts) const {
-  return ArgumentAllocator(*this, Sig, /*IsResult=*/false).run(Parts);
+  return ArgumentAllocator(*this, Sig)
+      .placeArguments(Parts, usesFloatRegisters(Sig));
 }
 
 bool Thumb2Lowering::layOutResults(const Signature &Sig,
                                    MutableArrayRef<ArgPart> Parts) const {
-  return ArgumentAllocator(*this, Sig, /*IsResult=*/true)
-             .run(Parts)
-             .StackSize == 0;
+  return ArgumentAllocator(*this, Sig).placeResults(Parts);
 }
 
 void Thumb2Lowering::getVariadicRegisters(

@@ -26,6 +26,9 @@ public:
 
   // Thumb2CallingConvention.cpp
 
+  PassingRules getPassingRules() const override;
+  std::string findDisagreement(const Signature &Sig,
+                               llvm::ArrayRef<ArgPart> Args) const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   ArgumentUsage
@@ -43,6 +46,7 @@ public:
                     SDValue SaveArea) const override;
 
 private:
+  bool usesFloatRegisters(const Signature &Sig) const;
   SDValue lowerThreadLocal(SelectionDAG &DAG, SymbolId Variable) const;
   static SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT);
 

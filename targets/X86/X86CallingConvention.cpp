@@ -4,6 +4,7 @@
 #include "X86.h"
 #include "X86Lowering.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
@@ -19,7 +20,9 @@ constexpr std::array FloatArguments{XMM0, XMM1, XMM2, XMM3,
 // C needs two of each. The others are for first-class aggregates and wide
 // types.
 constexpr std::array IntegerResults{RAX, RDX, RCX};
-constexpr unsigned NumFloatResults = 4, NumX87Results = 2;
+// A float or a double that finds no XMM register goes to the x87 stack.
+constexpr unsigned NumScalarResults = 2, NumVectorResults = 4,
+                   NumX87Results = 2;
 
 /// The members of a va_list, by offset.
 enum ListField : uint8_t {
@@ -51,18 +54,26 @@ MVT X86Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
     return MVT::f32;
   if (Arg.VT == MVT::f128)
     return MVT::v2i64;
-  // Only a bool result is extended, and only to a byte.
+  // Of C's types only a bool result is extended, and only to a byte.
   if (IsResult && Arg.VT == MVT::i1)
     return Arg.Flags & ArgInfo::ZExt ? MVT::i1 : MVT::i8;
-  if (IsResult)
+  if (IsResult && (Arg.VT == MVT::i8 || Arg.VT == MVT::i16))
     return Arg.VT;
   return TargetLowering::getPassingType(Arg, Sig, IsResult);
 }
 
-const char *X86Lowering::whyNotPassable(MVT VT) const {
-  return hasFeatures(FeatureAVX) && VT.getSizeInBits() > 128
-             ? "with AVX it belongs in a YMM register, which is not supported"
-             : nullptr;
+std::string X86Lowering::findDisagreement(const Signature &Sig,
+                                          ArrayRef<ArgPart>) const {
+  if (!hasFeatures(FeatureAVX))
+    return {};
+  for (const ArgInfo &Arg :
+       llvm::concat<const ArgInfo>(Sig.Params, Sig.Results)) {
+    unsigned Bits = std::max(8U, std::bit_ceil(Arg.VT.getScalarSizeInBits()));
+    if (Bits <= 64 && Bits * Arg.VT.getNumLanes() > 128)
+      return "cannot pass or return " + Arg.VT.getName() +
+             ": with AVX it belongs in a YMM register, which is not supported";
+  }
+  return {};
 }
 
 ArgumentUsage
@@ -80,11 +91,12 @@ X86Lowering::layOutArguments(const Signature &Sig,
     size_t FreeIntegers = IntegerArguments.size() - Used.NumIntegerRegs;
     bool IsFirst = I == 0 || Parts[I - 1].Index != Part.Index;
     if (Arg.Flags & ArgInfo::ByVal) {
-      Push(Part, Arg.ByValSize, Arg.Log2ByValAlign);
+      Push(Part, std::max(Arg.ByValSize, 1U), Arg.Log2ByValAlign);
     } else if (Arg.Flags & ArgInfo::Nest) {
       Part.Reg = R10;
-    } else if (Arg.VT == MVT::f80 ||
-               (Arg.VT == MVT::i128 && IsFirst && FreeIntegers < 2)) {
+    } else if (Arg.VT.getScalarType() == MVT::f80 ||
+               (Arg.VT == MVT::i128 && Arg.Within == ArgInfo::Alone &&
+                IsFirst && FreeIntegers < 2)) {
       // Neither is ever split between a register and the stack.
       Push(Part, 8, 4);
       Push(Parts[++I], 8, 3);
@@ -102,22 +114,28 @@ X86Lowering::layOutArguments(const Signature &Sig,
 
 bool X86Lowering::layOutResults(const Signature &Sig,
                                 MutableArrayRef<ArgPart> Parts) const {
-  unsigned NumIntegers = 0, NumFloats = 0, NumX87Parts = 0;
-  for (ArgPart &Part : Parts) {
-    if (Sig.Results[Part.Index].VT == MVT::f80) {
-      if (NumX87Parts++ == NumX87Results * Part.NumParts)
-        return false;
+  unsigned NumIntegers = 0, NumFloats = 0, NumX87 = 0;
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    ArgPart &Part = Parts[I];
+    MVT Lane = Sig.Results[Part.Index].VT.getScalarType();
+    bool SuitsX87 = Part.VT == Lane && Lane.isFloatingPoint();
+    if (Lane == MVT::f80) {
+      ++NumX87;
+      ++I;
     } else if (Part.VT.isScalarInteger()) {
       if (NumIntegers == IntegerResults.size())
         return false;
       Part.Reg = IntegerResults[NumIntegers++];
-    } else {
-      if (NumFloats == NumFloatResults)
-        return false;
+    } else if (NumFloats < (SuitsX87 || Lane == MVT::f128 ? NumScalarResults
+                                                          : NumVectorResults)) {
       Part.Reg = FloatArguments[NumFloats++];
+    } else if (SuitsX87) {
+      ++NumX87;
+    } else {
+      return false;
     }
   }
-  return true;
+  return NumX87 <= NumX87Results;
 }
 
 PhysReg X86Lowering::getSRetResultRegister() const { return RAX; }

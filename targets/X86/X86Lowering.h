@@ -31,7 +31,8 @@ public:
 
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
-  const char *whyNotPassable(MVT VT) const override;
+  std::string findDisagreement(const Signature &Sig,
+                               llvm::ArrayRef<ArgPart> Args) const override;
   ArgumentUsage
   layOutArguments(const Signature &Sig,
                   llvm::MutableArrayRef<ArgPart> Parts) const override;

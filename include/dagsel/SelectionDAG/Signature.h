@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <algorithm>
+
 namespace dagsel {
 
 /// One parameter or result. An aggregate is passed as its scalar members.
@@ -36,7 +38,18 @@ struct ArgInfo {
   /// Where a result lies if the results go to memory. Zero stands for the next
   /// multiple of its own size.
   uint32_t Offset = 0;
+
+  bool operator==(const ArgInfo &) const = default;
 };
+
+/// The members of the aggregate that starts at `First`, or that value alone.
+inline llvm::ArrayRef<ArgInfo> getAggregateAt(llvm::ArrayRef<ArgInfo> Values,
+                                              size_t First) {
+  size_t End = First + 1;
+  while (End != Values.size() && (Values[End].Flags & ArgInfo::Follows))
+    ++End;
+  return Values.slice(First, End - First);
+}
 
 /// A view: a SelectionDAG copies the lists when it is given one.
 struct Signature {
@@ -54,6 +67,15 @@ struct Signature {
   /// The function and all its callers are in this module, so no other compiler
   /// has to agree on where the values go.
   bool IsLocal = false;
+
+  /// Whether it has anything on which a target might not agree with llc.
+  bool isUnusual() const {
+    auto IsUnusual = [](const ArgInfo &Arg) {
+      return Arg.VT.isVector() || Arg.VT.getScalarSizeInBits() > 128;
+    };
+    return IsFast || std::ranges::any_of(Params, IsUnusual) ||
+           std::ranges::any_of(Results, IsUnusual);
+  }
 };
 
 /// Where a lowered call, return or function entry has its values: a register

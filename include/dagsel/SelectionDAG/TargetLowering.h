@@ -58,6 +58,37 @@ struct ArgPart {
   /// registers from `Reg` on. Any rest is then the first thing on the stack,
   /// and the callee's frame must leave room just below that for those words.
   uint8_t NumByValRegs = 0;
+  /// The piece is the address of a copy that the caller makes of the value, or
+  /// of the bytes of a byval argument.
+  bool IsReference = false;
+};
+
+/// The part of a convention that is applied before the target gives out places.
+struct PassingRules {
+  /// A vector travels as `Count` vectors or scalars of type `VT`. They have its
+  /// lanes in order, and may have more or wider ones.
+  struct Carriers {
+    MVT VT;
+    unsigned Count;
+  };
+  Carriers getCarriers(MVT VT) const;
+
+  /// The least size of a vector that travels whole: 64 or 128 bits, or zero if
+  /// none does. The greatest is 128.
+  uint8_t MinVectorBits = 0;
+  /// How a vector of another shape is made to fit, if it can be.
+  enum : uint8_t { ByLanes, WiderLanes, MoreLanes } Reshaping = ByLanes;
+  /// A lone lane of 8 to 32 bits, other than a half, gets more beside it.
+  bool PadsSingleLanes = false;
+  /// An argument of more integer pieces is passed by reference, with a word for
+  /// each piece.
+  uint16_t MaxIntegerPieces = UINT16_MAX;
+  bool PassesByValByReference = false;
+  /// The bits above a half are ones, so that it reads as a NaN of a wider type.
+  bool BoxesHalves = false;
+  /// The linker turns a call of an absent weak function into a no-op. After a
+  /// jump that was treated so, whatever lies next would run.
+  bool SkipsAbsentCallees = false;
 };
 
 /// What the arguments of a call use up.
@@ -153,12 +184,18 @@ public:
 
   // The calling convention.
 
-  /// The type whose legal pieces carry the value. If it is another, it gets
-  /// the bits of the value, extended as the flags of `Arg` say.
+  virtual PassingRules getPassingRules() const;
+  /// The type whose legal pieces carry a scalar, or one carrier of a vector. If
+  /// it is another, it gets the bits of the value, extended as the flags of
+  /// `Arg` say.
   virtual MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                              bool IsResult) const;
-  /// Why a vector of this type cannot be passed as the ABI demands, or null.
-  virtual const char *whyNotPassable(MVT /*VT*/) const { return nullptr; }
+  /// Why other compilers would not find the values where they were laid out,
+  /// or nothing. Only asked of a signature that is unusual and not local.
+  virtual std::string findDisagreement(const Signature & /*Sig*/,
+                                       llvm::ArrayRef<ArgPart> /*Args*/) const {
+    return {};
+  }
   virtual ArgumentUsage
   layOutArguments(const Signature &Sig,
                   llvm::MutableArrayRef<ArgPart> Parts) const = 0;

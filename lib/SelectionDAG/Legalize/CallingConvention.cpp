@@ -1,17 +1,64 @@
-// The parts of a calling convention that a target may leave out.
+// The parts of a calling convention that targets share, or may leave out.
 
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
+
+/// No ABI speaks of most of these shapes. They go where llc's type legalizer
+/// happens to leave them, since other objects are made by it.
+PassingRules::Carriers PassingRules::getCarriers(MVT VT) const {
+  if (!VT.isVector())
+    return {VT, 1};
+  MVT Lane = VT.getScalarType();
+  unsigned Bits = Lane.getSizeInBits(), Lanes = VT.getNumLanes();
+  bool IsUsualLane = std::has_single_bit(Bits) && Bits >= 8 && Bits <= 64;
+  auto Fills = [&](unsigned Size) {
+    return MinVectorBits != 0 && Size >= MinVectorBits && Size <= 128;
+  };
+  auto Cut = [&](unsigned Size) {
+    return Carriers{MVT::getVector(Lane, Size / Bits),
+                    llvm::divideCeil(Bits * Lanes, Size)};
+  };
+  unsigned Rounded = Bits * std::bit_ceil(Lanes);
+  Carriers Apart{Lane.isInteger()
+                     ? MVT::getInteger(std::max(8U, std::bit_ceil(Bits)))
+                     : Lane,
+                 Lanes};
+
+  if (Reshaping == MoreLanes && Lane == MVT::f16 && Rounded < MinVectorBits)
+    return Cut(MinVectorBits);
+  if (IsUsualLane && Fills(Rounded) &&
+      (Reshaping != ByLanes || std::has_single_bit(Lanes)))
+    return Cut(Rounded);
+  if (Reshaping == ByLanes)
+    return Apart;
+  if (Lanes == 1 && PadsSingleLanes && IsUsualLane && Lane != MVT::f16)
+    return Cut(MinVectorBits);
+  if (Lanes == 1 || !std::has_single_bit(Lanes))
+    return IsUsualLane && Fills(Bits) ? Cut(Bits) : Apart;
+  if (Lane.isInteger() && (Reshaping == WiderLanes || !IsUsualLane))
+    for (unsigned Wider = 8; Wider <= 64; Wider *= 2)
+      if (Wider > Bits && Fills(Wider * Lanes))
+        return {MVT::getVector(MVT::getInteger(Wider), Lanes), 1};
+  return IsUsualLane ? Cut(Rounded > 128 ? 128 : MinVectorBits) : Apart;
+}
+
+PassingRules TargetLowering::getPassingRules() const {
+  if (!isTypeLegal(MVT::v16i8))
+    return {};
+  return {.MinVectorBits = 128, .Reshaping = PassingRules::MoreLanes};
+}
 
 MVT TargetLowering::getPassingType(const ArgInfo &Arg, const Signature &,
                                    bool) const {
   bool Extends = (Arg.Flags & (ArgInfo::ZExt | ArgInfo::SExt)) != 0;
   unsigned Bits = Arg.VT.getSizeInBits();
-  if (Extends && Arg.VT.isScalarInteger() && Bits < 64)
-    return Bits <= 32 ? MVT::i32 : MVT::i64;
+  if (Extends && Arg.VT.isScalarInteger())
+    return MVT::getInteger(llvm::alignTo(
+        Bits, Bits <= 32 ? 32 : Layout.PointerVT.getSizeInBits()));
   // The other side may leave anything in the bits above a plain i1.
   return Arg.VT == MVT::i1 ? MVT::i8 : Arg.VT;
 }

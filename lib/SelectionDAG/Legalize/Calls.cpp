@@ -1,10 +1,13 @@
-// A value is converted to its passing type and cut into legal pieces, and the
-// target gives each piece a register or a place on the stack. All pieces of a
-// call are computed before the first is stored, since computing one may take a
-// library call with stack arguments of its own.
+// A vector is first dealt out to carriers. Each carrier, and each scalar, is
+// converted to its passing type and cut into legal pieces, and the target gives
+// each piece a register or a place on the stack. All pieces of a call are
+// computed before the first is stored, since computing one may take a library
+// call with stack arguments of its own.
 
 #include "SelectionDAG/Legalize/Calls.h"
 #include "SelectionDAG/Legalize/Scalars.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/VectorQueries.h"
 #include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/Twine.h"
@@ -33,16 +36,35 @@ MVT getIntegerOfSameSize(MVT VT) { return MVT::getInteger(VT.getSizeInBits()); }
 
 /// Results that do not fit in registers lie in memory as a struct's members do.
 /// Visits each with its offset, and returns the size of all.
-uint64_t layOutResultBuffer(ArrayRef<ArgInfo> Results, auto Visit) {
-  uint64_t Offset = 0;
-  for (size_t I = 0; I != Results.size(); ++I) {
-    uint64_t Size = Results[I].VT.getStoreSize();
-    uint64_t Align = std::min(std::bit_ceil(Size), ResultBufferAlign);
-    Offset = llvm::alignTo(Offset, Align);
-    Visit(I, Offset, MemOperand::aligned(Align));
-    Offset += llvm::alignTo(Size, Align);
+uint64_t layOutResultBuffer(const SelectionDAG &DAG, ArrayRef<ArgInfo> Results,
+                            auto Visit) {
+  // Another compiler's buffer for a packed struct is aligned no further.
+  MemOperand Mem = MemOperand::aligned(DAG.getPointerType().getStoreSize());
+  uint64_t Offset = 0, End = 0;
+  for (auto [I, Result] : llvm::enumerate(Results)) {
+    uint64_t Size = std::bit_ceil(Result.VT.getStoreSize());
+    uint64_t Align = std::min(Size, ResultBufferAlign);
+    Offset = Result.Offset != 0 ? Result.Offset : llvm::alignTo(Offset, Align);
+    Visit(I, Offset, Mem.atOffset(Offset));
+    Offset += Size;
+    End = std::max(End, Offset);
   }
-  return Offset;
+  return End;
+}
+
+/// Whether the piece stands for a copy among the stack arguments.
+bool isCopiedInPlace(const Signature &Sig, const ArgPart &Piece) {
+  return Piece.Index < Sig.Params.size() && isByVal(Sig.Params[Piece.Index]) &&
+         !Piece.IsReference;
+}
+
+/// The bytes of a byval argument that come in registers and must lie just below
+/// the rest of it.
+uint32_t getHomeSize(const Signature &Sig, const ArgPart &Piece) {
+  uint32_t InRegisters = Piece.NumByValRegs * Piece.VT.getStoreSize();
+  return InRegisters != 0 && Sig.Params[Piece.Index].ByValSize > InRegisters
+             ? InRegisters
+             : 0;
 }
 
 /// Between a part of a value and the type that the target gave its piece.
@@ -62,24 +84,10 @@ void copyByVal(SelectionDAG &DAG, SDValue To, SDValue From,
   DAG.getNode(ISD::MEMCPY, MVT::Other, {To, From, Size}, Mem.pack());
 }
 
-/// Stores the registers of a byval argument, and returns the address of all of
-/// it.
-SDValue receiveByValWords(SelectionDAG &DAG, const ArgPart &Piece,
-                          const ArgInfo &Arg, unsigned &NextParam) {
-  uint32_t WordSize = Piece.VT.getStoreSize();
-  uint32_t InRegisters = Piece.NumByValRegs * WordSize;
-  SDValue Copy =
-      Arg.ByValSize <= InRegisters
-          ? DAG.createStackTemporary(
-                InRegisters, std::max(WordSize, 1U << Arg.Log2ByValAlign))
-          : DAG.getFrameIndex(
-                DAG.addFrameObject({.Size = Arg.ByValSize,
-                                    .Offset = -int64_t{InRegisters},
-                                    .Role = FrameObject::IncomingArgument}));
-  for (uint32_t Offset = 0; Offset != InRegisters; Offset += WordSize)
-    DAG.getStore(DAG.getParam(BlockId::Entry, NextParam++),
-                 DAG.getMemBasePlusOffset(Copy, Offset),
-                 MemOperand::aligned(WordSize));
+SDValue copyToTemporary(SelectionDAG &DAG, SDValue From, const ArgInfo &Arg) {
+  SDValue Copy = DAG.createStackTemporary(Arg.ByValSize,
+                                          uint64_t{1} << Arg.Log2ByValAlign);
+  copyByVal(DAG, Copy, From, Arg);
   return Copy;
 }
 
@@ -89,6 +97,8 @@ void sendByValWords(SelectionDAG &DAG, const ArgPart &Piece, ArgInfo Arg,
                     SDValue From, SDValue StackArea, PartList &Words) {
   uint32_t WordSize = Piece.VT.getStoreSize(), Offset = 0;
   MemOperand Mem = MemOperand::aligned(uint64_t{1} << Arg.Log2ByValAlign);
+  if (Arg.ByValSize == 0)
+    return Words.push_back(DAG.getUNDEF(Piece.VT));
   for (unsigned I = 0; I != Piece.NumByValRegs; ++I, Offset += WordSize)
     Words.push_back(DAG.getExtLoad(
         ISD::EXTLOAD, Piece.VT, DAG.getMemBasePlusOffset(From, Offset),
@@ -141,6 +151,9 @@ void CallLowering::beginFunction(const SelectionDAG &NewSource) {
   Source = &NewSource;
   IncomingArea = VariadicSaveArea = SRetPointer = {};
   OutgoingObject.reset();
+  IncomingReferences.clear();
+  CallAlignment = 0;
+  Rules = L.getTarget().getPassingRules();
 }
 
 bool CallLowering::sourceContains(ISD::NodeType Opc) const {
@@ -158,16 +171,31 @@ bool CallLowering::sourceHasMustTailCall() const {
   return false;
 }
 
+CallLowering::Passing CallLowering::getPassing(const ArgInfo &Arg,
+                                               const Signature &Sig,
+                                               bool IsResult) const {
+  const TargetLowering &TLI = L.getTarget();
+  if (!Arg.VT.isVector()) [[likely]]
+    return {Arg.VT, TLI.getPassingType(Arg, Sig, IsResult), 1,
+            getArgExtension(Arg)};
+  auto [VT, Count] = Rules.getCarriers(Arg.VT);
+  return {VT, TLI.getPassingType({VT}, Sig, IsResult), Count, Extension::Any};
+}
+
 void CallLowering::appendPieces(const Signature &Sig, bool IsResult,
                                 PieceList &Pieces) const {
   ArrayRef<ArgInfo> Values = IsResult ? Sig.Results : Sig.Params;
   for (uint32_t I = 0; I != Values.size(); ++I) {
-    if (Values[I].VT.isVector())
-      if (const char *Reason = L.getTarget().whyNotPassable(Values[I].VT))
-        L.getDAG().fail("cannot pass or return " + Values[I].VT.getName() +
-                        ": " + Reason);
-    auto [PartVT, NumParts] =
-        L.getLayout(L.getTarget().getPassingType(Values[I], Sig, IsResult));
+    Passing How = getPassing(Values[I], Sig, IsResult);
+    auto [PartVT, NumParts] = L.getLayout(How.PassingVT);
+    NumParts *= How.Count;
+    if (!IsResult &&
+        ((NumParts > Rules.MaxIntegerPieces && PartVT.isScalarInteger()) ||
+         (Rules.PassesByValByReference && isByVal(Values[I])))) [[unlikely]] {
+      Pieces.push_back(
+          {.VT = L.getDAG().getPointerType(), .Index = I, .IsReference = true});
+      continue;
+    }
     for (unsigned Part = 0; Part != NumParts; ++Part)
       Pieces.push_back({PartVT, I, NumParts});
   }
@@ -187,45 +215,152 @@ void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
   if (!Where.HasHiddenPointer) {
     appendPieces(Sig, /*IsResult=*/false, Where.Args);
     Where.Used = TLI.layOutArguments(Sig, Where.Args);
-    return;
+  } else {
+    SmallList<ArgInfo, 8> Params{
+        {TLI.getDataLayout().PointerVT, ArgInfo::SRet}};
+    Params.insert(Params.end(), Sig.Params.begin(), Sig.Params.end());
+    Signature Demoted = Sig;
+    Demoted.Params = Params;
+    Demoted.Results = {};
+    ++Demoted.NumFixedParams;
+    Where.Results.clear();
+    appendPieces(Demoted, /*IsResult=*/false, Where.Args);
+    Where.Used = TLI.layOutArguments(Demoted, Where.Args);
+    // From here on, an index is a position in `Sig`. The pointer's wraps round.
+    for (ArgPart &Piece : Where.Args)
+      --Piece.Index;
   }
-  SmallList<ArgInfo, 8> Params{{TLI.getDataLayout().PointerVT, ArgInfo::SRet}};
-  Params.insert(Params.end(), Sig.Params.begin(), Sig.Params.end());
-  Signature Demoted{Params, {}, Sig.IsVarArg, Sig.NumFixedParams + 1};
-  Where.Results.clear();
-  appendPieces(Demoted, /*IsResult=*/false, Where.Args);
-  Where.Used = TLI.layOutArguments(Demoted, Where.Args);
-  // From here on, an index is a position in `Sig`. The pointer's wraps round.
-  for (ArgPart &Piece : Where.Args)
-    --Piece.Index;
+  if (!Sig.IsLocal && Sig.isUnusual())
+    if (std::string Reason = TLI.findDisagreement(Sig, Where.Args);
+        !Reason.empty())
+      L.getDAG().fail(Reason);
 }
 
-void CallLowering::split(SDValue V, const ArgInfo &Arg, MVT PassingVT,
-                         PartList &Parts) {
-  if (PassingVT != Arg.VT)
-    V = Term(L.getDAG(), V)
-            .bitcast(getIntegerOfSameSize(Arg.VT))
-            .extend(getArgExtension(Arg), getIntegerOfSameSize(PassingVT))
-            .bitcast(PassingVT);
+void CallLowering::splitCarrier(SDValue V, const Passing &How,
+                                PartList &Parts) {
+  if (How.PassingVT != How.CarrierVT) {
+    Term Bits =
+        Term(L.getDAG(), V).bitcast(getIntegerOfSameSize(How.CarrierVT));
+    MVT WideVT = getIntegerOfSameSize(How.PassingVT);
+    Bits = How.CarrierVT == MVT::f16 && Rules.BoxesHalves
+               ? Bits.resize(WideVT) | -0x10000
+               : Bits.extend(How.Extends, WideVT);
+    V = Bits.bitcast(How.PassingVT);
+  }
   L.appendParts(V, Parts);
 }
 
-SDValue CallLowering::join(const ArgInfo &Arg, MVT PassingVT,
-                           ArrayRef<SDValue> Parts) {
+void CallLowering::split(SDValue V, const Passing &How, PartList &Parts) {
+  SelectionDAG &DAG = L.getDAG();
+  MVT VT = DAG.getType(V);
+  if (VT == How.CarrierVT) [[likely]]
+    return splitCarrier(V, How, Parts);
+  unsigned Lanes = How.CarrierVT.getNumLanes();
+  for (unsigned I = 0; I != How.Count; ++I) {
+    SDValue Carrier;
+    if (!How.CarrierVT.isVector())
+      Carrier = DAG.getExtractVectorElt(V, I);
+    else if (How.Count == 1)
+      Carrier = resizeVector(DAG, V, Lanes);
+    else
+      Carrier = DAG.getNode(ISD::EXTRACT_SUBVECTOR, How.CarrierVT, ArrayRef(V),
+                            uint64_t{I} * Lanes);
+    if (DAG.getType(Carrier) != How.CarrierVT)
+      Carrier = DAG.getAnyExtOrTrunc(Carrier, How.CarrierVT);
+    splitCarrier(Carrier, How, Parts);
+  }
+}
+
+SDValue CallLowering::joinCarrier(const Passing &How, ArrayRef<SDValue> Parts) {
   SelectionDAG &DAG = L.getDAG();
   PartList Converted;
-  MVT PartVT = L.getLayout(PassingVT).PartVT;
+  MVT PartVT = L.getLayout(How.PassingVT).PartVT;
   for (SDValue Part : Parts)
     Converted.push_back(convertPiece(DAG, Part, PartVT));
-  Term V(DAG, L.joinParts(PassingVT, Converted));
-  if (PassingVT == Arg.VT)
+  Term V(DAG, L.joinParts(How.PassingVT, Converted));
+  if (How.PassingVT == How.CarrierVT)
     return V;
-  V = V.bitcast(getIntegerOfSameSize(PassingVT));
-  if (Extension Kind = getArgExtension(Arg); Kind != Extension::Any)
-    V = V.with(
-        DAG.getNode(Kind == Extension::Sign ? ISD::AssertSext : ISD::AssertZext,
-                    V.type(), ArrayRef<SDValue>(V), Arg.VT.raw()));
-  return V.resize(getIntegerOfSameSize(Arg.VT)).bitcast(Arg.VT);
+  V = V.bitcast(getIntegerOfSameSize(How.PassingVT));
+  if (How.Extends != Extension::Any)
+    V = V.with(DAG.getNode(
+        How.Extends == Extension::Sign ? ISD::AssertSext : ISD::AssertZext,
+        V.type(), ArrayRef<SDValue>(V), How.CarrierVT.raw()));
+  return V.resize(getIntegerOfSameSize(How.CarrierVT)).bitcast(How.CarrierVT);
+}
+
+SDValue CallLowering::join(MVT VT, const Passing &How,
+                           ArrayRef<SDValue> Parts) {
+  if (VT == How.CarrierVT) [[likely]]
+    return joinCarrier(How, Parts);
+  SelectionDAG &DAG = L.getDAG();
+  MVT NarrowVT = How.CarrierVT.changeElementType(VT.getScalarType());
+  size_t Each = Parts.size() / How.Count;
+  PartList Carriers;
+  for (; !Parts.empty(); Parts = Parts.drop_front(Each)) {
+    SDValue Carrier = joinCarrier(How, Parts.take_front(Each));
+    Carriers.push_back(NarrowVT == How.CarrierVT
+                           ? Carrier
+                           : DAG.getNode(ISD::TRUNCATE, NarrowVT, Carrier));
+  }
+  if (!NarrowVT.isVector())
+    return DAG.getBuildVector(VT, Carriers);
+  return How.Count == 1 ? resizeVector(DAG, Carriers[0], VT.getNumLanes())
+                        : DAG.getNode(ISD::CONCAT_VECTORS, VT, Carriers);
+}
+
+/// One object holds all the arguments on the stack, so that the stores of a
+/// tail call alias the loads of any.
+SDValue CallLowering::getIncomingArea() {
+  if (IncomingArea)
+    return IncomingArea;
+  SelectionDAG &DAG = L.getDAG();
+  Signature Sig = DAG.getSignature();
+  uint32_t Home = 0;
+  for (const ArgPart &Piece : Own.Args)
+    Home += getHomeSize(Sig, Piece);
+  MemOperand Mem = MemOperand::aligned(L.getTarget().getStackAlignment());
+  SDValue Object = DAG.getFrameIndex(
+      DAG.addFrameObject({.Size = Own.Used.StackSize + Home,
+                          .Offset = -int64_t{Home},
+                          .Log2Align = Mem.atOffset(Home).Log2Align,
+                          .Role = FrameObject::IncomingArgument}));
+  return IncomingArea = DAG.getMemBasePlusOffset(Object, Home);
+}
+
+/// Stores the registers of a byval argument, and returns the address of all of
+/// it.
+SDValue CallLowering::receiveByValWords(const ArgPart &Piece,
+                                        const ArgInfo &Arg,
+                                        unsigned &NextParam) {
+  SelectionDAG &DAG = L.getDAG();
+  uint32_t WordSize = Piece.VT.getStoreSize();
+  uint32_t InRegisters = Piece.NumByValRegs * WordSize;
+  SDValue Copy =
+      Arg.ByValSize <= InRegisters
+          ? DAG.createStackTemporary(
+                InRegisters, std::max(WordSize, 1U << Arg.Log2ByValAlign))
+          : DAG.getMemBasePlusOffset(getIncomingArea(), -int64_t{InRegisters});
+  for (uint32_t Offset = 0; Offset != InRegisters; Offset += WordSize)
+    DAG.getStore(DAG.getParam(BlockId::Entry, NextParam++),
+                 DAG.getMemBasePlusOffset(Copy, Offset),
+                 MemOperand::aligned(WordSize));
+  return Copy;
+}
+
+SDValue CallLowering::receiveByReference(SDValue Address, const ArgInfo &Arg,
+                                         const Signature &Sig) {
+  if (isByVal(Arg))
+    return Address;
+  SelectionDAG &DAG = L.getDAG();
+  Passing How = getPassing(Arg, Sig, /*IsResult=*/false);
+  auto [PartVT, NumParts] = L.getLayout(How.PassingVT);
+  int64_t WordSize = DAG.getPointerType().getStoreSize();
+  PartList Parts;
+  for (unsigned I = 0; I != NumParts * How.Count; ++I)
+    Parts.push_back(DAG.getLoad(PartVT,
+                                DAG.getMemBasePlusOffset(Address, I * WordSize),
+                                MemOperand::aligned(WordSize)));
+  return join(Arg.VT, How, Parts);
 }
 
 void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
@@ -260,38 +395,40 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
   DAG.setBlockParams(BlockId::Entry, Types);
   DAG.setEntryRegisters(Registers);
 
-  // One object holds them all, so that a tail call's stores alias these loads.
   MemOperand Mem = MemOperand::aligned(TLI.getStackAlignment());
   auto GetAddress = [&](const ArgPart &Piece) {
-    if (!IncomingArea)
-      IncomingArea = DAG.getFrameIndex(
-          DAG.addFrameObject({.Size = Own.Used.StackSize,
-                              .Log2Align = Mem.Log2Align,
-                              .Role = FrameObject::IncomingArgument}));
-    return DAG.getMemBasePlusOffset(IncomingArea, Piece.StackOffset);
+    return DAG.getMemBasePlusOffset(getIncomingArea(), Piece.StackOffset);
   };
   unsigned NextParam = 0;
   PartList Parts;
   for (const ArgPart &Piece : Own.Args) {
-    bool IsHidden = Piece.Index >= Sig.Params.size();
     if (Piece.NumByValRegs != 0)
       Parts.push_back(
-          receiveByValWords(DAG, Piece, Sig.Params[Piece.Index], NextParam));
+          receiveByValWords(Piece, Sig.Params[Piece.Index], NextParam));
     else if (Piece.Reg)
       Parts.push_back(DAG.getParam(BlockId::Entry, NextParam++));
-    else if (!IsHidden && isByVal(Sig.Params[Piece.Index]))
+    else if (isCopiedInPlace(Sig, Piece))
       Parts.push_back(GetAddress(Piece));
     else
       Parts.push_back(DAG.getLoad(Piece.VT, GetAddress(Piece),
                                   Mem.atOffset(Piece.StackOffset)));
     if (Parts.size() != Piece.NumParts)
       continue;
+    bool IsHidden = Piece.Index >= Sig.Params.size();
     if (IsHidden || (Sig.Params[Piece.Index].Flags & ArgInfo::SRet))
       SRetPointer = Parts[0];
-    if (!IsHidden) {
-      const ArgInfo &Arg = Sig.Params[Piece.Index];
+    if (Piece.IsReference) {
+      IncomingReferences.resize(Piece.Index);
+      IncomingReferences.push_back(Parts[0]);
       Values[Piece.Index] =
-          join(Arg, TLI.getPassingType(Arg, Sig, /*IsResult=*/false), Parts);
+          receiveByReference(Parts[0], Sig.Params[Piece.Index], Sig);
+    } else if (!IsHidden) {
+      const ArgInfo &Arg = Sig.Params[Piece.Index];
+      Passing How = getPassing(Arg, Sig, /*IsResult=*/false);
+      // A caller may write no more of a slot than the value's own bytes.
+      if (!Piece.Reg)
+        How.Extends = Extension::Any;
+      Values[Piece.Index] = join(Arg.VT, How, Parts);
     }
     Parts.clear();
   }
@@ -311,12 +448,67 @@ void CallLowering::lowerVAStart(SDValue List) {
     DAG.fail("va_start in a function that is not variadic");
 }
 
+/// The outgoing arguments lie at the stack pointer, so it moves only by
+/// multiples of the alignment that any of them needs.
+std::optional<ValuePair>
+CallLowering::lowerDynamicAllocation(const NodeDesc &Desc) {
+  SelectionDAG &DAG = L.getDAG();
+  const TargetLowering &TLI = L.getTarget();
+  int64_t StackAlign = TLI.getStackAlignment();
+  if (CallAlignment == 0) {
+    CallAlignment = StackAlign;
+    for (SDValue V; V.Id != Source->size(); ++V.Id)
+      if (Source->getOpcode(V) == ISD::CALL && !Rules.PassesByValByReference)
+        for (const ArgInfo &Param : Source->getCallSignature(V).Params)
+          CallAlignment =
+              std::max(CallAlignment, int64_t{1} << Param.Log2ByValAlign);
+  }
+  if (CallAlignment == StackAlign)
+    return TLI.lowerOperation(DAG, Desc);
+
+  auto RoundUp = [&](SDValue V, int64_t Align) -> SDValue {
+    return (Term(DAG, V) + (Align - 1)) & -Align;
+  };
+  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
+  SDValue Size =
+      RoundUp(Term(DAG, Desc.Ops[0]) + (Align - StackAlign), CallAlignment);
+  std::optional<ValuePair> Space =
+      TLI.lowerOperation(DAG, {Desc.Opc, Desc.VT, Size});
+  if (Space && Align != StackAlign)
+    Space->First = RoundUp(Space->First, Align);
+  return Space;
+}
+
+/// `Parts` has the hidden pointer already. The frame does not outlive a tail
+/// call, so what that passes by reference goes where the caller's own came.
 void CallLowering::splitArguments(ArrayRef<SDValue> Args, const Signature &Sig,
+                                  const Layout &Where, bool IsTailCall,
                                   PartList &Parts) {
-  for (size_t I = 0; I != Args.size(); ++I)
-    split(Args[I], Sig.Params[I],
-          L.getTarget().getPassingType(Sig.Params[I], Sig, /*IsResult=*/false),
-          Parts);
+  SelectionDAG &DAG = L.getDAG();
+  for (size_t I = 0; I != Args.size(); ++I) {
+    const ArgInfo &Arg = Sig.Params[I];
+    Passing How = getPassing(Arg, Sig, /*IsResult=*/false);
+    if (!Where.Args[Parts.size()].IsReference) [[likely]] {
+      split(Args[I], How, Parts);
+    } else if (isByVal(Arg) && !IsTailCall) {
+      Parts.push_back(copyToTemporary(DAG, Args[I], Arg));
+    } else if (isByVal(Arg)) {
+      Parts.push_back(IncomingReferences[I]);
+      copyByVal(DAG, Parts.back(), Args[I], Arg);
+    } else {
+      PartList Words;
+      split(Args[I], How, Words);
+      int64_t WordSize = DAG.getPointerType().getStoreSize();
+      Parts.push_back(IsTailCall ? IncomingReferences[I]
+                                 : DAG.createStackTemporary(
+                                       Words.size() * WordSize,
+                                       L.getTarget().getStackAlignment()));
+      for (auto [Number, Word] : llvm::enumerate(Words))
+        DAG.getStore(Word,
+                     DAG.getMemBasePlusOffset(Parts.back(), Number * WordSize),
+                     MemOperand::aligned(WordSize));
+    }
+  }
 }
 
 void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
@@ -342,7 +534,7 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
     if (!StackArea)
       continue;
     SDValue Address = DAG.getMemBasePlusOffset(StackArea, Piece.StackOffset);
-    if (Piece.Index < Sig.Params.size() && isByVal(Sig.Params[Piece.Index]))
+    if (isCopiedInPlace(Sig, Piece))
       copyByVal(DAG, Address, Parts[I], Sig.Params[Piece.Index]);
     else
       DAG.getStore(convertPiece(DAG, Parts[I], Piece.VT), Address,
@@ -395,23 +587,29 @@ void CallLowering::receiveResults(SDValue Call, const Signature &Sig,
                                   const Layout &Where,
                                   MutableArrayRef<SDValue> Results) {
   const TargetLowering &TLI = L.getTarget();
-  // These come first, before anything can disturb the place where they are.
-  for (size_t I = 0; I != Where.Results.size(); I += Where.Results[I].NumParts)
-    if (const ArgPart &Piece = Where.Results[I]; !Piece.Reg)
-      Results[Piece.Index] =
-          TLI.receiveSpecialResult(L.getDAG(), Sig.Results[Piece.Index].VT);
-  unsigned NextResult = 0;
   PartList Parts;
-  for (const ArgPart &Piece : Where.Results) {
-    if (!Piece.Reg)
+  Parts.resize(Where.Results.size());
+  // These come first, before anything can disturb the place where they are.
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    const ArgPart &Piece = Where.Results[I];
+    if (Piece.Reg || Parts[I])
       continue;
-    Parts.push_back(Call.getValue(NextResult++));
-    if (Parts.size() != Piece.NumParts)
-      continue;
+    MVT VT =
+        getPassing(Sig.Results[Piece.Index], Sig, /*IsResult=*/true).PassingVT;
+    PartList Special;
+    L.appendParts(TLI.receiveSpecialResult(L.getDAG(), VT), Special);
+    llvm::copy(Special, &Parts[I]);
+  }
+  unsigned NextResult = 0;
+  for (size_t I = 0; I != Parts.size(); ++I)
+    if (Where.Results[I].Reg)
+      Parts[I] = Call.getValue(NextResult++);
+  for (size_t I = 0; I != Parts.size(); I += Where.Results[I].NumParts) {
+    const ArgPart &Piece = Where.Results[I];
     const ArgInfo &Info = Sig.Results[Piece.Index];
     Results[Piece.Index] =
-        join(Info, TLI.getPassingType(Info, Sig, /*IsResult=*/true), Parts);
-    Parts.clear();
+        join(Info.VT, getPassing(Info, Sig, /*IsResult=*/true),
+             ArrayRef(Parts).slice(I, Piece.NumParts));
   }
 }
 
@@ -426,8 +624,10 @@ void CallLowering::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
   PartList Parts;
   if (Where.HasHiddenPointer)
     Parts.push_back(DAG.createStackTemporary(
-        layOutResultBuffer(Sig.Results, [](auto...) {}), ResultBufferAlign));
-  splitArguments(Args, Sig, Parts);
+        layOutResultBuffer(DAG, Sig.Results, [](auto...) {}),
+        ResultBufferAlign));
+  if (!DAG.hasFailed())
+    splitArguments(Args, Sig, Where, /*IsTailCall=*/false, Parts);
   if (DAG.hasFailed()) {
     for (size_t I = 0; I != Results.size(); ++I)
       Results[I] = DAG.getUNDEF(Sig.Results[I].VT);
@@ -452,34 +652,45 @@ void CallLowering::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
                                     {Lowered.Registers, Registers});
   receiveResults(Call, Sig, Where, Results);
   if (Where.HasHiddenPointer)
-    layOutResultBuffer(Sig.Results, [&](size_t I, uint64_t At, MemOperand Mem) {
-      Results[I] = DAG.getLoad(Sig.Results[I].VT,
-                               DAG.getMemBasePlusOffset(Parts[0], At), Mem);
-    });
+    layOutResultBuffer(
+        DAG, Sig.Results, [&](size_t I, uint64_t At, MemOperand Mem) {
+          Results[I] = DAG.getLoad(Sig.Results[I].VT,
+                                   DAG.getMemBasePlusOffset(Parts[0], At), Mem);
+        });
 }
 
 /// Why the call cannot become a jump, or null.
-const char *CallLowering::findTailCallObstacle(ArrayRef<SDValue> Args,
+const char *CallLowering::findTailCallObstacle(SDValue Callee,
+                                               ArrayRef<SDValue> Args,
                                                const Signature &Sig,
                                                const Layout &Where) const {
   const SelectionDAG &DAG = L.getDAG();
   Signature Caller = DAG.getSignature();
   if (DAG.Info.CallsReturnsTwice)
     return "the caller calls a function that returns twice";
+  if (Rules.SkipsAbsentCallees && DAG.getOpcode(Callee) == ISD::GlobalAddress)
+    if (const Symbol &Name = DAG.getModule()[DAG[Callee].getSymbol()];
+        Name.Link == Linkage::Weak && !Name.IsDefined)
+      return "its callee is weak, and may be absent";
   if (Sig.MustTailCall && (Sig.IsVarArg || Caller.IsVarArg) &&
       (Sig.IsVarArg != Caller.IsVarArg ||
        !std::ranges::equal(Where.Args, Own.Args, {}, &ArgPart::Reg,
                            &ArgPart::Reg)))
     return "it forwards variadic arguments, but its own are not the caller's";
   if (Where.Used.StackSize > Own.Used.StackSize ||
-      (uint64_t{1} << Where.Used.Log2StackAlign) >
-          L.getTarget().getStackAlignment())
+      (Where.Used.Log2StackAlign > Own.Used.Log2StackAlign &&
+       (uint64_t{1} << Where.Used.Log2StackAlign) >
+           L.getTarget().getStackAlignment()))
     return "its arguments do not fit where the caller's are";
   if (!Sig.MustTailCall && std::ranges::any_of(Sig.Params, isByVal))
     return "its byval arguments would be copied twice";
-  if (Where.Used.StackSize != 0 &&
-      std::ranges::any_of(Own.Args, &ArgPart::NumByValRegs))
-    return "its arguments would overwrite part of a byval argument";
+  for (const ArgPart &Piece : Where.Args) {
+    uint32_t I = Piece.Index;
+    if (Piece.IsReference &&
+        !(I < IncomingReferences.size() && IncomingReferences[I] &&
+          Sig.Params[I] == Caller.Params[I]))
+      return "an argument is passed by reference to the caller's frame";
+  }
   if (Where.HasHiddenPointer != Own.HasHiddenPointer)
     return "it returns its results elsewhere";
 
@@ -512,7 +723,7 @@ bool CallLowering::lowerTailCall(SDValue Callee, ArrayRef<SDValue> Args,
   SelectionDAG &DAG = L.getDAG();
   Layout Where;
   computeLayout(Sig, Where);
-  if (const char *Obstacle = findTailCallObstacle(Args, Sig, Where)) {
+  if (const char *Obstacle = findTailCallObstacle(Callee, Args, Sig, Where)) {
     if (Sig.MustTailCall)
       DAG.fail(llvm::Twine("a musttail call cannot become a jump: ") +
                Obstacle);
@@ -522,15 +733,13 @@ bool CallLowering::lowerTailCall(SDValue Callee, ArrayRef<SDValue> Args,
   // A byval argument may lie in the area that the others overwrite.
   PartList Values(Args.begin(), Args.end());
   for (size_t I = 0; I != Values.size(); ++I)
-    if (const ArgInfo &Arg = Sig.Params[I]; isByVal(Arg)) {
-      Values[I] = DAG.createStackTemporary(Arg.ByValSize,
-                                           uint64_t{1} << Arg.Log2ByValAlign);
-      copyByVal(DAG, Values[I], Args[I], Arg);
-    }
+    if (isByVal(Sig.Params[I]))
+      Values[I] = copyToTemporary(DAG, Args[I], Sig.Params[I]);
   PartList Parts;
   if (Where.HasHiddenPointer)
     Parts.push_back(SRetPointer);
-  splitArguments(Values, Sig, Parts);
+  if (!DAG.hasFailed())
+    splitArguments(Values, Sig, Where, /*IsTailCall=*/true, Parts);
   if (DAG.hasFailed())
     return false;
   Outgoing Lowered;
@@ -545,25 +754,28 @@ void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
   const TargetLowering &TLI = L.getTarget();
   Signature Sig = DAG.getSignature();
   if (Own.HasHiddenPointer)
-    layOutResultBuffer(Sig.Results, [&](size_t I, uint64_t At, MemOperand Mem) {
-      DAG.getStore(Results[I], DAG.getMemBasePlusOffset(SRetPointer, At), Mem);
-    });
+    layOutResultBuffer(
+        DAG, Sig.Results, [&](size_t I, uint64_t At, MemOperand Mem) {
+          DAG.getStore(Results[I], DAG.getMemBasePlusOffset(SRetPointer, At),
+                       Mem);
+        });
 
   Outgoing Return;
-  PartList Special;
+  PartList Parts, Special;
   for (size_t I = 0; I != Own.Results.size(); I += Own.Results[I].NumParts) {
-    const ArgPart &Piece = Own.Results[I];
-    const ArgInfo &Info = Sig.Results[Piece.Index];
-    if (!Piece.Reg) {
-      Special.insert(Special.begin(), Results[Piece.Index]);
-      continue;
-    }
-    split(Results[Piece.Index], Info,
-          TLI.getPassingType(Info, Sig, /*IsResult=*/true), Return.Ops);
-    for (const ArgPart &Each : ArrayRef(&Piece, Piece.NumParts)) {
-      SDValue &Op = Return.Ops[Return.Registers.size()];
-      Op = convertPiece(DAG, Op, Each.VT);
-      Return.Registers.push_back(Each.Reg);
+    uint32_t Index = Own.Results[I].Index;
+    Passing How = getPassing(Sig.Results[Index], Sig, /*IsResult=*/true);
+    Parts.clear();
+    split(Results[Index], How, Parts);
+    size_t Each = Parts.size() / How.Count;
+    for (size_t Part = 0; Part != Parts.size(); ++Part) {
+      if (const ArgPart &Piece = Own.Results[I + Part]; Piece.Reg) {
+        Return.Ops.push_back(convertPiece(DAG, Parts[Part], Piece.VT));
+        Return.Registers.push_back(Piece.Reg);
+      } else if (Part % Each == 0) {
+        Special.push_back(
+            L.joinParts(How.PassingVT, ArrayRef(Parts).slice(Part, Each)));
+      }
     }
   }
   if (PhysReg Reg = TLI.getSRetResultRegister();
@@ -571,7 +783,7 @@ void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
     Return.Ops.push_back(SRetPointer);
     Return.Registers.push_back(Reg);
   }
-  for (SDValue V : Special)
+  for (SDValue V : llvm::reverse(Special))
     TLI.sendSpecialResult(DAG, V);
   DAG.getLoweredNode(ISD::LOWERED_RET, Return.Ops, {}, {Return.Registers, {}});
 }

@@ -18,6 +18,8 @@ public:
                      const Signature &Sig);
   void lowerReturn(llvm::ArrayRef<SDValue> Results);
   void lowerVAStart(SDValue List);
+  /// Nothing if the target does not lower it.
+  std::optional<ValuePair> lowerDynamicAllocation(const NodeDesc &Desc);
 
 private:
   using PieceList = SmallList<ArgPart, 12>;
@@ -30,6 +32,13 @@ private:
     /// The results go to memory, and `Args` starts with its address.
     bool HasHiddenPointer = false;
   };
+  /// A value travels as `Count` carriers, each converted to `PassingVT`. A
+  /// scalar is its own carrier.
+  struct Passing {
+    MVT CarrierVT, PassingVT;
+    unsigned Count;
+    Extension Extends;
+  };
   /// The operands of a lowered call, and the registers of all but the callee.
   struct Outgoing {
     PartList Ops;
@@ -39,17 +48,25 @@ private:
   void computeLayout(const Signature &Sig, Layout &Where) const;
   void appendPieces(const Signature &Sig, bool IsResult,
                     PieceList &Pieces) const;
-  void split(SDValue V, const ArgInfo &Arg, MVT PassingVT, PartList &Parts);
-  SDValue join(const ArgInfo &Arg, MVT PassingVT,
-               llvm::ArrayRef<SDValue> Parts);
+  Passing getPassing(const ArgInfo &Arg, const Signature &Sig,
+                     bool IsResult) const;
+  void split(SDValue V, const Passing &How, PartList &Parts);
+  void splitCarrier(SDValue V, const Passing &How, PartList &Parts);
+  SDValue join(MVT VT, const Passing &How, llvm::ArrayRef<SDValue> Parts);
+  SDValue joinCarrier(const Passing &How, llvm::ArrayRef<SDValue> Parts);
+  SDValue receiveByReference(SDValue Address, const ArgInfo &Arg,
+                             const Signature &Sig);
   void splitArguments(llvm::ArrayRef<SDValue> Args, const Signature &Sig,
-                      PartList &Parts);
+                      const Layout &Where, bool IsTailCall, PartList &Parts);
+  SDValue getIncomingArea();
+  SDValue receiveByValWords(const ArgPart &Piece, const ArgInfo &Arg,
+                            unsigned &NextParam);
   void passArguments(const Signature &Sig, const Layout &Where,
                      llvm::ArrayRef<SDValue> Parts, SDValue StackArea,
                      Outgoing &Call);
   void receiveResults(SDValue Call, const Signature &Sig, const Layout &Where,
                       llvm::MutableArrayRef<SDValue> Results);
-  const char *findTailCallObstacle(llvm::ArrayRef<SDValue> Args,
+  const char *findTailCallObstacle(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                                    const Signature &Sig,
                                    const Layout &Where) const;
   SDValue getOutgoingArea(ArgumentUsage Used);
@@ -58,10 +75,15 @@ private:
 
   Legalizer &L;
   const SelectionDAG *Source = nullptr;
+  PassingRules Rules;
 
   // The function that is being built.
   Layout Own;
   SDValue IncomingArea, VariadicSaveArea, SRetPointer;
+  /// By parameter, as far as the last that is passed by reference.
+  std::vector<SDValue> IncomingReferences;
+  /// What the calls need of the stack pointer. Zero until it is asked for.
+  int64_t CallAlignment = 0;
   std::optional<uint32_t> OutgoingObject;
   /// Only known once there is an `OutgoingObject`.
   bool StackMoves = false;

@@ -179,7 +179,10 @@ ValuePair Legalizer::lowerScalar(const NodeDesc &Desc, MVT KeyVT,
   if (Action == LegalizeAction::Legal)
     return {expandCondCode(*DAG, Desc)};
   if (Action == LegalizeAction::Custom)
-    if (std::optional<ValuePair> Lowered = TLI->lowerOperation(*DAG, Desc))
+    if (std::optional<ValuePair> Lowered =
+            Desc.Opc == ISD::DYNAMIC_STACKALLOC
+                ? Calls->lowerDynamicAllocation(Desc)
+                : TLI->lowerOperation(*DAG, Desc))
       return *Lowered;
 
   switch (Desc.Opc) {
