@@ -1,8 +1,8 @@
 // SSA form is made as Cytron and others describe it. A variable becomes a
 // parameter of the blocks in the iterated dominance frontier of its writes,
-// unless it never leaves a block; the sweep drops the parameters that are dead.
-// A walk of the dominator tree then builds the nodes, and knows on its way what
-// each variable holds.
+// except those from which every path to a read passes one and the same write;
+// the sweep drops the other parameters that are dead. A walk of the dominator
+// tree then builds the nodes, and knows on its way what each variable holds.
 
 #include "Embed/Player.h"
 
@@ -28,51 +28,61 @@ void Player::orderBlocks() {
     if (auto B = static_cast<BlockId>(Id); Tree->dominates(B, B))
       Order[Tree->getPreorderNumber(B)] = B;
   Facts.assign(NumBlocks, {});
-  for (size_t I = 1; I != Order.size(); ++I) {
-    BlockId Above = Order[I - 1];
-    while (!Tree->dominates(Above, Order[I]))
-      Above = Facts[index(Above)].Dominator;
-    Facts[index(Order[I])].Dominator = Above;
-  }
 }
 
-void Player::findFrontiers() {
-  std::vector<std::pair<BlockId, BlockId>> ByTarget;
-  for (BlockId From : Order)
-    for (const Edge &E : Source->edges(From))
-      if (Facts[index(E.Target)].Dominator != From)
-        ByTarget.emplace_back(E.Target, From);
-  std::ranges::sort(ByTarget);
-  for (auto [Join, B] : ByTarget)
-    for (; B != Facts[index(Join)].Dominator; B = Facts[index(B)].Dominator) {
-      auto &Frontier = Facts[index(B)].Frontier;
-      if (!Frontier.empty() && Frontier.back() == Join)
-        break;
-      Frontier.push_back(Join);
+void Player::findReads() {
+  Uses.assign(Source->Variables.size(), {});
+  Writes.clear();
+  for (auto [Number, B] : llvm::enumerate(Order))
+    for (StepId Id = Source->Blocks[index(B)].First; Id != 0;
+         Id = Source->Steps[Id].Next) {
+      const Step &S = Source->Steps[Id];
+      if (S.Opc != Step::Read && S.Opc != Step::Write)
+        continue;
+      VariableUses &Use = Uses[S.Payload];
+      if (Use.LastWriter == B)
+        continue;
+      if (S.Opc == Step::Read) {
+        Use.FirstRead = std::min<uint32_t>(Use.FirstRead, Number);
+        Use.LastRead = Number;
+        continue;
+      }
+      Use.LastWriter = B;
+      if (B != BlockId::Entry)
+        Writes.emplace_back(S.Payload, Number);
     }
 }
 
 void Player::placeParams() {
-  std::vector<std::pair<uint32_t, BlockId>> Writes;
-  for (const Step &S : Source->Steps)
-    if (S.Opc == Step::Write && S.Block != BlockId::Entry &&
-        Source->Variables[S.Payload].CrossesBlocks)
-      Writes.emplace_back(S.Payload, S.Block);
+  findReads();
+  llvm::erase_if(Writes, [&](auto W) { return Uses[W.first].LastRead == 0; });
   if (Writes.empty())
     return;
   std::ranges::sort(Writes);
-  Writes.erase(llvm::unique(Writes), Writes.end());
-  findFrontiers();
-  llvm::SmallVector<BlockId, 16> Open;
+  // Without this, each counter in a nest of loops would be a parameter of all
+  // the loops around its own.
   for (auto [Variable, Writer] : Writes)
-    for (Open.push_back(Writer); !Open.empty();)
-      for (BlockId Join : Facts[index(Open.pop_back_val())].Frontier) {
-        auto &Params = Facts[index(Join)].Params;
-        if (Params.empty() || Params.back() != Variable) {
-          Params.push_back(Variable);
-          Open.push_back(Join);
-        }
+    if (VariableUses &Use = Uses[Variable];
+        Writer < Use.FirstRead &&
+        Tree->dominates(Order[Writer], Order[Use.LastRead]))
+      Use.Root = Writer;
+
+  Joins.reset(*Source, *Tree, Order);
+  llvm::SmallVector<uint32_t, 16> Open;
+  for (auto [Variable, Writer] : Writes) {
+    uint32_t Root = Uses[Variable].Root;
+    if (Writer == Root || !Tree->dominates(Order[Root], Order[Writer]))
+      continue;
+    Joins.take(Variable, Writer, Root, Open);
+    while (!Open.empty()) {
+      uint32_t Join = Open.pop_back_val();
+      auto &Params = Facts[index(Order[Join])].Params;
+      if (Params.empty() || Params.back() != Variable) {
+        Params.push_back(Variable);
+        Joins.take(Variable, Join, Root, Open);
       }
+    }
+  }
 }
 
 void Player::write(uint32_t Variable, SDValue New) {
@@ -82,7 +92,7 @@ void Player::write(uint32_t Variable, SDValue New) {
 SDValue Player::read(uint32_t Variable) {
   if (SDValue Held = Contents[Variable])
     return Held;
-  MVT VT = Source->Variables[Variable].VT;
+  MVT VT = Source->Variables[Variable];
   return VT.isInteger() ? DAG->getConstant(0, VT) : DAG->getConstantFP(0.0, VT);
 }
 
@@ -237,7 +247,7 @@ void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
   for (BlockId B : Order) {
     Types.clear();
     for (uint32_t Variable : Facts[index(B)].Params)
-      Types.push_back(Source->Variables[Variable].VT);
+      Types.push_back(Source->Variables[Variable]);
     Facts[index(B)].Made = B == BlockId::Entry ? B : DAG->createBlock(Types);
   }
   for (BlockId B : Order)

@@ -1,8 +1,7 @@
 // Turns a tape into a graph, with block parameters in place of its variables.
 #pragma once
 
-#include "Embed/Tape.h"
-#include "SelectionDAG/Verify/Dominators.h"
+#include "Embed/Frontiers.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
 #include "llvm/ADT/SmallVector.h"
@@ -17,13 +16,19 @@ public:
 
 private:
   struct BlockFacts {
-    BlockId Dominator = BlockId::None, Made = BlockId::None;
-    /// Where the blocks that it dominates meet others.
-    llvm::SmallVector<BlockId, 2> Frontier{};
+    BlockId Made = BlockId::None;
     /// The variables that are its parameters.
     llvm::SmallVector<uint32_t, 4> Params{};
     /// The position of the last edge that was made to it.
     uint32_t LastEdge = 0;
+  };
+  /// Blocks are named by their position in `Order`.
+  struct VariableUses {
+    /// The blocks that read what another has written lie between these.
+    uint32_t FirstRead = UINT32_MAX, LastRead = 0;
+    /// The last block that writes it and strictly dominates all of those.
+    uint32_t Root = 0;
+    BlockId LastWriter = BlockId::None;
   };
   /// A variable's value before a block that is still open wrote it.
   struct Shadowed {
@@ -33,7 +38,7 @@ private:
   };
 
   void orderBlocks();
-  void findFrontiers();
+  void findReads();
   void placeParams();
 
   void playBlock(BlockId B);
@@ -53,6 +58,10 @@ private:
   /// The reachable blocks, in a preorder of the dominator tree.
   std::vector<BlockId> Order;
   std::vector<BlockFacts> Facts;
+  std::vector<VariableUses> Uses;
+  /// Each variable, with the position of each block that writes it.
+  std::vector<std::pair<uint32_t, uint32_t>> Writes;
+  Frontiers Joins;
   /// By step, and by variable.
   std::vector<SDValue> Values, Contents;
   std::vector<Shadowed> Undo;

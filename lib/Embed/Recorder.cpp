@@ -163,7 +163,7 @@ Block Builder::getInsertBlock() {
 Variable Builder::createVariable(MVT Type) {
   if (!Self->checkInFunction() || !Self->checkType(Type))
     return {};
-  Self->Recorded.Variables.push_back({Type});
+  Self->Recorded.Variables.push_back(Type);
   return Self->makeHandle<Variable>(Self->FunctionStamp,
                                     Self->Recorded.Variables.size() - 1);
 }
@@ -172,18 +172,15 @@ Value Builder::get(Variable From) {
   auto Id = Self->find(From, Self->Recorded.Variables.size(), "a variable");
   if (!Id)
     return {};
-  Tape::Local &Read = Self->Recorded.Variables[*Id];
-  Read.CrossesBlocks |= Read.LastWriter != Self->InsertBlock;
-  return Self->addNode(Step::Read, Read.VT, {}, *Id);
+  return Self->addNode(Step::Read, Self->Recorded.Variables[*Id], {}, *Id);
 }
 
 void Builder::set(Variable To, Value New) {
   auto Id = Self->find(To, Self->Recorded.Variables.size(), "a variable");
   if (!Id)
     return;
-  Tape::Local &Written = Self->Recorded.Variables[*Id];
-  Written.LastWriter = Self->InsertBlock;
-  if (Self->checkTypeOf(New, Written.VT, "the new value of a variable"))
+  if (Self->checkTypeOf(New, Self->Recorded.Variables[*Id],
+                        "the new value of a variable"))
     Self->addNode(Step::Write, MVT::Other, std::array{New}, *Id);
 }
 

@@ -52,13 +52,6 @@ struct Tape {
     uint32_t First = 0, NumParams = 0, NumFixedParams = 0;
     bool IsVariadic = false, IsTailCall = false;
   };
-  struct Local {
-    MVT VT;
-    /// The block that wrote it last, in the order of recording.
-    BlockId LastWriter = BlockId::None;
-    /// Some read may need a value from another block.
-    bool CrossesBlocks = false;
-  };
 
   SymbolId Function = SymbolId::None;
   StoredSignature Own;
@@ -69,7 +62,7 @@ struct Tape {
   /// Without arguments. A switch has its default first, then one for each case,
   /// whose value is an operand.
   std::vector<Edge> Edges;
-  std::vector<Local> Variables;
+  std::vector<MVT> Variables;
   std::vector<FrameObject> Frame;
   std::vector<Call> Calls;
   std::vector<ArgInfo> CallValues;

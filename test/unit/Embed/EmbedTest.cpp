@@ -66,7 +66,7 @@ public:
       At = Runs[At].Next[Held[Runs[At].Tested] % Runs[At].Next.size()];
     }
     uint64_t Sum = 0;
-    for (uint64_t Each : Held)
+    for (uint64_t Each : std::span(Held).first(NumSummed))
       Sum = Sum * 31 + Each;
     return Sum;
   }
@@ -87,7 +87,7 @@ public:
     // The exit comes first, and the other blocks in any order.
     B.setInsertBlock(Done);
     Value Sum = Number(0);
-    for (Variable Each : Held)
+    for (Variable Each : std::span(Held).first(NumSummed))
       Sum =
           B.binary(ISD::ADD, B.binary(ISD::MUL, Sum, Number(31)), B.get(Each));
     B.ret({Sum});
@@ -123,7 +123,7 @@ public:
   }
 
 private:
-  static constexpr unsigned NumVariables = 6, Fuel = 40;
+  static constexpr unsigned NumVariables = 10, Fuel = 40;
   struct Run {
     std::vector<std::array<unsigned, 3>> Updates;
     std::vector<unsigned> Next;
@@ -133,6 +133,8 @@ private:
 
   std::mt19937 Random;
   std::vector<Run> Runs;
+  /// The others are dead at the exit, so they may live in a part of the graph.
+  unsigned NumSummed = 1 + pick(NumVariables);
 };
 
 /// The permissions of the page that holds `Address`, or nothing.
@@ -152,10 +154,40 @@ std::string getPermissions(const void *Address) {
 
 TEST_CASE("Variables keep their values along every path") {
   Builder B({.Optimize = GENERATE(true, false), .Verify = true});
-  for (unsigned Seed = 0; Seed != 100; ++Seed) {
+  for (unsigned Seed = 0; Seed != 300; ++Seed) {
     CAPTURE(Seed);
     CHECK(RandomProgram(Seed).runsRight(B));
   }
+}
+
+TEST_CASE("Each loop of a deep nest keeps its own counter") {
+  constexpr int Depth = 200, Stride = 50;
+  Builder B({.Optimize = GENERATE(true, false)});
+  auto Number = [&](int64_t N) { return B.getInteger(MVT::i64, N); };
+  auto Increment = [&](Variable V) {
+    B.set(V, B.binary(ISD::ADD, B.get(V), Number(1)));
+  };
+  beginUnary(B);
+  Variable Total = B.createVariable(MVT::i64);
+  std::vector<std::pair<Variable, Block>> Loops;
+  for (int I = 0; I != Depth; ++I) {
+    auto [Counter, Head] =
+        Loops.emplace_back(B.createVariable(MVT::i64), B.createBlock());
+    B.set(Counter, Number(0));
+    B.jump(Head);
+    B.setInsertBlock(Head);
+  }
+  Increment(Total);
+  for (int I = Depth; I-- != 0;) {
+    auto [Counter, Head] = Loops[I];
+    Increment(Counter);
+    Block Done = B.createBlock();
+    Value Rounds = I % Stride == 0 ? B.getParam(0) : Number(1);
+    B.branch(B.compare(ISD::SETLT, B.get(Counter), Rounds), Head, Done);
+    B.setInsertBlock(Done);
+  }
+  B.ret({B.get(Total)});
+  CHECK(endAndLoad(B).lookup<UnaryFunction>("f")(3) == 3 * 3 * 3 * 3);
 }
 
 TEST_CASE("Builders work on separate threads") {
