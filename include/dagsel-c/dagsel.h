@@ -3,8 +3,9 @@
  *
  * Every call is checked. The first mistake is kept, later calls do nothing, and
  * dagsel_finish or dagsel_load returns null. Then dagsel_get_error says why.
- * Nothing that is passed in need outlive the call. Later versions only add
- * functions, enumerators and flags. */
+ * A null builder is such a mistake too: calls do nothing, and return null or
+ * none. Nothing that is passed in need outlive the call. Later versions only
+ * add functions, enumerators and flags. */
 #ifndef DAGSEL_C_DAGSEL_H
 #define DAGSEL_C_DAGSEL_H
 

@@ -235,12 +235,16 @@ dagsel_builder *dagsel_create(const char *Triple, const char *CPU,
 void dagsel_destroy(dagsel_builder *B) { delete B; }
 
 const char *dagsel_get_error(const dagsel_builder *B) {
+  if (!B)
+    return "the builder is null";
   const std::string &Message =
       B->LastFailure.empty() ? B->Wrapped.getError() : B->LastFailure;
   return Message.empty() ? nullptr : Message.c_str();
 }
 
 void dagsel_fail(dagsel_builder *B, const char *Message) {
+  if (!B)
+    return;
   // The message may be the last failure's.
   B->Wrapped.fail(toText(Message));
   B->LastFailure.clear();
@@ -249,6 +253,8 @@ void dagsel_fail(dagsel_builder *B, const char *Message) {
 dagsel_global dagsel_declare_function(dagsel_builder *B, const char *Name,
                                       const dagsel_function_type *Type,
                                       unsigned Where) {
+  if (!B)
+    return {};
   return {B->use()
               .declareFunction(toText(Name), toFunctionType(B, Type),
                                translate(B, Scopes, Where, "the scope "))
@@ -257,6 +263,8 @@ dagsel_global dagsel_declare_function(dagsel_builder *B, const char *Name,
 
 dagsel_global dagsel_declare_data(dagsel_builder *B, const char *Name,
                                   unsigned Where) {
+  if (!B)
+    return {};
   return {
       B->use()
           .declareData(toText(Name), translate(B, Scopes, Where, "the scope "))
@@ -267,8 +275,11 @@ void dagsel_define_data(dagsel_builder *B, dagsel_global Name,
                         const void *Bytes, uint64_t Size, uint32_t Align,
                         int IsConstant, const dagsel_address *Addresses,
                         size_t NumAddresses) {
+  if (!B)
+    return;
   Data Contents{.Size = Size, .Align = Align, .IsConstant = IsConstant != 0};
-  if (Bytes)
+  // The builder refuses a larger one.
+  if (Bytes && Size <= Data::MaxSize)
     Contents.Bytes.assign(static_cast<const char *>(Bytes), Size);
   for (const dagsel_address &Held : toSpan(B, Addresses, NumAddresses))
     Contents.Addresses.push_back(
@@ -277,6 +288,8 @@ void dagsel_define_data(dagsel_builder *B, dagsel_global Name,
 }
 
 const char *dagsel_finish(dagsel_builder *B, size_t *Size) {
+  if (!B)
+    return reportNothing(Size);
   if (B->HasUnknownFlags)
     B->Wrapped.fail(UnknownFlags);
   return B->keep(B->Wrapped.finish(), Size);
@@ -284,6 +297,8 @@ const char *dagsel_finish(dagsel_builder *B, size_t *Size) {
 
 dagsel_module *dagsel_load(dagsel_builder *B, dagsel_resolver *Resolve,
                            void *Context, unsigned Flags) {
+  if (!B)
+    return nullptr;
   std::optional<JITOptions> Linking = getJITOptions(Resolve, Context, Flags);
   if (!Linking || B->HasUnknownFlags)
     B->Wrapped.fail(UnknownFlags);
@@ -297,61 +312,91 @@ void *dagsel_lookup(const dagsel_module *Module, const char *Name) {
 void dagsel_unload(dagsel_module *Module) { delete Module; }
 
 void dagsel_begin_function(dagsel_builder *B, dagsel_global Function) {
+  if (!B)
+    return;
   B->use().beginFunction({Function.bits});
 }
 
-void dagsel_end_function(dagsel_builder *B) { B->use().endFunction(); }
+void dagsel_end_function(dagsel_builder *B) {
+  if (!B)
+    return;
+  B->use().endFunction();
+}
 
 dagsel_value dagsel_get_param(dagsel_builder *B, unsigned Number) {
+  if (!B)
+    return {};
   return {B->use().getParam(Number).Bits};
 }
 
 dagsel_block dagsel_create_block(dagsel_builder *B) {
+  if (!B)
+    return {};
   return {B->use().createBlock().Bits};
 }
 
 void dagsel_set_insert_block(dagsel_builder *B, dagsel_block Where) {
+  if (!B)
+    return;
   B->use().setInsertBlock({Where.bits});
 }
 
 dagsel_block dagsel_get_insert_block(dagsel_builder *B) {
+  if (!B)
+    return {};
   return {B->use().getInsertBlock().Bits};
 }
 
 dagsel_variable dagsel_create_variable(dagsel_builder *B, dagsel_type Type) {
+  if (!B)
+    return {};
   return {B->use().createVariable(toType(B, Type)).Bits};
 }
 
 dagsel_value dagsel_get(dagsel_builder *B, dagsel_variable From) {
+  if (!B)
+    return {};
   return {B->use().get({From.bits}).Bits};
 }
 
 void dagsel_set(dagsel_builder *B, dagsel_variable To, dagsel_value New) {
+  if (!B)
+    return;
   B->use().set({To.bits}, {New.bits});
 }
 
 dagsel_value dagsel_get_integer(dagsel_builder *B, dagsel_type Type,
                                 int64_t Number) {
+  if (!B)
+    return {};
   return {B->use().getInteger(toType(B, Type), Number).Bits};
 }
 
 dagsel_value dagsel_get_float(dagsel_builder *B, dagsel_type Type,
                               double Number) {
+  if (!B)
+    return {};
   return {B->use().getFloat(toType(B, Type), Number).Bits};
 }
 
 dagsel_value dagsel_get_address(dagsel_builder *B, dagsel_global Of) {
+  if (!B)
+    return {};
   return {B->use().getAddress({Of.bits}).Bits};
 }
 
 dagsel_value dagsel_create_stack_slot(dagsel_builder *B, uint64_t Size,
                                       uint32_t Align) {
+  if (!B)
+    return {};
   return {B->use().createStackSlot(Size, Align).Bits};
 }
 
 dagsel_value dagsel_operation(dagsel_builder *B, unsigned Opcode,
                               dagsel_type Type, const dagsel_value *Operands,
                               size_t Count) {
+  if (!B)
+    return {};
   return {B->use()
               .operation(toOpcode(B, Opcode), toType(B, Type),
                          toValues(B, Operands, Count))
@@ -360,11 +405,15 @@ dagsel_value dagsel_operation(dagsel_builder *B, unsigned Opcode,
 
 dagsel_value dagsel_binary(dagsel_builder *B, unsigned Opcode,
                            dagsel_value Left, dagsel_value Right) {
+  if (!B)
+    return {};
   return {B->use().binary(toOpcode(B, Opcode), {Left.bits}, {Right.bits}).Bits};
 }
 
 dagsel_value dagsel_compare(dagsel_builder *B, unsigned Condition,
                             dagsel_value Left, dagsel_value Right) {
+  if (!B)
+    return {};
   return {B->use()
               .compare(translate(B, Conditions, Condition, "the condition "),
                        {Left.bits}, {Right.bits})
@@ -373,6 +422,8 @@ dagsel_value dagsel_compare(dagsel_builder *B, unsigned Condition,
 
 dagsel_value dagsel_select(dagsel_builder *B, dagsel_value Condition,
                            dagsel_value IfTrue, dagsel_value IfFalse) {
+  if (!B)
+    return {};
   return {
       B->use().select({Condition.bits}, {IfTrue.bits}, {IfFalse.bits}).Bits};
 }
@@ -380,6 +431,8 @@ dagsel_value dagsel_select(dagsel_builder *B, dagsel_value Condition,
 dagsel_value dagsel_shuffle(dagsel_builder *B, dagsel_value First,
                             dagsel_value Second, const int *Lanes,
                             size_t Count) {
+  if (!B)
+    return {};
   std::span<const int> Mask = toSpan(B, Lanes, Count);
   return {B->use()
               .shuffle({First.bits}, {Second.bits},
@@ -389,6 +442,8 @@ dagsel_value dagsel_shuffle(dagsel_builder *B, dagsel_value First,
 
 dagsel_value dagsel_read(dagsel_builder *B, dagsel_type Type,
                          dagsel_value Address, uint32_t Align, int IsVolatile) {
+  if (!B)
+    return {};
   return {B->use()
               .load(toType(B, Type), {Address.bits}, {Align, IsVolatile != 0})
               .Bits};
@@ -396,12 +451,16 @@ dagsel_value dagsel_read(dagsel_builder *B, dagsel_type Type,
 
 void dagsel_write(dagsel_builder *B, dagsel_value Stored, dagsel_value Address,
                   uint32_t Align, int IsVolatile) {
+  if (!B)
+    return;
   B->use().store({Stored.bits}, {Address.bits}, {Align, IsVolatile != 0});
 }
 
 dagsel_value dagsel_update_atomically(dagsel_builder *B, unsigned Opcode,
                                       dagsel_value Address,
                                       dagsel_value Operand) {
+  if (!B)
+    return {};
   return {
       B->use()
           .updateAtomically(toOpcode(B, Opcode), {Address.bits}, {Operand.bits})
@@ -410,6 +469,8 @@ dagsel_value dagsel_update_atomically(dagsel_builder *B, unsigned Opcode,
 
 dagsel_value dagsel_call(dagsel_builder *B, dagsel_global Function,
                          const dagsel_value *Arguments, size_t Count) {
+  if (!B)
+    return {};
   return {
       B->use().call(Global{Function.bits}, toValues(B, Arguments, Count)).Bits};
 }
@@ -417,6 +478,8 @@ dagsel_value dagsel_call(dagsel_builder *B, dagsel_global Function,
 dagsel_value dagsel_call_address(dagsel_builder *B, dagsel_value Address,
                                  const dagsel_function_type *Type,
                                  const dagsel_value *Arguments, size_t Count) {
+  if (!B)
+    return {};
   return {B->use()
               .call({Address.bits}, toFunctionType(B, Type),
                     toValues(B, Arguments, Count))
@@ -425,10 +488,14 @@ dagsel_value dagsel_call_address(dagsel_builder *B, dagsel_value Address,
 
 dagsel_value dagsel_get_result(dagsel_builder *B, dagsel_value First,
                                unsigned Number) {
+  if (!B)
+    return {};
   return {B->use().getResult({First.bits}, Number).Bits};
 }
 
 dagsel_type dagsel_get_type(dagsel_builder *B, dagsel_value Of) {
+  if (!B)
+    return DAGSEL_VOID;
   MVT Type = B->use().getType({Of.bits});
   if (!Type)
     return DAGSEL_VOID;
@@ -438,17 +505,23 @@ dagsel_type dagsel_get_type(dagsel_builder *B, dagsel_value Of) {
 }
 
 void dagsel_jump(dagsel_builder *B, dagsel_block Target) {
+  if (!B)
+    return;
   B->use().jump({Target.bits});
 }
 
 void dagsel_branch(dagsel_builder *B, dagsel_value Condition,
                    dagsel_block IfTrue, dagsel_block IfFalse) {
+  if (!B)
+    return;
   B->use().branch({Condition.bits}, {IfTrue.bits}, {IfFalse.bits});
 }
 
 void dagsel_switch(dagsel_builder *B, dagsel_value Tested,
                    const dagsel_case *Cases, size_t Count,
                    dagsel_block Otherwise) {
+  if (!B)
+    return;
   llvm::SmallVector<Case, 8> Converted;
   for (const dagsel_case &Each : toSpan(B, Cases, Count))
     Converted.push_back({Each.match, {Each.target.bits}});
@@ -457,14 +530,22 @@ void dagsel_switch(dagsel_builder *B, dagsel_value Tested,
 
 void dagsel_return(dagsel_builder *B, const dagsel_value *Results,
                    size_t Count) {
+  if (!B)
+    return;
   B->use().ret(toValues(B, Results, Count));
 }
 
 void dagsel_tail_call(dagsel_builder *B, dagsel_value Address,
                       const dagsel_function_type *Type,
                       const dagsel_value *Arguments, size_t Count) {
+  if (!B)
+    return;
   B->use().tailCall({Address.bits}, toFunctionType(B, Type),
                     toValues(B, Arguments, Count));
 }
 
-void dagsel_unreachable(dagsel_builder *B) { B->use().unreachable(); }
+void dagsel_unreachable(dagsel_builder *B) {
+  if (!B)
+    return;
+  B->use().unreachable();
+}

@@ -34,5 +34,11 @@ namespace dagsel::embed {
 /// None if there are flags that this version does not know.
 std::optional<JITOptions> getJITOptions(dagsel_resolver *Resolve, void *Context,
                                         unsigned Flags);
+/// The result of a function that makes a file, if it has no builder.
+inline const char *reportNothing(size_t *Size) {
+  if (Size)
+    *Size = 0;
+  return nullptr;
+}
 inline constexpr const char *UnknownFlags = "some flags are not known";
 } // namespace dagsel::embed

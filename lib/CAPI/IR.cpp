@@ -6,22 +6,31 @@
 
 using namespace dagsel::embed;
 
-static std::string_view viewIR(const void *IR, size_t Size) {
-  return IR ? std::string_view(static_cast<const char *>(IR), Size) : "";
+/// Why the call cannot be made, or null.
+static const char *findMistake(const dagsel_builder &B, const void *IR) {
+  if (B.HasUnknownFlags)
+    return UnknownFlags;
+  return IR ? nullptr : "the IR is null";
 }
 
 const char *dagsel_compile_ir(dagsel_builder *B, const void *IR, size_t IRSize,
                               size_t *Size) {
-  return B->keep(B->HasUnknownFlags ? Result<std::string>::failure(UnknownFlags)
-                                    : compileIR(viewIR(IR, IRSize), B->How),
+  if (!B)
+    return reportNothing(Size);
+  if (const char *Mistake = findMistake(*B, IR))
+    return B->keep(Result<std::string>::failure(Mistake), Size);
+  return B->keep(compileIR({static_cast<const char *>(IR), IRSize}, B->How),
                  Size);
 }
 
 dagsel_module *dagsel_load_ir(dagsel_builder *B, const void *IR, size_t IRSize,
                               dagsel_resolver *Resolve, void *Context,
                               unsigned Flags) {
+  if (!B)
+    return nullptr;
   std::optional<JITOptions> Linking = getJITOptions(Resolve, Context, Flags);
-  if (!Linking || B->HasUnknownFlags)
-    return B->keep(Result<JITModule>::failure(UnknownFlags));
-  return B->keep(loadIR(viewIR(IR, IRSize), B->How, *Linking));
+  if (const char *Mistake = Linking ? findMistake(*B, IR) : UnknownFlags)
+    return B->keep(Result<JITModule>::failure(Mistake));
+  return B->keep(
+      loadIR({static_cast<const char *>(IR), IRSize}, B->How, *Linking));
 }

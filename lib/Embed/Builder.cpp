@@ -2,8 +2,8 @@
 
 #include "Embed/BuilderImpl.h"
 #include "Embed/Convert.h"
-#include "JIT/AtExit.h"
 #include "JIT/Image.h"
+#include "JIT/Prepare.h"
 
 #include "llvm/ADT/Hashing.h"
 
@@ -197,6 +197,9 @@ void Builder::defineData(Global Name, const Data &Contents) {
     return;
   Named.Log2Align = std::countr_zero(Contents.Align);
   Object.Size = std::max<uint64_t>({Contents.Size, Contents.Bytes.size(), 1});
+  if (!Self->check(Object.Size <= Data::MaxSize,
+                   "'" + Named.Name + "' is past the limit of 2 GiB"))
+    return;
   Object.Bytes.assign(Contents.Bytes.begin(), Contents.Bytes.end());
   Object.IsConstant = Contents.IsConstant;
   uint8_t Width = Self->Pointer.getStoreSize();
@@ -248,17 +251,18 @@ Result<JITModule> Builder::load(const JITOptions &Linking) {
   if (!Self->check(Self->IsPIC && !Self->EmitsAssembly,
                    "the JIT needs position-independent code, and no assembly"))
     return Result<JITModule>::failure(Self->restart());
-  if (SymbolId AtExit = jit::claimAtExit(Self->M); AtExit != SymbolId::None) {
-    jit::buildAtExit(AtExit, Self->Pipeline->getDAG());
+  for (SymbolId Wrapper : jit::claimWrappers(Self->M)) {
+    jit::buildWrapper(Self->M, Wrapper, Self->Pipeline->getDAG());
     Self->check(Self->Pipeline->compileFunction());
   }
-  if (!Self->finishFile())
+  if (!Self->check(jit::checkLoadable(Self->M)) || !Self->finishFile())
     return Result<JITModule>::failure(Self->restart());
   // The resolver may use this builder to compile what is missing.
   llvm::SmallVector<char, 0> Object = std::move(Self->Bytes);
   Self->restart();
-  return toResult(jit::loadObject({Object.data(), Object.size()},
-                                  Self->Pipeline->getSubtarget(), Linking));
+  return toResult(jit::startImage(
+      jit::linkObject({Object.data(), Object.size()},
+                      Self->Pipeline->getSubtarget(), Linking)));
 }
 
 } // namespace dagsel::embed

@@ -1,37 +1,133 @@
 #include "JIT/Image.h"
 
+#include <unistd.h>
+
 // The unwinder's and the C library's, which no header declares for all.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
 void __register_frame(void *);
 void __deregister_frame(void *);
 int __cxa_atexit(void (*)(void *), void *, void *) noexcept;
+int __cxa_thread_atexit_impl(void (*)(void *), void *, void *) noexcept;
 void __cxa_finalize(void *);
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace dagsel::jit {
 
-void Image::start() {
-  IsStarted = true;
+/// The C library gives its arguments only to constructors, so this one notes
+/// them for those of modules. Nothing changes them later.
+static int ProcessArgumentCount;
+static char **ProcessArguments;
+[[gnu::constructor(101)]] static void noteArguments(int Count, char **Values) {
+  ProcessArgumentCount = Count;
+  ProcessArguments = Values;
+}
+
+void Image::start() { start(ProcessArgumentCount, ProcessArguments); }
+
+void Image::start(int Count, char **Arguments) {
   if (FrameTable)
     __register_frame(FrameTable);
   // This way they also run if the process exits first.
   for (Routine &Destructor : Destructors)
     __cxa_atexit([](void *Slot) { (*static_cast<Routine *>(Slot))(); },
                  static_cast<void *>(&Destructor), this);
-  HasExitHandlers |= !Destructors.empty();
+  HasExitHandlers |= !Destructors.empty() || Exports.contains("__dso_handle");
   for (Routine Constructor : Constructors)
-    Constructor();
+    reinterpret_cast<void (*)(int, char **, char **)>(Constructor)(
+        Count, Arguments, environ);
 }
 
-Image::~Image() {
-  if (!IsStarted)
+void Image::addRoutines(std::vector<RoutineSection> Sections) {
+  std::ranges::sort(Sections, {}, [](const RoutineSection &S) {
+    return std::pair(S.Kind.Rank, S.Number);
+  });
+  for (const auto &[Kind, Number, Pointers] : Sections) {
+    std::vector<Routine> &List = Kind.Destroys ? Destructors : Constructors;
+    if (Kind.IsReversed)
+      llvm::append_range(List, llvm::reverse(Pointers));
+    else
+      llvm::append_range(List, Pointers);
+  }
+}
+
+/// The C library cannot forget one, so it outlives the module if it runs early.
+struct Image::ThreadDestructor {
+  void (*Function)(void *);
+  void *Object;
+  /// Null once it has run.
+  Image *Owner;
+  ThreadDestructorMap::iterator Entry{};
+
+  void run() {
+    Image *Held = std::exchange(Owner, nullptr);
+    if (!Held)
+      return;
+    {
+      std::lock_guard Lock(Held->Mutex);
+      Held->ThreadDestructors.erase(Entry);
+    }
+    Function(Object);
+    Held->release();
+  }
+};
+
+int Image::atThreadExit(void (*Function)(void *), void *Object, Image *Owner) {
+  auto *Added = new ThreadDestructor{Function, Object, Owner};
+  ++Owner->Users;
+  {
+    std::lock_guard Lock(Owner->Mutex);
+    Added->Entry = Owner->ThreadDestructors.emplace(getThreadNumber(), Added);
+  }
+  // The address keeps the library that holds this code from being unloaded.
+  return __cxa_thread_atexit_impl(
+      [](void *Pointer) {
+        auto *Due = static_cast<ThreadDestructor *>(Pointer);
+        Due->run();
+        delete Due;
+      },
+      Added, &ProcessArgumentCount);
+}
+
+void Image::runOwnThreadDestructors() {
+  auto FindLatest = [&]() -> ThreadDestructor * {
+    std::lock_guard Lock(Mutex);
+    auto [First, End] = ThreadDestructors.equal_range(getThreadNumber());
+    return First == End ? nullptr : std::prev(End)->second;
+  };
+  // The caller is one user. A destructor may register another.
+  while (ThreadDestructor *Latest = Users > 1 ? FindLatest() : nullptr)
+    Latest->run();
+}
+
+void Image::close() {
+  runOwnThreadDestructors();
+  release();
+}
+
+void Image::release() {
+  if (--Users != 0)
     return;
-  if (HasExitHandlers)
+  if (std::exchange(HasExitHandlers, false)) {
+    // They may construct thread-locals, which become users again.
+    ++Users;
+    if (void *OwnHandle = Exports.lookup("__dso_handle"))
+      __cxa_finalize(OwnHandle);
     __cxa_finalize(this);
+    return close();
+  }
   if (FrameTable)
     __deregister_frame(FrameTable);
+  delete this;
+}
+
+llvm::Expected<embed::JITModule>
+startImage(llvm::Expected<std::unique_ptr<Image>> Linked) {
+  if (!Linked)
+    return Linked.takeError();
+  (*Linked)->start();
+  return embed::JITModule(std::move(*Linked));
 }
 
 } // namespace dagsel::jit
@@ -41,8 +137,16 @@ namespace dagsel::embed {
 JITModule::JITModule(std::unique_ptr<jit::Image> Loaded)
     : Self(std::move(Loaded)) {}
 JITModule::JITModule(JITModule &&) noexcept = default;
-JITModule &JITModule::operator=(JITModule &&) noexcept = default;
-JITModule::~JITModule() = default;
+
+JITModule &JITModule::operator=(JITModule &&Other) noexcept {
+  JITModule(std::move(Other)).Self.swap(Self);
+  return *this;
+}
+
+JITModule::~JITModule() {
+  if (Self)
+    Self.release()->close();
+}
 
 void *JITModule::lookup(std::string_view Name) const {
   return Self ? Self->Exports.lookup(Name) : nullptr;

@@ -9,6 +9,7 @@
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/Emit/TargetLoader.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,8 +29,26 @@ using llvm::Error;
 using llvm::StringRef;
 using llvm::sys::Memory;
 
-/// Code addresses the data of its own module with 32 bits.
-constexpr uint64_t MaxImageBytes = uint64_t{1} << 31;
+enum AreaId : uint8_t { Fixed, PerThread, Writable, NumAreas };
+struct Area {
+  uint64_t Size = 0, Align = 1;
+  uint8_t *Start = nullptr;
+};
+struct Place {
+  uint64_t Offset = 0;
+  AreaId In = NumAreas;
+  explicit operator bool() const { return In != NumAreas; }
+};
+/// The sections of one name that has bounds.
+struct Run {
+  llvm::SmallVector<uint32_t, 1> Members;
+  uint64_t Flags = 0, Align = 1;
+  Place Start, Stop;
+};
+struct LinkedSymbol {
+  Place Home, Stub, Cells;
+  uint8_t *Address = nullptr;
+};
 
 class Linker {
 public:
@@ -38,21 +57,6 @@ public:
   Error run();
 
 private:
-  enum AreaId : uint8_t { Fixed, PerThread, Writable, NumAreas };
-  struct Area {
-    uint64_t Size = 0, Align = 1;
-    uint8_t *Start = nullptr;
-  };
-  struct Place {
-    uint64_t Offset = 0;
-    AreaId In = NumAreas;
-    explicit operator bool() const { return In != NumAreas; }
-  };
-  struct LinkedSymbol {
-    Place Home, Stub, Cells;
-    uint8_t *Address = nullptr;
-  };
-
   template <typename T> ArrayRef<T> contentsOf(const Elf64_Shdr &Header) const {
     return {reinterpret_cast<const T *>(Object.data() + Header.sh_offset),
             Header.sh_size / sizeof(T)};
@@ -63,13 +67,14 @@ private:
   uint8_t *getAddress(Place At) const { return Areas[At.In].Start + At.Offset; }
   Place reserve(AreaId In, uint64_t Size, uint64_t Align);
 
-  void placeSections();
+  Error placeSections();
+  const Run *findBounded(StringRef Symbol) const;
   Error placeSymbols();
   void placeStubsAndCells();
   Error map();
   Error resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked);
   Error relocate(const Elf64_Rela &Field, Place Section);
-  std::vector<Image::Routine> listRoutines(uint32_t SectionType) const;
+  void listRoutines();
   Error tellDebuggers();
 
   StringRef Object;
@@ -84,6 +89,7 @@ private:
   /// By the number of the section, and of the symbol.
   llvm::SmallVector<Place, 16> Places;
   llvm::SmallVector<LinkedSymbol, 16> Links;
+  llvm::MapVector<StringRef, Run> Runs;
   bool UsesThreadLocals = false;
 };
 
@@ -98,18 +104,18 @@ Linker::Linker(StringRef Object, const TargetLoader &Target,
   Sections = {Null, File->e_shnum != 0 ? File->e_shnum : Null->sh_size};
 }
 
-Linker::Place Linker::reserve(AreaId In, uint64_t Size, uint64_t Align) {
+Place Linker::reserve(AreaId In, uint64_t Size, uint64_t Align) {
   Area &Room = Areas[In];
-  Align = std::clamp<uint64_t>(Align, 1, MaxImageBytes);
+  Align = std::clamp<uint64_t>(Align, 1, Image::MaxBytes);
   uint64_t Offset = llvm::alignToPowerOf2(Room.Size, Align);
-  Room.Size = Offset + std::min(Size, MaxImageBytes);
+  Room.Size = Offset + std::min(Size, Image::MaxBytes);
   Room.Align = std::max(Room.Align, Align);
   return {Offset, In};
 }
 
-void Linker::placeSections() {
+Error Linker::placeSections() {
   Places.resize(Sections.size());
-  for (auto [Header, At] : llvm::zip_equal(Sections, Places)) {
+  for (auto [Number, Header] : llvm::enumerate(Sections)) {
     if (Header.sh_type == SHT_SYMTAB)
       Symbols = contentsOf<Elf64_Sym>(Header);
     else if (Header.sh_type == SHT_SYMTAB_SHNDX)
@@ -117,14 +123,44 @@ void Linker::placeSections() {
     if (!(Header.sh_flags & SHF_ALLOC))
       continue;
     StringRef Name = getName(Header.sh_name);
+    if (hasBounds(Name)) {
+      Run &Named = Runs[Name];
+      Named.Members.push_back(Number);
+      Named.Flags |= Header.sh_flags;
+      Named.Align = std::max(Named.Align, Header.sh_addralign);
+    }
+    if (hasBounds(Name) && !(Header.sh_flags & SHF_TLS))
+      continue;
     bool IsWritten =
-        (Header.sh_flags & SHF_WRITE) && !Name.starts_with(".data.rel.ro");
+        (Header.sh_flags & SHF_WRITE) && !isInFamily(Name, ".data.rel.ro");
     uint64_t EndMark = Name == ".eh_frame" ? sizeof(uint32_t) : 0;
-    At = reserve(Header.sh_flags & SHF_TLS ? PerThread
-                 : IsWritten               ? Writable
-                                           : Fixed,
-                 Header.sh_size + EndMark, Header.sh_addralign);
+    Places[Number] = reserve(Header.sh_flags & SHF_TLS ? PerThread
+                             : IsWritten               ? Writable
+                                                       : Fixed,
+                             Header.sh_size + EndMark, Header.sh_addralign);
   }
+  for (auto &[Name, Named] : Runs) {
+    if ((Named.Flags & SHF_WRITE) && (Named.Flags & SHF_EXECINSTR))
+      return createStringError("section '" + Name +
+                               "' holds both code and variables");
+    AreaId In = Named.Flags & SHF_WRITE ? Writable : Fixed;
+    Named.Start = reserve(In, 0, Named.Align);
+    for (uint32_t Number : Named.Members)
+      if (!Places[Number])
+        Places[Number] = reserve(In, Sections[Number].sh_size,
+                                 Sections[Number].sh_addralign);
+    Named.Stop = reserve(In, 0, 1);
+  }
+  return Error::success();
+}
+
+/// The sections that `Symbol` is a bound of, or null.
+const Run *Linker::findBounded(StringRef Symbol) const {
+  if (Runs.empty() ||
+      !(Symbol.consume_front("__start_") || Symbol.consume_front("__stop_")))
+    return nullptr;
+  const auto *Found = Runs.find(Symbol);
+  return Found == Runs.end() ? nullptr : &Found->second;
 }
 
 Error Linker::placeSymbols() {
@@ -177,8 +213,8 @@ Error Linker::map() {
   uint64_t WritableStart =
       llvm::alignToPowerOf2(PerThreadStart + Areas[PerThread].Size + 1, Align);
   uint64_t Size = WritableStart + Areas[Writable].Size + Align - PageSize;
-  if (Size >= MaxImageBytes)
-    return createStringError("the module needs more than 2 GiB of memory");
+  if (Size >= Image::MaxBytes)
+    return createStringError(Image::TooLarge);
 
   std::error_code Failure;
   Result.Memory = llvm::sys::OwningMemoryBlock(Memory::allocateMappedMemory(
@@ -217,14 +253,26 @@ Error Linker::resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked) {
     Found = getAddress(Linked.Home);
     if (Entry.getBinding() != STB_LOCAL && !IsThreadLocal)
       Result.Exports[Name] = Found;
-  } else if (Name == "__dso_handle") {
+  } else if (const Run *Bounded = findBounded(Name)) {
+    if (Bounded->Flags & SHF_TLS)
+      return createStringError("'" + Name +
+                               "' is a bound of a thread-local section");
+    Found = getAddress(Name.starts_with("__start_") ? Bounded->Start
+                                                    : Bounded->Stop);
+  } else if (Name == "__dso_handle" || Name == Image::HandleName) {
     Found = &Result;
     Result.HasExitHandlers = true;
+  } else if (Name == Image::AtThreadExitName) {
+    Found = reinterpret_cast<void *>(&Image::atThreadExit);
   } else if (Name == "__tls_get_addr") {
     Found = reinterpret_cast<void *>(&ThreadLocals::getAddress);
   } else if (Entry.st_shndx == SHN_UNDEF) {
     if (Options.Resolve && !IsThreadLocal)
       Found = Options.Resolve(Name);
+    if (!Found && describesLinkedFile(Name))
+      return createStringError(
+          "the symbol '" + Name +
+          "' describes a linked file, which the JIT does not make");
     if (!Found && Options.SearchProcess)
       Found = dlsym(RTLD_DEFAULT, Name.str().c_str());
     if (!Found && Entry.getBinding() != STB_WEAK)
@@ -270,25 +318,16 @@ Error Linker::relocate(const Elf64_Rela &Field, Place Section) {
                            getName(Symbols[Field.getSymbol()].st_name) + "'");
 }
 
-/// In the order that a linker gives them: by the number that ends the name of
-/// their section.
-std::vector<Image::Routine> Linker::listRoutines(uint32_t SectionType) const {
-  std::vector<std::pair<uint32_t, size_t>> Order;
-  for (auto [Number, Header] : llvm::enumerate(Sections)) {
-    if (Header.sh_type != SectionType)
-      continue;
-    uint32_t Priority = UINT32_MAX;
-    llvm::to_integer(getName(Header.sh_name).rsplit('.').second, Priority, 10);
-    Order.emplace_back(Priority, Number);
-  }
-  std::ranges::sort(Order);
-  std::vector<Image::Routine> Routines;
-  for (auto [Priority, Number] : Order)
-    llvm::append_range(
-        Routines,
-        ArrayRef(reinterpret_cast<Image::Routine *>(getAddress(Places[Number])),
-                 Sections[Number].sh_size / sizeof(Image::Routine)));
-  return Routines;
+void Linker::listRoutines() {
+  std::vector<Image::RoutineSection> Found;
+  for (auto [Number, Header, At] : llvm::enumerate(Sections, Places))
+    if (auto Kind =
+            At ? findRoutineList(getName(Header.sh_name)) : std::nullopt)
+      Found.push_back({*Kind,
+                       Number,
+                       {reinterpret_cast<Image::Routine *>(getAddress(At)),
+                        Header.sh_size / sizeof(Image::Routine)}});
+  Result.addRoutines(std::move(Found));
 }
 
 Error Linker::tellDebuggers() {
@@ -316,7 +355,8 @@ Error Linker::tellDebuggers() {
 }
 
 Error Linker::run() {
-  placeSections();
+  if (Error Failure = placeSections())
+    return Failure;
   if (Error Failure = placeSymbols())
     return Failure;
   placeStubsAndCells();
@@ -336,22 +376,20 @@ Error Linker::run() {
           {Areas[Fixed].Start, FixedSize}, Memory::MF_READ | Memory::MF_EXEC))
     return createStringError("the module cannot be made executable: " +
                              Failure.message());
-  Result.Constructors = listRoutines(SHT_INIT_ARRAY);
-  Result.Destructors = listRoutines(SHT_FINI_ARRAY);
+  listRoutines();
   return tellDebuggers();
 }
 
-llvm::Expected<embed::JITModule> loadObject(StringRef Object,
-                                            const Subtarget &Target,
-                                            const embed::JITOptions &Options) {
+llvm::Expected<std::unique_ptr<Image>>
+linkObject(StringRef Object, const Subtarget &Target,
+           const embed::JITOptions &Options) {
   const TargetLoader *Loader = Target.getEmitter().getLoader();
   if (!Loader)
     return createStringError("the JIT cannot run code for that target here");
   auto Loaded = std::make_unique<Image>();
   if (Error Failure = Linker(Object, *Loader, Options, *Loaded).run())
     return Failure;
-  Loaded->start();
-  return embed::JITModule(std::move(Loaded));
+  return Loaded;
 }
 
 } // namespace dagsel::jit

@@ -1,7 +1,7 @@
 #include "dagsel/Compiler/Load.h"
 
-#include "JIT/AtExit.h"
 #include "JIT/Image.h"
+#include "JIT/Prepare.h"
 #include "dagsel/Compiler/Target.h"
 #include "dagsel/Module/Module.h"
 
@@ -28,16 +28,16 @@ public:
         S.ThreadLocal = TLSModel::GeneralDynamic;
     }
     Functions = Original.functions().vec();
-    AtExit = jit::claimAtExit(M);
-    if (AtExit != SymbolId::None)
-      Functions.push_back(AtExit);
-    return llvm::Error::success();
+    Wrappers = jit::claimWrappers(M);
+    llvm::append_range(Functions, Wrappers);
+    Declared = &M;
+    return jit::checkLoadable(M);
   }
   llvm::ArrayRef<SymbolId> functions() const override { return Functions; }
   llvm::Error buildFunction(SymbolId Function, SelectionDAG &DAG) override {
-    if (Function != AtExit)
+    if (!llvm::is_contained(Wrappers, Function))
       return Original.buildFunction(Function, DAG);
-    jit::buildAtExit(AtExit, DAG);
+    jit::buildWrapper(*Declared, Function, DAG);
     return llvm::Error::success();
   }
 
@@ -46,14 +46,15 @@ public:
 private:
   ModuleSource &Original;
   std::vector<SymbolId> Functions;
-  SymbolId AtExit = SymbolId::None;
+  const Module *Declared = nullptr;
+  llvm::SmallVector<SymbolId, 4> Wrappers;
 };
 
 } // namespace
 
-llvm::Expected<embed::JITModule> loadModule(ModuleSource &Source,
-                                            CompilerOptions Options,
-                                            const embed::JITOptions &Linking) {
+llvm::Expected<std::unique_ptr<jit::Image>>
+jit::linkModule(ModuleSource &Source, CompilerOptions Options,
+                const embed::JITOptions &Linking) {
   Options.IsPIC = true;
   Options.Output = FileType::Object;
   SourceForJIT Adapted(Source);
@@ -65,7 +66,13 @@ llvm::Expected<embed::JITModule> loadModule(ModuleSource &Source,
       createSubtarget({Adapted.Triple, Options.CPU, Options.Features});
   if (!Target)
     return Target.takeError();
-  return jit::loadObject(Out.str(), **Target, Linking);
+  return linkObject(Out.str(), **Target, Linking);
+}
+
+llvm::Expected<embed::JITModule> loadModule(ModuleSource &Source,
+                                            CompilerOptions Options,
+                                            const embed::JITOptions &Linking) {
+  return jit::startImage(jit::linkModule(Source, std::move(Options), Linking));
 }
 
 } // namespace dagsel

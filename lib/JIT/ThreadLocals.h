@@ -2,6 +2,7 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Allocator.h"
 
 #include <mutex>
@@ -9,7 +10,11 @@
 
 namespace dagsel::jit {
 
-/// A thread gets its copy when it first asks. All copies go with the module.
+/// Unlike a pthread_t, it is never given to another thread. It is not zero.
+uint64_t getThreadNumber();
+
+/// A thread gets its copy when it first asks. It lasts until the module goes,
+/// or a later thread takes it over.
 class ThreadLocals {
 public:
   /// What the module's code passes to __tls_get_addr, or calls as a descriptor.
@@ -41,10 +46,19 @@ public:
   llvm::Align Alignment;
 
 private:
+  struct Copy {
+    uint64_t ThreadNumber = 0;
+    uint8_t *Bytes = nullptr;
+  };
+  uint8_t *findCopy();
+
+  /// Only a cache of `Copies`: a thread that ends loses the values of its keys
+  /// while the destructors of other keys have yet to run.
   pthread_key_t Key{};
   bool HasKey;
   std::mutex Mutex;
   llvm::BumpPtrAllocator Storage;
+  llvm::DenseMap<pthread_t, Copy> Copies;
 };
 
 } // namespace dagsel::jit

@@ -206,6 +206,75 @@ static void test_ir(void) {
   dagsel_unload(loaded);
 }
 
+static void test_null_handles(void) {
+  dagsel_builder *no = NULL;
+  dagsel_global g = {0};
+  dagsel_value v = {0};
+  dagsel_block k = {0};
+  dagsel_variable x = {0};
+  dagsel_function_type type = {0};
+  // Each runs without a builder, and then with one, but without other handles.
+#define TRY(call) \
+  do { \
+    no = NULL; \
+    call; \
+    no = b; \
+    begin(type); \
+    call; \
+    assert(failed_with(b, "")); \
+  } while (0)
+#define NONE(call) TRY(assert(!(call).bits))
+  TRY(dagsel_fail(no, NULL));
+  NONE(dagsel_declare_function(no, "g", NULL, DAGSEL_EXPORTED));
+  NONE(dagsel_declare_data(no, NULL, DAGSEL_EXPORTED));
+  TRY(dagsel_define_data(no, g, NULL, 1, 1, 0, NULL, 0));
+  TRY(dagsel_begin_function(no, g));
+  TRY(dagsel_end_function(no));
+  NONE(dagsel_get_param(no, 0));
+  TRY(dagsel_set_insert_block(no, k));
+  NONE(dagsel_create_variable(no, DAGSEL_VOID));
+  NONE(dagsel_get(no, x));
+  TRY(dagsel_set(no, x, v));
+  NONE(dagsel_get_integer(no, DAGSEL_VOID, 0));
+  NONE(dagsel_get_float(no, DAGSEL_VOID, 0));
+  NONE(dagsel_get_address(no, g));
+  NONE(dagsel_create_stack_slot(no, 1, 0));
+  NONE(dagsel_operation(no, DAGSEL_ABS, I64, &v, 1));
+  NONE(dagsel_binary(no, DAGSEL_ADD, v, v));
+  NONE(dagsel_compare(no, DAGSEL_EQ, v, v));
+  NONE(dagsel_select(no, v, v, v));
+  NONE(dagsel_shuffle(no, v, v, LIST(int, 0, 1)));
+  NONE(dagsel_read(no, I64, v, 1, 0));
+  TRY(dagsel_write(no, v, v, 1, 0));
+  NONE(dagsel_update_atomically(no, DAGSEL_ADD, v, v));
+  NONE(dagsel_call(no, g, NULL, 0));
+  NONE(dagsel_call_address(no, v, &type, NULL, 0));
+  NONE(dagsel_get_result(no, v, 0));
+  TRY(assert(dagsel_get_type(no, v) == DAGSEL_VOID));
+  TRY(dagsel_jump(no, k));
+  TRY(dagsel_branch(no, v, k, k));
+  TRY(dagsel_switch(no, v, NULL, 0, k));
+  TRY(dagsel_return(no, &v, 1));
+  TRY(dagsel_tail_call(no, v, &type, NULL, 0));
+
+  assert(!dagsel_create_block(NULL).bits && !dagsel_get_insert_block(NULL).bits);
+  dagsel_unreachable(NULL);
+  size_t size = 1, ir_size = 1;
+  assert(!dagsel_finish(NULL, &size) && size == 0);
+  assert(!dagsel_compile_ir(NULL, "", 0, &ir_size) && ir_size == 0);
+  assert(!dagsel_load(NULL, NULL, NULL, 0) && !dagsel_load_ir(NULL, "", 0, NULL, NULL, 0));
+  assert(strstr(dagsel_get_error(NULL), "the builder is null"));
+  assert(!dagsel_compile_ir(b, NULL, 9, NULL) && strstr(dagsel_get_error(b), "IR is null"));
+  assert(!dagsel_load_ir(b, NULL, 9, NULL, NULL, 0) && strstr(dagsel_get_error(b), "IR is null"));
+  assert(!dagsel_lookup(NULL, "f") && !dagsel_lookup(module, NULL));
+  dagsel_unload(NULL);
+  dagsel_destroy(NULL);
+
+  // The size is refused before the bytes are read.
+  dagsel_define_data(b, dagsel_declare_data(b, "d", DAGSEL_LOCAL), "", 1ULL << 40, 1, 0, NULL, 0);
+  assert(failed_with(b, "'d' is past the limit"));
+}
+
 int main(void) {
   assert(strchr(dagsel_version(), '.'));
   b = dagsel_create(NULL, NULL, NULL, DAGSEL_VERIFY);
@@ -215,6 +284,7 @@ int main(void) {
   test_control();
   test_mistakes();
   test_ir();
+  test_null_handles();
   dagsel_unload(module);
   dagsel_destroy(b);
   puts("all is well");

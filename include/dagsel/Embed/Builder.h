@@ -82,6 +82,8 @@ struct Data {
     Global Target{};
     int64_t Addend = 0;
   };
+  static constexpr uint64_t MaxSize = INT32_MAX;
+
   std::string Bytes{};
   /// If it is more than that of `Bytes`, zeros follow them.
   uint64_t Size = 0;

@@ -25,7 +25,8 @@ struct JITOptions {
 
 /// Owns the code and data of one module. It depends on nothing that made it,
 /// and any thread may use or destroy it. Destroying it runs the module's
-/// destructors and returns its memory to the system.
+/// destructors and returns its memory to the system. If other threads have
+/// `thread_local` objects of it to destroy, the last of them to end does that.
 class JITModule {
 public:
   explicit JITModule(std::unique_ptr<jit::Image> Loaded);
