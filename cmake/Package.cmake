@@ -7,7 +7,7 @@ include(GNUInstallDirs)
 get_property(ENGINE GLOBAL PROPERTY DAGSEL_LIBRARIES)
 set(C_API dagselC dagselCIR)
 list(REMOVE_ITEM ENGINE ${C_API} dagselCObjects dagselPatterns dagselProve
-  dagselToolCommon)
+  dagselToolCommon dagselToolProcess)
 set(TOOLS dag-dump dag-llc dag-tblgen)
 
 foreach(LIBRARY IN LISTS ENGINE C_API ITEMS dagselHeaders)

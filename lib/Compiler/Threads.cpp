@@ -17,6 +17,7 @@
 
 #include <condition_variable>
 #include <map>
+#include <pthread.h>
 #include <set>
 #include <thread>
 
@@ -47,6 +48,7 @@ private:
     Error finish() override { return Error::success(); }
 
     Team *Owner = nullptr;
+    const FunctionBuilder *Build = nullptr;
     /// It outlives the thread, since its emitters serve what was put aside.
     std::unique_ptr<Compiler> Pipeline;
     size_t Position = 0;
@@ -57,7 +59,7 @@ private:
     const TargetEmitter *Target;
   };
 
-  void work(Worker &Self, const FunctionBuilder &Build);
+  void work(Worker &Self);
   bool takeNext(Worker &Self);
   void handIn(size_t Position, const MachineFunction &MF,
               const TargetEmitter &Target);
@@ -156,13 +158,12 @@ bool Team::takeNext(Worker &Self) {
   return true;
 }
 
-void Team::work(Worker &Self, const FunctionBuilder &Build) {
+void Team::work(Worker &Self) {
   {
     Lock Held(Mutex);
     ByThread[std::this_thread::get_id()] = &Self;
     ++NumBusy;
   }
-  Self.Owner = this;
   CompilerOptions Own = Options;
   Own.Triple.clear(); // The module has it by now.
   Own.Writer = &Self;
@@ -173,7 +174,7 @@ void Team::work(Worker &Self, const FunctionBuilder &Build) {
 
   while (takeNext(Self)) {
     Error Problem = timePhase(Own.Times, Phase::Import, [&] {
-      return Build(Functions[Self.Position], Self.Pipeline->getDAG());
+      return (*Self.Build)(Functions[Self.Position], Self.Pipeline->getDAG());
     });
     if (!Problem)
       Problem = Self.Pipeline->compileFunction();
@@ -187,11 +188,24 @@ Error Team::run(ModuleSource &Source,
   M.shareBetweenThreads(
       [this](llvm::function_ref<void()> Change) { runAlone(Change); });
   std::vector<Worker> Workers(Builders.size());
-  std::vector<std::jthread> Threads;
-  for (size_t I = 1; I != Workers.size(); ++I)
-    Threads.emplace_back([&, I] { work(Workers[I], Builders[I]); });
-  work(Workers.front(), Builders.front());
-  Threads.clear();
+  for (size_t I = 0; I != Workers.size(); ++I) {
+    Workers[I].Owner = this;
+    Workers[I].Build = &Builders[I];
+  }
+  // std::thread would end the process if there is no memory for a stack. Any
+  // number of workers writes the same file.
+  auto Start = [](void *Pointer) -> void * {
+    auto *Self = static_cast<Worker *>(Pointer);
+    Self->Owner->work(*Self);
+    return nullptr;
+  };
+  std::vector<pthread_t> Threads;
+  for (Worker &Each : llvm::drop_begin(Workers))
+    if (pthread_t Made{}; pthread_create(&Made, nullptr, Start, &Each) == 0)
+      Threads.push_back(Made);
+  work(Workers.front());
+  for (pthread_t Each : Threads)
+    pthread_join(Each, nullptr);
   M.shareBetweenThreads(nullptr);
 
   if (Options.Times)

@@ -19,8 +19,6 @@ public:
     Prefix = (Tool + ": error: " + Buffer.getBufferIdentifier() + ": ").str();
     llvm::install_fatal_error_handler(
         [](void *, const char *Reason, bool) { refuse(Reason); });
-    llvm::install_bad_alloc_error_handler(
-        [](void *, const char *, bool) { refuseAsDamaged(0); });
     OldNewHandler = std::set_new_handler([] { refuseAsDamaged(0); });
 
     // The handler must run even if the stack has overflowed.
@@ -52,7 +50,6 @@ public:
       sigaction(Signals[I], &OldActions[I], nullptr);
     sigaltstack(&OldStack, nullptr);
     std::set_new_handler(OldNewHandler);
-    llvm::remove_bad_alloc_error_handler();
     llvm::remove_fatal_error_handler();
   }
 
@@ -92,19 +89,6 @@ readIR(llvm::StringRef Tool, llvm::MemoryBufferRef Buffer, bool Verify) {
         "'" + Name + "' is not LLVM IR; make that with clang -emit-llvm -c");
   }
   return Parsed;
-}
-
-llvm::Error writeFile(llvm::StringRef Name, llvm::StringRef Contents) {
-  std::error_code Problem;
-  llvm::raw_fd_ostream OS(Name, Problem);
-  if (!Problem) {
-    OS << Contents;
-    OS.flush();
-    Problem = OS.error();
-    OS.clear_error();
-  }
-  return Problem ? llvm::createFileError(Name, Problem)
-                 : llvm::Error::success();
 }
 
 } // namespace dagsel

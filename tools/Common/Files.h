@@ -1,4 +1,4 @@
-// How the tools read their input and write their output.
+// How the tools read their input.
 #pragma once
 
 #include "dagsel/LLVMImport/LLVMImporter.h"
@@ -10,8 +10,5 @@ namespace dagsel {
 /// `Tool` and exit status 1.
 llvm::Expected<std::unique_ptr<LLVMImporter>>
 readIR(llvm::StringRef Tool, llvm::MemoryBufferRef Buffer, bool Verify = true);
-
-/// The name "-" stands for standard output.
-llvm::Error writeFile(llvm::StringRef Name, llvm::StringRef Contents);
 
 } // namespace dagsel

@@ -5,6 +5,8 @@
 #include "Common/Files.h"
 #include "Common/Options.h"
 #include "Inspect/NearestNames.h"
+#include "Process/Heap.h"
+#include "Process/Output.h"
 #include "View/Writers.h"
 #include "dagsel/View/ViewGraph.h"
 
@@ -233,6 +235,7 @@ Error run() {
 } // namespace
 
 int main(int Argc, char **Argv) {
+  exitWhenOutOfMemory("dag-dump");
   // LLVM has an option of this name, for counters that dagsel does not use.
   cl::getRegisteredOptions()["stats"]->removeArgument();
   Stats.setArgStr("stats");

@@ -2,9 +2,10 @@
 // spellings for the options.
 
 #include "Common/Files.h"
-#include "Common/Heap.h"
 #include "Common/Options.h"
-#include "dagsel/Compiler/Load.h"
+#include "JIT/Image.h"
+#include "Process/Heap.h"
+#include "Process/Output.h"
 #include "dagsel/Inspect/DAGReader.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -114,13 +115,16 @@ Error runMain(ModuleSource &Source, const CompilerOptions &Options,
     if (std::string Problem; llvm::sys::DynamicLibrary::LoadLibraryPermanently(
             Name.c_str(), &Problem))
       return llvm::createStringError(Problem);
-  Expected<embed::JITModule> Program = loadModule(
+  auto Program = jit::linkModule(
       Source, Options, {.WritePerfMap = TellPerf, .RegisterWithGDB = TellGDB});
   if (!Program)
     return Program.takeError();
-  auto *Main = Program->lookup<int(int, char **, char **)>("main");
+  auto *Main = reinterpret_cast<int (*)(int, char **, char **)>(
+      (*Program)->Exports.lookup("main"));
   if (!Main)
     return llvm::createStringError("'" + InputName + "' has no main");
+  throwWhenOutOfMemory();
+  (*Program)->start(Arguments.size(), Arguments.data());
   // Its threads and its exit handlers need the code until the very end.
   std::exit(Main(Arguments.size(), Arguments.data(), environ));
 }
@@ -177,6 +181,7 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
 
 int main(int Argc, char **Argv) {
   prepareHeap();
+  exitWhenOutOfMemory("dag-llc");
   cl::HideUnrelatedOptions({&Category, &getCompilerCategory()});
   cl::SetVersionPrinter(
       [](llvm::raw_ostream &OS) { OS << "dag-llc " DAGSEL_VERSION "\n"; });

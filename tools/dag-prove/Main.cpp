@@ -2,6 +2,7 @@
 
 #include "SourceTree.h"
 
+#include "Process/Heap.h"
 #include "Prove/Solver.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -76,6 +77,7 @@ void proveFile(const std::string &Path, const Regex &Filter, Tally &Counts) {
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
+  exitWhenOutOfMemory("dag-prove");
   cl::HideUnrelatedOptions(Category);
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "dag-prove " DAGSEL_VERSION "\n"; });

@@ -2,8 +2,8 @@
 
 #include "Properties.h"
 
-#include "Common/Files.h"
 #include "Common/Options.h"
+#include "Process/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
