@@ -216,6 +216,9 @@ private:
   Legalizer *Direct = nullptr;
   /// Only for buildAndList: the size of the graph before each instruction.
   std::vector<std::pair<const llvm::Instruction *, uint32_t>> *Steps = nullptr;
+  class ModuleText;
+  /// Null until buildAndList first needs it.
+  std::shared_ptr<ModuleText> Printed;
   ValueMap Mapped;
   StackSharing Lifetimes;
   std::vector<SDValue> Members;

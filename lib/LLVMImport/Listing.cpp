@@ -5,17 +5,19 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/FormattedStream.h"
 
 namespace dagsel {
-namespace {
 
-/// Printing one instruction takes time in proportion to the module, so the
-/// function is printed once, and cut up.
-class InstructionTexts : llvm::AssemblyAnnotationWriter {
+/// LLVM walks the whole module to print any part of it, so the module is
+/// printed once, and cut up.
+class FunctionImporter::ModuleText : llvm::AssemblyAnnotationWriter {
 public:
-  explicit InstructionTexts(const llvm::Function &F) { F.print(Stream, this); }
+  explicit ModuleText(const llvm::Module &IR) : Slots(&IR, false) {
+    IR.print(Stream, this);
+  }
 
   std::string get(const llvm::Instruction &I) const {
     auto [Start, End] = Ranges.lookup(&I);
@@ -24,6 +26,8 @@ public:
                 Words);
     return join(Words, " ");
   }
+
+  llvm::ModuleSlotTracker Slots;
 
 private:
   void emitInstructionAnnot(const llvm::Instruction *I,
@@ -41,8 +45,6 @@ private:
   llvm::raw_string_ostream Stream{Text};
   llvm::DenseMap<const llvm::Value *, std::pair<size_t, size_t>> Ranges;
 };
-
-} // namespace
 
 llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
                                                          SelectionDAG &Graph) {
@@ -62,7 +64,9 @@ llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
   }
 
   const llvm::Function &F = Symbols.getFunction(Function);
-  llvm::ModuleSlotTracker Slots(F.getParent(), false);
+  if (!Printed)
+    Printed = std::make_shared<ModuleText>(*F.getParent());
+  llvm::ModuleSlotTracker &Slots = Printed->Slots;
   Slots.incorporateFunction(F);
   auto Spell = [&](const llvm::Value &V, bool WithType = false) {
     std::string Text;
@@ -88,11 +92,11 @@ llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
   Header << ' ' << Spell(F);
   for (const llvm::Argument &Arg : F.args())
     Listing.Arguments.push_back(Describe(Arg, Spell(Arg, /*WithType=*/true)));
-  InstructionTexts Texts(F);
   for (const llvm::BasicBlock &Block : F) {
     Listing.Blocks.push_back({Spell(Block).substr(1)});
     for (const llvm::Instruction &I : Block)
-      Listing.Blocks.back().Instructions.push_back(Describe(I, Texts.get(I)));
+      Listing.Blocks.back().Instructions.push_back(
+          Describe(I, Printed->get(I)));
   }
   return Listing;
 }
