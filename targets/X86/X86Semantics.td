@@ -151,7 +151,6 @@ def : WholeNodeSemantics<"pair", (ops $low, $high), (unknown $size)>;
 def : WholeNodeSemantics<"exchangePair", (ops $p, $low, $high, $new), (seq
     (swapIfEqual $p, (concat $high, $low), (concat (partOf $new, 1), (partOf $new, 0))):$old,
     (secondResult (highPart $old, 64)), (lowPart $old, 64))>;
-def : Gives<"MOVAPSatomic", (seq (needsAlignment $src), $src)>;
 def : WholeNodeSemantics<"loadPair", (ops $p),
     (seq (require (bveq (lowPart $p, 4), 0)), (readMemory $p, 128))>;
 def : WholeNodeSemantics<"exchange", (ops $v, $p), (seq (writeMemory $p, $v), (readMemory $p, $size))>;

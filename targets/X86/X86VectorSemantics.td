@@ -24,7 +24,7 @@ def roundToInteger : OfBits<(truncateToInteger (fpIntegral $x, 0), $n)>;
 
 class GivesLow<string names, dag value> : Semantics<names, (setLow $dst, value)>;
 def : Gives<"MOVS[SD](rm|mr|const) MOVUPS.. MOVAPSrr MOVI2S.rr MOV[DQ]rm MOVDrr MOVQ64rr", (seq $src)>;
-def : Gives<"MOVAPS(rm|const)", (seq (needsAlignment $src), $src)>;
+def : Gives<"MOVAPS(rm|const|atomic)", (seq (needsAlignment $src), $src)>;
 def : Gives<"MOVAPSmr", (seq (needsAlignment $dst), $src)>;
 def : Gives<"MOV(S.|D|Q)2Irr MOVDmr MOVLPSmr", (lowPart $src, (widthOf $dst))>;
 def : Gives<"ZERO(S.|V)", (seq 0)>;
