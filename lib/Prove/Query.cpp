@@ -64,7 +64,11 @@ std::string toHex(const z3::expr &Numeral) {
 
 z3::context &getContext() {
   static z3::context *const Shared = [] {
-    auto *Z = new z3::context;
+    // z3::context does not check that it got one.
+    Z3_context Made = Z3_mk_context_rc(z3::config());
+    if (!Made)
+      PrintFatalError("Z3 failed: out of memory");
+    z3::context *Z = &(*new z3::scoped_context(Made))();
     Z3_set_error_handler(*Z, [](Z3_context Context, Z3_error_code Code) {
       PrintFatalError(Twine("Z3 failed: ") + Z3_get_error_msg(Context, Code));
     });

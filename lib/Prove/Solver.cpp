@@ -13,6 +13,7 @@
 #include "Prove/Conditions.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Error.h"
 
 using namespace llvm;
 
@@ -91,6 +92,15 @@ std::string describeCounterexample(const Query &Q, const z3::model &Model) {
   return Text;
 }
 
+/// Z3 gives up in the same way when its budget ends and when memory does.
+z3::check_result checkWithinMemory(z3::solver &Solver) {
+  z3::check_result Result = Solver.check();
+  if (Result == z3::unknown &&
+      llvm::StringRef(Solver.reason_unknown()).contains("memory"))
+    llvm::PrintFatalError("Z3 failed: out of memory");
+  return Result;
+}
+
 class Prover {
 public:
   Prover(const Description &Desc, const Claim &Make, unsigned Limit,
@@ -150,7 +160,7 @@ private:
     }
     z3::solver Solver = makeSolver(Z, Budget);
     Solver.add(Simple);
-    z3::check_result Result = Solver.check();
+    z3::check_result Result = checkWithinMemory(Solver);
     Model =
         Result == z3::sat ? std::optional(Solver.get_model()) : std::nullopt;
     if (Result != z3::unknown)
@@ -180,9 +190,9 @@ private:
     Solver.set("rlimit", Limit);
     Solver.add(Domain);
     std::vector<z3::expr> Values;
-    z3::check_result Result = Solver.check();
+    z3::check_result Result = checkWithinMemory(Solver);
     for (; Result == z3::sat && Values.size() != MaxValues;
-         Result = Solver.check())
+         Result = checkWithinMemory(Solver))
       Solver.add(Input !=
                  Values.emplace_back(Solver.get_model().eval(Input, true)));
     return Result == z3::unsat ? Values : std::vector<z3::expr>();
