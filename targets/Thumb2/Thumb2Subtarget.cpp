@@ -86,7 +86,7 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
       Parsed.getEnvironment());
   FeatureMask Features = 0;
   if (Parsed.getSubArch() == Triple::ARMSubArch_v7)
-    Features = FeatureAClass | FeatureDSP | FeatureFPRegs | FeatureNEON |
+    Features = FeatureAClass | FeatureDSP | FeatureFPRegs |
                (IsHardFloat ? FeatureVFP : 0);
   else if (Parsed.getSubArch() == Triple::ARMSubArch_v7m)
     Features = FeatureHWDiv;
@@ -96,6 +96,12 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
     return llvm::createStringError("the target '" + Options.Triple +
                                    "' is not supported; Thumb needs v7a, v7m "
                                    "or v7em");
+
+  // Debian's LLVM differs from others in whether v7a has NEON by default.
+  if ((Features & FeatureAClass) != 0 &&
+      llvm::ARM::getDefaultFPU("generic", llvm::ARM::ArchKind::ARMV7A) ==
+          llvm::ARM::FK_NEON)
+    Features |= FeatureNEON;
 
   if (StringRef CPU = Options.CPU; !CPU.empty() && CPU != "generic") {
     llvm::ARM::ArchKind Arch = llvm::ARM::parseCPUArch(CPU);

@@ -35,7 +35,7 @@ TARGETS = {
     "aarch64": Target("aarch64-linux-gnu", toolchain="aarch64-linux-gnu"),
     "riscv64": Target("riscv64-linux-gnu", "+m,+a,+f,+d,+c", "riscv64-linux-gnu"),
     "thumb2": Target("thumbv7a-none-eabihf", "+neon"),
-    "thumb2-no-neon": Target("thumbv7a-linux-gnueabihf", "+vfp3d16,-neon"),
+    "thumb2-no-neon": Target("thumbv7a-linux-gnueabihf", "-neon"),
     "thumb2-softfp": Target("thumbv7a-linux-gnueabi", "+vfp3d16,+neon"),
     "thumb2-soft": Target("thumbv7m-none-eabi"),
 }
