@@ -1,11 +1,18 @@
-// Runs the allocated code symbolically. The state is a set of facts: this place
-// holds the low bytes of that value. Moves copy facts, writes destroy them, and
-// a join keeps those that all paths agree on. The allocator's moves and
-// constants are recognized by their form; all other instructions must be those
-// of the original, in order. It is plain rather than fast, and shares no code
-// with the allocator.
+// First the form of each instruction is checked. The allocator's moves and
+// constants are recognized by theirs; all others must be those of the original,
+// in order.
+//
+// Then the code runs backwards. Each use is a need: this place must hold the
+// low bytes of that value. A move passes a need on to its source, an edge turns
+// one for a parameter into one for its argument, and a def meets it. Any other
+// write of the place is a fault, and so is reaching the entry. Going forwards
+// would track all that places happen to hold, which can be quadratically more.
+//
+// It shares no code with the allocator.
 
 #include "Machine/Checker.h"
+
+#include "Machine/NeedMap.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -16,97 +23,112 @@
 namespace dagsel {
 namespace {
 
-/// A register, or FirstSlot plus a frame object.
+/// All the registers, or FirstSlot plus a frame object.
 using Place = uint32_t;
-constexpr Place FirstSlot = 256;
-constexpr uint8_t AllBytes = 255;
-
-struct Fact {
-  Place Where;
-  uint32_t Value;
-  /// How many of the value's bytes are there.
-  uint8_t Size;
-  /// In a slot that holds a whole register: the part that had the value.
-  PhysReg Part = 0;
-  auto operator<=>(const Fact &) const = default;
-};
-
-/// A sorted list of facts.
-class Facts {
-public:
-  std::vector<Fact> List;
-
-  std::vector<Fact> at(Place Where) const {
-    auto Found = std::ranges::equal_range(List, Where, {}, &Fact::Where);
-    return {Found.begin(), Found.end()};
-  }
-  void add(Fact New) { List.insert(std::ranges::lower_bound(List, New), New); }
-  /// Keeps what `Other` has too. Returns whether that changed anything.
-  bool meet(const Facts &Other) {
-    std::vector<Fact> Common;
-    for (Fact Mine : List)
-      for (Fact Theirs : Other.at(Mine.Where))
-        if (Theirs.Value == Mine.Value && Theirs.Part == Mine.Part)
-          Common.push_back(std::min(Mine, Theirs));
-    std::swap(List, Common);
-    return List != Common;
-  }
-};
+constexpr Place InRegisters = 0, FirstSlot = 1;
 
 class Checker {
 public:
   Checker(const MachineFunction &Before, const MachineFunction &After,
           const TargetInstrInfo &TII, RegUnitMask SavedUnits)
-      : Before(Before), After(After), Commuted(Before), TII(TII),
+      : Before(Before), After(After), TII(TII),
         Forbidden((TII.getCalleeSavedUnits() & ~SavedUnits) |
                   TII.getReservedUnits(Before)) {}
   llvm::Error run();
 
 private:
+  struct Value {
+    /// Equal constants, and a copy and its source, have the same name. One that
+    /// is undefined has none, and is found everywhere.
+    std::optional<uint32_t> Name;
+    /// For a parameter: its position in Params, and the slots that have been
+    /// asked for it.
+    uint32_t Position = UINT32_MAX;
+    std::set<Place> Slots{};
+  };
+  struct IncomingEdge {
+    uint32_t From;
+    const MachineEdge *Old;
+    /// The moves of the block that was put on it.
+    llvm::ArrayRef<MachineInstr> Moves;
+  };
+  struct BlockState {
+    std::vector<IncomingEdge> Incoming;
+    /// The moves at its start may belong to an edge, so they run as part of it.
+    llvm::ArrayRef<MachineInstr> Leading, Body;
+    NeedMaps::Map AtEnd = NeedMaps::Empty;
+    bool IsQueued = true;
+  };
+
   bool isConstant(const MachineFunction &MF, const MachineInstr &MI) const;
+  bool isInserted(const MachineInstr &MI) const {
+    return MI.Opcode == TargetOpcode::COPY || isConstant(After, MI);
+  }
   uint32_t nameConstant(const MachineFunction &MF, const MachineInstr &MI);
   void nameValues();
   uint8_t getSize(uint32_t Reg) const {
     return Before.Tables->RegClasses[Before.VirtRegClasses[Reg]].Size;
   }
-  RegUnitMask getUnits(Place Where) const {
-    return Where < FirstSlot ? Before.Tables->Registers[Where].Units : 0;
+  RegUnitMask getUnits(PhysReg Reg) const {
+    return Before.Tables->Registers[Reg].Units;
+  }
+  void require(bool Holds, const llvm::Twine &Otherwise) {
+    if (!Holds && Fault.empty())
+      Fault = Otherwise.str();
   }
 
-  void clobber(Facts &State, Place Where, RegUnitMask Units) const;
-  void write(Facts &State, Place Where);
-  void runMove(Facts &State, Place To, Place From, uint8_t Size);
-  bool runInserted(Facts &State, const MachineInstr &MI);
-  void rename(Facts &State, llvm::ArrayRef<VirtReg> To,
-              llvm::ArrayRef<VirtReg> From) const;
-  bool holds(const Facts &State, Place Where, uint32_t Reg) const;
-  const char *findFault(const Facts &State, llvm::ArrayRef<MachineOperand> Old,
+  // Form.
+  void checkWrite(MachineOperand Op);
+  void checkInserted(const MachineInstr &MI);
+  const char *findFault(llvm::ArrayRef<MachineOperand> Old,
                         const MachineInstr &New) const;
-  void runOriginal(Facts &State, const MachineInstr &Old,
-                   const MachineInstr &New);
-  void runBlock(uint32_t Id);
-  void followEdge(Facts State, const MachineEdge &Old, uint32_t NewTarget);
+  void checkOriginal(const MachineInstr &Old, const MachineInstr &New);
+  void checkEdge(uint32_t From, const MachineEdge &Old, uint32_t NewTarget);
+  void checkBlock(uint32_t Id);
+
+  // Needs.
+  NeedList &at(Place Where);
+  NeedMaps::Map commit();
+  void addNeed(Place Where, Need New);
+  NeedList takeNeeds(Place Where, RegUnitMask Units);
+  void requireMet(bool IsMet) {
+    require(IsMet, "an operand does not hold its value");
+  }
+  void undoDef(MachineOperand Op, uint32_t Name, uint8_t Size);
+  void undoMove(MachineOperand To, MachineOperand From, uint8_t Size);
+  void undo(llvm::ArrayRef<MachineInstr> Instrs);
+  void undoParams(const MachineEdge &Edge);
+  void undoBlock(uint32_t Id);
 
   const MachineFunction &Before, &After;
-  /// The original, with each commutable instruction commuted.
-  MachineFunction Commuted;
   const TargetInstrInfo &TII;
   RegUnitMask Forbidden;
 
-  /// By virtual register. Equal constants, and a copy and its source, have the
-  /// same name. One that is undefined has none, and is found everywhere.
-  std::vector<std::optional<uint32_t>> Names;
+  /// By virtual register.
+  std::vector<Value> Values;
   std::map<std::vector<int64_t>, uint32_t> ConstantNames;
-  std::vector<std::optional<Facts>> Entries;
-  std::set<uint32_t> Worklist;
-  /// Facts only shrink, so a fault found on the way is one at the end.
+  std::vector<BlockState> Blocks;
+  /// By position in After.Instrs. Null for those that the allocator inserted.
+  std::vector<const MachineInstr *> Originals;
+
+  NeedMaps Maps;
+  /// The needs at the current point: those of a map, apart from the changes.
+  NeedMaps::Map Current = NeedMaps::Empty;
+  std::map<Place, NeedList> Changes;
+  llvm::SmallVector<uint32_t> Queue;
+  /// Needs only grow, so a fault found on the way is one at the end.
   std::string Fault;
 };
 
 } // namespace
 
 static Place getPlace(MachineOperand Op) {
-  return Op.isPhysical() ? Op.Value : FirstSlot + Op.Value;
+  return Op.isPhysical() ? InRegisters : FirstSlot + Op.Value;
+}
+
+/// Zero for a slot.
+static PhysReg getRegister(MachineOperand Op) {
+  return Op.isPhysical() ? Op.getPhysReg() : 0;
 }
 
 bool Checker::isConstant(const MachineFunction &MF,
@@ -130,115 +152,52 @@ uint32_t Checker::nameConstant(const MachineFunction &MF,
   std::vector<int64_t> Key{MI.Opcode};
   for (MachineOperand Op : MF.operands(MI).drop_front())
     Key.insert(Key.end(), {Op.Role, Op.TargetFlags, MF.getImm(Op)});
-  uint32_t Fresh = Names.size() + ConstantNames.size();
+  uint32_t Fresh = Values.size() + ConstantNames.size();
   return ConstantNames.try_emplace(Key, Fresh).first->second;
 }
 
 void Checker::nameValues() {
   for (uint32_t Reg = 0; Reg != Before.VirtRegClasses.size(); ++Reg)
-    Names.emplace_back(Reg);
+    Values.push_back({.Name = Reg});
   for (const MachineBlock &Block : Before.Blocks) {
+    for (auto [No, Param] : llvm::enumerate(Before.params(Block)))
+      Values[index(Param)].Position = Block.FirstParam + No;
     for (const MachineInstr &MI : Before.instrs(Block)) {
       llvm::ArrayRef<MachineOperand> Ops = Before.operands(MI);
       if (MI.Opcode == TargetOpcode::IMPLICIT_DEF)
-        Names[Ops[0].Value].reset();
+        Values[Ops[0].Value].Name.reset();
       else if (MI.Opcode == TargetOpcode::COPY)
-        Names[Ops[0].Value] = Names[Ops[1].Value];
+        Values[Ops[0].Value].Name = Values[Ops[1].Value].Name;
       else if (isConstant(Before, MI))
-        Names[Ops[0].Value] = nameConstant(Before, MI);
-      else if (Before.getDesc(MI).isCommutable())
-        TII.commute(Commuted, MI);
+        Values[Ops[0].Value].Name = nameConstant(Before, MI);
     }
   }
 }
 
-void Checker::clobber(Facts &State, Place Where, RegUnitMask Units) const {
-  std::erase_if(State.List, [&](Fact F) {
-    return F.Where == Where || (getUnits(F.Where) & Units) != 0;
-  });
+void Checker::checkWrite(MachineOperand Op) {
+  require(!(getUnits(getRegister(Op)) & Forbidden),
+          "a reserved or unsaved register is written");
 }
 
-void Checker::write(Facts &State, Place Where) {
-  if (getUnits(Where) & Forbidden)
-    Fault = "a reserved or unsaved register is written";
-  clobber(State, Where, getUnits(Where));
-}
-
-void Checker::runMove(Facts &State, Place To, Place From, uint8_t Size) {
-  auto IsPartOf = [&](Place Part, Place Whole) {
-    return Part < FirstSlot && !(getUnits(Part) & ~getUnits(Whole));
-  };
-  std::vector<Fact> Copied;
-  for (Fact F : State.List) {
-    F.Size = std::min(F.Size, Size);
-    if (F.Where == From && !F.Part)
-      Copied.push_back({To, F.Value, F.Size});
-    else if (F.Where == From && IsPartOf(F.Part, To))
-      Copied.push_back({F.Part, F.Value, F.Size});
-    else if (To >= FirstSlot && IsPartOf(F.Where, From))
-      Copied.push_back({To, F.Value, F.Size, static_cast<PhysReg>(F.Where)});
-  }
-  write(State, To);
-  for (Fact F : Copied)
-    State.add(F);
-}
-
-/// Returns false if the allocator did not insert this instruction.
-bool Checker::runInserted(Facts &State, const MachineInstr &MI) {
+void Checker::checkInserted(const MachineInstr &MI) {
   llvm::ArrayRef<MachineOperand> Ops = After.operands(MI);
-  if (MI.Opcode == TargetOpcode::COPY) {
-    const RegClassDesc &Class = After.Tables->RegClasses[Ops[2].getImm()];
-    if (!Ops[0].isPhysical() && !Ops[1].isPhysical())
-      Fault = "a move is from memory to memory";
-    for (MachineOperand Op : Ops.take_front(2))
-      if (!Op.isPhysical() && After.Frame[Op.Value].Size < Class.Size)
-        Fault = "a spill slot is too small";
-    runMove(State, getPlace(Ops[0]), getPlace(Ops[1]), Class.Size);
-    return true;
+  llvm::ArrayRef<RegClassDesc> Classes = After.Tables->RegClasses;
+  checkWrite(Ops[0]);
+  if (MI.Opcode != TargetOpcode::COPY) {
+    RegClassId Class = After.getDesc(MI).OperandList[0].RegClass;
+    return require(
+        llvm::is_contained(Classes[Class].Order, getRegister(Ops[0])),
+        "a constant is made outside its class");
   }
-  if (!isConstant(After, MI))
-    return false;
-  RegClassId Class = After.getDesc(MI).OperandList[0].RegClass;
-  if (!llvm::is_contained(After.Tables->RegClasses[Class].Order, Ops[0].Value))
-    Fault = "a constant is made outside its class";
-  write(State, getPlace(Ops[0]));
-  State.add({getPlace(Ops[0]), nameConstant(After, MI), AllBytes});
-  return true;
+  require(Ops[0].isPhysical() || Ops[1].isPhysical(),
+          "a move is from memory to memory");
+  for (MachineOperand Op : Ops.take_front(2))
+    require(Op.isPhysical() ||
+                After.Frame[Op.Value].Size >= Classes[Ops[2].getImm()].Size,
+            "a spill slot is too small");
 }
 
-void Checker::rename(Facts &State, llvm::ArrayRef<VirtReg> To,
-                     llvm::ArrayRef<VirtReg> From) const {
-  std::multimap<uint32_t, Fact> ByValue;
-  for (Fact F : State.List)
-    ByValue.emplace(F.Value, F);
-  std::set<VirtReg> Redefined(To.begin(), To.end());
-  std::erase_if(State.List, [&](Fact F) {
-    return Redefined.contains(static_cast<VirtReg>(F.Value));
-  });
-  for (auto [Param, Arg] : llvm::zip(To, From)) {
-    if (!Names[index(Arg)]) {
-      for (Place Where = 1; Where != FirstSlot + After.Frame.size(); ++Where)
-        if (Where >= FirstSlot || Where < After.Tables->Registers.size())
-          State.List.push_back({Where, index(Param), AllBytes});
-      continue;
-    }
-    for (auto [Name, F] :
-         llvm::make_range(ByValue.equal_range(*Names[index(Arg)])))
-      State.List.push_back({F.Where, index(Param),
-                            F.Size >= getSize(index(Arg)) ? AllBytes : F.Size,
-                            F.Part});
-  }
-  std::ranges::sort(State.List);
-}
-
-bool Checker::holds(const Facts &State, Place Where, uint32_t Reg) const {
-  return !Names[Reg] || llvm::any_of(State.at(Where), [&](Fact F) {
-    return F.Value == Names[Reg] && !F.Part && F.Size >= getSize(Reg);
-  });
-}
-
-const char *Checker::findFault(const Facts &State,
-                               llvm::ArrayRef<MachineOperand> Old,
+const char *Checker::findFault(llvm::ArrayRef<MachineOperand> Old,
                                const MachineInstr &MI) const {
   const InstrDesc &Desc = After.getDesc(MI);
   llvm::ArrayRef<MachineOperand> New = After.operands(MI);
@@ -248,10 +207,8 @@ const char *Checker::findFault(const Facts &State,
         return "an operand has changed";
       continue;
     }
-    Place Where = getPlace(New[No]);
-    if (!Old[No].IsDef && !holds(State, Where, Old[No].Value))
-      return "an operand does not hold its value";
-    if (Old[No].FixedReg && Where != Old[No].FixedReg)
+    PhysReg Reg = getRegister(New[No]);
+    if (Old[No].FixedReg && Reg != Old[No].FixedReg)
       return "an operand is not in its fixed register";
     if (No >= Desc.NumOperands) {
       if (!New[No].isPhysical())
@@ -260,7 +217,8 @@ const char *Checker::findFault(const Facts &State,
     }
 
     const OperandDesc &Wanted = Desc.OperandList[No];
-    if (Wanted.TiedTo >= 0 && getPlace(New[Wanted.TiedTo]) != Where)
+    if (Wanted.TiedTo >= 0 && (New[Wanted.TiedTo].Role != New[No].Role ||
+                               New[Wanted.TiedTo].Value != New[No].Value))
       return "tied operands differ";
     if (!New[No].isPhysical()) {
       bool IsFolded = No == Desc.MemoryOperand ||
@@ -270,7 +228,7 @@ const char *Checker::findFault(const Facts &State,
         return "an operand cannot be in memory";
     } else if (!Old[No].FixedReg && Wanted.TiedTo < 0 &&
                !llvm::is_contained(
-                   After.Tables->RegClasses[Wanted.RegClass].Order, Where)) {
+                   After.Tables->RegClasses[Wanted.RegClass].Order, Reg)) {
       return "an operand is not in its class";
     }
     for (unsigned Other = 0; Old[No].IsDef && Other != Old.size(); ++Other) {
@@ -279,119 +237,234 @@ const char *Checker::findFault(const Facts &State,
       bool MustDiffer =
           Old[Other].IsDef || (Wanted.isEarlyClobber() && !IsTied);
       if (Other != No && Old[Other].isVirtual() && MustDiffer &&
-          (getUnits(Where) & getUnits(getPlace(New[Other]))))
+          (getUnits(Reg) & getUnits(getRegister(New[Other]))))
         return "a def overlaps another operand";
     }
   }
   return nullptr;
 }
 
-void Checker::runOriginal(Facts &State, const MachineInstr &Old,
-                          const MachineInstr &New) {
+void Checker::checkOriginal(const MachineInstr &Old, const MachineInstr &New) {
   const InstrDesc &Desc = Before.getDesc(Old);
-  if (Old.Opcode != New.Opcode || Old.NumOperands != New.NumOperands) {
-    Fault = std::string(Desc.Name) + " is missing";
-    return;
-  }
-  if (const char *Found = findFault(State, Before.operands(Old), New))
-    if (findFault(State, Commuted.operands(Old), New))
-      Fault = std::string(Desc.Name) + ": " + Found;
-  if (Desc.isReturn())
-    for (MachineOperand Op : After.operands(New))
-      if (Op.isPhysical() && (getUnits(Op.Value) & TII.getCalleeSavedUnits()))
-        Fault = "the epilogue overwrites an operand";
-
-  clobber(State, 0, Desc.ImplicitDefs);
+  if (const char *Found = findFault(Before.operands(Old), New))
+    require(false, llvm::Twine(Desc.Name) + ": " + Found);
   for (auto [Was, Is] : llvm::zip(Before.operands(Old), After.operands(New))) {
-    if (!Was.isVirtual() || !Was.IsDef)
-      continue;
-    uint32_t Value = Was.Value;
-    std::erase_if(State.List, [&](Fact F) { return F.Value == Value; });
-    write(State, getPlace(Is));
-    State.add(
-        {getPlace(Is), Value, Is.isPhysical() ? AllBytes : Desc.MemorySize});
+    if (Was.isVirtual() && Was.IsDef)
+      checkWrite(Is);
+    require(!Desc.isReturn() ||
+                !(getUnits(getRegister(Is)) & TII.getCalleeSavedUnits()),
+            "the epilogue overwrites an operand");
   }
+  Originals[&New - After.Instrs.data()] = &Old;
 }
 
-void Checker::followEdge(Facts State, const MachineEdge &Old,
-                         uint32_t NewTarget) {
+void Checker::checkEdge(uint32_t From, const MachineEdge &Old,
+                        uint32_t NewTarget) {
+  llvm::ArrayRef<MachineInstr> Moves;
   if (NewTarget >= Before.Blocks.size()) {
-    const MachineBlock &Split = After.Blocks[NewTarget];
-    for (const MachineInstr &MI : After.instrs(Split))
-      if (!runInserted(State, MI))
-        Fault = "an edge has more than moves";
-    NewTarget = After.edges(Split).front().Target;
+    Moves = After.instrs(After.Blocks[NewTarget]);
+    NewTarget = After.edges(After.Blocks[NewTarget]).front().Target;
   }
-  if (NewTarget != Old.Target)
-    Fault = "an edge has a new target";
-  // An edge's moves may also be at the start of its target.
-  for (const MachineInstr &MI : After.instrs(After.Blocks[NewTarget]))
-    if (!runInserted(State, MI))
-      break;
-  rename(State, Before.params(Before.Blocks[Old.Target]), Before.args(Old));
-  std::optional<Facts> &Entry = Entries[Old.Target];
-  if (!Entry)
-    Entry = std::move(State);
-  else if (!Entry->meet(State))
-    return;
-  Worklist.insert(Old.Target);
+  require(NewTarget == Old.Target, "an edge has a new target");
+  for (const MachineInstr &MI : Moves) {
+    if (!isInserted(MI))
+      return require(false, "an edge has more than moves");
+    checkInserted(MI);
+  }
+  Blocks[Old.Target].Incoming.push_back({From, &Old, Moves});
 }
 
-void Checker::runBlock(uint32_t Id) {
-  Facts State = *Entries[Id];
+void Checker::checkBlock(uint32_t Id) {
   llvm::ArrayRef<MachineInstr> Rest = After.instrs(After.Blocks[Id]);
-  auto RunInserted = [&] {
-    while (!Rest.empty() && runInserted(State, Rest.front()))
-      Rest = Rest.drop_front();
+  auto TakeInserted = [&] {
+    for (; !Rest.empty() && isInserted(Rest.front()); Rest = Rest.drop_front())
+      checkInserted(Rest.front());
   };
-  while (Id != 0 && !Rest.empty() &&
-         (Rest.front().Opcode == TargetOpcode::COPY ||
-          isConstant(After, Rest.front())))
-    Rest = Rest.drop_front();
+  if (Id != 0)
+    TakeInserted();
+  Blocks[Id].Leading = After.instrs(After.Blocks[Id]).drop_back(Rest.size());
+  Blocks[Id].Body = Rest;
   bool IsTerminated = false;
   for (const MachineInstr &MI : Before.instrs(Before.Blocks[Id])) {
     if (MI.Opcode == TargetOpcode::IMPLICIT_DEF ||
         MI.Opcode == TargetOpcode::COPY || isConstant(Before, MI))
       continue;
     if (!IsTerminated)
-      RunInserted();
-    runOriginal(State, MI, Rest.empty() ? MachineInstr() : Rest.front());
-    if (!Fault.empty())
-      return;
+      TakeInserted();
+    const InstrDesc &Desc = Before.getDesc(MI);
+    if (Rest.empty() || Rest.front().Opcode != MI.Opcode ||
+        Rest.front().NumOperands != MI.NumOperands)
+      return require(false, llvm::Twine(Desc.Name) + " is missing");
+    checkOriginal(MI, Rest.front());
     Rest = Rest.drop_front();
-    IsTerminated |= Before.getDesc(MI).isTerminator();
+    IsTerminated |= Desc.isTerminator();
   }
   if (!IsTerminated)
-    RunInserted();
-  if (!Rest.empty())
-    Fault = "there is code after the last instruction";
+    TakeInserted();
+  require(Rest.empty(), "there is code after the last instruction");
   for (auto [Old, New] : llvm::zip(Before.edges(Before.Blocks[Id]),
                                    After.edges(After.Blocks[Id])))
-    followEdge(State, Old, New.Target);
+    checkEdge(Id, Old, New.Target);
+}
+
+NeedList &Checker::at(Place Where) {
+  auto [Found, IsNew] = Changes.try_emplace(Where);
+  if (IsNew)
+    llvm::append_range(Found->second, Maps.get(Current, Where));
+  return Found->second;
+}
+
+NeedMaps::Map Checker::commit() {
+  for (const auto &[Where, Needs] : std::exchange(Changes, {}))
+    if (Maps.get(Current, Where) != llvm::ArrayRef(Needs))
+      Current = Maps.set(Current, Where, Needs);
+  return Current;
+}
+
+void Checker::addNeed(Place Where, Need New) {
+  NeedList &Needs = at(Where);
+  Need *Next = llvm::lower_bound(Needs, New);
+  if (Next == Needs.end() || *Next != New)
+    Needs.insert(Next, New);
+  if (Where != InRegisters && New.Name < Values.size() &&
+      Values[New.Name].Position != UINT32_MAX)
+    Values[New.Name].Slots.insert(Where);
+}
+
+/// Removes the needs of a slot, or those of the registers that overlap `Units`.
+NeedList Checker::takeNeeds(Place Where, RegUnitMask Units) {
+  NeedList Taken;
+  llvm::erase_if(at(Where), [&](Need N) {
+    bool IsHit = Where != InRegisters || (getUnits(N.Reg) & Units);
+    if (IsHit)
+      Taken.push_back(N);
+    return IsHit;
+  });
+  return Taken;
+}
+
+/// `Size` is how much is written if `Op` is a slot.
+void Checker::undoDef(MachineOperand Op, uint32_t Name, uint8_t Size) {
+  for (Need N : takeNeeds(getPlace(Op), getUnits(getRegister(Op))))
+    requireMet(N.Name == Name && N.Reg == getRegister(Op) &&
+               (Op.isPhysical() || N.Size <= Size));
+}
+
+void Checker::undoMove(MachineOperand To, MachineOperand From, uint8_t Size) {
+  for (Need N : takeNeeds(getPlace(To), getUnits(getRegister(To)))) {
+    requireMet(N.Size <= Size);
+    if (N.Reg == getRegister(To)) {
+      N.Reg = getRegister(From);
+    } else {
+      // A part of a register survives if the whole is stored and loaded again.
+      PhysReg Whole = getRegister(To.isPhysical() ? To : From);
+      requireMet(To.isPhysical() != From.isPhysical() &&
+                 !(getUnits(N.Reg) & ~getUnits(Whole)));
+    }
+    addNeed(getPlace(From), N);
+  }
+}
+
+void Checker::undo(llvm::ArrayRef<MachineInstr> Instrs) {
+  for (const MachineInstr &MI : llvm::reverse(Instrs)) {
+    llvm::ArrayRef<MachineOperand> Ops = After.operands(MI);
+    const MachineInstr *Old = Originals[&MI - After.Instrs.data()];
+    if (!Old) {
+      if (MI.Opcode == TargetOpcode::COPY)
+        undoMove(Ops[0], Ops[1],
+                 After.Tables->RegClasses[Ops[2].getImm()].Size);
+      else
+        undoDef(Ops[0], nameConstant(After, MI), 0);
+      continue;
+    }
+    const InstrDesc &Desc = After.getDesc(MI);
+    for (auto [Was, Is] : llvm::zip(Before.operands(*Old), Ops))
+      if (Was.isVirtual() && Was.IsDef)
+        undoDef(Is, Was.Value, Desc.MemorySize);
+    requireMet(takeNeeds(InRegisters, Desc.ImplicitDefs).empty());
+    for (auto [Was, Is] : llvm::zip(Before.operands(*Old), Ops)) {
+      if (!Was.isVirtual() || Was.IsDef)
+        continue;
+      if (std::optional<uint32_t> Name = Values[Was.Value].Name)
+        addNeed(getPlace(Is), {*Name, getSize(Was.Value), getRegister(Is)});
+    }
+  }
+}
+
+void Checker::undoParams(const MachineEdge &Edge) {
+  const MachineBlock &Target = Before.Blocks[Edge.Target];
+  std::set<Place> Places{InRegisters};
+  for (VirtReg Param : Before.params(Target))
+    Places.insert(Values[index(Param)].Slots.begin(),
+                  Values[index(Param)].Slots.end());
+  for (Place Where : Places) {
+    for (Need N : std::exchange(at(Where), {})) {
+      uint32_t Position =
+          N.Name < Values.size() ? Values[N.Name].Position : UINT32_MAX;
+      if (Position - Target.FirstParam >= Target.NumParams) {
+        addNeed(Where, N);
+        continue;
+      }
+      // Above its argument's bytes, a parameter may hold anything.
+      uint32_t Arg = index(Before.args(Edge)[Position - Target.FirstParam]);
+      if (std::optional<uint32_t> Name = Values[Arg].Name)
+        addNeed(Where, {*Name, std::min(N.Size, getSize(Arg)), N.Reg});
+    }
+  }
+}
+
+void Checker::undoBlock(uint32_t Id) {
+  BlockState &Block = Blocks[Id];
+  Block.IsQueued = false;
+  Current = Block.AtEnd;
+  undo(Block.Body);
+  NeedMaps::Map AtStart = commit();
+  requireMet(Id != 0 || AtStart == NeedMaps::Empty);
+  for (const IncomingEdge &Edge : Block.Incoming) {
+    Current = AtStart;
+    undoParams(*Edge.Old);
+    undo(Block.Leading);
+    undo(Edge.Moves);
+    BlockState &From = Blocks[Edge.From];
+    uint32_t Known = Maps.countNeeds(From.AtEnd);
+    From.AtEnd = Maps.unite(From.AtEnd, commit());
+    if (Maps.countNeeds(From.AtEnd) != Known &&
+        !std::exchange(From.IsQueued, true))
+      Queue.push_back(Edge.From);
+  }
 }
 
 llvm::Error Checker::run() {
+  auto Report = [&](uint32_t Id) {
+    return llvm::createStringError("wrong register allocation in block " +
+                                   llvm::Twine(Id) + ": " + Fault);
+  };
   nameValues();
-  Entries.resize(Before.Blocks.size());
-  Entries[0].emplace();
-  Worklist.insert(0);
-  // Whole sweeps in reverse postorder, so that nested loops settle together.
-  for (uint32_t Id = 0; !Worklist.empty();) {
-    auto Next = Worklist.lower_bound(Id);
-    Id = Worklist.extract(Next == Worklist.end() ? Worklist.begin() : Next)
-             .value();
-    runBlock(Id);
+  Blocks.resize(Before.Blocks.size());
+  Originals.resize(After.Instrs.size());
+  for (uint32_t Id = 0; Id != Blocks.size(); ++Id) {
+    checkBlock(Id);
     if (!Fault.empty())
-      return llvm::createStringError("wrong register allocation in block " +
-                                     llvm::Twine(Id) + ": " + Fault);
+      return Report(Id);
+  }
+  // One sweep, and then the loops. The outermost was queued last, so its needs
+  // go round before those of the loops in it, and each is visited about twice.
+  for (uint32_t Unswept = Blocks.size(); Unswept != 0 || !Queue.empty();) {
+    uint32_t Id = Unswept != 0 ? --Unswept : Queue.pop_back_val();
+    undoBlock(Id);
+    if (!Fault.empty())
+      return Report(Id);
   }
   return llvm::Error::success();
 }
 
-llvm::Error checkAllocation(const MachineFunction &Before,
+llvm::Error checkAllocation(MachineFunction Before,
                             const MachineFunction &After,
-                            const TargetInstrInfo &TII,
-                            RegUnitMask SavedUnits) {
+                            const TargetInstrInfo &TII, RegUnitMask SavedUnits,
+                            llvm::ArrayRef<MachineInstr> Commuted) {
+  for (const MachineInstr &MI : Commuted)
+    if (Before.getDesc(MI).isCommutable())
+      TII.commute(Before, MI);
   return Checker(Before, After, TII, SavedUnits).run();
 }
 

@@ -32,8 +32,7 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
                                              const TargetInstrInfo &TII,
                                              bool Check) {
   Self->Flow.analyze(MF);
-  // After a longjmp, a sunk instruction would read operands that have moved on.
-  if (MF.IsOptimized && !MF.Info.CallsReturnsTwice)
+  if (MF.IsOptimized)
     Self->Sinking.run(MF, Self->Flow);
   Self->NumSelectedBlocks = MF.Blocks.size();
   std::optional<MachineFunction> Before;
@@ -42,7 +41,9 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (!Self->Allocator.run(MF, TII, Self->Flow, Self->Usage))
     return llvm::createStringError(
         "an instruction needs more registers than the target has");
-  return Check ? checkAllocation(*Before, MF, TII, Self->Usage.SavedUnits)
+  return Check ? checkAllocation(std::move(*Before), MF, TII,
+                                 Self->Usage.SavedUnits,
+                                 Self->Allocator.getCommuted())
                : llvm::Error::success();
 }
 

@@ -139,6 +139,8 @@ struct Allocation {
   std::vector<MachineInstr> Constants;
   /// In the order of their slots.
   std::vector<Tie> Ties;
+  /// The instructions whose first two uses were exchanged.
+  std::vector<MachineInstr> Commuted;
   std::vector<Web> Webs;
   std::vector<Use> Uses;
   /// Sorted by web, then by position.
@@ -169,6 +171,9 @@ struct Allocation {
     return 0;
   }
 
+  /// A slot that is written again must be copied aside at each setjmp.
+  bool sharesSlots() const { return !MF->Info.CallsReturnsTwice; }
+
   /// What an instruction costs at this frequency: its time, and its size.
   float getCost(float Frequency) const {
     return Frequency + (MF->Info.OptimizeForSize ? 4.0F : 0.05F);
@@ -196,6 +201,17 @@ struct Allocation {
     if (V.FixedReg && V.ReadyGap == Slot)
       return Location::reg(V.FixedReg);
     return locate(ValueId, Slot - 1);
+  }
+
+  /// A parameter has a wider class than its argument if a user reads its
+  /// unknown high bits. The argument's slot has no room for those.
+  Move getEdgeMove(Location To, uint32_t Param, Location From,
+                   uint32_t Arg) const {
+    RegClassId Class = MF->VirtRegClasses[Param];
+    if (From.isSlot() &&
+        getClass(MF->VirtRegClasses[Arg]).Size < getClass(Class).Size)
+      Class = MF->VirtRegClasses[Arg];
+    return {To, From, Class};
   }
 };
 

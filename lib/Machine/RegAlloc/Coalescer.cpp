@@ -20,18 +20,14 @@ void Coalescer::run() {
   Fingers.assign(State.Values.size(), None);
   findAffinities();
 
-  // After a second return from setjmp, a value that seemed dead is read again,
-  // so no other may take over its spill slot.
-  if (!MF.Info.CallsReturnsTwice) {
-    std::ranges::sort(Groups, [](const Group &A, const Group &B) {
-      return A.Frequency != B.Frequency ? A.Frequency > B.Frequency
-                                        : A.First < B.First;
-    });
-    Budget = StepsPerSlot * State.getNumSlots();
-    for (const Group &G : Groups)
-      for (uint32_t I = G.First; I != G.End; ++I)
-        join(Affinities[I].To, Affinities[I].From);
-  }
+  std::ranges::sort(Groups, [](const Group &A, const Group &B) {
+    return A.Frequency != B.Frequency ? A.Frequency > B.Frequency
+                                      : A.First < B.First;
+  });
+  Budget = StepsPerSlot * State.getNumSlots();
+  for (const Group &G : Groups)
+    for (uint32_t I = G.First; I != G.End; ++I)
+      join(Affinities[I].To, Affinities[I].From);
 
   State.Webs.clear();
   NumUses = 0;
@@ -72,8 +68,10 @@ void Coalescer::settleTie(const Tie &T) {
   if (Desc.isCommutable() && T.UseNo == Desc.NumDefs) {
     MachineOperand Other = Ops[T.UseNo + 1];
     if (Other.isVirtual() && !Other.FixedReg &&
-        shouldCommute(T, Ops[T.UseNo].Value, Other.Value))
+        shouldCommute(T, Ops[T.UseNo].Value, Other.Value)) {
       State.TII->commute(MF, MI);
+      State.Commuted.push_back(MI);
+    }
   }
 
   uint32_t Def = Ops[T.DefNo].Value, Source = Ops[T.UseNo].Value;

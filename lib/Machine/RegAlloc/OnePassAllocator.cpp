@@ -58,7 +58,7 @@ void OnePassAllocator::releaseHome(uint32_t Id) {
           Blocks[Blocks[Headers.back()].LastLatch].FirstDeferred, Id);
   } else if (V.Home.isReg()) {
     FreeHomes |= State.getUnits(V.Home.getReg());
-  } else if (!State.MF->Info.CallsReturnsTwice) {
+  } else if (State.sharesSlots()) {
     uint32_t Object = V.Home.getIndex();
     FreeSlots[State.MF->Frame[Object].Log2Align].push_back(Object);
   }
@@ -321,7 +321,7 @@ bool OnePassAllocator::inheritHome(uint32_t Param, uint32_t Arg) {
   const MachineFunction &MF = *State.MF;
   Value &V = Values[Arg];
   if (V.LastUse != Position || V.Home == Location() || V.Home.isConstant() ||
-      V.HasHeir || isKeptByLoop(V) || MF.Info.CallsReturnsTwice ||
+      V.HasHeir || isKeptByLoop(V) ||
       MF.VirtRegClasses[Param] != MF.VirtRegClasses[Arg])
     return false;
   Values[Param].Home = V.Home;
@@ -339,17 +339,17 @@ void OnePassAllocator::addEdgeMoves(const MachineEdge &Edge) {
     if (Values[Param].Home == Location() && !inheritHome(Param, index(Arg)))
       giveHome(Param, State.Flow->getLoopOf(Edge.Target) != 0);
     if (Values[Param].Home != Values[index(Arg)].Home)
-      Pending.add(
-          {Values[Param].Home, locate(index(Arg)), MF.VirtRegClasses[Param]});
+      Pending.add(State.getEdgeMove(Values[Param].Home, Param,
+                                    locate(index(Arg)), index(Arg)));
   }
 }
 
 /// Whether the moves of a forward edge can come before the block's branch, and
 /// so need no block of their own. The parameters that they set are dead on the
-/// other path, unless it leads to the same block or a longjmp comes back.
+/// other path, unless it leads to the same block.
 bool OnePassAllocator::allowsEarlyMoves(const MachineBlock &Old) const {
   const MachineFunction &MF = *State.MF;
-  if (Old.NumEdges != 2 || Old.NumInstrs < 2 || MF.Info.CallsReturnsTwice ||
+  if (Old.NumEdges != 2 || Old.NumInstrs < 2 ||
       MF.Edges[Old.FirstEdge].Target == MF.Edges[Old.FirstEdge + 1].Target)
     return false;
   uint32_t Last = Old.FirstInstr + Old.NumInstrs - 1;

@@ -7,6 +7,7 @@
 #include "Machine/RegAlloc/Liveness.h"
 #include "Machine/RegAlloc/OnePassAllocator.h"
 #include "Machine/RegAlloc/Rewriter.h"
+#include "Machine/RegAlloc/SecondReturn.h"
 
 namespace dagsel::regalloc {
 
@@ -23,11 +24,17 @@ public:
     State.ReservedUnits = TII.getReservedUnits(MF);
     State.CompactUnits = TII.getCompactUnits();
     State.UntouchedUnits = TII.getCalleeSavedUnits();
+    State.Commuted.clear();
+    uint32_t NumSelectedBlocks = MF.Blocks.size();
     if (!(MF.IsOptimized ? optimize(Usage) : Quick.run(Usage.LiveOuts)))
       return false;
+    if (MF.Info.CallsReturnsTwice)
+      prepareSecondReturns(State, NumSelectedBlocks);
     Usage.SavedUnits = TII.getCalleeSavedUnits() & ~State.UntouchedUnits;
     return true;
   }
+
+  llvm::ArrayRef<MachineInstr> getCommuted() const { return State.Commuted; }
 
 private:
   bool optimize(RegisterUsage &Usage) {

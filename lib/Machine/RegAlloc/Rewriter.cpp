@@ -126,9 +126,9 @@ void Rewriter::addEdgeMoves(FlowGraph::Predecessor From) {
     uint32_t Param = index(*NextParam++), WebId = State.Values[Param].Web;
     if (WebId == None || WebId == State.Values[index(Arg)].Web)
       continue;
-    Pending.add({State.locate(Param, State.BlockStarts[Edge.Target]),
-                 State.locateSource(index(Arg), End),
-                 MF.VirtRegClasses[Param]});
+    Pending.add(State.getEdgeMove(
+        State.locate(Param, State.BlockStarts[Edge.Target]), Param,
+        State.locateSource(index(Arg), End), index(Arg)));
   }
 }
 

@@ -51,7 +51,7 @@ void SpillCode::assignSlots() {
     std::vector<uint64_t> &Heap = Slots[Log2Size];
     uint32_t Object = 0;
     if (!Heap.empty() && Heap.front() >> 32 <= S.Life.Start &&
-        !MF.Info.CallsReturnsTwice) {
+        State.sharesSlots()) {
       std::ranges::pop_heap(Heap, std::greater{});
       Object = static_cast<uint32_t>(Heap.back());
       Heap.pop_back();
