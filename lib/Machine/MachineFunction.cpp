@@ -12,7 +12,7 @@ void MachineFunction::restartInstrs() {
 
 void MachineFunction::clear() {
   Info = {};
-  HasCalls = NeedsFramePointer = false;
+  HasCalls = NeedsFramePointer = RanOutOfEvictions = false;
   Blocks.clear();
   Instrs.clear();
   Operands.clear();

@@ -149,6 +149,8 @@ void Printer::printFunction() {
   OS << "machine function ";
   printSymbol(MF.Info.Symbol);
   OS << " {\n";
+  if (MF.RanOutOfEvictions)
+    OS << "  ; the allocator used up its budget for evictions\n";
   for (size_t Id = 0; Id != MF.Frame.size(); ++Id) {
     const FrameObject &Object = MF.Frame[Id];
     OS << "  frame." << Id << ": " << Roles[Object.Role] << ", size "

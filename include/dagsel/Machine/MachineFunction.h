@@ -130,6 +130,8 @@ struct MachineFunction {
   bool HasCalls = false; ///< Tail calls do not count.
   /// The stack pointer moves in the body, or the frame's address is taken.
   bool NeedsFramePointer = false;
+  /// For viewers: the allocator left long values in memory, to save time.
+  bool RanOutOfEvictions = false;
 
   /// The entry is first. After block layout they are in the order of emission.
   std::vector<MachineBlock> Blocks;

@@ -247,13 +247,14 @@ bool Assigner::evictFor(uint32_t Id) {
     ++Victim.Evictions;
     enqueue(VictimId);
   }
+  State.MF->RanOutOfEvictions =
+      NumEvictedSlots > MaxTurnover * State.getNumSlots();
   assign(Id, Best);
   return true;
 }
 
 bool Assigner::isTooLong(Range Slots) const {
-  return NumEvictedSlots > MaxTurnover * State.getNumSlots() &&
-         Slots.End > Slots.Start + ShortLength;
+  return State.MF->RanOutOfEvictions && Slots.End > Slots.Start + ShortLength;
 }
 
 bool Assigner::place(uint32_t Id) {

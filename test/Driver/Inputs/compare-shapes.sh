@@ -9,11 +9,13 @@ run() {
     cc shape.o -o shape && { ./shape && echo 0 || echo $?; }
 }
 
-for shape in $(python3 "$1" list); do
-  echo "$shape"
+shapes=$(python3 "$1" list)
+for shape in $shapes; do
   python3 "$1" "$shape" 2000 >shape.ll
   right=$(run llc -O0)
   for level in -O0 -O2; do
     [[ $(run dag-llc -verify-machineinstrs $level) == "$right" ]]
   done
+  echo "$shape agrees"
 done
+[[ -n $shapes ]]

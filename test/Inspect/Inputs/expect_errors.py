@@ -35,7 +35,7 @@ def main() -> None:
     cases = [case for case in Path(sys.argv[1]).read_text().split("\n\n") if not case.startswith(";")]
     problems = "".join(map(find_problem, cases))
     print(f"{len(cases)} cases")
-    sys.exit(problems or None)
+    sys.exit((problems or None) if cases else "the file has no cases")
 
 
 if __name__ == "__main__":
