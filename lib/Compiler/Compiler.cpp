@@ -319,6 +319,8 @@ Error Compiler::Pipeline::layOutBlocks() {
 }
 
 Error Compiler::Pipeline::emit() {
+  if (Error Misfit = checkImmediates(MF))
+    return nameFunction(std::move(Misfit));
   if (!Writer)
     return Error::success();
   if (!M[Function].IsDefined)

@@ -78,6 +78,10 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
       Target->encode(*MF, MI, Cursor);
       if (Cursor.Next == Cursor.Start && !MF->getDesc(MI).isMeta())
         return makeUnexpandedError(MF->getDesc(MI));
+      if (Cursor.HasMisfit) [[unlikely]]
+        return llvm::createStringError(llvm::Twine("an operand of ") +
+                                       MF->getDesc(MI).Name +
+                                       " does not fit its field");
       for (; NumPlacedFixups != Fixups.size(); ++NumPlacedFixups)
         Fixups[NumPlacedFixups].Offset += Offset;
       Offset += Cursor.Next - Cursor.Start;

@@ -7,8 +7,10 @@
 #include "Machine/Sinker.h"
 #include "Machine/Unwinding.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
 
+#include <bit>
 #include <optional>
 
 namespace dagsel {
@@ -23,14 +25,43 @@ struct MachinePasses::Impl {
   UnwindDescriber Unwinding;
   /// Before allocation split any edge.
   uint32_t NumSelectedBlocks = 0;
+  const MachineTables *CheckedCalls = nullptr;
 };
 
 MachinePasses::MachinePasses() : Self(std::make_unique<Impl>()) {}
 MachinePasses::~MachinePasses() = default;
 
+/// A target that keeps its convention in C++ lists the Defs of calls by hand.
+static llvm::Error checkCallClobbers(const MachineTables &Tables,
+                                     RegUnitMask Saved) {
+  for (const InstrDesc &Desc : Tables.Instrs) {
+    if (!Desc.isCall() || !Desc.isVariadic() || Desc.isReturn())
+      continue;
+    for (const RegClassDesc &Class : Tables.RegClasses) {
+      RegUnitMask Missed = Class.Units & ~(Saved | Desc.ImplicitDefs);
+      if (Class.IsAllocatable && Missed)
+        return llvm::createStringError(
+            llvm::Twine("the target neither saves ") +
+            llvm::find_if(Tables.Registers,
+                          [&](const RegisterDesc &Reg) {
+                            return (Reg.Units & Missed) != 0;
+                          })
+                ->Name +
+            " nor lists it in the Defs of " + Desc.Name);
+    }
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
                                              const TargetInstrInfo &TII,
                                              bool Check) {
+  if (MF.HasCalls && Self->CheckedCalls != MF.Tables) {
+    if (llvm::Error Failure =
+            checkCallClobbers(*MF.Tables, TII.getCalleeSavedUnits()))
+      return Failure;
+    Self->CheckedCalls = MF.Tables;
+  }
   Self->Flow.analyze(MF);
   if (MF.IsOptimized)
     Self->Sinking.run(MF, Self->Flow);
@@ -79,6 +110,37 @@ void MachinePasses::layOutBlocks(MachineFunction &MF,
 void MachinePasses::describeUnwinding(MachineFunction &MF,
                                       const TargetInstrInfo &TII) {
   Self->Unwinding.run(MF, TII);
+}
+
+static llvm::Error describeMisfit(const InstrDesc &Desc, int64_t Value,
+                                  const ImmediateRange &Range) {
+  return llvm::createStringError(
+      llvm::Twine(Value) + " does not fit its field in " + Desc.Name +
+      ", which holds " + llvm::Twine(Range.Min) + " to " +
+      llvm::Twine(Range.Max) +
+      (Range.ZeroBits ? " without the bits 0x" + llvm::utohexstr(Range.ZeroBits)
+                      : ""));
+}
+
+llvm::Error checkImmediates(const MachineFunction &MF) {
+  if (MF.Tables->Ranges.size() <= 1)
+    return llvm::Error::success();
+  for (const MachineBlock &Block : MF.Blocks) {
+    for (const MachineInstr &MI : MF.instrs(Block)) {
+      const InstrDesc &Desc = MF.getDesc(MI);
+      for (uint32_t Left = Desc.RangedOperands; Left; Left &= Left - 1) {
+        unsigned No = std::countr_zero(Left);
+        MachineOperand Op = MF.operands(MI)[No];
+        const ImmediateRange &Range =
+            MF.Tables->Ranges[Desc.OperandList[No].Range];
+        if (!Range.contains(MF.getImm(Op))) [[unlikely]]
+          if (Op.Role == MachineOperand::Immediate ||
+              Op.Role == MachineOperand::WideImmediate)
+            return describeMisfit(Desc, MF.getImm(Op), Range);
+      }
+    }
+  }
+  return llvm::Error::success();
 }
 
 } // namespace dagsel

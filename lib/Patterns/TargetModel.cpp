@@ -1,5 +1,7 @@
 #include "Patterns/TargetModel.h"
 
+#include "Patterns/Fields.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"
@@ -49,6 +51,11 @@ TargetModel::TargetModel(const RecordKeeper &Records)
   readNodes();
   for (const Record *Def : definitionsOf(Records, "Instruction"))
     readInstruction(Def);
+  if (!Records.getClass("FrameInstructions"))
+    return; // It does not include LoadStore.td.
+  for (const Record *Def : definitionsOf(Records, "CallingConvention"))
+    addCallClobbers(Def);
+  fitOperandsToFields(*this);
 }
 
 void TargetModel::readRegisters() {
@@ -87,14 +94,21 @@ void TargetModel::readRegClasses() {
   }
 }
 
+uint8_t TargetModel::addRange(ImmediateRange Range, const Record *Owner) {
+  auto Found = std::find(Ranges.begin() + 1, Ranges.end(), Range);
+  if (Found != Ranges.end())
+    return Found - Ranges.begin();
+  checkLimit(Ranges.size(), 256, Owner, "ranges of immediates");
+  Ranges.push_back(Range);
+  return Ranges.size() - 1;
+}
+
 void TargetModel::readRanges() {
-  for (const Record *Def : definitionsOf(Records, "RangedImmediate")) {
-    checkLimit(Ranges.size(), 256, Def, "ranges of immediates");
-    Numbers[Def] = Ranges.size();
-    Ranges.push_back({static_cast<int32_t>(Def->getValueAsInt("Min")),
-                      static_cast<int32_t>(Def->getValueAsInt("Max")),
-                      static_cast<uint32_t>(Def->getValueAsInt("ZeroBits"))});
-  }
+  for (const Record *Def : definitionsOf(Records, "RangedImmediate"))
+    Numbers[Def] =
+        addRange({Def->getValueAsInt("Min"), Def->getValueAsInt("Max"),
+                  static_cast<uint32_t>(Def->getValueAsInt("ZeroBits"))},
+                 Def);
 }
 
 void TargetModel::readNodes() {
@@ -194,7 +208,20 @@ static void applyConstraints(InstrModel &Instr) {
   }
 }
 
+static void refuseIgnoredFlags(const Record *Def) {
+  static constexpr std::pair<StringRef, StringRef> Ignored[] = {
+#define DAGSEL_INSTR_FLAG(Enumerator, Field)
+#define DAGSEL_REFUSED_INSTR_FLAG(Enumerator, Field, Instead) {#Field, Instead},
+#include "dagsel/Machine/InstrFlags.def"
+  };
+  for (auto [Flag, Instead] : Ignored)
+    if (Def->getValueAsBit(Flag) && !Def->isSubClassOf("StandardInstruction"))
+      PrintFatalError(Def, "'" + Def->getName() + "' sets " + Flag +
+                               ", which dagsel does not act on; " + Instead);
+}
+
 void TargetModel::readInstruction(const Record *Def) {
+  refuseIgnoredFlags(Def);
   Numbers[Def] = Instrs.size();
   InstrModel &Instr = Instrs.emplace_back();
   Instr.Def = Def;
@@ -223,6 +250,34 @@ void TargetModel::readInstruction(const Record *Def) {
     }
   }
   applyConstraints(Instr);
+  checkLimit(Instr.Slots.size(), 32, Def, "operands in an instruction");
+  Instr.ImplicitDefs = unitsOf(Def->getValueAsListOfDefs("Defs"));
+  if (Def->isSubClassOf("Reach") && Def->getValue("LeastReach"))
+    Instr.Reach = {Def->getValueAsInt("LeastReach"),
+                   Def->getValueAsInt("MostReach"),
+                   static_cast<uint32_t>(Def->getValueAsInt("ReachStep") - 1)};
+}
+
+/// A callee may write whatever any code writes, unless the convention saves it.
+/// A call without variable_ops has a convention of its own, which its Defs say.
+void TargetModel::addCallClobbers(const Record *Convention) {
+  RegUnitMask Written = unitsOf({Convention->getValueAsDef("ReturnAddress"),
+                                 Convention->getValueAsDef("Scratch")});
+  for (const RegClassModel &Class : RegClasses)
+    Written |= Class.Def->getValueAsBit("isAllocatable") ? Class.Units : 0;
+  for (const InstrModel &Instr : Instrs) {
+    Written |= Instr.ImplicitDefs;
+    for (const OperandDesc &Slot : Instr.Slots)
+      Written |= Slot.isOptionalDef() ? Registers[Slot.FixedReg].Units : 0;
+  }
+  RegUnitMask Saved =
+      unitsOf(Convention->getValueAsListOfDefs("CalleeSaved")) |
+      unitsOf(Convention->getValueAsListOfDefs("CalleeSavedFloats")) |
+      unitsOf(Convention->getValueAsDef("StackPointer"));
+  for (InstrModel &Instr : Instrs)
+    if (Instr.IsVariadic && Instr.Def->getValueAsBit("isCall") &&
+        !Instr.Def->getValueAsBit("isReturn"))
+      Instr.ImplicitDefs |= Written & ~Saved;
 }
 
 FeatureMask TargetModel::maskOf(ArrayRef<const Record *> List) const {

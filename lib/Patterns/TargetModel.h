@@ -41,6 +41,9 @@ struct InstrModel {
   std::vector<OperandDesc> Slots;
   unsigned NumDefs = 0;
   bool IsVariadic = false;
+  RegUnitMask ImplicitDefs = 0;
+  /// Only zero, unless it is a Reach.
+  ImmediateRange Reach{0, 0, 0};
 
   /// Reports an error if there is none.
   const NamedOperand &getOperand(llvm::StringRef Name) const;
@@ -64,6 +67,8 @@ public:
   RegClassId classOf(TypeSet Type) const;
   /// The class of a register that is used as both. Unrelated classes give `A`.
   RegClassId join(RegClassId A, RegClassId B) const;
+  /// Returns its position in `Ranges`, which is never zero.
+  uint8_t addRange(ImmediateRange Range, const llvm::Record *Owner);
 
   const llvm::RecordKeeper &Records;
   llvm::StringRef Name;
@@ -85,6 +90,7 @@ private:
   void readInstruction(const llvm::Record *Def);
   void addOperand(InstrModel &Instr, const llvm::Record *Def,
                   uint8_t Flags) const;
+  void addCallClobbers(const llvm::Record *Convention);
 
   llvm::DenseMap<const llvm::Record *, unsigned> Numbers;
 };

@@ -13,6 +13,8 @@ def : CallingConvention {
 
   let CalleeSaved = Registers<"X", 19, 29>.List;
   let SavedAs = GPR64;
+  // A call keeps only their low halves, so a function with vectors leaves these
+  // alone; see getReservedUnits.
   let CalleeSavedFloats = Registers<"V", 8, 15>.List;
   let FloatsSavedAs = FPR64;
 

@@ -22,7 +22,7 @@ def bitsLeft : ImmXForm<(Minus Width, (BitAnd Imm, (Minus Width, 1)))>;
 
 class Extract<string mnemonic, int opcode, Width w, ComplexPattern shape>
     : A64<(outs w.RC:$d), (ins BitField<w.RC>:$n), mnemonic#"\t$d, $n", !or(w.SFN, opcode),
-          [(set $d, shape:$n)], (encode (fieldToBottom $n))>;
+          [(set $d, shape:$n)], (encode (fieldToBottom $n, w.Bits))>;
 class Deposit<string mnemonic, int opcode, Width w, dag first, list<dag> pattern>
     : A64<(outs w.RC:$d), !con(first, (ins BitField<w.RC>:$n)), mnemonic#"\t$d, $n",
           !or(w.SFN, opcode), pattern, (encode (fieldFromBottom $n, w.Bits))>;

@@ -72,7 +72,8 @@ let Uses = [NZCV] in {
 
 multiclass Branches<dag uses, string mnemonic, string operands, int opcode, int width, dag rest,
                     bit testsFlags = false> {
-  defvar all = !con((ins block:$to), uses, (ins ccode:$cc));
+  defvar all = !con((ins block:$to), uses,
+                    (ins !if(testsFlags, ccode, RangedImmediate<CondEQ, CondNE>):$cc));
   defvar negation = !if(testsFlags, 1, 0x1000000);
   let isBranch = true, isTerminator = true, Uses = !if(testsFlags, [NZCV], []<Register>) in {
     let RelaxedForm = NAME#"_far" in
@@ -93,7 +94,8 @@ defm BCC : Branches<(ins), "b.", "", 0x54000000, 19, (encode (bitField $cc, 0, 4
 foreach w = [W, X] in {
   defm CBZ#w.Letter : Branches<(ins w.RC:$d), "cb", "$d, ", !or(w.SF, 0x34000000), 19,
                                (encode (bitField $cc, 24, 1))>;
-  defm TBZ#w.Letter : Branches<(ins w.RC:$d, i32imm:$bit), "tb", "$d, #$bit, ", 0x36000000, 14,
+  defm TBZ#w.Letter : Branches<(ins w.RC:$d, RangedImmediate<0, !sub(w.Bits, 1)>:$bit),
+      "tb", "$d, #$bit, ", 0x36000000, 14,
       (encode (bitField $cc, 24, 1), (bitField $bit, 19, 5), (bitSlice $bit, 31, 1, 5))>;
 }
 let isBranch = true, isTerminator = true, isBarrier = true in {
@@ -204,7 +206,7 @@ class DirectCall<string mnemonic, int opcode, int relocation, SDNode op>
 class IndirectCall<string mnemonic, int opcode, DAGOperand callee, SDNode op>
     : Sequence<(outs), (ins callee:$n, variable_ops), mnemonic#"\t$n", 1, Word<opcode, "", "n">.E,
                [(op $n)]>;
-let isCall = true, Defs = CallClobbers in {
+let isCall = true in {
   def BL : DirectCall<"bl", 0x94000000, R_CALL26, call>;
   def BLR : IndirectCall<"blr", 0xD63F0000, GPR64, call>;
 }

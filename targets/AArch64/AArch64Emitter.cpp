@@ -4,6 +4,7 @@
 #include "AArch64Immediates.h"
 
 #include "llvm/Support/Format.h"
+#include "llvm/Support/MathExtras.h"
 
 #include "AArch64GenAsmPrinter.inc"
 #include "AArch64GenEncoder.inc"
@@ -19,29 +20,49 @@ public:
 
   void arithmeticImmediate(Operand Op) {
     uint64_t Magnitude = std::abs(getValue(Op));
+    Out.require(Magnitude < 0x1000 || llvm::isShiftedUInt<12, 12>(Magnitude));
     insert(getValue(Op) < 0, 30, 1);
     insert(Magnitude < 0x1000 ? Magnitude : 0x1000 | Magnitude >> 12, 10, 13);
   }
   void logicalImmediate(Operand Op, unsigned Bits) {
-    insert(encodeLogicalImmediate(getValue(Op), Bits).value_or(0), 10, 13);
+    auto Encoded = encodeLogicalImmediate(getValue(Op), Bits);
+    Out.require(Encoded.has_value());
+    insert(Encoded.value_or(0), 10, 13);
   }
-  void fieldToBottom(Operand Op) {
+  void fieldToBottom(Operand Op, unsigned Bits) {
+    requireField(Op, Bits);
     insert(getValue(Op + 1), 16, 6);
     insert(getValue(Op + 1) + getValue(Op + 2) - 1, 10, 6);
   }
   void fieldFromBottom(Operand Op, unsigned Bits) {
+    requireField(Op, Bits);
     insert(-getValue(Op + 1) & (Bits - 1), 16, 6);
     insert(getValue(Op + 2) - 1, 10, 6);
   }
   void negatedField(Operand Op, unsigned At, unsigned Width) {
+    Out.require(getValue(Op) > 0 && getValue(Op) <= 1 << Width);
     insert(-getValue(Op), At, Width);
   }
   void offset(Operand Address, unsigned Log2) {
     int64_t Offset = getValue(Address + 1);
-    if (Offset < 0 || Offset % (1 << Log2) != 0)
+    bool IsUnscaled = Offset < 0 || Offset % (1 << Log2) != 0;
+    Out.require(IsUnscaled ? llvm::isInt<9>(Offset) : Offset >> Log2 < 0x1000);
+    if (IsUnscaled)
       return insert(Offset, 12, 9);
     insert(1, 24, 1);
     insert(Offset >> Log2, 10, 12);
+  }
+  /// The amount of the shift is not encoded: it is the size of the access.
+  void indexing(Operand Address, unsigned Log2) {
+    int64_t How = getValue(Address + 2);
+    Out.require((How & 7) == (How & 8 ? Log2 : 0));
+    insert(How >> 3, 12, 4);
+  }
+
+private:
+  void requireField(Operand Op, unsigned Bits) {
+    Out.require(getValue(Op + 1) >= 0 && getValue(Op + 2) > 0 &&
+                getValue(Op + 2) <= Bits - getValue(Op + 1));
   }
 };
 

@@ -68,15 +68,17 @@ class Named<string name> {
 def arithImm : EncodingStep<"arithmeticImmediate">;
 /// (logicImm $value, width)
 def logicImm : EncodingStep<"logicalImmediate">;
-/// (fieldToBottom $field) and (fieldFromBottom $field, width of the register), for
+/// (fieldToBottom $field, width of the register) and likewise fieldFromBottom, for
 /// an operand of a register, a position and a width.
 def fieldToBottom : EncodingStep<"fieldToBottom">;
 def fieldFromBottom : EncodingStep<"fieldFromBottom">;
 /// (byteOffset $address, log2 of the size): scaled if it can be, or else unscaled.
 def byteOffset : EncodingStep<"offset">;
+/// (indexing $address, log2 of the size): how the index is extended and shifted.
+def indexing : EncodingStep<"indexing">;
 
 /// A condition, as the instructions number it. Its low bit negates it.
-def ccode : Operand<i32> { let PrintMethod = "printCondition"; }
+def ccode : RangedImmediate<0, 13> { let PrintMethod = "printCondition"; }
 defvar CondEQ = 0;
 defvar CondNE = 1;
 defvar CondHS = 2;

@@ -5,7 +5,8 @@
 foreach w = [W, X] in {
   foreach i = 0...2 in
     def MOV#!substr("NZK", i, 1)#w.Letter : A64<(outs w.RC:$d),
-        !con(!if(!eq(i, 2), (ins w.RC:$old), (ins)), (ins i32imm:$imm, i32imm:$shift)),
+        !con(!if(!eq(i, 2), (ins w.RC:$old), (ins)),
+             (ins RangedImmediate<0, 0xFFFF>:$imm, RangedImmediate<0, !sub(w.Bits, 16), 16>:$shift)),
         Pick<["movn", "movz", "movk"], i>.S#"\t$d, #$imm, lsl #$shift",
         !or(w.SF, PickInt<[0x12800000, 0x52800000, 0x72800000], i>.N), [],
         (encode (bitField $imm, 5, 16), (bitSlice $shift, 21, 2, 4))> {
@@ -101,7 +102,8 @@ class Ternary<string mnemonic, int opcode, RegisterClass rc, RegisterClass facto
           [(set $d, source)]>;
 
 foreach w = [W, X] in {
-  def ADD#w.Letter#ri : A64<(outs w.RC:$d), (ins w.RC:$n, i32imm:$imm),
+  def ADD#w.Letter#ri : A64<(outs w.RC:$d),
+      (ins w.RC:$n, RangedImmediate<!sub(0, 0xFFF000), 0xFFF000>:$imm),
       "${imm:printAddOrSub}\t$d, $n, #${imm:printMagnitude}", !or(w.SF, 0x11000000),
       [(set $d, (add $n, arithmeticImm:$imm))], (encode (arithImm $imm))>, Reach<-4095, 4095>;
   defm ADD#w.Letter : AddOrSubtract<0x0B000000, add, w>;

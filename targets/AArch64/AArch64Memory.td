@@ -1,11 +1,12 @@
 // Loads, stores and the addresses of symbols.
 
-def mem : MemoryOperand<(ops GPR64, i32imm), 0> {
+class OffsetAddress<int least, int most, int step = 1>
+    : MemoryOperand<(ops GPR64, RangedImmediate<least, most, step>), 0> {
   let PrintMethod = "printBaseAndOffset";
 }
 /// A base, an index, and the kind of extension times 16, plus 8 and the amount if
 /// the index is shifted.
-def indexedMem : MemoryOperand<(ops GPR64, GPR32, i32imm), 0> {
+def indexedMem : MemoryOperand<(ops GPR64, GPR32, RangedImmediate<0, 127>), 0> {
   let PrintMethod = "printIndexed";
 }
 
@@ -25,11 +26,11 @@ multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass
   defvar defs = !if(loads, (outs rc:$d), (outs));
   defvar value = !if(loads, (ins), (ins rc:$d));
   let mayLoad = loads, mayStore = !not(loads) in {
-    def NAME : A64<defs, !con(value, (ins mem:$n)), mnemonic#"\t$d, $n", opcode, [],
-                   (encode (byteOffset $n, log2))>, MemoryReach<log2>;
+    def NAME : A64<defs, !con(value, (ins OffsetAddress<-256, !shl(4095, log2)>:$n)),
+        mnemonic#"\t$d, $n", opcode, [], (encode (byteOffset $n, log2))>, MemoryReach<log2>;
     def _index : A64<defs, !con(value, (ins indexedMem:$n)),
         mnemonic#"\t$d, $n", !or(opcode, 0x200800), [],
-        (encode (bitPart $n, 1, 16, 5, 0), (bitPart $n, 2, 12, 4, 3))>;
+        (encode (indexing $n, log2), (bitPart $n, 1, 16, 5, 0))>;
     def _low : A64<defs, !con(value, (ins GPR64:$n, symbolic:$sym)),
         mnemonic#"\t$d, [$n, :lo12:$sym]", !or(opcode, 0x1000000), [],
         (encode (relocate $sym, R_LDST_ABS_LO12_NC[log2]))>;
@@ -37,7 +38,7 @@ multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass
     let Constraints = "$n = $next"#!if(!or(loads, isFloat), "", ", @earlyclobber $next") in
     foreach isPre = [0, 1] in
       def NAME#!if(isPre, "_pre", "_post") : A64<!con(defs, (outs GPR64:$next)),
-          !con(value, (ins GPR64:$n, i32imm:$step)),
+          !con(value, (ins GPR64:$n, RangedImmediate<-256, 255>:$step)),
           mnemonic#Pick<["\t$d, [$n], #$step", "\t$d, [$n, #$step]!"], isPre>.S,
           !or(opcode, PickInt<[0x400, 0xC00], isPre>.N), [], (encode (bitField $step, 12, 9))>;
   }
@@ -67,13 +68,16 @@ multiclass Pair<string mnemonic, int log2, bit isFloat, int opc, RegisterClass r
   defvar opcode = !or(0x28000000, !shl(opc, 30), !shl(isFloat, 26), !shl(loads, 22));
   defvar defs = !if(loads, (outs rc:$d, rc:$a), (outs));
   defvar values = !if(loads, (ins), (ins rc:$d, rc:$a));
+  defvar size = !shl(1, log2);
+  defvar address = OffsetAddress<!mul(-64, size), !mul(63, size), size>;
   let mayLoad = loads, mayStore = !not(loads) in {
-    def NAME : A64<defs, !con(values, (ins mem:$n)), mnemonic#"\t$d, $a, $n",
+    def NAME : A64<defs, !con(values, (ins address:$n)), mnemonic#"\t$d, $a, $n",
                    !or(opcode, 0x1000000), [], (encode (bitPart $n, 1, 15, 7, log2))>;
     // Saves and restores of registers may move the stack pointer too.
     let Constraints = "$n = $next, @earlyclobber $next" in
     if !eq(log2, 3) then
-    def _update : A64<!con(defs, (outs GPR64:$next)), !con(values, (ins GPR64:$n, i32imm:$step)),
+    def _update : A64<!con(defs, (outs GPR64:$next)),
+        !con(values, (ins GPR64:$n, RangedImmediate<-512, 504, 8>:$step)),
         mnemonic#"\t$d, $a, "#!if(loads, "[$n], #$step", "[$n, #$step]!"),
         !or(opcode, !if(loads, 0x800000, 0x1800000)), [], (encode (bitSlice $step, 15, 7, log2))>;
   }

@@ -40,8 +40,3 @@ def FPR32  : VectorRegisters<[f32], 4, 3>;
 
 def InX0 : FixedRegister<GPR64, X0>;
 def InX9 : FixedRegister<GPR64, X9>;
-
-// A call keeps only the low halves of V8 to V15, so a function with vectors
-// leaves those registers alone; see getReservedUnits.
-defvar CallClobbers = !listconcat(Registers<"X", 0, 16>.List, [X30, NZCV],
-                                  Registers<"V", 0, 7>.List, Registers<"V", 16, 31>.List);

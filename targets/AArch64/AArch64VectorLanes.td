@@ -64,10 +64,13 @@ foreach t = IntLanes in {
 }
 def : Pat<(zeroExtendedLane:$n v16i8:$v), (UMOV_16B $v, (payload $n))>;
 def : Pat<(zeroExtendedLane:$n v8i16:$v), (UMOV_8H $v, (payload $n))>;
-def : Pat<(extractelt v4i32:$v, imm:$n), (UMOV_4S $v, $n)>;
-def : Pat<(extractelt v2i64:$v, imm:$n), (UMOV_2D $v, $n)>;
-def : Pat<(extractelt v4f32:$v, imm:$n), (DUPLANE_4S $v, $n)>;
-def : Pat<(extractelt v2f64:$v, imm:$n), (DUPLANE_2D $v, $n)>;
+// A lane past the end is poison, so any other will do.
+def laneOf4 : ImmXForm<(BitAnd Imm, 3)>;
+def laneOf2 : ImmXForm<(BitAnd Imm, 1)>;
+def : Pat<(extractelt v4i32:$v, imm:$n), (UMOV_4S $v, (laneOf4 $n))>;
+def : Pat<(extractelt v2i64:$v, imm:$n), (UMOV_2D $v, (laneOf2 $n))>;
+def : Pat<(extractelt v4f32:$v, imm:$n), (DUPLANE_4S $v, (laneOf4 $n))>;
+def : Pat<(extractelt v2f64:$v, imm:$n), (DUPLANE_2D $v, (laneOf2 $n))>;
 
 // The first lane is the scalar register of the same number.
 def : Pat<(fAny (extractelt $v, 0)), (reuse $v)>;

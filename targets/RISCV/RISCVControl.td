@@ -92,7 +92,7 @@ class Call<string mnemonic, string via, string link, SDNode op>
              !con(AUIPC<via, R_CALL_PLT>.E, Word<OpJALR, 0, 0, link, via>.E),
              [(op wholeSymbol:$sym)]>;
 
-let isCall = true, Defs = CallClobbers in {
+let isCall = true in {
   def CALL : Call<"call", "ra", "ra", call>;
   def CALLR : RVInst<(outs), (ins GPR:$to, variable_ops), "jalr\t$to",
       Word<OpJALR, 0, 0, "ra", "to">.E, [(call $to)]>;

@@ -33,7 +33,7 @@ defvar OpJAL = 0x6F;
 def mem : MemoryOperand<(ops GPR, i32imm), 0>;
 def addr : BaseAndOffset<-2048, 2047>;
 /// The funct3 of a branch. Its low bit negates it.
-def ccode : Operand<i32> { let PrintMethod = "printCondition"; }
+def ccode : RangedImmediate<0, 7> { let PrintMethod = "printCondition"; }
 
 def XLen : TypeChoice<[i32, i64]>;
 def simm12 : ImmWhere<XLen, (IsInt Imm, 12)>;
@@ -97,9 +97,13 @@ class RR<string mnemonic, int opcode, int funct3, int funct7, bit commutes = fal
              RType<opcode, funct3, funct7>.E> {
   let isCommutable = commutes;
 }
-/// The immediate fills the low `width` bits of the upper twelve.
+/// The immediate fills the low `width` bits of the upper twelve. Only all twelve have
+/// a sign.
 class RI<string mnemonic, int opcode, int funct3, int high12 = 0, int width = 12>
-    : RVInst<(outs GPR:$rd), (ins GPR:$rs1, i32imm:$imm), mnemonic#"\t$rd, $rs1, $imm",
+    : RVInst<(outs GPR:$rd),
+             (ins GPR:$rs1, !if(!eq(width, 12), RangedImmediate<-2048, 2047>,
+                                RangedImmediate<0, !sub(!shl(1, width), 1)>):$imm),
+             mnemonic#"\t$rd, $rs1, $imm",
              !con(Word<opcode, funct3, high12, "rd", "rs1">.E,
                   (encode (bitField $imm, 20, width)))>;
 class R1<string mnemonic, int opcode, int funct3, int high12,

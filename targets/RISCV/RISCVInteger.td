@@ -32,7 +32,7 @@ def SRAIW : RI<"sraiw", OpImm32, 5, 0x400, 5>;
 
 let isMoveReg = true in
 def MV : R1<"mv", OpImm, 0, 0>;
-def LUI : RVInst<(outs GPR:$rd), (ins i32imm:$imm), "lui\t$rd, $imm",
+def LUI : RVInst<(outs GPR:$rd), (ins RangedImmediate<0, 0xFFFFF>:$imm), "lui\t$rd, $imm",
     !con(Word<OpLUI, 0, 0, "rd">.E, (encode (bitField $imm, 12, 20)))>;
 
 // Constants. RISCVConstants.cpp finds the instructions after allocation.

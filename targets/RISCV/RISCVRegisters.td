@@ -29,7 +29,3 @@ def FPR64 : FloatRegisters<f64, 8>;
 
 /// The linker's stubs may overwrite it too, and the epilogue leaves it alone.
 def InT1 : FixedRegister<GPR, T1>;
-
-defvar CallClobbers = !listconcat(
-    [RA], Registers<"A", 0, 7>.List, Registers<"T", 0, 6>.List,
-    Registers<"FA", 0, 7>.List, Registers<"FT", 0, 11>.List);

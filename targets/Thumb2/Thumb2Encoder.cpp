@@ -78,7 +78,9 @@ public:
     add(valueAt(S) >> Log2Unit << Position);
   }
   void modifiedImmediate(Slot S) {
-    addImmediate16(encodeModifiedImmediate(valueAt(S)).value_or(0));
+    auto Encoded = encodeModifiedImmediate(valueAt(S));
+    Out.require(Encoded && get(S).Role == MachineOperand::Immediate);
+    addImmediate16(Encoded.value_or(0));
   }
   void immediate16(Slot S) { addImmediate16(valueAt(S)); }
   void immediate5(Slot S) { addImmediate5(valueAt(S)); }
@@ -86,6 +88,8 @@ public:
     add(moveBits(valueAt(S), 4, 4, 16) | moveBits(valueAt(S), 0, 4, 0));
   }
   void bitField(uint32_t WantsLastBit, Slot S) {
+    Out.require(valueAt(S, 1) >= 0 && valueAt(S, 2) > 0 &&
+                valueAt(S, 2) <= 32 - valueAt(S, 1));
     addImmediate5(valueAt(S, 1));
     add((WantsLastBit != 0 ? valueAt(S, 1) : 0) + valueAt(S, 2) - 1);
   }

@@ -116,12 +116,26 @@ private:
   bool isAddress(Slot S) const {
     return (Descs[index(S)].Flags & OperandDesc::InAddress) != 0;
   }
+  Address getAddress(Slot S) {
+    const MachineOperand *Parts = &get(S);
+    Out.require(Parts[2].Role != MachineOperand::WideImmediate);
+    return Address(Parts);
+  }
   bool isAccumulator(Slot S) const {
     return !isAddress(S) && get(S).getPhysReg() == RAX;
   }
   bool isNumber(Slot S) const {
     return get(S).Role == MachineOperand::Immediate ||
            get(S).Role == MachineOperand::WideImmediate;
+  }
+  /// An operation on 64 bits extends the sign of four bytes.
+  void requireFit(Slot Imm, unsigned Bytes, bool IsSigned) {
+    Out.require(llvm::isIntN(8 * Bytes, valueOf(Imm)) ||
+                (!IsSigned && llvm::isUIntN(8 * Bytes, valueOf(Imm))));
+  }
+  void putSignedByte(uint32_t Prefixes, Slot Imm) {
+    requireFit(Imm, getImmediateSize(Prefixes), HasRexW);
+    putImmediate(1, valueOf(Imm));
   }
   bool fitsSignedByte(uint32_t Prefixes, Slot Imm) const {
     return isNumber(Imm) && llvm::isInt<8>(llvm::SignExtend64(
@@ -269,7 +283,7 @@ void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,
     put(packFields(3, Reg.Number, Other.Number));
     return;
   }
-  Address A(&get(RM));
+  Address A = getAddress(RM);
   putOpcode(Prefixes, Opcode, Reg.rex(RexR) | startAddress(A));
   // The linker may turn these uses of the GOT into direct ones.
   uint32_t GOTType = R_X86_64_GOTPCREL;
@@ -285,7 +299,7 @@ void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   EndsRelativeFixup = false;
   uint8_t Extensions =
       Reg.rex(RexR) |
-      (isAddress(RM) ? startAddress(Address(&get(RM))) : fieldOf(RM).rex(RexB));
+      (isAddress(RM) ? startAddress(getAddress(RM)) : fieldOf(RM).rex(RexB));
   uint8_t Mandatory = takeMandatoryPrefix(Opcode);
   unsigned Implied = Mandatory == 0x66   ? 1
                      : Mandatory == 0xF3 ? 2
@@ -305,13 +319,14 @@ void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   }
   put(Opcode);
   if (isAddress(RM))
-    putAddress(Address(&get(RM)), Reg.Number, R_X86_64_GOTPCREL);
+    putAddress(getAddress(RM), Reg.Number, R_X86_64_GOTPCREL);
   else
     put(packFields(3, Reg.Number, fieldOf(RM).Number));
 }
 
 void Encoder::immediate(uint32_t Bytes, Slot Imm) {
   if (isNumber(Imm)) {
+    requireFit(Imm, Bytes, Bytes == 4 && HasRexW);
     putImmediate(Bytes, valueOf(Imm));
     return;
   }
@@ -327,7 +342,7 @@ void Encoder::arithmeticImmediate(uint32_t Prefixes, uint32_t Digit, Slot RM,
   unsigned WideBit = getWideBit(Prefixes);
   if (WideBit != 0 && fitsSignedByte(Prefixes, Imm)) {
     modRM(Prefixes, 0x83, Digit, RM);
-    immediate(1, Imm);
+    putSignedByte(Prefixes, Imm);
     return;
   }
   if (isAccumulator(RM))
@@ -357,7 +372,10 @@ void Encoder::multiplyImmediate(uint32_t Prefixes, Slot Reg, Slot RM,
                                 Slot Imm) {
   bool IsShort = fitsSignedByte(Prefixes, Imm);
   modRM(Prefixes, IsShort ? 0x6B : 0x69, Reg, RM);
-  immediate(IsShort ? 1 : getImmediateSize(Prefixes), Imm);
+  if (IsShort)
+    putSignedByte(Prefixes, Imm);
+  else
+    immediate(getImmediateSize(Prefixes), Imm);
 }
 
 /// The linker uses the PLT only if the callee turns out to be elsewhere.

@@ -7,7 +7,7 @@ include "RISCVSemantics.td"
 let AddedComplexity = 100 in {
   // CHECK: faults-riscv64.td:[[@LINE+3]]: refuted: (add i64:$a, _:$b) -> ADDI
   // CHECK: $b = 0x800
-  // CHECK: this fails: the requirement at RISCVSemantics.td
+  // CHECK: this fails: that an immediate of ADDI is in its range
   def RangeOffByOne : Pat<(add i64:$a, ImmWhere<i64, (InRange Imm, -2048, 2048)>:$b), (ADDI $a, $b)>;
   // CHECK: faults-riscv64.td:[[@LINE+4]]: refuted
   // CHECK-DAG: $a = 0x

@@ -24,10 +24,7 @@ public:
     writeRegisters(OS);
     writeInstructions(OS);
     writeArray(OS, "ImmediateRange", "Ranges", Target.Ranges,
-               [&](const ImmediateRange &Range) {
-                 OS << "{" << Range.Min << ", " << Range.Max << ", "
-                    << Range.ZeroBits << "}";
-               });
+               [&](ImmediateRange Range) { writeRange(OS, Range); });
     writeNarrowingTable(Target, OS);
     OS << "constinit const MachineTables Machine{Registers, RegClasses, "
           "Instrs, Ranges, Narrowings};\n} // namespace dagsel::"
@@ -142,6 +139,9 @@ private:
             Slots << "{OperandDesc::Kind(" << +Slot.Role << "), " << +Slot.Flags
                   << ", " << +Slot.RegClass << ", " << +Slot.FixedReg << ", "
                   << +Slot.TiedTo << ", " << +Slot.Range << "}, ";
+          uint32_t Ranged = 0;
+          for (auto [No, Slot] : enumerate(Instr.Slots))
+            Ranged |= uint32_t{Slot.Range != 0} << No;
           const Record *Def = Instr.Def,
                        *Sched = Def->getValueAsOptionalDef("Sched");
           const InstrModel &MemoryForm = relatedForm(Instr, "MemoryForm");
@@ -152,14 +152,14 @@ private:
                        : "Operands" + std::to_string(OperandLists.intern(List)))
                << ", " << hex(flagsOf(Instr)) << ", "
                << hex(Target.unitsOf(Def->getValueAsListOfDefs("Uses"))) << ", "
-               << hex(Target.unitsOf(Def->getValueAsListOfDefs("Defs"))) << ", "
-               << MemoryForm.Def->getName() << ", "
-               << relatedForm(Instr, "RelaxedForm").Def->getName() << ", "
+               << hex(Instr.ImplicitDefs) << ", " << MemoryForm.Def->getName()
+               << ", " << relatedForm(Instr, "RelaxedForm").Def->getName()
+               << ", "
                << (Sched ? find(SchedClasses, Sched) - SchedClasses.begin() + 1
                          : 0)
                << ", " << Slot << ", " << Bytes << ", " << Instr.Slots.size()
                << ", " << Instr.NumDefs << ", " << Def->getValueAsInt("Size")
-               << "}";
+               << ", " << hex(Ranged) << "}";
         });
     for (auto [Number, List] : enumerate(OperandLists.values()))
       OS << "constexpr OperandDesc Operands" << Number << "[] = {" << List

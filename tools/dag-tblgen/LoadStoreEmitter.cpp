@@ -100,12 +100,7 @@ private:
             if (Def->getValueAsInt("Size") == 0)
               PrintFatalError(Def, "'" + Def->getName() + "' needs a Size");
           }
-          if (!Def->isSubClassOf("Reach"))
-            OS << "{0, 0, 0}";
-          else
-            OS << "{" << Def->getValueAsInt("LeastReach") << ", "
-               << Def->getValueAsInt("MostReach") << ", "
-               << Def->getValueAsInt("ReachStep") - 1 << "}";
+          writeRange(OS, Instr.Reach);
         });
     writeArray(
         OS, "uint16_t", "InverseOf", Target.Instrs,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Patterns/Compatibility.h"
+#include "dagsel/Machine/InstrDesc.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
@@ -33,6 +34,12 @@ inline std::string quoted(llvm::StringRef Text) {
 
 inline llvm::FormattedNumber hex(uint64_t Value) {
   return llvm::format_hex(Value, 0);
+}
+
+inline void writeRange(llvm::raw_ostream &OS, ImmediateRange Range) {
+  // The least number has no literal.
+  OS << "{" << (Range.Min == INT64_MIN ? "INT64_MIN" : llvm::Twine(Range.Min))
+     << ", " << Range.Max << ", " << Range.ZeroBits << "}";
 }
 
 /// Writes a constant array, calling `Write` for each element of `Elements`.

@@ -32,6 +32,14 @@ struct CodeCursor {
   std::vector<Fixup> *Fixups = nullptr;
   /// For a branch to a block: from the start of the instruction to the block.
   int64_t BranchDistance = 0;
+  bool HasMisfit = false;
+
+  /// For a step whose values no RangedImmediate can describe. Unless they all
+  /// fit, the function is refused. Branches say so by isBranchInRange instead.
+  void require(bool Fits) {
+    if (!Fits) [[unlikely]]
+      HasMisfit = true;
+  }
 };
 
 /// Spells the operands that name something outside the instruction, on the

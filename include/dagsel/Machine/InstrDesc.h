@@ -40,13 +40,14 @@ enum class InstrFlag : uint8_t {
 
 /// The values that an immediate operand has room for.
 struct ImmediateRange {
-  int32_t Min, Max;
+  int64_t Min, Max;
   /// These must be clear, as the low bits of a scaled offset are.
   uint32_t ZeroBits;
 
   constexpr bool contains(int64_t Value) const {
     return Value >= Min && Value <= Max && (Value & ZeroBits) == 0;
   }
+  bool operator==(const ImmediateRange &) const = default;
 };
 
 /// One slot of an instruction. A compound operand, such as an address, has one
@@ -123,6 +124,8 @@ struct InstrDesc {
   uint8_t NumOperands, NumDefs;
   /// In bytes, or zero if that depends on the operands.
   uint8_t Size;
+  /// A bit for each operand that has a Range.
+  uint32_t RangedOperands = 0;
 
   bool has(InstrFlag Flag) const { return (Flags >> index(Flag) & 1) != 0; }
 #define DAGSEL_INSTR_FLAG(Enumerator, Field)                                   \

@@ -24,7 +24,7 @@ public:
   /// Replaces virtual registers and block parameters. What it inserts is
   /// `COPY to, from, class`, where one side may be the FrameIndex of a spill
   /// slot. So may the MemoryOperand of an instruction with a MemoryForm.
-  /// With `Check`, a slow symbolic checker confirms the result.
+  /// With `Check`, a symbolic checker confirms the result.
   llvm::Error allocateRegisters(MachineFunction &MF, const TargetInstrInfo &TII,
                                 bool Check = false);
   /// Places the frame objects, adds the prologue and the epilogues, and leaves
@@ -42,6 +42,9 @@ private:
   struct Impl;
   std::unique_ptr<Impl> Self;
 };
+
+/// Fails if an immediate of a finished function is outside its operand's range.
+llvm::Error checkImmediates(const MachineFunction &MF);
 
 /// Works at any stage.
 void printMachineFunction(const MachineFunction &MF, llvm::raw_ostream &OS);

@@ -14,7 +14,8 @@ namespace {
 
 /// Both ends of the range, and each single bit that it has room for.
 std::vector<int32_t> getValues(ImmediateRange Range) {
-  std::vector<int32_t> Values{Range.Min, Range.Max};
+  std::vector<int32_t> Values{static_cast<int32_t>(Range.Min),
+                              static_cast<int32_t>(Range.Max)};
   for (int32_t Bit = 1; Bit != 1 << 20; Bit *= 2)
     if (Range.contains(Bit))
       Values.push_back(Bit);
@@ -22,14 +23,7 @@ std::vector<int32_t> getValues(ImmediateRange Range) {
 }
 
 ImmediateRange getRange(const InstrDesc &Desc, unsigned Slot) {
-  llvm::StringRef Name = Desc.Name;
-  if (uint8_t Range = Desc.OperandList[Slot].Range)
-    return Machine.Ranges[Range];
-  if (Name == "LUI")
-    return {0, 0xFFFFF, 0};
-  if (Name.contains("LLI") || Name.starts_with("SR") || Name.starts_with("ROR"))
-    return {0, Name.ends_with("IW") ? 31 : 63, 0};
-  return {-2048, 2047, 0};
+  return Machine.Ranges[Desc.OperandList[Slot].Range];
 }
 
 class RISCVSamples final : public SampleSource {
@@ -57,7 +51,7 @@ class RISCVSamples final : public SampleSource {
       List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(0)});
       if (!Desc.isCall() && Opcode != LA_GOT)
         List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(-2056)});
-    } else if (Operand.Range == 0 && Slot >= 3) {
+    } else if (Slot >= 3 && getRange(Desc, Slot).Max == COND_GEU) {
       for (int32_t CC :
            {COND_EQ, COND_NE, COND_LT, COND_GE, COND_LTU, COND_GEU})
         List.push_back({Op::imm(CC)});

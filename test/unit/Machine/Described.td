@@ -25,7 +25,6 @@ class Inst<dag defs = (outs), dag uses = (ins), list<dag> pattern = []> : Instru
 
 // Each of these is named after the one flag that it has.
 def isReturn : Inst { let isReturn = true; }
-def isEHScopeReturn : Inst { let isEHScopeReturn = true; }
 def isBranch : Inst { let isBranch = true; }
 def isIndirectBranch : Inst { let isIndirectBranch = true; }
 def isCompare : Inst { let isCompare = true; }
@@ -43,10 +42,6 @@ def isConvertibleToThreeAddress : Inst { let isConvertibleToThreeAddress = true;
 def isCommutable : Inst { let isCommutable = true; }
 def isTerminator : Inst { let isTerminator = true; }
 def isReMaterializable : Inst { let isReMaterializable = true; }
-def hasDelaySlot : Inst { let hasDelaySlot = true; }
-def usesCustomInserter : Inst { let usesCustomInserter = true; }
-def hasPostISelHook : Inst { let hasPostISelHook = true; }
-def hasCtrlDep : Inst { let hasCtrlDep = true; }
 def isNotDuplicable : Inst { let isNotDuplicable = true; }
 def isRegSequence : Inst { let isRegSequence = true; }
 def isExtractSubreg : Inst { let isExtractSubreg = true; }
@@ -54,12 +49,9 @@ def isInsertSubreg : Inst { let isInsertSubreg = true; }
 def isConvergent : Inst { let isConvergent = true; }
 def hasNoSchedulingInfo : Inst { let hasNoSchedulingInfo = true; }
 def FastISelShouldIgnore : Inst { let FastISelShouldIgnore = true; }
-def variadicOpsAreDefs : Inst { let variadicOpsAreDefs = true; }
 def isAuthenticated : Inst { let isAuthenticated = true; }
 def mayRaiseFPException : Inst { let mayRaiseFPException = true; }
 def isAsCheapAsAMove : Inst { let isAsCheapAsAMove = true; }
-def hasExtraSrcRegAllocReq : Inst { let hasExtraSrcRegAllocReq = true; }
-def hasExtraDefRegAllocReq : Inst { let hasExtraDefRegAllocReq = true; }
 def isCodeGenOnly : Inst { let isCodeGenOnly = true; }
 def isPseudo : Inst { let isPseudo = true; }
 def isMeta : Inst { let isMeta = true; }

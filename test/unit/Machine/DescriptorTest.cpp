@@ -19,6 +19,7 @@ TEST_CASE("each flag reaches its query, and no other") {
   };
   const Row Rows[] = {
 #define DAGSEL_INSTR_FLAG(Enumerator, Field) {Field, &InstrDesc::Field},
+#define DAGSEL_REFUSED_INSTR_FLAG(Enumerator, Field, Instead)
 #include "dagsel/Machine/InstrFlags.def"
   };
   for (const Row &Flagged : Rows) {
