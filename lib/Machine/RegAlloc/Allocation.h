@@ -19,6 +19,8 @@
 namespace dagsel::regalloc {
 
 inline constexpr uint32_t None = UINT32_MAX;
+/// From the start of a block to its first gap.
+inline constexpr uint32_t LabelSlots = 2;
 
 /// A register, a spill slot, or the instruction that makes a constant.
 class Location {

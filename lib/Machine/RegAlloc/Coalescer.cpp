@@ -1,6 +1,6 @@
 // Values that a tie or an edge would copy are joined if their lives do not
 // overlap, the most frequent copies first. Lives are sorted lists. A join costs
-// the length of the stretch that they share, and the joins have a budget.
+// the length of the span that they share, and the joins have a budget.
 
 #include "Machine/RegAlloc/Coalescer.h"
 

@@ -1,10 +1,16 @@
-// After a survey of the uses, one pass in the order of the code does it all.
+// Minimizes the time to allocate: a survey of the uses, then one pass in the
+// order of the code, with no liveness and nothing undone. Within that, it saves
+// loads by keeping copies in registers for as long as it is sure of them.
 //
-// A stretch is code that is entered only at its top and makes no call. A value
-// that outlives its stretch gets a home, a callee-saved register if one is free
+// A strand is code that is entered only at its top and makes no call. A value
+// that outlives its strand gets a home, a callee-saved register if one is free
 // and a slot otherwise, and is put there as soon as it is made. The other
-// registers are scratch, and hold nothing where paths join. So no liveness need
-// be computed, and edges need moves only for their arguments.
+// registers are scratch, and hold nothing where paths join. So edges need moves
+// only for their arguments.
+//
+// A home is free again after its value's last use in the order of the code,
+// unless a loop that began after the def may come back to that use. Then it is
+// released at the loop's last latch.
 
 #include "Machine/RegAlloc/OnePassAllocator.h"
 
@@ -18,9 +24,11 @@
 
 namespace dagsel::regalloc {
 
-/// Values from outside any loop leave this many homes for those inside one.
+/// Homes go to whichever values come first, and those before a loop would take
+/// them all. This many are kept for a loop's counter and its pointer.
 static constexpr int HomesKeptForLoops = 2;
-/// A home that this many loops have kept is never released.
+/// Each enclosing loop may put off a release again, which is quadratic in a
+/// deep nest. A home that this many loops have kept is never released.
 static constexpr unsigned MaxDeferrals = 8;
 /// More moves than this cost the other path more than a jump costs their own.
 static constexpr size_t MaxEarlyMoves = 3;
@@ -41,8 +49,9 @@ void OnePassAllocator::giveHome(uint32_t Id, bool IsInLoop) {
   RegClassId Class = State.MF->VirtRegClasses[Id];
   RegUnitMask Free = FreeHomes & State.getClass(Class).Units;
   PhysReg Reg = 0;
-  if (IsInLoop || State.Flow->getNumLoops() == 1 ||
-      std::popcount(Free) > HomesKeptForLoops)
+  // The function itself counts as a loop.
+  bool HasLoops = State.Flow->getNumLoops() > 1;
+  if (IsInLoop || !HasLoops || std::popcount(Free) > HomesKeptForLoops)
     Reg = State.findRegister(Class, ~Free);
   FreeHomes &= ~State.getUnits(Reg);
   State.UntouchedUnits &= ~State.getUnits(Reg);
@@ -53,9 +62,11 @@ void OnePassAllocator::giveHome(uint32_t Id, bool IsInLoop) {
 void OnePassAllocator::releaseHome(uint32_t Id) {
   Value &V = Values[Id];
   if (isKeptByLoop(V)) {
-    if (V.NumDeferrals++ != MaxDeferrals)
-      V.Link = std::exchange(
-          Blocks[Blocks[Headers.back()].LastLatch].FirstDeferred, Id);
+    if (V.NumDeferrals++ == MaxDeferrals)
+      return;
+    BlockState &Latch = Blocks[Blocks[Headers.back()].LastLatch];
+    V.Link = Latch.FirstDeferred;
+    Latch.FirstDeferred = Id;
   } else if (V.Home.isReg()) {
     FreeHomes |= State.getUnits(V.Home.getReg());
   } else if (State.sharesSlots()) {
@@ -64,7 +75,8 @@ void OnePassAllocator::releaseHome(uint32_t Id) {
   }
 }
 
-void OnePassAllocator::releaseIfDead(uint32_t Id) {
+[[gnu::always_inline]] inline void
+OnePassAllocator::releaseIfDead(uint32_t Id) {
   Value &V = Values[Id];
   if (V.LastUse > Position)
     return;
@@ -93,8 +105,11 @@ void OnePassAllocator::drop(uint32_t Id) {
 void OnePassAllocator::save(RegUnitMask Units, uint32_t IfUsedAfter) {
   for (Units &= Occupied; Units; Units &= Units - 1) {
     uint32_t Id = Holders[std::countr_zero(Units)];
-    if (Value &V = Values[Id]; V.Home == Location() && V.LastUse > IfUsedAfter)
-      move(V.Home = takeSlot(Id), Id);
+    Value &V = Values[Id];
+    if (V.Home == Location() && V.LastUse > IfUsedAfter) {
+      V.Home = takeSlot(Id);
+      move(V.Home, Id);
+    }
   }
 }
 
@@ -112,13 +127,13 @@ PhysReg OnePassAllocator::takeScratch(RegClassId Class, RegUnitMask Blocked,
   if (PhysReg Free = State.findRegister(Class, Blocked | Occupied))
     return Free;
   PhysReg Best = 0;
-  uint64_t BestScore = 0;
+  std::pair<bool, uint32_t> BestScore{};
   for (PhysReg Reg : State.getClass(Class).Order) {
     if (State.getUnits(Reg) & Blocked)
       continue;
     const Value &V =
         Values[Holders[std::countr_zero(State.getUnits(Reg) & Occupied)]];
-    uint64_t Score = uint64_t{V.Home != Location()} << 32 | V.LastUse;
+    std::pair Score(V.Home != Location(), V.LastUse);
     if (Score >= BestScore) {
       Best = Reg;
       BestScore = Score;
@@ -132,8 +147,8 @@ PhysReg OnePassAllocator::takeScratch(RegClassId Class, RegUnitMask Blocked,
 
 bool OnePassAllocator::accepts(RegClassId Class, Location Place,
                                RegUnitMask Blocked) const {
-  return Place.isReg() && !(State.getUnits(Place.getReg()) &
-                            (Blocked | ~State.getClass(Class).Units));
+  RegUnitMask Allowed = State.getClass(Class).Units & ~Blocked;
+  return Place.isReg() && !(State.getUnits(Place.getReg()) & ~Allowed);
 }
 
 Location OnePassAllocator::placeUse(const MachineInstr &MI, unsigned No) {
@@ -150,7 +165,8 @@ Location OnePassAllocator::placeUse(const MachineInstr &MI, unsigned No) {
                Claimed.FixedUses | (Desc.isReturn() ? NotScratch : 0))) {
     RegUnitMask Kept = Claimed.FixedUses | Claimed.Uses;
     PhysReg Reg = takeScratch(Class, Kept, 0);
-    move(Place = Location::reg(Reg), Id);
+    Place = Location::reg(Reg);
+    move(Place, Id);
     drop(Id);
     hold(Id, Reg);
   }
@@ -187,13 +203,17 @@ Location OnePassAllocator::placeDef(const MachineInstr &MI, unsigned No,
 }
 
 void OnePassAllocator::placeFixedUses(const MachineInstr &MI) {
-  const MachineFunction &MF = *State.MF;
+  MachineFunction &MF = *State.MF;
   RegUnitMask Overwritten = Claimed.FixedUses | Claimed.Clobbered;
   save(Overwritten, Position);
-  for (MachineOperand Op : MF.operands(MI))
-    if (Op.isVirtual() && !Op.IsDef && Op.FixedReg)
-      Pending.add({Location::reg(Op.FixedReg), locate(Op.Value),
-                   MF.VirtRegClasses[Op.Value]});
+  for (unsigned No : UseList) {
+    MachineOperand &Op = MF.operands(MI)[No];
+    if (!Op.FixedReg)
+      continue;
+    Location Place = Location::reg(Op.FixedReg);
+    Pending.add({Place, locate(Op.Value), MF.VirtRegClasses[Op.Value]});
+    setLocation(Op, Place);
+  }
   if (!Pending.moves().empty())
     Pending.emit(Occupied | NotScratch | Claimed.FixedUses | Claimed.Uses |
                  Claimed.Defs);
@@ -201,70 +221,34 @@ void OnePassAllocator::placeFixedUses(const MachineInstr &MI) {
 }
 
 /// Lists the virtual operands, and claims the registers that are fixed.
-void OnePassAllocator::classifyOperands(const MachineInstr &MI) {
+void OnePassAllocator::listOperands(const MachineInstr &MI) {
   MachineFunction &MF = *State.MF;
   const InstrDesc &Desc = MF.getDesc(MI);
   llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  Claimed = {.Clobbered = Desc.ImplicitDefs};
-  Uses.clear();
-  Defs.clear();
-  for (unsigned No = 0; No != Ops.size(); ++No) {
+  UseList.clear();
+  DefList.clear();
+  if (DyingList.size() < Ops.size())
+    DyingList.resize(Ops.size());
+  for (uint16_t No = 0; No != Ops.size(); ++No) {
     MachineOperand &Op = Ops[No];
     if (!Op.isVirtual())
       continue;
-    int DefNo = getTiedDef(MI, Desc, No);
-    if (DefNo >= 0 && Ops[DefNo].FixedReg)
+    if (Op.IsDef) {
+      DefList.push_back({Op.Value, None, Location::reg(Op.FixedReg), No});
+      Claimed.Clobbered |= State.getUnits(Op.FixedReg);
+      if (isEarlyClobber(Desc, No))
+        Claimed.FixedUses |= State.getUnits(Op.FixedReg);
+      continue;
+    }
+    if (int DefNo = getTiedDef(MI, Desc, No); DefNo >= 0 && Ops[DefNo].FixedReg)
       Op.FixedReg = Ops[DefNo].FixedReg;
-    else if (DefNo >= 0)
-      llvm::find_if(Defs, [&](Operand Def) { return Def.No == DefNo; })->Tied =
-          Op.Value;
-    (Op.IsDef ? Defs : Uses)
-        .push_back({Op.Value, None, Location::reg(Op.FixedReg),
-                    static_cast<uint16_t>(No), static_cast<int8_t>(DefNo)});
-    RegUnitMask Units = State.getUnits(Op.FixedReg);
-    Claimed.Clobbered |= Op.IsDef ? Units : 0;
-    Claimed.FixedUses |= !Op.IsDef || isEarlyClobber(Desc, No) ? Units : 0;
+    UseList.push_back(No);
+    Claimed.FixedUses |= State.getUnits(Op.FixedReg);
   }
 }
 
-void OnePassAllocator::allocateInstr(MachineInstr MI) {
-  MachineFunction &MF = *State.MF;
-  classifyOperands(MI);
-  for (Operand &Use : Uses)
-    if (Use.Place == Location() && Use.DefNo < 0)
-      Use.Place = placeUse(MI, Use.No);
-  // Some defs are written while the uses are still needed.
-  for (Operand &Def : Defs) {
-    if (Values[Def.Id].NeedsHome)
-      giveHome(Def.Id, State.Flow->getLoopOf(CurrentBlock) != 0);
-    if (Def.Place == Location() &&
-        (Def.Tied != None || isEarlyClobber(MF.getDesc(MI), Def.No)))
-      Def.Place = placeDef(MI, Def.No, Def.Tied);
-  }
-  if (Claimed.FixedUses | (Claimed.Clobbered & Occupied))
-    placeFixedUses(MI);
-  for (const Operand &Use : Uses)
-    if (Values[Use.Id].LastUse == Position)
-      drop(Use.Id);
-  for (Operand &Def : Defs) {
-    if (Def.Place == Location())
-      Def.Place = placeDef(MI, Def.No, None);
-    setLocation(MF.operands(MI)[Def.No], Def.Place);
-  }
-  for (const Operand &Use : Uses) {
-    MachineOperand *Ops = MF.operands(MI).data();
-    setLocation(Ops[Use.No], Use.Place != Location()
-                                 ? Use.Place
-                                 : Location::reg(Ops[Use.DefNo].getPhysReg()));
-    releaseIfDead(Use.Id);
-  }
-  if (MI.Opcode != TargetOpcode::COPY)
-    MF.Instrs.push_back(MI);
-  for (const Operand &Def : Defs)
-    keepResult(Def.Id, Def.Place);
-}
-
-void OnePassAllocator::keepResult(uint32_t Id, Location Place) {
+[[gnu::always_inline]] inline void
+OnePassAllocator::keepResult(uint32_t Id, Location Place) {
   const Value &V = Values[Id];
   if (V.LastUse == 0 || V.Home == Place)
     return;
@@ -273,48 +257,119 @@ void OnePassAllocator::keepResult(uint32_t Id, Location Place) {
     move(V.Home, Id);
 }
 
-/// The same steps for a plain instruction, without the lists.
-void OnePassAllocator::allocatePlainInstr(MachineInstr MI, unsigned Mask) {
+/// For most instructions, the survey's mask saves making any list.
+struct OnePassAllocator::PlainOperands {
+  static constexpr bool IsPlain = true;
+  bool HasDef;
+  unsigned UseMask;
+  Result Def;
+
+  PlainOperands(OnePassAllocator &Owner, MachineInstr MI, unsigned Mask) {
+    MachineOperand First = Owner.State.MF->Operands[MI.FirstOperand];
+    HasDef = Mask & First.IsDef; // The low bit is that of the first operand.
+    UseMask = Mask - HasDef;
+    Def.Id = First.Value;
+  }
+  template <typename Visitor> void forEachUse(Visitor Visit) const {
+    for (unsigned Left = UseMask; Left; Left &= Left - 1)
+      Visit(std::countr_zero(Left));
+  }
+  template <typename Visitor> void forEachDef(Visitor Visit) {
+    if (HasDef)
+      Visit(Def);
+  }
+  Result &getDef(unsigned /*No*/) { return Def; }
+};
+
+struct OnePassAllocator::ListedOperands {
+  static constexpr bool IsPlain = false;
+  llvm::ArrayRef<uint16_t> Uses;
+  llvm::MutableArrayRef<Result> Defs;
+
+  ListedOperands(OnePassAllocator &Owner, MachineInstr MI, unsigned /*Mask*/) {
+    Owner.listOperands(MI);
+    Uses = Owner.UseList;
+    Defs = Owner.DefList;
+  }
+  template <typename Visitor> void forEachUse(Visitor Visit) const {
+    for (unsigned No : Uses)
+      Visit(No);
+  }
+  template <typename Visitor> void forEachDef(Visitor Visit) {
+    for (Result &Def : Defs)
+      Visit(Def);
+  }
+  Result &getDef(unsigned No) {
+    return *std::ranges::find(Defs, No, &Result::No);
+  }
+};
+
+template <typename Operands>
+[[gnu::always_inline]] inline void
+OnePassAllocator::allocateInstr(MachineInstr MI, unsigned Mask) {
+  constexpr bool IsPlain = Operands::IsPlain;
   MachineFunction &MF = *State.MF;
   const InstrDesc &Desc = MF.getDesc(MI);
+  // Any move that is emitted may reallocate the operands.
   auto OperandAt = [&](unsigned No) -> MachineOperand & {
     return MF.Operands[MI.FirstOperand + No];
   };
   Claimed = {.Clobbered = Desc.ImplicitDefs};
-  bool HasDef = Mask & OperandAt(0).IsDef;
-  std::array<uint32_t, MaxPlainOperands> Dying;
-  unsigned NumDying = 0, TiedNo = 0;
-  for (Mask -= HasDef; Mask; Mask &= Mask - 1) {
-    unsigned No = std::countr_zero(Mask);
-    uint32_t Id = Dying[NumDying] = OperandAt(No).Value;
+  Operands Ops(*this, MI, Mask);
+
+  std::array<uint32_t, MaxPlainOperands> Few;
+  uint32_t *Dying = IsPlain ? Few.data() : DyingList.data();
+  unsigned NumDying = 0;
+  Ops.forEachUse([&](unsigned No) {
+    uint32_t Id = OperandAt(No).Value;
+    // A branch on this would be hard to predict.
+    Dying[NumDying] = Id;
     NumDying += Values[Id].LastUse == Position;
-    if (Desc.OperandList[No].isTied()) {
-      TiedNo = No;
+    if (!IsPlain && OperandAt(No).FixedReg)
+      return;
+    int DefNo =
+        IsPlain ? Desc.OperandList[No].TiedTo : getTiedDef(MI, Desc, No);
+    if (DefNo >= 0) {
+      Result &Def = Ops.getDef(DefNo);
+      Def.Tied = Id;
+      Def.TiedNo = No;
     } else {
       Location Place = placeUse(MI, No);
       setLocation(OperandAt(No), Place);
     }
-  }
+  });
 
-  uint32_t Def = OperandAt(0).Value;
-  Location Result;
-  if (HasDef && Values[Def].NeedsHome)
-    giveHome(Def, State.Flow->getLoopOf(CurrentBlock) != 0);
-  if (TiedNo != 0) {
-    Result = placeDef(MI, 0, OperandAt(TiedNo).Value);
-    setLocation(OperandAt(TiedNo), Result);
-  }
+  // Some defs are written while the uses are still needed.
+  Ops.forEachDef([&](Result &Def) {
+    if (Values[Def.Id].NeedsHome)
+      giveHome(Def.Id, State.Flow->getLoopOf(CurrentBlock) != 0);
+    if (Def.TiedNo != 0) {
+      Def.Place = placeDef(MI, Def.No, Def.Tied);
+      setLocation(OperandAt(Def.TiedNo), Def.Place);
+    } else if (!IsPlain && Def.Place == Location() &&
+               isEarlyClobber(Desc, Def.No)) {
+      Def.Place = placeDef(MI, Def.No, None);
+    }
+  });
+  if (!IsPlain && (Claimed.FixedUses | (Claimed.Clobbered & Occupied)))
+    placeFixedUses(MI);
+
+  // The others may take the registers of the uses that die here.
   for (unsigned I = 0; I != NumDying; ++I)
     drop(Dying[I]);
-  if (HasDef && TiedNo == 0)
-    Result = placeDef(MI, 0, None);
+  Ops.forEachDef([&](Result &Def) {
+    if (Def.TiedNo == 0 && (IsPlain || Def.Place == Location()))
+      Def.Place = placeDef(MI, Def.No, None);
+  });
   for (unsigned I = 0; I != NumDying; ++I)
     releaseIfDead(Dying[I]);
-  MF.Instrs.push_back(MI);
-  if (HasDef) {
-    setLocation(OperandAt(0), Result);
-    keepResult(Def, Result);
-  }
+
+  if (IsPlain || MI.Opcode != TargetOpcode::COPY)
+    MF.Instrs.push_back(MI);
+  Ops.forEachDef([&](const Result &Def) {
+    setLocation(OperandAt(Def.No), Def.Place);
+    keepResult(Def.Id, Def.Place);
+  });
 }
 
 bool OnePassAllocator::inheritHome(uint32_t Param, uint32_t Arg) {
@@ -373,9 +428,9 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
     MachineInstr MI = MF.OldInstrs[Old.FirstInstr + I];
     if (unsigned Mask = VirtualMasks[Old.FirstInstr + I];
         Mask != NotPlain && !(MF.getDesc(MI).ImplicitDefs & Allocatable))
-      allocatePlainInstr(MI, Mask);
+      allocateInstr<PlainOperands>(MI, Mask);
     else
-      allocateInstr(MI);
+      allocateInstr<ListedOperands>(MI, Mask);
   }
   bool HasTerminator =
       MF.Instrs.size() != First && MF.getDesc(MF.Instrs.back()).isTerminator();
@@ -395,6 +450,7 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
                    allowsEarlyMoves(Old);
     Pending.emit(Occupied | NotScratch);
     if (IsEarly) {
+      // The branch goes after the moves.
       std::rotate(&MF.Instrs[End - 1], &MF.Instrs[End], &MF.Instrs.back() + 1);
       End = MF.Instrs.size();
     } else if (HasTerminator) {
@@ -409,8 +465,12 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
     Headers.pop_back();
   for (VirtReg Arg : Released)
     releaseIfDead(index(Arg));
-  for (uint32_t Next = Blocks[Id].FirstDeferred; Next != None;)
-    releaseHome(std::exchange(Next, Values[Next].Link));
+  for (uint32_t Next = Blocks[Id].FirstDeferred; Next != None;) {
+    // Releasing it may put it on another list.
+    uint32_t Deferred = Next;
+    Next = Values[Deferred].Link;
+    releaseHome(Deferred);
+  }
 }
 
 bool OnePassAllocator::run(std::vector<RegUnitMask> &LiveOuts) {

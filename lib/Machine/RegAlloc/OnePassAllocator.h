@@ -19,7 +19,7 @@ private:
     /// Where it can always be found, once it has such a place.
     Location Home;
     uint32_t LastUse = 0;
-    /// Until the survey ends: the stretch that defines it. Then: the next value
+    /// Until the survey ends: the strand that defines it. Then: the next value
     /// whose home is released after the same block.
     uint32_t Link = 0;
     /// A loop whose header comes after this block must keep it.
@@ -36,22 +36,26 @@ private:
     uint32_t LastLatch = 0;
     uint32_t FirstDeferred = None;
   };
-  /// A virtual operand of the instruction at hand.
-  struct Operand {
-    uint32_t Id;
-    /// For a def: the value that is tied to it, or None.
-    uint32_t Tied;
-    Location Place;
-    uint16_t No;
-    /// For a use: the def that it is tied to, or -1.
-    int8_t DefNo;
+  /// A virtual def of the instruction at hand.
+  struct Result {
+    uint32_t Id = None;
+    /// The value that is tied to it, or None.
+    uint32_t Tied = None;
+    Location Place{};
+    /// The positions of the def and of the tied use, which is zero if none.
+    uint16_t No = 0, TiedNo = 0;
   };
+  /// Two ways to go through the virtual operands of an instruction.
+  struct PlainOperands;
+  struct ListedOperands;
   /// The units that the instruction at hand has claimed.
   struct Claims {
     RegUnitMask FixedUses = 0, Clobbered = 0, Uses = 0, Defs = 0;
   };
 
-  static constexpr unsigned MaxPlainOperands = 6, NotPlain = UINT8_MAX;
+  /// Enough for a def, a use and an address, or for a predicate and flags.
+  static constexpr unsigned MaxPlainOperands = 6;
+  static constexpr unsigned NotPlain = UINT8_MAX;
 
   // OnePassSurvey.cpp
   static unsigned findPlainOperands(MachineInstr MI, const InstrDesc &Desc,
@@ -83,10 +87,10 @@ private:
   Location placeUse(const MachineInstr &MI, unsigned No);
   Location placeDef(const MachineInstr &MI, unsigned No, uint32_t Source);
   void placeFixedUses(const MachineInstr &MI);
-  void classifyOperands(const MachineInstr &MI);
+  void listOperands(const MachineInstr &MI);
   void keepResult(uint32_t Id, Location Place);
-  void allocateInstr(MachineInstr MI);
-  void allocatePlainInstr(MachineInstr MI, unsigned Mask);
+  template <typename Operands>
+  void allocateInstr(MachineInstr MI, unsigned Mask);
   void addEdgeMoves(const MachineEdge &Edge);
   bool allowsEarlyMoves(const MachineBlock &Old) const;
   void allocateBlock(uint32_t Id, std::vector<RegUnitMask> &LiveOuts);
@@ -98,7 +102,10 @@ private:
   std::vector<BlockState> Blocks;
   /// By instruction: what findPlainOperands gave.
   std::vector<uint8_t> VirtualMasks;
-  std::vector<Operand> Uses, Defs;
+  /// What ListedOperands goes through.
+  std::vector<uint16_t> UseList;
+  std::vector<Result> DefList;
+  std::vector<uint32_t> DyingList;
   std::vector<VirtReg> Released;
   /// The headers of the loops that may still be open, in order.
   std::vector<uint32_t> Headers;

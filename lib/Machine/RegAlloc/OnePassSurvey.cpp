@@ -1,5 +1,5 @@
 // What the one-pass allocator learns beforehand: where each value is last used,
-// and whether it outlives the stretch that defines it.
+// and whether it outlives the strand that defines it.
 
 #include "Machine/RegAlloc/OnePassAllocator.h"
 
@@ -11,9 +11,9 @@ namespace dagsel::regalloc {
 /// one def, which is not early. For those, gives a bit for each virtual
 /// operand. It reads on past the last one, since their number is hard to
 /// predict.
-unsigned OnePassAllocator::findPlainOperands(MachineInstr MI,
-                                             const InstrDesc &Desc,
-                                             const MachineOperand *Ops) {
+[[gnu::always_inline]] inline unsigned
+OnePassAllocator::findPlainOperands(MachineInstr MI, const InstrDesc &Desc,
+                                    const MachineOperand *Ops) {
   if (MI.NumOperands > MaxPlainOperands || Desc.NumDefs > 1 ||
       Desc.isVariadic() || Desc.isCall() ||
       MI.Opcode < TargetOpcode::FirstTargetOpcode || isEarlyClobber(Desc, 0))
@@ -39,14 +39,14 @@ void OnePassAllocator::survey() {
   MF.Operands.append(MaxPlainOperands, {});
   VirtualMasks.resize(MF.Instrs.size());
   RegUnitMask Fixed = 0;
-  uint32_t Stretch = 0;
+  uint32_t Strand = 0;
   auto AddUse = [&](uint32_t Id) {
     Values[Id].LastUse = Position;
-    Values[Id].NeedsHome |= Values[Id].Link != Stretch;
+    Values[Id].NeedsHome |= Values[Id].Link != Strand;
   };
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
     MachineBlock &Block = MF.Blocks[Id];
-    Stretch += !continuesPrevious(Id);
+    Strand += !continuesPrevious(Id);
     for (VirtReg Param : MF.params(Block))
       Values[index(Param)].DefBlock = Id;
     uint32_t Kept = Block.FirstInstr;
@@ -64,8 +64,9 @@ void OnePassAllocator::survey() {
       const MachineOperand *Ops = MF.operands(MI).data();
       if (unsigned Mask = findPlainOperands(MI, Desc, Ops); Mask != NotPlain) {
         VirtualMasks[Kept - 1] = Mask;
+        // The low bit is that of the first operand.
         if (Mask & Ops[0].IsDef) {
-          Values[Ops[0].Value].Link = Stretch;
+          Values[Ops[0].Value].Link = Strand;
           Values[Ops[0].Value].DefBlock = Id;
           --Mask;
         }
@@ -83,13 +84,14 @@ void OnePassAllocator::survey() {
           V.Hint = Op.FixedReg;
         }
         if (Op.IsDef) {
-          V.Link = Stretch + Desc.isCall();
+          // The results of a call belong to the strand after it.
+          V.Link = Strand + Desc.isCall();
           V.DefBlock = Id;
         } else {
           AddUse(Op.Value);
         }
       }
-      Stretch += Desc.isCall();
+      Strand += Desc.isCall();
     }
     Block.NumInstrs = Kept - Block.FirstInstr;
     ++Position;

@@ -1,7 +1,14 @@
-// Each stretch has a cost for each choice of register or memory at its two
-// borders. That is a bias on each border and a link between them, and the best
-// choice is a minimum cut. A few sweeps approximate it: first with real values,
-// which carry a bias through long chains and round loops, then with signs.
+// Chooses the borders R at which a web is in one given register, to minimize
+// the loads and stores that it needs, weighted by frequency. A stretch costs
+// something for each of the four choices at its two borders. Up to a constant,
+// the sum over all stretches is
+//
+//   - (sum of Bias over the borders in R)
+//   + (sum of Weight over the links with just one end in R)
+//
+// so the best R is a minimum cut. A few sweeps approximate it in linear time:
+// first with real values, which carry a bias through long chains and round
+// loops, then with signs.
 
 #include "Machine/RegAlloc/RegionFinder.h"
 
@@ -11,11 +18,17 @@
 
 namespace dagsel::regalloc {
 
+/// One round carries a bias along the blocks in both directions, and a second
+/// carries it on past the back edges of loops.
 static constexpr unsigned NumSmoothRounds = 2;
+/// Keeps a border with neither bias nor links from dividing by zero.
+static constexpr float Epsilon = 1e-9F;
 
 uint32_t RegionFinder::findBorder(uint32_t Side) {
-  while (Borders[Side] != Side)
-    Side = Borders[Side] = Borders[Borders[Side]];
+  while (Borders[Side] != Side) {
+    Borders[Side] = Borders[Borders[Side]]; // Halves the path.
+    Side = Borders[Side];
+  }
   return Side;
 }
 
@@ -25,8 +38,10 @@ void RegionFinder::findBorders() {
   NodeOfBorder.resize(Borders.size());
   std::iota(Borders.begin(), Borders.end(), 0);
   for (uint32_t B = 0; B != MF.Blocks.size(); ++B)
-    for (const MachineEdge &Edge : MF.edges(MF.Blocks[B]))
-      Borders[findBorder(2 * Edge.Target)] = findBorder(2 * B + 1);
+    for (const MachineEdge &Edge : MF.edges(MF.Blocks[B])) {
+      uint32_t Border = findBorder(getExitSide(B));
+      Borders[findBorder(getEntrySide(Edge.Target))] = Border;
+    }
 }
 
 void RegionFinder::startWeb() {
@@ -36,7 +51,8 @@ void RegionFinder::startWeb() {
 }
 
 uint32_t RegionFinder::getNode(uint32_t Side) {
-  uint32_t Border = findBorder(Side), &Id = NodeOfBorder[Border];
+  uint32_t Border = findBorder(Side);
+  uint32_t &Id = NodeOfBorder[Border];
   if (Id >= Nodes.size() || Nodes[Id].Border != Border) {
     Id = Nodes.size();
     Nodes.push_back({Border});
@@ -44,15 +60,18 @@ uint32_t RegionFinder::getNode(uint32_t Side) {
   return Id;
 }
 
-/// For a stretch in which the register is taken somewhere.
+/// For a stretch in which the register is taken somewhere: finds the uses that
+/// it can still serve from each border, and the borders where it cannot be.
 void RegionFinder::findReach(Stretch &S, RegUnitMask Units) {
   const Occupancy &Busy = State.Busy;
   S.PrefixEnd = S.FirstUse;
   S.SuffixBegin = S.EndUse;
   if (S.In != None) {
-    uint32_t Limit = S.FirstUse == S.EndUse ? S.Start + 2 : S.End;
-    Limit = Busy.findFirst(Units, S.Start, Limit);
-    Nodes[S.In].IsBlocked |= Limit < S.Start + 2;
+    // The web must at least reach the first gap, to be stored there.
+    uint32_t FirstGap = S.Start + LabelSlots;
+    uint32_t Limit =
+        Busy.findFirst(Units, S.Start, S.hasUses() ? S.End : FirstGap);
+    Nodes[S.In].IsBlocked |= Limit < FirstGap;
     while (S.PrefixEnd != S.EndUse && State.Uses[S.PrefixEnd].getEnd() <= Limit)
       ++S.PrefixEnd;
   }
@@ -82,10 +101,13 @@ void RegionFinder::addStretch(const Stretch &S, bool IsFree,
   for (uint32_t I = S.FirstUse; I != S.EndUse; ++I) {
     const Use &U = State.Uses[I];
     if (U.Role == Use::OnEdge) {
-      (U.IsDef ? InBias : OutBias) += U.Cost;
+      // A parameter is written at the entry, and an argument read at the exit.
+      float &Bias = U.IsDef ? InBias : OutBias;
+      Bias += U.Cost;
       continue;
     }
     if (I < S.PrefixEnd) {
+      // One load would serve them all.
       FirstRead = std::min(Load, FirstRead + U.Cost);
       PrefixWrites |= U.IsDef;
     }
@@ -97,18 +119,29 @@ void RegionFinder::addStretch(const Stretch &S, bool IsFree,
 
   float Store = Load * Stores.AfterDef, Leave = Load * Stores.OnLeaving;
   if (IsFree && S.In != None && S.Out != None) {
-    float Entering = Load, Leaving = PrefixWrites ? Store : Leave;
+    // With the register at both borders it costs nothing. These are its costs
+    // with the register only at the exit, only at the entry, and at neither.
+    float Entering = Load;
+    float Leaving = PrefixWrites ? Store : Leave;
     float Outside = FirstRead + (PrefixWrites ? Store : 0);
+    // They solve Entering = InBias + Weight, Leaving = OutBias + Weight and
+    // Outside = InBias + OutBias.
     InBias += (Entering + Outside - Leaving) / 2;
     OutBias += (Leaving + Outside - Entering) / 2;
-    if (float Weight = (Entering + Leaving - Outside) / 2;
-        Weight > 0 && S.In != S.Out) {
+    float Weight = (Entering + Leaving - Outside) / 2;
+    if (Weight > 0 && S.In != S.Out) {
       addLink(S.In, S.Out, Weight);
       addLink(S.Out, S.In, Weight);
     }
   } else {
+    // The borders are independent. The register at the entry saves a load, but
+    // may have to be given up.
     InBias += FirstRead - (IsFree || PrefixWrites ? 0 : Leave);
-    OutBias += SuffixWrites ? Store : SuffixIsUsed ? 0 : -Load;
+    // At the exit it saves a store, or else costs a load that no use has made.
+    if (SuffixWrites)
+      OutBias += Store;
+    else if (!SuffixIsUsed)
+      OutBias -= Load;
   }
   if (S.In != None)
     Nodes[S.In].Bias += InBias;
@@ -116,6 +149,7 @@ void RegionFinder::addStretch(const Stretch &S, bool IsFree,
     Nodes[S.Out].Bias += OutBias;
 }
 
+/// Positive if the border is better in the register, given its neighbours.
 float RegionFinder::getPull(const Node &N) const {
   float Pull = N.Bias;
   for (uint32_t L = N.FirstLink; L != None; L = Links[L].Next)
@@ -136,7 +170,7 @@ void RegionFinder::relax() {
     N.Leaning = N.IsBlocked ? -1 : 0;
   for (unsigned Round = 0; Round != NumSmoothRounds; ++Round)
     Sweep([&](const Node &N) {
-      return getPull(N) / (std::abs(N.Bias) + N.TotalLinks + 1e-9F);
+      return getPull(N) / (std::abs(N.Bias) + N.TotalLinks + Epsilon);
     });
   for (Node &N : Nodes)
     N.Leaning = N.Leaning > 0 ? 1 : -1;
@@ -155,19 +189,30 @@ float RegionFinder::getGain() const {
   return Gain;
 }
 
+RegionFinder::StoreCosts RegionFinder::getStoreCosts(const Web &W) {
+  // A constant is never stored.
+  if (W.Home.isConstant())
+    return {.AfterDef = 0, .OnLeaving = 0};
+  // Each def needs its own store. The value that leaves may or may not be in
+  // the slot already, which is taken as an even chance.
+  if (W.HasSeveralValues)
+    return {.AfterDef = 1, .OnLeaving = 0.5F};
+  // A lone value is stored once, wherever that is cheapest, so the register at
+  // its def only may save that. Leaving is all but free: it just breaks ties.
+  return {.AfterDef = 0.3F, .OnLeaving = 0.05F};
+}
+
 float RegionFinder::solve(const Web &W,
                           llvm::MutableArrayRef<Stretch> Stretches,
                           RegUnitMask Units) {
   Links.clear();
   for (Node &N : Nodes)
     N = {N.Border};
-  // A lone value is stored once, however often it leaves the register.
-  StoreCosts Stores = W.Home.isConstant()  ? StoreCosts{0, 0}
-                      : W.HasSeveralValues ? StoreCosts{1, 0.5F}
-                                           : StoreCosts{0.3F, 0.05F};
+  StoreCosts Stores = getStoreCosts(W);
   for (Stretch &S : Stretches) {
-    if (S.In == None && S.Out == None)
+    if (!S.reachesBorder())
       continue;
+    // After a terminator there is no gap in which to fill the register.
     if (S.Out != None && S.Start > State.BlockExits[S.Block])
       Nodes[S.Out].IsBlocked = true;
     bool IsFree = !(S.Blocked & Units);

@@ -5,7 +5,7 @@
 
 namespace dagsel::regalloc {
 
-/// A range within one block, and the uses in it.
+/// A range of a web's life within one block, and the uses in it.
 struct Stretch {
   uint32_t Block, Start, End;
   uint32_t FirstUse, EndUse;
@@ -16,6 +16,9 @@ struct Stretch {
   /// With the register at hand: the uses before PrefixEnd can be reached from
   /// its start, and its end can be reached from SuffixBegin on.
   uint32_t PrefixEnd = 0, SuffixBegin = 0;
+
+  bool hasUses() const { return FirstUse != EndUse; }
+  bool reachesBorder() const { return In != None || Out != None; }
 };
 
 /// A border is a set of block entries and exits that edges connect. A web has
@@ -26,8 +29,8 @@ public:
   /// Call it for each function, and `startWeb` for each list of stretches.
   void reset() { Borders.clear(); }
   void startWeb();
-  uint32_t getEntryNode(uint32_t Block) { return getNode(2 * Block); }
-  uint32_t getExitNode(uint32_t Block) { return getNode(2 * Block + 1); }
+  uint32_t getEntryNode(uint32_t Block) { return getNode(getEntrySide(Block)); }
+  uint32_t getExitNode(uint32_t Block) { return getNode(getExitSide(Block)); }
 
   /// Returns what the best region that it finds saves, against memory.
   float solve(const Web &W, llvm::MutableArrayRef<Stretch> Stretches,
@@ -57,6 +60,9 @@ private:
     float AfterDef, OnLeaving;
   };
 
+  static uint32_t getEntrySide(uint32_t Block) { return 2 * Block; }
+  static uint32_t getExitSide(uint32_t Block) { return 2 * Block + 1; }
+  static StoreCosts getStoreCosts(const Web &W);
   void findBorders();
   uint32_t findBorder(uint32_t Side);
   uint32_t getNode(uint32_t Side);

@@ -1,8 +1,11 @@
-// Splits a piece that can have no register throughout. First the most promising
-// register takes the region of blocks where it pays, and then perhaps a second
-// and a third take theirs. The uses left over are joined into runs within their
-// blocks. Everywhere else the web is in memory. The cost is linear in the
-// blocks and the uses of the piece.
+// Splits a piece that can have no register throughout, to minimize its loads
+// and stores, weighted by frequency, without evicting anything.
+//
+// Its life is cut into stretches, each within one block. The most promising
+// register takes the region of blocks where it pays, as RegionFinder chooses
+// it, and then perhaps others take theirs. The uses left over are joined into
+// runs within their stretches. Everywhere else the web is in memory. The cost
+// is linear in the blocks and the uses of the piece.
 
 #include "Machine/RegAlloc/Assigner.h"
 
@@ -11,10 +14,17 @@
 
 namespace dagsel::regalloc {
 
+/// Each region takes another pass over all the stretches, and gets only what
+/// the better ones have left.
 static constexpr unsigned MaxRegionsPerSplit = 3;
 /// From this generation on, pieces are cut small, so that a long one is not
 /// copied anew for each instruction that evicts it.
 static constexpr unsigned LastGeneration = 5;
+/// A register that is taken before a stretch's first use may cost both a store
+/// at the entry and a load at the use.
+static constexpr float StoreAndLoad = 2;
+/// A gain below this share of the cheapest instruction is only rounding.
+static constexpr float LeastGain = 0.25F;
 
 Assigner::Piece Assigner::startPiece(const Piece &Parent) const {
   Piece P;
@@ -74,17 +84,21 @@ bool Assigner::canFormRegions(const Piece &P) const {
          !State.Webs[P.Web].IsApproximate;
 }
 
-/// The register that is in the way least where it matters, or zero.
+/// Solving for every register would be too slow, so this guesses: the one with
+/// the least cost of the stretches where it is taken, counted again if it is
+/// taken between a border and the nearest use. Zero if none can serve a use.
 PhysReg Assigner::chooseForRegion(const Piece &P) {
   // However hot a block without uses is, going round it costs one reload.
   float Ceiling = 0;
   for (const Use &U : uses(P))
     Ceiling = std::max(Ceiling, U.Cost);
 
-  RegUnitMask Candidates = ~(P.Excluded | findTooCostly(P)), Useful = 0;
+  RegUnitMask Candidates = ~(P.Excluded | findTooCostly(P));
+  // The units that can bring the web to some use, or take it from some def.
+  RegUnitMask Useful = 0;
   std::array<float, 64> Penalties{};
   for (Stretch &S : Stretches) {
-    if (S.In == None && S.Out == None)
+    if (!S.reachesBorder())
       continue;
     S.Blocked = State.Busy.query(S.Start, S.End);
     float Cost = std::min(State.getBlockCost(S.Block), Ceiling);
@@ -96,18 +110,20 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
           Penalties[std::countr_zero(Units)] += Amount;
     };
     Charge(S.Blocked, Cost);
-    if (S.FirstUse == S.EndUse)
+    if (!S.hasUses())
       continue;
     if (S.In != None) {
-      uint32_t End = std::max(S.Start + 2, State.Uses[S.FirstUse].getEnd());
+      uint32_t End =
+          std::max(S.Start + LabelSlots, State.Uses[S.FirstUse].getEnd());
       RegUnitMask Blocked = State.Busy.query(S.Start, End);
       Useful |= ~Blocked;
-      Charge(Blocked, 2 * Cost);
+      Charge(Blocked, StoreAndLoad * Cost);
     }
     if (S.Out != None) {
-      RegUnitMask Blocked =
-          State.Busy.query(State.Uses[S.EndUse - 1].From, S.End);
-      Useful |= State.Uses[S.EndUse - 1].IsDef ? ~Blocked : 0;
+      const Use &Last = State.Uses[S.EndUse - 1];
+      RegUnitMask Blocked = State.Busy.query(Last.From, S.End);
+      if (Last.IsDef)
+        Useful |= ~Blocked;
       Charge(Blocked, Cost);
     }
   }
@@ -122,7 +138,8 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
     RegUnitMask Units = State.getUnits(Reg);
     if (Units & ~(Candidates & Useful))
       continue;
-    float Penalty = Units & Hinted ? -State.getCost(0) : 0;
+    // A hint saves a move somewhere, which is worth at least its size.
+    float Penalty = (Units & Hinted) ? -State.getCost(0) : 0;
     for (; Units; Units &= Units - 1)
       Penalty += Penalties[std::countr_zero(Units)];
     if (Penalty < Least) {
@@ -144,9 +161,10 @@ void Assigner::takeFromStretch(Piece &Region, Stretch &S, bool IsFree) {
     return;
   }
   if (Enters) {
-    uint32_t End = S.Start + 2, Last = S.FirstUse;
+    uint32_t End = S.Start + LabelSlots, Last = S.FirstUse;
     for (; Last != S.PrefixEnd; ++Last) {
       const Use &U = State.Uses[Last];
+      // An argument goes with the exit.
       if (U.Role == Use::OnEdge && !U.IsDef)
         break;
       End = std::max(End, U.getEnd());
@@ -157,6 +175,7 @@ void Assigner::takeFromStretch(Piece &Region, Stretch &S, bool IsFree) {
     S.FirstUse = Last;
   }
   if (Leaves) {
+    // A parameter goes with the entry.
     uint32_t First = S.SuffixBegin;
     while (First != S.EndUse && State.Uses[First].Role == Use::OnEdge &&
            State.Uses[First].IsDef)
@@ -177,7 +196,7 @@ bool Assigner::splitOffRegion(const Piece &P) {
     return false;
   RegUnitMask Units = State.getUnits(Reg);
   float Gain = Regions.solve(State.Webs[P.Web], Stretches, Units);
-  if (Gain <= State.getCost(0) / 4)
+  if (Gain <= LeastGain * State.getCost(0))
     return false;
   Piece Region = startPiece(P);
   for (Stretch &S : Stretches)
@@ -209,9 +228,12 @@ bool Assigner::splitIntoRuns(const Piece &P, const Stretch &S) {
         break;
       RegUnitMask Longer = Blocked | FindBlocked(U, End);
       bool IsSameInstr = End != Head.From && U.getEnd() <= End;
-      if (!IsSameInstr && (P.Generation >= LastGeneration ||
-                           isTooLong(Range{Head.From, U.getEnd()}) ||
-                           !State.findRegister(W.Class, Longer)))
+      auto CanGrow = [&] {
+        return P.Generation < LastGeneration &&
+               !isTooLong(Range{Head.From, U.getEnd()}) &&
+               State.findRegister(W.Class, Longer);
+      };
+      if (!IsSameInstr && !CanGrow())
         break;
       Blocked = Longer;
       End = std::max(End, U.getEnd());
@@ -244,8 +266,9 @@ bool Assigner::split(uint32_t Id) {
       if (S.End == State.BlockStarts[S.Block + 1])
         S.Out = Regions.getExitNode(S.Block);
     }
-    for (unsigned I = 0; I != MaxRegionsPerSplit && splitOffRegion(P); ++I) {
-    }
+    for (unsigned I = 0; I != MaxRegionsPerSplit; ++I)
+      if (!splitOffRegion(P))
+        break;
   }
   return std::ranges::all_of(
       Stretches, [&](const Stretch &S) { return splitIntoRuns(P, S); });
