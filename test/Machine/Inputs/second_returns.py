@@ -6,12 +6,13 @@ that call return again. The derived values are then read in ways that selection 
 """
 
 import re
+from collections.abc import Callable
 
 COUNTERS = 14
 MARKED_ROUND = 2
 
 # From the counter X: how D is made before the call, how R is read after it, and R given X.
-KINDS = {
+KINDS: dict[str, tuple[str, str, Callable[[int], int]]] = {
     "address": ("D = getelementptr [256 x i32], ptr @table, i32 0, i32 X", "R = load i32, ptr D",
                 lambda x: 3 * x),
     "compare": ("D = icmp ult i32 X, LIMIT", "R = select i1 D, i32 7, i32 9", lambda x: 7),
@@ -38,7 +39,7 @@ def print_function(kind: str, way: str) -> None:
     def each(text: str) -> None:
         for k in counters:
             names = {"LIMIT": k + MARKED_ROUND + 1, "X": f"%x{k}", "D": f"%d{k}", "R": f"%r{k}", "K": k}
-            print(" ", re.sub("[A-Z]+", lambda found: str(names[found[0]]), text))
+            print(" ", "".join(str(names.get(word, word)) for word in re.split("([A-Z]+)", text)))
 
     print(f"define i32 @{kind}.{way}(ptr %setjmp) noinline {{\nentry:\n  br label %loop\nloop:")
     each("X = phi i32 [ K, %entry ], [ X.next, %latch ]")
