@@ -20,9 +20,16 @@ constexpr std::array FloatArguments{XMM0, XMM1, XMM2, XMM3,
 // C needs two of each. The others are for first-class aggregates and wide
 // types.
 constexpr std::array IntegerResults{RAX, RDX, RCX};
-// A float or a double that finds no XMM register goes to the x87 stack.
-constexpr unsigned NumScalarResults = 2, NumVectorResults = 4,
-                   NumX87Results = 2;
+constexpr unsigned NumX87Results = 2;
+
+/// How many XMM registers a piece of a result may choose from.
+unsigned countFloatResults(const Signature &Sig, MVT PartVT, MVT Lane) {
+  if (Lane == MVT::f128)
+    return 2;
+  if (PartVT.isVector())
+    return 4;
+  return Lane == MVT::f16 || Sig.IsFast ? 3 : 2;
+}
 
 /// The members of a va_list, by offset.
 enum ListField : uint8_t {
@@ -118,7 +125,6 @@ bool X86Lowering::layOutResults(const Signature &Sig,
   for (size_t I = 0; I != Parts.size(); ++I) {
     ArgPart &Part = Parts[I];
     MVT Lane = Sig.Results[Part.Index].VT.getScalarType();
-    bool SuitsX87 = Part.VT == Lane && Lane.isFloatingPoint();
     if (Lane == MVT::f80) {
       ++NumX87;
       ++I;
@@ -126,10 +132,10 @@ bool X86Lowering::layOutResults(const Signature &Sig,
       if (NumIntegers == IntegerResults.size())
         return false;
       Part.Reg = IntegerResults[NumIntegers++];
-    } else if (NumFloats < (SuitsX87 || Lane == MVT::f128 ? NumScalarResults
-                                                          : NumVectorResults)) {
+    } else if (NumFloats < countFloatResults(Sig, Part.VT, Lane)) {
       Part.Reg = FloatArguments[NumFloats++];
-    } else if (SuitsX87) {
+    } else if (Part.VT == Lane) {
+      // A float or a double goes on to the x87 stack.
       ++NumX87;
     } else {
       return false;

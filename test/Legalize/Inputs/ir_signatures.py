@@ -155,8 +155,11 @@ class Chooser:
         name = "{" + ", ".join(each.name for each in members) + "}"
         return Type(f"<{name}>" if self.rng.random() < 0.15 else name, members=members)
 
-    def is_refused(self, param: Type) -> bool:
-        """On RISC-V no member may follow one that goes by reference."""
+    def is_unfit(self, param: Type) -> bool:
+        # llc crashes when it reads this from AArch64's stack.
+        if self.target.triple.startswith("aarch64"):
+            return "<3 x float>" in param.name and bool(param.members)
+        # On RISC-V no member may follow one that goes by reference.
         return self.target.is_riscv and any(
             each.scalar not in ("float", "double") and (each.lanes or 1) * -(-count_bits(each.scalar) // 64) > 2
             for _, each in list(param.leaves())[:-1])
@@ -170,7 +173,7 @@ class Chooser:
                 align = min(align, 4)
             return Value(Type("ptr"), offset % 2048, f"byval([{size} x i8]) align {align}", size)
         made = self.type()
-        while sum(each.lanes or 1 for _, each in made.leaves()) > 40 or (is_param and self.is_refused(made)):
+        while sum(each.lanes or 1 for _, each in made.leaves()) > 40 or (is_param and self.is_unfit(made)):
             made = self.type()
         if made.name.startswith("i"):
             return Value(made, offset, self.rng.choice(["", "zeroext", "signext"]))
@@ -302,7 +305,7 @@ def define_caller(name: str, callee: str, of: Signature) -> str:
     return body.finish(f"void @{name}()", "void")
 
 
-def write_module(own: str, other: str, signatures: list[Signature]) -> str:
+def write_module(own: str, other: str, signatures: list[Signature], forwards: bool = False) -> str:
     # With bit 6 of each byte clear, no float is a NaN, which the x87 unit might change.
     data = "".join(f"\\{byte & ~0x40:02X}" for byte in random.Random(0).randbytes(DATA_SIZE))
     callers = "".join(f"ptr @{own}_caller{i}, " for i in range(len(signatures)))
@@ -310,39 +313,55 @@ def write_module(own: str, other: str, signatures: list[Signature]) -> str:
              f"@{own}_all = constant [{len(signatures) + 1} x ptr] [{callers}ptr null]"]
     for i, each in enumerate(signatures):
         parts += [f"declare {each.head(f'{other}{i}')}", define_caller(f"{own}_caller{i}", f"{other}{i}", each)]
-        # llc cannot compile every musttail call.
-        if each.is_forwarded and own == "ours":
+        if each.is_forwarded and forwards:
             parts += [define_forwarder(f"{own}{i}", f"behind{i}", each), define_callee(f"behind{i}", each)]
         else:
             parts.append(define_callee(f"{own}{i}", each))
     return "\n".join(parts) + "\n"
 
 
-def count_failures(dag_llc: str, name: str, seed: int, count: int, folder: Path) -> int:
+def judge(dag_llc: str, name: str, seed: int, count: int, folder: Path) -> list[bool]:
+    """Whether each signature works. Leaves out those that llc gets wrong between two objects of its own."""
     def run(*command: str) -> str:
         return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     target = TARGETS[name]
     chooser = Chooser(seed, target)
     signatures = [chooser.signature() for _ in range(count)]
-    (folder / "ours.ll").write_text(write_module("ours", "theirs", signatures))
-    (folder / "theirs.ll").write_text(write_module("theirs", "ours", signatures))
-    (folder / "driver.c").write_text(DRIVER)
     options = [f"-mtriple={target.triple}", f"-mattr={target.features}", "-relocation-model=static", "-filetype=obj"]
-    run("llc", "-O1", *options, *["-target-abi=lp64d"] * target.is_riscv, "theirs.ll", "-o", "theirs.o")
     processor = target.toolchain.split("-")[0]
     emulator = [] if processor == "x86_64" else [f"qemu-{processor}", "-L", f"/usr/{target.toolchain}"]
-    failures = 0
+
+    def run_llc(file: str, own: str, other: str) -> None:
+        (folder / f"{file}.ll").write_text(write_module(own, other, signatures))
+        run("llc", "-O1", *options, *["-target-abi=lp64d"] * target.is_riscv, f"{file}.ll", "-o", f"{file}.o")
+
+    def find_failures(ours: str) -> set[int]:
+        run(f"{target.toolchain}-gcc", "-no-pie", "-Wl,--no-warn-mismatch,-z,noexecstack", "driver.c", ours,
+            "theirs.o", "-o", "program")
+        lines = run("timeout", "60", *emulator, "./program").splitlines()
+        return {i for i in range(count) if lines[i] != "1 1"}
+
+    try:
+        run_llc("theirs", "theirs", "ours")
+    except subprocess.CalledProcessError:
+        print(f"{name} seed {seed} is left out: llc cannot compile it")
+        return []
+    (folder / "driver.c").write_text(DRIVER)
+    # Only this side has musttail calls, since llc cannot compile them all.
+    (folder / "ours.ll").write_text(write_module("ours", "theirs", signatures, forwards=True))
+    failed: set[int] = set()
     for level in "-O0", "-O2":
         run(dag_llc, "-verify-machineinstrs", level, *options, "ours.ll", "-o", "ours.o")
-        run(f"{target.toolchain}-gcc", "-no-pie", "-Wl,--no-warn-mismatch,-z,noexecstack", "driver.c", "ours.o",
-            "theirs.o", "-o", "program")
-        for i, (line, each) in enumerate(zip(run(*emulator, "./program").splitlines(), signatures, strict=True)):
-            wrong = [caller for caller, passed in zip(("dag-llc", "llc"), line.split()) if passed != "1"]
-            if wrong:
-                failures += 1
-                print(f"{name} seed {seed} {level}, called by {' and '.join(wrong)}: {each.head(str(i))}")
-    return failures
+        failed |= find_failures("ours.o")
+    left_out: set[int] = set()
+    if failed:
+        run_llc("control", "ours", "theirs")
+        left_out = failed & find_failures("control.o")
+    for i in sorted(failed):
+        verdict = "wrong in llc alone" if i in left_out else "failed"
+        print(f"{name} seed {seed}, {verdict}: {signatures[i].head(str(i))}")
+    return [i not in failed for i in range(count) if i not in left_out]
 
 
 def main() -> int:
@@ -355,12 +374,13 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the last files")
     args = parser.parse_args()
     dag_llc = str(Path(args.dag_llc).resolve()) if "/" in args.dag_llc else args.dag_llc
-    names = args.target or list(TARGETS)
+    verdicts: list[bool] = []
     with tempfile.TemporaryDirectory() as scratch:
-        failures = sum(count_failures(dag_llc, name, seed, args.count, args.keep or Path(scratch))
-                       for name in names for seed in range(args.first_seed, args.first_seed + args.seeds))
-    print(f"{len(names) * args.seeds * args.count} signatures, {failures} failed")
-    return failures != 0
+        for name in args.target or TARGETS:
+            for seed in range(args.first_seed, args.first_seed + args.seeds):
+                verdicts += judge(dag_llc, name, seed, args.count, args.keep or Path(scratch))
+    print(f"{len(verdicts)} signatures, {verdicts.count(False)} failed")
+    return not (verdicts and all(verdicts))
 
 
 if __name__ == "__main__":
