@@ -3,13 +3,15 @@
 
     latency   times the JIT against LLVM's, and watches its memory
     corpus    builds the six programs with clang and the plugin, and runs them
+    hardened  the same with the flags of a distribution, for x86-64 and AArch64
+    checked   the same for zlib, under ASan, UBSan and source coverage
     self      builds dagsel and its unit tests with clang and the plugin, and runs them
     rust      compiles a Rust program that uses std and catches a panic, and runs it
     fetch     builds the examples outside the checkout, with its last commit fetched by git
     pack      makes the .deb and the .tar.gz, and runs dag-llc from each
     arm       builds dag-llc and the JIT's unit tests for AArch64, and runs the JIT under QEMU
 
-In corpus and self, a file that the plugin leaves to LLVM is an error.
+In corpus, hardened, checked and self, a file that the plugin leaves to LLVM is an error.
 """
 
 import shutil
@@ -44,15 +46,40 @@ def check_latency(build: Path, work: Path) -> None:
     run(build / "bin/jit-latency")
 
 
+def run_through_plugin(build: Path, work: Path, name: str, target_name: str, flags: str) -> None:
+    recipe, target = corpus.PROGRAMS[name], corpus.TARGETS[target_name]
+    bitcode, program = corpus.build(name, recipe, target_name, "O2"), recipe()
+    plugin = " ".join(corpus.quote(Path(flag)) for flag in plugin_flags(build))
+    files = " ".join(map(corpus.quote, program.files))
+    # Not -w, which would hide a fallback too.
+    command = f"{corpus.LLVM}/clang --target={target.triple} -O2 {program.cflags} -Wno-everything {plugin} {flags}"
+    corpus.sh(f"{command} {files} -lm -o {name}", work)
+    expect(bitcode.with_suffix(".expected").read_text(), bitcode.with_suffix(".run"), work / name)
+    print(f"{name}, {target_name}: right", flush=True)
+
+
 def check_corpus(build: Path, work: Path) -> None:
-    flags = " ".join(corpus.quote(Path(flag)) for flag in plugin_flags(build))
-    for name, recipe in corpus.PROGRAMS.items():
-        bitcode, program = corpus.build(name, recipe, "x86_64", "O2"), recipe()
-        files = " ".join(map(corpus.quote, program.files))
-        # Not -w, which would hide a fallback too.
-        corpus.sh(f"{corpus.LLVM}/clang -O2 {program.cflags} -Wno-everything {flags} {files} -lm -o {name}", work)
-        expect(bitcode.with_suffix(".expected").read_text(), bitcode.with_suffix(".run"), work / name)
-        print(f"{name}: right", flush=True)
+    for name in corpus.PROGRAMS:
+        run_through_plugin(build, work, name, "x86_64", "")
+
+
+def check_hardened(build: Path, work: Path) -> None:
+    common = "-fPIE -fstack-protector-strong -fstack-clash-protection -D_FORTIFY_SOURCE=3"
+    common += " -ffunction-sections -fdata-sections"
+    for target, own in ("x86_64", "-fcf-protection"), ("aarch64", "-mbranch-protection=standard"):
+        for name in corpus.PROGRAMS:
+            run_through_plugin(build, work, name, target, f"{common} {own}")
+
+
+def check_checked(build: Path, work: Path) -> None:
+    run_through_plugin(build, work, "zlib", "x86_64", "-fsanitize=address")
+    run_through_plugin(build, work, "zlib", "x86_64", "-fsanitize=undefined")
+    coverage = f"-fprofile-instr-generate={corpus.quote(work)}/%m.profraw -fcoverage-mapping"
+    run_through_plugin(build, work, "zlib", "x86_64", f"{coverage} -fuse-ld=lld -Wl,--gc-sections")
+    corpus.sh(f"{corpus.LLVM}/llvm-profdata merge ./*.profraw -o zlib.profdata", work)
+    # Some of deflate.c's lines have run, and not all.
+    report = f"{corpus.LLVM}/llvm-cov report zlib -instr-profile=zlib.profdata"
+    corpus.sh(f"{report} | grep -E 'deflate.c.* [1-9][0-9][.][0-9]+%'", work)
 
 
 def check_self(build: Path, work: Path) -> None:
@@ -120,7 +147,8 @@ def check_arm(build: Path, work: Path) -> None:
 
 
 CHECKS = {check.__name__.removeprefix("check_"): check
-          for check in (check_latency, check_corpus, check_self, check_rust, check_fetch, check_pack, check_arm)}
+          for check in (check_latency, check_corpus, check_hardened, check_checked, check_self, check_rust,
+                        check_fetch, check_pack, check_arm)}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 #include "dagsel/Compiler/Compiler.h"
 
+#include "Compiler/Demands.h"
 #include "Compiler/FailureSource.h"
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
@@ -43,6 +44,12 @@ findSubtarget(llvm::ArrayRef<const TargetPlugin *> Plugins,
     return llvm::createStringError(Refusal);
   }
   return createSubtarget(Options);
+}
+
+static std::string addFeatures(llvm::StringRef Own,
+                               const CompilerOptions &Options) {
+  bool HasBoth = !Own.empty() && !Options.Features.empty();
+  return (Own + (HasBoth ? "," : "") + Options.Features).str();
 }
 
 class Compiler::Pipeline {
@@ -97,6 +104,8 @@ private:
   const SelectionDAG *Graph = nullptr;
   /// It was legalized as it was built, or is a snapshot from a `.dag` file.
   bool IsLegalAlready = false;
+  /// It has no floats of its own, and may not be given any.
+  bool IsIntegerOnly = false;
 
   SelectionDAG Scratch;
   std::vector<std::pair<uint32_t, uint32_t>> Lineage;
@@ -211,14 +220,12 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
   for (const Variant &Known : Variants)
     if (Known.CPU == DAG.CPU && Known.Features == DAG.Features)
       return *Known.Target;
-  std::string Features = DAG.Features.str();
-  if (!Features.empty() && !Options.Features.empty())
-    Features += ',';
-  Features += Options.Features;
+  std::string Features = addFeatures(
+      DAG.Features.empty() ? Options.DefaultFeatures : DAG.Features, Options);
   Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
       Options.Plugins,
       {M.TargetTriple, DAG.CPU.empty() ? llvm::StringRef(Options.CPU) : DAG.CPU,
-       Features, Options.IsPIC});
+       Features, Options.IsPIC, /*IsForFunction=*/true});
   if (!Made)
     return Made.takeError();
   Variants.push_back({DAG.CPU.str(), DAG.Features.str(), std::move(*Made)});
@@ -247,6 +254,10 @@ Error Compiler::Pipeline::chooseSubtarget() {
     return nameFunction(Found.takeError());
   Target = &*Found;
   Input.setTarget(&Target->getLowering());
+  if (Error Refusal =
+          checkProtections(Input.Info, Target->getLowering().getPlatformABI()))
+    return nameFunction(std::move(Refusal));
+  IsIntegerOnly = Input.Info.NoImplicitFloat && !hasFloatsOrVectors(Input);
   Graph = &Input;
   IsLegalAlready = Input.hasEntryRegisters();
   bool IsSnapshot = IsLegalAlready && !Input.isLegalizing();
@@ -294,6 +305,9 @@ Error Compiler::Pipeline::select() {
   Error Failure = Selector.select(
       *Graph, Target->getSelector(), MF,
       Options.Observer ? Options.Observer->getSelectionTrace() : nullptr);
+  if (!Failure && IsIntegerOnly)
+    Failure = nameFunction(
+        checkOnlyIntegerRegisters(MF, *Graph, Target->getSelector()));
   if (!Failure && Options.AfterSelection)
     Options.AfterSelection(MF);
   return Failure;
@@ -350,9 +364,10 @@ Compiler::create(Module &M, const CompilerOptions &Options,
     M.FunctionSections = Options.FunctionSections;
     M.DataSections = Options.DataSections;
   }
-  Expected<std::unique_ptr<Subtarget>> Default =
-      findSubtarget(Options.Plugins, {M.TargetTriple, Options.CPU,
-                                      Options.Features, Options.IsPIC});
+  Expected<std::unique_ptr<Subtarget>> Default = findSubtarget(
+      Options.Plugins,
+      {M.TargetTriple, Options.CPU,
+       addFeatures(Options.DefaultFeatures, Options), Options.IsPIC});
   if (!Default)
     return Default.takeError();
   return std::unique_ptr<Compiler>(new Compiler(

@@ -211,7 +211,7 @@ void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
   static constexpr std::pair<uint32_t, char> FlagLetters[] = {
       {SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'},      {SHF_EXECINSTR, 'x'},
       {SHF_MERGE, 'M'},   {SHF_TLS, 'T'},        {SHF_GROUP, 'G'},
-      {SHF_STRINGS, 'S'}, {SHF_GNU_RETAIN, 'R'},
+      {SHF_STRINGS, 'S'}, {SHF_GNU_RETAIN, 'R'}, {SHF_LINK_ORDER, 'o'},
   };
   Out << '\n';
   if (std::exchange(CurrentSection, Id) != Id) {
@@ -228,10 +228,14 @@ void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
     Out << "\",%" << getSectionTypeName(S.Type);
     if (S.EntrySize != 0)
       Out << ',' << S.EntrySize;
+    if (S.LinkedTo != SymbolId::None) {
+      Out << ',';
+      printName(S.LinkedTo);
+    }
     if (!S.Group.empty()) {
       Out << ',';
       printString(S.Group);
-      Out << ",comdat";
+      Out << (S.IsComdat ? ",comdat" : "");
     }
     Out << '\n';
   }
@@ -289,11 +293,19 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
     Encoder.applyRelaxation(Instrs);
   }
   SymbolId Function = MF.Info.Symbol;
-  switchTo(Sections.forFunction(M[Function]), getLog2FunctionAlign(MF, Format));
+  uint8_t Log2Align = getLog2FunctionAlign(MF, Format);
+  switchTo(Sections.forFunction(M[Function]), Log2Align);
+  if (StringRef Prefix = M[Function].Prefix; !Prefix.empty()) {
+    if (uint64_t Padding = -Prefix.size() % (uint64_t{1} << Log2Align))
+      Out << "\t.zero\t" << Padding << '\n';
+    Out << "\t.ascii\t";
+    printString(Prefix);
+    Out << '\n';
+  }
   printDefinition(Function, "function");
   printName(Function);
   Out << ":\n";
-  UnwindPrinter Unwinding(MF, FunctionNumber, Out);
+  UnwindPrinter Unwinding(MF, Format, FunctionNumber, *this, Out);
   Unwinding.beginFunction();
   for (auto [Number, Block] : llvm::enumerate(MF.Blocks)) {
     printAlignment(Block.Log2Align);
@@ -324,9 +336,10 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   printDirective(".size", Function, ", .-");
   printReference(Function);
   Out << '\n';
-  if (const ExceptionTable *Table = MF.Info.Exceptions.get()) {
+  if (const ExceptionTable *Table = MF.Info.Exceptions.get();
+      Table && !Format.Index) {
     switchTo(Sections.forExceptionTable(M[Function]), 0);
-    Unwinding.printExceptionTable(*this);
+    Unwinding.printExceptionTable();
     mark(NeedsCell, Table->Personality);
     for (SymbolId Type : Table->Types)
       mark(NeedsCell, Type);

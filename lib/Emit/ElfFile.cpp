@@ -1,4 +1,4 @@
-// The sections are numbered in this order: the comdat groups, which must come
+// The sections are numbered in this order: the groups, which must come
 // before their members; the file's own; their relocations; then the tables.
 
 #include "Emit/ElfFile.h"
@@ -68,7 +68,7 @@ private:
   struct Group {
     ElfSymbolId Signature = 0;
     /// Its flags, then the numbers of its sections.
-    std::vector<uint32_t> Words{GRP_COMDAT};
+    std::vector<uint32_t> Words{0};
   };
 
   void findGroups() {
@@ -91,6 +91,7 @@ private:
       bool IsRelocated = !File.Contents[Id].Relocations.empty();
       if (!S.Group.empty()) {
         Group &Owner = Groups[S.Group];
+        Owner.Words.front() |= S.IsComdat ? uint32_t{GRP_COMDAT} : 0;
         Owner.Words.push_back(numberOf(Id));
         if (IsRelocated)
           Owner.Words.push_back(Next);
@@ -229,10 +230,14 @@ private:
     }
     for (const Section &S : File.Sections)
       UsesGNUExtensions |= (S.Flags & SHF_GNU_RETAIN) != 0;
-    for (auto [S, Contents] : llvm::zip_equal(File.Sections, File.Contents))
-      addSection(addString(S.Name), S.Type, Contents.Size,
-                 uint64_t{1} << Contents.Log2Align, S.EntrySize)
-          .sh_flags = S.Flags;
+    for (auto [S, Contents] : llvm::zip_equal(File.Sections, File.Contents)) {
+      SectionHeader &Header =
+          addSection(addString(S.Name), S.Type, Contents.Size,
+                     uint64_t{1} << Contents.Log2Align, S.EntrySize);
+      Header.sh_flags = S.Flags;
+      if (S.Flags & SHF_LINK_ORDER)
+        Header.sh_link = numberOf(Contents.LinkedTo);
+    }
     for (SectionId Id = 0; Id != File.Sections.size(); ++Id)
       if (!File.Contents[Id].Relocations.empty())
         addRelocationSection(Id);

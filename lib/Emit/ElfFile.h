@@ -37,6 +37,8 @@ struct SectionContents {
   llvm::SmallVector<uint8_t, 0> Bytes;
   uint64_t Size = 0;
   uint8_t Log2Align = 0;
+  /// With SHF_LINK_ORDER: the section that it goes with.
+  SectionId LinkedTo = 0;
   std::vector<ElfRelocation> Relocations;
 };
 

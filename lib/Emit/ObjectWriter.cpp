@@ -2,6 +2,7 @@
 
 #include "Emit/ElfFile.h"
 #include "Emit/FunctionEncoder.h"
+#include "Emit/UnwindIndex.h"
 #include "Emit/UnwindTables.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/Support/Growth.h"
@@ -61,7 +62,10 @@ private:
                        uint64_t Start);
   ElfSymbolId getFixupTarget(const MachineFunction &MF, MachineOperand Op);
   ElfSymbolId getAddressCell(SymbolId Id);
-  void addUnwindTables(const MachineFunction &MF, ElfSymbolId Start);
+  void addFrameRecord(const MachineFunction &MF, ElfSymbolId Start);
+  void addIndexEntry(const MachineFunction &MF, SectionId Code, uint64_t Start);
+  ElfSymbolId addIndexedTable(const MachineFunction &MF,
+                              llvm::ArrayRef<uint8_t> Steps);
 
   /// Returns its offset in its section.
   uint64_t addData(const PlacedData &Data);
@@ -79,6 +83,8 @@ private:
   FunctionEncoder Encoder;
   FrameTableWriter Frames{Format};
   std::optional<SectionId> FrameSection;
+  /// By a section of code.
+  llvm::DenseMap<SectionId, SectionId> IndexSections;
   llvm::DenseMap<uint32_t, ElfSymbolId> AddressCells;
   ElfFile File;
   uint64_t NumFileBytes = 0;
@@ -205,8 +211,8 @@ ElfSymbolId ObjectWriter::getAddressCell(SymbolId Id) {
   return Cell;
 }
 
-void ObjectWriter::addUnwindTables(const MachineFunction &MF,
-                                   ElfSymbolId Start) {
+void ObjectWriter::addFrameRecord(const MachineFunction &MF,
+                                  ElfSymbolId Start) {
   ElfSymbolId Personality = 0, Handlers = 0;
   if (const ExceptionTable *Table = MF.Info.Exceptions.get()) {
     Personality = getAddressCell(Table->Personality);
@@ -223,6 +229,50 @@ void ObjectWriter::addUnwindTables(const MachineFunction &MF,
              Handlers);
 }
 
+ElfSymbolId ObjectWriter::addIndexedTable(const MachineFunction &MF,
+                                          llvm::ArrayRef<uint8_t> Steps) {
+  const ExceptionTable *Table = MF.Info.Exceptions.get();
+  SectionId Home =
+      Sections.forTablesOfCode(M[MF.Info.Symbol], Format.Index->TableSection);
+  ElfSymbolId Anchor = addAnchor(Home, allocate(Home, 0, Log2IndexWordSize));
+  writeIndexedSteps(getContents(Home), *Format.Index, Steps,
+                    Table ? use(Table->Personality) : 0);
+  if (Table) {
+    llvm::SmallVector<ElfSymbolId, 8> Types;
+    for (SymbolId Type : Table->Types)
+      Types.push_back(Type == SymbolId::None ? 0 : use(Type));
+    writeExceptionTable(getContents(Home), MF, Encoder, Format, Types);
+  }
+  return Anchor;
+}
+
+/// An entry holds until the next. Linkers make one for a section that has none,
+/// so the index begins only once some function can be unwound.
+void ObjectWriter::addIndexEntry(const MachineFunction &MF, SectionId Code,
+                                 uint64_t Start) {
+  const UnwindIndexFormat &Index = *Format.Index;
+  bool IsFirst = !IndexSections.contains(Code);
+  if (IsFirst && !MF.needsUnwindTable())
+    return;
+  if (IsFirst)
+    IndexSections[Code] = Sections.forIndexOfCode(
+        MF.Info.Symbol, Index.IndexSection, Index.IndexSectionType);
+  SectionId Home = IndexSections[Code];
+  if (IsFirst && Start != 0)
+    writeIndexEntry(getContents(Home), Index, addAnchor(Code, 0), CannotUnwind);
+  std::optional<uint32_t> Word = CannotUnwind;
+  ElfSymbolId Table = 0;
+  if (MF.needsUnwindTable()) {
+    llvm::SmallVector<uint8_t, 16> Steps;
+    Index.EncodeSteps(MF, Steps);
+    Word = MF.Info.Exceptions ? std::nullopt : packIntoIndex(Steps);
+    if (!Word)
+      Table = addIndexedTable(MF, Steps);
+  }
+  writeIndexEntry(getContents(Home), Index, addAnchor(Code, Start),
+                  Word.value_or(0), Table);
+}
+
 llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
                                       const TargetEmitter &Target) {
   if (llvm::Error Failure = Encoder.layOut(MF, Target))
@@ -232,10 +282,19 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
     return llvm::createStringError(
         "it takes the object past the limit of 2 GiB");
   SectionId Home = Sections.forFunction(M[MF.Info.Symbol]);
+  llvm::StringRef Prefix = M[MF.Info.Symbol].Prefix;
   uint64_t OldSize = getContents(Home).Size;
+  getContents(Home).Size += Prefix.size();
   uint64_t Start = allocate(Home, Encoder.getSize(), Log2Align);
   uint8_t *Bytes = getContents(Home).Bytes.data();
   Target.writeNops({Bytes + OldSize, Bytes + Start});
+  if (!Prefix.empty()) [[unlikely]] {
+    llvm::copy(Prefix, Bytes + Start - Prefix.size());
+    if (Format.DataMarker != nullptr)
+      File.Symbols.push_back({.Name = Format.DataMarker,
+                              .Value = Start - Prefix.size(),
+                              .Home = Home});
+  }
   llvm::ArrayRef<Fixup> Fixups = Encoder.write(Bytes + Start);
 
   define(MF.Info.Symbol, Home, Start | Format.FunctionAddressBits,
@@ -248,8 +307,10 @@ llvm::Error ObjectWriter::addFunction(const MachineFunction &MF,
              STT_NOTYPE);
   if (!MF.JumpTables.empty())
     addJumpTables(MF, Home, Start);
-  if (MF.Unwinding)
-    addUnwindTables(MF, addAnchor(Home, Start));
+  if (Format.Index)
+    addIndexEntry(MF, Home, Start);
+  else if (MF.needsUnwindTable())
+    addFrameRecord(MF, addAnchor(Home, Start));
   std::vector<ElfRelocation> &Known = File.Contents[Home].Relocations;
   reserveAmply(Known, Known.size() + Fixups.size());
   for (const Fixup &Field : Fixups) {
@@ -376,6 +437,14 @@ llvm::Error ObjectWriter::finish() {
   File.SourceName = M.SourceName;
   File.Sections = Sections.sections();
   File.Contents.resize(File.Sections.size());
+  for (auto [S, Contents] : llvm::zip_equal(File.Sections, File.Contents)) {
+    if (S.LinkedTo == SymbolId::None)
+      continue;
+    if (!getSymbol(S.LinkedTo).isInSection())
+      return makeSymbolError(M[S.LinkedTo],
+                             "has associated symbols, but no section");
+    Contents.LinkedTo = getSymbol(S.LinkedTo).Home;
+  }
   return writeElfFile(File, ModuleTarget, Out);
 }
 

@@ -121,7 +121,7 @@ SectionTable::getDefaultKind(const DataObject &Object) const {
   if (IsPIC && holdsAddress(Object))
     return {".data.rel.ro", SHT_PROGBITS, Writable};
   if (Object.IsMergeable && Object.Relocations.empty() && S.Comdat.empty() &&
-      S.Section.empty() && !S.IsRetained &&
+      S.Section.empty() && !S.IsRetained && S.Associated == SymbolId::None &&
       (S.Link == Linkage::Private || S.Link == Linkage::Internal)) {
     if (S.Log2Align == 0 && isCString(Object))
       return {".rodata.str1.1", SHT_PROGBITS,
@@ -134,18 +134,33 @@ SectionTable::getDefaultKind(const DataObject &Object) const {
   return {".rodata", SHT_PROGBITS, ReadOnly};
 }
 
-SectionId SectionTable::intern(const Kind &Wanted, llvm::StringRef Group) {
-  llvm::SmallString<64> Key({Wanted.Name, llvm::StringRef("", 1), Group});
+SectionId SectionTable::intern(Kind Wanted, const Symbol &Member) {
+  constexpr llvm::StringRef Separator("", 1);
+  llvm::SmallString<64> Key({Wanted.Name, Separator, Member.Comdat});
+  if (Wanted.LinkedTo != SymbolId::None) {
+    Key.append({Separator, std::to_string(index(Wanted.LinkedTo))});
+    Wanted.Flags |= SHF_LINK_ORDER;
+  }
+  if (!Member.Comdat.empty())
+    Wanted.Flags |= SHF_GROUP;
   auto [Entry, IsNew] = ByName.try_emplace(Key, Sections.size());
   if (IsNew)
-    Sections.push_back({Wanted.Name.str(), Group, Wanted.Type,
-                        Wanted.Flags | (Group.empty() ? 0U : SHF_GROUP),
-                        Wanted.EntrySize});
+    Sections.push_back({Wanted.Name.str(), Member.Comdat, Wanted.Type,
+                        Wanted.Flags, Wanted.EntrySize, Wanted.LinkedTo,
+                        !Member.KeepsDuplicates});
   return Entry->second;
+}
+
+/// A symbol that has no section here ties it to nothing.
+SymbolId SectionTable::findAssociate(const Symbol &Member) const {
+  const Symbol &Other = M[Member.Associated];
+  return Other.IsDefined && Other.Link != Linkage::Common ? Member.Associated
+                                                          : SymbolId::None;
 }
 
 bool SectionTable::needsOwnSection(const Symbol &Member) const {
   return !Member.Comdat.empty() || Member.IsRetained ||
+         Member.Associated != SymbolId::None ||
          (Member.Role == Symbol::Data ? M.DataSections : M.FunctionSections);
 }
 
@@ -153,15 +168,14 @@ SectionId SectionTable::internFor(const Symbol &Member, Kind Wanted) {
   // The linker drops the unused pieces of a merged section anyway.
   if (!needsOwnSection(Member) || Wanted.EntrySize != 0)
     return intern(Wanted);
-  if (Member.IsRetained)
-    Wanted.Flags |= SHF_GNU_RETAIN;
   std::string Name = (Wanted.Name + "." + Member.Name).str();
   Wanted.Name = Name;
-  return intern(Wanted, Member.Comdat);
+  return internNamed(Member, Wanted);
 }
 
-SectionId SectionTable::internNamed(const Symbol &Member, const Kind &Wanted) {
-  SectionId Id = intern(Wanted, Member.Comdat);
+SectionId SectionTable::internNamed(const Symbol &Member, Kind Wanted) {
+  Wanted.LinkedTo = findAssociate(Member);
+  SectionId Id = intern(Wanted, Member);
   if (Member.IsRetained)
     Sections[Id].Flags |= SHF_GNU_RETAIN;
   return Id;
@@ -173,6 +187,24 @@ SectionId SectionTable::forFunction(const Symbol &Function) {
   if (!needsOwnSection(Function))
     return TextSection;
   return internFor(Function, {".text", SHT_PROGBITS, Executable});
+}
+
+std::string SectionTable::nameAfterCode(const Symbol &Function,
+                                        llvm::StringRef Stem) {
+  SectionId Code = forFunction(Function);
+  return Stem.str() + (Code == TextSection ? "" : Sections[Code].Name);
+}
+
+SectionId SectionTable::forTablesOfCode(const Symbol &Function,
+                                        llvm::StringRef Stem) {
+  return intern({nameAfterCode(Function, Stem), SHT_PROGBITS, ReadOnly},
+                Function);
+}
+
+SectionId SectionTable::forIndexOfCode(SymbolId Function, llvm::StringRef Stem,
+                                       uint32_t Type) {
+  return intern({nameAfterCode(M[Function], Stem), Type, ReadOnly, 0, Function},
+                M[Function]);
 }
 
 SectionId SectionTable::forJumpTables(const Symbol &Function) {
@@ -238,9 +270,9 @@ void SectionTable::placeInitializers(llvm::ArrayRef<Initializer> List,
     Slot.Size = PointerSize;
     Slot.Relocations.push_back(
         {.Target = Entry.Function, .Size = static_cast<uint8_t>(PointerSize)});
-    Placed.push_back(
-        {&Slot, intern(getNamedKind(FullName, Writable), M[Entry.Owner].Comdat),
-         static_cast<uint8_t>(std::countr_zero(PointerSize))});
+    Placed.push_back({&Slot,
+                      intern(getNamedKind(FullName, Writable), M[Entry.Owner]),
+                      static_cast<uint8_t>(std::countr_zero(PointerSize))});
   }
 }
 

@@ -17,11 +17,15 @@ inline constexpr uint64_t MaxFileBytes = uint64_t{1} << 31;
 /// In the terms of ELF.
 struct Section {
   std::string Name;
-  /// The signature of its comdat group, or empty.
+  /// The signature of its group, or empty.
   llvm::StringRef Group;
   uint32_t Type = 0, Flags = 0;
   /// The size of the pieces that the linker may merge, or zero.
   uint32_t EntrySize = 0;
+  /// With SHF_LINK_ORDER: a symbol in the section that it goes with.
+  SymbolId LinkedTo = SymbolId::None;
+  /// The linker keeps only one of the groups that have this signature.
+  bool IsComdat = false;
 };
 
 /// A data object, or a slot of a table of constructors, and where it goes.
@@ -44,6 +48,12 @@ public:
   }
   SectionId forFrameTable();
   SectionId forExceptionTable(const Symbol &Function);
+  /// For tables about the code that shares its section with `Function`. Their
+  /// section's name is `Stem`, and then that one's. An index goes with the
+  /// code.
+  SectionId forTablesOfCode(const Symbol &Function, llvm::StringRef Stem);
+  SectionId forIndexOfCode(SymbolId Function, llvm::StringRef Stem,
+                           uint32_t Type);
   /// For the addresses that those two tables refer to.
   SectionId forAddressCells();
   /// Places all data but common symbols. Call it once, after the functions,
@@ -57,14 +67,18 @@ private:
   struct Kind {
     llvm::StringRef Name;
     uint32_t Type = 0, Flags = 0, EntrySize = 0;
+    SymbolId LinkedTo = SymbolId::None;
   };
   static Kind getNamedKind(llvm::StringRef Name, uint32_t Flags);
   Kind getDefaultKind(const DataObject &Object) const;
-  SectionId intern(const Kind &Wanted, llvm::StringRef Group = {});
+  /// It is in the group of `Member`, if there is one.
+  SectionId intern(Kind Wanted, const Symbol &Member = {});
   /// Whether the linker must be able to drop or keep it on its own.
   bool needsOwnSection(const Symbol &Member) const;
   SectionId internFor(const Symbol &Member, Kind Wanted);
-  SectionId internNamed(const Symbol &Member, const Kind &Wanted);
+  SectionId internNamed(const Symbol &Member, Kind Wanted);
+  SymbolId findAssociate(const Symbol &Member) const;
+  std::string nameAfterCode(const Symbol &Function, llvm::StringRef Stem);
   llvm::Expected<SectionId> forData(const DataObject &Object);
   llvm::Error checkSize(llvm::ArrayRef<PlacedData> Placed,
                         uint64_t FileBytes) const;
@@ -75,7 +89,7 @@ private:
   unsigned PointerSize;
   bool IsPIC;
   std::vector<Section> Sections;
-  /// By name, then a zero byte, then group.
+  /// By name, group and linked symbol, with zero bytes between them.
   llvm::StringMap<SectionId> ByName;
   std::vector<DataObject> InitializerSlots;
 };

@@ -1,6 +1,8 @@
 // An exception table is a header, the ranges of calls, the actions, the types
 // from last to first, and the filters. Actions and filters count their way from
-// the end of the types.
+// the end of the types. With an unwind index, a filter holds the types
+// themselves in place of their numbers, and a relocation of the platform's
+// choosing leads to each.
 
 #include "Emit/UnwindTables.h"
 
@@ -48,12 +50,15 @@ void putFixed(ByteList &Out, uint32_t Value, unsigned Size = FieldSize) {
     Out.push_back(Value >> 8 * I);
 }
 
+void putPointer(SectionContents &Out, ElfSymbolId Target, uint32_t Relocation) {
+  if (Target != 0)
+    Out.Relocations.push_back({Out.Bytes.size(), 0, Target, Relocation});
+  putFixed(Out.Bytes, 0);
+}
+
 void putPointer(SectionContents &Out, ElfSymbolId Target,
                 const ObjectFormat &Format) {
-  if (Target != 0)
-    Out.Relocations.push_back({Out.Bytes.size(), 0, Target,
-                               Format.RelativeRelocations[Log2FieldSize]});
-  putFixed(Out.Bytes, 0);
+  putPointer(Out, Target, Format.RelativeRelocations[Log2FieldSize]);
 }
 
 void putAdvance(ByteList &Out, uint32_t Distance) {
@@ -89,6 +94,8 @@ void putRule(ByteList &Out, const UnwindMark &Mark) {
     return putUnsigned(Out, Mark.Value / SlotFactor);
   case UnwindMark::Restored:
     return putColumn(Out, DW_CFA_restore, DW_CFA_restore_extended, Mark.Column);
+  case UnwindMark::SignatureToggled:
+    return Out.push_back(DW_CFA_AARCH64_negate_ra_state);
   case UnwindMark::EndOfCalls:
     return;
   }
@@ -103,16 +110,41 @@ void endRecord(SectionContents &Frames, size_t Start, unsigned Align) {
                                    Frames.Size - Start - FieldSize);
 }
 
+/// It tells how far it is to the end of the types. With an unwind index those
+/// are aligned, so the header is given a size that does not depend on that.
+ByteList makeHeader(uint64_t BodySize, size_t NumTypes, bool IsIndexed) {
+  if (!IsIndexed) {
+    ByteList Header{DW_EH_PE_omit, ThroughCell};
+    putUnsigned(Header, BodySize + FieldSize * NumTypes);
+    return Header;
+  }
+  constexpr unsigned HeaderSize = 6;
+  ByteList Header{DW_EH_PE_omit, DW_EH_PE_absptr};
+  Header.resize(HeaderSize);
+  uint64_t Types = llvm::alignTo(HeaderSize + BodySize, FieldSize);
+  llvm::encodeULEB128(Types + FieldSize * NumTypes - HeaderSize, &Header[2],
+                      /*PadTo=*/HeaderSize - 2);
+  return Header;
+}
+
 /// The parts of an exception table that do not depend on the code.
 struct Handlers {
   ByteList Actions, Filters;
+  /// In place of `Filters`: the numbers of the types that follow the list.
+  std::vector<uint32_t> FilteredTypes;
   /// By the number of an action: how a range of calls names it.
   std::vector<uint32_t> ActionCodes{0};
 
-  explicit Handlers(const ExceptionTable &Table) {
+  Handlers(const ExceptionTable &Table, bool FiltersHoldTypes) {
     std::vector<int32_t> FilterCodes;
     for (const std::vector<uint32_t> &Filter : Table.Filters) {
-      FilterCodes.push_back(-1 - static_cast<int32_t>(Filters.size()));
+      FilterCodes.push_back(
+          -1 - static_cast<int32_t>(Filters.size() + FilteredTypes.size()));
+      if (FiltersHoldTypes) {
+        llvm::append_range(FilteredTypes, Filter);
+        FilteredTypes.push_back(0);
+        continue;
+      }
       for (uint32_t Type : Filter)
         putUnsigned(Filters, Type);
       Filters.push_back(0);
@@ -133,17 +165,20 @@ struct Handlers {
 uint32_t FrameTableWriter::getCommonRecord(SectionContents &Frames,
                                            const MachineFunction &MF,
                                            ElfSymbolId Personality) {
-  for (auto [Known, Offset] : CommonRecords)
-    if (Known == Personality)
-      return Offset;
+  for (const CommonRecord &Known : CommonRecords)
+    if (Known.Personality == Personality &&
+        Known.SignsWithKeyB == MF.Info.SignsWithKeyB)
+      return Known.Offset;
   constexpr uint8_t Version = 1, CodeFactor = 1;
   const UnwindConvention &ABI = *MF.Unwinding;
   ByteList &Out = Frames.Bytes;
   uint32_t Start = Out.size();
-  CommonRecords.emplace_back(Personality, Start);
+  CommonRecords.push_back({Personality, MF.Info.SignsWithKeyB, Start});
   Out.append(2 * FieldSize, 0);
   Out.push_back(Version);
   llvm::append_range(Out, llvm::StringRef(Personality ? "zPLR" : "zR"));
+  if (MF.Info.SignsWithKeyB)
+    Out.push_back('B');
   Out.append({0, CodeFactor});
   putSigned(Out, SlotFactor);
   Out.push_back(ABI.ReturnAddressColumn);
@@ -191,8 +226,8 @@ void FrameTableWriter::add(SectionContents &Frames, const MachineFunction &MF,
 void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
                          const FunctionEncoder &Code,
                          const ObjectFormat &Format,
-                         ArrayRef<ElfSymbolId> TypeCells) {
-  Handlers Parts(*MF.Info.Exceptions);
+                         ArrayRef<ElfSymbolId> Types) {
+  Handlers Parts(*MF.Info.Exceptions, Format.Index != nullptr);
   ByteList Ranges;
   uint32_t Start = 0;
   for (auto [Number, Mark] : llvm::enumerate(MF.UnwindMarks)) {
@@ -212,19 +247,28 @@ void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
   putUnsigned(Body, Ranges.size());
   Body.append(Ranges);
   Body.append(Parts.Actions);
-  Out.Bytes.append({DW_EH_PE_omit, ThroughCell});
-  putUnsigned(Out.Bytes, Body.size() + FieldSize * TypeCells.size());
+  Out.Bytes.append(
+      makeHeader(Body.size(), Types.size(), Format.Index != nullptr));
   Out.Bytes.append(Body);
-  for (ElfSymbolId Cell : llvm::reverse(TypeCells))
-    putPointer(Out, Cell, Format);
+  uint32_t Relocation = Format.RelativeRelocations[Log2FieldSize];
+  if (Format.Index) {
+    Out.Bytes.append(-Out.Bytes.size() % FieldSize, 0);
+    Relocation = Format.Index->TypeRelocation;
+  }
+  for (ElfSymbolId Type : llvm::reverse(Types))
+    putPointer(Out, Type, Relocation);
+  for (uint32_t Number : Parts.FilteredTypes)
+    putPointer(Out, Number == 0 ? 0 : Types[Number - 1], Relocation);
   Out.Bytes.append(Parts.Filters);
   Out.Size = Out.Bytes.size();
 }
 
-UnwindPrinter::UnwindPrinter(const MachineFunction &MF, unsigned FunctionNumber,
+UnwindPrinter::UnwindPrinter(const MachineFunction &MF,
+                             const ObjectFormat &Format,
+                             unsigned FunctionNumber, AsmNames &Names,
                              llvm::raw_ostream &Out)
-    : MF(MF), FunctionNumber(FunctionNumber), Out(Out),
-      Pending(MF.UnwindMarks) {}
+    : MF(MF), Index(Format.Index), FunctionNumber(FunctionNumber), Names(Names),
+      Out(Out), Pending(MF.UnwindMarks) {}
 
 std::string UnwindPrinter::getCellLabel(SymbolId Id) {
   return ".Lcell" + std::to_string(index(Id));
@@ -237,15 +281,18 @@ std::string UnwindPrinter::getLabel(llvm::StringRef Kind,
 }
 
 void UnwindPrinter::beginFunction() {
-  if (!MF.Unwinding)
-    return;
-  Out << "\t.cfi_startproc\n";
-  if (!MF.Info.Exceptions)
-    return;
-  Out << "\t.cfi_personality " << unsigned{ThroughCell} << ", "
-      << getCellLabel(MF.Info.Exceptions->Personality) << "\n\t.cfi_lsda "
-      << unsigned{Relative} << ", " << getLabel("table") << '\n'
-      << getLabel("calls") << ":\n";
+  if (Index) {
+    Out << "\t.fnstart\n";
+  } else if (MF.needsUnwindTable()) {
+    Out << "\t.cfi_startproc\n"
+        << (MF.Info.SignsWithKeyB ? "\t.cfi_b_key_frame\n" : "");
+    if (MF.Info.Exceptions)
+      Out << "\t.cfi_personality " << unsigned{ThroughCell} << ", "
+          << getCellLabel(MF.Info.Exceptions->Personality) << "\n\t.cfi_lsda "
+          << unsigned{Relative} << ", " << getLabel("table") << '\n';
+  }
+  if (MF.Info.Exceptions)
+    Out << getLabel("calls") << ":\n";
 }
 
 void UnwindPrinter::print(const UnwindMark &Mark) {
@@ -262,6 +309,9 @@ void UnwindPrinter::print(const UnwindMark &Mark) {
   case UnwindMark::Restored:
     Out << "\t.cfi_restore " << Mark.Column;
     break;
+  case UnwindMark::SignatureToggled:
+    Out << "\t.cfi_negate_ra_state";
+    break;
   case UnwindMark::EndOfCalls:
     Out << getLabel("calls", ++NumRanges) << ':';
     break;
@@ -276,15 +326,51 @@ void UnwindPrinter::beforeInstruction() {
   ++Position;
 }
 
+void UnwindPrinter::printIndexEntry() {
+  llvm::SmallVector<uint8_t, 16> Steps;
+  if (MF.needsUnwindTable())
+    Index->EncodeSteps(MF, Steps);
+  else
+    Out << "\t.cantunwind\n";
+  if (!Steps.empty()) {
+    Out << "\t.unwind_raw 0";
+    for (unsigned Step : Steps)
+      Out << ", " << Step;
+    Out << '\n';
+  }
+  if (MF.Info.Exceptions) {
+    Out << "\t.personality ";
+    Names.print(MachineOperand::symbol(MF.Info.Exceptions->Personality));
+    Out << "\n\t.handlerdata\n";
+    printExceptionTable();
+  }
+  Out << "\t.fnend\n";
+}
+
 void UnwindPrinter::endFunction() {
   beforeInstruction();
-  if (MF.Unwinding)
+  if (Index)
+    printIndexEntry();
+  else if (MF.needsUnwindTable())
     Out << "\t.cfi_endproc\n";
 }
 
-void UnwindPrinter::printExceptionTable(AsmNames &Names) {
+void UnwindPrinter::printType(SymbolId Type) {
+  Out << "\t.long\t";
+  if (Type == SymbolId::None) {
+    Out << 0;
+  } else if (Index) {
+    Names.print(MachineOperand::symbol(Type));
+    Out << Index->TypeSuffix;
+  } else {
+    Out << getCellLabel(Type) << "-.";
+  }
+  Out << '\n';
+}
+
+void UnwindPrinter::printExceptionTable() {
   const ExceptionTable &Table = *MF.Info.Exceptions;
-  Handlers Parts(Table);
+  Handlers Parts(Table, Index != nullptr);
   auto PrintBytes = [&](ArrayRef<uint8_t> Bytes) {
     for (unsigned Byte : Bytes)
       Out << "\t.byte\t" << Byte << '\n';
@@ -299,13 +385,12 @@ void UnwindPrinter::printExceptionTable(AsmNames &Names) {
       RangesSize +=
           3 * FieldSize + llvm::getULEB128Size(Parts.ActionCodes[Mark.Value]);
     }
-  ByteList Body{DW_EH_PE_udata4}, Header{DW_EH_PE_omit, ThroughCell};
+  ByteList Body{DW_EH_PE_udata4};
   putUnsigned(Body, RangesSize);
-  putUnsigned(Header, Body.size() + RangesSize + Parts.Actions.size() +
-                          FieldSize * Table.Types.size());
 
   Out << getLabel("table") << ":\n";
-  PrintBytes(Header);
+  PrintBytes(makeHeader(Body.size() + RangesSize + Parts.Actions.size(),
+                        Table.Types.size(), Index != nullptr));
   PrintBytes(Body);
   for (auto [Number, Mark] : llvm::enumerate(Ranges)) {
     std::string Start = getLabel("calls", Number);
@@ -320,9 +405,12 @@ void UnwindPrinter::printExceptionTable(AsmNames &Names) {
     Out << "\n\t.uleb128 " << Parts.ActionCodes[Mark.Value] << '\n';
   }
   PrintBytes(Parts.Actions);
+  if (Index)
+    Out << "\t.p2align\t" << Log2FieldSize << '\n';
   for (SymbolId Type : llvm::reverse(Table.Types))
-    Out << "\t.long\t"
-        << (Type == SymbolId::None ? "0" : getCellLabel(Type) + "-.") << '\n';
+    printType(Type);
+  for (uint32_t Number : Parts.FilteredTypes)
+    printType(Number == 0 ? SymbolId::None : Table.Types[Number - 1]);
   PrintBytes(Parts.Filters);
 }
 

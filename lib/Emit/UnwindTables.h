@@ -26,38 +26,49 @@ private:
                            ElfSymbolId Personality);
 
   const ObjectFormat &Format;
-  /// The personality and the offset of each.
-  llvm::SmallVector<std::pair<ElfSymbolId, uint32_t>, 2> CommonRecords;
+  struct CommonRecord {
+    ElfSymbolId Personality;
+    bool SignsWithKeyB;
+    uint32_t Offset;
+  };
+  llvm::SmallVector<CommonRecord, 2> CommonRecords;
 };
 
-/// Appends a function's exception table. For each of its types, `TypeCells` has
-/// a cell that holds the address, or zero.
+/// Appends a function's exception table. For each of its types, `Types` has a
+/// cell that holds the address, or with an unwind index the type itself; or
+/// zero.
 void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
                          const FunctionEncoder &Code,
                          const ObjectFormat &Format,
-                         llvm::ArrayRef<ElfSymbolId> TypeCells);
+                         llvm::ArrayRef<ElfSymbolId> Types);
 
 /// The same tables for an assembler. The labels are the function's own.
 class UnwindPrinter {
 public:
-  UnwindPrinter(const MachineFunction &MF, unsigned FunctionNumber,
+  UnwindPrinter(const MachineFunction &MF, const ObjectFormat &Format,
+                unsigned FunctionNumber, AsmNames &Names,
                 llvm::raw_ostream &Out);
 
   /// Each of these three is called at the place that it names.
   void beginFunction();
   void beforeInstruction();
   void endFunction();
-  void printExceptionTable(AsmNames &Names);
+  /// With an unwind index, endFunction does so.
+  void printExceptionTable();
 
   /// The label of the cell that holds the address of a symbol.
   static std::string getCellLabel(SymbolId Id);
 
 private:
   void print(const UnwindMark &Mark);
+  void printIndexEntry();
+  void printType(SymbolId Type);
   std::string getLabel(llvm::StringRef Kind, unsigned Number = 0) const;
 
   const MachineFunction &MF;
+  const UnwindIndexFormat *Index;
   unsigned FunctionNumber;
+  AsmNames &Names;
   llvm::raw_ostream &Out;
   llvm::ArrayRef<UnwindMark> Pending;
   uint32_t Position = 0, NumRanges = 0;

@@ -248,6 +248,8 @@ Outcome Evaluator::Impl::compute(const NodeDesc &Desc,
   case DEBUGTRAP:
     Stop.unsupported("traps");
     return {};
+  case OPAQUE:
+    return {.First = Operands[0]};
   case PREFETCH:
   case COMPILER_BARRIER:
     return {};

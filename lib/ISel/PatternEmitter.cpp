@@ -255,8 +255,10 @@ MachineOperand PatternEmitter::addJumpTable(SDValue Branch) {
 
 MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   ISD::NodeType Opc = DAG.getOpcode(Root);
-  if (Opc != ISD::LOWERED_CALL && Opc != ISD::TAIL_CALL &&
-      Opc != ISD::LOWERED_RET)
+  if (Opc == ISD::OPAQUE && DAG[DAG[Root].Ops[0]].Block != BlockId::None)
+    return MF.makeInstr(MI.Opcode,
+                        MachineOperand::use(getRegister(DAG[Root].Ops[0])));
+  if (!ISD::hasRegisterAssignment(Opc))
     return MI;
   llvm::SmallVector<MachineOperand, 2 * MaxFixedOperands> Ops(MF.operands(MI));
   RegisterAssignment Registers = DAG.getRegisters(Root);
@@ -265,9 +267,14 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   for (size_t I = 0; I != Passed.size(); ++I)
     Ops.push_back(
         MachineOperand::use(getRegister(Passed[I]), Registers.Operands[I]));
+  // A call clobbers the registers of its unused results anyway.
   for (size_t I = 0; I != Registers.Results.size(); ++I)
-    if (SDValue Result = Root.getValue(I); isInRegister(Result))
+    if (SDValue Result = Root.getValue(I);
+        isInRegister(Result) || Opc == ISD::IN_REGISTERS)
       Ops.push_back(
-          MachineOperand::def(RegisterOf[Result.Id], Registers.Results[I]));
+          MachineOperand::def(getHomeRegister(Result), Registers.Results[I]));
+  if (Opc == ISD::IN_REGISTERS) [[unlikely]]
+    for (PhysReg Reg : Registers.Operands)
+      MF.NamedInputs |= MF.Tables->Registers[Reg].Units;
   return MF.makeInstr(MI.Opcode, Ops);
 }

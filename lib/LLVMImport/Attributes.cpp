@@ -1,34 +1,44 @@
 #include "LLVMImport/Attributes.h"
 
+#include "LLVMImport/AllowLists.h"
+
 using llvm::Attribute;
 using llvm::AttributeSet;
 using llvm::StringRef;
 
 namespace dagsel {
 
-/// These change where an argument is passed.
-constexpr std::array RefusedOnParameters = {
-    Attribute::InAlloca,  Attribute::Preallocated, Attribute::SwiftError,
-    Attribute::SwiftSelf, Attribute::SwiftAsync,   Attribute::InReg};
+static StringRef getAttributeName(Attribute Attr) {
+  return Attr.isStringAttribute()
+             ? Attr.getKindAsString()
+             : Attribute::getNameFromAttrKind(Attr.getKindAsEnum());
+}
 
-/// Without these a program would not do what it says.
-constexpr std::array RefusedOnFunctions = {"naked",
-                                           "alignstack",
-                                           "stackrealign",
-                                           "split-stack",
-                                           "fentry-call",
-                                           "function-instrument",
-                                           "instrument-function-entry-inlined",
-                                           "instrument-function-exit-inlined",
-                                           "no_caller_saved_registers",
-                                           "patchable-function",
-                                           "patchable-function-entry",
-                                           "patchable-function-prefix"};
+static bool isTurnedOff(Attribute Attr) {
+  return Attr.isStringAttribute() &&
+         llvm::is_contained({"0", "false", "none", "skip", "xray-never"},
+                            Attr.getValueAsString());
+}
 
-/// Without these it is only less well defended.
-constexpr std::array IgnoredOnFunctions = {
-    "safestack", "shadowcallstack", "speculative_load_hardening",
-    "fn_ret_thunk_extern", "zero-call-used-regs"};
+Verdict AttributeTable::judge(Attribute Attr) {
+  Verdict &Known = Attr.isStringAttribute()
+                       ? VerdictOfText[Attr.getRawPointer()]
+                       : VerdictOfKind[Attr.getKindAsEnum()];
+  if (Known == Verdict::Unknown)
+    Known = findVerdict(allowed::Attributes, getAttributeName(Attr));
+  return Known;
+}
+
+StringRef AttributeTable::findRefusal(AttributeSet Set, bool IsBody) {
+  for (Attribute Attr : Set) {
+    Verdict Ruling = judge(Attr);
+    bool IsRefused = Ruling == Verdict::Refused ||
+                     (IsBody && Ruling == Verdict::RefusedOnBody);
+    if (Ruling == Verdict::Unknown || (IsRefused && !isTurnedOff(Attr)))
+      return save(describeRefusal("attribute", getAttributeName(Attr), Ruling));
+  }
+  return {};
+}
 
 static uint8_t getFlags(AttributeSet Set) {
   return (Set.hasAttribute(Attribute::ZExt) ? ArgInfo::ZExt : 0) |
@@ -43,13 +53,20 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
   Result.ResultFlags = getFlags(List.getRetAttrs());
   Result.ReturnsTwice = List.hasFnAttr(Attribute::ReturnsTwice);
   Result.IsCold = List.hasFnAttr(Attribute::Cold);
+  Result.IsNoReturn = List.hasFnAttr(Attribute::NoReturn);
+  Result.IsNoUnwind = List.hasFnAttr(Attribute::NoUnwind);
+  for (AttributeSet Set : List)
+    if (Result.Refusal.empty())
+      Result.Refusal = findRefusal(Set, /*IsBody=*/false);
+  Result.IsRare =
+      !Result.Refusal.empty() || List.hasFnAttr(Attribute::NoMerge) ||
+      List.hasFnAttr(Attribute::NonLazyBind) ||
+      List.hasFnAttr(Attribute::NoCfCheck) ||
+      List.hasFnAttr("dontcall-error") || List.hasFnAttr("dontcall-warn");
 
   // The function's own set and the result's come before the parameters'.
   for (unsigned I = 0; I + 2 < List.getNumAttrSets(); ++I) {
     AttributeSet Set = List.getParamAttrs(I);
-    for (Attribute::AttrKind Kind : RefusedOnParameters)
-      if (Set.hasAttribute(Kind))
-        Result.Unsupported = Attribute::getNameFromAttrKind(Kind);
     ArgInfo Param{.Flags = getFlags(Set)};
     if (!(Param.Flags & ArgInfo::ByVal) && Set.getStackAlignment())
       Param.StackAlign =
@@ -59,7 +76,9 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
     if (Param.Flags & ArgInfo::ByVal) {
       const TypeInfo &Copied = Types[Set.getByValType()];
       if (!Copied.HasFixedSize || Copied.Stride > MaxStackObjectBytes)
-        return {.Params = {}, .Unsupported = "byval of more than 1 GiB"};
+        return {.Params = {},
+                .IsRare = true,
+                .Refusal = "a byval argument is past the limit of 1 GiB"};
       Param.ByValSize = Copied.Stride;
       Param.Log2ByValAlign = Log2(Set.getStackAlignment().value_or(
           Set.getAlignment().value_or(Types.getAlign(Set.getByValType()))));
@@ -70,42 +89,75 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
   return Result;
 }
 
-BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
-  BodyAttributes Result;
-  for (Attribute Attr : Set) {
-    bool IsString = Attr.isStringAttribute();
-    StringRef Name = IsString
-                         ? Attr.getKindAsString()
-                         : Attribute::getNameFromAttrKind(Attr.getKindAsEnum());
-    StringRef Value = IsString ? Attr.getValueAsString() : "";
-    bool IsOn = Value != "0" && Value != "false" && Value != "skip";
-    if (Name == "target-cpu")
-      Result.CPU = Value;
-    else if (Name == "target-features")
-      Result.Features = Value;
-    else if (Name == "frame-pointer" && Value.starts_with("non-leaf"))
-      Result.Info.KeepFramePointerUnlessLeaf = true;
-    else if (Name == "frame-pointer")
-      Result.Info.KeepFramePointer = Value != "none";
-    else if (Name == "disable-tail-calls")
-      Result.AllowsTailCalls = Value != "true";
-    else if (Name == "optsize" || Name == "minsize")
-      Result.Info.OptimizeForSize = true;
-    else if (Name == "noredzone")
-      Result.Info.NoRedZone = true;
-    else if (Name == "ssp" || Name == "sspstrong" || Name == "sspreq")
-      Result.AsksForProtector = true;
-    else if (Name == "probe-stack")
-      Result.Info.ProbesStack = true;
-    else if (IsOn && llvm::is_contained(RefusedOnFunctions, Name))
-      Result.Unsupported = Name;
-    else if (uint64_t Bytes = 0;
-             (IsOn && llvm::is_contained(IgnoredOnFunctions, Name)) ||
-             (Name == "stack-probe-size" && !Value.getAsInteger(0, Bytes) &&
-              Bytes < 4096))
-      Ignored.insert(Name);
+void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
+  constexpr uint64_t PageSize = 4096;
+  StringRef Name = getAttributeName(Attr);
+  StringRef Value = Attr.isStringAttribute() ? Attr.getValueAsString() : "";
+  FunctionInfo &Info = Body.Info;
+  bool IsOn = !isTurnedOff(Attr), IsSupported = true;
+  if (Name == "target-cpu") {
+    Body.CPU = Value;
+  } else if (Name == "target-features") {
+    Body.Features = Value;
+  } else if (Name == "frame-pointer") {
+    Info.KeepFramePointer = Value == "all";
+    Info.KeepFramePointerUnlessLeaf = Value.starts_with("non-leaf");
+    Info.ReservesFramePointer = Value == "reserved" || Value == "non-leaf";
+  } else if (Name == "disable-tail-calls") {
+    Body.AllowsTailCalls = !IsOn;
+  } else if (Name == "no-jump-tables") {
+    Info.NoJumpTables = IsOn;
+  } else if (Name == "use-soft-float" && IsOn) {
+    // The attributes are sorted, so the features have been read.
+    Body.Features = save((Body.Features + ",+soft-float").str());
+  } else if (Name.starts_with("denormal-fp-math")) {
+    Body.FlushesDenormals |= Value != "ieee" && Value != "ieee,ieee";
+  } else if (Name == "probe-stack") {
+    Info.ProbesStack = true;
+  } else if (uint64_t Bytes = 0; Name == "stack-probe-size") {
+    IsSupported = !Info.ProbesStack ||
+                  (!Value.getAsInteger(0, Bytes) && Bytes >= PageSize);
+  } else if (Name == "branch-target-enforcement") {
+    Info.MarksJumpTargets |= IsOn;
+  } else if (Name == "sign-return-address") {
+    Info.SignsReturnAddress = IsOn;
+    Info.SignsInLeaf = Value == "all";
+  } else if (Name == "sign-return-address-key") {
+    Info.SignsWithKeyB = Value == "b_key";
   }
-  return Result;
+  if (!IsSupported)
+    Body.Refusal = save(describeRefusal("attribute", (Name + "=" + Value).str(),
+                                        Verdict::Refused));
+}
+
+BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
+  auto Has = [&](auto... Kinds) { return (Set.hasAttribute(Kinds) || ...); };
+  BodyAttributes Body;
+  Body.Refusal = findRefusal(Set, /*IsBody=*/true);
+  // On a parameter it means something else.
+  if (Has(Attribute::StackAlignment))
+    Body.Refusal = "the attribute 'alignstack' of a function is not supported";
+  Body.AsksForProtector =
+      Has(Attribute::StackProtect, Attribute::StackProtectStrong,
+          Attribute::StackProtectReq);
+  FunctionInfo &Info = Body.Info;
+  Info.OptimizeForSize = Has(Attribute::OptimizeForSize, Attribute::MinSize);
+  Info.NoRedZone = Has(Attribute::NoRedZone);
+  Info.NoImplicitFloat = Has(Attribute::NoImplicitFloat);
+  // A debugger unwinds through any function.
+  Info.NoUnwindTable = Has(Attribute::NoUnwind) && !Has(Attribute::UWTable) &&
+                       !Flags.HasDebugInfo;
+  Info.LibraryAvoidsPLT = Flags.LibraryAvoidsPLT;
+  Info.MarksJumpTargets = Flags.MarksBranchTargets;
+  Info.SignsReturnAddress = Flags.SignsReturnAddress;
+  Info.SignsInLeaf = Flags.SignsInLeaf;
+  Info.SignsWithKeyB = Flags.SignsWithKeyB;
+  for (Attribute Attr : Set)
+    if (Attr.isStringAttribute() && judge(Attr) == Verdict::ActedOn)
+      readBodyAttribute(Attr, Body);
+  Info.MarksEntry = Info.MarksJumpTargets && !Has(Attribute::NoCfCheck);
+  Info.SignsWithKeyB &= Info.SignsReturnAddress;
+  return Body;
 }
 
 BodyAttributes AttributeTable::getForBody(AttributeSet Set) {

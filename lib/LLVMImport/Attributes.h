@@ -1,14 +1,15 @@
 // What the attributes of functions and calls mean for code generation.
 #pragma once
 
+#include "LLVMImport/ModuleFlags.h"
 #include "LLVMImport/Types.h"
 #include "dagsel/SelectionDAG/Signature.h"
+#include "dagsel/Support/AllowList.h"
 #include "dagsel/Support/FunctionInfo.h"
 
 #include "llvm/IR/Attributes.h"
 
 #include <deque>
-#include <set>
 
 namespace dagsel {
 
@@ -19,8 +20,10 @@ struct CallAttributes {
   uint8_t ResultFlags = 0;
   bool ReturnsTwice = false;
   bool IsCold = false;
-  /// The name of an attribute that is refused, if there is one.
-  llvm::StringRef Unsupported;
+  bool IsNoReturn = false, IsNoUnwind = false;
+  /// It has an attribute for applyRareAttributes, or a refusal.
+  bool IsRare = false;
+  llvm::StringRef Refusal;
 
   ArgInfo getParam(size_t I) const {
     return I < Params.size() ? Params[I] : ArgInfo();
@@ -33,14 +36,16 @@ struct BodyAttributes {
   llvm::StringRef CPU, Features;
   bool AllowsTailCalls = true;
   bool AsksForProtector = false;
-  llvm::StringRef Unsupported;
+  bool FlushesDenormals = false;
+  llvm::StringRef Refusal;
 };
 
 /// A module has few distinct lists, and asking LLVM about one is slow, so each
 /// is read once.
 class AttributeTable {
 public:
-  explicit AttributeTable(TypeTable &Types) : Types(Types) {}
+  AttributeTable(TypeTable &Types, const ModuleFlags &Flags)
+      : Types(Types), Flags(Flags) {}
 
   const CallAttributes &getForCall(llvm::AttributeList List) {
     const CallAttributes *&Known = ByList[List];
@@ -50,18 +55,26 @@ public:
   }
   BodyAttributes getForBody(llvm::AttributeSet Set);
 
-  /// The requests for hardening, seen so far, that the code does not honour.
-  const std::set<llvm::StringRef> &getIgnored() const { return Ignored; }
+  const ModuleFlags &getModuleFlags() const { return Flags; }
 
 private:
   CallAttributes readCallAttributes(llvm::AttributeList List);
   BodyAttributes readBodyAttributes(llvm::AttributeSet Set);
+  void readBodyAttribute(llvm::Attribute Attr, BodyAttributes &Body);
+  Verdict judge(llvm::Attribute Attr);
+  llvm::StringRef findRefusal(llvm::AttributeSet Set, bool IsBody);
+  llvm::StringRef save(std::string Text) {
+    return Texts.emplace_back(std::move(Text));
+  }
 
   TypeTable &Types;
+  const ModuleFlags &Flags;
   std::deque<CallAttributes> Lists;
   llvm::DenseMap<llvm::AttributeList, const CallAttributes *> ByList;
   llvm::DenseMap<llvm::AttributeSet, BodyAttributes> BySet;
-  std::set<llvm::StringRef> Ignored;
+  std::array<Verdict, llvm::Attribute::EndAttrKinds> VerdictOfKind{};
+  llvm::DenseMap<void *, Verdict> VerdictOfText;
+  std::deque<std::string> Texts;
 };
 
 } // namespace dagsel

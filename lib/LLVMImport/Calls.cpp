@@ -1,12 +1,8 @@
-// Calls, and inline assembly that has no instructions.
+// Calls, and the signatures of calls and functions.
 
 #include "LLVMImport/FunctionImporter.h"
 
 #include "SelectionDAG/Legalize/Legalizer.h"
-
-#include "llvm/IR/InlineAsm.h"
-
-using llvm::InlineAsm;
 
 namespace dagsel {
 
@@ -51,36 +47,100 @@ void FunctionImporter::describeConvention(Signature &Sig,
   Sig.IsLocal = Position->second;
 }
 
-void FunctionImporter::checkConvention(llvm::CallingConv::ID Convention,
-                                       const CallAttributes &Attrs) {
+/// As IR spells it.
+static std::string getConventionName(llvm::CallingConv::ID Convention) {
+  using namespace llvm::CallingConv;
+  static constexpr std::pair<ID, const char *> Names[] = {
+      {Cold, "coldcc"},
+      {GHC, "ghccc"},
+      {AnyReg, "anyregcc"},
+      {PreserveMost, "preserve_mostcc"},
+      {PreserveAll, "preserve_allcc"},
+      {PreserveNone, "preserve_nonecc"},
+      {Swift, "swiftcc"},
+      {SwiftTail, "swifttailcc"},
+      {CXX_FAST_TLS, "cxx_fast_tlscc"},
+      {Tail, "tailcc"},
+      {GRAAL, "graalcc"},
+      {X86_StdCall, "x86_stdcallcc"},
+      {X86_FastCall, "x86_fastcallcc"},
+      {X86_ThisCall, "x86_thiscallcc"},
+      {X86_VectorCall, "x86_vectorcallcc"},
+      {X86_RegCall, "x86_regcallcc"},
+      {X86_INTR, "x86_intrcc"},
+      {X86_64_SysV, "x86_64_sysvcc"},
+      {Win64, "win64cc"},
+      {ARM_APCS, "arm_apcscc"},
+      {ARM_AAPCS, "arm_aapcscc"},
+      {ARM_AAPCS_VFP, "arm_aapcs_vfpcc"},
+      {AArch64_VectorCall, "aarch64_vector_pcs"},
+      {AArch64_SVE_VectorCall, "aarch64_sve_vector_pcs"},
+      {RISCV_VectorCall, "riscv_vector_cc"}};
+  for (auto [Known, Name] : Names)
+    if (Known == Convention)
+      return Name;
+  return "cc " + std::to_string(Convention);
+}
+
+void FunctionImporter::checkConvention(llvm::CallingConv::ID Convention) {
   if (Convention != llvm::CallingConv::C &&
-      Convention != llvm::CallingConv::Fast)
-    refuse("calling convention " + llvm::Twine(Convention) +
-           " (neither ccc nor fastcc)");
-  if (!Attrs.Unsupported.empty())
-    refuse("the attribute '" + Attrs.Unsupported + "'");
+      Convention != llvm::CallingConv::Fast) [[unlikely]]
+    refuse("the calling convention '" + getConventionName(Convention) + "'");
+}
+
+bool FunctionImporter::applyRareAttributes(const llvm::CallBase &Call,
+                                           const CallAttributes &Own,
+                                           const CallAttributes &Declared) {
+  using llvm::Attribute;
+  for (llvm::StringRef Refusal : {Own.Refusal, Declared.Refusal})
+    if (!Refusal.empty())
+      DAG->fail(Refusal);
+  DAG->Info.KeepsCallsApart |= Call.hasFnAttr(Attribute::NoMerge);
+  const llvm::Function *Callee = Call.getCalledFunction();
+  if (!Callee) {
+    if (Call.hasFnAttr(Attribute::NoCfCheck) && DAG->Info.MarksJumpTargets)
+      refuse("an indirect call with the attribute 'nocf_check'");
+    return false;
+  }
+  auto Describe = [&](const char *Kind, Attribute Attr) {
+    return ("it calls '" + Callee->getName() + "', which has the attribute '" +
+            Kind + "': " + Attr.getValueAsString())
+        .str();
+  };
+  if (Attribute Attr = Call.getFnAttr("dontcall-error"); Attr.isValid())
+    DAG->fail(Describe("error", Attr));
+  if (Attribute Attr = Call.getFnAttr("dontcall-warn"); Attr.isValid())
+    Warnings.insert("in function '" + Call.getFunction()->getName().str() +
+                    "': " + Describe("warning", Attr));
+  return Call.hasFnAttr(Attribute::NonLazyBind) && !Callee->isDSOLocal();
 }
 
 SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   const llvm::Function *Callee = Call.getCalledFunction();
-  if (Callee && Callee->isIntrinsic())
-    return buildIntrinsic(Call, *Callee, VT);
-  if (Call.isInlineAsm())
-    return buildInlineAsm(Call, VT);
-  if (Call.hasOperandBundles())
+  // Those of an assumption are only more assumptions.
+  if (Call.hasOperandBundles() &&
+      Call.getIntrinsicID() != llvm::Intrinsic::assume) [[unlikely]]
     return refuse("the operand bundle '" +
                   Call.getOperandBundleAt(0).getTagName() + "'");
-
-  if (Callee && Symbols.isKnownLibraryFunction(*Callee))
-    if (SDValue Result = buildLibraryCall(Call, *Callee, VT))
-      return Result;
+  if (Callee && Callee->isIntrinsic())
+    return buildIntrinsic(Call, *Callee, VT);
 
   // An attribute counts whether the call has it or the callee does.
   const CallAttributes &Own = Attributes.getForCall(Call.getAttributes());
   const CallAttributes &Declared =
       Callee ? Attributes.getForCall(Callee->getAttributes()) : Own;
-  checkConvention(Call.getCallingConv(), Own);
-  checkConvention(Call.getCallingConv(), Declared);
+  bool AvoidsPLT = (Own.IsRare || Declared.IsRare) &&
+                   applyRareAttributes(Call, Own, Declared);
+  if (Call.isInlineAsm())
+    return buildInlineAsm(Call, VT);
+  checkConvention(Call.getCallingConv());
+  if (Callee && Symbols.isKnownLibraryFunction(*Callee))
+    if (SDValue Result = buildLibraryCall(Call, *Callee, VT))
+      return Result;
+  // A throw leaves the frame too, and the unwinder trusts its return address.
+  if (GuardSlot && (Own.IsNoReturn || Declared.IsNoReturn) && !Own.IsNoUnwind &&
+      !Declared.IsNoUnwind)
+    checkStackGuard();
   if (Own.ReturnsTwice || Declared.ReturnsTwice) {
     DAG->Info.CallsReturnsTwice = true;
     requireSweep();
@@ -110,6 +170,8 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   SDValue Address = getValue(Call.getCalledOperand());
   if (DAG->hasFailed())
     return {};
+  if (AvoidsPLT)
+    Address = DAG->getNode(ISD::OPAQUE, DAG->getPointerType(), Address);
 
   const auto *Plain = llvm::dyn_cast<llvm::CallInst>(&Call);
   Sig.Params = ParamInfos;
@@ -133,93 +195,6 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   Results.resize(ResultInfos.size());
   DAG->getCall(Address, Operands, Sig, Results);
   return Call.getType()->isVoidTy() ? SDValue() : joinValue(VT, Results);
-}
-
-/// The value that a register has as type `VT` after `V` was put into it.
-static SDValue reinterpret(SelectionDAG &DAG, SDValue V, MVT VT) {
-  if (DAG.getType(V) == VT)
-    return V;
-  SDValue Bits =
-      DAG.getBitcast(MVT::getInteger(DAG.getType(V).getSizeInBits()), V);
-  return DAG.getBitcast(
-      VT, DAG.getZExtOrTrunc(Bits, MVT::getInteger(VT.getSizeInBits())));
-}
-
-/// Whether the input is in the place from which output `Number` is taken.
-static bool sharesPlace(const InlineAsm::ConstraintInfo &Input,
-                        const InlineAsm::ConstraintInfo &Output,
-                        unsigned Number) {
-  const InlineAsm::ConstraintCodeVector &Codes =
-      Input.isMultipleAlternative ? Input.multipleAlternatives.front().Codes
-                                  : Input.Codes;
-  return llvm::any_of(Codes, [&](const std::string &Code) {
-    return Code == std::to_string(Number) ||
-           (Code.starts_with('{') && llvm::is_contained(Output.Codes, Code));
-  });
-}
-
-/// With no instructions, each output is the input that shares its place.
-SDValue FunctionImporter::buildInlineAsm(const llvm::CallBase &Call, MVT VT) {
-  const auto *Asm = llvm::dyn_cast<InlineAsm>(Call.getCalledOperand());
-  if (!llvm::StringRef(Asm->getAsmString()).trim().empty())
-    return refuse("inline assembly that is not empty (" +
-                  quoteText(Asm->getAsmString()) + ")");
-
-  struct Constraint {
-    InlineAsm::ConstraintInfo Info;
-    unsigned Argument;
-  };
-  std::vector<Constraint> Inputs, Outputs;
-  bool IsBarrier = Asm->hasSideEffects();
-  unsigned NumArguments = 0;
-  for (const InlineAsm::ConstraintInfo &Info : Asm->ParseConstraints()) {
-    IsBarrier |= Info.isIndirect || llvm::is_contained(Info.Codes, "{memory}");
-    if (Info.Type == InlineAsm::isOutput)
-      Outputs.push_back({Info, NumArguments});
-    else if (Info.Type == InlineAsm::isInput && !Info.isIndirect)
-      Inputs.push_back({Info, NumArguments});
-    NumArguments += Info.hasArg();
-  }
-
-  Results.clear();
-  llvm::ArrayRef<Member> ResultMembers = getMembers(Call.getType());
-  for (auto [Number, Output] : llvm::enumerate(Outputs)) {
-    SDValue Value;
-    for (const Constraint &Input : Inputs) {
-      if (!sharesPlace(Input.Info, Output.Info, Number))
-        continue;
-      const llvm::Value *Source = Call.getArgOperand(Input.Argument);
-      if (Source->getType()->isAggregateType())
-        return refuse("an aggregate operand of inline assembly");
-      Value = getValue(Source);
-    }
-    SDValue Address = Output.Info.isIndirect
-                          ? getValue(Call.getArgOperand(Output.Argument))
-                          : SDValue();
-    if (DAG->hasFailed())
-      return {};
-    if (Address && Value) {
-      // The output's type says how much is written, whatever the input's is.
-      llvm::Type *Stored = Call.getParamElementType(Output.Argument);
-      if (!Stored || Stored->isAggregateType())
-        return refuse("an aggregate operand of inline assembly");
-      DAG->getStore(reinterpret(*DAG, Value, getType(Stored)), Address,
-                    MemOperand());
-    }
-    if (Address)
-      continue;
-    if (Results.size() == ResultMembers.size())
-      break;
-    MVT ResultVT = ResultMembers[Results.size()].VT;
-    Results.push_back(Value ? DAG->getNode(ISD::FREEZE, ResultVT,
-                                           reinterpret(*DAG, Value, ResultVT))
-                            : getZero(ResultVT));
-  }
-  if (Results.size() != ResultMembers.size())
-    return refuse("an aggregate operand of inline assembly");
-  if (IsBarrier)
-    DAG->getNode(ISD::COMPILER_BARRIER, MVT::Other);
-  return joinValue(VT, Results);
 }
 
 } // namespace dagsel

@@ -2,6 +2,7 @@
 
 #include "LLVMImport/Arithmetic.h"
 #include "LLVMImport/FunctionImporter.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/IR/EHPersonalities.h"
 
@@ -156,7 +157,16 @@ void FunctionImporter::buildResume(const llvm::ResumeInst &I) {
     refuse("resuming a value that does not start with a pointer");
   if (DAG->hasFailed())
     return;
-  callLibrary(*DAG, "_Unwind_Resume", MVT::Other, Results[0]);
+  SDValue Exception = Results[0];
+  if (GuardSlot)
+    checkStackGuard();
+  const llvm::Function &F = *I.getFunction();
+  if (Target.getPlatformABI().TracksCleanups &&
+      llvm::classifyEHPersonality(F.getPersonalityFn()) ==
+          llvm::EHPersonality::GNU_CXX)
+    callLibrary(*DAG, "__cxa_end_cleanup", MVT::Other, {});
+  else
+    callLibrary(*DAG, "_Unwind_Resume", MVT::Other, Exception);
   DAG->createUnreachable();
 }
 

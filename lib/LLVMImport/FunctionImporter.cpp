@@ -35,7 +35,20 @@ void FunctionImporter::requireSweep() {
     DAG->fail("it must be built before it is legalized");
 }
 
+/// With no signature it touches no register, and so passes on any arguments.
+void FunctionImporter::buildThunk(SymbolId Id, SymbolId Callee) {
+  Direct = nullptr;
+  DAG->beginFunction(Id, {});
+  DAG->Info.MarksEntry = Attributes.getModuleFlags().MarksBranchTargets;
+  DAG->CPU = DAG->Features = {};
+  DAG->getCall(DAG->getGlobalAddress(Callee), {},
+               {.MayTailCall = true, .MustTailCall = true}, {});
+  DAG->createRet();
+}
+
 void FunctionImporter::buildBody(SymbolId Id, bool MayLegalize) {
+  if (SymbolId Callee = Symbols.getThunkCallee(Id); Callee != SymbolId::None)
+    return buildThunk(Id, Callee);
   const llvm::Function &F = Symbols.getFunction(Id);
   beginFunction(Id, F, MayLegalize);
 
@@ -110,17 +123,23 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
   DAG->CPU = Body.CPU;
   DAG->Features = Body.Features;
   AllowsTailCalls = Body.AllowsTailCalls;
+  FlushesDenormals = Body.FlushesDenormals;
+  if (DAG->Info.MarksEntry && F.hasLocalLinkage()) {
+    auto Lock = Types.lockContext();
+    DAG->Info.MarksEntry = F.hasAddressTaken();
+  }
 
-  checkConvention(F.getCallingConv(), Attrs);
-  if (!Body.Unsupported.empty())
-    refuse("the attribute '" + Body.Unsupported + "'");
+  checkConvention(F.getCallingConv());
+  for (llvm::StringRef Refusal : {Attrs.Refusal, Body.Refusal})
+    if (!Refusal.empty())
+      DAG->fail(Refusal);
   if (F.hasGC())
-    refuse("garbage collection");
+    refuse("the garbage collector '" + F.getGC() + "'");
   if (F.hasPrefixData() || F.hasPrologueData())
     refuse("prefix or prologue data");
 
   if (DirectLegalizer *Offer = DAG->getDirectLegalizer();
-      Offer && MayLegalize && !F.isVarArg())
+      Offer && MayLegalize && !F.isVarArg() && !Body.Info.NoImplicitFloat)
     Direct = Offer->begin(*DAG);
   receiveArguments(F);
   if (Body.AsksForProtector)
@@ -240,8 +259,13 @@ SDValue FunctionImporter::buildConstant(const Constant &C, MVT VT) {
     return DAG->getUNDEF(VT);
   if (const auto *Float = dyn_cast<llvm::ConstantFP>(&C))
     return DAG->getConstantFP(Float->getValueAPF(), VT);
-  if (const auto *Expr = dyn_cast<llvm::ConstantExpr>(&C))
+  if (const auto *Expr = dyn_cast<llvm::ConstantExpr>(&C)) {
+    // Only an initializer gets a thunk, whose distance is sure to be short.
+    if (const auto *Near = dyn_cast<llvm::DSOLocalEquivalent>(C.getOperand(0));
+        Near && !Near->getGlobalValue()->isDSOLocal())
+      return refuse("arithmetic on a 'dso_local_equivalent' in a function");
     return buildOperation(C, Expr->getOpcode(), VT);
+  }
   if (VT.isVector())
     return buildConstantVector(C, VT);
   if (const auto *Address = dyn_cast<llvm::BlockAddress>(&C))

@@ -16,6 +16,7 @@
 #include "llvm/IR/Instructions.h"
 
 #include <map>
+#include <set>
 
 namespace dagsel {
 
@@ -32,6 +33,8 @@ public:
   llvm::Error build(SymbolId Function, SelectionDAG &Graph);
   llvm::Expected<IRListing> buildAndList(SymbolId Function,
                                          SelectionDAG &Graph);
+  /// Of all the functions that it has built.
+  const std::set<std::string> &getWarnings() const { return Warnings; }
 
 private:
   using Values = llvm::ArrayRef<SDValue>;
@@ -90,6 +93,7 @@ private:
   void refuseType(llvm::Type *Ty);
   SDValue refuse(const llvm::Twine &Construct);
   void buildBody(SymbolId Id, bool MayLegalize);
+  void buildThunk(SymbolId Id, SymbolId Callee);
   void beginFunction(SymbolId Id, const llvm::Function &F, bool MayLegalize);
   void receiveArguments(const llvm::Function &F);
   /// For what a graph cannot have if it is legalized as it is built.
@@ -177,9 +181,14 @@ private:
   /// Completes a signature that has its lists. `F` is null if it is not known.
   void describeConvention(Signature &Sig, llvm::CallingConv::ID Convention,
                           const llvm::Function *F);
-  void checkConvention(llvm::CallingConv::ID Convention,
-                       const CallAttributes &Attrs);
+  void checkConvention(llvm::CallingConv::ID Convention);
+  /// Returns whether the callee's address must come from the GOT.
+  bool applyRareAttributes(const llvm::CallBase &Call,
+                           const CallAttributes &Own,
+                           const CallAttributes &Declared);
   SDValue buildCall(const llvm::CallBase &Call, MVT VT);
+
+  // InlineAsm.cpp
   SDValue buildInlineAsm(const llvm::CallBase &Call, MVT VT);
 
   // Exceptions.cpp
@@ -194,11 +203,13 @@ private:
   static FrameObject::Exposure getExposure(const llvm::AllocaInst &Local);
   /// Puts the guard in place, if `F` has anything to protect.
   void protectStack(const llvm::Function &F);
+  SDValue loadSecret();
   void checkStackGuard();
 
   // Intrinsics.cpp
   SDValue buildIntrinsic(const llvm::CallBase &Call,
                          const llvm::Function &Callee, MVT VT);
+  SDValue buildTrap(const llvm::CallBase &Call, ISD::NodeType Opc);
   /// Each of these returns nothing for an intrinsic that is not its own.
   std::optional<SDValue> buildHint(const llvm::CallBase &Call,
                                    llvm::Intrinsic::ID Id, MVT VT);
@@ -234,7 +245,8 @@ private:
   uint64_t StackBytes = 0;
   uint32_t NumTerminators = 0;
   unsigned ConstantDepth = 0;
-  bool AllowsTailCalls = true;
+  bool AllowsTailCalls = true, FlushesDenormals = false;
+  std::set<std::string> Warnings;
 
   /// Null until the function needs it, and then the same as in its Info.
   std::shared_ptr<ExceptionTable> Exceptions;

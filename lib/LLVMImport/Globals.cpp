@@ -1,5 +1,7 @@
 #include "LLVMImport/Globals.h"
 
+#include "LLVMImport/AllowLists.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"
@@ -87,28 +89,96 @@ void Globals::describe(const GlobalValue &GV, Symbol &Sym) {
     Sym.Log2Align =
         Log2(Sym.IsDefined && IsSized ? Layout.getPreferredAlign(&Variable)
                                       : Variable.getAlign().valueOrOne());
-    if (Variable.hasImplicitSection())
-      refuse("'#pragma clang section' is not supported");
   }
   if (!Sym.IsDefined)
     return;
   Sym.Section = GV.getSection();
   if (const llvm::Comdat *Group = GV.getComdat()) {
-    if (Group->getSelectionKind() == llvm::Comdat::Any)
-      Sym.Comdat = Group->getName();
-    else if (Group->getSelectionKind() != llvm::Comdat::NoDeduplicate)
+    Sym.Comdat = Group->getName();
+    Sym.KeepsDuplicates =
+        Group->getSelectionKind() == llvm::Comdat::NoDeduplicate;
+    if (Group->getSelectionKind() != llvm::Comdat::Any && !Sym.KeepsDuplicates)
       refuse("ELF has only the comdat kinds 'any' and 'nodeduplicate'");
   }
+}
+
+/// Of the others, DLL storage means nothing in ELF, and all that concerns a
+/// sanitizer but memory tagging has been done to the IR.
+void Globals::checkProperties(const GlobalValue &GV) {
+  if (GV.getAddressSpace() != 0)
+    refuse("address spaces are not supported");
+  if (!GV.hasName() && GV.isDeclarationForLinker())
+    refuse("a declaration needs a name");
+  if (GV.hasPartition())
+    refuse("the partition '" + GV.getPartition() + "' is not supported");
+  if (GV.isTagged())
+    refuse("'sanitize_memtag' is not supported");
+  const auto *Variable = dyn_cast<llvm::GlobalVariable>(&GV);
+  if (!Variable)
+    return;
+  if (Variable->getCodeModel().value_or(llvm::CodeModel::Small) !=
+      llvm::CodeModel::Small)
+    refuse("a 'code_model' other than the small one is not supported");
+  if (Variable->hasImplicitSection())
+    refuse("'#pragma clang section' is not supported");
+  for (llvm::Attribute Attr : Variable->getAttributes()) {
+    std::string Name = Attr.isStringAttribute() ? Attr.getKindAsString().str()
+                                                : Attr.getAsString();
+    refuse(describeRefusal("attribute", Name,
+                           findVerdict(allowed::VariableAttributes, Name)));
+  }
+}
+
+void Globals::readMetadata(const llvm::GlobalObject &GO) {
+  using llvm::LLVMContext;
+  SymbolId Id = getSymbol(GO);
+  // It may be any number, however far from the code.
+  if (GO.isAbsoluteSymbolRef() && !M[Id].IsDefined)
+    M[Id].IsDSOLocal = false;
+  if (const llvm::MDNode *Node = GO.getMetadata(LLVMContext::MD_associated))
+    if (const auto *Value = llvm::mdconst::dyn_extract_or_null<llvm::Constant>(
+            Node->getOperand(0)))
+      if (const auto *Other = dyn_cast<GlobalValue>(Value->stripPointerCasts()))
+        M[Id].Associated = getSymbol(*Other);
+  // Callers that are sanitized read a signature and the hash of its type.
+  if (const llvm::MDNode *Node =
+          GO.getMetadata(LLVMContext::MD_func_sanitize)) {
+    DataObject Prefix;
+    for (const llvm::MDOperand &Op : Node->operands()) {
+      const auto *Field =
+          llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(Op);
+      if (!Field)
+        return refuse("'!func_sanitize' may hold only integers");
+      writeBits(Field->getValue(), Prefix.Size, Prefix);
+      Prefix.Size += Layout.getTypeStoreSize(Field->getType());
+    }
+    Prefix.Bytes.resize(Prefix.Size);
+    M[Id].Prefix = M.save(llvm::toStringRef(Prefix.Bytes));
+  }
+}
+
+/// Not every linker can give the distance to a function's entry in the PLT.
+SymbolId Globals::getNearEquivalent(const GlobalValue &GV) {
+  SymbolId Callee = getSymbolForCode(GV);
+  if (Callee == SymbolId::None || M[Callee].isNearCode())
+    return Callee;
+  SymbolId &Thunk = Thunks[&GV];
+  if (Thunk == SymbolId::None) {
+    Symbol Near;
+    Near.Link = Linkage::Private;
+    Near.IsDefined = Near.IsDSOLocal = true;
+    Thunk = M.addSymbol(Near);
+    Functions.push_back(Thunk);
+    ThunkCallees[index(Thunk)] = Callee;
+  }
+  return Thunk;
 }
 
 void Globals::declare(const GlobalValue &GV) {
   Symbol Sym;
   Sym.Name = GV.getName();
   describe(GV, Sym);
-  if (GV.getAddressSpace() != 0)
-    refuse("address spaces are not supported");
-  if (!GV.hasName() && !Sym.IsDefined)
-    refuse("a declaration needs a name");
+  checkProperties(GV);
 
   // A leading \01 only says that the name is not to be mangled, so two globals
   // can spell one symbol.
@@ -187,7 +257,9 @@ void Globals::readSpecialVariable(const llvm::GlobalVariable &GV) {
         M[getSymbol(*Kept)].IsRetained = true;
   bool Constructs = GV.getName() == "llvm.global_ctors";
   if (!Constructs && GV.getName() != "llvm.global_dtors") {
-    if (!GV.getName().starts_with("llvm.") && GV.hasAppendingLinkage())
+    if (GV.hasAppendingLinkage() &&
+        findVerdict(allowed::SpecialVariables, GV.getName()) ==
+            Verdict::Unknown)
       refuse("appending linkage is not supported");
     return;
   }
@@ -237,6 +309,11 @@ llvm::Error Globals::declareAll() {
   }
   for (const GlobalValue *GV : Renamed)
     declare(*(Current = GV));
+  for (const llvm::GlobalObject &GO : IR.global_objects())
+    if (GO.hasMetadata() && !isSpecial(GO)) {
+      Current = &GO;
+      readMetadata(GO);
+    }
 
   for (const llvm::GlobalVariable &GV : IR.globals()) {
     Current = &GV;

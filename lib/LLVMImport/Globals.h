@@ -10,7 +10,7 @@ namespace llvm {
 class BasicBlock;
 class Constant;
 class Function;
-class GlobalAlias;
+class GlobalObject;
 class GlobalValue;
 class GlobalVariable;
 class Module;
@@ -47,6 +47,11 @@ public:
   const llvm::Function &getFunction(SymbolId Id) const {
     return *Bodies[index(Id)];
   }
+  /// For one of `functions()` that stands in for a function of another library:
+  /// that function. It has no body in the IR.
+  SymbolId getThunkCallee(SymbolId Id) const {
+    return ThunkCallees.lookup(index(Id));
+  }
 
 private:
   struct Names {
@@ -64,6 +69,9 @@ private:
   // Globals.cpp
   void declare(const llvm::GlobalValue &GV);
   void describe(const llvm::GlobalValue &GV, Symbol &Sym);
+  void checkProperties(const llvm::GlobalValue &GV);
+  void readMetadata(const llvm::GlobalObject &GO);
+  SymbolId getNearEquivalent(const llvm::GlobalValue &GV);
   TLSModel chooseTLSModel(const llvm::GlobalValue &GV, bool IsLocal) const;
   void defineAlias(const llvm::GlobalValue &GV, const llvm::Constant &Aliasee);
   void readSpecialVariable(const llvm::GlobalVariable &GV);
@@ -89,6 +97,8 @@ private:
 
   llvm::DenseMap<const llvm::GlobalValue *, Names> Symbols;
   llvm::DenseMap<const llvm::BasicBlock *, SymbolId> Labels;
+  llvm::DenseMap<const llvm::GlobalValue *, SymbolId> Thunks;
+  llvm::DenseMap<uint32_t, SymbolId> ThunkCallees;
   std::vector<SymbolId> Functions;
   llvm::SmallVector<const llvm::Function *, 3> LibraryFunctions;
   /// By symbol.

@@ -178,7 +178,9 @@ std::optional<Globals::LinkTimeValue> Globals::evaluate(const Constant &C,
     return LinkTimeValue{};
   if (const auto *Address = dyn_cast<llvm::BlockAddress>(&C))
     return LinkTimeValue{getLabel(*Address->getBasicBlock())};
-  if (isa<llvm::DSOLocalEquivalent, llvm::NoCFIValue>(C))
+  if (const auto *Near = dyn_cast<llvm::DSOLocalEquivalent>(&C))
+    return LinkTimeValue{getNearEquivalent(*Near->getGlobalValue())};
+  if (isa<llvm::NoCFIValue>(C))
     return evaluate(*llvm::cast<Constant>(C.getOperand(0)), Budget);
 
   const auto *Expr = dyn_cast<llvm::ConstantExpr>(&C);

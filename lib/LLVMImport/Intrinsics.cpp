@@ -73,6 +73,15 @@ std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
   }
 }
 
+SDValue FunctionImporter::buildTrap(const llvm::CallBase &Call,
+                                    ISD::NodeType Opc) {
+  llvm::StringRef Handler = Call.getFnAttr("trap-func-name").getValueAsString();
+  if (Handler.empty())
+    return DAG->getNode(Opc, MVT::Other);
+  // The operand of llvm.ubsantrap says which check has failed.
+  return callLibrary(*DAG, Handler, MVT::Other, Operands);
+}
+
 std::optional<SDValue>
 FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
                                        Intrinsic::ID Id, MVT VT, Values Args) {
@@ -148,9 +157,9 @@ FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
     return DAG->getNode(ISD::VACOPY, VT, Args);
   case Intrinsic::trap:
   case Intrinsic::ubsantrap:
-    return DAG->getNode(ISD::TRAP, VT);
+    return buildTrap(Call, ISD::TRAP);
   case Intrinsic::debugtrap:
-    return DAG->getNode(ISD::DEBUGTRAP, VT);
+    return buildTrap(Call, ISD::DEBUGTRAP);
   default:
     return std::nullopt;
   }
@@ -165,6 +174,9 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
     return refuse("the intrinsic '" + Callee.getName() + "'");
   };
 
+  if (const CallAttributes &Own = Attributes.getForCall(Call.getAttributes());
+      Own.IsRare)
+    applyRareAttributes(Call, Own, Own);
   Operands.clear();
   for (const llvm::Value *Arg : Call.args()) {
     if (Arg->getType()->isMetadataTy() || Arg->getType()->isTokenTy())
@@ -184,6 +196,11 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
           buildMemoryIntrinsic(Call, Id, VT, Operands))
     return *Result;
 
+  // Only a real product shows what the processor makes of a denormal.
+  if (Id == Intrinsic::canonicalize && FlushesDenormals)
+    return DAG->getNode(
+        ISD::FMUL, VT, Operands[0],
+        DAG->getNode(ISD::OPAQUE, VT, DAG->getConstantFP(1.0, VT)));
   llvm::ArrayRef<Member> Parts = getMembers(Call.getType());
   if (Parts.empty())
     return Refuse();

@@ -24,6 +24,9 @@ struct LLVMImporter::Impl {
   llvm::DataLayout Layout{""};
   std::mutex ContextMutex;
   TypeTable Types{Layout, ContextMutex};
+  /// Why the module's metadata is refused, if it is.
+  std::string Refusal;
+  ModuleFlags Flags;
   std::optional<Globals> Symbols;
   const TargetLowering *Target = nullptr;
 
@@ -31,9 +34,10 @@ struct LLVMImporter::Impl {
   struct Builder {
     explicit Builder(Impl &Shared)
         : Types(Shared.Layout, Shared.ContextMutex),
+          Attributes(Types, Shared.Flags),
           Functions(Types, Attributes, *Shared.Symbols, *Shared.Target) {}
     TypeTable Types;
-    AttributeTable Attributes{Types};
+    AttributeTable Attributes;
     FunctionImporter Functions;
   };
   /// The first serves buildFunction.
@@ -43,6 +47,7 @@ struct LLVMImporter::Impl {
 LLVMImporter::LLVMImporter(const llvm::Module &IR)
     : Self(std::make_unique<Impl>()) {
   Self->IR = &IR;
+  Self->Refusal = checkMetadata(IR);
 }
 
 LLVMImporter::~LLVMImporter() = default;
@@ -106,6 +111,11 @@ Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
         "than the target '" +
         M.TargetTriple + "'");
 
+  if (Error Refused =
+          readModuleFlags(*Self->IR, Target, M).moveInto(Self->Flags))
+    return Refused;
+  if (!Self->Refusal.empty())
+    return llvm::createStringError(Self->Refusal);
   Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, M, IsPIC);
   Self->Target = &Target;
   Self->Builders.clear();
@@ -127,20 +137,12 @@ FunctionBuilder LLVMImporter::makeConcurrentBuilder() {
 }
 
 std::vector<std::string> LLVMImporter::getWarnings() const {
-  std::vector<std::string> Warnings;
-  if (Self->IR->getNamedMetadata("llvm.dbg.cu"))
-    Warnings.emplace_back("debug info is dropped");
-  std::set<llvm::StringRef> Ignored;
+  std::set<std::string> Warnings;
+  if (Self->Flags.HasDebugInfo)
+    Warnings.emplace("debug info is dropped");
   for (const Impl::Builder &Each : Self->Builders)
-    llvm::set_union(Ignored, Each.Attributes.getIgnored());
-  for (llvm::StringRef Name : Ignored)
-    Warnings.push_back(
-        ("the hardening that '" + Name + "' asks for is not done").str());
-  for (const char *Flag : {"cf-protection-branch", "cf-protection-return"})
-    if (Self->IR->getModuleFlag(Flag))
-      Warnings.push_back(std::string("the hardening that '") + Flag +
-                         "' asks for is not done");
-  return Warnings;
+    llvm::set_union(Warnings, Each.Functions.getWarnings());
+  return {Warnings.begin(), Warnings.end()};
 }
 
 std::string LLVMImporter::findSourceText(SymbolId Function, SelectionDAG &DAG,

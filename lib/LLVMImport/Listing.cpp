@@ -54,6 +54,8 @@ llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
   Steps = nullptr;
   if (Failure)
     return Failure;
+  if (Symbols.getThunkCallee(Function) != SymbolId::None)
+    return IRListing();
 
   llvm::DenseMap<const llvm::Value *, std::vector<SDValue>> NodesOf;
   for (size_t I = 0; I != Taken.size(); ++I) {

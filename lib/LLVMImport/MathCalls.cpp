@@ -21,7 +21,7 @@ SDValue callLibrary(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
   ArgInfo Returned{VT};
   SDValue Result;
   size_t NumResults = VT == MVT::Other ? 0 : 1;
-  DAG.getCall(DAG.getExternalSymbol(Name), Args,
+  DAG.getCall(DAG.getLibraryFunction(Name), Args,
               {.Params = Params, .Results = {&Returned, NumResults}},
               {&Result, NumResults});
   return Result;

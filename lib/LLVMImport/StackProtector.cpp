@@ -69,21 +69,28 @@ static MemOperand getGuardAccess(MVT Pointer) {
   return Mem;
 }
 
+SDValue FunctionImporter::loadSecret() {
+  llvm::StringRef Name = Attributes.getModuleFlags().GuardSymbol;
+  if (Name.empty())
+    return Target.loadStackGuard(*DAG);
+  MVT Pointer = DAG->getPointerType();
+  return DAG->getLoad(Pointer, DAG->getExternalSymbol(Name),
+                      getGuardAccess(Pointer));
+}
+
 void FunctionImporter::protectStack(const llvm::Function &F) {
   if (!needsProtector(F))
     return;
-  for (const char *Flag :
-       {"stack-protector-guard", "stack-protector-guard-reg",
-        "stack-protector-guard-symbol", "stack-protector-guard-offset"})
-    if (F.getParent()->getModuleFlag(Flag))
-      refuse(llvm::Twine("the module flag '") + Flag + "'");
+  if (llvm::StringRef Flag = Attributes.getModuleFlags().RefusedGuardFlag;
+      !Flag.empty())
+    refuse("the module flag '" + Flag + "'");
   MVT Pointer = DAG->getPointerType();
   MemOperand Mem = getGuardAccess(Pointer);
   GuardSlot =
       DAG->getFrameIndex(DAG->addFrameObject({.Size = Pointer.getStoreSize(),
                                               .Log2Align = Mem.Log2Align,
                                               .Exposed = FrameObject::Guard}));
-  DAG->getStore(Target.loadStackGuard(*DAG), GuardSlot, Mem);
+  DAG->getStore(loadSecret(), GuardSlot, Mem);
   DAG->Info.HasStackGuard = true;
   AllowsTailCalls = false;
   GuardFailure = BlockId::None;
@@ -92,7 +99,7 @@ void FunctionImporter::protectStack(const llvm::Function &F) {
 void FunctionImporter::checkStackGuard() {
   constexpr uint32_t IntactWeight = 1U << 20;
   MVT Pointer = DAG->getPointerType();
-  SDValue Secret = Target.loadStackGuard(*DAG);
+  SDValue Secret = loadSecret();
   SDValue Kept = DAG->getLoad(Pointer, GuardSlot, getGuardAccess(Pointer));
   bool IsFirst = GuardFailure == BlockId::None;
   if (IsFirst)

@@ -7,30 +7,20 @@
 
 using namespace dagsel;
 
-/// Settled before allocation, since it decides which registers are reserved.
-struct LoadStoreInstrInfo::Shape {
-  bool IsRealigned, HasFramePointer, HasBasePointer;
-  /// From the incoming arguments to the frame pointer.
-  int64_t FramePointerDepth;
-};
+FrameShape LoadStoreInstrInfo::getShape(const MachineFunction &MF) const {
+  return {MF, llvm::Log2_32(Convention.StackAlignment)};
+}
 
-LoadStoreInstrInfo::Shape
-LoadStoreInstrInfo::getShape(const MachineFunction &MF) const {
-  bool IsRealigned = llvm::any_of(MF.Frame, [&](const FrameObject &Object) {
-    return Object.Log2Align > llvm::Log2_32(Convention.StackAlignment) &&
-           Object.Role != FrameObject::IncomingArgument;
-  });
-  return {IsRealigned,
-          IsRealigned || MF.NeedsFramePointer || MF.Info.KeepFramePointer,
-          IsRealigned && MF.NeedsFramePointer,
-          getVariadicAreaSize(MF.Frame, Convention.StackAlignment) +
-              2 * Tables.PointerSize - Convention.FramePointerBias};
+int64_t
+LoadStoreInstrInfo::getFramePointerDepth(const MachineFunction &MF) const {
+  return getVariadicAreaSize(MF.Frame, Convention.StackAlignment) +
+         2 * Tables.PointerSize - Convention.FramePointerBias;
 }
 
 RegUnitMask
 LoadStoreInstrInfo::getReservedUnits(const MachineFunction &MF) const {
-  Shape Is = getShape(MF);
-  return (Is.HasFramePointer ? unitsOf(Convention.FramePointer) : 0) |
+  FrameShape Is = getShape(MF);
+  return (Is.ReservesFramePointer ? unitsOf(Convention.FramePointer) : 0) |
          (Is.HasBasePointer ? unitsOf(Convention.BasePointer) : 0);
 }
 
@@ -69,8 +59,10 @@ int64_t LoadStoreInstrInfo::forEachSave(
 
 void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
                                    FrameLayout &Frame) const {
-  Shape Is = getShape(MF);
-  Frame.SavedUnits |= LoadStoreInstrInfo::getReservedUnits(MF);
+  FrameShape Is = getShape(MF);
+  Frame.SavedUnits |=
+      (Is.HasFramePointer ? unitsOf(Convention.FramePointer) : 0) |
+      (Is.HasBasePointer ? unitsOf(Convention.BasePointer) : 0);
   if (MF.HasCalls || Is.HasFramePointer)
     Frame.SavedUnits |= unitsOf(Convention.ReturnAddress);
   uint64_t StackAlign = Convention.StackAlignment;
@@ -86,12 +78,12 @@ void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
   PhysReg SP = Convention.StackPointer, FP = Convention.FramePointer;
   Frame.OutgoingArguments = {SP, 0};
   Frame.IncomingArguments = Is.IsRealigned || MF.NeedsFramePointer
-                                ? StackAddress{FP, Is.FramePointerDepth}
+                                ? StackAddress{FP, getFramePointerDepth(MF)}
                                 : StackAddress{SP, Size};
   if (Is.HasBasePointer)
     Frame.Locals = {Convention.BasePointer, Outgoing};
   else if (MF.NeedsFramePointer)
-    Frame.Locals = {FP, Is.FramePointerDepth - Size + Outgoing};
+    Frame.Locals = {FP, getFramePointerDepth(MF) - Size + Outgoing};
   else
     Frame.Locals = {SP, Outgoing};
 }
@@ -114,40 +106,55 @@ void LoadStoreInstrInfo::emitStackMove(MachineFunction &MF,
     return;
   emitAddImmediate(MF, Convention.StackPointer, Convention.StackPointer,
                    Amount);
-  noteEffect(MF, FrameEffect::MoveStack, 0, Amount);
+  MF.noteEffect(FrameEffect::MoveStack, 0, Amount);
 }
 
 /// A probe is a store of any register, to a page that nothing else uses yet.
 void LoadStoreInstrInfo::emitStackGrowth(MachineFunction &MF,
                                          int64_t Size) const {
-  constexpr int64_t PageSize = 4096;
-  do {
-    int64_t Step = MF.Info.ProbesStack ? std::min(Size, PageSize) : Size;
-    emitStackMove(MF, -Step);
-    if (MF.Info.ProbesStack && Step != 0)
-      emitSpill(MF, {Convention.StackPointer, 0}, Convention.ReturnAddress,
-                Convention.SavedAs);
-    Size -= Step;
-  } while (Size != 0);
+  if (!MF.Info.ProbesStack)
+    return emitStackMove(MF, -Size);
+  constexpr int64_t MaxUnrolledProbes = 4;
+  PhysReg SP = Convention.StackPointer;
+  if (uint16_t Loop = getProbeLoop();
+      Loop && Size > MaxUnrolledProbes * ProbeInterval) {
+    // While the loop moves the stack pointer, its goal stands still.
+    int64_t Whole = Size - Size % ProbeInterval;
+    emitAddImmediate(MF, Convention.Scratch, SP, -Whole);
+    MF.noteEffect(FrameEffect::Anchor, Convention.Scratch, -Whole);
+    MF.append(Loop, {});
+    MF.noteEffect(FrameEffect::MoveStack, 0, -Whole);
+    MF.noteEffect(FrameEffect::Restore, Convention.Scratch);
+    Size -= Whole;
+  }
+  for (; Size > 0; Size -= ProbeInterval) {
+    emitStackMove(MF, -std::min(Size, ProbeInterval));
+    emitSpill(MF, {SP, 0}, Convention.ReturnAddress, Convention.SavedAs);
+  }
 }
 
 void LoadStoreInstrInfo::emitPrologue(MachineFunction &MF,
                                       const FrameLayout &Frame) const {
-  Shape Is = getShape(MF);
+  FrameShape Is = getShape(MF);
   PhysReg SP = Convention.StackPointer, FP = Convention.FramePointer;
   int64_t First = getFirstAdjustment(MF, Frame);
   emitStackMove(MF, -First);
   forEachSave(MF, Frame, [&](PhysReg Reg, RegClassId Class, int64_t Depth) {
     emitSpill(MF, {SP, First - Depth}, Reg, Class);
-    noteEffect(MF, FrameEffect::Save, Reg, First - Depth);
+    MF.noteEffect(FrameEffect::Save, Reg, First - Depth);
   });
   if (Is.HasFramePointer) {
-    emitAddImmediate(MF, FP, SP, First - Is.FramePointerDepth);
-    noteEffect(MF, FrameEffect::Anchor, FP, First - Is.FramePointerDepth);
+    int64_t Offset = First - getFramePointerDepth(MF);
+    emitAddImmediate(MF, FP, SP, Offset);
+    MF.noteEffect(FrameEffect::Anchor, FP, Offset);
   }
-  emitStackGrowth(MF, static_cast<int64_t>(Frame.Adjustment) - First);
+  // The probes also cover what aligning the frame may skip.
+  int64_t Align = int64_t{1} << Frame.Log2LocalAlign;
+  int64_t Slack = Is.IsRealigned && MF.Info.ProbesStack ? Align : 0;
+  emitStackGrowth(MF, static_cast<int64_t>(Frame.Adjustment) - First + Slack);
+  emitStackMove(MF, Slack);
   if (Is.IsRealigned)
-    emitAlignDown(MF, SP, uint64_t{1} << Frame.Log2LocalAlign);
+    emitAlignDown(MF, SP, Align);
   if (Is.HasBasePointer)
     emitAddImmediate(MF, Convention.BasePointer, SP, 0);
 }
@@ -162,11 +169,11 @@ void LoadStoreInstrInfo::emitEpilogue(MachineFunction &MF,
     emitStackMove(MF, Top - First);
   } else {
     emitAddImmediate(MF, SP, Base, Top - First);
-    noteEffect(MF, FrameEffect::StackFromAnchor, Base, Top - First);
+    MF.noteEffect(FrameEffect::StackFromAnchor, Base, Top - First);
   }
   forEachSave(MF, Frame, [&](PhysReg Reg, RegClassId Class, int64_t Depth) {
     emitReload(MF, Reg, {SP, First - Depth}, Class);
-    noteEffect(MF, FrameEffect::Restore, Reg);
+    MF.noteEffect(FrameEffect::Restore, Reg);
   });
   emitStackMove(MF, First);
   MF.Instrs.push_back(Return);

@@ -298,7 +298,8 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
   if (MF->Blocks.size() == 1 && MF->Blocks.front().NumEdges == 0)
     return;
   threadEmptyBlocks();
-  if (MF->IsOptimized && Tails.run(Function, TII, Graph))
+  if (MF->IsOptimized && !MF->Info.KeepsCallsApart &&
+      Tails.run(Function, TII, Graph))
     threadEmptyBlocks();
   sortByRank();
   if (MF->IsOptimized)

@@ -15,6 +15,18 @@ static bool isFrameIndex(MachineOperand Op) {
   return Op.Role == MachineOperand::FrameIndex;
 }
 
+FrameShape::FrameShape(const MachineFunction &MF, unsigned Log2StackAlign)
+    : IsRealigned(std::ranges::any_of(
+          MF.Frame,
+          [&](const FrameObject &Object) {
+            return Object.Log2Align > Log2StackAlign &&
+                   Object.Role != FrameObject::IncomingArgument;
+          })),
+      HasFramePointer(IsRealigned || MF.NeedsFramePointer ||
+                      MF.Info.KeepFramePointer),
+      HasBasePointer(IsRealigned && MF.NeedsFramePointer),
+      ReservesFramePointer(HasFramePointer || MF.Info.ReservesFramePointer) {}
+
 void FrameLowering::countReferences(const MachineFunction &MF) {
   if (MF.IsOptimized) {
     for (const MachineInstr &MI : MF.Instrs)
@@ -177,8 +189,10 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
     MachineBlock &Block = MF.Blocks[Id];
     uint32_t First = MF.Instrs.size();
-    if (Id == 0)
+    if (Id == 0) {
       TII.emitPrologue(MF, Layout);
+      MF.NumPrologueEffects = MF.FrameEffects.size();
+    }
     for (uint32_t I = 0; I != Block.NumInstrs; ++I)
       lower(MF, TII, MF.OldInstrs[Block.FirstInstr + I]);
     TII.finishBlock(MF, First, Usage.LiveOuts[Id]);

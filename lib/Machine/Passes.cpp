@@ -2,6 +2,7 @@
 
 #include "Machine/BlockLayout.h"
 #include "Machine/Checker.h"
+#include "Machine/JumpTargets.h"
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
@@ -62,6 +63,9 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
       return Failure;
     Self->CheckedCalls = MF.Tables;
   }
+  if (MF.NamedInputs != 0 && (MF.NamedInputs & TII.getReservedUnits(MF)) != 0)
+    return llvm::createStringError("inline assembly puts a value in a register "
+                                   "that the frame needs");
   Self->Flow.analyze(MF);
   if (MF.IsOptimized)
     Self->Sinking.run(MF, Self->Flow);
@@ -100,6 +104,8 @@ void MachinePasses::layOutBlocks(MachineFunction &MF,
                                  const TargetInstrInfo &TII, bool Narrow,
                                  llvm::raw_ostream *WhyWide) {
   Self->Layout.run(MF, TII, Self->Flow);
+  if (MF.Info.MarksJumpTargets)
+    markJumpTargets(MF, TII);
   if (Narrow)
     narrowInstructions(MF, TII.getFeatures(), WhyWide);
   TII.finishFunction(MF);

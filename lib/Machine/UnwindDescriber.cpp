@@ -1,4 +1,4 @@
-// The target says what each instruction does to the frame. One walk over the
+// Prologues and epilogues say what they do to the frame. One walk over the
 // edges then finds the state in which each block is entered, and a second, in
 // the order of the code, marks every change. So the description is exact at
 // each instruction, as a signal handler or a profiler needs.
@@ -43,9 +43,31 @@ void UnwindDescriber::apply(const FrameEffect &Effect, State &Now) {
     if (Now.Base == Effect.Reg)
       Now.Depth = Now.BaseDepth - Effect.Offset;
     break;
+  case FrameEffect::ToggleSignature:
+    Now.IsSigned = !Now.IsSigned;
+    break;
   }
   if (Now.Base == StackPointer)
     Now.BaseDepth = Now.Depth;
+}
+
+void UnwindDescriber::apply(uint32_t Block, uint32_t At, State &Now) {
+  for (const FrameEffect &Effect :
+       MF->frameEffects(MF->Instrs[MF->Blocks[Block].FirstInstr + At]))
+    apply(Effect, Now);
+}
+
+void UnwindDescriber::findChanges() {
+  Changes.clear();
+  FirstChanges.assign(1, 0);
+  for (const MachineBlock &Block : MF->Blocks) {
+    // Only tail merging puts part of an epilogue in a block that goes on.
+    if (MF->IsOptimized || Block.NumEdges == 0 || &Block == MF->Blocks.data())
+      for (const MachineInstr &MI : MF->instrs(Block))
+        if (MI.HasFacts) [[unlikely]]
+          Changes.push_back(&MI - MF->instrs(Block).data());
+    FirstChanges.push_back(Changes.size());
+  }
 }
 
 void UnwindDescriber::findEntryStates() {
@@ -57,8 +79,8 @@ void UnwindDescriber::findEntryStates() {
     Worklist.pop_back();
     State Now = Entries[Id];
     if (MF->Blocks[Id].NumEdges != 0)
-      for (const FrameEffect &Effect : effectsOf(Id))
-        apply(Effect, Now);
+      for (uint32_t At : changesOf(Id))
+        apply(Id, At, Now);
     for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
       if (Entries[Edge.Target].Base == 0) {
         Entries[Edge.Target] = Now;
@@ -74,6 +96,8 @@ void UnwindDescriber::markChange(uint32_t Position, const State &Now) {
          static_cast<uint16_t>(MF->Tables->Registers[Reg].DwarfNumber),
          static_cast<int32_t>(Value)});
   };
+  if (Now.IsSigned != Marked.IsSigned)
+    Mark(UnwindMark::SignatureToggled, 0, 0);
   if (Now.Base != Marked.Base)
     Mark(UnwindMark::DefineCFA, Now.Base, Now.BaseDepth);
   else if (Now.BaseDepth != Marked.BaseDepth)
@@ -93,14 +117,11 @@ void UnwindDescriber::markFrame() {
     uint32_t NumInstrs = MF->Blocks[Id].NumInstrs;
     if (State Now = Entries[Id]; Now.Base != 0 && NumInstrs != 0) {
       markChange(Position, Now);
-      llvm::ArrayRef<FrameEffect> Own = effectsOf(Id);
-      for (const FrameEffect &Effect : Own) {
-        apply(Effect, Now);
-        bool IsLast =
-            &Effect == &Own.back() || (&Effect)[1].Instr != Effect.Instr;
+      for (uint32_t At : changesOf(Id)) {
+        apply(Id, At, Now);
         // What follows the last instruction is for the next block to say.
-        if (IsLast && Effect.Instr + 1 != NumInstrs)
-          markChange(Position + Effect.Instr + 1, Now);
+        if (At + 1 != NumInstrs)
+          markChange(Position + At + 1, Now);
       }
     }
     Position += NumInstrs;
@@ -142,16 +163,9 @@ void UnwindDescriber::run(MachineFunction &Function,
   MF->Unwinding = TII.getUnwindConvention();
   if (!MF->Unwinding)
     return;
-  Effects.clear();
-  FirstEffects.assign(1, 0);
-  for (const MachineBlock &Block : MF->Blocks) {
-    // Only tail merging puts part of an epilogue in a block that goes on.
-    if (MF->IsOptimized || MF->NeedsFramePointer || Block.NumEdges == 0 ||
-        &Block == MF->Blocks.data())
-      TII.findFrameEffects(*MF, MF->instrs(Block), Effects);
-    FirstEffects.push_back(Effects.size());
-  }
-  if (!Effects.empty()) {
+  if (!MF->FrameEffects.empty() && MF->needsUnwindTable() &&
+      !MF->Unwinding->DescribesBodyOnly) {
+    findChanges();
     int64_t Pushed = MF->Unwinding->PushedByCall;
     Marked = {Pushed, Pushed, 0, MF->Unwinding->StackPointer};
     Slots.clear();

@@ -30,6 +30,7 @@ private:
     uint64_t Saved = 0;
     /// The stack pointer or an anchored register; zero until a path leads here.
     PhysReg Base = 0;
+    bool IsSigned = false;
   };
   struct Slot {
     PhysReg Reg;
@@ -37,20 +38,23 @@ private:
     bool operator==(const Slot &) const = default;
   };
 
-  llvm::ArrayRef<FrameEffect> effectsOf(uint32_t Block) const {
-    return {Effects.data() + FirstEffects[Block],
-            Effects.data() + FirstEffects[Block + 1]};
+  /// The positions in the block of the instructions that have frame effects.
+  llvm::ArrayRef<uint32_t> changesOf(uint32_t Block) const {
+    return {Changes.data() + FirstChanges[Block],
+            Changes.data() + FirstChanges[Block + 1]};
   }
   void apply(const FrameEffect &Effect, State &Now);
+  void apply(uint32_t Block, uint32_t At, State &Now);
+  void findChanges();
   void findEntryStates();
   void markChange(uint32_t Position, const State &Now);
   void markFrame();
   void markCalls();
 
   MachineFunction *MF = nullptr;
-  std::vector<FrameEffect> Effects;
+  std::vector<uint32_t> Changes;
   /// By block, with one more for the end.
-  std::vector<uint32_t> FirstEffects;
+  std::vector<uint32_t> FirstChanges;
   std::vector<State> Entries;
   std::vector<Slot> Slots;
   std::vector<uint32_t> Worklist;

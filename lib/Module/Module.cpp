@@ -29,10 +29,15 @@ Module::Module(Module &&) noexcept = default;
 Module &Module::operator=(Module &&) noexcept = default;
 Module::~Module() = default;
 
+llvm::StringRef Module::save(llvm::StringRef Text) {
+  return Text.copy(Lookup->Strings);
+}
+
 SymbolId Module::addSymbol(const Symbol &Prototype) {
   Symbol &Added = Symbols.emplace_back(Prototype);
-  for (llvm::StringRef *Text : {&Added.Name, &Added.Section, &Added.Comdat})
-    *Text = Text->copy(Lookup->Strings);
+  for (llvm::StringRef *Text :
+       {&Added.Name, &Added.Section, &Added.Comdat, &Added.Prefix})
+    *Text = save(*Text);
   return static_cast<SymbolId>(Symbols.size() - 1);
 }
 

@@ -76,6 +76,14 @@ SDValue SelectionDAG::getGlobalAddress(SymbolId Symbol, int32_t Offset) {
                  uint64_t{static_cast<uint32_t>(Offset)} << 32 | index(Symbol));
 }
 
+SDValue SelectionDAG::getLibraryFunction(llvm::StringRef Name) {
+  SDValue Address = getExternalSymbol(Name);
+  if (Info.LibraryAvoidsPLT &&
+      !getModule()[(*this)[Address].getSymbol()].IsDSOLocal)
+    return getNode(ISD::OPAQUE, getPointerType(), Address);
+  return Address;
+}
+
 SDValue SelectionDAG::getExternalSymbol(llvm::StringRef FunctionName) {
   return getGlobalAddress(TheModule->getOrDeclareFunction(FunctionName));
 }

@@ -34,6 +34,50 @@ void AArch64InstrInfo::planFrame(const MachineFunction &MF,
     }
 }
 
+bool AArch64InstrInfo::isSigned(const MachineFunction &MF,
+                                const FrameLayout &Frame) const {
+  return Frame.SavedUnits & unitsOf(X30) ? MF.Info.SignsReturnAddress
+                                         : MF.Info.SignsInLeaf;
+}
+
+void AArch64InstrInfo::emitPrologue(MachineFunction &MF,
+                                    const FrameLayout &Frame) const {
+  // A call may also land on the instruction that signs.
+  if (isSigned(MF, Frame)) {
+    MF.append(MF.Info.SignsWithKeyB ? PACIBSP : PACIASP, {});
+    MF.noteEffect(FrameEffect::ToggleSignature);
+  } else if (MF.Info.MarksEntry || MF.Info.MarksJumpTargets) {
+    // Even a direct call is indirect if the linker adds a veneer.
+    MF.append(BTI_C, {});
+  }
+  LoadStoreInstrInfo::emitPrologue(MF, Frame);
+}
+
+void AArch64InstrInfo::emitEpilogue(MachineFunction &MF,
+                                    const FrameLayout &Frame,
+                                    MachineInstr Return) const {
+  LoadStoreInstrInfo::emitEpilogue(MF, Frame, Return);
+  MF.Instrs.pop_back();
+  if (isSigned(MF, Frame)) {
+    MF.append(MF.Info.SignsWithKeyB ? AUTIBSP : AUTIASP, {});
+    MF.noteEffect(FrameEffect::ToggleSignature);
+  }
+  // The marker of a function lets in a jump only through X16 or X17.
+  if (Return.Opcode == TAILR && MF.Info.MarksJumpTargets) {
+    emitCopy(MF, X16, X9, GPR64RegClass);
+    llvm::SmallVector<MachineOperand, 8> Passed(
+        MF.operands(Return).drop_front());
+    Return = MF.remakeInstr(Return, TAILR_X16, Passed);
+  }
+  MF.Instrs.push_back(Return);
+}
+
+void AArch64InstrInfo::emitJumpTargetMarker(MachineFunction &MF) const {
+  MF.append(BTI_J, {});
+}
+
+uint16_t AArch64InstrInfo::getProbeLoop() const { return PROBE_LOOP; }
+
 void AArch64InstrInfo::expandPseudo(MachineFunction &MF,
                                     MachineInstr MI) const {
   if (!MF.getDesc(MI).isMoveImm())

@@ -11,6 +11,11 @@ public:
 
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  void emitPrologue(MachineFunction &MF,
+                    const FrameLayout &Frame) const override;
+  void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
+                    MachineInstr Return) const override;
+  void emitJumpTargetMarker(MachineFunction &MF) const override;
   /// In AArch64Peephole.cpp.
   void finishBlock(MachineFunction &MF, uint32_t First,
                    RegUnitMask LiveOut) const override;
@@ -23,6 +28,8 @@ private:
                      uint64_t Align) const override;
   StackAddress bringInReach(MachineFunction &MF, uint16_t Opcode,
                             StackAddress Address) const override;
+  uint16_t getProbeLoop() const override;
+  bool isSigned(const MachineFunction &MF, const FrameLayout &Frame) const;
 };
 
 } // namespace dagsel

@@ -9,6 +9,7 @@
 #include "dagsel/SelectionDAG/CommonLowering.h"
 #include "dagsel/Support/SmallList.h"
 
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace dagsel;
@@ -82,6 +83,9 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::ATOMIC_RMW:
   case ISD::ATOMIC_CMP_SWAP:
     return lowerAtomic(DAG, Desc);
+  case ISD::RETURNADDR:
+    return {{DAG.getNode(AArch64ISD::STRIP_SIGNATURE, WordVT,
+                         getReturnAddress(DAG, Desc.Payload))}};
   case ISD::VAARG:
     return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
   case ISD::VACOPY:
@@ -99,6 +103,15 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   if (Desc.Opc == ISD::FP_EXTEND || Desc.Opc == ISD::FP_ROUND)
     return {{convertHalf(DAG, Desc)}};
   return LoadStoreLowering::lowerOperation(DAG, Desc);
+}
+
+PlatformABI AArch64Lowering::getPlatformABI() const {
+  using namespace llvm::ELF;
+  return {.Name = "aapcs",
+          .PropertyType = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
+          .BranchTargetsBit = GNU_PROPERTY_AARCH64_FEATURE_1_BTI,
+          .SignedReturnsBit = GNU_PROPERTY_AARCH64_FEATURE_1_PAC,
+          .ShadowStackBit = GNU_PROPERTY_AARCH64_FEATURE_1_GCS};
 }
 
 /// (or (and Whole, ~Field), Bits), where `Bits` lie within a run of ones

@@ -19,6 +19,7 @@ public:
                                      unsigned Depth) const override;
   unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                            unsigned Depth) const override;
+  PlatformABI getPlatformABI() const override;
   bool allowsMisalignedAccess(MVT) const override { return true; }
   bool isLegalIndexedOffset(IndexedMode, MVT, int64_t Offset) const override {
     return Offset >= -256 && Offset <= 255;

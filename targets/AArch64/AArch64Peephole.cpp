@@ -45,20 +45,17 @@ private:
   MachineOperand operand(size_t I, unsigned No) const {
     return MF.operands(Block[I])[No];
   }
-  llvm::ArrayRef<MachineOperand> ownOperands(size_t I) const {
-    return MF.operands(Block[I]).take_front(MF.getDesc(Block[I]).NumOperands);
+  llvm::ArrayRef<MachineOperand> operands(size_t I) const {
+    return MF.operands(Block[I]);
   }
-  int64_t offsetOf(size_t I) const { return MF.getImm(ownOperands(I).back()); }
-  MachineOperand baseOf(size_t I) const { return ownOperands(I).end()[-2]; }
+  int64_t offsetOf(size_t I) const { return MF.getImm(operands(I).back()); }
+  MachineOperand baseOf(size_t I) const { return operands(I).end()[-2]; }
 
-  /// One instruction at `Stays` takes the place of two, and their notes for the
-  /// unwinder.
+  /// One instruction at `Stays` takes the place of two.
   void merge(size_t Stays, size_t Goes, uint16_t Opcode,
-             llvm::SmallVector<MachineOperand, 8> Ops) {
-    for (size_t I : {std::min(Stays, Goes), std::max(Stays, Goes)})
-      llvm::append_range(
-          Ops, MF.operands(Block[I]).drop_front(ownOperands(I).size()));
-    Block[Stays] = MF.remakeInstr(Block[Stays], Opcode, Ops);
+             llvm::ArrayRef<MachineOperand> Ops) {
+    Block[Stays] = MF.mergeInstrs(Block[std::min(Stays, Goes)],
+                                  Block[std::max(Stays, Goes)], Opcode, Ops);
     Block[Goes] = {};
   }
   RegUnitMask unitsOf(MachineOperand Op) const {
@@ -166,11 +163,11 @@ private:
       if (offsetOf(I) != 0 ||
           !(IsPair ? llvm::isInt<7>(Step / Forms->Size) : llvm::isInt<9>(Step)))
         return;
-      llvm::SmallVector<MachineOperand, 8> Ops(ownOperands(I));
+      llvm::SmallVector<MachineOperand, 8> Ops(operands(I));
       Ops.back() = MF.makeImm(Step);
       Ops.insert(Loads ? Ops.end() - 2 : Ops.begin(), operand(Move, 0));
       return merge(Move, I, IsPair ? Forms->PairMoving : Forms->SingleMoving,
-                   std::move(Ops));
+                   Ops);
     }
   }
 

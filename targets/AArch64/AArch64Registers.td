@@ -2,13 +2,17 @@
 // left to the platform.
 
 foreach n = !listconcat(!range(17), !range(19, 31)) in
-  def X#n : Register<["x"#n, "w"#n], n, n>;
+  def X#n : Register<["x"#n, "w"#n], n, n> {
+    let OtherNames = !cond(!eq(n, 29) : ["fp"], !eq(n, 30) : ["lr"], true : []<string>);
+  }
 // The instruction decides which of these two the number 31 means.
 def SP : Register<["sp", "wsp"], 31, 31>;
 def ZR : Register<["xzr", "wzr"], 31>;
 def NZCV : Register<["nzcv"]>;
 foreach n = 0...31 in
-  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n], n, !add(64, n)>;
+  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n], n, !add(64, n)> {
+    let OtherNames = ["h"#n, "b"#n, "z"#n];
+  }
 
 class Registers<string prefix, int first, int last> {
   list<Register> List =

@@ -6,7 +6,6 @@
 #include "AArch64Lowering.h"
 #include "dagsel/LoadStore/Subtarget.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/AArch64TargetParser.h"
 
 #include "AArch64GenDescriptors.inc"
@@ -21,12 +20,6 @@ dagsel::createAArch64Subtarget(const SubtargetOptions &Options) {
   if (!Options.CPU.empty() && !llvm::AArch64::parseCpu(Options.CPU))
     return llvm::createStringError("'" + Options.CPU +
                                    "' is not an AArch64 processor");
-  // X18 is never used anyway.
-  for (llvm::StringRef Change : llvm::split(Options.Features, ','))
-    if (Change == "+strict-align" ||
-        (Change.starts_with("+reserve-") && Change != "+reserve-x18"))
-      return llvm::createStringError("the feature '" + Change.drop_front() +
-                                     "' is not supported");
   FeatureMask Features =
       applyFeatures(Tables, FeatureFP | FeatureNEON, Options.Features);
   if (!(Features & FeatureNEON))

@@ -10,9 +10,12 @@ def RISCV : Target {
   let PointerType = i64;
 }
 
-def M   : SubtargetFeature<"m">;
-def A   : SubtargetFeature<"a">;
-def C   : SubtargetFeature<"c">;
+// Turning off a part of an extension turns off the whole.
+foreach part = ["Zmmul", "Zaamo", "Zalrsc", "Zca", "Zcd"] in
+  def "" # part : SubtargetFeature<!tolower(part)>;
+def M   : SubtargetFeature<"m", [Zmmul]>;
+def A   : SubtargetFeature<"a", [Zaamo, Zalrsc]>;
+def C   : SubtargetFeature<"c", [Zca, Zcd]>;
 def Zba : SubtargetFeature<"zba">;
 def Zbb : SubtargetFeature<"zbb">;
 def FastMisaligned : SubtargetFeature<"unaligned-scalar-mem">;

@@ -39,6 +39,11 @@ def : FrameInstructions {
 }
 defm "" : FrameOperations<GPR>;
 
+let hasSideEffects = true, Uses = [SP, T6], Defs = [SP] in
+def PROBE_LOOP : RVInst<(outs), (ins),
+    "1:\taddi\tsp, sp, -2048\n\tsd\tzero, 0(sp)\n\tbne\tsp, t6, 1b",
+    (encode (word 4, 0x80010113), (word 4, 0x00013023), (word 4, 0xFFF11CE3))>;
+
 def : ElfFormat {
   let Machine = 243;
   let AbsoluteRelocations = [0, 0, R_32, R_64];

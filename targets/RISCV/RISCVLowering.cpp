@@ -97,7 +97,7 @@ SDValue RISCVLowering::lowerThreadLocal(SelectionDAG &DAG,
     return DAG.getNode(RISCVISD::TLS_INITIAL_EXEC, MVT::i64, Name);
   ArgInfo Pointer{MVT::i64};
   SDValue Address;
-  DAG.getCall(DAG.getExternalSymbol("__tls_get_addr"),
+  DAG.getCall(DAG.getLibraryFunction("__tls_get_addr"),
               DAG.getNode(RISCVISD::TLS_INDEX, MVT::i64, Name),
               {Pointer, Pointer}, Address);
   return Address;

@@ -9,6 +9,8 @@ class RISCVLowering final : public LoadStoreLowering {
 public:
   using LoadStoreLowering::LoadStoreLowering;
 
+  PlatformABI getPlatformABI() const override { return {.Name = "lp64d"}; }
+
   std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
                                           const NodeDesc &Desc) const override;
   bool allowsMisalignedAccess(MVT) const override {

@@ -10,9 +10,13 @@ defvar FloatNames = !listconcat(
 
 // The records go by the names of the ABI: ZERO, SP, A0, FA0.
 foreach n = 0...31 in
-  def !toupper(IntegerNames[n]) : Register<[IntegerNames[n]], n, n>;
+  def !toupper(IntegerNames[n]) : Register<[IntegerNames[n]], n, n> {
+    let OtherNames = ["x"#n];
+  }
 foreach n = 0...31 in
-  def !toupper(FloatNames[n]) : Register<[FloatNames[n]], n, !add(32, n)>;
+  def !toupper(FloatNames[n]) : Register<[FloatNames[n]], n, !add(32, n)> {
+    let OtherNames = ["f"#n];
+  }
 
 class Registers<string prefix, int first, int last> {
   list<Register> List =

@@ -25,6 +25,7 @@ public:
   using LoadStoreInstrInfo::LoadStoreInstrInfo;
 
 private:
+  uint16_t getProbeLoop() const override { return PROBE_LOOP; }
   void expandPseudo(MachineFunction &MF, MachineInstr MI) const override {
     if (!MF.getDesc(MI).isMoveImm())
       return LoadStoreInstrInfo::expandPseudo(MF, MI);
@@ -43,7 +44,7 @@ private:
 
 static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
                                                  StringRef Changes) {
-  FeatureMask Features = FeatureM | FeatureA | FeatureF | FeatureD | FeatureC;
+  FeatureMask Features = applyFeatures(Tables, 0, "+m,+a,+d,+c");
   if (!CPU.empty() && !CPU.starts_with("generic")) {
     if (!llvm::RISCV::parseCPU(CPU, /*IsRV64=*/true))
       return llvm::createStringError("'" + CPU + "' is not an RV64 processor");
@@ -51,10 +52,6 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
     llvm::RISCV::getFeaturesForCPU(CPU, OfCPU, /*NeedPlus=*/true);
     Features = applyFeatures(Tables, 0, llvm::join(OfCPU, ","));
   }
-  for (StringRef Change : llvm::split(Changes, ','))
-    if (Change == "+e" || Change.starts_with("+reserve-x"))
-      return llvm::createStringError("the feature '" + Change.drop_front() +
-                                     "' is not supported");
   Features = applyFeatures(Tables, Features, Changes);
   if (!(Features & FeatureD))
     return llvm::createStringError(

@@ -7,6 +7,7 @@ def Thumb2 : Target {
 }
 
 def VFP    : SubtargetFeature<"vfp3d16">;
+def ThreadRegister : SubtargetFeature<"read-tp-tpidruro">;
 def HWDiv  : SubtargetFeature<"hwdiv">;
 def DSP    : SubtargetFeature<"dsp">;
 def AClass : SubtargetFeature<"aclass">;

@@ -35,4 +35,9 @@ private:
   ObjectFormat Format;
 };
 
+namespace Thumb2 {
+/// In Thumb2Unwind.cpp.
+void encodeUnwindSteps(const MachineFunction &MF,
+                       llvm::SmallVectorImpl<uint8_t> &Steps);
+} // namespace Thumb2
 } // namespace dagsel

@@ -250,7 +250,8 @@ void Thumb2Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
 
 /// Only a symbol tells the linker whether a function is Thumb or ARM.
 bool Thumb2Emitter::needsSymbol(uint32_t RelocationType) const {
-  return RelocationType != R_ARM_ABS32 && RelocationType != R_ARM_REL32;
+  return RelocationType != R_ARM_ABS32 && RelocationType != R_ARM_REL32 &&
+         RelocationType != R_ARM_PREL31;
 }
 
 bool Thumb2Emitter::writeAddend(uint32_t RelocationType, int64_t Addend,

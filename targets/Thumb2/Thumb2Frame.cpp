@@ -22,18 +22,14 @@ static constexpr unsigned Log2StackAlign = 3;
 /// In the list of a push or a pop.
 static constexpr uint32_t LRBit = 1 << 14, PCBit = 1 << 15, HighBits = 0xF00;
 
-static bool needsFramePointer(const MachineFunction &MF) {
-  return MF.NeedsFramePointer || MF.Info.KeepFramePointer ||
-         llvm::any_of(MF.Frame, [](const FrameObject &Object) {
-           return Object.Log2Align > Log2StackAlign;
-         });
-}
-
+/// Two frames in a row that are not probed must not span a page, and nor must
+/// one and the first step of a dynamic allocation.
 static bool needsProbes(const MachineFunction &MF, const FrameLayout &Frame) {
-  constexpr uint64_t PageSize = 4096;
-  return MF.Info.ProbesStack && Frame.LocalSize + Frame.OutgoingSize +
-                                        (uint64_t{2} << Frame.Log2LocalAlign) >=
-                                    PageSize;
+  constexpr uint64_t MaxUnprobed = 1024;
+  uint64_t Size = Frame.LocalSize + Frame.OutgoingSize;
+  return MF.Info.ProbesStack &&
+         (MF.NeedsFramePointer ||
+          Size + (uint64_t{2} << Frame.Log2LocalAlign) > MaxUnprobed);
 }
 
 namespace {
@@ -67,7 +63,9 @@ struct SavedRegisters {
   uint32_t getPadding(uint64_t Bytes) const {
     if (First == 0 || Second != 0 || NumDoubles != 0 || Bytes > 4 * WordSize)
       return 0;
-    return 0xF0 >> Bytes / WordSize & 0xF;
+    // The highest of R0 to R3, which hold no result unless all of them do.
+    uint32_t NumWords = Bytes / WordSize;
+    return llvm::maskTrailingOnes<uint32_t>(NumWords) << (4 - NumWords);
   }
 
   /// The room above the pushes.
@@ -86,13 +84,16 @@ struct SavedRegisters {
 } // namespace
 
 RegUnitMask Thumb2InstrInfo::getReservedUnits(const MachineFunction &MF) const {
-  return (needsFramePointer(MF) ? unitsOf(FramePointer) : 0) |
+  return (FrameShape(MF, Log2StackAlign).ReservesFramePointer
+              ? unitsOf(FramePointer)
+              : 0) |
          (MF.NeedsFramePointer ? unitsOf(BasePointer) : 0);
 }
 
 void Thumb2InstrInfo::planFrame(const MachineFunction &MF,
                                 FrameLayout &Frame) const {
-  RegUnitMask Reserved = getReservedUnits(MF);
+  RegUnitMask Reserved =
+      FrameShape(MF, Log2StackAlign).HasFramePointer ? getReservedUnits(MF) : 0;
   Frame.SavedUnits |=
       Reserved | (MF.HasCalls || needsProbes(MF, Frame) ? unitsOf(LR) : 0);
   Frame.IncomingArguments.Base = Reserved != 0 ? FramePointer : PhysReg{SP};
@@ -124,30 +125,62 @@ static int64_t getDepthBelowRecord(uint32_t List) {
          std::popcount(List & ((1U << numberOf(FramePointer)) - 1));
 }
 
+static void emitStackGrowth(MachineFunction &MF, int64_t Size) {
+  if (Size == 0)
+    return;
+  emitAddition(MF, SP, SP, -Size);
+  MF.noteEffect(FrameEffect::MoveStack, 0, -Size);
+}
+
+static void emitPush(MachineFunction &MF, uint32_t List) {
+  if (List == 0)
+    return;
+  emit(MF, PUSH, immediate(List));
+  MF.noteEffect(FrameEffect::MoveStack, 0,
+                -int64_t{WordSize} * std::popcount(List));
+  // Any registers below R4 are only padding.
+  for (PhysReg Reg = R4; Reg <= LR; ++Reg)
+    if (uint32_t Bit = 1U << numberOf(Reg); List & Bit)
+      MF.noteEffect(FrameEffect::Save, Reg,
+                    int64_t{WordSize} * std::popcount(List & (Bit - 1)));
+}
+
+static void emitPushOfDoubles(MachineFunction &MF, unsigned Count) {
+  constexpr int64_t DoubleSize = 8;
+  if (Count == 0)
+    return;
+  emit(MF, VPUSH, immediate(Count));
+  MF.noteEffect(FrameEffect::MoveStack, 0, -DoubleSize * Count);
+  for (unsigned I = 0; I != Count; ++I)
+    MF.noteEffect(FrameEffect::Save, D8 + I, DoubleSize * I);
+}
+
 void Thumb2InstrInfo::emitPrologue(MachineFunction &MF,
                                    const FrameLayout &Frame) const {
   SavedRegisters Saved(Frame);
+  int64_t Size = Frame.Adjustment;
   uint32_t Padding =
       needsProbes(MF, Frame) ? 0 : Saved.getPadding(Frame.Adjustment);
-  emitAddition(MF, SP, SP, -Saved.getHomeSize(Frame));
-  if (Saved.First != 0)
-    emit(MF, PUSH, immediate(Saved.First | Padding));
-  if (Saved.HasFramePointer)
-    emitAddition(MF, FramePointer, SP,
-                 getDepthBelowRecord(Saved.First | Padding));
-  if (Saved.Second != 0)
-    emit(MF, PUSH, immediate(Saved.Second));
-  if (Saved.NumDoubles != 0)
-    emit(MF, VPUSH, immediate(Saved.NumDoubles));
+  emitStackGrowth(MF, Saved.getHomeSize(Frame));
+  emitPush(MF, Saved.First | Padding);
+  if (Saved.HasFramePointer) {
+    int64_t Depth = getDepthBelowRecord(Saved.First | Padding);
+    emitAddition(MF, FramePointer, SP, Depth);
+    MF.noteEffect(FrameEffect::Anchor, FramePointer, Depth);
+  }
+  emitPush(MF, Saved.Second);
+  emitPushOfDoubles(MF, Saved.NumDoubles);
   if (needsProbes(MF, Frame)) {
     // That also covers what aligning the frame may skip.
     int64_t Slack = int64_t{1}
                     << std::max<unsigned>(Frame.Log2LocalAlign, Log2StackAlign);
-    MF.append(CONST, {defOf(LR), immediate(Frame.Adjustment + Slack)});
+    MF.append(CONST, {defOf(LR), immediate(Size + Slack)});
     MF.append(PROBE, {defOf(LR), useOf(LR)});
     emitAddition(MF, SP, SP, Slack);
-  } else if (Padding == 0)
-    emitAddition(MF, SP, SP, -static_cast<int64_t>(Frame.Adjustment));
+    MF.noteEffect(FrameEffect::MoveStack, 0, -Size);
+  } else if (Padding == 0) {
+    emitStackGrowth(MF, Size);
+  }
   if (Frame.Log2LocalAlign > Log2StackAlign) {
     // Few instructions may write SP, and LR is saved by now.
     emitMove(MF, LR, SP);

@@ -40,6 +40,9 @@ public:
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
 
+  // Thumb2Unwind.cpp
+  const UnwindConvention *getUnwindConvention() const override;
+
   // Thumb2Peephole.cpp
   void finishBlock(MachineFunction &MF, uint32_t First,
                    RegUnitMask LiveOut) const override;

@@ -92,12 +92,16 @@ private:
     return MF.JumpTables[MF.operands(Switch)[1].Value];
   }
 
+  bool loadsLiteral(const MachineInstr &MI) const {
+    return MF.getDesc(MI).isPseudo() && !MF.getDesc(MI).isTerminator();
+  }
+
   /// With its share of an IT, but without any literal or table trampolines.
   int64_t getMaxSize(const MachineInstr &MI) const {
     if (MI.Opcode == SWITCH)
       return 4 + 2 * (int64_t{getTable(MI).NumEntries} + 1);
     const InstrDesc *Desc = &MF.getDesc(MI);
-    if (Desc->isPseudo())
+    if (loadsLiteral(MI))
       return MI.Opcode == ADDRESS ? 10 : 4;
     while (Desc->RelaxedForm != TargetOpcode::INVALID)
       Desc = &Machine.Instrs[Desc->RelaxedForm];
@@ -110,7 +114,7 @@ private:
       int64_t Added = 0;
       for (const MachineInstr &MI : oldInstrs(Block)) {
         Sizes[Id].ToBarrier += getMaxSize(MI);
-        if (MF.getDesc(MI).isPseudo())
+        if (MI.Opcode == SWITCH || loadsLiteral(MI))
           Added +=
               MI.Opcode == SWITCH ? 4 * getTable(MI).NumEntries : PoolOverhead;
       }
@@ -172,7 +176,7 @@ private:
   void copyInstr(MachineInstr MI) {
     if (MI.Opcode == SWITCH) {
       emitTableBranch(MI);
-    } else if (MF.getDesc(MI).isPseudo()) {
+    } else if (loadsLiteral(MI)) {
       emitLiteralLoad(MI);
     } else if (MF.getDesc(MI).isBranch()) {
       // Its target will be renumbered, and a copy of it may share its operands.
@@ -198,8 +202,11 @@ private:
 
   // IT blocks.
 
-  /// The length of the IT block that starts here, or one.
+  /// The length of the IT block that starts here, or of a call with its edge to
+  /// a landing pad, or one.
   size_t countInseparable(ArrayRef<MachineInstr> Instrs) const {
+    if (Instrs.size() == 2 && Instrs[1].Opcode == TargetOpcode::UNWIND_EDGE)
+      return 2;
     CondCode CC = getPredicate(MF, Instrs[0]);
     size_t Count = 1;
     while (CC != COND_AL && Count != MaxITLength && Count != Instrs.size() &&

@@ -48,7 +48,7 @@ ValuePair callHelper(SelectionDAG &DAG, const llvm::Twine &Name,
   }
   llvm::SmallVector<ArgInfo, 2> Types(NumResults, {VT.changeTypeToInteger()});
   std::array<SDValue, 2> Results;
-  DAG.getCall(DAG.getExternalSymbol(Name.str()), Args, {Params, Types},
+  DAG.getCall(DAG.getLibraryFunction(Name.str()), Args, {Params, Types},
               {Results.data(), NumResults});
   return {DAG.getBitcast(VT, Results[0]), Results[1]};
 }
@@ -279,7 +279,7 @@ SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
       DAG.getNode(Thumb2ISD::LINKER_VALUE, Word, ArrayRef(Name), Flag);
   if (Flag == MO_TLSGD)
     return callHelper(DAG, "__tls_get_addr", Value, Word).First;
-  SDValue Thread = hasFeatures(FeatureAClass)
+  SDValue Thread = hasFeatures(FeatureThreadRegister)
                        ? DAG.getNode(Thumb2ISD::THREAD_POINTER, Word)
                        : callHelper(DAG, "__aeabi_read_tp", {}, Word).First;
   return DAG.getNode(ISD::ADD, Word, Thread, Value);

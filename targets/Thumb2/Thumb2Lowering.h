@@ -22,6 +22,9 @@ public:
     return Offset >= -255 && Offset <= 255;
   }
   /// TBH reaches 128 KiB: enough for these entries and a branch for each.
+  PlatformABI getPlatformABI() const override {
+    return {.Name = "aapcs", .TracksCleanups = true};
+  }
   uint32_t getMaxJumpTableEntries() const override { return 16384; }
 
   // Thumb2CallingConvention.cpp

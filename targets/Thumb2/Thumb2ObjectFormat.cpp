@@ -52,6 +52,14 @@ Thumb2Emitter::Thumb2Emitter(FeatureMask Features, bool IsHardFloat) {
   Attributes = "A" + withSize("", std::string("aeabi") + '\0' +
                                       withSize({Tag::File}, Pairs));
 
+  static constexpr UnwindIndexFormat Index{.IndexSection = ".ARM.exidx",
+                                           .TableSection = ".ARM.extab",
+                                           .IndexSectionType = SHT_ARM_EXIDX,
+                                           .OffsetRelocation = R_ARM_PREL31,
+                                           .TypeRelocation = R_ARM_TARGET2,
+                                           .TypeSuffix = "(target2)",
+                                           .EncodeSteps = encodeUnwindSteps};
+  Format.Index = &Index;
   Format.ElfMachine = EM_ARM;
   Format.ElfFlags = EF_ARM_EABI_VER5;
   Format.PointerSize = 4;

@@ -13,6 +13,7 @@ foreach n = 0...31 in
   def S#n : Register<["s"#n], n, !add(64, n)>;
 foreach n = 0...15 in
   def D#n : Register<["d"#n], n, !add(256, n)> {
+    let OtherNames = ["q"#!div(n, 2)];
     let SubRegs = Registers<"S", [!mul(n, 2), !add(!mul(n, 2), 1)]>.List;
   }
 

@@ -39,27 +39,15 @@ private:
 
 } // namespace
 
-/// Most features only allow more instructions, so they are safe to ignore.
-/// These forbid something that the code does.
-static bool isUnsupportedDemand(StringRef Feature) {
-  return llvm::is_contained(
-             {"strict-align", "execute-only", "reserve-r9", "long-calls"},
-             Feature) ||
-         Feature.starts_with("harden-") ||
-         (Feature.starts_with("read-tp-") && Feature != "read-tp-tpidruro");
-}
-
-static llvm::Error applyFeatures(StringRef Changes, FeatureMask &Features) {
+static void applyFeatures(StringRef Changes, FeatureMask &Features) {
   bool IsSoft = false;
   for (StringRef Feature : llvm::split(Changes, ',')) {
     Feature = Feature.trim();
     bool IsOn = !Feature.consume_front("-");
     Feature.consume_front("+");
-    if (IsOn && isUnsupportedDemand(Feature))
-      return llvm::createStringError("the feature '" + Feature +
-                                     "' is not supported");
     if (IsOn ? Feature == "soft-float"
-             : Feature == "fp64" || Feature == "fpregs")
+             : llvm::is_contained(
+                   {"fp64", "fpregs", "vfp2", "vfp2sp", "vfp3d16sp"}, Feature))
       Features &= ~FeatureVFP;
     if (IsOn && (Feature.starts_with("vfp") || Feature == "neon" ||
                  Feature.starts_with("fp-armv8")))
@@ -75,7 +63,6 @@ static llvm::Error applyFeatures(StringRef Changes, FeatureMask &Features) {
   }
   if (IsSoft || !(Features & FeatureFPRegs))
     Features &= ~(FeatureFPRegs | FeatureNEON);
-  return llvm::Error::success();
 }
 
 llvm::Expected<std::unique_ptr<Subtarget>>
@@ -107,14 +94,20 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
     llvm::ARM::ArchKind Arch = llvm::ARM::parseCPUArch(CPU);
     if (Arch == llvm::ARM::ArchKind::INVALID)
       return llvm::createStringError("'" + CPU + "' is not an ARM processor");
+    if (llvm::ARM::parseArchVersion(llvm::ARM::getArchName(Arch)) < 7 ||
+        Arch == llvm::ARM::ArchKind::ARMV8MBaseline)
+      return llvm::createStringError(
+          "the processor '" + CPU +
+          "' lacks parts of ARMv7, and is not supported");
     if ((llvm::ARM::getDefaultExtensions(CPU, Arch) &
          llvm::ARM::AEK_HWDIVTHUMB) != 0)
       Features |= FeatureHWDiv;
     if (llvm::ARM::getDefaultFPU(CPU, Arch) != llvm::ARM::FK_NONE)
       Features |= FeatureFPRegs;
   }
-  if (llvm::Error Failure = applyFeatures(Options.Features, Features))
-    return Failure;
+  if ((Features & FeatureAClass) != 0 && Parsed.isOSLinux())
+    Features |= FeatureThreadRegister;
+  applyFeatures(Options.Features, Features);
   if ((Features & FeatureAClass) == 0)
     Features &= ~FeatureVFP;
   if (IsHardFloat && (Features & FeatureVFP) == 0)

@@ -13,6 +13,8 @@ let isBranch = true, isTerminator = true in {
       let MemoryForm = "JMP64m" in
       def JMP64r : X86Inst<(outs), (ins GR64:$to), "jmpq\t*$to",
           (encode (modrm NoPrefix, 0xFF, 4, $to)), [(brind $to)]>;
+      def JMP64r_NOTRACK : X86Inst<(outs), (ins GR64:$to), "notrack jmpq\t*$to",
+          (encode (rawBytes 1, 0x3E), (modrm NoPrefix, 0xFF, 4, $to))>;
     }
   }
   let Uses = [EFLAGS] in {
@@ -24,6 +26,10 @@ let isBranch = true, isTerminator = true in {
         (encode (branch 0x0F80, 4, $cc))>;
   }
 }
+
+/// Where an indirect call or jump must land, unless it is a `notrack` one.
+let hasSideEffects = true in
+def ENDBR64 : X86Inst<(outs), (ins), "endbr64", (encode (rawBytes 4, 0xF30F1EFA))>;
 
 def : Pattern<(brcond flagTest:$c), [(flagsOf $c), (JCC_1 taken, (conditionOf $c))]>;
 def : Pattern<(brcond (setune:$c node, node)),

@@ -13,27 +13,10 @@
 namespace dagsel {
 
 using namespace X86;
+using enum FrameEffect::Kind;
 
 static constexpr uint64_t SlotSize = 8, RedZoneSize = 128, PageSize = 4096;
 static constexpr unsigned Log2StackAlign = 4, StackAlign = 1 << Log2StackAlign;
-
-namespace {
-/// Settled before allocation, since it decides which registers are reserved.
-struct FrameShape {
-  bool IsRealigned, HasFramePointer, HasBasePointer;
-
-  explicit FrameShape(const MachineFunction &MF)
-      : IsRealigned(llvm::any_of(MF.Frame,
-                                 [](const FrameObject &Object) {
-                                   return Object.Log2Align > Log2StackAlign &&
-                                          Object.Role !=
-                                              FrameObject::IncomingArgument;
-                                 })),
-        HasFramePointer(IsRealigned || MF.NeedsFramePointer ||
-                        MF.Info.KeepFramePointer),
-        HasBasePointer(IsRealigned && MF.NeedsFramePointer) {}
-};
-} // namespace
 
 static RegUnitMask getUnits(const MachineFunction &MF, PhysReg Reg) {
   return MF.Tables->Registers[Reg].Units;
@@ -56,8 +39,8 @@ uint32_t X86::getOutgoingAreaSize(const MachineFunction &MF) {
 }
 
 RegUnitMask X86InstrInfo::getReservedUnits(const MachineFunction &MF) const {
-  FrameShape Shape(MF);
-  return (Shape.HasFramePointer ? getUnits(MF, RBP) : 0) |
+  FrameShape Shape(MF, Log2StackAlign);
+  return (Shape.ReservesFramePointer ? getUnits(MF, RBP) : 0) |
          (Shape.HasBasePointer ? getUnits(MF, RBX) : 0);
 }
 
@@ -68,8 +51,9 @@ uint64_t X86InstrInfo::getMaxFrameSize() const {
 
 void X86InstrInfo::planFrame(const MachineFunction &MF,
                              FrameLayout &Frame) const {
-  FrameShape Shape(MF);
-  Frame.SavedUnits |= getReservedUnits(MF);
+  FrameShape Shape(MF, Log2StackAlign);
+  Frame.SavedUnits |= (Shape.HasFramePointer ? getUnits(MF, RBP) : 0) |
+                      (Shape.HasBasePointer ? getUnits(MF, RBX) : 0);
   // The stack was aligned just before the return address was pushed.
   uint64_t Pushed = SlotSize * (1 + std::popcount(Frame.SavedUnits));
   uint64_t Align = std::max(SlotSize, uint64_t{1} << Frame.Log2LocalAlign);
@@ -105,30 +89,52 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
                                static_cast<int64_t>(Pushed + Frame.Adjustment)};
 }
 
+static void emitPush(MachineFunction &MF, PhysReg Reg) {
+  MF.append(PUSH64r, {useOf(Reg)});
+  MF.noteEffect(MoveStack, 0, -int64_t{SlotSize});
+}
+
+static void emitPop(MachineFunction &MF, PhysReg Reg) {
+  MF.append(POP64r, {defOf(Reg)});
+  MF.noteEffect(MoveStack, 0, SlotSize);
+}
+
 static void emitStackGrowth(MachineFunction &MF, const FrameLayout &Frame) {
-  int64_t Align = int64_t{1} << Frame.Log2LocalAlign;
+  int64_t Align = int64_t{1} << Frame.Log2LocalAlign, Size = Frame.Adjustment;
   bool IsProbed = MF.Info.ProbesStack && Frame.Adjustment + Align >= PageSize;
   PhysReg Top = IsProbed ? R11 : RSP;
-  if (IsProbed)
-    MF.append(LEA64r,
-              {defOf(R11), useOf(RSP), {}, immediate(-Frame.Adjustment)});
-  else if (Frame.Adjustment == SlotSize)
-    MF.append(PUSH64r, {useOf(RAX)});
-  else if (Frame.Adjustment != 0)
-    MF.append(SUB64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
+  if (IsProbed) {
+    // While the probes move the stack pointer, their goal stands still.
+    MF.append(LEA64r, {defOf(R11), useOf(RSP), {}, immediate(-Size)});
+    MF.noteEffect(Anchor, R11, -Size);
+  } else if (Size == SlotSize) {
+    emitPush(MF, RAX);
+  } else if (Size != 0) {
+    MF.append(SUB64ri, {defOf(RSP), useOf(RSP), immediate(Size)});
+    MF.noteEffect(MoveStack, 0, -Size);
+  }
   if (Frame.Log2LocalAlign > Log2StackAlign)
     MF.append(AND64ri, {defOf(Top), useOf(Top), immediate(-Align)});
-  if (IsProbed)
+  if (IsProbed) {
     MF.append(PROBESTACK, {useOf(R11)});
+    MF.noteEffect(MoveStack, 0, -Size);
+    MF.noteEffect(Restore, R11);
+  }
 }
 
 void X86InstrInfo::emitPrologue(MachineFunction &MF,
                                 const FrameLayout &Frame) const {
+  if (MF.Info.MarksEntry)
+    emitJumpTargetMarker(MF);
   for (PhysReg Reg : CalleeSavedRegs) {
-    if (Frame.SavedUnits & getUnits(MF, Reg))
-      MF.append(PUSH64r, {useOf(Reg)});
-    if (Reg == RBP && hasFramePointer(Frame))
+    if (!(Frame.SavedUnits & getUnits(MF, Reg)))
+      continue;
+    emitPush(MF, Reg);
+    MF.noteEffect(Save, Reg);
+    if (Reg == RBP && hasFramePointer(Frame)) {
       MF.append(MOV64rr, {defOf(RBP), useOf(RSP)});
+      MF.noteEffect(Anchor, RBP);
+    }
   }
   emitStackGrowth(MF, Frame);
   if (Frame.Locals.Base == RBX)
@@ -142,16 +148,30 @@ void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
         SlotSize * (std::popcount(Frame.SavedUnits) - 1);
     MF.append(LEA64r,
               {defOf(RSP), useOf(RBP), {}, immediate(-BelowFramePointer)});
+    MF.noteEffect(StackFromAnchor, RBP, -BelowFramePointer);
   } else if (Frame.Adjustment == SlotSize &&
              !llvm::is_contained(MF.operands(Return), useOf(RCX))) {
-    MF.append(POP64r, {defOf(RCX)});
+    emitPop(MF, RCX);
   } else if (Frame.Adjustment != 0) {
     MF.append(ADD64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
+    MF.noteEffect(MoveStack, 0, Frame.Adjustment);
   }
   for (PhysReg Reg : llvm::reverse(CalleeSavedRegs))
-    if (Frame.SavedUnits & getUnits(MF, Reg))
-      MF.append(POP64r, {defOf(Reg)});
+    if (Frame.SavedUnits & getUnits(MF, Reg)) {
+      emitPop(MF, Reg);
+      MF.noteEffect(Restore, Reg);
+    }
   MF.Instrs.push_back(Return);
+}
+
+const UnwindConvention *X86InstrInfo::getUnwindConvention() const {
+  static constexpr UnwindConvention SystemV{.StackPointer = RSP,
+                                            .ReturnAddressColumn = 16,
+                                            .PushedByCall = SlotSize,
+                                            .ExceptionRegister = RAX,
+                                            .SelectorRegister = RDX,
+                                            .PointerClass = GR64RegClass};
+  return &SystemV;
 }
 
 } // namespace dagsel

@@ -111,4 +111,16 @@ void X86InstrInfo::emitJump(MachineFunction &MF, MachineOperand Target) const {
   MF.append(JMP_1, {Target});
 }
 
+void X86InstrInfo::emitJumpTargetMarker(MachineFunction &MF) const {
+  MF.append(ENDBR64, {});
+}
+
+/// A table is read-only, and its index has been checked.
+bool X86InstrInfo::exemptTableJump(MachineInstr &Jump) const {
+  if (Jump.Opcode != JMP64r)
+    return false;
+  Jump.Opcode = JMP64r_NOTRACK;
+  return true;
+}
+
 } // namespace dagsel

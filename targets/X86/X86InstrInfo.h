@@ -25,6 +25,8 @@ public:
   bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
   void emitJump(MachineFunction &MF, MachineOperand Target) const override;
   uint8_t getLog2LoopAlign() const override { return 4; }
+  void emitJumpTargetMarker(MachineFunction &MF) const override;
+  bool exemptTableJump(MachineInstr &Jump) const override;
 
   // X86Frame.cpp
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
@@ -35,12 +37,7 @@ public:
                     const FrameLayout &Frame) const override;
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
-
-  // X86Unwind.cpp
   const UnwindConvention *getUnwindConvention() const override;
-  void findFrameEffects(const MachineFunction &MF,
-                        llvm::ArrayRef<MachineInstr> Block,
-                        std::vector<FrameEffect> &Effects) const override;
 
   // X86Peephole.cpp
   void finishBlock(MachineFunction &MF, uint32_t First,

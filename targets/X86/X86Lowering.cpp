@@ -7,6 +7,8 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/CommonLowering.h"
 
+#include "llvm/BinaryFormat/ELF.h"
+
 using namespace dagsel;
 using llvm::ArrayRef;
 
@@ -99,8 +101,18 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   }
 }
 
+PlatformABI X86Lowering::getPlatformABI() const {
+  using namespace llvm::ELF;
+  return {.Name = "sysv",
+          .PropertyType = GNU_PROPERTY_X86_FEATURE_1_AND,
+          .BranchTargetsBit = GNU_PROPERTY_X86_FEATURE_1_IBT,
+          .ShadowStackBit = GNU_PROPERTY_X86_FEATURE_1_SHSTK,
+          .HasGuardInThreadBlock = IsLinux};
+}
+
 SDValue X86Lowering::loadStackGuard(SelectionDAG &DAG) const {
-  return DAG.getNode(X86ISD::STACK_GUARD, MVT::i64);
+  return IsLinux ? DAG.getNode(X86ISD::STACK_GUARD, MVT::i64)
+                 : TargetLowering::loadStackGuard(DAG);
 }
 
 SDValue X86Lowering::combineNode(SelectionDAG &DAG,

@@ -8,8 +8,10 @@ namespace dagsel {
 
 class X86Lowering final : public TargetLowering {
 public:
-  X86Lowering(const LoweringTables &Tables, FeatureMask Features, bool IsPIC)
-      : TargetLowering(Tables, Features, DataLayout()), IsPIC(IsPIC) {}
+  X86Lowering(const LoweringTables &Tables, FeatureMask Features, bool IsPIC,
+              bool IsLinux)
+      : TargetLowering(Tables, Features, DataLayout()), IsPIC(IsPIC),
+        IsLinux(IsLinux) {}
 
   // X86Lowering.cpp
 
@@ -24,6 +26,7 @@ public:
                                      unsigned Depth) const override;
   unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                            unsigned Depth) const override;
+  PlatformABI getPlatformABI() const override;
   SDValue loadStackGuard(SelectionDAG &DAG) const override;
   bool allowsMisalignedAccess(MVT /*VT*/) const override { return true; }
 
@@ -60,7 +63,7 @@ private:
   static void lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From);
   static SDValue lowerLongDouble(SelectionDAG &DAG, const NodeDesc &Desc);
 
-  bool IsPIC;
+  bool IsPIC, IsLinux;
 };
 
 } // namespace dagsel

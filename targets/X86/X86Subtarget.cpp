@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 namespace dagsel {
@@ -19,8 +20,8 @@ namespace {
 
 class X86Subtarget final : public Subtarget {
 public:
-  X86Subtarget(FeatureMask Features, bool IsPIC)
-      : Lowering(X86::Lowering, Features, IsPIC),
+  X86Subtarget(FeatureMask Features, bool IsPIC, bool IsLinux)
+      : Lowering(X86::Lowering, Features, IsPIC, IsLinux),
         Selector(createX86Selector(Features, IsPIC)),
         InstrInfo(X86::Machine, Features) {}
 
@@ -37,14 +38,6 @@ private:
 };
 
 } // namespace
-
-/// Most features only allow more instructions, so they are safe to ignore.
-/// These change the ABI, or promise to harden the code.
-static bool isUnsupportedDemand(StringRef Feature) {
-  return Feature == "soft-float" || Feature == "seses" ||
-         Feature.starts_with("retpoline") || Feature.starts_with("lvi-") ||
-         Feature.starts_with("harden-");
-}
 
 static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
                                                  StringRef Changes) {
@@ -70,9 +63,6 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
     Feature = Feature.trim();
     bool IsOn = !Feature.consume_front("-");
     Feature.consume_front("+");
-    if (IsOn && isUnsupportedDemand(Feature))
-      return llvm::createStringError("the feature '" + Feature +
-                                     "' is not supported");
     Set(Feature, IsOn);
   }
   if (!Enabled.lookup("sse2"))
@@ -90,7 +80,9 @@ createX86Subtarget(const SubtargetOptions &Options) {
       parseFeatures(Options.CPU, Options.Features);
   if (!Features)
     return Features.takeError();
-  return std::make_unique<X86Subtarget>(*Features, Options.IsPIC);
+  return std::make_unique<X86Subtarget>(
+      *Features, Options.IsPIC,
+      llvm::Triple(llvm::Triple::normalize(Options.Triple)).isOSLinux());
 }
 
 } // namespace dagsel

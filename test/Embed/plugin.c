@@ -9,6 +9,13 @@
 // RUN: cc -no-pie %t.s -o %t && %t | FileCheck %s
 // CHECK: 42
 //
+// It follows the options that leave no trace in the IR.
+// RUN: %{clang} -O2 -Werror -ffunction-sections -fdata-sections -c %s -o %t.o
+// RUN: llvm-readelf -S %t.o | FileCheck %s --check-prefix=SECTIONS
+// RUN: cc -Wl,--gc-sections %t.o -o %t && %t | FileCheck %s
+// SECTIONS: .text.main
+// SECTIONS: .data.Six
+//
 // RUN: %{clang} -O2 -DREFUSED %s -o %t 2>&1 | FileCheck %s --check-prefix=WHY
 // RUN: %t | FileCheck %s
 // RUN: not %{clang} -O2 -DREFUSED -Werror -c %s -o %t.o 2>&1 \
@@ -16,7 +23,9 @@
 // WHY: warning: dagsel leaves this file to LLVM: in function 'main': inline assembly
 // FATAL: error: dagsel leaves this file to LLVM
 //
-// RUN: %{clang} -mcmodel=large -c %s -o %t.o 2>&1 | grep 'LLVM: only the small code model'
+// RUN: %{clang} -mcmodel=large -c %s -o %t.o 2>&1 | grep "LLVM: the option '-mcmodel'"
+// RUN: %{clang} -fstack-usage -c %s -o %t.o 2>&1 | grep "LLVM: the option '-fstack-usage'"
+// RUN: %{clang} --target=thumbv7m-none-eabi -frwpi -c -x c /dev/null -o %t.o 2>&1 | grep "'-frwpi'"
 // RUN: %{clang} -g -c %s -o %t.o 2>&1 | grep 'warning: dagsel: debug info is dropped'
 
 #include <stdio.h>

@@ -14,7 +14,7 @@
 
 ; RUN: %{fails} %t/empty.ll -mtriple=x86_64-apple-macosx 2>&1 | FileCheck %s --check-prefix=TRIPLE
 ; RUN: %{fails} %t/empty.ll -mtriple=x86_64-linux-gnux32 2>&1 | FileCheck %s --check-prefix=TRIPLE
-; TRIPLE: the target 'x86_64-{{.*}}' is not supported
+; TRIPLE: the {{target 'x86_64-.*|environment 'gnux32}}' is not supported
 ; RUN: %{fails} %t/empty.ll -mcpu=pentium 2>&1 | FileCheck %s --check-prefix=CPU
 ; CPU: 'pentium' is not an x86-64 processor
 ; RUN: %{fails} %t/empty.ll -mattr=-sse 2>&1 | FileCheck %s --check-prefix=SSE

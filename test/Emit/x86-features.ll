@@ -2,7 +2,7 @@
 
 ; RUN: %llc %s -o - | FileCheck %s --check-prefixes=CHECK,WITHOUT
 ; RUN: %llc %s -o - -mcpu=x86-64-v2 | FileCheck %s --check-prefixes=CHECK,WITH
-; RUN: %llc %s -o - -mattr=+avx2,+no-such-feature | FileCheck %s --check-prefixes=CHECK,WITH
+; RUN: %llc %s -o - -mattr=+avx2,+aes | FileCheck %s --check-prefixes=CHECK,WITH
 ; RUN: %llc %s -o - -mcpu=haswell -mattr=-ssse3 | not grep roundsd
 
 ; CHECK-LABEL: by_options:

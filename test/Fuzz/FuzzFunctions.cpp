@@ -65,7 +65,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (!IsHost)
     return 0;
   llvm::Expected<embed::JITModule> Code =
-      jit::loadObject(Out.str(), *Target, {});
+      jit::startImage(jit::linkObject(Out.str(), *Target, {}));
   if (!Code)
     reportFault(toString(Code.takeError()) + Flags);
   for (const CompiledCase *Each = Code->lookup<const CompiledCase>("Cases");

@@ -1,9 +1,8 @@
 // What is dropped gets a warning, and the program still runs.
-// RUN: %clang -O2 -g -fcf-protection %s -o %t.bc
+// RUN: %clang -O2 -g %s -o %t.bc
 // RUN: %run %t.bc 2> %t.err
 // RUN: FileCheck %s < %t.err
 // CHECK: warning: debug info is dropped
-// CHECK: warning: the hardening that 'cf-protection-branch' asks for is not done
 
 // RUN: %clang -O2 %s -o - | %llc -o /dev/null 2>&1 | count 0
 

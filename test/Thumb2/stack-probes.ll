@@ -4,7 +4,7 @@
 ; CHECK-LABEL: small:
 ; CHECK-NOT: #4096
 define i32 @small() noinline "probe-stack"="inline-asm" {
-  %room = alloca [4000 x i8]
+  %room = alloca [1000 x i8]
   store volatile i32 1, ptr %room
   %value = load volatile i32, ptr %room
   ret i32 %value

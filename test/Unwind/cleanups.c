@@ -2,11 +2,21 @@
 // finds the values that the function had in saved registers.
 
 // DEFINE: %{target} =
-// DEFINE: %{run} = %clang --target=%{target} -O2 -fexceptions %s -o %t.bc && \
+// DEFINE: %{flags} =
+// DEFINE: %{run} = %clang --target=%{target} %{flags} -O2 -fexceptions %s -o %t.bc && \
 // DEFINE:   %run %t.bc -mtriple=%{target} -- -pthread | FileCheck %s
 // REDEFINE: %{target} = riscv64-linux-gnu
 // RUN: %{run}
 // REDEFINE: %{target} = aarch64-linux-gnu
+// RUN: %{run}
+// REDEFINE: %{flags} = -fstack-clash-protection
+// RUN: %{run}
+// REDEFINE: %{target} = riscv64-linux-gnu
+// RUN: %{run}
+// REDEFINE: %{target} = thumbv7a-linux-gnueabihf
+// REDEFINE: %{flags} = -mthumb
+// RUN: %{run}
+// REDEFINE: %{flags} = -mthumb -Xclang -default-function-attr -Xclang probe-stack=inline-asm
 // RUN: %{run}
 
 #include <pthread.h>

@@ -6,7 +6,7 @@
 // RUN: %clang -O2 -fno-omit-frame-pointer -fstack-clash-protection %s -o %t.bc
 // RUN: %run %t.bc -- %t.step.o | FileCheck %s
 // RUN: %clang -Os -fstack-clash-protection -fstack-protector-strong \
-// RUN:   -fno-asynchronous-unwind-tables %s -o %t.bc
+// RUN:   -fno-asynchronous-unwind-tables -funwind-tables -fcf-protection %s -o %t.bc
 // RUN: %run %t.bc -- %t.step.o | FileCheck %s
 // CHECK: unwound from every step
 

@@ -1,11 +1,7 @@
 #include "Common/Options.h"
 
-#include "dagsel/Compiler/Target.h"
-#include "dagsel/SelectionDAG/TargetLowering.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DynamicLibrary.h"
-#include "llvm/Support/WithColor.h"
 
 namespace cl = llvm::cl;
 
@@ -85,31 +81,6 @@ llvm::Error readCompilerOptions(CompilerOptions &Options) {
     Options.Plugins.push_back(static_cast<const TargetPlugin *>(Plugin));
   }
   return llvm::Error::success();
-}
-
-// Such a name is no error, since LLVM has many that mean nothing to dagsel. But
-// it may be mistyped.
-void warnOfIdleFeatures(llvm::StringRef Tool, llvm::StringRef ModuleTriple) {
-  llvm::StringRef Triple = !TripleName.empty()     ? TripleName
-                           : !ModuleTriple.empty() ? ModuleTriple
-                                                   : DAGSEL_HOST_TRIPLE;
-  for (llvm::StringRef Change : Features) {
-    // What turning one off does depends on each function's own features.
-    std::string Name = Change.trim().ltrim('+').str();
-    if (Name.empty() || Name.starts_with('-'))
-      continue;
-    auto Make = [&](const char *Sign) {
-      return llvm::expectedToOptional(
-          createSubtarget({Triple, "", Sign + Name}));
-    };
-    if (auto On = Make("+"), Off = Make("-");
-        On && Off &&
-        (*On)->getLowering().getFeatures() ==
-            (*Off)->getLowering().getFeatures())
-      llvm::WithColor::warning(llvm::errs(), Tool)
-          << "the feature '" << Name
-          << "' is ignored: it is unknown, or dagsel makes no use of it\n";
-  }
 }
 
 } // namespace dagsel

@@ -10,7 +10,5 @@ namespace dagsel {
 llvm::cl::OptionCategory &getCompilerCategory();
 /// Call it after the command line is parsed.
 llvm::Error readCompilerOptions(CompilerOptions &Options);
-/// Warns of each feature that -mattr turns on to no effect.
-void warnOfIdleFeatures(llvm::StringRef Tool, llvm::StringRef ModuleTriple);
 
 } // namespace dagsel

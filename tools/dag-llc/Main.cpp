@@ -154,7 +154,6 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
   ModuleSource &Source = **Input;
   llvm::BuryPointer(std::move(*Input));
   double ReadTime = secondsSince(Start);
-  warnOfIdleFeatures("dag-llc", Source.getTargetTriple());
   if (RunMain)
     return runMain(Source, Options, ProgramArguments);
 

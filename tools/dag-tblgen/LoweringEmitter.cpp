@@ -9,6 +9,20 @@ using namespace llvm;
 using namespace dagsel;
 using namespace dagsel::tblgen;
 
+static void writeNamedRegister(const TargetModel &Target,
+                               const RegisterModel &Reg, raw_ostream &OS) {
+  std::vector<StringRef> Names;
+  if (Reg.Def)
+    for (const char *Field : {"AsmNames", "OtherNames"})
+      append_range(Names, Reg.Def->getValueAsListOfStrings(Field));
+  TypeSet Types = 0;
+  for (const RegClassModel &Class : Target.RegClasses)
+    if (Reg.Def && Class.Def->getValueAsBit("isAllocatable") &&
+        is_contained(Class.Order, Target.numberOf(Reg.Def)))
+      Types |= Class.Types;
+  OS << "{" << quoted(join(Names, " ")) << ", " << hex(Types) << "}";
+}
+
 static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
   TargetModel Target(Records);
   emitSourceFileHeader("Legalization tables", OS);
@@ -38,9 +52,12 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
              [&](const RegisterModel &Reg) {
                OS << quoted(Reg.Def ? Reg.Def->getName() : "noreg");
              });
+  writeArray(
+      OS, "NamedRegister", "NamedRegisters", Target.Registers,
+      [&](const RegisterModel &Reg) { writeNamedRegister(Target, Reg, OS); });
   OS << "constinit const LoweringTables Lowering{" << hex(Target.LegalTypes)
      << ", Actions, ExpandedCondCodes, NodeNames, EffectNodeNames, "
-        "RegisterNames};\n} // namespace dagsel::"
+        "RegisterNames, NamedRegisters};\n} // namespace dagsel::"
      << Target.Name << "\n";
 }
 

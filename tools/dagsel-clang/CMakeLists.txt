@@ -3,7 +3,7 @@ if(LLVM_VERSION_MAJOR LESS 22 OR NOT TARGET LLVM)
   return()
 endif()
 
-add_library(dagsel-clang MODULE Plugin.cpp)
+add_library(dagsel-clang MODULE ClangOptions.cpp Plugin.cpp)
 target_compile_definitions(dagsel-clang PRIVATE DAGSEL_VERSION="${PROJECT_VERSION}")
 # It must share clang's LLVM. Coming first, that leaves nothing to be taken from
 # the archives that the engine's libraries name.

@@ -68,6 +68,8 @@ struct CompilerOptions {
   std::string Triple;
   /// A function's own CPU wins; these features are applied after its own.
   std::string CPU, Features;
+  /// The features of a function that lists none, and of the file as a whole.
+  std::string DefaultFeatures;
   /// Targets besides those that were built in. They are asked first.
   std::vector<const TargetPlugin *> Plugins;
   unsigned OptLevel = 2;

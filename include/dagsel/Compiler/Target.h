@@ -18,6 +18,9 @@ struct SubtargetOptions {
   /// As for -mcpu, and as for -mattr: "+a,-b".
   llvm::StringRef CPU, Features;
   bool IsPIC = true;
+  /// The features begin with a front end's list, which turns off all that its
+  /// own version of LLVM knows and the processor lacks.
+  bool IsForFunction = false;
 };
 
 /// A target with one set of features. It does not change once it is made.

@@ -51,6 +51,19 @@ public:
   virtual void print(MachineOperand Op) = 0;
 };
 
+/// How a target spells the unwind tables of the EHABI.
+struct UnwindIndexFormat {
+  llvm::StringRef IndexSection, TableSection;
+  uint32_t IndexSectionType = 0;
+  /// For a distance of 31 bits, and for a reference to an exception's type.
+  uint32_t OffsetRelocation = 0, TypeRelocation = 0;
+  /// How assembly asks for the latter.
+  llvm::StringRef TypeSuffix;
+  /// Appends the steps that undo the function's prologue.
+  void (*EncodeSteps)(const MachineFunction &,
+                      llvm::SmallVectorImpl<uint8_t> &) = nullptr;
+};
+
 struct ObjectFormat {
   uint16_t ElfMachine = 0;
   uint8_t PointerSize = 8;
@@ -73,6 +86,9 @@ struct ObjectFormat {
     llvm::StringRef Name, Bytes;
     uint32_t Type = 0;
   } Attributes{};
+
+  /// If there is one, it takes the place of .eh_frame.
+  const UnwindIndexFormat *Index = nullptr;
 
   /// The lines that assembly starts with.
   llvm::StringRef AsmPreamble{};

@@ -47,22 +47,11 @@ public:
                     const FrameLayout &Frame) const override;
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
-
-  // Unwind.cpp
-
   const UnwindConvention *getUnwindConvention() const override {
     return Unwinding.ExceptionRegister != 0 ? &Unwinding : nullptr;
   }
-  void findFrameEffects(const MachineFunction &MF,
-                        llvm::ArrayRef<MachineInstr> Block,
-                        std::vector<FrameEffect> &Effects) const override;
 
 protected:
-  /// Adds an operand to the last instruction, which says what it does to the
-  /// frame. Whatever merges instructions must keep those.
-  static void noteEffect(MachineFunction &MF, FrameEffect::Kind Role,
-                         PhysReg Reg, int64_t Offset = 0);
-
   static MachineOperand use(PhysReg Reg) {
     return MachineOperand::physical(Reg);
   }
@@ -84,14 +73,18 @@ protected:
   /// Emits whatever makes `Address` one that `Opcode` can hold, and returns it.
   virtual StackAddress bringInReach(MachineFunction &MF, uint16_t Opcode,
                                     StackAddress Address) const;
+  /// An instruction with no operands, if there is one, that lowers the stack
+  /// pointer to the scratch register, and touches it every ProbeInterval bytes.
+  virtual uint16_t getProbeLoop() const { return TargetOpcode::INVALID; }
 
   const LoadStoreTables &Tables;
   const CallingConvention &Convention;
   const FeatureMask Features;
 
 private:
-  struct Shape;
-  Shape getShape(const MachineFunction &MF) const;
+  FrameShape getShape(const MachineFunction &MF) const;
+  /// From the incoming arguments to the frame pointer.
+  int64_t getFramePointerDepth(const MachineFunction &MF) const;
   int64_t getOutgoingSize(const MachineFunction &MF) const;
   /// Visits each saved register with its distance below the incoming arguments,
   /// and returns the aligned size of all.

@@ -8,6 +8,10 @@
 
 namespace dagsel {
 
+/// Half of the smallest guard page. The other half is for what the caller, and
+/// the part of the prologue that saves registers, may have left untouched.
+inline constexpr int64_t ProbeInterval = 2048;
+
 struct CallingConvention {
   llvm::ArrayRef<PhysReg> IntegerArguments, IntegerResults, FloatArguments,
       FloatResults, CalleeSaved, CalleeSavedFloats;

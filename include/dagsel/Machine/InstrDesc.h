@@ -95,7 +95,7 @@ enum : uint16_t {
   IMPLICIT_DEF,
   /// First in the entry block: defines the arguments in their registers.
   ARGUMENTS,
-  /// Stands for an effect that needs no code.
+  /// Stands for an effect that needs no code. It may have uses and defs.
   BARRIER,
   /// (pad, action) Ends a block whose last call unwinds to its first successor.
   UNWIND_EDGE,

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Machine/InstrFacts.h"
 #include "dagsel/Machine/Unwind.h"
 #include "dagsel/Support/FunctionInfo.h"
 
@@ -81,9 +82,13 @@ static_assert(sizeof(MachineOperand) == 8);
 /// use or a def with a fixed register for each value that they pass.
 struct MachineInstr {
   uint16_t Opcode = TargetOpcode::INVALID;
-  uint16_t NumOperands = 0;
+  uint8_t NumOperands = 0;
+  /// If so, the slot before its operands has a position in the function's
+  /// Facts.
+  bool HasFacts = false;
   uint32_t FirstOperand = 0;
 };
+static_assert(sizeof(MachineInstr) == 8);
 
 struct MachineEdge {
   uint32_t Target = 0;
@@ -132,6 +137,8 @@ struct MachineFunction {
   bool NeedsFramePointer = false;
   /// For viewers: the allocator left long values in memory, to save time.
   bool RanOutOfEvictions = false;
+  /// The registers into which the source itself puts values.
+  RegUnitMask NamedInputs = 0;
 
   /// The entry is first. After block layout they are in the order of emission.
   std::vector<MachineBlock> Blocks;
@@ -147,6 +154,10 @@ struct MachineFunction {
   std::vector<PoolConstant> Constants;
   std::vector<MachineJumpTable> JumpTables;
   std::vector<uint32_t> JumpTableEntries;
+  std::vector<InstrFacts> Facts;
+  /// The first `NumPrologueEffects` are those of the prologue, in order.
+  std::vector<FrameEffect> FrameEffects;
+  uint32_t NumPrologueEffects = 0;
   /// Both are set by the last pass. Null if the target has no unwind tables.
   const UnwindConvention *Unwinding = nullptr;
   /// In order of position.
@@ -163,6 +174,9 @@ struct MachineFunction {
   /// Empties it for the next function, and keeps its memory.
   void clear();
 
+  bool needsUnwindTable() const {
+    return Unwinding && (!Info.NoUnwindTable || Info.Exceptions);
+  }
   const InstrDesc &getDesc(const MachineInstr &MI) const {
     return Tables->Instrs[MI.Opcode];
   }
@@ -185,6 +199,15 @@ struct MachineFunction {
     return {Operands.data() + MI.FirstOperand, MI.NumOperands};
   }
 
+  llvm::ArrayRef<FrameEffect> frameEffects(const MachineInstr &MI) const {
+    if (!MI.HasFacts)
+      return {};
+    const InstrFacts &Own = Facts[Operands[MI.FirstOperand - 1].Value];
+    return {FrameEffects.data() + Own.FirstEffect, Own.NumEffects};
+  }
+  /// Adds to what the last instruction is known to do to the frame.
+  void noteEffect(FrameEffect::Kind Role, PhysReg Reg = 0, int64_t Offset = 0);
+
   VirtReg createVirtReg(RegClassId Class) {
     VirtRegClasses.push_back(Class);
     return static_cast<VirtReg>(VirtRegClasses.size() - 1);
@@ -193,18 +216,25 @@ struct MachineFunction {
   /// puts the instruction where it belongs.
   [[gnu::always_inline]] MachineInstr
   makeInstr(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
-    MachineInstr MI{Opcode, static_cast<uint16_t>(Ops.size()),
+    MachineInstr MI{Opcode, static_cast<uint8_t>(Ops.size()), false,
                     static_cast<uint32_t>(Operands.size())};
     Operands.append(Ops.begin(), Ops.end());
     return MI;
   }
-  /// The same, for an instruction that takes the place of `Old`.
+  /// The same, for an instruction that takes the place and the facts of `Old`.
   MachineInstr remakeInstr(MachineInstr Old, uint16_t Opcode,
                            llvm::ArrayRef<MachineOperand> Ops) {
+    if (Old.HasFacts) [[unlikely]]
+      Operands.push_back(Operands[Old.FirstOperand - 1]);
     if (Lineage) [[unlikely]]
       Lineage->emplace_back(Old.FirstOperand, Operands.size());
-    return makeInstr(Opcode, Ops);
+    MachineInstr MI = makeInstr(Opcode, Ops);
+    MI.HasFacts = Old.HasFacts;
+    return MI;
   }
+  /// The same, for one that does the work of `Early` and then that of `Late`.
+  MachineInstr mergeInstrs(MachineInstr Early, MachineInstr Late,
+                           uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops);
   [[gnu::always_inline]] void append(uint16_t Opcode,
                                      llvm::ArrayRef<MachineOperand> Ops) {
     Instrs.push_back(makeInstr(Opcode, Ops));
@@ -234,6 +264,10 @@ struct MachineFunction {
     return Op.Role == MachineOperand::WideImmediate ? WideImmediates[Op.Value]
                                                     : Op.getImm();
   }
+
+private:
+  /// Gives `MI` a record of its own, with no facts in it yet.
+  InstrFacts &startFacts(MachineInstr &MI);
 };
 
 } // namespace dagsel

@@ -10,6 +10,18 @@ struct StackAddress {
   int64_t Offset = 0;
 };
 
+/// Settled before allocation, since it decides which registers are reserved.
+struct FrameShape {
+  FrameShape(const MachineFunction &MF, unsigned Log2StackAlign);
+
+  /// Some object needs more alignment than the stack has.
+  bool IsRealigned;
+  bool HasFramePointer;
+  /// Neither the stack pointer nor the frame pointer can address the locals.
+  bool HasBasePointer;
+  bool ReservesFramePointer;
+};
+
 struct FrameLayout {
   // What the function needs.
   /// The callee-saved registers that it writes.
@@ -26,7 +38,7 @@ struct FrameLayout {
 };
 
 /// The functions named emit... append to `MF.Instrs`. All but the prologue and
-/// the epilogue must preserve the flags.
+/// the epilogue must preserve the flags. Those two note their frame effects.
 class TargetInstrInfo {
 public:
   virtual ~TargetInstrInfo() = default;
@@ -86,18 +98,21 @@ public:
   virtual void emitJump(MachineFunction &MF, MachineOperand Target) const = 0;
   virtual uint8_t getLog2LoopAlign() const = 0;
 
+  // For Info.MarksJumpTargets. Marking the entry is the prologue's work.
+
+  /// Emits what an indirect jump must land on.
+  virtual void emitJumpTargetMarker(MachineFunction &) const {}
+  /// Lets the jump of a table land anywhere, or returns false.
+  virtual bool exemptTableJump(MachineInstr &) const { return false; }
+
   /// The last change to a function, once the order of its blocks and the sizes
   /// of its instructions are settled: for data that must lie near its users.
   virtual void finishFunction(MachineFunction &) const {}
 
-  /// A target that overrides these two gets .eh_frame and landing pads.
+  /// A target that overrides this gets unwind tables and landing pads.
   virtual const UnwindConvention *getUnwindConvention() const {
     return nullptr;
   }
-  /// Appends, in order, the effects of the instructions of a finished block.
-  virtual void findFrameEffects(const MachineFunction &,
-                                llvm::ArrayRef<MachineInstr> /*Block*/,
-                                std::vector<FrameEffect> &) const {}
 };
 
 } // namespace dagsel

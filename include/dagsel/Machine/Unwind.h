@@ -1,5 +1,5 @@
-// What an unwinder must know of a function. It is read off the finished code,
-// so no pass has to keep it up to date.
+// What an unwinder must know of a function. It is gathered from the frame
+// effects of the finished code.
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
@@ -16,27 +16,8 @@ struct UnwindConvention {
   /// Where a landing pad is handed the exception and the selector.
   PhysReg ExceptionRegister = 0, SelectorRegister = 0;
   RegClassId PointerClass = 0;
-};
-
-/// What an instruction does to the frame. It may have several effects.
-struct FrameEffect {
-  enum Kind : uint8_t {
-    /// SP += Offset. Not needed if StackFromAnchor will undo it.
-    MoveStack,
-    /// The caller's Reg is now at SP + Offset, a multiple of four.
-    Save,
-    /// Reg has the caller's value again, and is no longer anchored.
-    Restore,
-    /// Reg = SP + Offset, and it stays so, whatever becomes of SP.
-    Anchor,
-    /// SP = Reg + Offset, where Reg is anchored.
-    StackFromAnchor,
-  };
-  /// The position of the instruction in its block.
-  uint32_t Instr = 0;
-  Kind Role = MoveStack;
-  PhysReg Reg = 0;
-  int64_t Offset = 0;
+  /// Its tables say only how to undo the prologue, and so need no frame marks.
+  bool DescribesBodyOnly = false;
 };
 
 /// Something that holds from one place in the code on. The CFA is the value
@@ -49,6 +30,8 @@ struct UnwindMark {
     /// The caller's Column is at CFA + Value, or back in its register.
     Saved,
     Restored,
+    /// The return address is now signed if it was not, or the reverse.
+    SignatureToggled,
     /// The calls since the last such mark unwind to the block `Pad`, with the
     /// action `Value`.
     EndOfCalls,

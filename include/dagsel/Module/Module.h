@@ -58,6 +58,12 @@ struct Symbol {
   bool IsDSOLocal = false;
   /// The linker keeps it even if nothing refers to it.
   bool IsRetained = false;
+  /// The linker keeps or drops its comdat whole, but merges it with no other.
+  bool KeepsDuplicates = false;
+  /// The linker keeps it only with this symbol, and in the same order.
+  SymbolId Associated = SymbolId::None;
+  /// Bytes that lie just before a function.
+  llvm::StringRef Prefix{};
 
   /// Whether its distance from the code is fixed by linking. An undefined weak
   /// symbol may be null, which is far away.
@@ -105,6 +111,8 @@ public:
 
   /// Copies the strings of `Prototype`. A name must not be added twice.
   SymbolId addSymbol(const Symbol &Prototype);
+  /// A copy that lasts as long as the module.
+  llvm::StringRef save(llvm::StringRef Text);
   /// Returns SymbolId::None if no symbol has that name.
   SymbolId findSymbol(llvm::StringRef Name) const;
   /// Finds the function, or declares it as external: for library calls.

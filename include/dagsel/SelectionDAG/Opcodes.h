@@ -49,6 +49,12 @@ constexpr bool isStore(NodeType Opc) {
   return Opc == STORE || Opc == TRUNCSTORE;
 }
 
+/// Whether its payload is a RegisterAssignment.
+constexpr bool hasRegisterAssignment(NodeType Opc) {
+  return Opc == LOWERED_CALL || Opc == TAIL_CALL || Opc == LOWERED_RET ||
+         Opc == IN_REGISTERS;
+}
+
 /// The name of a target-independent opcode, as in `.dag` files.
 const char *getOpcodeName(NodeType Opc);
 

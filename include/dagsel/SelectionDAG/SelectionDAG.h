@@ -138,6 +138,8 @@ public:
   SDValue getUNDEF(MVT VT);
   SDValue getGlobalAddress(SymbolId Symbol, int32_t Offset = 0);
   SDValue getExternalSymbol(llvm::StringRef FunctionName);
+  /// The same as a callee, which heeds Info.LibraryAvoidsPLT.
+  SDValue getLibraryFunction(llvm::StringRef Name);
   SDValue getFrameIndex(uint32_t Object);
 
   // Operations.
@@ -226,7 +228,7 @@ public:
   /// Writes a value to `Results` for each result of the signature.
   void getCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                const Signature &Sig, llvm::MutableArrayRef<SDValue> Results);
-  /// Makes a LOWERED_CALL, TAIL_CALL or LOWERED_RET, and returns the node.
+  /// Makes a node for which ISD::hasRegisterAssignment holds, and returns it.
   SDValue getLoweredNode(ISD::NodeType Opc, llvm::ArrayRef<SDValue> Ops,
                          llvm::ArrayRef<MVT> ResultTypes,
                          const RegisterAssignment &Registers);

@@ -30,6 +30,14 @@ struct CondCodeRow {
   uint32_t Types, CondCodes;
 };
 
+/// A register as inline assembly names it.
+struct NamedRegister {
+  /// With spaces between them.
+  const char *Spellings;
+  /// A bit for each SimpleType that it may be allocated for.
+  uint32_t Types;
+};
+
 /// The generated half of a TargetLowering.
 struct LoweringTables {
   /// The types of the register classes, with a bit for each SimpleType.
@@ -40,6 +48,23 @@ struct LoweringTables {
   llvm::ArrayRef<const char *> NodeNames, EffectNodeNames;
   /// By PhysReg, for dumps.
   llvm::ArrayRef<const char *> RegisterNames;
+  /// By PhysReg.
+  llvm::ArrayRef<NamedRegister> NamedRegisters{};
+};
+
+/// What differs between platforms, of the things that a module may ask for.
+struct PlatformABI {
+  /// As the module flag "target-abi" has it. If empty, that flag is taken to be
+  /// of the target that the front end had in this one's place.
+  llvm::StringRef Name{};
+  /// The GNU property that lists an object's protections, and the bit of each.
+  /// The target has only those whose bits are not zero.
+  uint32_t PropertyType = 0;
+  uint32_t BranchTargetsBit = 0, SignedReturnsBit = 0, ShadowStackBit = 0;
+  /// loadStackGuard reads the thread's own block, and not a variable.
+  bool HasGuardInThreadBlock = false;
+  /// The C++ runtime keeps a list of the cleanups that are running.
+  bool TracksCleanups = false;
 };
 
 /// One legal piece of an argument or a result. The pieces of one value are
@@ -179,6 +204,7 @@ public:
   /// A switch with more cases takes several tables.
   virtual uint32_t getMaxJumpTableEntries() const { return UINT32_MAX; }
 
+  virtual PlatformABI getPlatformABI() const { return {}; }
   /// Reads the secret of the stack protector; by default, __stack_chk_guard.
   virtual SDValue loadStackGuard(SelectionDAG &DAG) const;
 

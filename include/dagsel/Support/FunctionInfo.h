@@ -16,13 +16,29 @@ struct FunctionInfo {
   bool KeepFramePointer = false;
   /// The same, but only if it turns out to make calls.
   bool KeepFramePointerUnlessLeaf = false;
+  /// Even if it sets up no frame pointer, it leaves the caller's in place.
+  bool ReservesFramePointer = false;
   bool NoRedZone = false;
+  bool NoJumpTables = false;
+  /// Only its own floats and vectors may go in their registers.
+  bool NoImplicitFloat = false;
+  /// Nothing unwinds through it.
+  bool NoUnwindTable = false;
+  /// No two calls or traps may become one, so that a crash shows which it was.
+  bool KeepsCallsApart = false;
+  /// The calls that lowering adds take their addresses from the GOT.
+  bool LibraryAvoidsPLT = false;
   /// It calls setjmp or the like, so no two values may share a stack slot.
   bool CallsReturnsTwice = false;
   /// It touches each page as its stack grows, so as to skip no guard page.
   bool ProbesStack = false;
   /// Its frame has an object that is exposed as a Guard.
   bool HasStackGuard = false;
+  /// An indirect call, and an indirect jump, may land only on a marker.
+  bool MarksEntry = false, MarksJumpTargets = false;
+  /// Whether it signs a return address that it saves, and one that it does not.
+  bool SignsReturnAddress = false, SignsInLeaf = false;
+  bool SignsWithKeyB = false;
   /// Null unless it has landing pads.
   std::shared_ptr<const ExceptionTable> Exceptions{};
 };

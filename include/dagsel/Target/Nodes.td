@@ -243,6 +243,7 @@ def atomic_cmp_swap : SDNode<"ISD::ATOMIC_CMP_SWAP", SDTAtomicCmpSwap,
 def atomic_fence : SDNode<"ISD::ATOMIC_FENCE", SDTNone, [SDNPSideEffect]>;
 def compiler_barrier
     : SDNode<"ISD::COMPILER_BARRIER", SDTNone, [SDNPSideEffect]>;
+def opaque : SDNode<"ISD::OPAQUE", SDTUnaryOp, [SDNPSideEffect]>;
 
 def dynamic_stackalloc
     : SDNode<"ISD::DYNAMIC_STACKALLOC", SDTPtrUnaryOp, [SDNPSideEffect]>;
@@ -258,6 +259,7 @@ def debugtrap : SDNode<"ISD::DEBUGTRAP", SDTNone, [SDNPSideEffect]>;
 
 def call : SDNode<"ISD::LOWERED_CALL", SDTCall>;
 def tail_call : SDNode<"ISD::TAIL_CALL", SDTCall>;
+def in_registers : SDNode<"ISD::IN_REGISTERS", SDTVariadic>;
 def ret : SDNode<"ISD::LOWERED_RET", SDTVariadic>;
 def br : SDNode<"ISD::BR", SDTNone>;
 def br_unwind : SDNode<"ISD::BR_UNWIND", SDTNone>;

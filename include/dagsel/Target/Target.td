@@ -29,6 +29,8 @@ class Requires<list<Predicate> predicates> {
 /// `names` has its spelling for each NameIndex of the classes that hold it.
 class Register<list<string> names, int encoding = 0, int dwarf = -1> {
   list<string> AsmNames = names;
+  /// What else inline assembly may call it, or a register that it is part of.
+  list<string> OtherNames = [];
   int HWEncoding = encoding;
   int DwarfNumber = dwarf;
   /// The registers that it is made of, and so overlaps.
@@ -222,7 +224,7 @@ let isMeta = true in {
   let variadicOpsAreDefs = true, hasSideEffects = true in
   def ARGUMENTS : StandardInstruction<(outs), (ins variable_ops)>;
   let hasSideEffects = true in
-  def BARRIER : StandardInstruction;
+  def BARRIER : StandardInstruction<(outs), (ins variable_ops)>;
   let hasSideEffects = true, isTerminator = true in
   def UNWIND_EDGE : StandardInstruction<(outs), (ins landing_pad:$pad, i32imm:$action)>;
 }
@@ -279,6 +281,8 @@ def : Pattern<(br), []>;
 def : Pattern<(unreachable), []>;
 def : Pattern<(br_unwind:$n), [(UNWIND_EDGE taken, (payload $n))]>;
 def : Pat<(compiler_barrier), (BARRIER)>;
+def : Pat<(in_registers), (BARRIER)>;
+def : Pattern<(opaque $x), [(BARRIER), (reuse $x)]>;
 foreach op = [freeze, assertzext, assertsext] in
   def : Pat<(op $x), (reuse $x)>;
 def : Pat<(undef), (IMPLICIT_DEF)>;

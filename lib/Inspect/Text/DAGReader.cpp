@@ -146,6 +146,12 @@ void DAGReader::Impl::readDeclaration(Symbol &Declared) {
       Declared.Section = Parser->save(Tokens.readString());
     } else if (Tokens.accept("comdat")) {
       Declared.Comdat = Parser->save(Tokens.readString());
+    } else if (Tokens.accept("no_deduplicate")) {
+      Declared.KeepsDuplicates = true;
+    } else if (Declared.Role <= Symbol::Data && Tokens.accept("associated")) {
+      Declared.Associated = Symbols->read();
+    } else if (Declared.Role == Symbol::Function && Tokens.accept("prefix")) {
+      Declared.Prefix = Parser->save(Tokens.readString());
     } else if (Declared.Role > Symbol::Data && Tokens.accept("of")) {
       Declared.Base = Symbols->read();
       Declared.Offset = Tokens.readOffset();

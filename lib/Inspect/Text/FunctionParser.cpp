@@ -298,7 +298,7 @@ void FunctionParser::checkRequest(const Request &Node) {
       Problem = "may not appear after legalization";
     break;
   default:
-    if (Node.Opc != ISD::LOWERED_CALL && Node.Types.size() > 2)
+    if (!ISD::hasRegisterAssignment(Node.Opc) && Node.Types.size() > 2)
       Problem = "has too many results";
     if (!IsLowered &&
         (Node.Opc == ISD::LOWERED_CALL || Node.Opc == ISD::LOWERED_RET ||
@@ -323,6 +323,7 @@ std::vector<SDValue> FunctionParser::makeNode(const Request &Node) {
                  llvm::MutableArrayRef(Results).drop_back(!HasValue));
     break;
   case ISD::LOWERED_CALL:
+  case ISD::IN_REGISTERS:
   case ISD::LOWERED_RET:
   case ISD::TAIL_CALL: {
     SDValue First = DAG->getLoweredNode(

@@ -36,7 +36,7 @@ void SymbolSelection::addFunction(const SelectionDAG &DAG, bool KeepDead) {
     if (Id == SymbolId::None || contains(Id))
       continue;
     Uses[index(Id)] = Referenced;
-    Pending.push_back(M[Id].Base);
+    Pending.insert(Pending.end(), {M[Id].Base, M[Id].Associated});
     if (const DataObject *Object = Contents.lookup(index(Id)))
       for (const DataRelocation &Each : Object->Relocations)
         Pending.insert(Pending.end(), {Each.Target, Each.Minus});
@@ -95,6 +95,13 @@ void HeaderWriter::writeDeclaration(SymbolId Id, const Symbol &Declared) {
     writeQuoted(OS << " section ", Declared.Section);
   if (!Declared.Comdat.empty())
     writeQuoted(OS << " comdat ", Declared.Comdat);
+  writeWord(Declared.KeepsDuplicates ? "no_deduplicate" : "");
+  if (Declared.Associated != SymbolId::None) {
+    OS << " associated";
+    writeName(Declared.Associated);
+  }
+  if (!Declared.Prefix.empty())
+    writeQuoted(OS << " prefix ", Declared.Prefix);
   OS << '\n';
 }
 

@@ -70,7 +70,9 @@ Slice findSlice(const SelectionDAG &DAG, SDValue V, unsigned Bits) {
 SDValue joinValues(SelectionDAG &DAG, const StoreInfo &First,
                    const StoreInfo &Second, MVT VT, bool CanSwap) {
   if (VT.isVector())
-    return isNullConstant(DAG, First.Value) && isNullConstant(DAG, Second.Value)
+    return isNullConstant(DAG, First.Value) &&
+                   isNullConstant(DAG, Second.Value) &&
+                   !DAG.Info.NoImplicitFloat
                ? DAG.getConstant(0, VT)
                : SDValue();
   SDValue Low = First.Value, High = Second.Value;

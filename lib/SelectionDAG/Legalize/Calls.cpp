@@ -126,7 +126,7 @@ SDValue dagsel::makeLibCall(SelectionDAG &DAG, const llvm::Twine &Name,
   ArgInfo ResultInfo = Describe(ResultVT);
   size_t NumResults = ResultVT ? 1 : 0;
   SDValue Result;
-  DAG.getCall(DAG.getExternalSymbol(Name.str()), Args,
+  DAG.getCall(DAG.getLibraryFunction(Name.str()), Args,
               {Params, {&ResultInfo, NumResults}}, {&Result, NumResults});
   return Result;
 }

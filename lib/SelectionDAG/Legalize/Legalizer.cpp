@@ -110,6 +110,15 @@ SDValue lowerBitcast(Legalizer &L, MVT VT, SDValue V) {
   return DAG.getLoad(VT, Slot, MemOperand::aligned(Size));
 }
 
+SDValue hideParts(Legalizer &L, const NodeDesc &Desc) {
+  SelectionDAG &DAG = L.getDAG();
+  PartList Parts;
+  L.appendParts(Desc.Ops[0], Parts);
+  for (SDValue &Part : Parts)
+    Part = DAG.getRawNode({ISD::OPAQUE, DAG.getType(Part), Part}).First;
+  return L.joinParts(Desc.VT, Parts);
+}
+
 } // namespace
 
 ValuePair dagsel::refuseNode(SelectionDAG &DAG, const NodeDesc &Desc) {
@@ -151,6 +160,8 @@ void Legalizer::beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
 }
 
 ValuePair Legalizer::legalize(const NodeDesc &Desc) {
+  if (Desc.Opc == ISD::OPAQUE) [[unlikely]]
+    return {hideParts(*this, Desc)};
   MVT OperandVT = Desc.Ops.empty() ? MVT() : DAG->getType(Desc.Ops[0]);
   bool IsVector = Desc.VT.isVector() || OperandVT.isVector();
   MVT KeyVT =

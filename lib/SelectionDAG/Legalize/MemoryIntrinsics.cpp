@@ -61,6 +61,8 @@ bool MemoryIntrinsic::canAccess(MVT VT, uint64_t Offset) const {
 
 MVT MemoryIntrinsic::findWidestType(uint64_t Bytes, uint64_t Offset) const {
   for (MVT VT : {MVT::v16i8, MVT::i64, MVT::i32, MVT::i16}) {
+    if (VT.isVector() && L.getDAG().Info.NoImplicitFloat)
+      continue;
     bool Exists = L.getTarget().isOperationLegal(ISD::STORE, VT) ||
                   VT.getSizeInBits() < L.getRegisterType().getSizeInBits();
     if (Exists && VT.getStoreSize() <= Bytes && canAccess(VT, Offset))

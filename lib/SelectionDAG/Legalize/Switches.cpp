@@ -87,7 +87,8 @@ void SwitchLowering::findRuns(ArrayRef<SwitchCase> Cases, bool AreSigned,
 }
 
 bool SwitchLowering::isDense(const Cluster &C) const {
-  return C.span() < DAG->getTarget()->getMaxJumpTableEntries() &&
+  return !DAG->Info.NoJumpTables &&
+         C.span() < DAG->getTarget()->getMaxJumpTableEntries() &&
          C.span() < C.NumValues * (DAG->Info.OptimizeForSize
                                        ? MaxSparsenessForSize
                                        : MaxSparseness);

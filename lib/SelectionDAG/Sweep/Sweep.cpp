@@ -188,6 +188,7 @@ void Sweep::copyUnusualNode(SDValue Old) {
   case ISD::CALL:
     return copyCall(Old);
   case ISD::LOWERED_CALL:
+  case ISD::IN_REGISTERS:
     return copyLoweredNode(Old);
   default:
     break;

@@ -50,6 +50,7 @@ PayloadKind getPayloadKind(ISD::NodeType Opc) {
   case ISD::CALL:
     return PayloadKind::Signature;
   case ISD::LOWERED_CALL:
+  case ISD::IN_REGISTERS:
   case ISD::LOWERED_RET:
   case ISD::TAIL_CALL:
     return PayloadKind::Registers;

@@ -27,7 +27,7 @@ public:
                    checkStackOrControl();
     require(IsKnown, "may not appear in a graph");
     require(Desc.SecondVT == SecondVT || Desc.Opc == CALL ||
-                Desc.Opc == LOWERED_CALL,
+                hasRegisterAssignment(Desc.Opc),
             SecondVT ? "needs a second result of type " + SecondVT.getName()
                      : "has only one result");
     return std::move(Problem);
@@ -491,6 +491,11 @@ bool NodeChecker::checkStackOrControl() {
   case TAIL_CALL:
     require(!Desc.Ops.empty(), "needs a callee");
     operand(0, Pointer);
+    return true;
+  case OPAQUE:
+    operands({Desc.VT});
+    return true;
+  case IN_REGISTERS:
     return true;
   case RET:
   case LOWERED_RET:

@@ -191,11 +191,15 @@ void Verifier::checkCallOrReturn() {
   case ISD::TAIL_CALL:
     Ops = Ops.drop_front();
     [[fallthrough]];
+  case ISD::IN_REGISTERS:
   case ISD::LOWERED_RET: {
     RegisterAssignment Registers = DAG.getRegisters(Current);
     require(Registers.Operands.size() == Ops.size() &&
                 Registers.Results.size() == currentResults().size(),
             "needs a register for each operand and result");
+    // A machine instruction counts its operands in a byte.
+    require(Ops.size() + currentResults().size() <= 200,
+            "has more than 200 registers");
     break;
   }
   default:
@@ -276,6 +280,8 @@ void Verifier::checkLegalNode(const TargetLowering &TLI) {
   case ISD::AssertZext:
   case ISD::AssertSext:
   case ISD::COMPILER_BARRIER:
+  case ISD::OPAQUE:
+  case ISD::IN_REGISTERS:
   case ISD::LOWERED_CALL:
     return;
   default:

@@ -1,0 +1,37 @@
+// What is known of one instruction besides its opcode and its operands. Few
+// instructions have any facts, so those are kept aside.
+#pragma once
+
+#include "dagsel/Support/Ids.h"
+
+namespace dagsel {
+
+/// What an instruction of a prologue or an epilogue does to the frame.
+struct FrameEffect {
+  enum Kind : uint8_t {
+    /// SP += Offset. Not needed if StackFromAnchor will undo it.
+    MoveStack,
+    /// The caller's Reg is now at SP + Offset, a multiple of four.
+    Save,
+    /// Reg has the caller's value again, and is no longer anchored.
+    Restore,
+    /// Reg = SP + Offset, and it stays so, whatever becomes of SP.
+    Anchor,
+    /// SP = Reg + Offset, where Reg is anchored.
+    StackFromAnchor,
+    /// The return address gets its signature, or loses it.
+    ToggleSignature,
+  };
+  Kind Role = MoveStack;
+  PhysReg Reg = 0;
+  int32_t Offset = 0;
+
+  bool operator==(const FrameEffect &) const = default;
+};
+
+struct InstrFacts {
+  /// A range of MachineFunction::FrameEffects.
+  uint32_t FirstEffect = 0, NumEffects = 0;
+};
+
+} // namespace dagsel

@@ -1,0 +1,180 @@
+#include "LLVMImport/ModuleFlags.h"
+
+#include "LLVMImport/AllowLists.h"
+#include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Endian.h"
+
+using llvm::StringRef;
+
+namespace dagsel {
+
+static bool isRefusal(Verdict Ruling) {
+  return Ruling == Verdict::Unknown || Ruling == Verdict::Refused;
+}
+
+static std::optional<uint64_t> getFlagNumber(const llvm::Metadata *Value) {
+  if (auto *Int = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(Value))
+    return Int->getLimitedValue();
+  return std::nullopt;
+}
+
+static StringRef getFlagText(const llvm::Metadata *Value) {
+  const auto *Text = llvm::dyn_cast_or_null<llvm::MDString>(Value);
+  return Text ? Text->getString() : "";
+}
+
+/// The linker keeps a bit only if every object has it.
+static void addPropertyNote(Module &M, uint32_t Type, uint32_t Bits) {
+  constexpr uint32_t GNU = 'G' | 'N' << 8 | 'U' << 16;
+  const std::array<uint32_t, 8> Words{sizeof GNU,
+                                      4 * sizeof Type,
+                                      llvm::ELF::NT_GNU_PROPERTY_TYPE_0,
+                                      GNU,
+                                      Type,
+                                      sizeof Bits,
+                                      Bits,
+                                      0};
+  DataObject Note;
+  Note.Name = M.addSymbol({.Name = {},
+                           .Section = ".note.gnu.property",
+                           .Comdat = {},
+                           .Role = Symbol::Data,
+                           .Link = Linkage::Private,
+                           .Log2Align = 3,
+                           .IsDSOLocal = true});
+  Note.Size = sizeof Words;
+  Note.Bytes.resize(Note.Size);
+  for (auto [I, Word] : llvm::enumerate(Words))
+    llvm::support::endian::write32le(&Note.Bytes[I * sizeof Word], Word);
+  Note.IsConstant = true;
+  M.defineData(std::move(Note));
+}
+
+namespace {
+
+class FlagReader {
+public:
+  explicit FlagReader(const TargetLowering &Target)
+      : ABI(Target.getPlatformABI()), StackAlign(Target.getStackAlignment()) {}
+
+  /// Returns false if the target cannot do what it asks.
+  bool read(StringRef Name, const llvm::Metadata *Value) {
+    uint64_t Number = getFlagNumber(Value).value_or(1);
+    if (Name.starts_with("stack-protector-guard")) {
+      readGuardFlag(Name, getFlagText(Value));
+      return true;
+    }
+    if (Number == 0)
+      return true;
+    if (Name == "target-abi")
+      return ABI.Name.empty() || getFlagText(Value) == ABI.Name;
+    if (Name == "override-stack-alignment")
+      return Number == StackAlign;
+    if (Name == "cf-protection-branch" || Name == "branch-target-enforcement") {
+      Flags.MarksBranchTargets = true;
+      return protect(ABI.BranchTargetsBit);
+    }
+    if (Name == "cf-protection-return" || Name == "guarded-control-stack")
+      return protect(ABI.ShadowStackBit);
+    // A two says that each function has attributes of its own.
+    Flags.SignsReturnAddress |= Name == "sign-return-address" && Number == 1;
+    Flags.SignsInLeaf |= Name == "sign-return-address-all" && Number == 1;
+    Flags.SignsWithKeyB |=
+        Name == "sign-return-address-with-bkey" && Number == 1;
+    Flags.LibraryAvoidsPLT |= Name == "RtLibUseGOT";
+    return Name != "sign-return-address" || protect(ABI.SignedReturnsBit);
+  }
+
+  const PlatformABI ABI;
+  ModuleFlags Flags;
+  uint32_t Protections = 0;
+
+private:
+  bool protect(uint32_t Bit) {
+    Protections |= Bit;
+    return Bit != 0;
+  }
+
+  void readGuardFlag(StringRef Name, StringRef Text) {
+    bool NamesKind = Name == "stack-protector-guard";
+    if (NamesKind && Text == "global")
+      Flags.GuardSymbol = "__stack_chk_guard";
+    else if (!NamesKind || Text != "tls" || !ABI.HasGuardInThreadBlock)
+      Flags.RefusedGuardFlag = Name;
+  }
+
+  unsigned StackAlign;
+};
+
+} // namespace
+
+llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
+                                            const TargetLowering &Target,
+                                            Module &M) {
+  FlagReader Reader(Target);
+  llvm::SmallVector<llvm::Module::ModuleFlagEntry, 16> Entries;
+  IR.getModuleFlagsMetadata(Entries);
+  for (const llvm::Module::ModuleFlagEntry &Entry : Entries) {
+    StringRef Name = Entry.Key->getString(), Text = getFlagText(Entry.Val);
+    Verdict Ruling = findVerdict(allowed::ModuleFlags, Name);
+    if (Ruling == Verdict::Unknown ||
+        (Ruling == Verdict::Refused && getFlagNumber(Entry.Val) != 0U) ||
+        (Ruling == Verdict::ActedOn && !Reader.read(Name, Entry.Val)))
+      return llvm::createStringError(describeRefusal(
+          "module flag", (Name + (Text.empty() ? "" : "=") + Text).str(),
+          Ruling));
+  }
+  if (Reader.Protections != 0)
+    addPropertyNote(M, Reader.ABI.PropertyType, Reader.Protections);
+  Reader.Flags.HasDebugInfo = IR.getNamedMetadata("llvm.dbg.cu") != nullptr;
+  return Reader.Flags;
+}
+
+std::string checkMetadata(const llvm::Module &IR) {
+  for (const llvm::NamedMDNode &Node : IR.named_metadata())
+    if (Verdict Ruling = findVerdict(allowed::NamedMetadata, Node.getName());
+        isRefusal(Ruling) && Node.getNumOperands() != 0)
+      return describeRefusal("named metadata", Node.getName(), Ruling);
+
+  llvm::SmallVector<StringRef, 64> Names;
+  IR.getMDKindNames(Names);
+  std::vector<Verdict> Rulings(Names.size(), Verdict::Unknown);
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode *>, 8> Attached;
+  // Returns the first of `Attached` that is refused.
+  auto FindRefused = [&]() -> std::optional<unsigned> {
+    for (auto [Kind, Node] : Attached) {
+      if (Rulings[Kind] == Verdict::Unknown)
+        Rulings[Kind] = findVerdict(allowed::MetadataKinds, Names[Kind]);
+      if (isRefusal(Rulings[Kind]))
+        return Kind;
+    }
+    return std::nullopt;
+  };
+  for (const llvm::GlobalObject &Owner : IR.global_objects()) {
+    Attached.clear();
+    Owner.getAllMetadata(Attached);
+    std::optional<unsigned> Kind = FindRefused();
+    const auto *F = llvm::dyn_cast<llvm::Function>(&Owner);
+    if (F)
+      for (const llvm::Instruction &I : llvm::instructions(*F))
+        if (I.hasMetadataOtherThanDebugLoc() && !Kind) {
+          I.getAllMetadataOtherThanDebugLoc(Attached);
+          Kind = FindRefused();
+        }
+    if (Kind)
+      return (llvm::Twine(F ? "in function '" : "in global '") +
+              Owner.getName() + "': " +
+              describeRefusal("metadata", ("!" + Names[*Kind]).str(),
+                              Rulings[*Kind]))
+          .str();
+  }
+  return {};
+}
+
+} // namespace dagsel
