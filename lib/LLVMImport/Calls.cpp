@@ -115,6 +115,14 @@ bool FunctionImporter::applyRareAttributes(const llvm::CallBase &Call,
   return Call.hasFnAttr(Attribute::NonLazyBind) && !Callee->isDSOLocal();
 }
 
+static void noteReturnsTwice(FunctionInfo &Info, const Node &Callee) {
+  SymbolId Symbol =
+      Callee.Opc == ISD::GlobalAddress ? Callee.getSymbol() : SymbolId::None;
+  bool IsOnlyOne = !Info.CallsReturnsTwice || Info.ReturnsTwiceCallee == Symbol;
+  Info.ReturnsTwiceCallee = IsOnlyOne ? Symbol : SymbolId::None;
+  Info.CallsReturnsTwice = true;
+}
+
 SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   const llvm::Function *Callee = Call.getCalledFunction();
   // Those of an assumption are only more assumptions.
@@ -142,7 +150,7 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
       !Declared.IsNoUnwind)
     checkStackGuard();
   if (Own.ReturnsTwice || Declared.ReturnsTwice) {
-    DAG->Info.CallsReturnsTwice = true;
+    noteReturnsTwice(DAG->Info, (*DAG)[getValue(Call.getCalledOperand())]);
     requireSweep();
   }
 

@@ -12,6 +12,8 @@ struct ExceptionTable;
 
 struct FunctionInfo {
   SymbolId Symbol = SymbolId::None;
+  /// If it is set, no call of another symbol returns twice.
+  SymbolId ReturnsTwiceCallee = SymbolId::None;
   bool OptimizeForSize = false;
   bool KeepFramePointer = false;
   /// The same, but only if it turns out to make calls.
@@ -28,7 +30,7 @@ struct FunctionInfo {
   bool KeepsCallsApart = false;
   /// The calls that lowering adds take their addresses from the GOT.
   bool LibraryAvoidsPLT = false;
-  /// It calls setjmp or the like, so no two values may share a stack slot.
+  /// It calls setjmp or the like.
   bool CallsReturnsTwice = false;
   /// It touches each page as its stack grows, so as to skip no guard page.
   bool ProbesStack = false;

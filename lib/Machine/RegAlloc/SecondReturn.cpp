@@ -50,7 +50,14 @@ private:
 
   bool mayReturnTwice(const MachineInstr &MI) const {
     const InstrDesc &Desc = MF.getDesc(MI);
-    return Desc.isCall() && Desc.isVariadic() && !Desc.isReturn();
+    if (!Desc.isCall() || !Desc.isVariadic() || Desc.isReturn())
+      return false;
+    SymbolId Callee = MF.Info.ReturnsTwiceCallee;
+    return Callee == SymbolId::None ||
+           llvm::none_of(MF.operands(MI), [&](MachineOperand Op) {
+             return Op.Role == MachineOperand::Symbol &&
+                    Op.getSymbol() != Callee;
+           });
   }
 
   /// One set serves all the calls, since a longjmp leads from one to another.

@@ -28,6 +28,8 @@ KINDS: dict[str, tuple[str, str, Callable[[int], int]]] = {
 WAYS = {
     "jump": ("call i32 @_setjmp(ptr @buffer)", "call void @_longjmp(ptr @buffer, i32 1)"),
     "pointer": ("call i32 %setjmp(ptr @buffer) returns_twice", "call void @_longjmp(ptr @buffer, i32 1)"),
+    "among": ("call i32 @_setjmp(ptr @buffer)",
+              "call void @use(i32 0) returns_twice\n  call void @_longjmp(ptr @buffer, i32 1)"),
     "fork": ("call i32 @vfork()", "call void @_exit(i32 0)"),
 }
 
