@@ -1,6 +1,9 @@
 # How the project's libraries and tools are declared.
 
-# What every file is compiled with. Headers under lib/ are the engine's own.
+# Where the headers are that are not installed. Targets and examples go without.
+set(DAGSEL_INTERNAL_INCLUDES ${PROJECT_SOURCE_DIR}/lib/include ${PROJECT_SOURCE_DIR}/lib)
+
+# What every file is compiled with.
 add_library(dagselOptions INTERFACE)
 target_compile_options(dagselOptions INTERFACE
   -Wall -Wextra $<$<BOOL:${DAGSEL_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -40,17 +43,17 @@ function(dagsel_add_library NAME)
   target_link_libraries(${NAME} PUBLIC dagselHeaders ${ARGN} PRIVATE dagselOptions)
 endfunction()
 
-# The same for a library under lib/, which may include "Layer/Header.h".
+# The same for a library under lib/, which may include internal headers.
 function(dagsel_add_engine_library NAME)
   dagsel_add_library(${NAME} ${ARGN})
-  target_include_directories(${NAME} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${NAME} PRIVATE ${DAGSEL_INTERNAL_INCLUDES})
 endfunction()
 
 # dagsel_add_tool(NAME [DEPENDENCY...]) builds the current folder as a program.
 function(dagsel_add_tool NAME)
   dagsel_glob_sources(SOURCES)
   add_executable(${NAME} ${SOURCES})
-  target_include_directories(${NAME} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${NAME} PRIVATE ${DAGSEL_INTERNAL_INCLUDES})
   target_link_libraries(${NAME} PRIVATE dagselHeaders dagselOptions ${ARGN})
   # LLVM's archives name libraries, such as Z3, that take longer to load than a
   # small file takes to compile.

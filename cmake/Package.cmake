@@ -10,7 +10,7 @@ list(REMOVE_ITEM ENGINE ${C_API} dagselCObjects dagselPatterns dagselProve
   dagselToolCommon dagselToolProcess)
 set(TOOLS dag-dump dag-llc dag-tblgen)
 
-foreach(LIBRARY IN LISTS ENGINE C_API ITEMS dagselHeaders)
+foreach(LIBRARY IN LISTS ENGINE C_API ITEMS dagselCompiler dagselHeaders)
   string(REGEX REPLACE ^dagsel "" NAME ${LIBRARY})
   add_library(dagsel::${NAME} ALIAS ${LIBRARY})
   set_target_properties(${LIBRARY} PROPERTIES EXPORT_NAME ${NAME})
@@ -28,8 +28,8 @@ set(PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/dagsel)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
 install(TARGETS ${C_API} EXPORT dagselC INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS ${ENGINE} ${TOOLS} dagselHeaders dagselOptions EXPORT dagselEngine
-  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${ENGINE} ${TOOLS} dagselCompiler dagselHeaders dagselOptions
+  EXPORT dagselEngine INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(TARGET dagsel-clang)
   install(TARGETS dagsel-clang LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()

@@ -23,6 +23,10 @@ foreach(NAME IN LISTS CHOSEN)
 endforeach()
 target_link_libraries(dagselTargets PRIVATE LLVMTargetParser)
 
+# What clients link: the pipeline, with the targets that its options default to.
+add_library(dagselCompiler INTERFACE)
+target_link_libraries(dagselCompiler INTERFACE dagselPipeline dagselTargets)
+
 if(DAGSEL_BUILD_TESTS AND NOT CHOSEN STREQUAL ALL)
   message(FATAL_ERROR "The tests need all targets; set DAGSEL_BUILD_TESTS to OFF")
 endif()

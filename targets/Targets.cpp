@@ -8,6 +8,7 @@
 #include "Thumb2/Thumb2Subtarget.h"
 #include "X86/X86Features.h"
 #include "X86/X86Subtarget.h"
+#include "dagsel/Compiler/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Triple.h"

@@ -1,4 +1,3 @@
-dagsel_add_engine_library(dagselCompiler
-  dagselSelectionDAG dagselISel dagselMachine dagselEmit dagselTargets)
-target_compile_definitions(dagselCompiler PRIVATE
+dagsel_add_engine_library(dagselPipeline dagselISel dagselEmit)
+target_compile_definitions(dagselPipeline PRIVATE
   DAGSEL_VERSION="${PROJECT_VERSION}" DAGSEL_HOST_TRIPLE="${LLVM_HOST_TRIPLE}")

@@ -1,11 +1,12 @@
 #include "dagsel/Compiler/Compiler.h"
 
 #include "Compiler/Demands.h"
-#include "Compiler/FailureSource.h"
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
 #include "SelectionDAG/Legalize/DirectLegalizer.h"
+#include "dagsel/Compiler/FailureSource.h"
 #include "dagsel/Compiler/TargetPlugin.h"
+#include "dagsel/DAGText/Printer.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/ISel/InstructionSelector.h"
 #include "dagsel/Machine/MachineFunction.h"
@@ -13,7 +14,6 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
-#include "dagsel/SelectionDAG/Verifier.h"
 
 using llvm::Error;
 using llvm::Expected;
@@ -28,9 +28,8 @@ const char *getPhaseName(Phase P) {
 }
 
 static Expected<std::unique_ptr<Subtarget>>
-findSubtarget(llvm::ArrayRef<const TargetPlugin *> Plugins,
-              const SubtargetOptions &Options) {
-  for (const TargetPlugin *Plugin : Plugins) {
+findSubtarget(const CompilerOptions &Known, const SubtargetOptions &Options) {
+  for (const TargetPlugin *Plugin : Known.Plugins) {
     if (Options.Triple.split('-').first != Plugin->Architecture)
       continue;
     if (llvm::StringRef(Plugin->Version) != DAGSEL_VERSION)
@@ -43,7 +42,7 @@ findSubtarget(llvm::ArrayRef<const TargetPlugin *> Plugins,
       return Made;
     return llvm::createStringError(Refusal);
   }
-  return createSubtarget(Options);
+  return Known.CreateSubtarget(Options);
 }
 
 static std::string addFeatures(llvm::StringRef Own,
@@ -223,7 +222,7 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
   std::string Features = addFeatures(
       DAG.Features.empty() ? Options.DefaultFeatures : DAG.Features, Options);
   Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
-      Options.Plugins,
+      Options,
       {M.TargetTriple, DAG.CPU.empty() ? llvm::StringRef(Options.CPU) : DAG.CPU,
        Features, Options.IsPIC, /*IsForFunction=*/true});
   if (!Made)
@@ -365,9 +364,8 @@ Compiler::create(Module &M, const CompilerOptions &Options,
     M.DataSections = Options.DataSections;
   }
   Expected<std::unique_ptr<Subtarget>> Default = findSubtarget(
-      Options.Plugins,
-      {M.TargetTriple, Options.CPU,
-       addFeatures(Options.DefaultFeatures, Options), Options.IsPIC});
+      Options, {M.TargetTriple, Options.CPU,
+                addFeatures(Options.DefaultFeatures, Options), Options.IsPIC});
   if (!Default)
     return Default.takeError();
   return std::unique_ptr<Compiler>(new Compiler(

@@ -1,7 +1,7 @@
 // The pipeline keeps no origins, as they cost time. After a failure the
 // function is compiled once more, with them.
 
-#include "Compiler/FailureSource.h"
+#include "dagsel/Compiler/FailureSource.h"
 
 #include "dagsel/ISel/SelectionTrace.h"
 #include "dagsel/SelectionDAG/Rewriter.h"

@@ -9,8 +9,8 @@
 
 #include "Compiler/Threads.h"
 
-#include "Compiler/FailureSource.h"
 #include "Compiler/Timing.h"
+#include "dagsel/Compiler/FailureSource.h"
 #include "dagsel/Emit/FileWriter.h"
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/Module/Module.h"

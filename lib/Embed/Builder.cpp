@@ -1,9 +1,9 @@
 // The Builder's modules: their symbols, their data, and what becomes of them.
 
 #include "Embed/BuilderImpl.h"
-#include "Embed/Convert.h"
-#include "JIT/Image.h"
-#include "JIT/Prepare.h"
+#include "dagsel/Embed/Convert.h"
+#include "dagsel/JIT/Image.h"
+#include "dagsel/JIT/Prepare.h"
 
 #include "llvm/ADT/Hashing.h"
 

@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselEmbed dagselJIT)
+dagsel_add_engine_library(dagselEmbed dagselJIT dagselCompiler)

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "Embed/Tape.h"
-#include "SelectionDAG/Verify/Dominators.h"
+#include "dagsel/SelectionDAG/Dominators.h"
 
 #include "llvm/ADT/SmallVector.h"
 

@@ -6,7 +6,7 @@
 
 #include "Embed/Player.h"
 
-#include "SelectionDAG/Verify/NodeRules.h"
+#include "dagsel/SelectionDAG/Verifier.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"

@@ -1,7 +1,7 @@
 #include "dagsel/Embed/IR.h"
 
-#include "Embed/Convert.h"
-#include "dagsel/Compiler/Load.h"
+#include "dagsel/Embed/Convert.h"
+#include "dagsel/JIT/Load.h"
 #include "dagsel/LLVMImport/LLVMImporter.h"
 
 #include "llvm/Support/MemoryBufferRef.h"

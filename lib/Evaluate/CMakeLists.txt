@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselEvaluate dagselSelectionDAG)
+dagsel_add_engine_library(dagselEvaluate dagselDAGText)

@@ -4,8 +4,8 @@
 #include "dagsel/Evaluate/Evaluator.h"
 
 #include "Evaluate/Accesses.h"
-#include "SelectionDAG/Verify/Reachability.h"
-#include "dagsel/SelectionDAG/Printer.h"
+#include "dagsel/DAGText/Printer.h"
+#include "dagsel/SelectionDAG/Reachability.h"
 #include "dagsel/Support/SmallList.h"
 
 #include <deque>

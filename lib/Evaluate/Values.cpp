@@ -1,6 +1,6 @@
 #include "Evaluate/Values.h"
 
-#include "SelectionDAG/Text/TextWriter.h"
+#include "dagsel/DAGText/TextWriter.h"
 #include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselISel dagselSelectionDAG dagselMachine)
+dagsel_add_engine_library(dagselISel dagselDAGText dagselMachine)

@@ -4,8 +4,8 @@
 
 #include "ISel/Explain.h"
 
+#include "dagsel/DAGText/Printer.h"
 #include "dagsel/Module/Module.h"
-#include "dagsel/SelectionDAG/Printer.h"
 
 using namespace llvm;
 

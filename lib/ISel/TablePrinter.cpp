@@ -1,7 +1,7 @@
 // Prints descriptors and the matcher table in the words of the description.
 
 #include "ISel/Explain.h"
-#include "SelectionDAG/Text/TextWriter.h"
+#include "dagsel/DAGText/TextWriter.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

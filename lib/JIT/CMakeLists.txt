@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselJIT dagselCompiler ${CMAKE_DL_LIBS})
+dagsel_add_engine_library(dagselJIT dagselPipeline ${CMAKE_DL_LIBS})

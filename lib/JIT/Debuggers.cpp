@@ -2,7 +2,7 @@
 // the function is called. That makes the list the one global of the libraries.
 // Both are local to this file, so that other JITs can have their own.
 
-#include "JIT/Debuggers.h"
+#include "dagsel/JIT/Debuggers.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"

@@ -1,4 +1,4 @@
-#include "JIT/Image.h"
+#include "dagsel/JIT/Image.h"
 
 #include <unistd.h>
 

@@ -4,10 +4,10 @@
 // and a cell for each symbol that may need one, so the code reaches whatever it
 // uses, wherever the mapping lands.
 
-#include "JIT/Image.h"
-#include "dagsel/Compiler/Target.h"
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/Emit/TargetLoader.h"
+#include "dagsel/JIT/Image.h"
+#include "dagsel/Target/Subtarget.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"

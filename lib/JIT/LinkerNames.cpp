@@ -1,4 +1,4 @@
-#include "JIT/LinkerNames.h"
+#include "dagsel/JIT/LinkerNames.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

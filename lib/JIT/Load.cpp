@@ -1,8 +1,7 @@
-#include "dagsel/Compiler/Load.h"
+#include "dagsel/JIT/Load.h"
 
-#include "JIT/Image.h"
-#include "JIT/Prepare.h"
-#include "dagsel/Compiler/Target.h"
+#include "dagsel/JIT/Image.h"
+#include "dagsel/JIT/Prepare.h"
 #include "dagsel/Module/Module.h"
 
 namespace dagsel {
@@ -63,7 +62,7 @@ jit::linkModule(ModuleSource &Source, CompilerOptions Options,
   if (llvm::Error Failure = compileModule(Adapted, Options, Out))
     return Failure;
   llvm::Expected<std::unique_ptr<Subtarget>> Target =
-      createSubtarget({Adapted.Triple, Options.CPU, Options.Features});
+      Options.CreateSubtarget({Adapted.Triple, Options.CPU, Options.Features});
   if (!Target)
     return Target.takeError();
   return linkObject(Out.str(), **Target, Linking);

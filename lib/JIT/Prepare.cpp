@@ -1,7 +1,7 @@
-#include "JIT/Prepare.h"
+#include "dagsel/JIT/Prepare.h"
 
-#include "JIT/Image.h"
-#include "JIT/LinkerNames.h"
+#include "dagsel/JIT/Image.h"
+#include "dagsel/JIT/LinkerNames.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 

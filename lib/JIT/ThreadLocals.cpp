@@ -1,4 +1,4 @@
-#include "JIT/ThreadLocals.h"
+#include "dagsel/JIT/ThreadLocals.h"
 
 #include "llvm/Support/StringSaver.h"
 

@@ -1,4 +1,4 @@
-#include "Patterns/Actions.h"
+#include "dagsel/Patterns/Actions.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"

@@ -1,8 +1,8 @@
 // Finds at build time what would otherwise surface as a pattern that silently
 // never fires, or as a failure to select.
 
-#include "Patterns/Actions.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/Actions.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"

@@ -2,7 +2,7 @@
 // may join that group ahead of a better one only if no node can match both, so
 // the table always picks what trying the rules one by one would have picked.
 
-#include "Patterns/DecisionTree.h"
+#include "dagsel/Patterns/DecisionTree.h"
 
 #include "Patterns/FastRules.h"
 

@@ -1,4 +1,4 @@
-#include "Patterns/Effects.h"
+#include "dagsel/Patterns/Effects.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"

@@ -1,4 +1,4 @@
-#include "Patterns/Expression.h"
+#include "dagsel/Patterns/Expression.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

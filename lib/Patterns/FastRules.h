@@ -1,7 +1,7 @@
 // Picks the rules of the fast tier from those of the full matcher.
 #pragma once
 
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 namespace dagsel::tblgen {
 

@@ -1,7 +1,7 @@
 // Relates the operands of instructions to the bits that encode them.
 #pragma once
 
-#include "Patterns/TargetModel.h"
+#include "dagsel/Patterns/TargetModel.h"
 
 namespace dagsel::tblgen {
 

@@ -1,7 +1,7 @@
 // Turns the result of a pattern into the steps that emit its instructions.
 
-#include "Patterns/Expression.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/Expression.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"

@@ -2,9 +2,9 @@
 // down, then what is left to check of its types, and last the calls to C++,
 // which may rely on all the rest.
 
-#include "Patterns/Actions.h"
-#include "Patterns/Expression.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/Actions.h"
+#include "dagsel/Patterns/Expression.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

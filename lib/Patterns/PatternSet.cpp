@@ -1,4 +1,4 @@
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

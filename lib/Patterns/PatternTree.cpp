@@ -1,6 +1,6 @@
-#include "Patterns/PatternTree.h"
+#include "dagsel/Patterns/PatternTree.h"
 
-#include "Patterns/Compatibility.h"
+#include "dagsel/Patterns/Compatibility.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"

@@ -1,4 +1,4 @@
-#include "Patterns/TargetModel.h"
+#include "dagsel/Patterns/TargetModel.h"
 
 #include "Patterns/Fields.h"
 

@@ -1,7 +1,7 @@
 // Each node starts with every type that its own spelling allows. Constraints
 // only ever remove types, so applying them all until none changes terminates.
 
-#include "Patterns/PatternTree.h"
+#include "dagsel/Patterns/PatternTree.h"
 
 #include "llvm/TableGen/Record.h"
 

@@ -1,4 +1,4 @@
-#include "Patterns/TypeSet.h"
+#include "dagsel/Patterns/TypeSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

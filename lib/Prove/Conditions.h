@@ -1,7 +1,7 @@
 // Keeps the solver from proving a select's condition right once for each bit.
 #pragma once
 
-#include "Prove/Query.h"
+#include "dagsel/Prove/Query.h"
 
 namespace dagsel::prove {
 

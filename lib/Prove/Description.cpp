@@ -1,4 +1,4 @@
-#include "Prove/Description.h"
+#include "dagsel/Prove/Description.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"

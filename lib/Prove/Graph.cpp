@@ -1,6 +1,6 @@
 #include "Prove/Graph.h"
 
-#include "Patterns/Actions.h"
+#include "dagsel/Patterns/Actions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -3,7 +3,7 @@
 // live.
 
 #include "Prove/Instructions.h"
-#include "Prove/Rule.h"
+#include "dagsel/Prove/Rule.h"
 
 using namespace llvm;
 using namespace dagsel::tblgen;

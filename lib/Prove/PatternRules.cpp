@@ -3,7 +3,7 @@
 
 #include "Prove/PatternResult.h"
 #include "Prove/Precedence.h"
-#include "Prove/Rule.h"
+#include "dagsel/Prove/Rule.h"
 
 using namespace llvm;
 using namespace dagsel::tblgen;

@@ -4,7 +4,7 @@
 
 #include "Prove/Precedence.h"
 
-#include "Patterns/Actions.h"
+#include "dagsel/Patterns/Actions.h"
 
 #include <set>
 

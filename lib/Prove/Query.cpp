@@ -1,4 +1,4 @@
-#include "Prove/Query.h"
+#include "dagsel/Prove/Query.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"

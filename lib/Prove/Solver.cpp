@@ -8,7 +8,7 @@
 //
 // Where the source has choices, the obvious ones are tried before a quantifier.
 
-#include "Prove/Solver.h"
+#include "dagsel/Prove/Solver.h"
 
 #include "Prove/Conditions.h"
 

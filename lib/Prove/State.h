@@ -2,7 +2,7 @@
 // of control.
 #pragma once
 
-#include "Prove/Query.h"
+#include "dagsel/Prove/Query.h"
 
 namespace dagsel::prove {
 

@@ -1,4 +1,4 @@
-dagsel_add_engine_library(dagselView dagselCompiler dagselInspect dagselLLVMImport)
+dagsel_add_engine_library(dagselView dagselCompiler dagselLLVMImport)
 
 # The page's three files become one string literal.
 foreach(PART html css js)

@@ -1,6 +1,6 @@
-#include "View/CodeViews.h"
+#include "dagsel/View/CodeViews.h"
 
-#include "SelectionDAG/Text/TextWriter.h"
+#include "dagsel/DAGText/TextWriter.h"
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/LLVMImport/IRListing.h"
 #include "dagsel/Machine/Passes.h"

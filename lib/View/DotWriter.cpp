@@ -3,7 +3,7 @@
 // graph. Only control flow is drawn between blocks: a value from another block
 // is named in the port that uses it, because such edges would cross everything.
 
-#include "View/Writers.h"
+#include "dagsel/View/Writers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
-#include "View/Filter.h"
+#include "dagsel/View/Filter.h"
 
-#include "Inspect/NearestNames.h"
+#include "dagsel/DAGText/NearestNames.h"
 
 #include "llvm/ADT/STLExtras.h"
 

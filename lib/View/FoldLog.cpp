@@ -1,4 +1,4 @@
-#include "View/FoldLog.h"
+#include "dagsel/View/FoldLog.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"

@@ -1,6 +1,6 @@
-#include "View/GraphView.h"
+#include "dagsel/View/GraphView.h"
 
-#include "SelectionDAG/Verify/Reachability.h"
+#include "dagsel/SelectionDAG/Reachability.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

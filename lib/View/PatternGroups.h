@@ -1,8 +1,8 @@
 // The picture of selection: the combined graph, cut up into patterns.
 #pragma once
 
-#include "View/CodeViews.h"
-#include "View/GraphView.h"
+#include "dagsel/View/CodeViews.h"
+#include "dagsel/View/GraphView.h"
 
 namespace dagsel {
 struct SelectionTrace;

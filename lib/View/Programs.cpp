@@ -1,6 +1,6 @@
 // The two programs that are run: Graphviz, and the desktop's file opener.
 
-#include "View/Writers.h"
+#include "dagsel/View/Writers.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"

@@ -1,14 +1,14 @@
-#include "View/Recorder.h"
+#include "dagsel/View/Recorder.h"
 
-#include "Compiler/FailureSource.h"
-#include "Inspect/NearestNames.h"
 #include "View/PatternGroups.h"
-#include "dagsel/Compiler/Target.h"
-#include "dagsel/Inspect/DAGReader.h"
+#include "dagsel/Compiler/FailureSource.h"
+#include "dagsel/DAGText/DAGReader.h"
+#include "dagsel/DAGText/NearestNames.h"
 #include "dagsel/LLVMImport/IRListing.h"
 #include "dagsel/LLVMImport/LLVMImporter.h"
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
+#include "dagsel/Target/Subtarget.h"
 
 #include "llvm/ADT/STLExtras.h"
 

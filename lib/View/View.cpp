@@ -1,4 +1,4 @@
-#include "View/View.h"
+#include "dagsel/View/View.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "dagsel/View/ViewGraph.h"
 
-#include "View/GraphView.h"
-#include "View/Writers.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/View/GraphView.h"
+#include "dagsel/View/Writers.h"
 
 namespace dagsel {
 

@@ -1,6 +1,6 @@
 // Text, JSON, and the page, which is the JSON with a script that shows it.
 
-#include "View/Writers.h"
+#include "dagsel/View/Writers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/JSON.h"

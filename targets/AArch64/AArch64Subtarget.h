@@ -1,7 +1,7 @@
 // The entry to the AArch64 target.
 #pragma once
 
-#include "dagsel/Compiler/Target.h"
+#include "dagsel/Target/Subtarget.h"
 
 namespace dagsel {
 

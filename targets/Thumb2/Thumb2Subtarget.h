@@ -1,7 +1,7 @@
 // The entry point of the Thumb-2 target.
 #pragma once
 
-#include "dagsel/Compiler/Target.h"
+#include "dagsel/Target/Subtarget.h"
 
 namespace dagsel {
 

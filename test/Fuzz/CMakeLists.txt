@@ -8,14 +8,14 @@ endif()
 add_custom_target(fuzzers)
 function(dagsel_add_fuzzer NAME SOURCE)
   add_executable(${NAME} ${SOURCE})
-  target_include_directories(${NAME} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${NAME} PRIVATE ${DAGSEL_INTERNAL_INCLUDES})
   target_link_libraries(${NAME} PRIVATE dagselOptions ${ARGN} ${DAGSEL_LIBFUZZER})
   set_target_properties(${NAME} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
   add_dependencies(fuzzers ${NAME})
 endfunction()
 
-dagsel_add_fuzzer(fuzz-text FuzzText.cpp dagselCompiler dagselInspect)
+dagsel_add_fuzzer(fuzz-text FuzzText.cpp dagselCompiler)
 dagsel_add_fuzzer(fuzz-builder FuzzBuilder.cpp dagselCObjects dagselEmbed)
 dagsel_add_fuzzer(fuzz-functions FuzzFunctions.cpp dagselProperties dagselJIT)
 # The JIT finds the library calls of compiled code in the process.

@@ -5,9 +5,9 @@
 #include "Fuzzer.h"
 #include "Properties.h"
 
-#include "JIT/Image.h"
 #include "dagsel/Compiler/Target.h"
 #include "dagsel/Emit/TargetEmitter.h"
+#include "dagsel/JIT/Image.h"
 
 using namespace dagsel;
 using namespace dagsel::test;

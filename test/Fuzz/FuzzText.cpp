@@ -3,7 +3,7 @@
 #include "Fuzzer.h"
 
 #include "dagsel/Compiler/Compiler.h"
-#include "dagsel/Inspect/DAGReader.h"
+#include "dagsel/DAGText/DAGReader.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 

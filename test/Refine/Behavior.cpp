@@ -8,8 +8,8 @@
 #include "Memory.h"
 #include "Operations.h"
 
-#include "SelectionDAG/Verify/Reachability.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Reachability.h"
 
 #include "llvm/ADT/StringExtras.h"
 

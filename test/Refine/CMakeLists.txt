@@ -1,5 +1,5 @@
 if(DAGSEL_BUILD_PROVER)
-  dagsel_add_tool(prove-graphs dagselProve dagselProperties dagselInspect)
+  dagsel_add_tool(prove-graphs dagselProve dagselProperties)
   target_include_directories(prove-graphs PRIVATE ${PROJECT_SOURCE_DIR}/tools)
   target_compile_definitions(prove-graphs PRIVATE DAGSEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(prove-graphs PRIVATE -fno-exceptions -Og)

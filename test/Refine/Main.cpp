@@ -7,7 +7,7 @@
 #include "RandomTarget.h"
 #include "dag-prove/SourceTree.h"
 #include "dagsel/Compiler/Target.h"
-#include "dagsel/Inspect/DAGReader.h"
+#include "dagsel/DAGText/DAGReader.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

@@ -1,7 +1,7 @@
 // Values as terms of Z3, and the bits of them that are left open.
 #pragma once
 
-#include "Prove/Query.h"
+#include "dagsel/Prove/Query.h"
 
 #include "dagsel/SelectionDAG/ValueType.h"
 

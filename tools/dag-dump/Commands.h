@@ -2,7 +2,7 @@
 // thrown away if it fails.
 #pragma once
 
-#include "View/Recorder.h"
+#include "dagsel/View/Recorder.h"
 
 namespace dagsel::dump {
 

@@ -2,7 +2,7 @@
 
 #include "Commands.h"
 
-#include "Inspect/Text/TokenStream.h"
+#include "dagsel/DAGText/TokenStream.h"
 #include "dagsel/Evaluate/Evaluator.h"
 
 #include "llvm/ADT/StringExtras.h"

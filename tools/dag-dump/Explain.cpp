@@ -3,7 +3,7 @@
 
 #include "Commands.h"
 
-#include "View/Filter.h"
+#include "dagsel/View/Filter.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -4,11 +4,11 @@
 
 #include "Common/Files.h"
 #include "Common/Options.h"
-#include "Inspect/NearestNames.h"
 #include "Process/Heap.h"
 #include "Process/Output.h"
-#include "View/Writers.h"
+#include "dagsel/DAGText/NearestNames.h"
 #include "dagsel/View/ViewGraph.h"
+#include "dagsel/View/Writers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"

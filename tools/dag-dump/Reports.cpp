@@ -2,11 +2,11 @@
 
 #include "Commands.h"
 
-#include "Inspect/NearestNames.h"
-#include "dagsel/Compiler/Target.h"
+#include "dagsel/DAGText/NearestNames.h"
 #include "dagsel/ISel/SelectionTrace.h"
 #include "dagsel/ISel/TargetSelector.h"
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Target/Subtarget.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -2,8 +2,8 @@
 
 #include "Commands.h"
 
-#include "View/Filter.h"
-#include "View/Writers.h"
+#include "dagsel/View/Filter.h"
+#include "dagsel/View/Writers.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -3,10 +3,10 @@
 
 #include "Common/Files.h"
 #include "Common/Options.h"
-#include "JIT/Image.h"
 #include "Process/Heap.h"
 #include "Process/Output.h"
-#include "dagsel/Inspect/DAGReader.h"
+#include "dagsel/DAGText/DAGReader.h"
+#include "dagsel/JIT/Image.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/CommandLine.h"

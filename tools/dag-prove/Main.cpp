@@ -3,7 +3,7 @@
 #include "SourceTree.h"
 
 #include "Process/Heap.h"
-#include "Prove/Solver.h"
+#include "dagsel/Prove/Solver.h"
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"

@@ -1,7 +1,7 @@
 // The descriptions in the tree that the program was built from.
 #pragma once
 
-#include "Prove/Description.h"
+#include "dagsel/Prove/Description.h"
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"

@@ -2,7 +2,7 @@
 // the target's printer for each operand.
 
 #include "Output.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

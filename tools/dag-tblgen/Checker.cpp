@@ -1,8 +1,8 @@
 // -check: every check that the generators make, and a count of what passed.
 
 #include "Output.h"
-#include "Patterns/DecisionTree.h"
-#include "Patterns/Effects.h"
+#include "dagsel/Patterns/DecisionTree.h"
+#include "dagsel/Patterns/Effects.h"
 
 #include "llvm/TableGen/Record.h"
 #include "llvm/TableGen/TableGenBackend.h"

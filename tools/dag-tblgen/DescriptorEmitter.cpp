@@ -2,7 +2,7 @@
 
 #include "NarrowingEmitter.h"
 #include "Output.h"
-#include "Patterns/Effects.h"
+#include "dagsel/Patterns/Effects.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"

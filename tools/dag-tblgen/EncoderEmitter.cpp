@@ -3,7 +3,7 @@
 // numbers share one piece of code, and read those numbers from a table.
 
 #include "Output.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"

@@ -2,7 +2,7 @@
 // instructions and nodes, and declarations of its tables.
 
 #include "Output.h"
-#include "Patterns/TargetModel.h"
+#include "dagsel/Patterns/TargetModel.h"
 
 #include "llvm/TableGen/TableGenBackend.h"
 

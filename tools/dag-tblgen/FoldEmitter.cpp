@@ -2,8 +2,8 @@
 // commutative operands becomes one nest of tests under a switch on the opcode.
 
 #include "Output.h"
-#include "Patterns/Expression.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/Expression.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

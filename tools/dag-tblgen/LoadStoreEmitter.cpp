@@ -1,7 +1,7 @@
 // -gen-load-store: the LoadStoreTables of a target that includes LoadStore.td.
 
 #include "Output.h"
-#include "Patterns/TargetModel.h"
+#include "dagsel/Patterns/TargetModel.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"

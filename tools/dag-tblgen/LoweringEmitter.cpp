@@ -1,7 +1,7 @@
 // -gen-lowering: the tables that drive the legalizer.
 
 #include "Output.h"
-#include "Patterns/Actions.h"
+#include "dagsel/Patterns/Actions.h"
 
 #include "llvm/TableGen/TableGenBackend.h"
 

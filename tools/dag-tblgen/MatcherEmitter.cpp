@@ -1,7 +1,7 @@
 // -gen-matcher: the MatcherTable of a target, and the functions that it calls.
 
 #include "Output.h"
-#include "Patterns/DecisionTree.h"
+#include "dagsel/Patterns/DecisionTree.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #include "NarrowingEmitter.h"
 
 #include "Output.h"
-#include "Patterns/PatternSet.h"
+#include "dagsel/Patterns/PatternSet.h"
 
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Record.h"

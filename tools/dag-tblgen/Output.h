@@ -1,8 +1,8 @@
 // What the back ends share for writing C++.
 #pragma once
 
-#include "Patterns/Compatibility.h"
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Patterns/Compatibility.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"

@@ -1,7 +1,8 @@
 // The pipeline from graphs to an object file: what an embedder calls.
 #pragma once
 
-#include "dagsel/Compiler/ModuleSource.h"
+#include "dagsel/Compiler/Target.h"
+#include "dagsel/SelectionDAG/ModuleSource.h"
 
 #include <array>
 #include <functional>
@@ -16,7 +17,6 @@ struct NodeDesc;
 struct SDValue;
 class Rewriter;
 struct SelectionTrace;
-class Subtarget;
 struct TargetPlugin;
 
 /// The forms that a function goes through. The first three are graphs.
@@ -70,7 +70,8 @@ struct CompilerOptions {
   std::string CPU, Features;
   /// The features of a function that lists none, and of the file as a whole.
   std::string DefaultFeatures;
-  /// Targets besides those that were built in. They are asked first.
+  SubtargetFactory *CreateSubtarget = createSubtarget;
+  /// More targets, which are asked first.
   std::vector<const TargetPlugin *> Plugins;
   unsigned OptLevel = 2;
   bool IsPIC = true;

@@ -1,41 +1,15 @@
-// All that a target must provide.
+// How the compiler gets its targets, none of which it names.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
-
-#include <memory>
+#include "dagsel/Target/Subtarget.h"
 
 namespace dagsel {
 
-class TargetEmitter;
-class TargetInstrInfo;
-class TargetLowering;
-struct TargetSelector;
+using SubtargetFactory =
+    llvm::Expected<std::unique_ptr<Subtarget>>(const SubtargetOptions &Options);
 
-struct SubtargetOptions {
-  llvm::StringRef Triple;
-  /// As for -mcpu, and as for -mattr: "+a,-b".
-  llvm::StringRef CPU, Features;
-  bool IsPIC = true;
-  /// The features begin with a front end's list, which turns off all that its
-  /// own version of LLVM knows and the processor lacks.
-  bool IsForFunction = false;
-};
-
-/// A target with one set of features. It does not change once it is made.
-class Subtarget {
-public:
-  virtual ~Subtarget() = default;
-  virtual const TargetLowering &getLowering() const = 0;
-  virtual const TargetSelector &getSelector() const = 0;
-  virtual const TargetInstrInfo &getInstrInfo() const = 0;
-  virtual const TargetEmitter &getEmitter() const = 0;
-};
-
-/// Makes the subtarget for any triple that was built in. It is defined with the
-/// targets, so that the engine names none of them.
-llvm::Expected<std::unique_ptr<Subtarget>>
-createSubtarget(const SubtargetOptions &Options);
+/// Knows the triples that were built in. It is defined with the targets, and
+/// the pipeline reaches it only through CompilerOptions.
+SubtargetFactory createSubtarget;
 
 } // namespace dagsel

@@ -4,9 +4,9 @@
 // finish() or load() returns it. So a front end need test only those two.
 #pragma once
 
-#include "dagsel/Embed/JIT.h"
 #include "dagsel/Embed/Options.h"
 #include "dagsel/Embed/Result.h"
+#include "dagsel/JIT/JITModule.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
 #include "dagsel/SelectionDAG/ValueType.h"
 

@@ -1,9 +1,9 @@
 // Compiles LLVM IR, as text or as bitcode. The IR is verified first.
 #pragma once
 
-#include "dagsel/Embed/JIT.h"
 #include "dagsel/Embed/Options.h"
 #include "dagsel/Embed/Result.h"
+#include "dagsel/JIT/JITModule.h"
 
 namespace dagsel::embed {
 

@@ -1,7 +1,7 @@
 // Turns LLVM IR into a Module and one graph for each function.
 #pragma once
 
-#include "dagsel/Compiler/ModuleSource.h"
+#include "dagsel/SelectionDAG/ModuleSource.h"
 
 #include <memory>
 #include <string>

@@ -1,11 +1,11 @@
 // Puts the parts of a load-store target together.
 #pragma once
 
-#include "dagsel/Compiler/Target.h"
 #include "dagsel/ISel/TargetSelector.h"
 #include "dagsel/LoadStore/Emitter.h"
 #include "dagsel/LoadStore/InstrInfo.h"
 #include "dagsel/LoadStore/Lowering.h"
+#include "dagsel/Target/Subtarget.h"
 
 namespace dagsel {
 

@@ -1,7 +1,7 @@
 // Lengauer and Tarjan's algorithm with path compression, O(E log V). The
 // simpler iterative one is quadratic when many blocks branch to one exit.
 // Blocks are named here by their number in a depth-first preorder.
-#include "SelectionDAG/Verify/Dominators.h"
+#include "dagsel/SelectionDAG/Dominators.h"
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 #include "dagsel/Support/SmallList.h"

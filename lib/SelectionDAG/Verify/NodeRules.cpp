@@ -1,4 +1,4 @@
-#include "SelectionDAG/Verify/NodeRules.h"
+#include "dagsel/SelectionDAG/Verifier.h"
 
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"

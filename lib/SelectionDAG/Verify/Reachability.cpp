@@ -1,4 +1,4 @@
-#include "SelectionDAG/Verify/Reachability.h"
+#include "dagsel/SelectionDAG/Reachability.h"
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 #include "dagsel/Support/SmallList.h"

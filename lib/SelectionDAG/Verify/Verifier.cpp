@@ -2,12 +2,9 @@
 // which each can trust what the earlier ones have shown.
 #include "dagsel/SelectionDAG/Verifier.h"
 
-#include "SelectionDAG/Verify/Dominators.h"
-#include "SelectionDAG/Verify/NodeRules.h"
-#include "SelectionDAG/Verify/Reachability.h"
-#include "SelectionDAG/Verify/Violation.h"
 #include "dagsel/Module/Module.h"
-#include "dagsel/SelectionDAG/Printer.h"
+#include "dagsel/SelectionDAG/Dominators.h"
+#include "dagsel/SelectionDAG/Reachability.h"
 #include "dagsel/SelectionDAG/Schedule.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
@@ -331,21 +328,6 @@ void Verifier::checkLegality(const TargetLowering &TLI) {
 std::optional<Violation> findViolation(const SelectionDAG &DAG,
                                        const TargetLowering *LegalFor) {
   return Verifier(DAG).run(LegalFor);
-}
-
-llvm::Error verifyFunction(const SelectionDAG &DAG,
-                           const TargetLowering *LegalFor) {
-  std::optional<Violation> Found = findViolation(DAG, LegalFor);
-  if (!Found)
-    return llvm::Error::success();
-  std::string Subject;
-  if (Found->Where)
-    Subject = "'" + formatNode(DAG, Found->Where) + "' ";
-  llvm::StringRef Name;
-  if (DAG.Info.Symbol != SymbolId::None)
-    Name = DAG.getModule()[DAG.Info.Symbol].Name;
-  return llvm::createStringError(
-      "in function '" + Name + "': invalid graph: " + Subject + Found->Problem);
 }
 
 } // namespace dagsel

@@ -3,7 +3,7 @@
 
 #include "Stage.h"
 
-#include "Prove/Description.h"
+#include "dagsel/Prove/Description.h"
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/MapVector.h"

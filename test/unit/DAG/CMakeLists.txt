@@ -1,1 +1,1 @@
-dagsel_add_unit_tests(DAGTests dagselSelectionDAG)
+dagsel_add_unit_tests(DAGTests dagselDAGText)

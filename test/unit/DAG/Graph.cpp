@@ -1,8 +1,8 @@
 #include "Graph.h"
 
 #include "Catch.h"
+#include "dagsel/DAGText/Printer.h"
 #include "dagsel/SelectionDAG/Schedule.h"
-#include "dagsel/SelectionDAG/Verifier.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,9 +3,9 @@
 
 #include "Catch.h"
 
+#include "dagsel/DAGText/Printer.h"
 #include "dagsel/Evaluate/Evaluator.h"
 #include "dagsel/Module/Module.h"
-#include "dagsel/SelectionDAG/Verifier.h"
 #include "dagsel/View/ViewGraph.h"
 
 #include <set>

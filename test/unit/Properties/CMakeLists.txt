@@ -1,8 +1,8 @@
 add_library(dagselProperties STATIC
   Case.cpp Properties.cpp Random.cpp RandomFunction.cpp RandomTarget.cpp)
-target_include_directories(dagselProperties PUBLIC . ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(dagselProperties PUBLIC . ${DAGSEL_INTERNAL_INCLUDES})
 target_link_libraries(dagselProperties
-  PUBLIC dagselCompiler dagselEvaluate PRIVATE dagselInspect dagselOptions)
+  PUBLIC dagselCompiler dagselEvaluate PRIVATE dagselOptions)
 
 # The lit tests of test/Properties run it.
 add_executable(dag-properties Main.cpp)

@@ -4,8 +4,8 @@
 
 #include "Case.h"
 
+#include "dagsel/DAGText/Printer.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
-#include "dagsel/SelectionDAG/Verifier.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,7 +3,7 @@
 
 #include "RandomFunction.h"
 
-#include "SelectionDAG/Text/TextWriter.h"
+#include "dagsel/DAGText/TextWriter.h"
 #include "dagsel/Evaluate/Evaluator.h"
 #include "dagsel/Module/Module.h"
 

@@ -1,12 +1,11 @@
 #include "Properties.h"
 
-#include "Inspect/Text/ModuleWriter.h"
 #include "RandomTarget.h"
-#include "dagsel/Compiler/Target.h"
-#include "dagsel/Inspect/DAGReader.h"
+#include "dagsel/DAGText/DAGReader.h"
+#include "dagsel/DAGText/ModuleWriter.h"
+#include "dagsel/DAGText/Printer.h"
 #include "dagsel/SelectionDAG/Analysis.h"
-#include "dagsel/SelectionDAG/Printer.h"
-#include "dagsel/SelectionDAG/Verifier.h"
+#include "dagsel/Target/Subtarget.h"
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,1 +1,0 @@
-dagsel_add_engine_library(dagselInspect dagselSelectionDAG)

@@ -1,0 +1,98 @@
+// A target's features, registers, nodes and instructions, numbered and checked.
+#pragma once
+
+#include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Patterns/Compatibility.h"
+#include "dagsel/Patterns/TypeSet.h"
+#include "dagsel/SelectionDAG/Opcodes.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace dagsel::tblgen {
+
+/// Subclasses of `Class`, in the order in which the description defines them.
+std::vector<const llvm::Record *>
+definitionsOf(const llvm::RecordKeeper &Records, llvm::StringRef Class);
+
+struct RegisterModel {
+  const llvm::Record *Def = nullptr;
+  RegUnitMask Units = 0;
+};
+
+struct RegClassModel {
+  const llvm::Record *Def = nullptr;
+  std::vector<PhysReg> Order;
+  RegUnitMask Units = 0;
+  TypeSet Types = 0;
+  unsigned Size = 0;
+};
+
+/// An operand as (outs ...) or (ins ...) names it. It may fill several slots.
+struct NamedOperand {
+  llvm::StringRef Name;
+  const llvm::Record *Def = nullptr;
+  unsigned FirstSlot = 0, NumSlots = 0;
+};
+
+struct InstrModel {
+  const llvm::Record *Def = nullptr;
+  std::vector<NamedOperand> Operands; ///< The defs come first.
+  std::vector<OperandDesc> Slots;
+  unsigned NumDefs = 0;
+  bool IsVariadic = false;
+  RegUnitMask ImplicitDefs = 0;
+  /// Only zero, unless it is a Reach.
+  ImmediateRange Reach{0, 0, 0};
+
+  /// Reports an error if there is none.
+  const NamedOperand &getOperand(llvm::StringRef Name) const;
+};
+
+class TargetModel {
+public:
+  explicit TargetModel(const llvm::RecordKeeper &Records);
+
+  /// The position of a feature, register, register class or instruction.
+  unsigned numberOf(const llvm::Record *Def) const { return Numbers.at(Def); }
+  ISD::NodeType opcodeOf(const llvm::Record *Node) const;
+  static ISD::NodeType genericOpcodeOf(const llvm::Record *Node);
+  /// With all that they imply.
+  FeatureMask maskOf(llvm::ArrayRef<const llvm::Record *> Features) const;
+  /// The features in `Field`, "Required" or "Excluded", of the Predicates of
+  /// `Def`.
+  FeatureMask featuresOf(const llvm::Record *Def, llvm::StringRef Field) const;
+  RegUnitMask unitsOf(llvm::ArrayRef<const llvm::Record *> Registers) const;
+  /// The class that holds values of one type.
+  RegClassId classOf(TypeSet Type) const;
+  /// The class of a register that is used as both. Unrelated classes give `A`.
+  RegClassId join(RegClassId A, RegClassId B) const;
+  /// Returns its position in `Ranges`, which is never zero.
+  uint8_t addRange(ImmediateRange Range, const llvm::Record *Owner);
+
+  const llvm::RecordKeeper &Records;
+  llvm::StringRef Name;
+  TypeTable Types;
+  TypeSet LegalTypes = 0;
+  std::vector<const llvm::Record *> Features, PureNodes, EffectNodes;
+  /// Register 0 is no register, and has no record.
+  std::vector<RegisterModel> Registers;
+  std::vector<RegClassModel> RegClasses;
+  std::vector<InstrModel> Instrs;
+  /// The first allows every immediate.
+  std::vector<ImmediateRange> Ranges{{INT32_MIN, INT32_MAX, 0}};
+
+private:
+  void readRegisters();
+  void readRegClasses();
+  void readRanges();
+  void readNodes();
+  void readInstruction(const llvm::Record *Def);
+  void addOperand(InstrModel &Instr, const llvm::Record *Def,
+                  uint8_t Flags) const;
+  void addCallClobbers(const llvm::Record *Convention);
+
+  llvm::DenseMap<const llvm::Record *, unsigned> Numbers;
+};
+
+} // namespace dagsel::tblgen
