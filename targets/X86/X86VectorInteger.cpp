@@ -62,8 +62,8 @@ static SDValue multiplyQwords(const VectorBuilder &B, SDValue X, SDValue Y) {
   SelectionDAG &DAG = B.DAG;
   MVT VT = MVT::v2i64;
   auto Multiply = [&](SDValue U, SDValue V) {
-    return B.binary(X86ISD::PMULUDQ, VT, getLowHalves(DAG, U),
-                    getLowHalves(DAG, V));
+    V = getLowHalves(DAG, V);
+    return B.binary(X86ISD::PMULUDQ, VT, getLowHalves(DAG, U), V);
   };
   if (B.has(FeatureSSE41) && computeNumSignBits(DAG, X) > 32 &&
       computeNumSignBits(DAG, Y) > 32)

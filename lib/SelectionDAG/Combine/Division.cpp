@@ -61,8 +61,8 @@ Term ConstantDivider::multiplyHigh(Term A, const APInt &Factor,
     return A.apply(IsSigned ? ISD::MULHS : ISD::MULHU, A.constant(Factor))
         .apply(ShiftRight, Shift);
   Extension Kind = getExtension(IsSigned);
-  Term Product =
-      A.extend(Kind, WideVT) * A.constant(Factor).extend(Kind, WideVT);
+  Term WideFactor = A.constant(Factor).extend(Kind, WideVT);
+  Term Product = A.extend(Kind, WideVT) * WideFactor;
   return Product.apply(ShiftRight, A.bits() + Shift).resize(A.type());
 }
 

@@ -151,10 +151,9 @@ SDValue IntegerExpander::compare(ISD::CondCode CC) {
     auto Compare = [&](uint64_t OrEqual) {
       return a(I).is(static_cast<ISD::CondCode>(Strict | OrEqual), b(I));
     };
-    if (std::optional<uint64_t> Known = DAG.getConstantValue(Verdict))
-      Verdict = Compare(*Known);
-    else
-      Verdict = (Verdict & a(I).is(ISD::SETEQ, b(I))) | Compare(0);
+    std::optional<uint64_t> Known = DAG.getConstantValue(Verdict);
+    Term Here = Compare(Known.value_or(0));
+    Verdict = Known ? Here : (Verdict & a(I).is(ISD::SETEQ, b(I))) | Here;
   }
   return Verdict;
 }

@@ -64,10 +64,16 @@ Term Expander::multiplyHighByHalves(bool IsSigned) {
   unsigned Half = Bits / 2;
   Term Mask = A.constant(APInt::getLowBitsSet(Bits, Half));
   Term LowA = A & Mask, HighA = A >> Half, LowB = B & Mask, HighB = B >> Half;
-  Term First = (LowA * LowB >> Half) + HighA * LowB;
-  Term Second = (First & Mask) + LowA * HighB;
-  Term High = HighA * HighB + (First >> Half) + (Second >> Half);
-  return IsSigned ? High - (A.signMask() & B) - (B.signMask() & A) : High;
+  Term First = HighA * LowB;
+  First = (LowA * LowB >> Half) + First;
+  Term Second = LowA * HighB;
+  Second = (First & Mask) + Second;
+  Term SecondCarry = Second >> Half, FirstCarry = First >> Half;
+  Term High = HighA * HighB + FirstCarry + SecondCarry;
+  if (!IsSigned)
+    return High;
+  Term ForB = B.signMask() & A, ForA = A.signMask() & B;
+  return High - ForA - ForB;
 }
 
 ValuePair Expander::multiplyInFull(bool IsSigned) {

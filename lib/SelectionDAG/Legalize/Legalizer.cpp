@@ -84,16 +84,14 @@ SDValue expandCondCode(SelectionDAG &DAG, const NodeDesc &Desc) {
         .First;
   if (CC == ISD::SETFALSE || CC == ISD::SETTRUE)
     return DAG.getConstant(CC == ISD::SETTRUE, MVT::i1);
-  auto Either = [&](SDValue X, SDValue Y) {
-    return DAG.getRawNode({ISD::OR, MVT::i1, {X, Y}}).First;
-  };
-  if (CC == ISD::SETUO)
-    return Either(A.is(ISD::SETUNE, A), B.is(ISD::SETUNE, B));
   auto Lowest = static_cast<ISD::CondCode>(CC & -CC);
-  if (A.type().isInteger() || Lowest == CC)
+  bool IsUnordered = CC == ISD::SETUO;
+  if (!IsUnordered && (A.type().isInteger() || Lowest == CC))
     return refuseNode(DAG, Desc).First;
-  return Either(A.is(Lowest, B),
-                A.is(static_cast<ISD::CondCode>(CC ^ Lowest), B));
+  Term Second = IsUnordered ? B.is(ISD::SETUNE, B)
+                            : A.is(static_cast<ISD::CondCode>(CC ^ Lowest), B);
+  Term First = IsUnordered ? A.is(ISD::SETUNE, A) : A.is(Lowest, B);
+  return DAG.getRawNode({ISD::OR, MVT::i1, {First, Second}}).First;
 }
 
 SDValue lowerBitcast(Legalizer &L, MVT VT, SDValue V) {

@@ -45,7 +45,8 @@ void accumulateRow(Legalizer &L, llvm::MutableArrayRef<SDValue> Sum,
   Term Carry = Digit.constant(0);
   for (size_t I = 0; I + 1 < Sum.size(); ++I) {
     // Two more digits always fit beside the product of two.
-    Term Total = Digit.zext(PairVT) * Digit.with(Factor[I]).zext(PairVT);
+    Term Total = Digit.with(Factor[I]).zext(PairVT);
+    Total = Digit.zext(PairVT) * Total;
     Total = Total + Digit.with(Sum[I]).zext(PairVT);
     PartList Halves;
     L.appendParts(Total + Carry.zext(PairVT), Halves);
@@ -62,10 +63,11 @@ ValuePair divideInLoop(Legalizer &L, Term Dividend, Term Divisor) {
   SDValue Rounds = DAG.getConstant(Dividend.bits(), L.getRegisterType());
   LoopBuilder Loop(L, {Dividend, Dividend.constant(0), Rounds});
   // The remainder has taken in fewer bits than it has, so none is lost here.
-  Term Remainder = Loop[1] << 1 | Loop[0] >> (Dividend.bits() - 1);
+  Term TopBit = Loop[0] >> (Dividend.bits() - 1);
+  Term Remainder = Loop[1] << 1 | TopBit;
   Term Fits = Remainder.is(ISD::SETUGE, Divisor);
   Remainder = Fits.select(Remainder - Divisor, Remainder);
-  Term Quotient = Loop[0] << 1 | Fits.zext(Dividend.type());
+  Term NewBit = Fits.zext(Dividend.type()), Quotient = Loop[0] << 1 | NewBit;
   Term Left = Loop[2] - 1;
   Loop.repeatWhile(Left.is(ISD::SETNE, 0), {Quotient, Remainder, Left});
   return {Quotient, Remainder};
@@ -118,9 +120,8 @@ SDValue dagsel::expandMultiply(Legalizer &L, Term A, Term B) {
   Term Digit = (Loop[1] >> (A.bits() - Zero.bits())).resize(Zero.type());
   accumulateRow(L, Sum, Factor, Digit);
   SDValue Product = L.joinParts(VT, Sum);
-  Term Left = Loop[2] - 1;
-  Loop.repeatWhile(Left.is(ISD::SETNE, 0),
-                   {Product, Loop[1] << Zero.bits(), Left});
+  Term Left = Loop[2] - 1, Rest = Loop[1] << Zero.bits();
+  Loop.repeatWhile(Left.is(ISD::SETNE, 0), {Product, Rest, Left});
   return Product;
 }
 

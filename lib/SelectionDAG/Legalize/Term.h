@@ -1,4 +1,7 @@
 // A value that knows its DAG, so that an expansion reads as a formula.
+//
+// C++ leaves the order of operands open, and nodes run in the order in which
+// they are made. So in `X + Y` or `f(X, Y)`, only one side may make any.
 #pragma once
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"

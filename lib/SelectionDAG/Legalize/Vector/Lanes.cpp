@@ -66,8 +66,10 @@ SDValue VectorLegalizer::lowerExtractElt(const NodeDesc &Desc) {
   if (getRegister(VT))
     return extractThroughMemory(V, Index);
   SDValue Result = getLane(V, 0);
-  for (unsigned I = 1; I != VT.getNumLanes(); ++I)
-    Result = DAG.getSelect(isLane(DAG, Index, I), getLane(V, I), Result);
+  for (unsigned I = 1; I != VT.getNumLanes(); ++I) {
+    SDValue Lane = getLane(V, I);
+    Result = DAG.getSelect(isLane(DAG, Index, I), Lane, Result);
+  }
   return Result;
 }
 
@@ -91,9 +93,10 @@ SDValue VectorLegalizer::lowerInsertElt(const NodeDesc &Desc) {
     return join(VT, Parts);
   }
   LaneList Lanes;
-  for (unsigned I = 0; I != VT.getNumLanes(); ++I)
-    Lanes.push_back(
-        DAG.getSelect(isLane(DAG, Index, I), Scalar, getLane(V, I)));
+  for (unsigned I = 0; I != VT.getNumLanes(); ++I) {
+    SDValue Old = getLane(V, I);
+    Lanes.push_back(DAG.getSelect(isLane(DAG, Index, I), Scalar, Old));
+  }
   return DAG.getBuildVector(VT, Lanes);
 }
 

@@ -208,8 +208,8 @@ SDValue VectorLegalizer::lowerSetCC(const NodeDesc &Desc) {
   if (PartVT && VT.isInteger() && !isNative(VT)) {
     // Sign extension keeps the unsigned order too.
     MVT Wide = withIntegerLanes(VT, PartVT.getScalarSizeInBits());
-    return DAG.getSetCC(DAG.getSExtOrTrunc(A, Wide),
-                        DAG.getSExtOrTrunc(B, Wide), CC, Desc.VT);
+    B = DAG.getSExtOrTrunc(B, Wide);
+    return DAG.getSetCC(DAG.getSExtOrTrunc(A, Wide), B, CC, Desc.VT);
   }
   if (!isNative(VT) || hasLegalTypes(Desc))
     return unrollVectorOp(DAG, Desc).First;
