@@ -132,7 +132,10 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
 void Compiler::Pipeline::startFile() {
   const TargetEmitter &Emitter = DefaultTarget->getEmitter();
   FileType Type = Options.Writer ? FileType::None : Options.Output;
-  if (Type == FileType::Object)
+  if (Type == FileType::Object && Options.TakeObject)
+    OwnWriter =
+        createObjectBuilder(M, Emitter, Options.IsPIC, Options.TakeObject);
+  else if (Type == FileType::Object)
     OwnWriter = createObjectWriter(M, Emitter, Options.IsPIC, Out);
   else if (Type == FileType::Assembly)
     OwnWriter = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
@@ -386,13 +389,14 @@ Expected<MachineFunction &> Compiler::selectFunction() {
   return Self->MF;
 }
 
-void Compiler::restart() {
+Module Compiler::restart() {
   Module Empty;
   Empty.TargetTriple = std::move(Self->M.TargetTriple);
   Empty.FunctionSections = Self->M.FunctionSections;
   Empty.DataSections = Self->M.DataSections;
-  Self->M = std::move(Empty);
+  Module Last = std::exchange(Self->M, std::move(Empty));
   Self->startFile();
+  return Last;
 }
 
 /// One for each thread, or none if the module is better compiled on one.

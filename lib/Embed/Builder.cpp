@@ -2,6 +2,7 @@
 
 #include "Embed/BuilderImpl.h"
 #include "dagsel/Embed/Convert.h"
+#include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/JIT/Image.h"
 #include "dagsel/JIT/Prepare.h"
 
@@ -17,8 +18,12 @@ constexpr uint64_t MaxAlignment = uint64_t{1} << 28;
 Builder::Impl::Impl(const Options &How)
     : IsPIC(How.IsPIC), EmitsAssembly(How.EmitAssembly),
       LastStamp(llvm::hash_value(this)), ModuleStamp(makeStamp()) {
-  if (check(
-          Compiler::create(M, getCompilerOptions(How), Out).moveInto(Pipeline)))
+  CompilerOptions Converted = getCompilerOptions(How);
+  Converted.TakeObject = [this](ObjectFile &Made, const TargetEmitter &) {
+    Object = std::move(Made);
+    return llvm::Error::success();
+  };
+  if (check(Compiler::create(M, Converted, Out).moveInto(Pipeline)))
     Pointer = Pipeline->getDAG().getPointerType();
 }
 
@@ -155,10 +160,11 @@ bool Builder::Impl::finishFile() {
          check(Pipeline->finish());
 }
 
-std::string Builder::Impl::restart() {
+std::string Builder::Impl::restart(std::optional<Module> *Last) {
   if (!Pipeline)
     return Failure;
-  Pipeline->restart();
+  if (Module Ended = Pipeline->restart(); Last)
+    *Last = std::move(Ended);
   Bytes.clear();
   Declared.clear();
   ModuleStamp = makeStamp();
@@ -240,7 +246,14 @@ Result<const MachineFunction *> Builder::selectFunction() {
 }
 
 Result<std::string> Builder::finish() {
-  if (!Self->finishFile())
+  auto WriteObject = [&] {
+    ObjectFile Object = std::move(Self->Object);
+    return writeElf(Object,
+                    Self->Pipeline->getSubtarget().getEmitter().getFormat().Elf,
+                    Self->Out);
+  };
+  if (!Self->finishFile() ||
+      !(Self->EmitsAssembly || Self->check(WriteObject())))
     return Result<std::string>::failure(Self->restart());
   std::string File = Self->Out.str().str();
   Self->restart();
@@ -258,11 +271,11 @@ Result<JITModule> Builder::load(const JITOptions &Linking) {
   if (!Self->check(jit::checkLoadable(Self->M)) || !Self->finishFile())
     return Result<JITModule>::failure(Self->restart());
   // The resolver may use this builder to compile what is missing.
-  llvm::SmallVector<char, 0> Object = std::move(Self->Bytes);
-  Self->restart();
-  return toResult(jit::startImage(
-      jit::linkObject({Object.data(), Object.size()},
-                      Self->Pipeline->getSubtarget(), Linking)));
+  ObjectFile Object = std::move(Self->Object);
+  std::optional<Module> Names;
+  Self->restart(&Names);
+  return toResult(jit::startImage(jit::linkObject(
+      Object, Self->Pipeline->getSubtarget().getEmitter(), Linking)));
 }
 
 } // namespace dagsel::embed

@@ -6,6 +6,7 @@
 #include "dagsel/Compiler/Compiler.h"
 #include "dagsel/Embed/Builder.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/Object/ObjectFile.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -44,8 +45,9 @@ public:
   /// Ends the function, and leaves it in the compiler's graph.
   bool buildGraph();
   bool finishFile();
-  /// Begins the next module, and returns the last one's mistake.
-  std::string restart();
+  /// Begins the next module, and returns the last one's mistake. `Last` keeps
+  /// its names alive.
+  std::string restart(std::optional<Module> *Last = nullptr);
 
   // Recorder.cpp
   bool checkInFunction();
@@ -65,6 +67,8 @@ public:
   Module M;
   llvm::SmallVector<char, 0> Bytes;
   llvm::raw_svector_ostream Out{Bytes};
+  /// Without assembly, what finishFile() leaves in place of `Bytes`.
+  ObjectFile Object;
   /// Null if the options are wrong.
   std::unique_ptr<Compiler> Pipeline;
   MVT Pointer = MVT::i64;

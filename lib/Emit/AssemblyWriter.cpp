@@ -59,7 +59,7 @@ public:
   AssemblyWriter(const Module &M, const TargetEmitter &Target, bool IsPIC,
                  llvm::raw_ostream &Out)
       : M(M), Format(Target.getFormat()), Out(Out),
-        Sections(M, Format.PointerSize, IsPIC) {}
+        Sections(M, Known, Format.PointerSize, IsPIC) {}
 
   llvm::Error addFunction(const MachineFunction &MF,
                           const TargetEmitter &Target) override;
@@ -98,6 +98,8 @@ private:
   const Module &M;
   const ObjectFormat &Format;
   llvm::raw_ostream &Out;
+  /// They stay empty, since their contents go out as text.
+  std::vector<Section> Known;
   SectionTable Sections;
   FunctionEncoder Encoder;
   std::vector<MachineInstr> Instrs;
@@ -215,7 +217,7 @@ void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
   };
   Out << '\n';
   if (std::exchange(CurrentSection, Id) != Id) {
-    const Section &S = Sections.sections()[Id];
+    const Section &S = Known[Id];
     Out << "\t.section\t";
     if (isPlainName(S.Name))
       Out << S.Name;
@@ -223,9 +225,9 @@ void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
       printString(S.Name);
     Out << ",\"";
     for (auto [Flag, Letter] : FlagLetters)
-      if ((S.Flags & Flag) != 0)
+      if ((getElfFlags(S) & Flag) != 0)
         Out << Letter;
-    Out << "\",%" << getSectionTypeName(S.Type);
+    Out << "\",%" << getSectionTypeName(getElfType(S, Format.Elf));
     if (S.EntrySize != 0)
       Out << ',' << S.EntrySize;
     if (S.LinkedTo != SymbolId::None) {
@@ -378,7 +380,7 @@ llvm::Error AssemblyWriter::printData(const PlacedData &Data) {
   uint64_t Done = 0;
   for (const DataRelocation &Field : Object.Relocations) {
     if (!std::has_single_bit(Field.Size) || Field.Size > 8)
-      return makeFieldSizeError(M[Object.Name], Field.Size);
+      return makeFieldSizeError(M[Object.Name].Name, Field.Size);
     printContents(Object, Done, Field.Offset);
     Out << '\t' << Directives[std::countr_zero(Field.Size)] << '\t';
     printReference(Field.Target, Field.Addend);
@@ -422,7 +424,7 @@ llvm::Error AssemblyWriter::checkNames() const {
     if (!goesByLabel(S) && !isSpellable(S.Name))
       return makeSymbolError(S, "is a name that assembly cannot spell");
   }
-  for (const Section &S : Sections.sections())
+  for (const Section &S : Known)
     if (SymbolId Id = M.findSymbol(S.Name);
         Used[index(Id)] && !goesByLabel(M[Id]))
       return makeSymbolError(M[Id], "names both a symbol and a section, which "

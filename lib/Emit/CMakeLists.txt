@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselEmit dagselMachine)
+dagsel_add_engine_library(dagselEmit dagselMachine dagselObject)

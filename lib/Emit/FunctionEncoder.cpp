@@ -151,7 +151,7 @@ void FunctionEncoder::applyRelaxation(
       Instrs[G.Position] = G.Branch;
 }
 
-llvm::ArrayRef<Fixup> FunctionEncoder::write(uint8_t *Out) {
+llvm::ArrayRef<OperandFixup> FunctionEncoder::write(uint8_t *Out) {
   const size_t NumFixedFixups = Fixups.size();
   size_t NextFixup = 0;
   uint32_t Copied = 0;

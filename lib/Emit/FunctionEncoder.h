@@ -25,7 +25,7 @@ public:
   void applyRelaxation(llvm::MutableArrayRef<MachineInstr> Instrs) const;
 
   /// Writes getSize() bytes, and returns the fields that the linker fills in.
-  llvm::ArrayRef<Fixup> write(uint8_t *Out);
+  llvm::ArrayRef<OperandFixup> write(uint8_t *Out);
 
 private:
   /// A place among the fixed bytes for a branch, or for padding.
@@ -64,7 +64,7 @@ private:
   /// An empty one follows the last byte.
   std::vector<Gap> Gaps;
   std::vector<Place> Blocks, Marks;
-  std::vector<Fixup> Fixups;
+  std::vector<OperandFixup> Fixups;
 };
 
 /// Blocks are aligned relative to the function, so it is aligned as they are.

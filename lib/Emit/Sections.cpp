@@ -2,27 +2,17 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/BinaryFormat/ELF.h"
 
 #include <algorithm>
 #include <bit>
 
 namespace dagsel {
 
-using namespace llvm::ELF;
-
-static constexpr uint32_t ReadOnly = SHF_ALLOC;
-static constexpr uint32_t Writable = SHF_ALLOC | SHF_WRITE;
-static constexpr uint32_t Executable = SHF_ALLOC | SHF_EXECINSTR;
+static constexpr SectionAccess Writable{true, false}, PerThread{true, true};
 static constexpr SectionId TextSection = 0;
 
 llvm::Error makeSymbolError(const Symbol &About, const llvm::Twine &Message) {
   return llvm::createStringError("'" + About.Name + "' " + Message);
-}
-
-llvm::Error makeFieldSizeError(const Symbol &Owner, unsigned Bytes) {
-  return makeSymbolError(Owner, "holds an address in " + llvm::Twine(Bytes) +
-                                    " bytes, which no relocation fills in");
 }
 
 llvm::Error makeUndefinedBaseError(const Symbol &Alias, const Symbol &Base) {
@@ -82,72 +72,77 @@ static llvm::StringRef getMergedConstantsName(uint64_t Size) {
   }
 }
 
-SectionTable::SectionTable(const Module &M, unsigned PointerSize, bool IsPIC)
-    : M(M), PointerSize(PointerSize), IsPIC(IsPIC) {
-  intern({".text", SHT_PROGBITS, Executable});
+SectionTable::SectionTable(const Module &M, std::vector<Section> &Sections,
+                           unsigned PointerSize, bool IsPIC)
+    : M(M), PointerSize(PointerSize), IsPIC(IsPIC), Sections(Sections) {
+  intern({".text", SectionKind::Code});
 }
 
 /// Linkers and assemblers give some names a meaning, whatever is put there.
-SectionTable::Kind SectionTable::getNamedKind(llvm::StringRef Name,
-                                              uint32_t Flags) {
-  static constexpr Kind Special[] = {
-      {".text", SHT_PROGBITS, Executable},
-      {".data", SHT_PROGBITS, Writable},
-      {".bss", SHT_NOBITS, Writable},
-      {".tdata", SHT_PROGBITS, Writable | SHF_TLS},
-      {".tbss", SHT_NOBITS, Writable | SHF_TLS},
-      {".init_array", SHT_INIT_ARRAY, Writable},
-      {".fini_array", SHT_FINI_ARRAY, Writable},
-      {".preinit_array", SHT_PREINIT_ARRAY, Writable},
-      {".note", SHT_NOTE, ReadOnly},
+SectionTable::Request SectionTable::requestByName(llvm::StringRef Name,
+                                                  SectionAccess Access) {
+  static constexpr Request Special[] = {
+      {".text", SectionKind::Code},
+      {".data.rel.ro", SectionKind::Relocated, Writable},
+      {".data", SectionKind::Data, Writable},
+      {".bss", SectionKind::Zeros, Writable},
+      {".tdata", SectionKind::Data, PerThread},
+      {".tbss", SectionKind::Zeros, PerThread},
+      {".init_array", SectionKind::Constructors, Writable},
+      {".fini_array", SectionKind::Destructors, Writable},
+      {".preinit_array", SectionKind::EarlyConstructors, Writable},
+      {".note", SectionKind::Note},
   };
-  if ((Flags & SHF_EXECINSTR) == 0)
-    for (const Kind &Known : Special)
-      if (llvm::StringRef Rest = Name;
-          Rest.consume_front(Known.Name) && (Rest.empty() || Rest[0] == '.'))
-        return {Name, Known.Type, Known.Flags | Flags};
-  return {Name, SHT_PROGBITS, Flags};
+  for (const Request &Known : Special)
+    if (llvm::StringRef Rest = Name;
+        Rest.consume_front(Known.Name) && (Rest.empty() || Rest[0] == '.'))
+      return {Name,
+              Known.Kind,
+              {Known.Access.IsWritable || Access.IsWritable,
+               Known.Access.IsThreadLocal || Access.IsThreadLocal}};
+  return {Name, SectionKind::Data, Access};
 }
 
-SectionTable::Kind
-SectionTable::getDefaultKind(const DataObject &Object) const {
+SectionTable::Request
+SectionTable::requestByContents(const DataObject &Object) const {
   const Symbol &S = M[Object.Name];
   if (S.ThreadLocal != TLSModel::None)
-    return isAllZero(Object) ? Kind{".tbss", SHT_NOBITS, Writable | SHF_TLS}
-                             : Kind{".tdata", SHT_PROGBITS, Writable | SHF_TLS};
+    return isAllZero(Object) ? Request{".tbss", SectionKind::Zeros, PerThread}
+                             : Request{".tdata", SectionKind::Data, PerThread};
   if (!Object.IsConstant)
-    return isAllZero(Object) ? Kind{".bss", SHT_NOBITS, Writable}
-                             : Kind{".data", SHT_PROGBITS, Writable};
+    return isAllZero(Object) ? Request{".bss", SectionKind::Zeros, Writable}
+                             : Request{".data", SectionKind::Data, Writable};
   if (IsPIC && holdsAddress(Object))
-    return {".data.rel.ro", SHT_PROGBITS, Writable};
+    return {".data.rel.ro", SectionKind::Relocated, Writable};
   if (Object.IsMergeable && Object.Relocations.empty() && S.Comdat.empty() &&
       S.Section.empty() && !S.IsRetained && S.Associated == SymbolId::None &&
       (S.Link == Linkage::Private || S.Link == Linkage::Internal)) {
     if (S.Log2Align == 0 && isCString(Object))
-      return {".rodata.str1.1", SHT_PROGBITS,
-              ReadOnly | SHF_MERGE | SHF_STRINGS, 1};
+      return {".rodata.str1.1", SectionKind::Strings, {}, 1};
     if (llvm::StringRef Name = getMergedConstantsName(Object.Size);
         !Name.empty() && S.Log2Align <= std::countr_zero(Object.Size))
-      return {Name, SHT_PROGBITS, ReadOnly | SHF_MERGE,
-              static_cast<uint32_t>(Object.Size)};
+      return {
+          Name, SectionKind::Constants, {}, static_cast<uint32_t>(Object.Size)};
   }
-  return {".rodata", SHT_PROGBITS, ReadOnly};
+  return {".rodata"};
 }
 
-SectionId SectionTable::intern(Kind Wanted, const Symbol &Member) {
+SectionId SectionTable::intern(Request Wanted, const Symbol &Member) {
   constexpr llvm::StringRef Separator("", 1);
   llvm::SmallString<64> Key({Wanted.Name, Separator, Member.Comdat});
-  if (Wanted.LinkedTo != SymbolId::None) {
+  if (Wanted.LinkedTo != SymbolId::None)
     Key.append({Separator, std::to_string(index(Wanted.LinkedTo))});
-    Wanted.Flags |= SHF_LINK_ORDER;
-  }
-  if (!Member.Comdat.empty())
-    Wanted.Flags |= SHF_GROUP;
   auto [Entry, IsNew] = ByName.try_emplace(Key, Sections.size());
-  if (IsNew)
-    Sections.push_back({Wanted.Name.str(), Member.Comdat, Wanted.Type,
-                        Wanted.Flags, Wanted.EntrySize, Wanted.LinkedTo,
-                        !Member.KeepsDuplicates});
+  if (IsNew) {
+    Section &Added = Sections.emplace_back();
+    Added.Name = Wanted.Name;
+    Added.Kind = Wanted.Kind;
+    Added.Access = Wanted.Access;
+    Added.EntrySize = Wanted.EntrySize;
+    Added.LinkedTo = Wanted.LinkedTo;
+    Added.Group = Member.Comdat;
+    Added.IsComdat = !Member.KeepsDuplicates;
+  }
   return Entry->second;
 }
 
@@ -164,7 +159,7 @@ bool SectionTable::needsOwnSection(const Symbol &Member) const {
          (Member.Role == Symbol::Data ? M.DataSections : M.FunctionSections);
 }
 
-SectionId SectionTable::internFor(const Symbol &Member, Kind Wanted) {
+SectionId SectionTable::internFor(const Symbol &Member, Request Wanted) {
   // The linker drops the unused pieces of a merged section anyway.
   if (!needsOwnSection(Member) || Wanted.EntrySize != 0)
     return intern(Wanted);
@@ -173,20 +168,20 @@ SectionId SectionTable::internFor(const Symbol &Member, Kind Wanted) {
   return internNamed(Member, Wanted);
 }
 
-SectionId SectionTable::internNamed(const Symbol &Member, Kind Wanted) {
+SectionId SectionTable::internNamed(const Symbol &Member, Request Wanted) {
   Wanted.LinkedTo = findAssociate(Member);
   SectionId Id = intern(Wanted, Member);
-  if (Member.IsRetained)
-    Sections[Id].Flags |= SHF_GNU_RETAIN;
+  Sections[Id].IsRetained |= Member.IsRetained;
+  Sections[Id].IsNamedByProgram |= Wanted.Name == Member.Section;
   return Id;
 }
 
 SectionId SectionTable::forFunction(const Symbol &Function) {
   if (!Function.Section.empty())
-    return internNamed(Function, getNamedKind(Function.Section, Executable));
+    return internNamed(Function, {Function.Section, SectionKind::Code});
   if (!needsOwnSection(Function))
     return TextSection;
-  return internFor(Function, {".text", SHT_PROGBITS, Executable});
+  return internFor(Function, {".text", SectionKind::Code});
 }
 
 std::string SectionTable::nameAfterCode(const Symbol &Function,
@@ -197,47 +192,49 @@ std::string SectionTable::nameAfterCode(const Symbol &Function,
 
 SectionId SectionTable::forTablesOfCode(const Symbol &Function,
                                         llvm::StringRef Stem) {
-  return intern({nameAfterCode(Function, Stem), SHT_PROGBITS, ReadOnly},
-                Function);
+  return intern({nameAfterCode(Function, Stem)}, Function);
 }
 
-SectionId SectionTable::forIndexOfCode(SymbolId Function, llvm::StringRef Stem,
-                                       uint32_t Type) {
-  return intern({nameAfterCode(M[Function], Stem), Type, ReadOnly, 0, Function},
+SectionId SectionTable::forIndexOfCode(SymbolId Function,
+                                       llvm::StringRef Stem) {
+  return intern({nameAfterCode(M[Function], Stem),
+                 SectionKind::UnwindIndex,
+                 {},
+                 0,
+                 Function},
                 M[Function]);
 }
 
 SectionId SectionTable::forJumpTables(const Symbol &Function) {
-  return internFor(Function, {".rodata", SHT_PROGBITS, ReadOnly});
+  return internFor(Function, {".rodata"});
 }
 
 SectionId SectionTable::forPoolConstant(unsigned Size) {
   llvm::StringRef Name = getMergedConstantsName(Size);
-  return intern(Name.empty()
-                    ? Kind{".rodata", SHT_PROGBITS, ReadOnly}
-                    : Kind{Name, SHT_PROGBITS, ReadOnly | SHF_MERGE, Size});
+  return intern(Name.empty() ? Request{".rodata"}
+                             : Request{Name, SectionKind::Constants, {}, Size});
 }
 
 SectionId SectionTable::forFrameTable() {
-  return intern({".eh_frame", SHT_PROGBITS, ReadOnly});
+  return intern({".eh_frame", SectionKind::FrameTable});
 }
 
 SectionId SectionTable::forExceptionTable(const Symbol &Function) {
-  return internFor(Function, {".gcc_except_table", SHT_PROGBITS, ReadOnly});
+  return internFor(Function, {".gcc_except_table"});
 }
 
 SectionId SectionTable::forAddressCells() {
-  return intern({".data.rel.ro", SHT_PROGBITS, Writable});
+  return intern({".data.rel.ro", SectionKind::Relocated, Writable});
 }
 
 llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
   const Symbol &S = M[Object.Name];
-  Kind Wanted = getDefaultKind(Object);
+  Request Wanted = requestByContents(Object);
   SectionId Id = 0;
   if (S.Section.empty()) {
     Id = internFor(S, Wanted);
   } else {
-    Wanted = getNamedKind(S.Section, Wanted.Flags);
+    Wanted = requestByName(S.Section, Wanted.Access);
     Id = internNamed(S, Wanted);
   }
   Section &Home = Sections[Id];
@@ -245,17 +242,17 @@ llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
     return makeSymbolError(S, "cannot go in section '" + Home.Name +
                                   "', which " + Reason);
   };
-  if (Home.Type == SHT_NOBITS && !isAllZero(Object))
+  if (Home.Kind == SectionKind::Zeros && !isAllZero(Object))
     return Refuse("holds only zeros");
-  if (((Home.Flags & SHF_TLS) != 0) != (S.ThreadLocal != TLSModel::None))
-    return Refuse(Home.Flags & SHF_TLS ? "is thread-local"
-                                       : "is not thread-local");
-  if ((Home.Flags & SHF_EXECINSTR) != 0 && (Wanted.Flags & SHF_WRITE) != 0)
+  if (Home.Access.IsThreadLocal != (S.ThreadLocal != TLSModel::None))
+    return Refuse(Home.Access.IsThreadLocal ? "is thread-local"
+                                            : "is not thread-local");
+  if (Home.Kind == SectionKind::Code && Wanted.Access.IsWritable)
     return Refuse("holds code and cannot be written to");
   if (Home.EntrySize > 0 && Home.EntrySize != Wanted.EntrySize)
     return Refuse("holds constants that the linker merges");
   // Constants and variables may share a section that the program names.
-  Home.Flags |= Wanted.Flags & SHF_WRITE;
+  Home.Access.IsWritable |= Wanted.Access.IsWritable;
   return Id;
 }
 
@@ -271,7 +268,7 @@ void SectionTable::placeInitializers(llvm::ArrayRef<Initializer> List,
     Slot.Relocations.push_back(
         {.Target = Entry.Function, .Size = static_cast<uint8_t>(PointerSize)});
     Placed.push_back({&Slot,
-                      intern(getNamedKind(FullName, Writable), M[Entry.Owner]),
+                      intern(requestByName(FullName, Writable), M[Entry.Owner]),
                       static_cast<uint8_t>(std::countr_zero(PointerSize))});
   }
 }
@@ -284,7 +281,7 @@ llvm::Error SectionTable::checkSize(llvm::ArrayRef<PlacedData> Placed,
         Object->Size,
         -Ends[Home] & llvm::maskTrailingOnes<uint64_t>(Log2Align));
     Ends[Home] = llvm::SaturatingAdd(Ends[Home], Needed);
-    if (Sections[Home].Type != SHT_NOBITS)
+    if (Sections[Home].Kind != SectionKind::Zeros)
       FileBytes = llvm::SaturatingAdd(FileBytes, Needed);
     if (FileBytes > MaxFileBytes)
       return makeSymbolError(M[Object->Name],

@@ -1,7 +1,7 @@
 // Which section each thing goes in. Objects and assembly share these rules.
 #pragma once
 
-#include "dagsel/Module/Module.h"
+#include "dagsel/Object/ObjectFile.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
@@ -9,24 +9,8 @@
 
 namespace dagsel {
 
-using SectionId = uint32_t;
-
 /// Of all sections that take room in the file. Code reaches no further.
 inline constexpr uint64_t MaxFileBytes = uint64_t{1} << 31;
-
-/// In the terms of ELF.
-struct Section {
-  std::string Name;
-  /// The signature of its group, or empty.
-  llvm::StringRef Group;
-  uint32_t Type = 0, Flags = 0;
-  /// The size of the pieces that the linker may merge, or zero.
-  uint32_t EntrySize = 0;
-  /// With SHF_LINK_ORDER: a symbol in the section that it goes with.
-  SymbolId LinkedTo = SymbolId::None;
-  /// The linker keeps only one of the groups that have this signature.
-  bool IsComdat = false;
-};
 
 /// A data object, or a slot of a table of constructors, and where it goes.
 struct PlacedData {
@@ -35,25 +19,23 @@ struct PlacedData {
   uint8_t Log2Align = 0;
 };
 
+/// Adds sections to an object as they are first asked for.
 class SectionTable {
 public:
-  SectionTable(const Module &M, unsigned PointerSize, bool IsPIC);
+  SectionTable(const Module &M, std::vector<Section> &Sections,
+               unsigned PointerSize, bool IsPIC);
 
   SectionId forFunction(const Symbol &Function);
   /// They are discarded with their function, since they refer to it.
   SectionId forJumpTables(const Symbol &Function);
   SectionId forPoolConstant(unsigned Size);
-  SectionId forAttributes(llvm::StringRef Name, uint32_t Type) {
-    return intern({Name, Type});
-  }
   SectionId forFrameTable();
   SectionId forExceptionTable(const Symbol &Function);
   /// For tables about the code that shares its section with `Function`. Their
   /// section's name is `Stem`, and then that one's. An index goes with the
   /// code.
   SectionId forTablesOfCode(const Symbol &Function, llvm::StringRef Stem);
-  SectionId forIndexOfCode(SymbolId Function, llvm::StringRef Stem,
-                           uint32_t Type);
+  SectionId forIndexOfCode(SymbolId Function, llvm::StringRef Stem);
   /// For the addresses that those two tables refer to.
   SectionId forAddressCells();
   /// Places all data but common symbols. Call it once, after the functions,
@@ -61,22 +43,23 @@ public:
   /// written.
   llvm::Expected<std::vector<PlacedData>> placeData(uint64_t FileBytes = 0);
 
-  llvm::ArrayRef<Section> sections() const { return Sections; }
-
-private:
-  struct Kind {
-    llvm::StringRef Name;
-    uint32_t Type = 0, Flags = 0, EntrySize = 0;
-    SymbolId LinkedTo = SymbolId::None;
-  };
-  static Kind getNamedKind(llvm::StringRef Name, uint32_t Flags);
-  Kind getDefaultKind(const DataObject &Object) const;
-  /// It is in the group of `Member`, if there is one.
-  SectionId intern(Kind Wanted, const Symbol &Member = {});
   /// Whether the linker must be able to drop or keep it on its own.
   bool needsOwnSection(const Symbol &Member) const;
-  SectionId internFor(const Symbol &Member, Kind Wanted);
-  SectionId internNamed(const Symbol &Member, Kind Wanted);
+
+private:
+  struct Request {
+    llvm::StringRef Name;
+    SectionKind Kind = SectionKind::Data;
+    SectionAccess Access{};
+    uint32_t EntrySize = 0;
+    SymbolId LinkedTo = SymbolId::None;
+  };
+  static Request requestByName(llvm::StringRef Name, SectionAccess Access);
+  Request requestByContents(const DataObject &Object) const;
+  /// It is in the group of `Member`, if there is one.
+  SectionId intern(Request Wanted, const Symbol &Member = {});
+  SectionId internFor(const Symbol &Member, Request Wanted);
+  SectionId internNamed(const Symbol &Member, Request Wanted);
   SymbolId findAssociate(const Symbol &Member) const;
   std::string nameAfterCode(const Symbol &Function, llvm::StringRef Stem);
   llvm::Expected<SectionId> forData(const DataObject &Object);
@@ -88,7 +71,7 @@ private:
   const Module &M;
   unsigned PointerSize;
   bool IsPIC;
-  std::vector<Section> Sections;
+  std::vector<Section> &Sections;
   /// By name, group and linked symbol, with zero bytes between them.
   llvm::StringMap<SectionId> ByName;
   std::vector<DataObject> InitializerSlots;
@@ -107,7 +90,6 @@ llvm::Expected<std::pair<SymbolId, int64_t>> resolveAlias(const Module &M,
 
 /// An error that starts with the name of `About`.
 llvm::Error makeSymbolError(const Symbol &About, const llvm::Twine &Message);
-llvm::Error makeFieldSizeError(const Symbol &Owner, unsigned Bytes);
 llvm::Error makeUndefinedBaseError(const Symbol &Alias, const Symbol &Base);
 llvm::Error makeUndefinedLocalError(const Symbol &Local);
 

@@ -20,16 +20,16 @@ static uint32_t packWord(llvm::ArrayRef<uint8_t> Bytes) {
   return Word;
 }
 
-static void putIndexWord(SectionContents &Out, uint32_t Word) {
+static void putIndexWord(Section &Out, uint32_t Word) {
   Out.Bytes.resize(Out.Size + IndexWordSize);
   llvm::support::endian::write32le(&Out.Bytes[Out.Size], Word);
   Out.Size += IndexWordSize;
   Out.Log2Align = Log2IndexWordSize;
 }
 
-static void putIndexOffset(SectionContents &Out,
-                           const UnwindIndexFormat &Format, ElfSymbolId To) {
-  Out.Relocations.push_back({Out.Size, 0, To, Format.OffsetRelocation});
+static void putIndexOffset(Section &Out, const UnwindIndexFormat &Format,
+                           ObjectSymbolId To) {
+  Out.Fixups.push_back({Out.Size, 0, To, Format.OffsetFixup});
   putIndexWord(Out, 0);
 }
 
@@ -39,8 +39,8 @@ std::optional<uint32_t> packIntoIndex(llvm::ArrayRef<uint8_t> Steps) {
   return uint32_t{ShortForm} << 24 | packWord(Steps) >> 8;
 }
 
-void writeIndexEntry(SectionContents &Out, const UnwindIndexFormat &Format,
-                     ElfSymbolId Code, uint32_t Word, ElfSymbolId Table) {
+void writeIndexEntry(Section &Out, const UnwindIndexFormat &Format,
+                     ObjectSymbolId Code, uint32_t Word, ObjectSymbolId Table) {
   putIndexOffset(Out, Format, Code);
   if (Table != 0)
     putIndexOffset(Out, Format, Table);
@@ -48,8 +48,9 @@ void writeIndexEntry(SectionContents &Out, const UnwindIndexFormat &Format,
     putIndexWord(Out, Word);
 }
 
-void writeIndexedSteps(SectionContents &Out, const UnwindIndexFormat &Format,
-                       llvm::ArrayRef<uint8_t> Steps, ElfSymbolId Personality) {
+void writeIndexedSteps(Section &Out, const UnwindIndexFormat &Format,
+                       llvm::ArrayRef<uint8_t> Steps,
+                       ObjectSymbolId Personality) {
   llvm::SmallVector<uint8_t, 16> Bytes;
   if (Personality != 0)
     putIndexOffset(Out, Format, Personality);

@@ -4,7 +4,8 @@
 // the exception table follows them.
 #pragma once
 
-#include "Emit/ElfFile.h"
+#include "dagsel/Emit/TargetEmitter.h"
+#include "dagsel/Object/ObjectFile.h"
 
 #include <optional>
 
@@ -18,11 +19,13 @@ inline constexpr uint32_t CannotUnwind = 1;
 std::optional<uint32_t> packIntoIndex(llvm::ArrayRef<uint8_t> Steps);
 
 /// The second word is `Word`, or the distance to `Table` if there is one.
-void writeIndexEntry(SectionContents &Out, const UnwindIndexFormat &Format,
-                     ElfSymbolId Code, uint32_t Word, ElfSymbolId Table = 0);
+void writeIndexEntry(Section &Out, const UnwindIndexFormat &Format,
+                     ObjectSymbolId Code, uint32_t Word,
+                     ObjectSymbolId Table = 0);
 
 /// `Personality` is zero for a function that has no exception table.
-void writeIndexedSteps(SectionContents &Out, const UnwindIndexFormat &Format,
-                       llvm::ArrayRef<uint8_t> Steps, ElfSymbolId Personality);
+void writeIndexedSteps(Section &Out, const UnwindIndexFormat &Format,
+                       llvm::ArrayRef<uint8_t> Steps,
+                       ObjectSymbolId Personality);
 
 } // namespace dagsel

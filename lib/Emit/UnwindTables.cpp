@@ -50,15 +50,11 @@ void putFixed(ByteList &Out, uint32_t Value, unsigned Size = FieldSize) {
     Out.push_back(Value >> 8 * I);
 }
 
-void putPointer(SectionContents &Out, ElfSymbolId Target, uint32_t Relocation) {
+void putPointer(Section &Out, ObjectSymbolId Target,
+                FixupKind Kind = FixupRelative32) {
   if (Target != 0)
-    Out.Relocations.push_back({Out.Bytes.size(), 0, Target, Relocation});
+    Out.Fixups.push_back({Out.Bytes.size(), 0, Target, Kind});
   putFixed(Out.Bytes, 0);
-}
-
-void putPointer(SectionContents &Out, ElfSymbolId Target,
-                const ObjectFormat &Format) {
-  putPointer(Out, Target, Format.RelativeRelocations[Log2FieldSize]);
 }
 
 void putAdvance(ByteList &Out, uint32_t Distance) {
@@ -102,7 +98,7 @@ void putRule(ByteList &Out, const UnwindMark &Mark) {
 }
 
 /// Pads the record that starts at `Start`, and fills in its length.
-void endRecord(SectionContents &Frames, size_t Start, unsigned Align) {
+void endRecord(Section &Frames, size_t Start, unsigned Align) {
   Frames.Bytes.append(-Frames.Bytes.size() % Align, DW_CFA_nop);
   Frames.Size = Frames.Bytes.size();
   Frames.Log2Align = std::countr_zero(Align);
@@ -162,9 +158,9 @@ struct Handlers {
 
 } // namespace
 
-uint32_t FrameTableWriter::getCommonRecord(SectionContents &Frames,
+uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
                                            const MachineFunction &MF,
-                                           ElfSymbolId Personality) {
+                                           ObjectSymbolId Personality) {
   for (const CommonRecord &Known : CommonRecords)
     if (Known.Personality == Personality &&
         Known.SignsWithKeyB == MF.Info.SignsWithKeyB)
@@ -184,7 +180,7 @@ uint32_t FrameTableWriter::getCommonRecord(SectionContents &Frames,
   Out.push_back(ABI.ReturnAddressColumn);
   if (Personality) {
     Out.append({FieldSize + 3, ThroughCell});
-    putPointer(Frames, Personality, Format);
+    putPointer(Frames, Personality);
     Out.append({Relative, Relative});
   } else {
     Out.append({1, Relative});
@@ -198,19 +194,20 @@ uint32_t FrameTableWriter::getCommonRecord(SectionContents &Frames,
   return Start;
 }
 
-void FrameTableWriter::add(SectionContents &Frames, const MachineFunction &MF,
-                           const FunctionEncoder &Code, ElfSymbolId Start,
-                           ElfSymbolId Personality, ElfSymbolId Handlers) {
+void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
+                           const FunctionEncoder &Code, ObjectSymbolId Start,
+                           ObjectSymbolId Personality,
+                           ObjectSymbolId Handlers) {
   uint32_t Common = getCommonRecord(Frames, MF, Personality);
   ByteList &Out = Frames.Bytes;
   size_t Record = Out.size();
   putFixed(Out, 0);
   putFixed(Out, Out.size() - Common);
-  putPointer(Frames, Start, Format);
+  putPointer(Frames, Start);
   putFixed(Out, Code.getSize());
   Out.push_back(Handlers ? FieldSize : 0);
   if (Handlers)
-    putPointer(Frames, Handlers, Format);
+    putPointer(Frames, Handlers);
   uint32_t Reached = 0;
   for (auto [Number, Mark] : llvm::enumerate(MF.UnwindMarks)) {
     if (Mark.Role == UnwindMark::EndOfCalls)
@@ -223,10 +220,10 @@ void FrameTableWriter::add(SectionContents &Frames, const MachineFunction &MF,
   endRecord(Frames, Record, Format.PointerSize);
 }
 
-void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
+void writeExceptionTable(Section &Out, const MachineFunction &MF,
                          const FunctionEncoder &Code,
                          const ObjectFormat &Format,
-                         ArrayRef<ElfSymbolId> Types) {
+                         ArrayRef<ObjectSymbolId> Types) {
   Handlers Parts(*MF.Info.Exceptions, Format.Index != nullptr);
   ByteList Ranges;
   uint32_t Start = 0;
@@ -250,15 +247,15 @@ void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
   Out.Bytes.append(
       makeHeader(Body.size(), Types.size(), Format.Index != nullptr));
   Out.Bytes.append(Body);
-  uint32_t Relocation = Format.RelativeRelocations[Log2FieldSize];
+  FixupKind Kind = FixupRelative32;
   if (Format.Index) {
     Out.Bytes.append(-Out.Bytes.size() % FieldSize, 0);
-    Relocation = Format.Index->TypeRelocation;
+    Kind = Format.Index->TypeFixup;
   }
-  for (ElfSymbolId Type : llvm::reverse(Types))
-    putPointer(Out, Type, Relocation);
+  for (ObjectSymbolId Type : llvm::reverse(Types))
+    putPointer(Out, Type, Kind);
   for (uint32_t Number : Parts.FilteredTypes)
-    putPointer(Out, Number == 0 ? 0 : Types[Number - 1], Relocation);
+    putPointer(Out, Number == 0 ? 0 : Types[Number - 1], Kind);
   Out.Bytes.append(Parts.Filters);
   Out.Size = Out.Bytes.size();
 }

@@ -2,7 +2,8 @@
 // .gcc_except_table, which the personalities of C, C++ and Rust read.
 #pragma once
 
-#include "Emit/ElfFile.h"
+#include "dagsel/Emit/TargetEmitter.h"
+#include "dagsel/Object/ObjectFile.h"
 #include "dagsel/Support/ExceptionTable.h"
 
 namespace dagsel {
@@ -17,17 +18,17 @@ public:
 
   /// `Personality` is a cell that holds its address, and `Handlers` the start
   /// of the function's exception table. Without a table, both are zero.
-  void add(SectionContents &Frames, const MachineFunction &MF,
-           const FunctionEncoder &Code, ElfSymbolId Start,
-           ElfSymbolId Personality, ElfSymbolId Handlers);
+  void add(Section &Frames, const MachineFunction &MF,
+           const FunctionEncoder &Code, ObjectSymbolId Start,
+           ObjectSymbolId Personality, ObjectSymbolId Handlers);
 
 private:
-  uint32_t getCommonRecord(SectionContents &Frames, const MachineFunction &MF,
-                           ElfSymbolId Personality);
+  uint32_t getCommonRecord(Section &Frames, const MachineFunction &MF,
+                           ObjectSymbolId Personality);
 
   const ObjectFormat &Format;
   struct CommonRecord {
-    ElfSymbolId Personality;
+    ObjectSymbolId Personality;
     bool SignsWithKeyB;
     uint32_t Offset;
   };
@@ -37,10 +38,10 @@ private:
 /// Appends a function's exception table. For each of its types, `Types` has a
 /// cell that holds the address, or with an unwind index the type itself; or
 /// zero.
-void writeExceptionTable(SectionContents &Out, const MachineFunction &MF,
+void writeExceptionTable(Section &Out, const MachineFunction &MF,
                          const FunctionEncoder &Code,
                          const ObjectFormat &Format,
-                         llvm::ArrayRef<ElfSymbolId> Types);
+                         llvm::ArrayRef<ObjectSymbolId> Types);
 
 /// The same tables for an assembler. The labels are the function's own.
 class UnwindPrinter {

@@ -7,13 +7,12 @@
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/Emit/TargetLoader.h"
 #include "dagsel/JIT/Image.h"
-#include "dagsel/Target/Subtarget.h"
+#include "dagsel/Object/ObjectFile.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Process.h"
 
 #include <cstring>
@@ -22,8 +21,6 @@
 namespace dagsel::jit {
 namespace {
 
-using namespace llvm::ELF;
-using llvm::ArrayRef;
 using llvm::createStringError;
 using llvm::Error;
 using llvm::StringRef;
@@ -41,8 +38,9 @@ struct Place {
 };
 /// The sections of one name that has bounds.
 struct Run {
-  llvm::SmallVector<uint32_t, 1> Members;
-  uint64_t Flags = 0, Align = 1;
+  llvm::SmallVector<SectionId, 1> Members;
+  uint64_t Align = 1;
+  bool HasCode = false, HasVariables = false, HasThreadLocals = false;
   Place Start, Stop;
 };
 struct LinkedSymbol {
@@ -52,18 +50,13 @@ struct LinkedSymbol {
 
 class Linker {
 public:
-  Linker(StringRef Object, const TargetLoader &Target,
-         const embed::JITOptions &Options, Image &Result);
+  Linker(ObjectFile &Object, const TargetEmitter &Emitter,
+         const embed::JITOptions &Options, Image &Result)
+      : Object(Object), Target(*Emitter.getLoader()),
+        Elf(Emitter.getFormat().Elf), Options(Options), Result(Result) {}
   Error run();
 
 private:
-  template <typename T> ArrayRef<T> contentsOf(const Elf64_Shdr &Header) const {
-    return {reinterpret_cast<const T *>(Object.data() + Header.sh_offset),
-            Header.sh_size / sizeof(T)};
-  }
-  StringRef getName(uint32_t Offset) const {
-    return Object.data() + Sections.back().sh_offset + Offset;
-  }
   uint8_t *getAddress(Place At) const { return Areas[At.In].Start + At.Offset; }
   Place reserve(AreaId In, uint64_t Size, uint64_t Align);
 
@@ -72,21 +65,20 @@ private:
   Error placeSymbols();
   void placeStubsAndCells();
   Error map();
-  Error resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked);
-  Error relocate(const Elf64_Rela &Field, Place Section);
+  Error resolve(const ObjectSymbol &Entry, LinkedSymbol &Linked);
+  Error relocate(const Fixup &Field, Place Home);
   void listRoutines();
-  Error tellDebuggers();
+  Error tellPerf();
+  Error tellGDB();
 
-  StringRef Object;
+  ObjectFile &Object;
   const TargetLoader &Target;
+  const ElfTarget &Elf;
   const embed::JITOptions &Options;
   Image &Result;
-  ArrayRef<Elf64_Shdr> Sections;
-  ArrayRef<Elf64_Sym> Symbols;
-  ArrayRef<uint32_t> LargeSectionNumbers;
 
   std::array<Area, NumAreas> Areas;
-  /// By the number of the section, and of the symbol.
+  /// By SectionId, and by ObjectSymbolId.
   llvm::SmallVector<Place, 16> Places;
   llvm::SmallVector<LinkedSymbol, 16> Links;
   llvm::MapVector<StringRef, Run> Runs;
@@ -94,15 +86,6 @@ private:
 };
 
 } // namespace
-
-Linker::Linker(StringRef Object, const TargetLoader &Target,
-               const embed::JITOptions &Options, Image &Result)
-    : Object(Object), Target(Target), Options(Options), Result(Result) {
-  const auto *File = reinterpret_cast<const Elf64_Ehdr *>(Object.data());
-  const auto *Null =
-      reinterpret_cast<const Elf64_Shdr *>(Object.data() + File->e_shoff);
-  Sections = {Null, File->e_shnum != 0 ? File->e_shnum : Null->sh_size};
-}
 
 Place Linker::reserve(AreaId In, uint64_t Size, uint64_t Align) {
   Area &Room = Areas[In];
@@ -114,41 +97,35 @@ Place Linker::reserve(AreaId In, uint64_t Size, uint64_t Align) {
 }
 
 Error Linker::placeSections() {
-  Places.resize(Sections.size());
-  for (auto [Number, Header] : llvm::enumerate(Sections)) {
-    if (Header.sh_type == SHT_SYMTAB)
-      Symbols = contentsOf<Elf64_Sym>(Header);
-    else if (Header.sh_type == SHT_SYMTAB_SHNDX)
-      LargeSectionNumbers = contentsOf<uint32_t>(Header);
-    if (!(Header.sh_flags & SHF_ALLOC))
-      continue;
-    StringRef Name = getName(Header.sh_name);
-    if (hasBounds(Name)) {
-      Run &Named = Runs[Name];
-      Named.Members.push_back(Number);
-      Named.Flags |= Header.sh_flags;
-      Named.Align = std::max(Named.Align, Header.sh_addralign);
+  Places.resize(Object.Sections.size());
+  for (auto [Id, S] : llvm::enumerate(Object.Sections)) {
+    uint64_t Align = uint64_t{1} << S.Log2Align;
+    if (S.IsNamedByProgram && hasBounds(S.Name)) {
+      Run &Named = Runs[S.Name];
+      Named.Members.push_back(Id);
+      Named.HasCode |= S.Kind == SectionKind::Code;
+      Named.HasVariables |= S.Access.IsWritable;
+      Named.HasThreadLocals |= S.Access.IsThreadLocal;
+      Named.Align = std::max(Named.Align, Align);
+      if (!S.Access.IsThreadLocal)
+        continue;
     }
-    if (hasBounds(Name) && !(Header.sh_flags & SHF_TLS))
-      continue;
-    bool IsWritten =
-        (Header.sh_flags & SHF_WRITE) && !isInFamily(Name, ".data.rel.ro");
-    uint64_t EndMark = Name == ".eh_frame" ? sizeof(uint32_t) : 0;
-    Places[Number] = reserve(Header.sh_flags & SHF_TLS ? PerThread
-                             : IsWritten               ? Writable
-                                                       : Fixed,
-                             Header.sh_size + EndMark, Header.sh_addralign);
+    bool IsWritten = S.Access.IsWritable && S.Kind != SectionKind::Relocated;
+    uint64_t EndMark = S.Kind == SectionKind::FrameTable ? sizeof(uint32_t) : 0;
+    Places[Id] = reserve(S.Access.IsThreadLocal ? PerThread
+                         : IsWritten            ? Writable
+                                                : Fixed,
+                         S.Size + EndMark, Align);
   }
   for (auto &[Name, Named] : Runs) {
-    if ((Named.Flags & SHF_WRITE) && (Named.Flags & SHF_EXECINSTR))
+    if (Named.HasCode && Named.HasVariables)
       return createStringError("section '" + Name +
                                "' holds both code and variables");
-    AreaId In = Named.Flags & SHF_WRITE ? Writable : Fixed;
+    AreaId In = Named.HasVariables ? Writable : Fixed;
     Named.Start = reserve(In, 0, Named.Align);
-    for (uint32_t Number : Named.Members)
-      if (!Places[Number])
-        Places[Number] = reserve(In, Sections[Number].sh_size,
-                                 Sections[Number].sh_addralign);
+    for (SectionId Id : Named.Members)
+      if (const Section &S = Object.Sections[Id]; !Places[Id])
+        Places[Id] = reserve(In, S.Size, uint64_t{1} << S.Log2Align);
     Named.Stop = reserve(In, 0, 1);
   }
   return Error::success();
@@ -164,32 +141,26 @@ const Run *Linker::findBounded(StringRef Symbol) const {
 }
 
 Error Linker::placeSymbols() {
-  Links.resize(Symbols.size());
-  for (size_t Id = 1; Id != Symbols.size(); ++Id) {
-    const Elf64_Sym &Entry = Symbols[Id];
-    if (Entry.getType() == STT_GNU_IFUNC)
-      return createStringError("'" + getName(Entry.st_name) +
+  Links.resize(Object.Symbols.size());
+  for (auto [Entry, Linked] : llvm::zip_first(Object.Symbols, Links)) {
+    if (Entry.Role == ObjectSymbol::IndirectFunction)
+      return createStringError("'" + Entry.Name +
                                "' is an ifunc, which the JIT does not support");
-    if (Entry.st_shndx == SHN_COMMON) {
-      Links[Id].Home = reserve(Writable, Entry.st_size, Entry.st_value);
-    } else if (Entry.st_shndx != SHN_ABS) {
-      Links[Id].Home =
-          Places[Entry.st_shndx == SHN_XINDEX ? LargeSectionNumbers[Id]
-                                              : Entry.st_shndx];
-      Links[Id].Home.Offset += Entry.st_value;
-    }
+    if (Entry.isInSection())
+      Linked.Home = {Places[Entry.Home].Offset + Entry.Value,
+                     Places[Entry.Home].In};
+    else if (Entry.Home == ObjectSymbol::Common)
+      Linked.Home = reserve(Writable, Entry.Size, Entry.Value);
   }
   return Error::success();
 }
 
 void Linker::placeStubsAndCells() {
   using enum TargetLoader::Goal;
-  for (const Elf64_Shdr &Header : Sections) {
-    if (Header.sh_type != SHT_RELA)
-      continue;
-    for (const Elf64_Rela &Field : contentsOf<Elf64_Rela>(Header)) {
-      LinkedSymbol &Linked = Links[Field.getSymbol()];
-      TargetLoader::Goal Goal = Target.getGoal(Field.getType());
+  for (const Section &S : Object.Sections) {
+    for (const Fixup &Field : S.Fixups) {
+      LinkedSymbol &Linked = Links[Field.Target];
+      TargetLoader::Goal Goal = Target.getGoal(Field.Kind);
       if (Goal == Callee && !Linked.Home && !Linked.Stub)
         Linked.Stub =
             reserve(Fixed, TargetLoader::StubSize, TargetLoader::StubSize);
@@ -227,10 +198,10 @@ Error Linker::map() {
   Areas[PerThread].Start = Start + PerThreadStart;
   Areas[Writable].Start = Start + WritableStart;
 
-  for (auto [Header, At] : llvm::zip_equal(Sections, Places)) {
-    if (At && Header.sh_type != SHT_NOBITS)
-      std::ranges::copy(contentsOf<uint8_t>(Header), getAddress(At));
-    if (At && getName(Header.sh_name) == ".eh_frame")
+  for (auto [S, At] : llvm::zip_first(Object.Sections, Places)) {
+    S.Address = reinterpret_cast<uintptr_t>(getAddress(At));
+    llvm::copy(S.Bytes, getAddress(At));
+    if (S.Kind == SectionKind::FrameTable)
       Result.FrameTable = getAddress(At);
   }
   if (!UsesThreadLocals)
@@ -245,16 +216,16 @@ Error Linker::map() {
 }
 
 /// Finds the symbol, and fills in its stub and its cells.
-Error Linker::resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked) {
-  StringRef Name = getName(Entry.st_name);
-  bool IsThreadLocal = Entry.getType() == STT_TLS;
+Error Linker::resolve(const ObjectSymbol &Entry, LinkedSymbol &Linked) {
+  StringRef Name = Entry.Name;
+  bool IsThreadLocal = Entry.Role == ObjectSymbol::ThreadLocal;
   void *Found = nullptr;
   if (Linked.Home) {
     Found = getAddress(Linked.Home);
-    if (Entry.getBinding() != STB_LOCAL && !IsThreadLocal)
+    if (!Entry.isLocal() && !IsThreadLocal)
       Result.Exports[Name] = Found;
   } else if (const Run *Bounded = findBounded(Name)) {
-    if (Bounded->Flags & SHF_TLS)
+    if (Bounded->HasThreadLocals)
       return createStringError("'" + Name +
                                "' is a bound of a thread-local section");
     Found = getAddress(Name.starts_with("__start_") ? Bounded->Start
@@ -266,7 +237,7 @@ Error Linker::resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked) {
     Found = reinterpret_cast<void *>(&Image::atThreadExit);
   } else if (Name == "__tls_get_addr") {
     Found = reinterpret_cast<void *>(&ThreadLocals::getAddress);
-  } else if (Entry.st_shndx == SHN_UNDEF) {
+  } else {
     if (Options.Resolve && !IsThreadLocal)
       Found = Options.Resolve(Name);
     if (!Found && describesLinkedFile(Name))
@@ -275,7 +246,7 @@ Error Linker::resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked) {
           "' describes a linked file, which the JIT does not make");
     if (!Found && Options.SearchProcess)
       Found = dlsym(RTLD_DEFAULT, Name.str().c_str());
-    if (!Found && Entry.getBinding() != STB_WEAK)
+    if (!Found && Entry.Link != Linkage::Weak)
       return createStringError("the symbol '" + Name + "' is not defined");
   }
   Linked.Address = static_cast<uint8_t *>(Found);
@@ -300,58 +271,69 @@ Error Linker::resolve(const Elf64_Sym &Entry, LinkedSymbol &Linked) {
   return Error::success();
 }
 
-Error Linker::relocate(const Elf64_Rela &Field, Place Section) {
+static bool relocateData(FixupKind Kind, uint8_t *Field, uint64_t Address) {
+  bool IsRelative = Kind >= FixupRelative8;
+  uint64_t Value =
+      Address - (IsRelative ? reinterpret_cast<uintptr_t>(Field) : 0);
+  std::memcpy(Field, &Value, getDataSize(Kind));
+  return IsRelative ? llvm::isIntN(8 * getDataSize(Kind), Value)
+                    : llvm::isUIntN(8 * getDataSize(Kind), Value);
+}
+
+Error Linker::relocate(const Fixup &Field, Place Home) {
   using enum TargetLoader::Goal;
-  const LinkedSymbol &Linked = Links[Field.getSymbol()];
+  const LinkedSymbol &Linked = Links[Field.Target];
   auto TryWith = [&](const uint8_t *Address) {
-    return Target.relocate(
-        Field.getType(), getAddress(Section) + Field.r_offset,
-        reinterpret_cast<uintptr_t>(Address) + Field.r_addend);
+    uint8_t *At = getAddress(Home) + Field.Offset;
+    uint64_t Sum = reinterpret_cast<uintptr_t>(Address) + Field.Addend;
+    return getDataSize(Field.Kind) != 0 ? relocateData(Field.Kind, At, Sum)
+                                        : Target.relocate(Field.Kind, At, Sum);
   };
-  TargetLoader::Goal Goal = Target.getGoal(Field.getType());
+  TargetLoader::Goal Goal = Target.getGoal(Field.Kind);
   bool IsDirect = Goal == Symbol || Goal == Callee;
   if (TryWith(IsDirect ? Linked.Address : getAddress(Linked.Cells)) ||
       (Goal == Callee && Linked.Stub && TryWith(getAddress(Linked.Stub))))
     return Error::success();
   return createStringError("a field of the module is too small for the address "
                            "of '" +
-                           getName(Symbols[Field.getSymbol()].st_name) + "'");
+                           Object.Symbols[Field.Target].Name + "'");
 }
 
 void Linker::listRoutines() {
   std::vector<Image::RoutineSection> Found;
-  for (auto [Number, Header, At] : llvm::enumerate(Sections, Places))
-    if (auto Kind =
-            At ? findRoutineList(getName(Header.sh_name)) : std::nullopt)
-      Found.push_back({*Kind,
-                       Number,
-                       {reinterpret_cast<Image::Routine *>(getAddress(At)),
-                        Header.sh_size / sizeof(Image::Routine)}});
+  for (auto [Id, S] : llvm::enumerate(Object.Sections))
+    if (S.IsNamedByProgram || S.Kind == SectionKind::Constructors ||
+        S.Kind == SectionKind::Destructors)
+      if (auto Kind = findRoutineList(S.Name))
+        Found.push_back(
+            {*Kind,
+             Id,
+             {reinterpret_cast<Image::Routine *>(getAddress(Places[Id])),
+              S.Size / sizeof(Image::Routine)}});
   Result.addRoutines(std::move(Found));
 }
 
-Error Linker::tellDebuggers() {
-  if (Options.RegisterWithGDB) {
-    std::string Copy = Object.str();
-    auto *Headers = reinterpret_cast<Elf64_Shdr *>(
-        &Copy[reinterpret_cast<const char *>(Sections.data()) - Object.data()]);
-    for (auto [Number, At] : llvm::enumerate(Places))
-      if (At)
-        Headers[Number].sh_addr = reinterpret_cast<uintptr_t>(getAddress(At));
-    Result.Debugged = std::make_unique<GDBEntry>(std::move(Copy));
-  }
-  if (!Options.WritePerfMap)
-    return Error::success();
+Error Linker::tellPerf() {
   std::string Lines;
-  for (auto [Entry, Linked] : llvm::zip_equal(Symbols, Links)) {
-    if (Entry.getType() != STT_FUNC)
+  for (auto [Entry, Linked] : llvm::zip_equal(Object.Symbols, Links)) {
+    if (Entry.Role != ObjectSymbol::Function || Entry.Name.empty())
       continue;
-    std::string Name = getName(Entry.st_name).str();
+    std::string Name = Entry.Name.str();
     std::ranges::replace(Name, '\n', ' ');
     Lines += llvm::utohexstr(reinterpret_cast<uintptr_t>(Linked.Address)) +
-             ' ' + llvm::utohexstr(Entry.st_size) + ' ' + Name + '\n';
+             ' ' + llvm::utohexstr(Entry.Size) + ' ' + Name + '\n';
   }
   return appendToPerfMap(Lines);
+}
+
+/// This spoils the object, so it comes last.
+Error Linker::tellGDB() {
+  std::string File;
+  llvm::raw_string_ostream Out(File);
+  if (Error Failure = writeElf(Object, Elf, Out))
+    return Failure;
+  Result.Debugged = std::make_unique<GDBEntry>(std::move(File));
+  return Error::success();
 }
 
 Error Linker::run() {
@@ -362,14 +344,13 @@ Error Linker::run() {
   placeStubsAndCells();
   if (Error Failure = map())
     return Failure;
-  for (size_t Id = 1; Id != Symbols.size(); ++Id)
-    if (Error Failure = resolve(Symbols[Id], Links[Id]))
+  for (size_t Id = 1; Id != Links.size(); ++Id)
+    if (Error Failure = resolve(Object.Symbols[Id], Links[Id]))
       return Failure;
-  for (const Elf64_Shdr &Header : Sections)
-    if (Header.sh_type == SHT_RELA)
-      for (const Elf64_Rela &Field : contentsOf<Elf64_Rela>(Header))
-        if (Error Failure = relocate(Field, Places[Header.sh_info]))
-          return Failure;
+  for (auto [S, At] : llvm::zip_first(Object.Sections, Places))
+    for (const Fixup &Field : S.Fixups)
+      if (Error Failure = relocate(Field, At))
+        return Failure;
 
   size_t FixedSize = Areas[Writable].Start - Areas[Fixed].Start;
   if (std::error_code Failure = Memory::protectMappedMemory(
@@ -377,17 +358,19 @@ Error Linker::run() {
     return createStringError("the module cannot be made executable: " +
                              Failure.message());
   listRoutines();
-  return tellDebuggers();
+  if (Options.WritePerfMap)
+    if (Error Failure = tellPerf())
+      return Failure;
+  return Options.RegisterWithGDB ? tellGDB() : Error::success();
 }
 
 llvm::Expected<std::unique_ptr<Image>>
-linkObject(StringRef Object, const Subtarget &Target,
+linkObject(ObjectFile &Object, const TargetEmitter &Target,
            const embed::JITOptions &Options) {
-  const TargetLoader *Loader = Target.getEmitter().getLoader();
-  if (!Loader)
+  if (!Target.getLoader())
     return createStringError("the JIT cannot run code for that target here");
   auto Loaded = std::make_unique<Image>();
-  if (Error Failure = Linker(Object, *Loader, Options, *Loaded).run())
+  if (Error Failure = Linker(Object, Target, Options, *Loaded).run())
     return Failure;
   return Loaded;
 }

@@ -8,7 +8,8 @@ namespace dagsel::jit {
 using llvm::StringLiteral;
 using llvm::StringRef;
 
-bool isInFamily(StringRef Name, StringRef Family) {
+/// Whether `Name` is `Family`, or that with a dot and a suffix.
+static bool isInFamily(StringRef Name, StringRef Family) {
   return Name.consume_front(Family) && (Name.empty() || Name.front() == '.');
 }
 

@@ -19,7 +19,6 @@ public:
                              bool IsPIC) override {
     if (llvm::Error Failure = Original.declareSymbols(M, Target, IsPIC))
       return Failure;
-    Triple = M.TargetTriple;
     for (uint32_t Id = 1; Id != M.getSymbolLimit(); ++Id) {
       Symbol &S = M[static_cast<SymbolId>(Id)];
       S.IsDSOLocal = S.IsDefined && S.Role != Symbol::IndirectFunction;
@@ -40,8 +39,6 @@ public:
     return llvm::Error::success();
   }
 
-  std::string Triple;
-
 private:
   ModuleSource &Original;
   std::vector<SymbolId> Functions;
@@ -57,15 +54,14 @@ jit::linkModule(ModuleSource &Source, CompilerOptions Options,
   Options.IsPIC = true;
   Options.Output = FileType::Object;
   SourceForJIT Adapted(Source);
-  llvm::SmallVector<char, 0> Object;
-  llvm::raw_svector_ostream Out(Object);
-  if (llvm::Error Failure = compileModule(Adapted, Options, Out))
+  std::unique_ptr<Image> Linked;
+  Options.TakeObject = [&](ObjectFile &Object, const TargetEmitter &Target) {
+    return linkObject(Object, Target, Linking).moveInto(Linked);
+  };
+  llvm::raw_null_ostream Unused;
+  if (llvm::Error Failure = compileModule(Adapted, Options, Unused))
     return Failure;
-  llvm::Expected<std::unique_ptr<Subtarget>> Target =
-      Options.CreateSubtarget({Adapted.Triple, Options.CPU, Options.Features});
-  if (!Target)
-    return Target.takeError();
-  return linkObject(Out.str(), **Target, Linking);
+  return Linked;
 }
 
 llvm::Expected<embed::JITModule> loadModule(ModuleSource &Source,

@@ -9,12 +9,11 @@ using namespace dagsel;
 LoadStoreEmitter::LoadStoreEmitter(const LoadStoreTables &Tables,
                                    FeatureMask Features)
     : Tables(Tables), Features(Features) {
-  Format.ElfMachine = Tables.Elf.Machine;
+  Format.Elf.Machine = Tables.Elf.Machine;
+  Format.Elf.Relocations = Tables.Elf.Relocations;
   Format.PointerSize = Tables.PointerSize;
   Format.Log2FunctionAlign = Format.Log2MinFunctionAlign =
       Tables.Elf.Log2FunctionAlign;
-  Format.AbsoluteRelocations = Tables.Elf.AbsoluteRelocations;
-  Format.RelativeRelocations = Tables.Elf.RelativeRelocations;
 }
 
 bool LoadStoreEmitter::isBranchInRange(uint16_t Opcode,
@@ -27,10 +26,6 @@ void LoadStoreEmitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
   llvm::ArrayRef<uint8_t> Nop = Tables.Elf.Nop;
   for (size_t I = 0; I != Bytes.size(); ++I)
     Bytes.rbegin()[I] = Nop.rbegin()[I % Nop.size()];
-}
-
-bool LoadStoreEmitter::needsSymbol(uint32_t RelocationType) const {
-  return llvm::is_contained(Tables.Elf.SymbolRelocations, RelocationType);
 }
 
 FeatureMask dagsel::applyFeatures(const LoadStoreTables &Tables,

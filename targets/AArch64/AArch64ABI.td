@@ -47,9 +47,8 @@ defm "" : FrameOperations<GPR64>;
 
 def : ElfFormat {
   let Machine = 183;
-  let AbsoluteRelocations = [0, R_ABS16, R_ABS32, R_ABS64];
-  let RelativeRelocations = [0, R_PREL16, R_PREL32, R_PREL64];
-  let SymbolRelocations = [R_ADR_GOT_PAGE, R_LD64_GOT_LO12_NC];
+  let AbsoluteRelocations = [0, 259, 258, 257]; // R_AARCH64_ABS16 to ABS64
+  let RelativeRelocations = [0, 262, 261, 260]; // R_AARCH64_PREL16 to PREL64
   let Log2FunctionAlign = 2;
   let Nop = [0x1F, 0x20, 0x03, 0xD5];
 }

@@ -200,19 +200,19 @@ def : Pattern<(br_jt $index), [
   (ADDRESS:$table (ops jumptable, 0)),
   (BR (ADDXrs $table, (ops (LDRSW_index (ops $table, $index, 0x3A)), 0)))]>;
 
-class DirectCall<string mnemonic, int opcode, int relocation, SDNode op>
+class DirectCall<string mnemonic, int opcode, FixupKind relocation, SDNode op>
     : Sequence<(outs), (ins symbolic:$sym, variable_ops), mnemonic#"\t$sym", 1,
                Relocated<opcode, relocation>.E, [(op wholeSymbol:$sym)]>;
 class IndirectCall<string mnemonic, int opcode, DAGOperand callee, SDNode op>
     : Sequence<(outs), (ins callee:$n, variable_ops), mnemonic#"\t$n", 1, Word<opcode, "", "n">.E,
                [(op $n)]>;
 let isCall = true in {
-  def BL : DirectCall<"bl", 0x94000000, R_CALL26, call>;
+  def BL : DirectCall<"bl", 0x94000000, FixupCall, call>;
   def BLR : IndirectCall<"blr", 0xD63F0000, GPR64, call>;
 }
 let isReturn = true, isTerminator = true, isBarrier = true in {
   let isCall = true in {
-    def TAIL : DirectCall<"b", 0x14000000, R_JUMP26, tail_call>;
+    def TAIL : DirectCall<"b", 0x14000000, FixupJump, tail_call>;
     // X9 carries no argument, and the epilogue leaves it alone.
     def TAILR : IndirectCall<"br", 0xD61F0000, InX9, tail_call>;
   }

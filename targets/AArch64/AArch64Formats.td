@@ -92,30 +92,30 @@ let AlwaysMatches = true in {
   def count6 : ComplexPattern<iAny, 1, "selectShiftCount<6>", [], 0>;
 }
 
-defvar R_ABS64 = 257;
-defvar R_ABS32 = 258;
-defvar R_ABS16 = 259;
-defvar R_PREL64 = 260;
-defvar R_PREL32 = 261;
-defvar R_PREL16 = 262;
-defvar R_ADR_PREL_PG_HI21 = 275;
-defvar R_ADD_ABS_LO12_NC = 277;
+// The low 12 bits of an address are its place in its page. An access scales them by its size.
+def FixupPage : FixupKind<275>;
+def FixupInPage : FixupKind<277>;
+def FixupAccess8 : FixupKind<278>;
+def FixupAccess16 : FixupKind<284>;
+def FixupAccess32 : FixupKind<285>;
+def FixupAccess64 : FixupKind<286>;
+def FixupAccess128 : FixupKind<299>;
 /// By log2 of the size.
-defvar R_LDST_ABS_LO12_NC = [278, 284, 285, 286, 299];
-defvar R_JUMP26 = 282;
-defvar R_CALL26 = 283;
-defvar R_ADR_GOT_PAGE = 311;
-defvar R_LD64_GOT_LO12_NC = 312;
-defvar R_TLSIE_ADR_GOTTPREL_PAGE21 = 541;
-defvar R_TLSIE_LD64_GOTTPREL_LO12_NC = 542;
-defvar R_TLSLE_ADD_TPREL_HI12 = 549;
-defvar R_TLSLE_ADD_TPREL_LO12_NC = 551;
-defvar R_TLSDESC_ADR_PAGE21 = 562;
-defvar R_TLSDESC_LD64_LO12 = 563;
-defvar R_TLSDESC_ADD_LO12 = 564;
-defvar R_TLSDESC_CALL = 569;
+defvar FixupAccess = [FixupAccess8, FixupAccess16, FixupAccess32, FixupAccess64, FixupAccess128];
+def FixupJump : FixupKind<282>;
+def FixupCall : FixupKind<283>;
+def FixupGOTPage : FixupKind<311, true>;
+def FixupGOTInPage : FixupKind<312, true>;
+def FixupInitialExecPage : FixupKind<541>;
+def FixupInitialExecInPage : FixupKind<542>;
+def FixupLocalExecHigh : FixupKind<549>;
+def FixupLocalExecLow : FixupKind<551>;
+def FixupDescriptorPage : FixupKind<562>;
+def FixupDescriptorLoad : FixupKind<563>;
+def FixupDescriptorInPage : FixupKind<564>;
+def FixupDescriptorCall : FixupKind<569>;
 
 /// A word that the linker finishes with the address of $sym.
-class Relocated<int opcode, int type, string d = "", string n = ""> {
-  dag E = !con(Word<opcode, d, n>.E, (encode (relocate $sym, type)));
+class Relocated<int opcode, FixupKind kind, string d = "", string n = ""> {
+  dag E = !con(Word<opcode, d, n>.E, (encode (relocate $sym, kind)));
 }

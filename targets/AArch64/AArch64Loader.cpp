@@ -1,9 +1,9 @@
 // Relocates AArch64 code in memory.
 
+#include "AArch64.h"
 #include "AArch64Emitter.h"
 #include "dagsel/Emit/TargetLoader.h"
 
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -39,7 +39,7 @@ extern "C" [[gnu::visibility("hidden")]] void dagselResolveDescriptor();
 namespace dagsel {
 namespace {
 
-using namespace llvm::ELF;
+using namespace AArch64;
 using namespace llvm::support::endian;
 
 /// The bits are zero until then, since addends are kept apart.
@@ -66,62 +66,55 @@ bool setOffsetInPage(uint8_t *Instruction, uint64_t Address,
 
 class AArch64Loader final : public TargetLoader {
 public:
-  Goal getGoal(uint32_t Type) const override {
-    switch (Type) {
-    case R_AARCH64_CALL26:
-    case R_AARCH64_JUMP26:
+  Goal getGoal(FixupKind Kind) const override {
+    switch (Kind) {
+    case FixupCall:
+    case FixupJump:
       return Goal::Callee;
-    case R_AARCH64_ADR_GOT_PAGE:
-    case R_AARCH64_LD64_GOT_LO12_NC:
+    case FixupGOTPage:
+    case FixupGOTInPage:
       return Goal::AddressCell;
-    case R_AARCH64_TLSDESC_ADR_PAGE21:
-    case R_AARCH64_TLSDESC_LD64_LO12:
-    case R_AARCH64_TLSDESC_ADD_LO12:
+    case FixupDescriptorPage:
+    case FixupDescriptorLoad:
+    case FixupDescriptorInPage:
       return Goal::ThreadLocalCells;
     default:
       return Goal::Symbol;
     }
   }
 
-  bool relocate(uint32_t Type, uint8_t *Field,
+  bool relocate(FixupKind Kind, uint8_t *Field,
                 uint64_t Address) const override {
     auto Distance =
         static_cast<int64_t>(Address - reinterpret_cast<uintptr_t>(Field));
-    switch (Type) {
-    case R_AARCH64_ABS64:
-    case R_AARCH64_PREL64:
-      write64le(Field, Type == R_AARCH64_ABS64 ? Address : Distance);
-      return true;
-    case R_AARCH64_PREL32:
-      write32le(Field, Distance);
-      return llvm::isInt<32>(Distance);
-    case R_AARCH64_CALL26:
-    case R_AARCH64_JUMP26:
+    switch (Kind) {
+    case FixupCall:
+    case FixupJump:
       // The field is tried again with a stub, so it must stay clear.
       if (!llvm::isShiftedInt<26, 2>(Distance))
         return false;
       setInstructionBits(Field, Distance >> 2, 0, 26);
       return true;
-    case R_AARCH64_ADR_PREL_PG_HI21:
-    case R_AARCH64_ADR_GOT_PAGE:
-    case R_AARCH64_TLSDESC_ADR_PAGE21:
+    case FixupPage:
+    case FixupGOTPage:
+    case FixupDescriptorPage:
       return setPage(Field, Address);
-    case R_AARCH64_ADD_ABS_LO12_NC:
-    case R_AARCH64_LDST8_ABS_LO12_NC:
-    case R_AARCH64_TLSDESC_ADD_LO12:
+    case FixupInPage:
+    case FixupAccess8:
+    case FixupDescriptorInPage:
       return setOffsetInPage(Field, Address, 0);
-    case R_AARCH64_LDST16_ABS_LO12_NC:
+    case FixupAccess16:
       return setOffsetInPage(Field, Address, 1);
-    case R_AARCH64_LDST32_ABS_LO12_NC:
+    case FixupAccess32:
       return setOffsetInPage(Field, Address, 2);
-    case R_AARCH64_LDST64_ABS_LO12_NC:
-    case R_AARCH64_LD64_GOT_LO12_NC:
-    case R_AARCH64_TLSDESC_LD64_LO12:
+    case FixupAccess64:
+    case FixupGOTInPage:
+    case FixupDescriptorLoad:
       return setOffsetInPage(Field, Address, 3);
-    case R_AARCH64_LDST128_ABS_LO12_NC:
+    case FixupAccess128:
       return setOffsetInPage(Field, Address, 4);
     default:
-      return Type == R_AARCH64_TLSDESC_CALL; // It only marks the call.
+      return Kind == FixupDescriptorCall; // It only marks the call.
     }
   }
 

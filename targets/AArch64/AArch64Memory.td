@@ -33,7 +33,7 @@ multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass
         (encode (indexing $n, log2), (bitPart $n, 1, 16, 5, 0))>;
     def _low : A64<defs, !con(value, (ins GPR64:$n, symbolic:$sym)),
         mnemonic#"\t$d, [$n, :lo12:$sym]", !or(opcode, 0x1000000), [],
-        (encode (relocate $sym, R_LDST_ABS_LO12_NC[log2]))>;
+        (encode (relocate $sym, FixupAccess[log2]))>;
     // The register that is stored must not be the one that is updated.
     let Constraints = "$n = $next"#!if(!or(loads, isFloat), "", ", @earlyclobber $next") in
     foreach isPre = [0, 1] in
@@ -93,17 +93,17 @@ foreach loads = [0, 1] in {
 
 // Addresses. The global offset table and the constant pool do not change.
 
-class TwoParts<string asm, int high, int opcode, int low>
+class TwoParts<string asm, FixupKind high, int opcode, FixupKind low>
     : Sequence<(outs GPR64:$d), (ins symbolic:$sym), asm, 2,
                !con(Relocated<0x90000000, high, "d">.E, Relocated<opcode, low, "d", "d">.E)>;
 let isReMaterializable = true in {
   let isAsCheapAsAMove = true in
   def ADRP : Sequence<(outs GPR64:$d), (ins symbolic:$sym), "adrp\t$d, $sym", 1,
-                      Relocated<0x90000000, R_ADR_PREL_PG_HI21, "d">.E>;
+                      Relocated<0x90000000, FixupPage, "d">.E>;
   def ADDRESS : TwoParts<"adrp\t$d, $sym\n\tadd\t$d, $d, :lo12:$sym",
-                         R_ADR_PREL_PG_HI21, 0x91000000, R_ADD_ABS_LO12_NC>;
+                         FixupPage, 0x91000000, FixupInPage>;
   def GOT_ENTRY : TwoParts<"adrp\t$d, :got:$sym\n\tldr\t$d, [$d, :got_lo12:$sym]",
-                           R_ADR_GOT_PAGE, 0xF9400000, R_LD64_GOT_LO12_NC>;
+                           FixupGOTPage, 0xF9400000, FixupGOTInPage>;
 }
 def : Pat<(i64 nearSymbol:$sym), (ADDRESS $sym)>;
 def : Pat<(i64 wholeSymbol:$sym), (GOT_ENTRY $sym)>;
@@ -112,8 +112,8 @@ def : Pat<(i64 globaladdr:$g),
 
 class PoolLoad<RegisterClass rc, int opcode, int log2, ValueType vt, SDNode root>
     : Sequence<(outs rc:$d), (ins symbolic:$sym), "adrp\tx16, $sym\n\tldr\t$d, [x16, :lo12:$sym]", 2,
-               !con(Relocated<0x90000010, R_ADR_PREL_PG_HI21>.E,
-                    Relocated<!or(opcode, 0x200), R_LDST_ABS_LO12_NC[log2], "d">.E),
+               !con(Relocated<0x90000010, FixupPage>.E,
+                    Relocated<!or(opcode, 0x200), FixupAccess[log2], "d">.E),
                [(set $d, Pooled<vt, [root]>:$sym)]> {
   let isReMaterializable = true;
 }
@@ -226,17 +226,17 @@ def tlsDescriptor : TargetNode<"TLS_DESCRIPTOR", SDTPtrUnaryOp>;
 def THREAD_POINTER : A64<(outs GPR64:$d), (ins), "mrs\t$d, tpidr_el0", 0xD53BD040>;
 def ADD_TPREL : Sequence<(outs GPR64:$d), (ins GPR64:$n, symbolic:$sym),
     "add\t$d, $n, :tprel_hi12:$sym\n\tadd\t$d, $d, :tprel_lo12_nc:$sym", 2,
-    !con(Relocated<0x91400000, R_TLSLE_ADD_TPREL_HI12, "d", "n">.E,
-         Relocated<0x91000000, R_TLSLE_ADD_TPREL_LO12_NC, "d", "d">.E)>;
+    !con(Relocated<0x91400000, FixupLocalExecHigh, "d", "n">.E,
+         Relocated<0x91000000, FixupLocalExecLow, "d", "d">.E)>;
 def GOT_TPREL : TwoParts<"adrp\t$d, :gottprel:$sym\n\tldr\t$d, [$d, :gottprel_lo12:$sym]",
-                         R_TLSIE_ADR_GOTTPREL_PAGE21, 0xF9400000, R_TLSIE_LD64_GOTTPREL_LO12_NC>;
+                         FixupInitialExecPage, 0xF9400000, FixupInitialExecInPage>;
 /// The linker may rewrite exactly these words. The resolver keeps other registers.
 let isCall = true, Defs = [X0, X1, X30, NZCV] in
 def TLSDESC_CALL : Sequence<(outs InX0:$d), (ins symbolic:$sym),
     "adrp\tx0, :tlsdesc:$sym\n\tldr\tx1, [x0, :tlsdesc_lo12:$sym]\n\t"
     "add\tx0, x0, :tlsdesc_lo12:$sym\n\t.tlsdesccall\t$sym\n\tblr\tx1", 4,
-    !con(Relocated<0x90000000, R_TLSDESC_ADR_PAGE21>.E, Relocated<0xF9400001, R_TLSDESC_LD64_LO12>.E,
-         Relocated<0x91000000, R_TLSDESC_ADD_LO12>.E, Relocated<0xD63F0020, R_TLSDESC_CALL>.E)>;
+    !con(Relocated<0x90000000, FixupDescriptorPage>.E, Relocated<0xF9400001, FixupDescriptorLoad>.E,
+         Relocated<0x91000000, FixupDescriptorInPage>.E, Relocated<0xD63F0020, FixupDescriptorCall>.E)>;
 
 def : Pat<(tlsLocalExec wholeSymbol:$sym), (ADD_TPREL (THREAD_POINTER), $sym)>;
 def : Pat<(tlsInitialExec wholeSymbol:$sym), (ADDXrs (GOT_TPREL $sym), (ops (THREAD_POINTER), 0))>;

@@ -46,9 +46,8 @@ def PROBE_LOOP : RVInst<(outs), (ins),
 
 def : ElfFormat {
   let Machine = 243;
-  let AbsoluteRelocations = [0, 0, R_32, R_64];
-  let RelativeRelocations = [0, 0, R_32_PCREL, 0];
-  let SymbolRelocations = [R_GOT_HI20, R_PCREL_LO12_I, R_PCREL_LO12_S];
+  let AbsoluteRelocations = [0, 0, 1, 2]; // R_RISCV_32, R_RISCV_64
+  let RelativeRelocations = [0, 0, 57, 0]; // R_RISCV_32_PCREL
   let Log2FunctionAlign = 2;
   let Nop = [0x13, 0x00, 0x00, 0x00];
 }

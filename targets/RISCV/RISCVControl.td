@@ -89,7 +89,7 @@ def : Pattern<(br_jt $index), [
 
 class Call<string mnemonic, string via, string link, SDNode op>
     : RVInst<(outs), (ins symbolic:$sym, variable_ops), mnemonic#"\t${sym}@plt",
-             !con(AUIPC<via, R_CALL_PLT>.E, Word<OpJALR, 0, 0, link, via>.E),
+             !con(AUIPC<via, FixupCall>.E, Word<OpJALR, 0, 0, link, via>.E),
              [(op wholeSymbol:$sym)]>;
 
 let isCall = true in {

@@ -42,12 +42,12 @@ private:
 
 RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
     : LoadStoreEmitter(Tables, Features) {
-  Format.ElfFlags = llvm::ELF::EF_RISCV_FLOAT_ABI_DOUBLE;
+  Format.Elf.Flags = llvm::ELF::EF_RISCV_FLOAT_ABI_DOUBLE;
   // A function may use these although the rest of its module does not.
   Format.AsmPreamble = "\t.option\tpic\n\t.option\tarch, +zba, +zbb\n";
   Format.AssemblerRelaxesBranches = false;
   if (Features & RISCV::FeatureC) {
-    Format.ElfFlags |= llvm::ELF::EF_RISCV_RVC;
+    Format.Elf.Flags |= llvm::ELF::EF_RISCV_RVC;
     Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;
   }
 }

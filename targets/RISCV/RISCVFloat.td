@@ -101,7 +101,7 @@ foreach p = [Single, Double] in {
         RType<OpFloat, 0, !or(0x78, p.Format), "rd", "zero", "zero">.E, [(set $rd, fpZero)]>;
     def FCONST#p.Suffix : RVInst<(outs p.RC:$rd), (ins symbolic:$sym),
         "fl"#p.WordLetter#"\t$rd, $sym, t6",
-        !con(AUIPC<"t6", R_PCREL_HI20>.E, Word<OpLoadFP, !add(2, p.Format), 0, "rd", "t6">.E, LowPart),
+        !con(AUIPC<"t6", FixupHigh>.E, Word<OpLoadFP, !add(2, p.Format), 0, "rd", "t6">.E, LowPart),
         [(set $rd, Pooled<p.VT, [fpimm]>:$sym)]>;
   }
   def : Legal<[bitconvert], [p.VT], [p.IntVT]>;

@@ -1,17 +1,14 @@
 // Operands, and the words that instructions are made of.
 
-defvar R_32 = 1;
-defvar R_64 = 2;
-defvar R_CALL_PLT = 19;
-defvar R_GOT_HI20 = 20;
-defvar R_TLS_GOT_HI20 = 21;
-defvar R_TLS_GD_HI20 = 22;
-defvar R_PCREL_HI20 = 23;
-defvar R_PCREL_LO12_I = 24;
-defvar R_PCREL_LO12_S = 25;
-defvar R_TPREL_HI20 = 29;
-defvar R_TPREL_LO12_I = 30;
-defvar R_32_PCREL = 57;
+def FixupCall : FixupKind<19>;
+def FixupGOTHigh : FixupKind<20, true>;
+def FixupInitialExecHigh : FixupKind<21>;
+def FixupGeneralDynamicHigh : FixupKind<22>;
+def FixupHigh : FixupKind<23>;
+def FixupLow : FixupKind<24, true>;
+def FixupLowOfStore : FixupKind<25, true>;
+def FixupLocalExecHigh : FixupKind<29>;
+def FixupLocalExecLow : FixupKind<30>;
 
 // Major opcodes.
 defvar OpLoad = 0x03;
@@ -74,11 +71,11 @@ class ShortBranch<int funct3, string rs1, string rs2, int distance>
            funct3, !if(!lt(distance, 0), 0xFE0, 0), "zero", rs1, rs2>;
 
 /// The first half of a reference to $sym. Its second half names this word.
-class AUIPC<string rd, int relocation> {
+class AUIPC<string rd, FixupKind relocation> {
   dag E = !con(Word<OpAUIPC, 0, 0, rd>.E, (encode (relocate $sym, relocation)));
 }
-defvar LowPart = (encode (relocateToStart R_PCREL_LO12_I));
-defvar LowPartOfStore = (encode (relocateToStart R_PCREL_LO12_S));
+defvar LowPart = (encode (relocateToStart FixupLow));
+defvar LowPartOfStore = (encode (relocateToStart FixupLowOfStore));
 
 class RVInst<dag defs, dag uses, string asm, dag encoding, list<dag> pattern = []>
     : Instruction {

@@ -10,7 +10,7 @@ multiclass Load<string mnemonic, int opcode, int funct3, RegisterClass rc = GPR,
         SignedReach<12>;
     def _SYM : RVInst<(outs rc:$rd), (ins symbolic:$sym),
         mnemonic#"\t$rd, $sym"#!if(!eq(via, "rd"), "", ", "#via),
-        !con(AUIPC<via, R_PCREL_HI20>.E, Word<opcode, funct3, 0, "rd", via>.E, LowPart)>;
+        !con(AUIPC<via, FixupHigh>.E, Word<opcode, funct3, 0, "rd", via>.E, LowPart)>;
   }
 }
 multiclass Store<string mnemonic, int opcode, int funct3, RegisterClass rc = GPR> {
@@ -20,7 +20,7 @@ multiclass Store<string mnemonic, int opcode, int funct3, RegisterClass rc = GPR
              (encode (bitPart $p, 1, 7, 5, 0), (bitPart $p, 1, 25, 7, 5)))>,
         SignedReach<12>;
     def _SYM : RVInst<(outs), (ins rc:$v, symbolic:$sym), mnemonic#"\t$v, $sym, t6",
-        !con(AUIPC<"t6", R_PCREL_HI20>.E, Word<opcode, funct3, 0, "zero", "t6", "v">.E,
+        !con(AUIPC<"t6", FixupHigh>.E, Word<opcode, funct3, 0, "zero", "t6", "v">.E,
              LowPartOfStore)>;
   }
 }
@@ -63,15 +63,15 @@ foreach letter = ["B", "H"] in {
 def : Legal<[load, store], [XLen]>;
 def : Legal<[extload, sextload, zextload, truncstore], [XLen], [i8, i16, i32]>;
 
-class Address<string asm, int relocation, int opcode, int funct3>
+class Address<string asm, FixupKind relocation, int opcode, int funct3>
     : RVInst<(outs GPR:$rd), (ins symbolic:$sym), asm,
              !con(AUIPC<"rd", relocation>.E, Word<opcode, funct3, 0, "rd", "rd">.E, LowPart)>;
 // The global offset table and the constant pool do not change.
 let isReMaterializable = true in {
-  def LLA : Address<"lla\t$rd, $sym", R_PCREL_HI20, OpImm, 0>;
-  def LD_CONST : Address<"ld\t$rd, $sym", R_PCREL_HI20, OpLoad, 3>;
+  def LLA : Address<"lla\t$rd, $sym", FixupHigh, OpImm, 0>;
+  def LD_CONST : Address<"ld\t$rd, $sym", FixupHigh, OpLoad, 3>;
   def LA_GOT : Address<"1: auipc\t$rd, %got_pcrel_hi($sym)\n\tld\t$rd, %pcrel_lo(1b)($rd)",
-                       R_GOT_HI20, OpLoad, 3>;
+                       FixupGOTHigh, OpLoad, 3>;
 }
 def : Pat<(i64 nearSymbol:$sym), (LLA $sym)>;
 def : Pat<(i64 wholeSymbol:$sym), (LA_GOT $sym)>;
@@ -88,14 +88,14 @@ def tlsInitialExec : TargetNode<"TLS_INITIAL_EXEC", SDTPtrUnaryOp>;
 /// The argument for __tls_get_addr.
 def tlsIndex : TargetNode<"TLS_INDEX", SDTPtrUnaryOp>;
 
-def LA_TLS_IE : Address<"la.tls.ie\t$rd, $sym", R_TLS_GOT_HI20, OpLoad, 3>;
-def LA_TLS_GD : Address<"la.tls.gd\t$rd, $sym", R_TLS_GD_HI20, OpImm, 0>;
+def LA_TLS_IE : Address<"la.tls.ie\t$rd, $sym", FixupInitialExecHigh, OpLoad, 3>;
+def LA_TLS_GD : Address<"la.tls.gd\t$rd, $sym", FixupGeneralDynamicHigh, OpImm, 0>;
 def LI_TPREL : RVInst<(outs GPR:$rd), (ins symbolic:$sym),
     // A relaxing linker would add TP here too, expecting to delete the ADD.
     ".option\tpush\n\t.option\tnorelax\n\tlui\t$rd, %tprel_hi($sym)\n"
     "\taddi\t$rd, $rd, %tprel_lo($sym)\n\t.option\tpop",
-    !con(Word<OpLUI, 0, 0, "rd">.E, (encode (relocate $sym, R_TPREL_HI20)),
-         Word<OpImm, 0, 0, "rd", "rd">.E, (encode (relocate $sym, R_TPREL_LO12_I)))>;
+    !con(Word<OpLUI, 0, 0, "rd">.E, (encode (relocate $sym, FixupLocalExecHigh)),
+         Word<OpImm, 0, 0, "rd", "rd">.E, (encode (relocate $sym, FixupLocalExecLow)))>;
 def : Pat<(tlsLocalExec wholeSymbol:$sym), (ADD (LI_TPREL $sym), TP)>;
 def : Pat<(tlsInitialExec wholeSymbol:$sym), (ADD (LA_TLS_IE $sym), TP)>;
 def : Pat<(tlsIndex wholeSymbol:$sym), (LA_TLS_GD $sym)>;

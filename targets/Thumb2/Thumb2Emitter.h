@@ -21,9 +21,6 @@ public:
               CodeCursor &Out) const override;
   bool isBranchInRange(uint16_t Opcode, int64_t Distance) const override;
   void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
-  bool needsSymbol(uint32_t RelocationType) const override;
-  bool writeAddend(uint32_t RelocationType, int64_t Addend,
-                   uint8_t *Field) const override;
 
   // Thumb2AsmPrinter.cpp
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
@@ -36,6 +33,19 @@ private:
 };
 
 namespace Thumb2 {
+enum : FixupKind {
+  FixupCall = FirstTargetFixup,
+  FixupJump,
+  FixupGOT,
+  FixupLocalExec,
+  FixupInitialExec,
+  FixupGeneralDynamic,
+  FixupUnwindOffset,
+  FixupExceptionType
+};
+
+/// In Thumb2Encoder.cpp.
+bool writeAddend(FixupKind Kind, int64_t Addend, uint8_t *Field);
 /// In Thumb2Unwind.cpp.
 void encodeUnwindSteps(const MachineFunction &MF,
                        llvm::SmallVectorImpl<uint8_t> &Steps);

@@ -4,7 +4,6 @@
 
 #include "Thumb2Emitter.h"
 
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -12,7 +11,6 @@
 
 namespace dagsel {
 
-using namespace llvm::ELF;
 using namespace llvm::support::endian;
 using namespace Thumb2;
 
@@ -135,7 +133,7 @@ public:
   void longBranch() { add(spreadLongDistance(getDistance())); }
   void skipUnless(Slot CC) { start16(0xD001 | (valueAt(CC) ^ 1) << 8); }
   void relocatedBranch(uint32_t IsCall, Slot S) {
-    addFixup(get(S), IsCall != 0 ? R_ARM_THM_CALL : R_ARM_THM_JUMP24, -PCBias);
+    addFixup(get(S), IsCall != 0 ? FixupCall : FixupJump, -PCBias);
   }
 
   // Data.
@@ -145,13 +143,13 @@ public:
     write32le(Current, valueAt(S));
   }
   void symbolicWord(Slot S) {
-    static constexpr uint32_t Types[] = {R_ARM_ABS32,    R_ARM_REL32,
-                                         R_ARM_GOT_PREL, R_ARM_TLS_LE32,
-                                         R_ARM_TLS_IE32, R_ARM_TLS_GD32};
+    static constexpr FixupKind Kinds[] = {
+        FixupAbsolute32, FixupRelative32,  FixupGOT,
+        FixupLocalExec,  FixupInitialExec, FixupGeneralDynamic};
     uint8_t Flag = get(S).TargetFlags;
     bool IsRelative = Flag != MO_ABSOLUTE && Flag != MO_TPOFF;
     start(4, 0);
-    addFixup(get(S), Types[Flag],
+    addFixup(get(S), Kinds[Flag],
              valueAt(S, 1) - (IsRelative ? Out.BranchDistance + PCBias : 0));
   }
   void tableEntry(uint32_t Bytes, Slot Position) {
@@ -194,9 +192,9 @@ private:
   void addImmediate5(uint32_t Value) {
     add(moveBits(Value, 2, 3, 12) | moveBits(Value, 0, 2, 6));
   }
-  void addFixup(MachineOperand Target, uint32_t Type, int64_t Addend) {
+  void addFixup(MachineOperand Target, FixupKind Kind, int64_t Addend) {
     Out.Fixups->push_back(
-        {Target, Addend, static_cast<uint32_t>(Current - Out.Start), Type});
+        {Target, Addend, static_cast<uint32_t>(Current - Out.Start), Kind});
   }
 
   const MachineOperand *Operands;
@@ -248,29 +246,13 @@ void Thumb2Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
     Bytes[I] = (Bytes.size() - I) % 2 == 1 && I != 0 ? 0xBF : 0;
 }
 
-/// Only a symbol tells the linker whether a function is Thumb or ARM.
-bool Thumb2Emitter::needsSymbol(uint32_t RelocationType) const {
-  return RelocationType != R_ARM_ABS32 && RelocationType != R_ARM_REL32 &&
-         RelocationType != R_ARM_PREL31;
-}
-
-bool Thumb2Emitter::writeAddend(uint32_t RelocationType, int64_t Addend,
-                                uint8_t *Field) const {
-  switch (RelocationType) {
-  case R_ARM_THM_CALL:
-  case R_ARM_THM_JUMP24:
-    addBits32(Field, spreadLongDistance(Addend));
-    return llvm::isInt<25>(Addend);
-  case R_ARM_ABS8:
-    *Field = Addend;
-    return llvm::isInt<8>(Addend);
-  case R_ARM_ABS16:
-    write16le(Field, Addend);
-    return llvm::isInt<16>(Addend);
-  default:
+bool Thumb2::writeAddend(FixupKind Kind, int64_t Addend, uint8_t *Field) {
+  if (Kind != FixupCall && Kind != FixupJump) {
     write32le(Field, Addend);
     return true;
   }
+  addBits32(Field, spreadLongDistance(Addend));
+  return llvm::isInt<25>(Addend);
 }
 
 } // namespace dagsel

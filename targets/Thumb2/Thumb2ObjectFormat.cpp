@@ -54,23 +54,39 @@ Thumb2Emitter::Thumb2Emitter(FeatureMask Features, bool IsHardFloat) {
 
   static constexpr UnwindIndexFormat Index{.IndexSection = ".ARM.exidx",
                                            .TableSection = ".ARM.extab",
-                                           .IndexSectionType = SHT_ARM_EXIDX,
-                                           .OffsetRelocation = R_ARM_PREL31,
-                                           .TypeRelocation = R_ARM_TARGET2,
+                                           .OffsetFixup = FixupUnwindOffset,
+                                           .TypeFixup = FixupExceptionType,
                                            .TypeSuffix = "(target2)",
                                            .EncodeSteps = encodeUnwindSteps};
+  // Only a symbol tells the linker whether a function is Thumb or ARM.
+  static constexpr ElfRelocation Relocations[] = {
+      {FixupAbsolute8, R_ARM_ABS8, true},
+      {FixupAbsolute16, R_ARM_ABS16, true},
+      {FixupAbsolute32, R_ARM_ABS32},
+      {FixupRelative32, R_ARM_REL32},
+      {FixupCall, R_ARM_THM_CALL, true},
+      {FixupJump, R_ARM_THM_JUMP24, true},
+      {FixupGOT, R_ARM_GOT_PREL, true},
+      {FixupLocalExec, R_ARM_TLS_LE32},
+      {FixupInitialExec, R_ARM_TLS_IE32},
+      {FixupGeneralDynamic, R_ARM_TLS_GD32},
+      {FixupUnwindOffset, R_ARM_PREL31},
+      {FixupExceptionType, R_ARM_TARGET2, true}};
+  Format.Elf = {.Machine = EM_ARM,
+                .Flags = EF_ARM_EABI_VER5,
+                .Relocations = Relocations,
+                .WriteAddend = writeAddend,
+                .CodeMarker = "$t",
+                .DataMarker = "$d",
+                .AttributesName = ".ARM.attributes",
+                .Attributes = Attributes,
+                .AttributesType = SHT_ARM_ATTRIBUTES,
+                .UnwindIndexType = SHT_ARM_EXIDX};
   Format.Index = &Index;
-  Format.ElfMachine = EM_ARM;
-  Format.ElfFlags = EF_ARM_EABI_VER5;
   Format.PointerSize = 4;
   Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;
-  Format.HasExplicitAddends = false;
-  Format.AbsoluteRelocations = {R_ARM_ABS8, R_ARM_ABS16, R_ARM_ABS32, 0};
-  Format.RelativeRelocations = {0, 0, R_ARM_REL32, 0};
   Format.FunctionAddressBits = 1;
-  Format.CodeMarker = "$t";
-  Format.DataMarker = "$d";
-  Format.Attributes = {".ARM.attributes", Attributes, SHT_ARM_ATTRIBUTES};
+  Format.MixesCodeAndData = true;
   Format.AsmPreamble = Preamble;
   Format.AssemblerRelaxesBranches = false;
 }

@@ -14,7 +14,6 @@ public:
               CodeCursor &Out) const override;
   bool isBranchInRange(uint16_t Opcode, int64_t Distance) const override;
   void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
-  bool needsSymbol(uint32_t RelocationType) const override;
   const TargetLoader *getLoader() const override;
 
   // X86AsmPrinter.cpp
@@ -23,6 +22,19 @@ public:
 };
 
 namespace X86 {
+
+/// Each fills four bytes. The linker may turn a load from the GOT, or a jump or
+/// call through it, into a direct one.
+enum : FixupKind {
+  FixupSigned32 = FirstTargetFixup,
+  FixupCall,
+  FixupGOT,
+  FixupGOTLoad,
+  FixupGOTJump,
+  FixupLocalExec,
+  FixupInitialExec,
+  FixupGeneralDynamic
+};
 
 /// An address as the hardware sees it, so that text and bytes agree.
 struct Address {

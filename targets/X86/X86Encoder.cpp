@@ -165,11 +165,11 @@ private:
     Out.Next -= Byte == 0;
   }
   void putImmediate(unsigned Bytes, int64_t Value);
-  void putFixup(MachineOperand Target, uint32_t Type, int64_t Addend,
+  void putFixup(MachineOperand Target, FixupKind Kind, int64_t Addend,
                 unsigned Bytes = 4);
   void putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte);
   uint8_t startAddress(const Address &A);
-  void putAddress(const Address &A, unsigned Reg, uint32_t GOTType);
+  void putAddress(const Address &A, unsigned Reg, FixupKind GOTKind);
   void putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg, Slot RM);
   void putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg, Field VVVV,
                   Slot RM);
@@ -193,12 +193,12 @@ void Encoder::putImmediate(unsigned Bytes, int64_t Value) {
     Out.Fixups->back().Addend -= Bytes;
 }
 
-void Encoder::putFixup(MachineOperand Target, uint32_t Type, int64_t Addend,
+void Encoder::putFixup(MachineOperand Target, FixupKind Kind, int64_t Addend,
                        unsigned Bytes) {
   auto Offset = static_cast<uint32_t>(Out.Next - Out.Start);
   putImmediate(Bytes, 0);
   EndsRelativeFixup = false;
-  Out.Fixups->push_back({Target, Addend, Offset, Type});
+  Out.Fixups->push_back({Target, Addend, Offset, Kind});
 }
 
 void Encoder::putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte) {
@@ -225,22 +225,22 @@ uint8_t Encoder::startAddress(const Address &A) {
   return Field{numberOf(A.Base)}.rex(RexB) | Field{numberOf(A.Index)}.rex(RexX);
 }
 
-static uint32_t getRelativeType(MachineOperand Target, uint32_t GOTType) {
+static FixupKind getRelativeKind(MachineOperand Target, FixupKind GOTKind) {
   switch (Target.TargetFlags) {
   case MO_PLT:
-    return R_X86_64_PLT32;
+    return FixupCall;
   case MO_GOTPCREL:
-    return GOTType;
+    return GOTKind;
   case MO_GOTTPOFF:
-    return R_X86_64_GOTTPOFF;
+    return FixupInitialExec;
   case MO_TLSGD:
-    return R_X86_64_TLSGD;
+    return FixupGeneralDynamic;
   default:
-    return R_X86_64_PC32;
+    return FixupRelative32;
   }
 }
 
-void Encoder::putAddress(const Address &A, unsigned Reg, uint32_t GOTType) {
+void Encoder::putAddress(const Address &A, unsigned Reg, FixupKind GOTKind) {
   // RSP's number stands for a SIB byte, and in that for no index. RBP's, with
   // no displacement, stands for RIP, and in a SIB byte for no base.
   constexpr unsigned UsesSIB = 4, NoIndex = 4, NoBase = 5;
@@ -249,7 +249,7 @@ void Encoder::putAddress(const Address &A, unsigned Reg, uint32_t GOTType) {
 
   if (A.isRIPRelative()) {
     put(packFields(NoDisplacement, Reg, NoBase));
-    putFixup(*A.Symbol, getRelativeType(*A.Symbol, GOTType),
+    putFixup(*A.Symbol, getRelativeKind(*A.Symbol, GOTKind),
              int64_t{A.Displacement} - 4);
     EndsRelativeFixup = true;
     return;
@@ -268,8 +268,7 @@ void Encoder::putAddress(const Address &A, unsigned Reg, uint32_t GOTType) {
   Out.Next -= !HasSIB;
   if (A.Symbol != nullptr)
     putFixup(*A.Symbol,
-             A.Symbol->TargetFlags == MO_TPOFF ? R_X86_64_TPOFF32
-                                               : R_X86_64_32S,
+             A.Symbol->TargetFlags == MO_TPOFF ? FixupLocalExec : FixupSigned32,
              A.Displacement);
   else
     putImmediate(Size * Size, A.Displacement);
@@ -285,13 +284,12 @@ void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   }
   Address A = getAddress(RM);
   putOpcode(Prefixes, Opcode, Reg.rex(RexR) | startAddress(A));
-  // The linker may turn these uses of the GOT into direct ones.
-  uint32_t GOTType = R_X86_64_GOTPCREL;
+  FixupKind GOTKind = FixupGOT;
   if (Opcode == 0x8B && HasRexW)
-    GOTType = R_X86_64_REX_GOTPCRELX;
+    GOTKind = FixupGOTLoad;
   else if (Opcode == 0xFF && (Reg.Number == 2 || Reg.Number == 4))
-    GOTType = R_X86_64_GOTPCRELX;
-  putAddress(A, Reg.Number, GOTType);
+    GOTKind = FixupGOTJump;
+  putAddress(A, Reg.Number, GOTKind);
 }
 
 void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
@@ -319,7 +317,7 @@ void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   }
   put(Opcode);
   if (isAddress(RM))
-    putAddress(getAddress(RM), Reg.Number, R_X86_64_GOTPCREL);
+    putAddress(getAddress(RM), Reg.Number, FixupGOT);
   else
     put(packFields(3, Reg.Number, fieldOf(RM).Number));
 }
@@ -330,11 +328,12 @@ void Encoder::immediate(uint32_t Bytes, Slot Imm) {
     putImmediate(Bytes, valueOf(Imm));
     return;
   }
-  uint32_t Type = get(Imm).TargetFlags == MO_TPOFF ? R_X86_64_TPOFF32
-                  : Bytes == 8                     ? R_X86_64_64
-                  : HasRexW                        ? R_X86_64_32S
-                                                   : R_X86_64_32;
-  putFixup(get(Imm), Type, 0, Bytes);
+  FixupKind Kind = Bytes == 8 ? FixupAbsolute64 : FixupAbsolute32;
+  if (get(Imm).TargetFlags == MO_TPOFF)
+    Kind = FixupLocalExec;
+  else if (Bytes != 8 && HasRexW)
+    Kind = FixupSigned32;
+  putFixup(get(Imm), Kind, 0, Bytes);
 }
 
 void Encoder::arithmeticImmediate(uint32_t Prefixes, uint32_t Digit, Slot RM,
@@ -382,9 +381,8 @@ void Encoder::multiplyImmediate(uint32_t Prefixes, Slot Reg, Slot RM,
 void Encoder::relative(Slot Target) {
   MachineOperand Op = get(Target);
   putFixup(Op,
-           Op.TargetFlags == MO_NO_FLAG
-               ? uint32_t{R_X86_64_PLT32}
-               : getRelativeType(Op, R_X86_64_GOTPCREL),
+           Op.TargetFlags == MO_NO_FLAG ? FixupKind{FixupCall}
+                                        : getRelativeKind(Op, FixupGOT),
            -4);
 }
 
@@ -396,13 +394,26 @@ void Encoder::moveUnless(Slot CC, Slot To, Slot From) {
 }
 
 const ObjectFormat &X86Emitter::getFormat() const {
+  static constexpr ElfRelocation Relocations[] = {
+      {FixupAbsolute8, R_X86_64_8},
+      {FixupAbsolute16, R_X86_64_16},
+      {FixupAbsolute32, R_X86_64_32},
+      {FixupAbsolute64, R_X86_64_64},
+      {FixupRelative8, R_X86_64_PC8},
+      {FixupRelative16, R_X86_64_PC16},
+      {FixupRelative32, R_X86_64_PC32},
+      {FixupRelative64, R_X86_64_PC64},
+      {FixupSigned32, R_X86_64_32S},
+      {FixupCall, R_X86_64_PLT32, true},
+      {FixupGOT, R_X86_64_GOTPCREL, true},
+      {FixupGOTLoad, R_X86_64_REX_GOTPCRELX, true},
+      {FixupGOTJump, R_X86_64_GOTPCRELX, true},
+      {FixupLocalExec, R_X86_64_TPOFF32},
+      {FixupInitialExec, R_X86_64_GOTTPOFF},
+      {FixupGeneralDynamic, R_X86_64_TLSGD}};
   static constexpr ObjectFormat Format{
-      .ElfMachine = EM_X86_64,
       .Log2FunctionAlign = 4,
-      .AbsoluteRelocations = {R_X86_64_8, R_X86_64_16, R_X86_64_32,
-                              R_X86_64_64},
-      .RelativeRelocations = {R_X86_64_PC8, R_X86_64_PC16, R_X86_64_PC32,
-                              R_X86_64_PC64}};
+      .Elf = {.Machine = EM_X86_64, .Relocations = Relocations}};
   return Format;
 }
 
@@ -437,13 +448,6 @@ void X86Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
     std::copy_n(Nops[Length - 1], Length, Bytes.begin());
     Bytes = Bytes.drop_front(Length);
   }
-}
-
-bool X86Emitter::needsSymbol(uint32_t RelocationType) const {
-  return RelocationType == R_X86_64_PLT32 ||
-         RelocationType == R_X86_64_GOTPCREL ||
-         RelocationType == R_X86_64_GOTPCRELX ||
-         RelocationType == R_X86_64_REX_GOTPCRELX;
 }
 
 } // namespace dagsel

@@ -3,7 +3,6 @@
 #include "X86Emitter.h"
 #include "dagsel/Emit/TargetLoader.h"
 
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -12,33 +11,26 @@ namespace {
 
 class X86Loader final : public TargetLoader {
 public:
-  Goal getGoal(uint32_t Type) const override {
-    switch (Type) {
-    case llvm::ELF::R_X86_64_PLT32:
+  Goal getGoal(FixupKind Kind) const override {
+    switch (Kind) {
+    case X86::FixupCall:
       return Goal::Callee;
-    case llvm::ELF::R_X86_64_GOTPCREL:
-    case llvm::ELF::R_X86_64_GOTPCRELX:
-    case llvm::ELF::R_X86_64_REX_GOTPCRELX:
+    case X86::FixupGOT:
+    case X86::FixupGOTJump:
+    case X86::FixupGOTLoad:
       return Goal::AddressCell;
-    case llvm::ELF::R_X86_64_TLSGD:
+    case X86::FixupGeneralDynamic:
       return Goal::ThreadLocalCells;
     default:
       return Goal::Symbol;
     }
   }
 
-  bool relocate(uint32_t Type, uint8_t *Field,
+  bool relocate(FixupKind Kind, uint8_t *Field,
                 uint64_t Address) const override {
-    using namespace llvm::ELF;
     auto Distance =
         static_cast<int64_t>(Address - reinterpret_cast<uintptr_t>(Field));
-    if (Type == R_X86_64_64 || Type == R_X86_64_PC64) {
-      llvm::support::endian::write64le(Field, Type == R_X86_64_64 ? Address
-                                                                  : Distance);
-      return true;
-    }
-    if ((Type != R_X86_64_PC32 && getGoal(Type) == Goal::Symbol) ||
-        !llvm::isInt<32>(Distance))
+    if (getGoal(Kind) == Goal::Symbol || !llvm::isInt<32>(Distance))
       return false;
     llvm::support::endian::write32le(Field, Distance);
     return true;

@@ -56,6 +56,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   std::unique_ptr<Subtarget> Target =
       cantFail(createSubtarget({Triple, "", Features}));
   bool IsHost = Target->getEmitter().getLoader() != nullptr;
+  std::unique_ptr<jit::Image> Linked;
+  if (IsHost)
+    Options.TakeObject = [&](ObjectFile &Made, const TargetEmitter &Emitter) {
+      return jit::linkObject(Made, Emitter, {}).moveInto(Linked);
+    };
   llvm::SmallVector<char, 0> Object;
   llvm::raw_svector_ostream Out(Object);
   if (llvm::Error Failure = compileCases(
@@ -64,8 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     reportFault(toString(std::move(Failure)) + Flags);
   if (!IsHost)
     return 0;
-  llvm::Expected<embed::JITModule> Code =
-      jit::startImage(jit::linkObject(Out.str(), *Target, {}));
+  llvm::Expected<embed::JITModule> Code = jit::startImage(std::move(Linked));
   if (!Code)
     reportFault(toString(Code.takeError()) + Flags);
   for (const CompiledCase *Each = Code->lookup<const CompiledCase>("Cases");

@@ -39,11 +39,13 @@ static std::string compileEncoding(const InstrModel &Instr,
       const auto *Number =
           dyn_cast_or_null<IntInit>(Step->getArg(I)->convertInitializerTo(
               IntRecTy::get(Def->getRecords())));
-      if (!Number)
+      const auto *Kind = dyn_cast<DefInit>(Step->getArg(I));
+      if (!Number && !(Kind && Kind->getDef()->isSubClassOf("FixupKind")))
         PrintFatalError(Def, "an argument of '" + Head->getName() +
                                  "' is neither a number nor an operand");
       OS << "Numbers[" << Numbers.size() - First << "]";
-      Numbers.push_back(Number->getValue());
+      Numbers.push_back(Number ? Number->getValue()
+                               : getFixupKind(Kind->getDef()));
     }
     OS << ");\n";
   }

@@ -1,5 +1,5 @@
 // -gen-enums: the names of a target's features, registers, classes,
-// instructions and nodes, and declarations of its tables.
+// instructions, fixups and nodes, and declarations of its tables.
 
 #include "Output.h"
 #include "dagsel/Patterns/TargetModel.h"
@@ -37,7 +37,13 @@ static void emitEnums(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "  NumRegClasses\n};\n\nenum : uint16_t {\n";
   for (const InstrModel &Instr : Target.Instrs)
     OS << "  " << Instr.Def->getName() << ",\n";
-  OS << "  NumOpcodes\n};\n} // namespace " << Target.Name << "\n\n";
+  OS << "  NumOpcodes\n};\n\n";
+  for (const Record *Kind :
+       Records.getAllDerivedDefinitionsIfDefined("FixupKind"))
+    if (!Kind->isAnonymous())
+      OS << "inline constexpr uint32_t " << Kind->getName() << " = "
+         << hex(getFixupKind(Kind)) << ";\n";
+  OS << "} // namespace " << Target.Name << "\n\n";
 
   OS << "namespace " << Target.Name << "ISD {\n";
   for (const Record *Node :

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Object/FixupKind.h"
 #include "dagsel/Patterns/Compatibility.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/TableGen/Record.h"
 #include "llvm/TableGen/TableGenBackend.h"
 
 namespace dagsel::tblgen {
@@ -34,6 +36,12 @@ inline std::string quoted(llvm::StringRef Text) {
 
 inline llvm::FormattedNumber hex(uint64_t Value) {
   return llvm::format_hex(Value, 0);
+}
+
+/// The number of a FixupKind record.
+inline FixupKind getFixupKind(const llvm::Record *Def) {
+  auto All = Def->getRecords().getAllDerivedDefinitionsIfDefined("FixupKind");
+  return FirstTargetFixup + (llvm::find(All, Def) - All.begin());
 }
 
 inline void writeRange(llvm::raw_ostream &OS, ImmediateRange Range) {

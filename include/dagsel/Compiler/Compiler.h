@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dagsel/Compiler/Target.h"
+#include "dagsel/Emit/FileWriter.h"
 #include "dagsel/SelectionDAG/ModuleSource.h"
 
 #include <array>
@@ -11,7 +12,6 @@
 
 namespace dagsel {
 
-class FileWriter;
 struct MachineFunction;
 struct NodeDesc;
 struct SDValue;
@@ -86,6 +86,8 @@ struct CompilerOptions {
   std::function<void(MachineFunction &)> AfterSelection, AfterAllocation;
   /// If given, it takes the code in place of the writer for `Output`.
   FileWriter *Writer = nullptr;
+  /// If given, it takes the object, which is then not written as ELF.
+  ObjectConsumer TakeObject;
   /// For compileModule, if it has no observer. The output does not depend on
   /// it.
   unsigned Threads = 1;
@@ -120,8 +122,8 @@ public:
   /// Writes the module's data and completes the file.
   llvm::Error finish();
   /// Empties the module and starts another file. That is far quicker than to
-  /// make another compiler.
-  void restart();
+  /// make another compiler. Returns what the module held.
+  Module restart();
 
 private:
   class Pipeline;

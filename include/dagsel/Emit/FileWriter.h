@@ -1,6 +1,7 @@
-// Turns machine code and a module's data into an ELF object or assembly text.
+// Turns machine code and a module's data into an ObjectFile or assembly text.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 namespace llvm {
@@ -12,6 +13,7 @@ namespace dagsel {
 
 struct MachineFunction;
 class Module;
+struct ObjectFile;
 class TargetEmitter;
 
 /// Symbols and data may be added to the module until `finish`.
@@ -30,7 +32,14 @@ public:
 // `Target` is the emitter of the module's own subtarget. It, `M` and `Out` must
 // outlive the writer.
 
-/// Writes nothing before `finish`, and nothing at all if that fails.
+using ObjectConsumer =
+    std::function<llvm::Error(ObjectFile &, const TargetEmitter &)>;
+/// `finish` passes the object on, unless it fails.
+std::unique_ptr<FileWriter> createObjectBuilder(const Module &M,
+                                                const TargetEmitter &Target,
+                                                bool IsPIC,
+                                                ObjectConsumer Consume);
+/// For ELF. Writes nothing before `finish`, and nothing at all if that fails.
 std::unique_ptr<FileWriter> createObjectWriter(const Module &M,
                                                const TargetEmitter &Target,
                                                bool IsPIC,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dagsel/Machine/MachineFunction.h"
+#include "dagsel/Object/Elf.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -15,21 +16,20 @@ class TargetLoader;
 
 /// A field of an encoded instruction that holds the address of a symbol, a pool
 /// constant or a jump table.
-struct Fixup {
+struct OperandFixup {
   /// If None, a label that is put `Addend` bytes from the field.
   MachineOperand Target;
   int64_t Addend = 0;
   /// From the start of the instruction.
   uint32_t Offset = 0;
-  /// An ELF relocation type.
-  uint32_t Type = 0;
+  FixupKind Kind = 0;
 };
 
 /// Where an instruction's bytes go. There is room for MaxInstrBytes.
 struct CodeCursor {
   static constexpr unsigned MaxInstrBytes = 64;
   uint8_t *Start = nullptr, *Next = nullptr;
-  std::vector<Fixup> *Fixups = nullptr;
+  std::vector<OperandFixup> *Fixups = nullptr;
   /// For a branch to a block: from the start of the instruction to the block.
   int64_t BranchDistance = 0;
   bool HasMisfit = false;
@@ -54,9 +54,8 @@ public:
 /// How a target spells the unwind tables of the EHABI.
 struct UnwindIndexFormat {
   llvm::StringRef IndexSection, TableSection;
-  uint32_t IndexSectionType = 0;
   /// For a distance of 31 bits, and for a reference to an exception's type.
-  uint32_t OffsetRelocation = 0, TypeRelocation = 0;
+  FixupKind OffsetFixup = 0, TypeFixup = 0;
   /// How assembly asks for the latter.
   llvm::StringRef TypeSuffix;
   /// Appends the steps that undo the function's prologue.
@@ -65,30 +64,17 @@ struct UnwindIndexFormat {
 };
 
 struct ObjectFormat {
-  uint16_t ElfMachine = 0;
   uint8_t PointerSize = 8;
-  uint32_t ElfFlags = 0;
   /// What a function prefers, and what it needs when size matters more.
   uint8_t Log2FunctionAlign = 0, Log2MinFunctionAlign = 0;
-  /// If not, a relocation's addend is kept in the field that it fills in.
-  bool HasExplicitAddends = true;
-  /// Relocation types for data, by log2 of the size; zero where there is none.
-  /// A jump table's entries are four bytes, relative to the table.
-  std::array<uint32_t, 4> AbsoluteRelocations{}, RelativeRelocations{};
-
   /// Set in the value of each function's symbol, to name its instruction set.
   uint8_t FunctionAddressBits = 0;
-  /// The names of the symbols that mark where code and data start, if the
-  /// target mixes the two.
-  const char *CodeMarker = nullptr, *DataMarker = nullptr;
-  /// A section that tells the linker what the code assumes, if it has a name.
-  struct {
-    llvm::StringRef Name, Bytes;
-    uint32_t Type = 0;
-  } Attributes{};
-
+  /// Whether blocks of a function may hold data.
+  bool MixesCodeAndData = false;
   /// If there is one, it takes the place of .eh_frame.
   const UnwindIndexFormat *Index = nullptr;
+
+  ElfTarget Elf{};
 
   /// The lines that assembly starts with.
   llvm::StringRef AsmPreamble{};
@@ -108,13 +94,6 @@ public:
   /// If not, the branch becomes its descriptor's RelaxedForm.
   virtual bool isBranchInRange(uint16_t Opcode, int64_t Distance) const = 0;
   virtual void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const = 0;
-  /// Whether the relocation must name the symbol itself, not its section.
-  virtual bool needsSymbol(uint32_t RelocationType) const = 0;
-  /// Without explicit addends: stores one, or returns false if it does not fit.
-  virtual bool writeAddend(uint32_t /*RelocationType*/, int64_t /*Addend*/,
-                           uint8_t * /*Field*/) const {
-    return false;
-  }
 
   /// For the JIT. Null unless the target's code can run in this process.
   virtual const TargetLoader *getLoader() const { return nullptr; }

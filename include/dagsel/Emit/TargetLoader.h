@@ -1,7 +1,7 @@
 // What the JIT needs to know of the target that it runs on.
 #pragma once
 
-#include <cstdint>
+#include "dagsel/Object/FixupKind.h"
 
 namespace dagsel {
 
@@ -9,7 +9,7 @@ class TargetLoader {
 public:
   static constexpr unsigned StubSize = 16;
 
-  /// What a relocation takes the address of.
+  /// What a fixup takes the address of.
   enum class Goal : uint8_t {
     Symbol,
     /// The symbol if it is in reach, or else a stub that jumps to it.
@@ -21,10 +21,11 @@ public:
   };
 
   virtual ~TargetLoader() = default;
-  virtual Goal getGoal(uint32_t RelocationType) const = 0;
-  /// `Address` includes the addend. Fails if the field cannot hold it, or the
-  /// type is not one that position-independent code has.
-  virtual bool relocate(uint32_t RelocationType, uint8_t *Field,
+  virtual Goal getGoal(FixupKind Kind) const = 0;
+  /// For the target's own kinds. `Address` includes the addend. Fails if the
+  /// field cannot hold it, or the kind is not one that position-independent
+  /// code has.
+  virtual bool relocate(FixupKind Kind, uint8_t *Field,
                         uint64_t Address) const = 0;
   /// Writes at most StubSize bytes that jump to any address.
   virtual void writeStub(uint8_t *Stub, uint64_t Address) const = 0;

@@ -37,11 +37,11 @@ public:
     slice(Op + N, At, Width, From);
   }
   /// `Op` is a `symbolic` operand.
-  void relocate(Operand Op, uint32_t Type) {
-    Out.Fixups->push_back({*Op, MF.getImm(Op[1]), getPosition(), Type});
+  void relocate(Operand Op, FixupKind Kind) {
+    Out.Fixups->push_back({*Op, MF.getImm(Op[1]), getPosition(), Kind});
   }
-  void relocateToStart(uint32_t Type) {
-    Out.Fixups->push_back({{}, -int64_t{getPosition()}, getPosition(), Type});
+  void relocateToStart(FixupKind Kind) {
+    Out.Fixups->push_back({{}, -int64_t{getPosition()}, getPosition(), Kind});
   }
 
 protected:
@@ -110,7 +110,6 @@ public:
   const ObjectFormat &getFormat() const override { return Format; }
   bool isBranchInRange(uint16_t Opcode, int64_t Distance) const override;
   void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
-  bool needsSymbol(uint32_t RelocationType) const override;
 
 protected:
   const LoadStoreTables &Tables;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Object/Elf.h"
 
 #include <array>
 
@@ -35,8 +36,7 @@ struct FrameInstructions {
 struct ElfFormat {
   uint16_t Machine;
   uint8_t Log2FunctionAlign;
-  std::array<uint32_t, 4> AbsoluteRelocations, RelativeRelocations;
-  llvm::ArrayRef<uint32_t> SymbolRelocations;
+  llvm::ArrayRef<ElfRelocation> Relocations;
   llvm::ArrayRef<uint8_t> Nop;
 };
 

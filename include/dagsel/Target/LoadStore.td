@@ -85,13 +85,20 @@ class InvertsTo<string name> {
 /// For a conditional branch whose last operand is negated by its low bit.
 class InvertsByLowBit : InvertsTo<NAME>;
 
+/// A kind of field in an instruction that waits for the address of a symbol.
+class FixupKind<int elfType, bit needsSymbol = false> {
+  int ElfType = elfType;
+  /// Its relocation must name the symbol itself, and not its section.
+  bit NeedsSymbol = needsSymbol;
+}
+
 /// Exactly one.
 class ElfFormat {
   int Machine;
   /// Relocation types for data of 1, 2, 4 and 8 bytes; zero where there is none.
   list<int> AbsoluteRelocations;
   list<int> RelativeRelocations;
-  /// The types that must name a symbol itself, and not its section.
+  /// Of the types that are given as numbers, those that must name a symbol itself.
   list<int> SymbolRelocations = [];
   int Log2FunctionAlign;
   /// Bytes to repeat between functions.
@@ -111,9 +118,10 @@ def bitSlice : EncodingStep<"slice">;
 /// (bitPart $operand, N, position in the word, width, position in the part), for
 /// part N of a compound operand.
 def bitPart : EncodingStep<"part">;
-/// (relocate $symbol, type) leaves the word to the linker.
+/// (relocate $symbol, kind) leaves the word to the linker. The kind is a FixupKind,
+/// or for a target that has no JIT and only ELF, just a relocation's number.
 def relocate : EncodingStep<"relocate">;
-/// (relocateToStart type): the same, with this instruction as the symbol.
+/// (relocateToStart kind): the same, with this instruction as the symbol.
 def relocateToStart : EncodingStep<"relocateToStart">;
 
 /// A symbol, a pool constant or a jump table, and an offset from it.

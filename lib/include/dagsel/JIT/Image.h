@@ -15,7 +15,8 @@
 
 namespace dagsel {
 class ModuleSource;
-class Subtarget;
+struct ObjectFile;
+class TargetEmitter;
 struct CompilerOptions;
 } // namespace dagsel
 
@@ -78,10 +79,10 @@ private:
   ThreadDestructorMap ThreadDestructors;
 };
 
-/// Links an object that dagsel has made for `Target`. Its code must be
+/// Links and spoils an object that was made for `Target`. Its code must be
 /// position-independent, and take no undefined symbol to be near.
 llvm::Expected<std::unique_ptr<Image>>
-linkObject(llvm::StringRef Object, const Subtarget &Target,
+linkObject(ObjectFile &Object, const TargetEmitter &Target,
            const embed::JITOptions &Options);
 /// Compiles and links. None of the module's code has run yet.
 llvm::Expected<std::unique_ptr<Image>>

@@ -7,9 +7,6 @@
 
 namespace dagsel::jit {
 
-/// Whether `Name` is `Family`, or that with a dot and a suffix.
-bool isInFamily(llvm::StringRef Name, llvm::StringRef Family);
-
 /// A section of pointers to functions that run before or after main.
 struct RoutineList {
   /// Lower ones are constructed earlier, and destroyed later.

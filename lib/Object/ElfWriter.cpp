@@ -1,0 +1,442 @@
+// The sections are numbered in this order: the groups, which must come
+// before their members; the file's own; their relocations; then the tables.
+
+#include "dagsel/Object/Elf.h"
+#include "dagsel/Object/ObjectFile.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <bit>
+#include <cstring>
+
+namespace dagsel {
+
+using namespace llvm::ELF;
+
+static_assert(std::endian::native == std::endian::little,
+              "records are written as they lie in memory");
+
+uint32_t getElfType(const Section &S, const ElfTarget &Target) {
+  switch (S.Kind) {
+  case SectionKind::Zeros:
+    return SHT_NOBITS;
+  case SectionKind::EarlyConstructors:
+    return SHT_PREINIT_ARRAY;
+  case SectionKind::Constructors:
+    return SHT_INIT_ARRAY;
+  case SectionKind::Destructors:
+    return SHT_FINI_ARRAY;
+  case SectionKind::Note:
+    return SHT_NOTE;
+  case SectionKind::UnwindIndex:
+    return Target.UnwindIndexType;
+  case SectionKind::Attributes:
+    return Target.AttributesType;
+  default:
+    return SHT_PROGBITS;
+  }
+}
+
+uint32_t getElfFlags(const Section &S) {
+  auto If = [](bool Holds, uint32_t Flag) { return Holds ? Flag : 0; };
+  return If(S.Kind != SectionKind::Attributes, SHF_ALLOC) |
+         If(S.Kind == SectionKind::Code, SHF_EXECINSTR) |
+         If(S.Kind == SectionKind::Strings, SHF_STRINGS) |
+         If(S.EntrySize != 0, SHF_MERGE) | If(S.Access.IsWritable, SHF_WRITE) |
+         If(S.Access.IsThreadLocal, SHF_TLS) |
+         If(S.IsRetained, SHF_GNU_RETAIN) | If(!S.Group.empty(), SHF_GROUP) |
+         If(S.LinkedTo != SymbolId::None, SHF_LINK_ORDER);
+}
+
+llvm::Error makeFieldSizeError(llvm::StringRef Owner, unsigned Bytes) {
+  return llvm::createStringError("'" + Owner + "' holds an address in " +
+                                 llvm::Twine(Bytes) +
+                                 " bytes, which no relocation fills in");
+}
+
+namespace {
+
+struct Elf32 {
+  static constexpr uint8_t Class = ELFCLASS32;
+  using Address = Elf32_Addr;
+  using FileHeader = Elf32_Ehdr;
+  using SectionHeader = Elf32_Shdr;
+  using Sym = Elf32_Sym;
+  using Rel = Elf32_Rel;
+  using Rela = Elf32_Rela;
+};
+
+struct Elf64 {
+  static constexpr uint8_t Class = ELFCLASS64;
+  using Address = Elf64_Addr;
+  using FileHeader = Elf64_Ehdr;
+  using SectionHeader = Elf64_Shdr;
+  using Sym = Elf64_Sym;
+  using Rel = Elf64_Rel;
+  using Rela = Elf64_Rela;
+};
+
+template <typename Range> llvm::StringRef bytesOf(const Range &Records) {
+  return {reinterpret_cast<const char *>(Records.data()),
+          Records.size() * sizeof(*Records.data())};
+}
+
+template <typename Elf> class ElfWriter {
+public:
+  ElfWriter(ObjectFile &File, const ElfTarget &Target)
+      : File(File), Target(Target) {}
+
+  llvm::Error run(llvm::raw_ostream &Out) {
+    addAttributes();
+    findGroups();
+    numberSections();
+    if (llvm::Error Failure = chooseRelocations())
+      return Failure;
+    buildSymbolTable();
+    buildSectionHeaders();
+    write(Out);
+    return llvm::Error::success();
+  }
+
+private:
+  using SectionHeader = typename Elf::SectionHeader;
+  struct Group {
+    ObjectSymbolId Signature = 0;
+    /// Its flags, then the numbers of its sections.
+    std::vector<uint32_t> Words{0};
+  };
+
+  void addAttributes() {
+    if (Target.AttributesName.empty())
+      return;
+    Section &S = File.Sections.emplace_back();
+    S.Name = Target.AttributesName;
+    S.Kind = SectionKind::Attributes;
+    S.Size = Target.Attributes.size();
+    S.Bytes.assign(Target.Attributes.begin(), Target.Attributes.end());
+  }
+
+  void findGroups() {
+    for (const Section &S : File.Sections)
+      if (!S.Group.empty())
+        Groups[S.Group];
+    if (Groups.empty())
+      return;
+    for (auto [Id, S] : llvm::enumerate(File.Symbols))
+      if (auto *Found = Groups.find(S.Name);
+          Found != Groups.end() && S.Link != Linkage::Private)
+        Found->second.Signature = Id;
+  }
+
+  uint32_t numberOf(SectionId Id) const { return 1 + Groups.size() + Id; }
+
+  void numberSections() {
+    uint32_t Next = numberOf(File.Sections.size());
+    for (auto [Id, S] : llvm::enumerate(File.Sections)) {
+      bool IsRelocated = !S.Fixups.empty();
+      if (!S.Group.empty()) {
+        Group &Owner = Groups[S.Group];
+        Owner.Words.front() |= S.IsComdat ? uint32_t{GRP_COMDAT} : 0;
+        Owner.Words.push_back(numberOf(Id));
+        if (IsRelocated)
+          Owner.Words.push_back(Next);
+        if (Owner.Signature == 0) {
+          Owner.Signature = File.Symbols.size();
+          File.Symbols.push_back({.Name = S.Group,
+                                  .Home = static_cast<SectionId>(Id),
+                                  .Link = Linkage::Internal});
+        }
+      }
+      Next += IsRelocated;
+    }
+    SymbolTableNumber = Next;
+  }
+
+  /// The linker finds a merged piece by its symbol; an offset from the section
+  /// that includes an addend might fall in another piece.
+  bool canNameSection(const ObjectSymbol &S) const {
+    return S.Link == Linkage::Private && File.Sections[S.Home].EntrySize == 0 &&
+           S.Role != ObjectSymbol::IndirectFunction &&
+           S.Role != ObjectSymbol::ThreadLocal;
+  }
+
+  bool storeAddend(const Fixup &F, uint8_t *Field) const {
+    unsigned Size = getDataSize(F.Kind);
+    if (Size == 0)
+      return Target.WriteAddend(F.Kind, F.Addend, Field);
+    std::memcpy(Field, &F.Addend, Size);
+    return Size >= File.PointerSize || llvm::isIntN(8 * Size, F.Addend);
+  }
+
+  llvm::Error refuse(const Section &Home, const Fixup &F) const {
+    for (const ObjectSymbol &S : File.Symbols)
+      if (S.isInSection() && &File.Sections[S.Home] == &Home &&
+          F.Offset - S.Value < S.Size && getDataSize(F.Kind) != 0)
+        return makeFieldSizeError(S.Name, getDataSize(F.Kind));
+    return llvm::createStringError("section '" + Home.Name +
+                                   "' has a field that no relocation fills in");
+  }
+
+  /// Replaces each fixup's kind by a relocation type, and where it can, a
+  /// private symbol by that of its section. Those are counted after the file's
+  /// own.
+  llvm::Error chooseRelocations() {
+    llvm::SmallDenseMap<FixupKind, ElfRelocation, 64> ByKind;
+    for (const ElfRelocation &Row : Target.Relocations)
+      ByKind[Row.Kind] = Row;
+    SymbolNumbers.resize(File.Symbols.size() + File.Sections.size());
+    for (Section &Home : File.Sections)
+      for (Fixup &F : Home.Fixups) {
+        auto Row = ByKind.find(F.Kind);
+        ElfRelocation R =
+            Row == ByKind.end() ? ElfRelocation{F.Kind, F.Kind} : Row->second;
+        if (R.Type >= FixupAbsolute8)
+          return refuse(Home, F);
+        const ObjectSymbol &S = File.Symbols[F.Target];
+        if (!R.NeedsSymbol && canNameSection(S)) {
+          F.Addend += S.Value;
+          F.Target = File.Symbols.size() + S.Home;
+        }
+        if (Target.WriteAddend && !storeAddend(F, &Home.Bytes[F.Offset]))
+          return llvm::createStringError("the offset " + llvm::Twine(F.Addend) +
+                                         " from '" + S.Name +
+                                         "' does not fit its relocation");
+        F.Kind = R.Type;
+        SymbolNumbers[F.Target] = Wanted;
+      }
+    return llvm::Error::success();
+  }
+
+  uint32_t addString(llvm::StringRef Text, llvm::StringRef Prefix = {}) {
+    if (Text.empty())
+      return 0;
+    uint32_t Offset = Strings.size();
+    Strings.append(Prefix).append(Text).push_back(0);
+    return Offset;
+  }
+
+  typename Elf::Sym &appendSymbol(ObjectSymbolId Id, SectionId Home) {
+    SymbolNumbers[Id] = SymbolTable.size();
+    typename Elf::Sym &Entry = SymbolTable.emplace_back();
+    if (Home >= ObjectSymbol::Common) {
+      Entry.st_shndx = Home == ObjectSymbol::Common ? SHN_COMMON : SHN_UNDEF;
+    } else if (numberOf(Home) < SHN_LORESERVE) {
+      Entry.st_shndx = numberOf(Home);
+    } else {
+      Entry.st_shndx = SHN_XINDEX;
+      LargeSectionNumbers.resize(SymbolTable.size());
+      LargeSectionNumbers.back() = numberOf(Home);
+    }
+    return Entry;
+  }
+
+  void appendSymbols(bool Locals) {
+    // By ObjectSymbol::Kind, and by Visibility.
+    static constexpr uint8_t Types[] = {STT_NOTYPE, STT_FUNC, STT_GNU_IFUNC,
+                                        STT_OBJECT, STT_TLS,  STT_NOTYPE,
+                                        STT_NOTYPE};
+    static constexpr uint8_t Visibilities[] = {STV_DEFAULT, STV_HIDDEN,
+                                               STV_PROTECTED};
+    for (auto [Id, S] : llvm::enumerate(File.Symbols)) {
+      if (S.isLocal() != Locals ||
+          (S.Link == Linkage::Private && SymbolNumbers[Id] != Wanted))
+        continue;
+      typename Elf::Sym &Entry = appendSymbol(Id, S.Home);
+      if (S.Link != Linkage::Private)
+        Entry.st_name =
+            addString(S.Role == ObjectSymbol::StartOfCode   ? Target.CodeMarker
+                      : S.Role == ObjectSymbol::StartOfData ? Target.DataMarker
+                                                            : S.Name);
+      Entry.st_value = S.Value;
+      Entry.st_size = S.Size;
+      Entry.st_other = Locals ? 0 : Visibilities[index(S.Visible)];
+      Entry.setBindingAndType(Locals                    ? STB_LOCAL
+                              : S.Link == Linkage::Weak ? STB_WEAK
+                                                        : STB_GLOBAL,
+                              Types[S.Role]);
+      UsesGNUExtensions |= S.Role == ObjectSymbol::IndirectFunction;
+    }
+  }
+
+  void buildSymbolTable() {
+    SymbolTable.reserve(SymbolNumbers.size() + 1);
+    SymbolTable.emplace_back();
+    if (!File.SourceName.empty()) {
+      typename Elf::Sym &Entry = SymbolTable.emplace_back();
+      Entry.st_name = addString(File.SourceName);
+      Entry.st_shndx = SHN_ABS;
+      Entry.setBindingAndType(STB_LOCAL, STT_FILE);
+    }
+    appendSymbols(/*Locals=*/true);
+    for (SectionId Id = 0; Id != File.Sections.size(); ++Id)
+      if (SymbolNumbers[File.Symbols.size() + Id] == Wanted)
+        appendSymbol(File.Symbols.size() + Id, Id).setType(STT_SECTION);
+    NumLocalSymbols = SymbolTable.size();
+    appendSymbols(/*Locals=*/false);
+    if (!LargeSectionNumbers.empty())
+      LargeSectionNumbers.resize(SymbolTable.size());
+  }
+
+  /// The reference lasts until the next call.
+  SectionHeader &addSection(uint32_t Name, uint32_t Type, uint64_t Size,
+                            uint64_t Align, uint64_t EntrySize) {
+    SectionHeader &Header = Headers.emplace_back();
+    Header.sh_name = Name;
+    Header.sh_type = Type;
+    Header.sh_size = Size;
+    Header.sh_addralign = Align;
+    Header.sh_entsize = EntrySize;
+    Header.sh_offset = FileSize;
+    if (Type != SHT_NOBITS)
+      FileSize += llvm::alignTo(Size, FileAlign);
+    return Header;
+  }
+
+  void addRelocationSection(SectionId Id) {
+    bool IsRela = !Target.WriteAddend;
+    size_t EntrySize =
+        IsRela ? sizeof(typename Elf::Rela) : sizeof(typename Elf::Rel);
+    const Section &S = File.Sections[Id];
+    SectionHeader &Header =
+        addSection(addString(S.Name, IsRela ? ".rela" : ".rel"),
+                   IsRela ? SHT_RELA : SHT_REL, S.Fixups.size() * EntrySize,
+                   FileAlign, EntrySize);
+    Header.sh_flags = SHF_INFO_LINK | (getElfFlags(S) & SHF_GROUP);
+    Header.sh_link = SymbolTableNumber;
+    Header.sh_info = numberOf(Id);
+  }
+
+  void buildSectionHeaders() {
+    Headers.emplace_back();
+    for (const auto &[Name, G] : Groups) {
+      SectionHeader &Header = addSection(addString(".group"), SHT_GROUP,
+                                         bytesOf(G.Words).size(), 4, 4);
+      Header.sh_link = SymbolTableNumber;
+      Header.sh_info = SymbolNumbers[G.Signature];
+    }
+    for (const Section &S : File.Sections) {
+      SectionHeader &Header =
+          addSection(addString(S.Name), getElfType(S, Target), S.Size,
+                     uint64_t{1} << S.Log2Align, S.EntrySize);
+      Header.sh_flags = getElfFlags(S);
+      Header.sh_addr = S.Address;
+      if (S.LinkedTo != SymbolId::None)
+        Header.sh_link = numberOf(S.LinkedSection);
+      UsesGNUExtensions |= S.IsRetained;
+    }
+    for (SectionId Id = 0; Id != File.Sections.size(); ++Id)
+      if (!File.Sections[Id].Fixups.empty())
+        addRelocationSection(Id);
+
+    SectionHeader &Symbols = addSection(addString(".symtab"), SHT_SYMTAB,
+                                        bytesOf(SymbolTable).size(), FileAlign,
+                                        sizeof(typename Elf::Sym));
+    Symbols.sh_info = NumLocalSymbols;
+    if (!LargeSectionNumbers.empty())
+      addSection(addString(".symtab_shndx"), SHT_SYMTAB_SHNDX,
+                 bytesOf(LargeSectionNumbers).size(), 4, 4)
+          .sh_link = SymbolTableNumber;
+    // Without this, the linker makes the stack executable.
+    addSection(addString(".note.GNU-stack"), SHT_PROGBITS, 0, 1, 0);
+    uint32_t StringsName = addString(".strtab");
+    addSection(StringsName, SHT_STRTAB, Strings.size(), 1, 0);
+    Headers[SymbolTableNumber].sh_link = Headers.size() - 1;
+    // What does not fit in the file header goes in the null section's.
+    if (Headers.size() >= SHN_LORESERVE) {
+      Headers[0].sh_size = Headers.size();
+      Headers[0].sh_link = Headers.size() - 1;
+    }
+  }
+
+  typename Elf::FileHeader buildFileHeader() const {
+    typename Elf::FileHeader Header{};
+    std::copy_n(ElfMagic, 4, Header.e_ident);
+    Header.e_ident[EI_CLASS] = Elf::Class;
+    Header.e_ident[EI_DATA] = ELFDATA2LSB;
+    Header.e_ident[EI_VERSION] = EV_CURRENT;
+    Header.e_ident[EI_OSABI] = UsesGNUExtensions ? ELFOSABI_GNU : ELFOSABI_NONE;
+    Header.e_type = ET_REL;
+    Header.e_machine = Target.Machine;
+    Header.e_version = EV_CURRENT;
+    Header.e_flags = Target.Flags;
+    Header.e_ehsize = sizeof(Header);
+    Header.e_shoff = FileSize;
+    Header.e_shentsize = sizeof(SectionHeader);
+    bool IsLarge = Headers.size() >= SHN_LORESERVE;
+    Header.e_shnum = IsLarge ? 0 : Headers.size();
+    Header.e_shstrndx = IsLarge ? size_t{SHN_XINDEX} : Headers.size() - 1;
+    return Header;
+  }
+
+  template <typename Entry>
+  void writeRelocations(llvm::raw_ostream &Out) const {
+    llvm::SmallVector<Entry, 0> Records;
+    for (const Section &S : File.Sections) {
+      Records.resize_for_overwrite(S.Fixups.size());
+      for (auto [F, Record] : llvm::zip_first(S.Fixups, Records)) {
+        Record.r_offset = F.Offset;
+        Record.setSymbolAndType(SymbolNumbers[F.Target], F.Kind);
+        if constexpr (requires { Record.r_addend; })
+          Record.r_addend = F.Addend;
+      }
+      Out << bytesOf(Records);
+    }
+  }
+
+  void write(llvm::raw_ostream &Out) const {
+    Out.reserveExtraSpace(FileSize + bytesOf(Headers).size());
+    auto WritePadded = [&](llvm::StringRef Bytes) {
+      Out << Bytes;
+      Out.write_zeros(-Bytes.size() % FileAlign);
+    };
+    WritePadded(bytesOf(llvm::ArrayRef(buildFileHeader())));
+    for (const auto &[Name, G] : Groups)
+      WritePadded(bytesOf(G.Words));
+    for (const Section &S : File.Sections)
+      WritePadded(bytesOf(S.Bytes));
+    if (Target.WriteAddend)
+      writeRelocations<typename Elf::Rel>(Out);
+    else
+      writeRelocations<typename Elf::Rela>(Out);
+    WritePadded(bytesOf(SymbolTable));
+    WritePadded(bytesOf(LargeSectionNumbers));
+    WritePadded(Strings);
+    Out << bytesOf(Headers);
+  }
+
+  /// Each section starts at a multiple of this in the file.
+  static constexpr size_t FileAlign = sizeof(typename Elf::Address);
+
+  /// In SymbolNumbers, before it has a number: a relocation names it.
+  static constexpr uint32_t Wanted = ~0U;
+
+  ObjectFile &File;
+  const ElfTarget &Target;
+  llvm::MapVector<llvm::StringRef, Group> Groups;
+  /// The names of both symbols and sections.
+  std::string Strings = std::string(1, 0);
+  std::vector<typename Elf::Sym> SymbolTable;
+  /// By ObjectSymbolId: its position in SymbolTable.
+  std::vector<uint32_t> SymbolNumbers;
+  /// By position in SymbolTable, if some symbol's own field is too small.
+  std::vector<uint32_t> LargeSectionNumbers;
+  std::vector<SectionHeader> Headers;
+  uint64_t FileSize = sizeof(typename Elf::FileHeader);
+  uint32_t SymbolTableNumber = 0, NumLocalSymbols = 0;
+  bool UsesGNUExtensions = false;
+};
+
+} // namespace
+
+llvm::Error writeElf(ObjectFile &File, const ElfTarget &Target,
+                     llvm::raw_ostream &Out) {
+  if (File.PointerSize == 8)
+    return ElfWriter<Elf64>(File, Target).run(Out);
+  return ElfWriter<Elf32>(File, Target).run(Out);
+}
+
+} // namespace dagsel
