@@ -3,7 +3,6 @@
 #include "Compiler/Demands.h"
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
-#include "SelectionDAG/Legalize/DirectLegalizer.h"
 #include "dagsel/Compiler/FailureSource.h"
 #include "dagsel/Compiler/TargetPlugin.h"
 #include "dagsel/DAGText/Printer.h"
@@ -57,6 +56,7 @@ public:
            std::unique_ptr<Subtarget> Default, llvm::raw_ostream &Out);
 
   void startFile();
+  Error buildFunction(llvm::function_ref<Error(SelectionDAG &)> Build);
   Error compileFunction(Stage Last);
   Error finish();
 
@@ -85,7 +85,6 @@ private:
   Error emit();
 
   Expected<const Subtarget &> findVariant(const SelectionDAG &DAG);
-  const TargetLowering *findDirectTarget(const SelectionDAG &DAG);
   Error inspect(Stage S);
   bool isWanted(Stage S) const {
     return Options.Observer && Options.Observer->wantsStage(S);
@@ -102,14 +101,13 @@ private:
   SymbolId Function = SymbolId::None;
   const SelectionDAG *Graph = nullptr;
   /// It was legalized as it was built, or is a snapshot from a `.dag` file.
-  bool IsLegalAlready = false;
+  bool IsLegalAlready = false, WasBuiltLegal = false;
   /// It has no floats of its own, and may not be given any.
   bool IsIntegerOnly = false;
 
   SelectionDAG Scratch;
   std::vector<std::pair<uint32_t, uint32_t>> Lineage;
   Rewriter Sweeper;
-  DirectLegalizer Direct{std::bind_front(&Pipeline::findDirectTarget, this)};
   InstructionSelector Selector;
   MachinePasses Passes;
 };
@@ -123,8 +121,14 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
   startFile();
   Input.setTarget(&DefaultTarget->getLowering());
   Input.setFolding(Options.FoldWhileBuilding);
-  if (Options.OptLevel == 0 && Options.FoldWhileBuilding && !Options.Combine)
-    Input.setDirectLegalizer(&Direct);
+  // A refusal comes up again in chooseSubtarget.
+  Input.FindTarget = [this](const SelectionDAG &DAG) {
+    Expected<const Subtarget &> Found = findVariant(DAG);
+    if (Found)
+      return &Found->getLowering();
+    consumeError(Found.takeError());
+    return &DefaultTarget->getLowering();
+  };
   Sweeper.setRecordOrigins(Options.Observer != nullptr);
   Selector.setFastTier(Options.OptLevel == 0);
 }
@@ -234,16 +238,21 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
   return *Variants.back().Target;
 }
 
-const TargetLowering *
-Compiler::Pipeline::findDirectTarget(const SelectionDAG &DAG) {
-  if (isWanted(Stage::Built))
-    return nullptr;
-  Expected<const Subtarget &> Found = findVariant(DAG);
-  if (Found)
-    return &Found->getLowering();
-  // It comes up again in chooseSubtarget.
-  consumeError(Found.takeError());
-  return nullptr;
+Error Compiler::Pipeline::buildFunction(
+    llvm::function_ref<Error(SelectionDAG &)> Build) {
+  Input.offerToLegalize(Options.OptLevel == 0 && Options.FoldWhileBuilding &&
+                        !Options.Combine && !isWanted(Stage::Built));
+  Error Failure = Build(Input);
+  WasBuiltLegal = Input.isLegalizing();
+  Input.offerToLegalize(false);
+  // A refusal may be of a node that is dead, and a call that returns twice
+  // forbids tail calls that came before it.
+  if (!WasBuiltLegal ||
+      !(Failure || Input.hasFailed() || Input.Info.CallsReturnsTwice))
+    return Failure;
+  consumeError(std::move(Failure));
+  WasBuiltLegal = false;
+  return Build(Input);
 }
 
 Error Compiler::Pipeline::chooseSubtarget() {
@@ -262,7 +271,7 @@ Error Compiler::Pipeline::chooseSubtarget() {
   IsIntegerOnly = Input.Info.NoImplicitFloat && !hasFloatsOrVectors(Input);
   Graph = &Input;
   IsLegalAlready = Input.hasEntryRegisters();
-  bool IsSnapshot = IsLegalAlready && !Input.isLegalizing();
+  bool IsSnapshot = !std::exchange(WasBuiltLegal, false) && IsLegalAlready;
   return IsSnapshot ? verifyFunction(Input, &Target->getLowering())
                     : Error::success();
 }
@@ -378,6 +387,10 @@ Compiler::create(Module &M, const CompilerOptions &Options,
 const Subtarget &Compiler::getSubtarget() const { return *Self->DefaultTarget; }
 FileWriter *Compiler::getWriter() { return Self->Writer; }
 SelectionDAG &Compiler::getDAG() { return Self->Input; }
+Error Compiler::buildFunction(llvm::function_ref<Error(SelectionDAG &)> Build) {
+  return timePhase(Self->Options.Times, Phase::Import,
+                   [&] { return Self->buildFunction(Build); });
+}
 Error Compiler::compileFunction() {
   return Self->compileFunction(Stage::Allocated);
 }
@@ -443,8 +456,9 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
   for (SymbolId Function : Source.functions()) {
     if (Options.Observer && !Options.Observer->wantsFunction(M, Function))
       continue;
-    if (Error Failure =
-            Import([&] { return Source.buildFunction(Function, C.getDAG()); }))
+    if (Error Failure = C.buildFunction([&](SelectionDAG &DAG) {
+          return Source.buildFunction(Function, DAG);
+        }))
       return Failure;
     if (Error Failure = C.compileFunction())
       return addFailureSource(std::move(Failure), Source, M, Function, Options);

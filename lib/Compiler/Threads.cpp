@@ -173,8 +173,8 @@ void Team::work(Worker &Self) {
     fail(0, std::move(Problem));
 
   while (takeNext(Self)) {
-    Error Problem = timePhase(Own.Times, Phase::Import, [&] {
-      return (*Self.Build)(Functions[Self.Position], Self.Pipeline->getDAG());
+    Error Problem = Self.Pipeline->buildFunction([&](SelectionDAG &DAG) {
+      return (*Self.Build)(Functions[Self.Position], DAG);
     });
     if (!Problem)
       Problem = Self.Pipeline->compileFunction();

@@ -120,6 +120,7 @@ void FunctionParser::readHeader() {
       Tokens.failExpected("an attribute of a function, or '{'");
     }
   }
+  DAG->setTarget(DAG->FindTarget ? DAG->FindTarget(*DAG) : &Target);
   Tokens.expectEndOfLine();
 }
 
@@ -228,7 +229,6 @@ void FunctionParser::readBlockHeader(const Token &Name) {
   if (B == BlockId::Entry && !Stage.empty() && Stage != "built") {
     Tokens.expect("in");
     DAG->setEntryRegisters(readRegisters());
-    DAG->setTarget(&Target);
   }
   if (Tokens.accept("label")) {
     Token At = Tokens.peek();

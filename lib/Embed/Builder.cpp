@@ -151,7 +151,10 @@ bool Builder::Impl::buildGraph() {
   bool IsWhole = checkInFunction();
   FunctionStamp = 0;
   if (IsWhole)
-    Playback.play(Recorded, Pipeline->getDAG());
+    cantFail(Pipeline->buildFunction([&](SelectionDAG &DAG) {
+      Playback.play(Recorded, DAG);
+      return llvm::Error::success();
+    }));
   return IsWhole;
 }
 

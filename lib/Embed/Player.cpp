@@ -136,14 +136,17 @@ void Player::playCall(StepId Id) {
   ArrayRef<ArgInfo> Passed =
       ArrayRef(Source->CallValues).drop_front(Call.First);
   size_t NumResults = S.VT == MVT::Other ? 0 : S.NumResults;
-  DAG->getCall(Operands.front(), ArrayRef(Operands).drop_front(),
-               {.Params = Passed.take_front(Call.NumParams),
+  Signature Sig{.Params = Passed.take_front(Call.NumParams),
                 .Results = Passed.slice(Call.NumParams, NumResults),
                 .IsVarArg = Call.IsVariadic,
                 .NumFixedParams = Call.NumFixedParams,
                 .MayTailCall = Call.IsTailCall,
-                .MustTailCall = Call.IsTailCall},
-               {&Values[Id], NumResults});
+                .MustTailCall = Call.IsTailCall};
+  ArrayRef<SDValue> Args = ArrayRef(Operands).drop_front();
+  if (Call.IsTailCall)
+    DAG->createTailCall(Operands.front(), Args, Sig);
+  else
+    DAG->getCall(Operands.front(), Args, Sig, {&Values[Id], NumResults});
 }
 
 void Player::playBranch(const Step &S) {
@@ -224,7 +227,9 @@ void Player::playBlock(BlockId B) {
   DAG->setInsertBlock(Own.Made);
   for (auto [Number, Variable] : llvm::enumerate(Own.Params))
     write(Variable, DAG->getParam(Own.Made, Number));
-  for (StepId Id = Source->Blocks[index(B)].First; Id != 0 && !DAG->hasFailed();
+  // A tail call does the work of the return that follows it.
+  for (StepId Id = Source->Blocks[index(B)].First;
+       Id != 0 && !DAG->hasFailed() && !DAG->hasEndedBlock();
        Id = Source->Steps[Id].Next)
     playStep(Id);
 }
@@ -232,7 +237,7 @@ void Player::playBlock(BlockId B) {
 void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
   Source = &Recorded;
   DAG = &Graph;
-  DAG->beginFunction(Source->Function, Source->Own.view());
+  DAG->beginDirectly({.Symbol = Source->Function}, Source->Own.view());
   for (const FrameObject &Object : Source->Frame)
     DAG->addFrameObject(Object);
   Values.assign(Source->Steps.size(), {});

@@ -216,8 +216,7 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
   case Intrinsic::ucmp:
     return {buildThreeWayCompare(DAG, Id == Intrinsic::scmp, VT, Args)};
   case Intrinsic::fmuladd:
-    if (DAG.getTarget() &&
-        DAG.getTarget()->isOperationLegal(ISD::FMA, VT.getScalarType()))
+    if (DAG.getTarget()->isOperationLegal(ISD::FMA, VT.getScalarType()))
       return {DAG.getNode(ISD::FMA, VT, Args)};
     return {DAG.getNode(ISD::FADD, VT,
                         DAG.getNode(ISD::FMUL, VT, Args[0], Args[1]), Args[2])};

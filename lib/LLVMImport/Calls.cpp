@@ -2,8 +2,6 @@
 
 #include "LLVMImport/FunctionImporter.h"
 
-#include "SelectionDAG/Legalize/Legalizer.h"
-
 namespace dagsel {
 
 void FunctionImporter::describeArgument(llvm::Type *Ty, ArgInfo Info,
@@ -149,10 +147,8 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   if (GuardSlot && (Own.IsNoReturn || Declared.IsNoReturn) && !Own.IsNoUnwind &&
       !Declared.IsNoUnwind)
     checkStackGuard();
-  if (Own.ReturnsTwice || Declared.ReturnsTwice) {
+  if (Own.ReturnsTwice || Declared.ReturnsTwice)
     noteReturnsTwice(DAG->Info, (*DAG)[getValue(Call.getCalledOperand())]);
-    requireSweep();
-  }
 
   Signature Sig;
   Operands.clear();
@@ -189,15 +185,11 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   Sig.MustTailCall = Plain && Plain->isMustTailCall();
   Sig.MayTailCall =
       Sig.MustTailCall || (Plain && Plain->isTailCall() && AllowsTailCalls);
-  if (Sig.MustTailCall && GuardSlot) {
-    checkStackGuard();
-    IsGuardChecked = true;
-  }
-  // With a guard, its check comes between any other call and the return.
-  if (Direct && Sig.MayTailCall && (!GuardSlot || IsGuardChecked) &&
-      findReturnAfter(*Plain) &&
-      Direct->lowerTailCall(Address, Operands, Sig)) {
-    IsGuardChecked = false;
+  if (Sig.MayTailCall && isFollowedByReturn(*Plain)) {
+    // With a guard, only a musttail call gets here.
+    if (GuardSlot)
+      checkStackGuard();
+    DAG->createTailCall(Address, Operands, Sig);
     return {};
   }
   Results.resize(ResultInfos.size());

@@ -2,8 +2,6 @@
 
 #include "LLVMImport/FunctionImporter.h"
 
-#include "SelectionDAG/Legalize/Legalizer.h"
-
 #include "llvm/IR/ProfDataUtils.h"
 
 using llvm::BasicBlock;
@@ -13,34 +11,6 @@ using llvm::Instruction;
 
 namespace dagsel {
 
-static bool isSplit(const Legalizer *Direct, MVT VT) {
-  return Direct && !Direct->getTarget().isTypeLegal(VT);
-}
-
-void FunctionImporter::addParamType(MVT VT) {
-  if (!isSplit(Direct, VT)) [[likely]]
-    return ParamTypes.push_back(VT);
-  auto [PartVT, NumParts] = Direct->getLayout(VT);
-  ParamTypes.insert(ParamTypes.end(), NumParts, PartVT);
-}
-
-SDValue FunctionImporter::takeParam(MVT VT, BlockId Block, unsigned &Position) {
-  if (!isSplit(Direct, VT)) [[likely]]
-    return DAG->getParam(Block, Position++);
-  PartList Parts(Direct->getLayout(VT).NumParts);
-  for (SDValue &Part : Parts)
-    Part = DAG->getParam(Block, Position++);
-  return Direct->joinParts(VT, Parts);
-}
-
-void FunctionImporter::splitOperandsFrom(size_t First) {
-  PartList Parts;
-  for (SDValue Whole : Values(Operands).drop_front(First))
-    Direct->appendParts(Whole, Parts);
-  Operands.resize(First);
-  llvm::append_range(Operands, Parts);
-}
-
 void FunctionImporter::createBlock(const BasicBlock &Block) {
   ParamTypes.clear();
   for (auto Phi = Block.begin(); llvm::isa<llvm::PHINode>(*Phi); ++Phi) {
@@ -48,10 +18,10 @@ void FunctionImporter::createBlock(const BasicBlock &Block) {
     if (!VT)
       return;
     if (VT != MVT::Other) [[likely]]
-      addParamType(VT);
+      ParamTypes.push_back(VT);
     else
       for (const Member &Part : getMembers(Phi->getType()))
-        addParamType(Part.VT);
+        ParamTypes.push_back(Part.VT);
   }
 
   BlockState &State = getState(Block);
@@ -93,16 +63,9 @@ uint32_t FunctionImporter::addEdge(const BasicBlock &From,
     return State.EdgeIndex;
   if (State.Id == BlockId::None)
     createBlock(To);
-  if (!DAG->hasFailed() && DAG->getNumParams(State.Id) != 0) {
-    size_t First = Operands.size();
+  if (!DAG->hasFailed() && DAG->getNumParams(State.Id) != 0)
     for (const llvm::PHINode &Phi : To.phis())
       appendValue(getIncoming(Phi, From), Operands);
-    if (Direct &&
-        llvm::any_of(Values(Operands).drop_front(First), [&](SDValue V) {
-          return isSplit(Direct, DAG->getType(V));
-        }))
-      splitOperandsFrom(First);
-  }
   State.Terminator = NumTerminators;
   State.EdgeIndex = Edges.size();
   Edges.push_back({State.Id});
@@ -140,9 +103,7 @@ bool FunctionImporter::readProfile(const Instruction &I) {
 }
 
 void FunctionImporter::buildReturn(const llvm::Value *Result) {
-  if (DAG->getTerminator(DAG->getInsertBlock()))
-    return; // A tail call has ended the block.
-  if (GuardSlot && !std::exchange(IsGuardChecked, false))
+  if (GuardSlot)
     checkStackGuard();
   Results.clear();
   if (Result)
@@ -151,10 +112,9 @@ void FunctionImporter::buildReturn(const llvm::Value *Result) {
     DAG->createRet(Results);
 }
 
-/// The return of the call's result, or of nothing, if it comes next or is all
+/// Whether a return of the call's result, or of nothing, comes next or is all
 /// that the jump after the call leads to.
-const llvm::ReturnInst *
-FunctionImporter::findReturnAfter(const llvm::CallInst &Call) {
+bool FunctionImporter::isFollowedByReturn(const llvm::CallInst &Call) {
   const Instruction *Next = Call.getNextNode();
   const auto *Jump = dyn_cast<llvm::BranchInst>(Next);
   if (Jump && Jump->isUnconditional())
@@ -167,20 +127,7 @@ FunctionImporter::findReturnAfter(const llvm::CallInst &Call) {
   }
   const auto *Return = dyn_cast<llvm::ReturnInst>(Next);
   const llvm::Value *Result = Return ? Return->getReturnValue() : nullptr;
-  return !Result || Result == Passed ? Return : nullptr;
-}
-
-/// A call that is followed by a jump to a shared return can be a tail call if
-/// it has a return of its own.
-bool FunctionImporter::tryReturnEarly(const Instruction &Jump) {
-  const auto *Call = llvm::dyn_cast_or_null<llvm::CallInst>(Jump.getPrevNode());
-  if (!Call || !Call->isTailCall() || !AllowsTailCalls ||
-      Call->getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
-    return false;
-  const llvm::ReturnInst *Return = findReturnAfter(*Call);
-  if (Return)
-    buildReturn(Return->getReturnValue() ? Call : nullptr);
-  return Return != nullptr;
+  return Return && (!Result || Result == Passed);
 }
 
 const BasicBlock *FunctionImporter::buildJump(const Instruction &I,
@@ -188,8 +135,6 @@ const BasicBlock *FunctionImporter::buildJump(const Instruction &I,
   // Its only use is this edge, so the two blocks are one.
   if (To.hasOneUse() && !llvm::isa<llvm::PHINode>(To.front()))
     return &To;
-  if (tryReturnEarly(I))
-    return nullptr;
   beginEdges();
   addEdge(*I.getParent(), To);
   if (finishEdges())
@@ -221,7 +166,7 @@ const BasicBlock *FunctionImporter::buildBranch(const llvm::BranchInst &I) {
   if (!finishEdges())
     return nullptr;
   // The fast tier has no use for weights.
-  if (!Direct)
+  if (!DAG->isLegalizing())
     weighEdges(I);
   DAG->createBrCond(Cond, Edges[0], Edges[1]);
   return nullptr;
@@ -292,6 +237,8 @@ void FunctionImporter::buildIndirectBranch(const llvm::IndirectBrInst &I) {
 }
 
 const BasicBlock *FunctionImporter::buildTerminator(const Instruction &I) {
+  if (DAG->hasEndedBlock())
+    return nullptr; // By a tail call.
   switch (I.getOpcode()) {
   case Instruction::Br:
     return buildBranch(cast<llvm::BranchInst>(I));

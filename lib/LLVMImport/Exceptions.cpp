@@ -161,7 +161,7 @@ void FunctionImporter::buildResume(const llvm::ResumeInst &I) {
   if (GuardSlot)
     checkStackGuard();
   const llvm::Function &F = *I.getFunction();
-  if (Target.getPlatformABI().TracksCleanups &&
+  if (DAG->getTarget()->getPlatformABI().TracksCleanups &&
       llvm::classifyEHPersonality(F.getPersonalityFn()) ==
           llvm::EHPersonality::GNU_CXX)
     callLibrary(*DAG, "__cxa_end_cleanup", MVT::Other, {});

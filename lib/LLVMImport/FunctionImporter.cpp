@@ -2,8 +2,6 @@
 
 #include "LLVMImport/FunctionImporter.h"
 
-#include "SelectionDAG/Legalize/DirectLegalizer.h"
-
 #include "llvm/IR/Function.h"
 
 using llvm::BasicBlock;
@@ -23,34 +21,26 @@ SDValue FunctionImporter::refuse(const llvm::Twine &Construct) {
 
 llvm::Error FunctionImporter::build(SymbolId Function, SelectionDAG &Graph) {
   DAG = &Graph;
-  buildBody(Function, /*MayLegalize=*/true);
-  // A refusal is tried again too, since it may be of a node that is dead.
-  if (Direct && DAG->hasFailed())
-    buildBody(Function, /*MayLegalize=*/false);
+  if (!DAG->getTarget())
+    DAG->setTarget(&DefaultTarget);
+  buildBody(Function);
   return DAG->takeError();
-}
-
-void FunctionImporter::requireSweep() {
-  if (Direct)
-    DAG->fail("it must be built before it is legalized");
 }
 
 /// With no signature it touches no register, and so passes on any arguments.
 void FunctionImporter::buildThunk(SymbolId Id, SymbolId Callee) {
-  Direct = nullptr;
+  DAG->CPU = DAG->Features = {};
   DAG->beginFunction(Id, {});
   DAG->Info.MarksEntry = Attributes.getModuleFlags().MarksBranchTargets;
-  DAG->CPU = DAG->Features = {};
-  DAG->getCall(DAG->getGlobalAddress(Callee), {},
-               {.MayTailCall = true, .MustTailCall = true}, {});
-  DAG->createRet();
+  DAG->createTailCall(DAG->getGlobalAddress(Callee), {},
+                      {.MayTailCall = true, .MustTailCall = true});
 }
 
-void FunctionImporter::buildBody(SymbolId Id, bool MayLegalize) {
+void FunctionImporter::buildBody(SymbolId Id) {
   if (SymbolId Callee = Symbols.getThunkCallee(Id); Callee != SymbolId::None)
     return buildThunk(Id, Callee);
   const llvm::Function &F = Symbols.getFunction(Id);
-  beginFunction(Id, F, MayLegalize);
+  beginFunction(Id, F);
 
   for (const BasicBlock &Block : F) {
     BlockState &State = getState(Block);
@@ -69,8 +59,7 @@ void FunctionImporter::buildBody(SymbolId Id, bool MayLegalize) {
     Lifetimes.assignSlots(*DAG);
 }
 
-void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
-                                     bool MayLegalize) {
+void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   constexpr unsigned TypicalBlockSize = 3;
 #if LLVM_VERSION_MAJOR < 20
   BlockNumbers.clear();
@@ -91,8 +80,6 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
   StackBytes = 0;
   Exceptions.reset();
   GuardSlot = {};
-  IsGuardChecked = false;
-  Direct = nullptr;
   if (Steps)
     Steps->clear();
 
@@ -118,10 +105,10 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
                 .IsVarArg = F.isVarArg(),
                 .NumFixedParams = uint32_t(ParamInfos.size())};
   describeConvention(Sig, F.getCallingConv(), &F);
-  DAG->reset(Body.Info, Sig);
-  DAG->Info.Symbol = Id;
+  Body.Info.Symbol = Id;
   DAG->CPU = Body.CPU;
   DAG->Features = Body.Features;
+  DAG->beginDirectly(Body.Info, Sig);
   AllowsTailCalls = Body.AllowsTailCalls;
   FlushesDenormals = Body.FlushesDenormals;
   if (DAG->Info.MarksEntry && F.hasLocalLinkage()) {
@@ -138,10 +125,9 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F,
   if (F.hasPrefixData() || F.hasPrologueData())
     refuse("prefix or prologue data");
 
-  if (DirectLegalizer *Offer = DAG->getDirectLegalizer();
-      Offer && MayLegalize && !F.isVarArg() && !Body.Info.NoImplicitFloat)
-    Direct = Offer->begin(*DAG);
-  receiveArguments(F);
+  unsigned Next = 0;
+  for (const llvm::Argument &Arg : F.args())
+    mapMembers(Arg, [&](MVT) { return DAG->getParam(BlockId::Entry, Next++); });
   if (Body.AsksForProtector)
     protectStack(F);
 }
@@ -153,23 +139,6 @@ void FunctionImporter::mapMembers(const llvm::Value &V, Source GetNext) {
   Mapped.set(&V, {static_cast<uint32_t>(Members.size())});
   for (const Member &Part : getMembers(V.getType()))
     Members.push_back(GetNext(Part.VT));
-}
-
-void FunctionImporter::receiveArguments(const llvm::Function &F) {
-  Operands.resize(ParamInfos.size());
-  if (Direct) {
-    Direct->lowerFormalArguments(Operands);
-  } else {
-    ParamTypes.clear();
-    for (const ArgInfo &Param : ParamInfos)
-      ParamTypes.push_back(Param.VT);
-    DAG->setBlockParams(BlockId::Entry, ParamTypes);
-    for (auto [I, Value] : llvm::enumerate(Operands))
-      Value = DAG->getParam(BlockId::Entry, I);
-  }
-  auto Next = Operands.begin();
-  for (const llvm::Argument &Arg : F.args())
-    mapMembers(Arg, [&](MVT) { return *Next++; });
 }
 
 /// Instructions mostly lie in memory in the order in which they were read, but
@@ -196,7 +165,7 @@ void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
         return;
       Next = Block->begin();
     } else if (isa<llvm::PHINode>(I)) {
-      mapMembers(I, [&](MVT VT) { return takeParam(VT, First, NextParam); });
+      mapMembers(I, [&](MVT) { return DAG->getParam(First, NextParam++); });
     } else {
       MVT VT = getType(I.getType());
       if (!VT)

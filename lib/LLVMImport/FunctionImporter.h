@@ -21,14 +21,13 @@
 namespace dagsel {
 
 struct IRListing;
-class Legalizer;
 
 class FunctionImporter {
 public:
   FunctionImporter(TypeTable &Types, AttributeTable &Attributes,
-                   Globals &Symbols, const TargetLowering &Target)
-      : Types(Types), Attributes(Attributes), Symbols(Symbols), Target(Target) {
-  }
+                   Globals &Symbols, const TargetLowering &DefaultTarget)
+      : Types(Types), Attributes(Attributes), Symbols(Symbols),
+        DefaultTarget(DefaultTarget) {}
 
   llvm::Error build(SymbolId Function, SelectionDAG &Graph);
   llvm::Expected<IRListing> buildAndList(SymbolId Function,
@@ -92,12 +91,9 @@ private:
   // FunctionImporter.cpp
   void refuseType(llvm::Type *Ty);
   SDValue refuse(const llvm::Twine &Construct);
-  void buildBody(SymbolId Id, bool MayLegalize);
+  void buildBody(SymbolId Id);
   void buildThunk(SymbolId Id, SymbolId Callee);
-  void beginFunction(SymbolId Id, const llvm::Function &F, bool MayLegalize);
-  void receiveArguments(const llvm::Function &F);
-  /// For what a graph cannot have if it is legalized as it is built.
-  void requireSweep();
+  void beginFunction(SymbolId Id, const llvm::Function &F);
   void buildBlocksFrom(const llvm::BasicBlock *Block);
   SDValue getConstant(const llvm::Constant &C);
   SDValue buildConstant(const llvm::Constant &C, MVT VT);
@@ -150,18 +146,13 @@ private:
   void buildSwitch(const llvm::SwitchInst &I);
   void buildIndirectBranch(const llvm::IndirectBrInst &I);
   void buildReturn(const llvm::Value *Result);
-  const llvm::ReturnInst *findReturnAfter(const llvm::CallInst &Call);
-  bool tryReturnEarly(const llvm::Instruction &Jump);
+  bool isFollowedByReturn(const llvm::CallInst &Call);
   void beginEdges();
   /// The position in `Edges` of the one edge to `To`, which is made if need be.
   uint32_t addEdge(const llvm::BasicBlock &From, const llvm::BasicBlock &To);
   /// Returns false after a refusal.
   bool finishEdges();
-  void addParamType(MVT VT);
   void createBlock(const llvm::BasicBlock &Block);
-  /// A value that starts at parameter `Position` of `Block`, which it advances.
-  SDValue takeParam(MVT VT, BlockId Block, unsigned &Position);
-  void splitOperandsFrom(size_t First);
   const llvm::Value *getIncoming(const llvm::PHINode &Phi,
                                  const llvm::BasicBlock &From);
   bool isCold(const llvm::BasicBlock &Block);
@@ -220,11 +211,10 @@ private:
   TypeTable &Types;
   AttributeTable &Attributes;
   Globals &Symbols;
-  const TargetLowering &Target;
+  /// For a graph that has none of its own.
+  const TargetLowering &DefaultTarget;
 
   SelectionDAG *DAG = nullptr;
-  /// Null unless the graph is legalized as it is built.
-  Legalizer *Direct = nullptr;
   /// Only for buildAndList: the size of the graph before each instruction.
   std::vector<std::pair<const llvm::Instruction *, uint32_t>> *Steps = nullptr;
   class ModuleText;
@@ -257,8 +247,6 @@ private:
   /// No value unless the stack is protected.
   SDValue GuardSlot;
   BlockId GuardFailure = BlockId::None;
-  /// A musttail call has been made, and its return comes next.
-  bool IsGuardChecked = false;
 
   /// For the whole module: whether every use of a function is a call of it.
   llvm::DenseMap<const llvm::Function *, bool> IsOnlyCalled;

@@ -253,7 +253,7 @@ SDValue FunctionImporter::buildInlineAsm(const llvm::CallBase &Call, MVT VT) {
     return refuse("an aggregate operand of inline assembly");
   if (DAG->hasFailed())
     return {};
-  Results = EmptyAssembly(*DAG, Target, std::move(List)).build();
+  Results = EmptyAssembly(*DAG, *DAG->getTarget(), std::move(List)).build();
   if (DAG->hasFailed())
     return {};
   if (IsBarrier)

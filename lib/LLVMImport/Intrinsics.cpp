@@ -189,7 +189,8 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
   if (Callee.isTargetIntrinsic()) {
     std::optional<SDValue> Result;
     if (!Call.getType()->isAggregateType())
-      Result = Target.buildIntrinsic(*DAG, Callee.getName(), VT, Operands);
+      Result = DAG->getTarget()->buildIntrinsic(*DAG, Callee.getName(), VT,
+                                                Operands);
     return Result ? *Result : Refuse();
   }
   if (std::optional<SDValue> Result =

@@ -23,7 +23,7 @@ SDValue FunctionImporter::buildByteComparison(const llvm::CallBase &Call,
     return {};
   MVT Word = MVT::getInteger(8 * Step);
   std::array Starts{getOperand(Call, 0), getOperand(Call, 1)};
-  if (DAG->hasFailed() || !Target.allowsMisalignedAccess(Word))
+  if (DAG->hasFailed() || !DAG->getTarget()->allowsMisalignedAccess(Word))
     return {};
 
   SDValue Zero = DAG->getConstant(0, Word), Difference = Zero;
@@ -46,7 +46,8 @@ SDValue FunctionImporter::buildSquareRoot(const llvm::CallBase &Call,
   if (Call.arg_size() != 1 ||
       Call.getArgOperand(0)->getType() != Call.getType() ||
       VT != (Callee.getName() == "sqrtf" ? MVT::f32 : MVT::f64) ||
-      DAG->Info.OptimizeForSize || !Target.isOperationLegal(ISD::FSQRT, VT))
+      DAG->Info.OptimizeForSize ||
+      !DAG->getTarget()->isOperationLegal(ISD::FSQRT, VT))
     return {};
   SDValue Square = getOperand(Call, 0);
   SDValue IsNegative = DAG->getSetCC(Square, getZero(VT), ISD::SETOLT);

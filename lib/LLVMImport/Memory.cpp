@@ -154,7 +154,6 @@ SDValue FunctionImporter::buildAlloca(const llvm::AllocaInst &I) {
   SDValue Count = DAG->getZExtOrTrunc(getValue(I.getArraySize()), Pointer);
   SDValue Size =
       DAG->getNodeWithImm(ISD::MUL, Count, static_cast<int64_t>(Stride));
-  requireSweep();
   return DAG->getNode(ISD::DYNAMIC_STACKALLOC, Pointer, {Size}, Log2Align);
 }
 

@@ -72,7 +72,7 @@ static MemOperand getGuardAccess(MVT Pointer) {
 SDValue FunctionImporter::loadSecret() {
   llvm::StringRef Name = Attributes.getModuleFlags().GuardSymbol;
   if (Name.empty())
-    return Target.loadStackGuard(*DAG);
+    return DAG->getTarget()->loadStackGuard(*DAG);
   MVT Pointer = DAG->getPointerType();
   return DAG->getLoad(Pointer, DAG->getExternalSymbol(Name),
                       getGuardAccess(Pointer));

@@ -1,6 +1,5 @@
 // The builders of SelectionDAG for blocks, calls and terminators.
 
-#include "SelectionDAG/Legalize/Legalizer.h"
 #include "SelectionDAG/Storage.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/Support/SmallList.h"
@@ -115,8 +114,50 @@ void SelectionDAG::addBlockParam(BlockId B, MVT VT) {
 
 void SelectionDAG::setBlockParams(BlockId B, ArrayRef<MVT> Types) {
   assert(getNumParams(B) == 0 && "the block already has its parameters");
+  if (ActiveLegalizer)
+    for (MVT VT : Types)
+      if (!Target->isTypeLegal(VT)) [[unlikely]]
+        return splitBlockParams(B, Types);
   for (MVT VT : Types)
     addBlockParam(B, VT);
+}
+
+void SelectionDAG::setWholeParams(BlockId B, ArrayRef<SDValue> Wholes) {
+  WholeParams.push_back(copyInto(OperandPool, Wholes));
+  Blocks[index(B)].Split = WholeParams.size();
+}
+
+void SelectionDAG::splitBlockParams(BlockId B, ArrayRef<MVT> Types) {
+  for (MVT VT : Types)
+    for (auto [PartVT, Left] = ActiveLegalizer->getLayout(VT); Left != 0;
+         --Left)
+      addBlockParam(B, PartVT);
+  BlockId Outer = std::exchange(InsertBlock, B);
+  PartList Wholes, Parts;
+  unsigned Next = 0;
+  for (MVT VT : Types) {
+    Parts.resize(ActiveLegalizer->getLayout(VT).NumParts);
+    for (SDValue &Part : Parts)
+      Part = getParam(B, Next++);
+    Wholes.push_back(ActiveLegalizer->joinParts(VT, Parts));
+  }
+  InsertBlock = Outer;
+  setWholeParams(B, Wholes);
+  HasSplitBlocks = true;
+}
+
+/// Splitting edges a second time changes nothing.
+ArrayRef<Edge> SelectionDAG::splitEdges(ArrayRef<Edge> To) {
+  llvm::SmallVector<Edge, 2> Result(To);
+  for (Edge &Each : Result) {
+    if (!isSplit(Each.Target))
+      continue;
+    PartList Parts;
+    for (SDValue Whole : Each.Args)
+      ActiveLegalizer->appendParts(Whole, Parts);
+    Each.Args = copyInto<SDValue>(OperandPool, Parts);
+  }
+  return copyInto<Edge>(Edges, Result);
 }
 
 void SelectionDAG::setInsertBlock(BlockId B) {
@@ -127,6 +168,8 @@ void SelectionDAG::setInsertBlock(BlockId B) {
 
 void SelectionDAG::createRawTerminator(ISD::NodeType Opc, ArrayRef<SDValue> Ops,
                                        ArrayRef<Edge> To, uint64_t Payload) {
+  if (HasSplitBlocks) [[unlikely]]
+    To = splitEdges(To);
   BlockRecord &Record = Blocks[index(InsertBlock)];
   Record.Terminator = appendNode({Opc, MVT::Other, Ops, Payload}, InsertBlock);
   Record.FirstEdge = Edges.size();
@@ -156,14 +199,16 @@ void SelectionDAG::createBrCond(SDValue Cond, const Edge &IfTrue,
 }
 
 void SelectionDAG::createSwitch(SDValue Value, ArrayRef<SwitchCase> Cases,
-                                ArrayRef<Edge> To) {
+                                ArrayRef<Edge> To, bool DefaultIsUnreachable) {
   if (Folding &&
       (Cases.empty() || isUndef(Value) || getOpcode(Value) == ISD::Constant)) {
     const auto *Taken = std::ranges::find(Cases, Value, &SwitchCase::Value);
     return createBr(To[Taken == Cases.end() ? 0 : Taken->EdgeIndex]);
   }
   if (ActiveLegalizer)
-    return ActiveLegalizer->lowerSwitch(Value, Cases, To);
+    return ActiveLegalizer->lowerSwitch(Value, Cases,
+                                        HasSplitBlocks ? splitEdges(To) : To,
+                                        DefaultIsUnreachable);
   uint32_t First = Store->Cases.append({Cases.data(), Cases.size()});
   createRawTerminator(ISD::SWITCH, Value, To, packRange(First, Cases.size()));
 }
@@ -192,6 +237,16 @@ void SelectionDAG::createRet(ArrayRef<SDValue> Results) {
   if (ActiveLegalizer)
     return ActiveLegalizer->lowerReturn(Results);
   createRawTerminator(ISD::RET, Results, {});
+}
+
+void SelectionDAG::createTailCall(SDValue Callee, ArrayRef<SDValue> Args,
+                                  const Signature &Sig) {
+  if (ActiveLegalizer && (Sig.MayTailCall || Sig.MustTailCall) &&
+      ActiveLegalizer->lowerTailCall(Callee, Args, Sig))
+    return;
+  PartList Results(Sig.Results.size());
+  getCall(Callee, Args, Sig, Results);
+  createRet(ArrayRef(Results).take_front(getSignature().Results.size()));
 }
 
 void SelectionDAG::createUnreachable() {

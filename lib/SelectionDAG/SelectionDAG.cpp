@@ -6,13 +6,13 @@
 // many folds is no longer folded, and one nested too deeply is refused.
 
 #include "SelectionDAG/Fold/Folds.h"
-#include "SelectionDAG/Legalize/Legalizer.h"
 #include "SelectionDAG/Storage.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/FoldObserver.h"
 
 #include "llvm/ADT/APInt.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace dagsel;
 using llvm::ArrayRef;
@@ -57,12 +57,13 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
   OperandPool.clear();
   Edges.clear();
   Blocks.assign(1, {});
+  WholeParams.clear();
   Frame.clear();
   EntryRegisters.clear();
   Failure.clear();
   InsertBlock = BlockId::Entry;
   Chain = {};
-  EntryIsLowered = false;
+  EntryIsLowered = HasSplitBlocks = false;
   ActiveLegalizer = nullptr;
 
   Store->NodeTable.reset(UsualNumNodes);
@@ -86,9 +87,26 @@ void SelectionDAG::expectNodes(uint32_t Count) {
 }
 
 void SelectionDAG::beginFunction(SymbolId Symbol, const Signature &Sig) {
-  reset({.Symbol = Symbol}, Sig);
-  for (const ArgInfo &Param : Sig.Params)
-    addBlockParam(BlockId::Entry, Param.VT);
+  llvm::SaveAndRestore Offer(MayLegalize, false);
+  beginDirectly({.Symbol = Symbol}, Sig);
+}
+
+void SelectionDAG::beginDirectly(const FunctionInfo &NewInfo,
+                                 const Signature &Sig) {
+  reset(NewInfo, Sig);
+  if (FindTarget)
+    Target = FindTarget(*this);
+  // How these two kinds begin depends on what the whole body has.
+  if (!MayLegalize || Sig.IsVarArg || Info.NoImplicitFloat) {
+    for (const ArgInfo &Param : Sig.Params)
+      addBlockParam(BlockId::Entry, Param.VT);
+    return;
+  }
+  ActiveLegalizer = Store->Direct ? &*Store->Direct : &Store->Direct.emplace();
+  ActiveLegalizer->beginFunction(*this, *this, *Target);
+  PartList Arguments(Sig.Params.size());
+  ActiveLegalizer->lowerFormalArguments(Arguments);
+  setWholeParams(BlockId::Entry, Arguments);
 }
 
 Signature SelectionDAG::getSignature() const { return Store->OwnSignature; }

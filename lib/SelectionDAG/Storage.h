@@ -2,6 +2,7 @@
 #pragma once
 
 #include "SelectionDAG/InternTable.h"
+#include "SelectionDAG/Legalize/Legalizer.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
 namespace dagsel {
@@ -25,6 +26,8 @@ struct SelectionDAG::Storage {
   Signature OwnSignature;
   std::vector<Signature> CallSignatures;
   std::vector<RegisterAssignment> Assignments;
+  /// Made when beginDirectly first needs it.
+  std::optional<Legalizer> Direct;
 
   Signature copy(const Signature &Sig);
 };

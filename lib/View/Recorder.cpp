@@ -95,7 +95,8 @@ SelectionTrace *Recorder::getSelectionTrace() {
 Error Recorder::build(SymbolId Id) {
   NodesOfIR.clear();
   if (!Wanted[IR] || !Importer)
-    return Source->buildFunction(Id, Pipeline->getDAG());
+    return Pipeline->buildFunction(
+        [&](SelectionDAG &DAG) { return Source->buildFunction(Id, DAG); });
   Expected<IRListing> Listing = Importer->buildAndList(Id, Pipeline->getDAG());
   if (!Listing)
     return Listing.takeError();

@@ -114,6 +114,11 @@ public:
   FileWriter *getWriter();
   /// The graph in which to build each function.
   SelectionDAG &getDAG();
+  /// Has `Build` fill that graph. At -O0 it saves a sweep if `Build` starts
+  /// with beginDirectly. `Build` runs again if the function needs one after
+  /// all.
+  llvm::Error
+  buildFunction(llvm::function_ref<llvm::Error(SelectionDAG &)> Build);
   /// Compiles the function in getDAG(), whose contents are lost.
   llvm::Error compileFunction();
   /// The same, but it stops after selection and emits nothing. The result lasts

@@ -13,6 +13,7 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <functional>
 #include <optional>
 
 namespace llvm {
@@ -24,7 +25,6 @@ class Twine;
 
 namespace dagsel {
 
-class DirectLegalizer;
 class FoldObserver;
 class Legalizer;
 class Module;
@@ -48,7 +48,12 @@ public:
   /// Forgets the last function but keeps its memory. The entry block becomes
   /// the insert block; its parameters are the function's.
   void beginFunction(SymbolId Symbol, const Signature &Sig);
-  /// The same, but the caller gives the entry block its parameters.
+  /// The same, for a front end that makes only valid nodes and has set CPU and
+  /// Features. Within Compiler::buildFunction at -O0, the function is then
+  /// legalized as it is built, so the graph is not to be read back. A block
+  /// must have its parameters before an edge leads to it.
+  void beginDirectly(const FunctionInfo &NewInfo, const Signature &Sig);
+  /// As beginFunction, but the caller gives the entry block its parameters.
   void reset(const FunctionInfo &NewInfo, const Signature &Sig);
   /// A hint, right after reset(), that spares the CSE map from growing.
   void expectNodes(uint32_t Count);
@@ -65,14 +70,18 @@ public:
   /// Null until the graph is meant for one target.
   const TargetLowering *getTarget() const { return Target; }
   void setTarget(const TargetLowering *TLI) { Target = TLI; }
+  /// If there is one, each function that begins takes its target from it.
+  std::function<const TargetLowering *(const SelectionDAG &)> FindTarget;
   /// With folding off, nodes are made as asked, and only leaves are shared.
   void setFolding(bool Enabled) { Folding = Enabled; }
   /// While one is set, every request is legalized before it is answered.
   void setLegalizer(Legalizer *L) { ActiveLegalizer = L; }
   bool isLegalizing() const { return ActiveLegalizer != nullptr; }
-  /// Null by default. An offer to the IR importer, which others may ignore.
-  void setDirectLegalizer(DirectLegalizer *L) { Direct = L; }
-  DirectLegalizer *getDirectLegalizer() const { return Direct; }
+  /// Whether beginDirectly may legalize. Either way, what it began is ended.
+  void offerToLegalize(bool IsOffered) {
+    MayLegalize = IsOffered;
+    ActiveLegalizer = nullptr;
+  }
   bool isFolding() const { return Folding; }
   /// Null by default. It is told of each fold and of each node that is shared.
   void setObserver(FoldObserver *O) { Observer = O; }
@@ -238,7 +247,8 @@ public:
   bool hasEntryRegisters() const { return EntryIsLowered; }
 
   // Blocks. A value must be made before, and in a block that dominates, its
-  // users. No edge leads to the entry block.
+  // users. No edge leads to the entry block. While legalizing, a parameter of
+  // an illegal type becomes its parts, but is given and taken as a whole.
 
   BlockId createBlock(llvm::ArrayRef<MVT> ParamTypes = {});
   /// For a block that has none yet. The parameters have consecutive ids.
@@ -246,15 +256,19 @@ public:
   /// Blocks may be left and taken up again until they have a terminator.
   void setInsertBlock(BlockId B);
   BlockId getInsertBlock() const { return InsertBlock; }
+  bool hasEndedBlock() const { return bool(getTerminator(InsertBlock)); }
   /// Makes a Symbol::Label stand for the block.
   void setBlockLabel(BlockId B, SymbolId Label) {
     Blocks[index(B)].Label = Label;
   }
 
   uint32_t getNumBlocks() const { return Blocks.size(); }
-  uint32_t getNumParams(BlockId B) const { return Blocks[index(B)].NumParams; }
+  uint32_t getNumParams(BlockId B) const {
+    return isSplit(B) ? getWholeParams(B).size() : Blocks[index(B)].NumParams;
+  }
   SDValue getParam(BlockId B, unsigned I) const {
-    return Blocks[index(B)].FirstParam.getValue(I);
+    return isSplit(B) ? getWholeParams(B)[I]
+                      : Blocks[index(B)].FirstParam.getValue(I);
   }
   SDValue getTerminator(BlockId B) const { return Blocks[index(B)].Terminator; }
   SymbolId getBlockLabel(BlockId B) const { return Blocks[index(B)].Label; }
@@ -270,7 +284,7 @@ public:
   void createBrCond(SDValue Cond, const Edge &IfTrue, const Edge &IfFalse);
   /// Edge 0 is the default. Several cases may share an edge.
   void createSwitch(SDValue Value, llvm::ArrayRef<SwitchCase> Cases,
-                    llvm::ArrayRef<Edge> To);
+                    llvm::ArrayRef<Edge> To, bool DefaultIsUnreachable = false);
   /// `Index` must be within `Table`, whose entries are positions in `To`.
   void createJumpTable(SDValue Index, llvm::ArrayRef<uint32_t> Table,
                        llvm::ArrayRef<Edge> To);
@@ -280,6 +294,10 @@ public:
   /// one of those in Info.Exceptions.
   void createBrUnwind(const Edge &Pad, const Edge &Returned, uint32_t Action);
   void createRet(llvm::ArrayRef<SDValue> Results = {});
+  /// A call, and a return of its results if the function has any. That is a
+  /// jump if the signature and the target allow.
+  void createTailCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
+                      const Signature &Sig);
   void createUnreachable();
 
 private:
@@ -287,6 +305,8 @@ private:
     SDValue FirstParam{}, Terminator{}, Chain{};
     uint32_t NumParams = 0, FirstEdge = 0, NumEdges = 0;
     SymbolId Label = SymbolId::None;
+    /// If its parameters were split: one more than its place in WholeParams.
+    uint32_t Split = 0;
   };
   /// The CSE map and the pools that no inline function reads.
   struct Storage;
@@ -302,6 +322,15 @@ private:
   void appendResult(SDValue Of, MVT VT);
   bool checkNumResults(size_t Count);
   void addBlockParam(BlockId B, MVT VT);
+  bool isSplit(BlockId B) const {
+    return ActiveLegalizer && Blocks[index(B)].Split != 0;
+  }
+  llvm::ArrayRef<SDValue> getWholeParams(BlockId B) const {
+    return WholeParams[Blocks[index(B)].Split - 1];
+  }
+  void setWholeParams(BlockId B, llvm::ArrayRef<SDValue> Wholes);
+  void splitBlockParams(BlockId B, llvm::ArrayRef<MVT> Types);
+  llvm::ArrayRef<Edge> splitEdges(llvm::ArrayRef<Edge> To);
   void createRawTerminator(ISD::NodeType Opc, llvm::ArrayRef<SDValue> Ops,
                            llvm::ArrayRef<Edge> To, uint64_t Payload = 0);
 
@@ -309,6 +338,7 @@ private:
   StablePool<SDValue> OperandPool;
   StablePool<Edge> Edges;
   std::vector<BlockRecord> Blocks;
+  std::vector<llvm::ArrayRef<SDValue>> WholeParams;
   std::vector<FrameObject> Frame;
   std::vector<PhysReg> EntryRegisters;
   std::unique_ptr<Storage> Store;
@@ -316,7 +346,6 @@ private:
   Module *TheModule;
   const TargetLowering *Target = nullptr;
   Legalizer *ActiveLegalizer = nullptr;
-  DirectLegalizer *Direct = nullptr;
   FoldObserver *Observer = nullptr;
   DataLayout Layout;
   BlockId InsertBlock = BlockId::Entry;
@@ -325,6 +354,7 @@ private:
   unsigned FoldDepth = 0, LegalizeDepth = 0;
   bool Folding = true;
   bool EntryIsLowered = false;
+  bool MayLegalize = false, HasSplitBlocks = false;
 };
 
 } // namespace dagsel

@@ -31,7 +31,7 @@ uint32_t findPlainTypes(const TargetLowering &TLI, ISD::NodeType Opc) {
   if (ISD::isTargetOpcode(Opc) || Opc == ISD::LEGAL_PARTS ||
       Opc == ISD::TokenFactor || ISD::hasTrait(Opc, ISD::Leaf))
     return ~0U;
-  if (Opc >= ISD::NumGenericOpcodes ||
+  if (Opc >= ISD::NumGenericOpcodes || Opc == ISD::DYNAMIC_STACKALLOC ||
       (Opc == ISD::LOAD && TLI.trapsOnMisalignedAccess()))
     return 0;
   uint32_t Types = 0;
@@ -142,6 +142,7 @@ void Legalizer::beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
   DAG = &Result;
   TLI = &Target;
   NumExpansions = 0;
+  SeesWholeSource = &Source != &Result;
   Calls->beginFunction(Source);
   // The address of a target does not identify it: another may take its place.
   TargetKey Key{Target.getTables().Actions.data(),
@@ -160,6 +161,9 @@ void Legalizer::beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
 ValuePair Legalizer::legalize(const NodeDesc &Desc) {
   if (Desc.Opc == ISD::OPAQUE) [[unlikely]]
     return {hideParts(*this, Desc)};
+  // It changes how the calls before it pass their arguments.
+  if (Desc.Opc == ISD::DYNAMIC_STACKALLOC && !SeesWholeSource) [[unlikely]]
+    return {DAG->fail("it must be built before it is legalized", Desc.VT)};
   MVT OperandVT = Desc.Ops.empty() ? MVT() : DAG->getType(Desc.Ops[0]);
   bool IsVector = Desc.VT.isVector() || OperandVT.isVector();
   MVT KeyVT =
@@ -348,33 +352,18 @@ SDValue Legalizer::joinParts(MVT VT, ArrayRef<SDValue> Parts) {
   return DAG->getRawNode({ISD::LEGAL_PARTS, VT, Parts}).First;
 }
 
-LoopBuilder::LoopBuilder(Legalizer &L, ArrayRef<SDValue> Initial) : L(L) {
-  SelectionDAG &DAG = L.getDAG();
-  PartList Args;
-  for (SDValue V : Initial)
-    L.appendParts(V, Args);
+LoopBuilder::LoopBuilder(Legalizer &L, ArrayRef<SDValue> Initial)
+    : DAG(L.getDAG()) {
   SmallList<MVT, 8> Types;
-  for (SDValue Arg : Args)
-    Types.push_back(DAG.getType(Arg));
+  for (SDValue V : Initial)
+    Types.push_back(DAG.getType(V));
   Body = DAG.createBlock(Types);
-  DAG.createBr({Body, Args});
+  DAG.createBr({Body, Initial});
   DAG.setInsertBlock(Body);
-
-  unsigned NextParam = 0;
-  for (SDValue V : Initial) {
-    Args.resize(L.getLayout(DAG.getType(V)).NumParts);
-    for (SDValue &Part : Args)
-      Part = DAG.getParam(Body, NextParam++);
-    Variables.push_back(L.joinParts(DAG.getType(V), Args));
-  }
 }
 
 void LoopBuilder::repeatWhile(SDValue Cond, ArrayRef<SDValue> Next) {
-  SelectionDAG &DAG = L.getDAG();
-  PartList Args;
-  for (SDValue V : Next)
-    L.appendParts(V, Args);
   BlockId Exit = DAG.createBlock();
-  DAG.createBrCond(Cond, {Body, Args}, {Exit});
+  DAG.createBrCond(Cond, {Body, Next}, {Exit});
   DAG.setInsertBlock(Exit);
 }

@@ -14,7 +14,6 @@
 //  - A float has the parts of the integer with its bits.
 //  - A vector has those that getVectorLayout names. With a non-zero payload,
 //    the node is in some other form that only the vector legalizer reads.
-// Blocks that a lowering adds must have parameters of legal types.
 #pragma once
 
 #include "dagsel/SelectionDAG/TargetLowering.h"
@@ -40,7 +39,8 @@ public:
   Legalizer();
   ~Legalizer();
 
-  /// Prepares to build the legal form of `Source` in `Result`.
+  /// Prepares to build the legal form of `Source` in `Result`. If they are one
+  /// graph, it is legalized as a front end builds it.
   void beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
                      const TargetLowering &Target);
   SelectionDAG &getDAG() const { return *DAG; }
@@ -81,10 +81,8 @@ public:
   void lowerCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                  const Signature &Sig, llvm::MutableArrayRef<SDValue> Results);
   void lowerReturn(llvm::ArrayRef<SDValue> Results);
-  /// Like all edges that are built while a legalizer is set, these may only
-  /// carry legal values.
   void lowerSwitch(SDValue Value, llvm::ArrayRef<SwitchCase> Cases,
-                   llvm::ArrayRef<Edge> To, bool DefaultIsUnreachable = false);
+                   llvm::ArrayRef<Edge> To, bool DefaultIsUnreachable);
 
   // For all three, a legal type is its own only part.
 
@@ -116,7 +114,7 @@ private:
   const TargetLowering *TLI = nullptr;
   std::unique_ptr<CallLowering> Calls;
   std::unique_ptr<SwitchLowering> Switches;
-  bool SplitsMisaligned = false;
+  bool SplitsMisaligned = false, SeesWholeSource = false;
   MVT RegisterVT;
   unsigned NumExpansions = 0;
 };

@@ -47,12 +47,11 @@ ValuePair lowerAtomic(Legalizer &L, const NodeDesc &Desc);
 class LoopBuilder {
 public:
   LoopBuilder(Legalizer &L, llvm::ArrayRef<SDValue> Initial);
-  Term operator[](unsigned I) const { return {L.getDAG(), Variables[I]}; }
+  Term operator[](unsigned I) const { return {DAG, DAG.getParam(Body, I)}; }
   void repeatWhile(SDValue Cond, llvm::ArrayRef<SDValue> Next);
 
 private:
-  Legalizer &L;
-  PartList Variables;
+  SelectionDAG &DAG;
   BlockId Body;
 };
 

@@ -86,11 +86,7 @@ void Sweep::reachBlock(const Edge &First) {
       continue;
     }
     KeptParams.push_back(I);
-    PartLayout Layout{From->getType(Param), 1};
-    if (isSplit(Layout.PartVT))
-      Layout = L.getLayout(Layout.PartVT);
-    for (unsigned Part = 0; Part != Layout.NumParts; ++Part)
-      Types.push_back(Layout.PartVT);
+    Types.push_back(From->getType(Param));
   }
   Copy.NumKept = KeptParams.size() - Copy.FirstKept;
   Copy.New = To->createBlock(Types);
@@ -105,15 +101,13 @@ void Sweep::enterBlock(BlockId B) {
   uint32_t Next = 0;
   for (uint32_t I : ArrayRef(KeptParams).slice(Copy.FirstKept, Copy.NumKept)) {
     SDValue Param = From->getParam(B, I);
-    MVT VT = From->getType(Param);
-    bool IsSplit = isSplit(VT);
-    Parts.resize(IsSplit ? L.getLayout(VT).NumParts : 1);
-    for (SDValue &Part : Parts) {
-      Part = To->getParam(Copy.New, Next++);
-      if (RecordsOrigins)
+    SDValue New = To->getParam(Copy.New, Next++);
+    define(Param, New);
+    if (RecordsOrigins) {
+      Origins[New.Id] = Param;
+      for (SDValue Part : To->operands(New))
         Origins[Part.Id] = Param;
     }
-    define(Param, IsSplit ? L.joinParts(VT, Parts) : Parts[0]);
     noteOrigin(Param);
   }
 }
@@ -183,21 +177,16 @@ bool Sweep::isTailCall(SDValue Last, BlockId B) const {
 
 ArrayRef<Edge> Sweep::copyEdges(ArrayRef<Edge> Old) {
   NewEdges.clear();
-  Parts.clear();
+  Arguments.clear();
   for (const Edge &Each : Old) {
     const BlockCopy &Copy = Blocks[index(Each.Target)];
     if (Copy.New == BlockId::None)
       reachBlock(Each);
-    for (uint32_t I = 0; I != Copy.NumKept; ++I) {
-      SDValue Arg = map(Each.Args[KeptParams[Copy.FirstKept + I]]);
-      if (isSplit(To->getType(Arg)))
-        L.appendParts(Arg, Parts);
-      else
-        Parts.push_back(Arg);
-    }
+    for (uint32_t I = 0; I != Copy.NumKept; ++I)
+      Arguments.push_back(map(Each.Args[KeptParams[Copy.FirstKept + I]]));
     NewEdges.push_back({Copy.New, {}, Each.Weight});
   }
-  ArrayRef<SDValue> Rest = Parts;
+  ArrayRef<SDValue> Rest = Arguments;
   for (Edge &Each : NewEdges) {
     Each.Args = Rest.take_front(To->getNumParams(Each.Target));
     Rest = Rest.drop_front(Each.Args.size());
@@ -230,10 +219,7 @@ BlockId Sweep::copySwitch(SDValue Switch, ArrayRef<Edge> Old) {
   ArrayRef<SDValue> Default = Order.nodes(Old[0].Target);
   bool DefaultIsUnreachable =
       Default.size() == 1 && From->getOpcode(Default[0]) == ISD::UNREACHABLE;
-  if (To->isLegalizing())
-    L.lowerSwitch(Value, Cases, copyEdges(Old), DefaultIsUnreachable);
-  else
-    To->createSwitch(Value, Cases, copyEdges(Old));
+  To->createSwitch(Value, Cases, copyEdges(Old), DefaultIsUnreachable);
   return BlockId::None;
 }
 

@@ -69,9 +69,6 @@ private:
   }
 
   // Blocks.cpp: control flow.
-  bool isSplit(MVT VT) const {
-    return To->isLegalizing() && !L.getTarget().isTypeLegal(VT);
-  }
   void copyEntryParams();
   void copyBlocks();
   void enterBlock(BlockId B);
@@ -104,7 +101,7 @@ private:
   std::vector<MVT> Types;
   std::vector<Edge> NewEdges;
   std::vector<SwitchCase> Cases;
-  PartList Parts;
+  PartList Arguments;
 };
 
 } // namespace dagsel

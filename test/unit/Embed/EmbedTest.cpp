@@ -190,6 +190,44 @@ TEST_CASE("Each loop of a deep nest keeps its own counter") {
   CHECK(endAndLoad(B).lookup<UnaryFunction>("f")(3) == 3 * 3 * 3 * 3);
 }
 
+TEST_CASE("A variable wider than a register goes round a loop") {
+  Builder B({.Optimize = GENERATE(true, false), .Verify = true});
+  auto Wide = [&](int64_t N) { return B.getInteger(MVT::i128, N); };
+  beginUnary(B);
+  Variable Power = B.createVariable(MVT::i128),
+           Left = B.createVariable(MVT::i64);
+  Block Test = B.createBlock(), Step = B.createBlock(), Done = B.createBlock();
+  B.set(Power, Wide(1));
+  B.set(Left, B.getParam(0));
+  B.jump(Test);
+  B.setInsertBlock(Test);
+  Value One = B.getInteger(MVT::i64, 1);
+  B.branch(B.compare(ISD::SETGE, B.get(Left), One), Step, Done);
+  B.setInsertBlock(Step);
+  B.set(Power, B.binary(ISD::MUL, B.get(Power), Wide(10)));
+  B.set(Left, B.binary(ISD::SUB, B.get(Left), One));
+  B.jump(Test);
+  B.setInsertBlock(Done);
+  B.ret({B.operation(ISD::TRUNCATE, MVT::i64,
+                     {B.binary(ISD::SRL, B.get(Power), Wide(64))})});
+  // 10^30 / 2^64
+  CHECK(endAndLoad(B).lookup<UnaryFunction>("f")(30) == 54210108624);
+}
+
+TEST_CASE("Tail calls take no stack") {
+  Builder B({.Optimize = GENERATE(true, false), .Verify = true});
+  Global Self = B.declareFunction("f", Unary);
+  B.beginFunction(Self);
+  Value Count = B.getParam(0), Seven = B.getInteger(MVT::i64, 7);
+  Block Again = B.createBlock(), Done = B.createBlock();
+  B.branch(B.compare(ISD::SETGE, Count, Seven), Again, Done);
+  B.setInsertBlock(Again);
+  B.tailCall(B.getAddress(Self), Unary, {B.binary(ISD::SUB, Count, Seven)});
+  B.setInsertBlock(Done);
+  B.ret({Count});
+  CHECK(endAndLoad(B).lookup<UnaryFunction>("f")(70'000'003) == 3);
+}
+
 TEST_CASE("Builders work on separate threads") {
   std::array<unsigned, 4> NumRight{};
   std::vector<std::jthread> Threads;
