@@ -24,6 +24,15 @@ build() {
   cmake --build --preset "$PRESET" --parallel "$(nproc)" --target "${@:-all}"
 }
 
+# Builds all, and runs the tests that the given options of CTest choose.
+run_tests() {
+  install_packages python3 qemu-user libclang-rt-22-dev lld-22 \
+    g++-{arm-linux-gnueabihf,aarch64-linux-gnu,riscv64-linux-gnu} \
+    libc6-dev-{armhf,arm64,riscv64}-cross
+  build all
+  ctest --preset "$PRESET" --parallel "$(nproc)" "$@"
+}
+
 # Prints the comment at the top of the script that is running.
 usage() {
   sed -n '2,/^[^#]/s/^# \?//p' "scripts/${0##*/}"
