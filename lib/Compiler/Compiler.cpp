@@ -106,7 +106,6 @@ private:
   bool IsIntegerOnly = false;
 
   SelectionDAG Scratch;
-  std::vector<std::pair<uint32_t, uint32_t>> Lineage;
   Rewriter Sweeper;
   InstructionSelector Selector;
   MachinePasses Passes;
@@ -311,8 +310,6 @@ Error Compiler::Pipeline::legalize() {
 }
 
 Error Compiler::Pipeline::select() {
-  Lineage.clear();
-  MF.Lineage = Options.Observer ? &Lineage : nullptr;
   Error Failure = Selector.select(
       *Graph, Target->getSelector(), MF,
       Options.Observer ? Options.Observer->getSelectionTrace() : nullptr);
@@ -321,6 +318,8 @@ Error Compiler::Pipeline::select() {
         checkOnlyIntegerRegisters(MF, *Graph, Target->getSelector()));
   if (!Failure && Options.AfterSelection)
     Options.AfterSelection(MF);
+  if (!Failure && (Options.Observer || Options.Verify))
+    MF.trackSources();
   return Failure;
 }
 

@@ -135,6 +135,15 @@ void PatternEmitter::reuse(SDValue Source, VirtReg Result) {
     Storage.Aliases.emplace_back(Result, Reg);
 }
 
+/// A load that is folded into another root is never volatile or atomic.
+static void describeAccess(MachineInstr &MI, const Node &Root) {
+  if (!ISD::hasTrait(Root.Opc, ISD::Memory))
+    return;
+  MemOperand Mem = Root.getMemOperand();
+  MI.IsOrdered = Mem.IsVolatile || Mem.Ordering != AtomicOrdering::NotAtomic;
+  MI.Log2Align = Mem.Log2Align;
+}
+
 const EmitStep *PatternEmitter::emitInstruction(Emission &State,
                                                 const EmitStep *Step) {
   const Match &M = State.M;
@@ -214,9 +223,15 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
     }
   }
 
-  MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
-  MF.NeedsFramePointer |= Desc.needsFramePointer();
-  MF.Instrs.push_back(Desc.isVariadic() ? addPassedValues(MI, M[0]) : MI);
+  if (Desc.mayLoad() || Desc.mayStore())
+    describeAccess(MI, DAG[M[0]]);
+  if (Desc.isCall() || Desc.needsFramePointer() || Desc.isVariadic()) {
+    MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
+    MF.NeedsFramePointer |= Desc.needsFramePointer();
+    if (Desc.isVariadic())
+      MI = addPassedValues(MI, M[0]);
+  }
+  MF.Instrs.push_back(MI);
   return Step;
 }
 

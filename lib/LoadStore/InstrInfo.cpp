@@ -124,8 +124,15 @@ void LoadStoreInstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
   for (unsigned Round = 0; Round != 2; ++Round) {
     llvm::SmallVector<MachineInstr, 32> Rest(FindPseudo(), MF.Instrs.end());
     MF.Instrs.resize(First = MF.Instrs.size() - Rest.size());
-    for (MachineInstr MI : Rest)
-      IsPseudo(MI) ? expandPseudo(MF, MI) : MF.Instrs.push_back(MI);
+    for (MachineInstr MI : Rest) {
+      if (!IsPseudo(MI)) {
+        MF.Instrs.push_back(MI);
+        continue;
+      }
+      size_t Start = MF.Instrs.size();
+      expandPseudo(MF, MI);
+      MF.passOnSource(MI, Start);
+    }
   }
 }
 

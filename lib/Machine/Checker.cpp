@@ -210,13 +210,12 @@ const char *Checker::findFault(llvm::ArrayRef<MachineOperand> Old,
     PhysReg Reg = getRegister(New[No]);
     if (Old[No].FixedReg && Reg != Old[No].FixedReg)
       return "an operand is not in its fixed register";
-    if (No >= Desc.NumOperands) {
-      if (!New[No].isPhysical())
-        return "a variadic operand is not in a register";
+    if (No >= Desc.NumOperands && !New[No].isPhysical())
+      return "a variadic operand is not in a register";
+    if (!After.findConstraint(MI, Desc, No))
       continue;
-    }
 
-    const OperandDesc &Wanted = Desc.OperandList[No];
+    const OperandDesc &Wanted = *After.findConstraint(MI, Desc, No);
     if (Wanted.TiedTo >= 0 && (New[Wanted.TiedTo].Role != New[No].Role ||
                                New[Wanted.TiedTo].Value != New[No].Value))
       return "tied operands differ";
@@ -232,8 +231,8 @@ const char *Checker::findFault(llvm::ArrayRef<MachineOperand> Old,
       return "an operand is not in its class";
     }
     for (unsigned Other = 0; Old[No].IsDef && Other != Old.size(); ++Other) {
-      bool IsTied =
-          Other < Desc.NumOperands && Desc.OperandList[Other].TiedTo == int(No);
+      const OperandDesc *Slot = After.findConstraint(MI, Desc, Other);
+      bool IsTied = Slot && Slot->TiedTo == int(No);
       bool MustDiffer =
           Old[Other].IsDef || (Wanted.isEarlyClobber() && !IsTied);
       if (Other != No && Old[Other].isVirtual() && MustDiffer &&
@@ -381,7 +380,7 @@ void Checker::undo(llvm::ArrayRef<MachineInstr> Instrs) {
     for (auto [Was, Is] : llvm::zip(Before.operands(*Old), Ops))
       if (Was.isVirtual() && Was.IsDef)
         undoDef(Is, Was.Value, Desc.MemorySize);
-    requireMet(takeNeeds(InRegisters, Desc.ImplicitDefs).empty());
+    requireMet(takeNeeds(InRegisters, After.getImplicitDefs(MI)).empty());
     for (auto [Was, Is] : llvm::zip(Before.operands(*Old), Ops)) {
       if (!Was.isVirtual() || Was.IsDef)
         continue;

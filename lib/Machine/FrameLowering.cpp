@@ -142,8 +142,9 @@ StackAddress FrameLowering::getAddress(const MachineFunction &MF,
           Layout.Locals.Offset + static_cast<int64_t>(Offset)};
 }
 
-void FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
-                          MachineInstr MI) {
+[[gnu::always_inline]] inline void
+FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
+                     MachineInstr MI) {
   llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
   if (MI.Opcode == TargetOpcode::COPY) {
     MachineOperand To = Ops[0], From = Ops[1];
@@ -171,6 +172,16 @@ void FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
     TII.emitFrameAccess(MF, MI, Found - Ops.begin(), getAddress(MF, *Found));
 }
 
+void FrameLowering::lowerWithSources(MachineFunction &MF,
+                                     const TargetInstrInfo &TII,
+                                     llvm::ArrayRef<MachineInstr> Block) {
+  for (MachineInstr MI : Block) {
+    size_t First = MF.Instrs.size();
+    lower(MF, TII, MI);
+    MF.passOnSource(MI, First);
+  }
+}
+
 bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
                         const RegisterUsage &Usage) {
   Layout = {};
@@ -193,8 +204,12 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
       TII.emitPrologue(MF, Layout);
       MF.NumPrologueEffects = MF.FrameEffects.size();
     }
-    for (uint32_t I = 0; I != Block.NumInstrs; ++I)
-      lower(MF, TII, MF.OldInstrs[Block.FirstInstr + I]);
+    llvm::ArrayRef Old(MF.OldInstrs.data() + Block.FirstInstr, Block.NumInstrs);
+    if (MF.TracksSources) [[unlikely]]
+      lowerWithSources(MF, TII, Old);
+    else
+      for (MachineInstr MI : Old)
+        lower(MF, TII, MI);
     TII.finishBlock(MF, First, Usage.LiveOuts[Id]);
     Block.FirstInstr = First;
     Block.NumInstrs = MF.Instrs.size() - First;

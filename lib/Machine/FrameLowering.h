@@ -36,6 +36,8 @@ private:
   void placeAreas();
   StackAddress getAddress(const MachineFunction &MF, MachineOperand Op) const;
   void lower(MachineFunction &MF, const TargetInstrInfo &TII, MachineInstr MI);
+  void lowerWithSources(MachineFunction &MF, const TargetInstrInfo &TII,
+                        llvm::ArrayRef<MachineInstr> Block);
 
   FrameLayout Layout;
   /// By frame object. Objects that share storage use the area of the first.

@@ -55,7 +55,7 @@ private:
   /// Leaves out what only receives the results, of which there are none.
   Code copyForPad(MachineInstr Call, const Code &Tail) {
     Code Kept;
-    RegUnitMask Junk = MF.getDesc(Call).ImplicitDefs;
+    RegUnitMask Junk = MF.getImplicitDefs(Call);
     for (MachineInstr MI : Tail) {
       llvm::SmallVector<MachineOperand, 8> Ops(MF.operands(MI));
       if (MI.Opcode == TargetOpcode::COPY && (getUnits(Ops[1]) & Junk)) {
@@ -66,7 +66,7 @@ private:
         continue;
       for (MachineOperand Op : Ops)
         Junk &= Op.IsDef ? ~getUnits(Op) : AllUnits;
-      Kept.push_back(MF.makeInstr(MI.Opcode, Ops));
+      Kept.push_back(MF.remakeInstr(MI, MI.Opcode, Ops));
     }
     return Kept;
   }

@@ -12,45 +12,63 @@ void MachineFunction::restartInstrs() {
   reserveAmply(Instrs, 2 * OldInstrs.size());
 }
 
-InstrFacts &MachineFunction::startFacts(MachineInstr &MI) {
+InstrFacts &MachineFunction::editFacts(MachineInstr &MI) {
+  Facts.push_back(getFacts(MI));
+  // The operands that are copied must not move meanwhile.
+  Operands.reserve(Operands.size() + 1 + MI.NumOperands);
   Operands.push_back(
-      MachineOperand::indexed(MachineOperand::None, Facts.size()));
-  uint32_t Old = std::exchange(MI.FirstOperand, Operands.size());
-  for (unsigned No = 0; No != MI.NumOperands; ++No)
-    Operands.push_back(Operands[Old + No]);
-  if (Lineage) [[unlikely]]
-    Lineage->emplace_back(Old, MI.FirstOperand);
+      MachineOperand::indexed(MachineOperand::None, Facts.size() - 1));
+  llvm::ArrayRef<MachineOperand> Old = operands(MI);
+  MI.FirstOperand = Operands.size();
   MI.HasFacts = true;
-  return Facts.emplace_back(
-      InstrFacts{.FirstEffect = static_cast<uint32_t>(FrameEffects.size())});
+  for (MachineOperand Op : Old)
+    Operands.push_back(Op);
+  return Facts.back();
+}
+
+void MachineFunction::trackSources() {
+  TracksSources = true;
+  for (uint32_t Position = 0; Position != Instrs.size(); ++Position)
+    editFacts(Instrs[Position]).Source = Position;
+}
+
+void MachineFunction::setSourceFrom(size_t First, uint32_t Source) {
+  for (MachineInstr &MI : llvm::MutableArrayRef(Instrs).drop_front(First))
+    if (getFacts(MI).Source == InstrFacts::None)
+      editFacts(MI).Source = Source;
 }
 
 void MachineFunction::noteEffect(FrameEffect::Kind Role, PhysReg Reg,
                                  int64_t Offset) {
   MachineInstr &MI = Instrs.back();
-  InstrFacts &Own = MI.HasFacts ? Facts.back() : startFacts(MI);
-  assert(&Own == &Facts[Operands[MI.FirstOperand - 1].Value] &&
+  if (frameEffects(MI).empty())
+    editFacts(MI).FirstEffect = FrameEffects.size();
+  assert(&Facts.back() == &getFacts(MI) &&
          "the instruction must be the last that got an effect");
   FrameEffects.push_back({Role, Reg, static_cast<int32_t>(Offset)});
-  ++Own.NumEffects;
+  ++Facts.back().NumEffects;
 }
 
 MachineInstr MachineFunction::mergeInstrs(MachineInstr Early, MachineInstr Late,
                                           uint16_t Opcode,
                                           llvm::ArrayRef<MachineOperand> Ops) {
   MachineInstr MI = remakeInstr(Early, Opcode, Ops);
-  if (!Late.HasFacts)
+  MI.IsOrdered |= Late.IsOrdered;
+  MI.Log2Align = std::min(Early.Log2Align, Late.Log2Align);
+  if (frameEffects(Late).empty())
     return MI;
   llvm::SmallVector<FrameEffect, 8> Both(frameEffects(Early));
   Both.append(frameEffects(Late).begin(), frameEffects(Late).end());
-  startFacts(MI).NumEffects = Both.size();
+  InstrFacts &Own = editFacts(MI);
+  Own.FirstEffect = FrameEffects.size();
+  Own.NumEffects = Both.size();
   FrameEffects.insert(FrameEffects.end(), Both.begin(), Both.end());
   return MI;
 }
 
 void MachineFunction::clear() {
   Info = {};
-  HasCalls = NeedsFramePointer = RanOutOfEvictions = false;
+  HasCalls = NeedsFramePointer = TracksSources = RanOutOfEvictions = false;
   NamedInputs = 0;
   Blocks.clear();
   Instrs.clear();
@@ -65,6 +83,7 @@ void MachineFunction::clear() {
   JumpTables.clear();
   JumpTableEntries.clear();
   Facts.clear();
+  Constraints.clear();
   FrameEffects.clear();
   Unwinding = nullptr;
   UnwindMarks.clear();

@@ -5,7 +5,7 @@
 
 #include "Machine/Narrowing.h"
 
-#include "dagsel/Machine/MachineFunction.h"
+#include "dagsel/Machine/BlockEditor.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -31,7 +31,7 @@ struct Obstacle {
 };
 
 struct FlagAccess {
-  bool IsPredicated = false, Reads = false, Writes = false;
+  bool Reads = false, Writes = false;
 };
 
 class Narrower {
@@ -61,14 +61,8 @@ public:
 
 private:
   FlagAccess getFlagAccess(const MachineInstr &MI) const {
-    const InstrDesc &Desc = MF.getDesc(MI);
-    FlagAccess Found{.Writes = (Desc.ImplicitDefs & FlagUnits) != 0};
-    for (auto [Slot, Op] : llvm::zip(Desc.operands(), MF.operands(MI))) {
-      Found.IsPredicated |= Slot.isPredicate() && Op.getImm() != Table.Always;
-      Found.Writes |= Slot.isOptionalDef() && Op.isPhysical();
-    }
-    Found.Reads = Found.IsPredicated || (Desc.ImplicitUses & FlagUnits) != 0;
-    return Found;
+    RegAccess All = getRegAccess(MF, MI);
+    return {(All.Reads & FlagUnits) != 0, (All.Writes & FlagUnits) != 0};
   }
 
   bool readsFlagsOnEntry(const MachineBlock &Block) const {
@@ -108,7 +102,7 @@ private:
     for (uint8_t No = 0; No != Narrow.NumOperands; ++No) {
       const OperandDesc &Slot = Narrow.OperandList[No];
       if (Slot.isOptionalDef()) {
-        bool Sets = Row.SetsFlagsUnlessPredicated ? !Access.IsPredicated
+        bool Sets = Row.SetsFlagsUnlessPredicated ? !isPredicated(MF, MI)
                                                   : Access.Writes;
         Ops.push_back(Sets ? MachineOperand::physical(Table.Flags, true)
                            : MachineOperand());

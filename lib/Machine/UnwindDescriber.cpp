@@ -64,7 +64,7 @@ void UnwindDescriber::findChanges() {
     // Only tail merging puts part of an epilogue in a block that goes on.
     if (MF->IsOptimized || Block.NumEdges == 0 || &Block == MF->Blocks.data())
       for (const MachineInstr &MI : MF->instrs(Block))
-        if (MI.HasFacts) [[unlikely]]
+        if (!MF->frameEffects(MI).empty()) [[unlikely]]
           Changes.push_back(&MI - MF->instrs(Block).data());
     FirstChanges.push_back(Changes.size());
   }

@@ -121,7 +121,7 @@ Expected<Function> Recorder::record(SymbolId Id, llvm::ArrayRef<Kind> Stages,
   LastSweep = nullptr;
   if (Folds)
     Folds.emplace();
-  SelectedByFirstOperand.clear();
+  SelectedItems.clear();
   if (Error Failure = build(Id))
     return Failure;
   if (Error Failure = Pipeline->compileFunction())
@@ -195,21 +195,13 @@ void Recorder::observe(Stage S, const MachineFunction &MF,
     addPatternGroups({*CombinedGraph, *Current.Stages[Combined], CombinedItems,
                       MF, Items, Trace},
                      Made);
-  auto FindSelected = [&](uint32_t FirstOperand) -> uint32_t {
-    auto Found = SelectedByFirstOperand.find(FirstOperand);
-    return Found == SelectedByFirstOperand.end() ? None : Found->second;
-  };
-  for (auto [Old, New] : *MF.Lineage)
-    if (uint32_t Origin = FindSelected(Old); Origin != None)
-      SelectedByFirstOperand[New] = Origin;
-  for (auto [Position, MI] : llvm::zip(Items.OfInstr, MF.Instrs)) {
-    if (Position == None || MI.NumOperands == 0)
-      continue;
-    if (K == Selected)
-      SelectedByFirstOperand[MI.FirstOperand] = Position;
-    else
-      addOrigin(Made, Position, FindSelected(MI.FirstOperand));
-  }
+  if (K == Selected)
+    SelectedItems = Items.OfInstr;
+  else
+    for (auto [Position, MI] : llvm::zip(Items.OfInstr, MF.Instrs))
+      if (uint32_t Source = MF.getFacts(MI).Source;
+          Position != None && Source < SelectedItems.size())
+        addOrigin(Made, Position, SelectedItems[Source]);
   if (K == Allocated && Wanted[Assembly])
     Current.Stages[Assembly] = makeAssemblyView(MF, Target.getEmitter(), Items);
 }

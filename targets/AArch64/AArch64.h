@@ -23,7 +23,4 @@ inline constexpr unsigned SignedExtension = 4;
 /// What an address says of an index that is not extended.
 inline constexpr unsigned NoExtension = 3;
 
-/// The TargetFlags of an offset whose access must stay as it is.
-inline constexpr uint8_t MO_VOLATILE = 1;
-
 } // namespace dagsel::AArch64

@@ -29,9 +29,9 @@ multiclass Atomics<int log2, string suffix, Width w> {
       [(AtomicAt<(ops node:$v, node:$p), (atomic_store node:$v, node:$p), vt> w.RC:$d, $n)]>;
   defvar letter = Pick<["B", "H", "W", "X"], log2>.S;
   def : Pat<(w.VT (AtomicAt<(ops node:$p), (atomic_load node:$p), vt, IsRelaxed>
-                      OffsetMode<log2, "true">:$p)), (Named<"LDR"#letter>.I $p)>;
+                      OffsetMode<log2>:$p)), (Named<"LDR"#letter>.I $p)>;
   def : Pat<(AtomicAt<(ops node:$v, node:$p), (atomic_store node:$v, node:$p), vt, IsRelaxed>
-                w.RC:$v, OffsetMode<log2, "true">:$p), (Named<"STR"#letter>.I $v, $p)>;
+                w.RC:$v, OffsetMode<log2>:$p), (Named<"STR"#letter>.I $v, $p)>;
 
   defvar start = "1: ldaxr"#suffix#"\t$old, [$p]\n\t";
   defvar exclusive = Word<!or(size, 0x085FFC00), "old", "p">.E;

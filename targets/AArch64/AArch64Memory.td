@@ -11,8 +11,7 @@ def indexedMem : MemoryOperand<(ops GPR64, GPR32, RangedImmediate<0, 127>), 0> {
 }
 
 // The complex patterns for an access of 2^log2 bytes.
-class OffsetMode<int log2, string volatile>
-    : ComplexPattern<iPTR, 2, "selectOffset<"#log2#", "#volatile#">"> {
+class OffsetMode<int log2> : ComplexPattern<iPTR, 2, "selectOffset<"#log2#">"> {
   let AlwaysMatches = true;
 }
 class IndexMode<int log2> : ComplexPattern<iPTR, 3, "selectIndexed<"#log2#">", [], 4>;
@@ -121,27 +120,21 @@ def POOLS : PoolLoad<FPR32, 0xBD400000, 2, f32, fpimm>;
 def POOLD : PoolLoad<FPR64, 0xFD400000, 3, f64, fpimm>;
 def POOLQ : PoolLoad<FPR128, 0x3DC00000, 4, vAny, build_vector>;
 
-// Patterns. A volatile access has its offset marked, and is never paired.
-
-defvar IsVolatile = "return N.getMemOperand().IsVolatile;";
+// Patterns.
 
 /// `op` stands for the whole shape, with the address as its one operand.
 multiclass FoldedLoads<ValueType vt, SDPatternOperator op, string name, int log2> {
-  def : Pat<(vt (op OffsetMode<log2, "false">:$p)), (Named<name>.I $p)>;
+  def : Pat<(vt (op OffsetMode<log2>:$p)), (Named<name>.I $p)>;
   def : Pat<(vt (op IndexMode<log2>:$p)), (Named<name#"_index">.I $p)>;
 }
 multiclass Loads<ValueType vt, SDPatternOperator op, string name, int log2>
     : FoldedLoads<vt, op, name, log2> {
-  defvar volatile = PatFrag<(ops node:$p), (op node:$p), IsVolatile>;
   def : Pat<(vt (op SymbolMode<log2>:$p)), (Named<name#"_low">.I (ADRP $p), $p)>;
-  def : Pat<(vt (volatile OffsetMode<log2, "true">:$p)), (Named<name>.I $p)>;
 }
 multiclass Stores<dag value, SDPatternOperator op, string name, int log2> {
-  defvar volatile = PatFrag<(ops node:$v, node:$p), (op node:$v, node:$p), IsVolatile>;
-  def : Pat<(op value, OffsetMode<log2, "false">:$p), (Named<name>.I $v, $p)>;
+  def : Pat<(op value, OffsetMode<log2>:$p), (Named<name>.I $v, $p)>;
   def : Pat<(op value, IndexMode<log2>:$p), (Named<name#"_index">.I $v, $p)>;
   def : Pat<(op value, SymbolMode<log2>:$p), (Named<name#"_low">.I $v, (ADRP $p), $p)>;
-  def : Pat<(volatile value, OffsetMode<log2, "true">:$p), (Named<name>.I $v, $p)>;
 }
 
 class Unsigned<string vt> : PatFrags<(ops node:$p),
@@ -169,8 +162,8 @@ defm : Stores<(f64 node:$v), store, "STRD", 3>;
 defm : Stores<(vAny node:$v), store, "STRQ", 4>;
 
 def fpZero : PatLeaf<(fpimm)> { let Condition = (Equal Payload, 0); }
-def : Pat<(store (f32 fpZero), OffsetMode<2, "true">:$p), (STRW ZR, $p)>;
-def : Pat<(store (f64 fpZero), OffsetMode<3, "true">:$p), (STRX ZR, $p)>;
+def : Pat<(store (f32 fpZero), OffsetMode<2>:$p), (STRW ZR, $p)>;
+def : Pat<(store (f64 fpZero), OffsetMode<3>:$p), (STRX ZR, $p)>;
 
 def : Legal<[load, store], [AnyWidth, f32, f64, TypeChoice<Vectors>]>;
 def : Legal<[extload, sextload, zextload, truncstore], [AnyWidth], [i8, i16, i32]>;

@@ -153,12 +153,11 @@ bool selectDeposit(const MatchContext &Context, SDValue V,
                std::min(Low.Width, N.VT.getSizeInBits() - *Up));
 }
 
-template <unsigned Log2, bool IsVolatile>
+template <unsigned Log2>
 bool selectOffset(const MatchContext &Context, SDValue V, MachineOperand *Out) {
   splitAddress(Context, V, {0, 4095 << Log2, (1 << Log2) - 1}, Out);
   if (Out[0] == MatchContext::inRegister(V))
     splitAddress(Context, V, {-256, 255, 0}, Out);
-  Out[1].TargetFlags = IsVolatile ? MO_VOLATILE : 0;
   return true;
 }
 

@@ -279,8 +279,7 @@ foreach flag = [false, true] in {
                        (bveq (bveq ExtensionField, 2), flag))>;
 }
 foreach log2 = 0...4 in {
-  foreach isVolatile = ["false", "true"] in
-    def : SumContract<OffsetMode<log2, isVolatile>.SelectFunc, (isOffset $offset, log2)>;
+  def : SumContract<OffsetMode<log2>.SelectFunc, (isOffset $offset, log2)>;
   def : SumContract<SymbolMode<log2>.SelectFunc, (bveq (bvurem $value, !shl(1, log2)), 0)>;
   def : Contract<IndexMode<log2>.SelectFunc,
       (bvand (isIndexing $how, log2), (bveq (indexedAddress $base, $index, $how), $value)),

@@ -29,10 +29,6 @@ enum SymbolFlag : uint8_t {
   MO_TLSGD,
 };
 
-/// The TargetFlags of an offset, if the access may become half of an LDRD or an
-/// STRD. Those fault at an address that is not a multiple of four.
-inline constexpr uint8_t MO_PAIRABLE = 1;
-
 /// Numbered as the instructions encode them. The low bit negates.
 enum CondCode : uint8_t {
   COND_EQ,

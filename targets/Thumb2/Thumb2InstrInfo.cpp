@@ -14,16 +14,6 @@ static RegUnitMask getUnitsFromTo(PhysReg First, PhysReg Last) {
   return Units;
 }
 
-Effects::Effects(const MachineFunction &MF, const MachineInstr &MI)
-    : Reads(MF.getDesc(MI).ImplicitUses), Writes(MF.getDesc(MI).ImplicitDefs) {
-  for (const MachineOperand &Op : MF.operands(MI))
-    if (Op.isPhysical())
-      (Op.IsDef ? Writes : Reads) |= unitsOf(Op.getPhysReg());
-  // What it may leave as it was is as good as read.
-  if (getPredicate(MF, MI) != COND_AL)
-    Reads |= Writes | unitsOf(CPSR);
-}
-
 CondCode Thumb2::getPredicate(const MachineFunction &MF,
                               const MachineInstr &MI) {
   const InstrDesc &Desc = MF.getDesc(MI);
@@ -98,15 +88,13 @@ void Thumb2InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
 /// finishBlock deals with an offset that is out of range.
 static void emitSlotAccess(MachineFunction &MF, MachineOperand Reg,
                            StackAddress Slot) {
-  MachineOperand Offset = immediate(Slot.Offset);
   uint16_t Opcode = Reg.IsDef ? LDRi : STRi;
   if (Reg.getPhysReg() >= D0)
     Opcode = Reg.IsDef ? VLDRD : VSTRD;
   else if (Reg.getPhysReg() >= S0)
     Opcode = Reg.IsDef ? VLDRS : VSTRS;
-  else
-    Offset.TargetFlags = MO_PAIRABLE;
-  emit(MF, Opcode, {Reg, useOf(Slot.Base), Offset});
+  emit(MF, Opcode, {Reg, useOf(Slot.Base), immediate(Slot.Offset)});
+  MF.Instrs.back().Log2Align = 2;
 }
 
 void Thumb2InstrInfo::emitReload(MachineFunction &MF, PhysReg To,
@@ -138,8 +126,8 @@ bool Thumb2InstrInfo::canSplitBlock(const MachineFunction &MF,
                                     llvm::ArrayRef<MachineInstr> Block,
                                     size_t At) const {
   for (const MachineInstr &MI : Block.drop_front(At))
-    if (Effects E(MF, MI); E.readsFlags() || E.writesFlags())
-      return !E.readsFlags();
+    if (RegAccess Access = getRegAccess(MF, MI); hasFlags(Access.all()))
+      return !hasFlags(Access.Reads);
   return true;
 }
 

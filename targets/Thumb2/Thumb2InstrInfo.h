@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Thumb2.h"
+#include "dagsel/Machine/BlockEditor.h"
 #include "dagsel/Machine/TargetInstrInfo.h"
 
 namespace dagsel {
@@ -69,14 +70,7 @@ inline MachineOperand immediate(int64_t Value) {
   return MachineOperand::imm(static_cast<int32_t>(Value));
 }
 
-/// What an instruction reads and writes, the flags included.
-struct Effects {
-  Effects(const MachineFunction &MF, const MachineInstr &MI);
-  bool readsFlags() const { return (Reads & unitsOf(CPSR)) != 0; }
-  bool writesFlags() const { return (Writes & unitsOf(CPSR)) != 0; }
-
-  RegUnitMask Reads, Writes;
-};
+inline bool hasFlags(RegUnitMask Units) { return (Units & unitsOf(CPSR)) != 0; }
 
 CondCode getPredicate(const MachineFunction &MF, const MachineInstr &MI);
 

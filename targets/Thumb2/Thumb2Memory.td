@@ -26,8 +26,6 @@ def : Pat<(i32 frameAddress:$of), (LEA $of)>;
 let AlwaysMatches = true in {
   def addr      : ComplexPattern<i32, 2, "selectAddress<-255, 4095, 1>">;
   def wordsAddr : ComplexPattern<i32, 2, "selectAddress<-1020, 1020, 4>">;
-  /// Marks the offset as MO_PAIRABLE.
-  def pairableAddr : ComplexPattern<i32, 2, "selectPairableAddress">;
 }
 def indexAddr : ComplexPattern<i32, 3, "selectIndexedAddress", [], 6>;
 
@@ -95,12 +93,6 @@ let mayLoad = true in
 def LDRD : Pair<"ldrd", 0xE9500000, (outs GPR:$t, GPR:$u), (ins)>;
 let mayStore = true in
 def STRD : Pair<"strd", 0xE9400000, (outs), (ins GPR:$t, GPR:$u)>;
-
-defvar IsPairable = [{ return isPairable(N.getMemOperand()); }];
-def pairableLoad : PatFrag<(ops node:$at), (load node:$at), IsPairable>;
-def pairableStore : PatFrag<(ops node:$t, node:$at), (store node:$t, node:$at), IsPairable>;
-def : Pat<(i32 (pairableLoad pairableAddr:$at)), (LDRi $at)>;
-def : Pat<(pairableStore i32:$t, pairableAddr:$at), (STRi $t, $at)>;
 
 /// An indexed access of `width` bits that updates its base at the time `form`.
 class IsIndexed<string form, int width, bit isSigned> {

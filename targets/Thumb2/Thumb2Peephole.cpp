@@ -20,6 +20,28 @@ constexpr size_t MaxLookAhead = 16;
 
 CondCode getOpposite(CondCode CC) { return static_cast<CondCode>(CC ^ 1); }
 
+/// Live flags keep instructions from their narrow forms, which set them. So a
+/// comparison moves down to its user, and stands in only for a near repeat.
+void improveComparisons(BlockEditor &&Block) {
+  for (MachineInstr *MI = Block.End; MI != Block.Begin;) {
+    if (!Block.MF.getDesc(*--MI).isCompare())
+      continue;
+    RegUnitMask Needed = Block.getAccess(*MI).all();
+    MachineInstr *At = MI;
+    for (; At + 1 != Block.End && At != MI + MaxLookAhead; ++At) {
+      RegAccess Passed = Block.getAccess(At[1]);
+      if (hasFlags(Passed.Reads) || (Passed.Writes & Needed) != 0)
+        break;
+      std::swap(At[0], At[1]);
+    }
+    constexpr unsigned MaxKeptAcross = 4;
+    for (MachineInstr *Later = At + 1;
+         Later != Block.End && Later <= At + MaxKeptAcross; ++Later)
+      if (Later->Opcode == At->Opcode)
+        Block.eraseRepeatedCompare(*Later, MaxKeptAcross);
+  }
+}
+
 class BlockFinisher {
 public:
   BlockFinisher(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
@@ -29,21 +51,13 @@ public:
   }
 
   void run() {
-    if (MF.IsOptimized)
-      for (size_t I = 0; I != Input.size(); ++I)
-        if (MF.getDesc(Input[I]).isCompare())
-          improveComparison(I);
     for (Next = 0; Next != Input.size();) {
       MachineInstr MI = Input[Next++];
-      if (MI.Opcode == TargetOpcode::INVALID)
-        continue;
       Ops.assign(MF.operands(MI).begin(), MF.operands(MI).end());
       size_t Before = MF.Instrs.size();
       if (!expand(MI.Opcode) && !shorten(MI))
         append(MI);
-      else if (MF.Lineage != nullptr && MF.Instrs.size() != Before)
-        MF.Lineage->emplace_back(MI.FirstOperand,
-                                 MF.Instrs.back().FirstOperand);
+      MF.passOnSource(MI, Before);
     }
   }
 
@@ -59,42 +73,18 @@ private:
 
   // Comparisons.
 
-  /// Moves it down to its user, so that what lay between may set the flags.
-  /// Then drops any repeats of it that follow while its flags last.
-  void improveComparison(size_t At) {
-    RegUnitMask Needed = Effects(MF, Input[At]).Reads | unitsOf(CPSR);
-    for (MachineInstr Other : lookAhead(At + 1)) {
-      if (Effects E(MF, Other); E.readsFlags() || (E.Writes & Needed) != 0)
-        break;
-      std::swap(Input[At], Input[At + 1]);
-      ++At;
-    }
-    constexpr size_t MaxKeptAcross = 3;
-    size_t Last = At;
-    for (size_t I = At + 1; I != Input.size() && I <= Last + MaxKeptAcross;
-         ++I) {
-      if (Input[I].Opcode == Input[At].Opcode &&
-          MF.operands(Input[I]) == MF.operands(Input[At])) {
-        Input[I] = {};
-        Last = I;
-      } else if ((Effects(MF, Input[I]).Writes & Needed) != 0) {
-        break;
-      }
-    }
-  }
-
   /// Whether the coming users of the flags read only N and Z.
   bool isOnlySignOrZeroRead() const {
     for (const MachineInstr &MI : ArrayRef(Input).drop_front(Next)) {
-      Effects E(MF, MI);
-      if (E.readsFlags()) {
+      RegAccess Access = getRegAccess(MF, MI);
+      if (hasFlags(Access.Reads)) {
         if (!MF.getDesc(MI).isSelect() && MI.Opcode != tBcc)
           return false;
         uint32_t CC = MF.operands(MI).back().Value & ~1U;
         if (CC != COND_EQ && CC != COND_MI)
           return false;
       }
-      if (E.writesFlags())
+      if (hasFlags(Access.Writes))
         break;
     }
     return true;
@@ -104,7 +94,7 @@ private:
     MachineInstr *Previous = getPrevious();
     if (Previous != nullptr && MF.getDesc(*Previous).hasOptionalDef() &&
         MF.operands(*Previous)[0].Value == reg(0) &&
-        getPredicate(MF, *Previous) == COND_AL && isOnlySignOrZeroRead()) {
+        !isPredicated(MF, *Previous) && isOnlySignOrZeroRead()) {
       MF.operands(*Previous).back() = defOf(CPSR);
       return true;
     }
@@ -127,13 +117,18 @@ private:
   }
 
   /// Joins the access with the one before it, if they are to adjacent words.
-  bool pair(uint16_t Opcode) {
+  bool pair(MachineInstr MI) {
+    // LDRD and STRD fault at an address that is not a multiple of four.
+    auto MayJoin = [](MachineInstr Half) {
+      return !Half.IsOrdered && Half.Log2Align >= 2;
+    };
     MachineInstr *Previous = getPrevious();
-    if (Previous == nullptr || Previous->Opcode != Opcode)
+    if (Previous == nullptr || Previous->Opcode != MI.Opcode || !MayJoin(MI) ||
+        !MayJoin(*Previous))
       return false;
     ArrayRef<MachineOperand> Low = MF.operands(*Previous), High = Ops;
-    bool IsLoad = Opcode == LDRi;
-    if (Low[1] != High[1] || (Low[2].TargetFlags & High[2].TargetFlags) == 0 ||
+    bool IsLoad = MI.Opcode == LDRi;
+    if (Low[1] != High[1] ||
         (IsLoad && (Low[0].Value == reg(0) || Low[0].Value == reg(1))))
       return false;
     if (Low[2].getImm() > High[2].getImm())
@@ -142,8 +137,9 @@ private:
     if (int64_t{High[2].getImm()} - Low[2].getImm() != 4 ||
         !accepts(Both, 3, Low[2].getImm()))
       return false;
-    *Previous = MF.remakeInstr(
-        *Previous, Both, {Low[0], High[0], Low[1], Low[2], immediate(COND_AL)});
+    *Previous =
+        MF.mergeInstrs(*Previous, MI, Both,
+                       {Low[0], High[0], Low[1], Low[2], immediate(COND_AL)});
     return true;
   }
 
@@ -151,9 +147,9 @@ private:
   PhysReg findFreeRegister(RegUnitMask Taken) const {
     RegUnitMask Free = 0;
     for (const MachineInstr &MI : lookAhead(Next)) {
-      Effects E(MF, MI);
-      Taken |= E.Reads & ~Free;
-      Free |= E.Writes & ~Taken;
+      RegAccess Access = getRegAccess(MF, MI);
+      Taken |= Access.Reads & ~Free;
+      Free |= Access.Writes & ~Taken;
     }
     if (Input.size() - Next <= MaxLookAhead)
       Free |= ~(Taken | LiveOut);
@@ -167,7 +163,7 @@ private:
   void emitFarAccess(MachineInstr MI, unsigned Slot) {
     PhysReg Base = reg(Slot);
     int64_t Offset = Ops[Slot + 1].getImm();
-    RegUnitMask Taken = Effects(MF, MI).Reads;
+    RegUnitMask Taken = getRegAccess(MF, MI).Reads;
     PhysReg Scratch =
         Ops[0].IsDef && reg(0) < S0 ? reg(0) : findFreeRegister(Taken);
     bool IsBorrowed = Scratch == NoRegister;
@@ -201,7 +197,7 @@ private:
       return false;
     if (MI.Opcode == CMPri)
       return Ops[1].Value == 0 && shortenComparisonWithZero();
-    return (MI.Opcode == LDRi || MI.Opcode == STRi) && pair(MI.Opcode);
+    return (MI.Opcode == LDRi || MI.Opcode == STRi) && pair(MI);
   }
 
   // Pseudos.
@@ -280,7 +276,6 @@ private:
   MachineFunction &MF;
   uint32_t First;
   RegUnitMask LiveOut;
-  /// INVALID stands for an instruction that has been dropped.
   llvm::SmallVector<MachineInstr, 256> Input;
   size_t Next = 0;
   /// A copy of the operands at hand, since making instructions moves them.
@@ -291,6 +286,8 @@ private:
 
 void Thumb2InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
                                   RegUnitMask LiveOut) const {
+  if (MF.IsOptimized)
+    improveComparisons({MF, First});
   BlockFinisher(MF, First, LiveOut).run();
 }
 

@@ -192,13 +192,6 @@ bool selectAddress(const MatchContext &Context, SDValue V, Operand *Out) {
   return true;
 }
 
-bool selectPairableAddress(const MatchContext &Context, SDValue V,
-                           Operand *Out) {
-  selectAddress<-255, 4095, 1>(Context, V, Out);
-  Out[1].TargetFlags = MO_PAIRABLE;
-  return true;
-}
-
 bool selectIndexedAddress(const MatchContext &Context, SDValue V,
                           Operand *Out) {
   const SelectionDAG &DAG = Context.DAG;
@@ -223,10 +216,6 @@ bool selectIndexedAddress(const MatchContext &Context, SDValue V,
   Out[1] = MatchContext::inRegister(Scale != 0 ? DAG[Index].Ops[0] : Index);
   Out[2] = Operand::imm(Scale);
   return true;
-}
-
-bool isPairable(MemOperand Mem) {
-  return Mem.getAlign() >= 4 && !Mem.IsVolatile;
 }
 
 bool isIndexedAccess(const Node &N, IndexedMode Mode, unsigned Bits,

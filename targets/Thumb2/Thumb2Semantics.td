@@ -242,8 +242,7 @@ def : Contract<"selectNearGlobal", (bvand IsSymbolAlone, (fitsUnsigned symbolOff
     (ops GPR:$symbol, $offset)>;
 def : SumContract<"selectDirectGlobal">;
 def : SumContract<"selectFrameAddress", (fitsSigned $offset, 25)>;
-foreach function = ["selectAddress<-255, 4095, 1>", "selectPairableAddress"] in
-  def : SumContract<function, (within $offset, -255, 4095)>;
+def : SumContract<"selectAddress<-255, 4095, 1>", (within $offset, -255, 4095)>;
 def : SumContract<"selectAddress<-1020, 1020, 4>",
     (bvand (within $offset, -1020, 1020), (bveq (lowPart $offset, 2), 0))>;
 def : Contract<"selectIndexedAddress",

@@ -4,6 +4,7 @@
 // few instructions at most. No flag is live between blocks.
 
 #include "X86InstrInfo.h"
+#include "dagsel/Machine/BlockEditor.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -39,44 +40,23 @@ struct ResultFlags {
   FlagSet Agreeing = 0;
 };
 
-struct Access {
-  RegUnitMask Reads = 0, Writes = 0;
-};
-
-class Peephole {
+class Peephole : BlockEditor {
 public:
   Peephole(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
-      : MF(MF), Begin(MF.Instrs.data() + First),
-        End(MF.Instrs.data() + MF.Instrs.size()), Live(LiveOut),
-        FlagsUnit(getUnits(EFLAGS)) {}
+      : BlockEditor(MF, First), Live(LiveOut), FlagsUnit(MF.getUnits(EFLAGS)) {}
   void run();
 
 private:
-  RegUnitMask getUnits(PhysReg Reg) const {
-    return MF.Tables->Registers[Reg].Units;
-  }
-  RegUnitMask getUnits(MachineOperand Op) const {
-    return Op.isPhysical() ? getUnits(Op.getPhysReg()) : 0;
-  }
-  MachineOperand &operand(const MachineInstr &MI, unsigned No) {
-    return MF.Operands[MI.FirstOperand + No];
-  }
-  Access getAccess(const MachineInstr &MI) const;
-  void replace(MachineInstr &MI, uint16_t Opcode,
-               llvm::ArrayRef<MachineOperand> Ops);
-  void erase(MachineInstr &MI) {
-    MI = {};
-    HasErased = true;
-  }
   MachineInstr *findWriter(MachineInstr &MI, RegUnitMask Units,
-                           Access &Between) const;
+                           RegAccess &Between) const {
+    return BlockEditor::findWriter(MI, Units, MaxDistance, Between);
+  }
 
   std::optional<MachineOperand> absorbCopy(MachineInstr &MI);
   void improveAdd(MachineInstr &MI, bool IsWide);
   void improveShift(MachineInstr &MI, bool IsWide);
   void improveLEA(MachineInstr &MI, bool IsWide);
   void removeTest(MachineInstr &MI, unsigned Bytes);
-  void removeRepeatedCompare(MachineInstr &MI);
   void branchOnFlags(MachineInstr &MI);
   void narrowTest(MachineInstr &MI);
   MachineInstr *getPrevious(MachineInstr &MI) const;
@@ -87,15 +67,12 @@ private:
   void improve(MachineInstr &MI);
   void stepOver(const MachineInstr &MI);
 
-  MachineFunction &MF;
-  MachineInstr *Begin, *End;
   /// What is read after the instruction at hand.
   RegUnitMask Live;
   FlagSet LiveFlags = 0;
   /// Where the conditions that read those flags are in MF.Operands.
   boost::container::static_vector<uint32_t, 8> Conditions;
   RegUnitMask FlagsUnit;
-  bool HasErased = false;
 };
 
 } // namespace
@@ -122,36 +99,10 @@ static ResultFlags getResultFlags(uint16_t Opcode) {
   }
 }
 
-Access Peephole::getAccess(const MachineInstr &MI) const {
-  const InstrDesc &Desc = MF.getDesc(MI);
-  Access Result{Desc.ImplicitUses, Desc.ImplicitDefs};
-  for (MachineOperand Op : MF.operands(MI))
-    (Op.IsDef ? Result.Writes : Result.Reads) |= getUnits(Op);
-  return Result;
-}
-
-void Peephole::replace(MachineInstr &MI, uint16_t Opcode,
-                       llvm::ArrayRef<MachineOperand> Ops) {
-  MI = MF.remakeInstr(MI, Opcode, Ops);
-}
-
-/// The last instruction before `MI` that writes one of `Units`, if it is near.
-MachineInstr *Peephole::findWriter(MachineInstr &MI, RegUnitMask Units,
-                                   Access &Between) const {
-  for (MachineInstr *I = &MI; I != Begin && &MI - I != MaxDistance;) {
-    Access Here = getAccess(*--I);
-    if (Here.Writes & Units)
-      return I;
-    Between.Reads |= Here.Reads;
-    Between.Writes |= Here.Writes;
-  }
-  return nullptr;
-}
-
 /// Erases the copy that feeds the tied operand of `MI`, and returns its source.
 std::optional<MachineOperand> Peephole::absorbCopy(MachineInstr &MI) {
   RegUnitMask Units = getUnits(operand(MI, 0));
-  Access Between;
+  RegAccess Between;
   MachineInstr *Copy = findWriter(MI, Units, Between);
   // A 32-bit copy clears the upper half, which a 64-bit operation would see.
   bool IsWide = MF.getDesc(MI).OperandList[0].RegClass == GR64RegClass;
@@ -227,7 +178,7 @@ void Peephole::removeTest(MachineInstr &MI, unsigned Bytes) {
   MachineOperand Tested = operand(MI, 0);
   if (Tested != operand(MI, 1))
     return;
-  Access Between;
+  RegAccess Between;
   MachineInstr *Writer = findWriter(MI, getUnits(Tested) | FlagsUnit, Between);
   if (!Writer)
     return;
@@ -260,7 +211,7 @@ void Peephole::removeTest(MachineInstr &MI, unsigned Bytes) {
 /// `setb al; test al, al; jne` becomes `setb al; jb`.
 void Peephole::branchOnFlags(MachineInstr &MI) {
   MachineOperand Tested = operand(MI, 0);
-  Access Between;
+  RegAccess Between;
   MachineInstr *Set = findWriter(MI, getUnits(Tested) | FlagsUnit, Between);
   if (LiveFlags != Zero || Tested != operand(MI, 1) || !Set ||
       Set->Opcode != SETCCr)
@@ -314,18 +265,6 @@ bool Peephole::updateInPlace(MachineInstr &Store, unsigned Bytes) {
   return true;
 }
 
-/// Each user of a comparison was selected with its own copy of it.
-void Peephole::removeRepeatedCompare(MachineInstr &MI) {
-  if (MF.getDesc(MI).mayLoad() || MF.getDesc(MI).NumDefs != 0)
-    return;
-  Access Between;
-  MachineInstr *Writer =
-      findWriter(MI, getAccess(MI).Reads | FlagsUnit, Between);
-  if (Writer && Writer->Opcode == MI.Opcode &&
-      MF.operands(*Writer) == MF.operands(MI))
-    erase(MI);
-}
-
 /// `cmp; set al; movzx ecx, al` becomes `xor ecx, ecx; cmp; set cl`, which is
 /// shorter and does not wait for the old contents of the register.
 void Peephole::clearBeforeCompare(MachineInstr &MI) {
@@ -337,8 +276,7 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
       !MF.getDesc(Compare).isCompare() ||
       (getUnits(From) & Live & ~getUnits(To)))
     return;
-  Access Compared = getAccess(Compare);
-  if ((Compared.Reads | Compared.Writes) & getUnits(To))
+  if (getAccess(Compare).all() & getUnits(To))
     return;
   replace(MI, SETCCr, {To, operand(Set, 1)});
   Set = Compare;
@@ -349,7 +287,7 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
 /// After `mov rbx, rdi`, a copy either way does nothing.
 void Peephole::removeCopyBack(MachineInstr &MI) {
   RegUnitMask Both = getUnits(operand(MI, 0)) | getUnits(operand(MI, 1));
-  Access Between;
+  RegAccess Between;
   MachineInstr *Copy = findWriter(MI, Both, Between);
   if (Copy && Copy->Opcode == MI.Opcode &&
       (getUnits(operand(*Copy, 0)) | getUnits(operand(*Copy, 1))) == Both)
@@ -364,7 +302,7 @@ void Peephole::improveZero(MachineInstr &MI) {
     return;
   if (!LiveFlags)
     return replace(MI, XOR32rr, {To, Same, Same});
-  Access Between;
+  RegAccess Between;
   MachineInstr *Compare = findWriter(MI, FlagsUnit | getUnits(To), Between);
   if (!Compare || !MF.getDesc(*Compare).isCompare() ||
       ((Between.Reads | getAccess(*Compare).Reads) & getUnits(To)))
@@ -438,11 +376,11 @@ void Peephole::improve(MachineInstr &MI) {
     break;
   }
   if (MF.getDesc(MI).isCompare())
-    removeRepeatedCompare(MI);
+    eraseRepeatedCompare(MI, MaxDistance);
 }
 
 void Peephole::stepOver(const MachineInstr &MI) {
-  Access Here = getAccess(MI);
+  RegAccess Here = getAccess(MI);
   Live = (Live & ~Here.Writes) | Here.Reads;
   if (Here.Writes & FlagsUnit) {
     LiveFlags = 0;
@@ -466,12 +404,6 @@ void Peephole::run() {
     improve(*--MI);
     stepOver(*MI);
   }
-  if (HasErased)
-    MF.Instrs.resize(std::remove_if(Begin, End,
-                                    [](const MachineInstr &MI) {
-                                      return MI.Opcode == TargetOpcode::INVALID;
-                                    }) -
-                     MF.Instrs.data());
 }
 
 void X86InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,

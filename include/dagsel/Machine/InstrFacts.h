@@ -2,7 +2,9 @@
 // instructions have any facts, so those are kept aside.
 #pragma once
 
-#include "dagsel/Support/Ids.h"
+#include "dagsel/Machine/InstrDesc.h"
+
+#include <optional>
 
 namespace dagsel {
 
@@ -30,8 +32,18 @@ struct FrameEffect {
 };
 
 struct InstrFacts {
+  static constexpr uint32_t None = UINT32_MAX;
+
+  /// Where it comes from: the position that it, or the instruction that it was
+  /// made for, had when MachineFunction::trackSources was called.
+  uint32_t Source = None;
   /// A range of MachineFunction::FrameEffects.
   uint32_t FirstEffect = 0, NumEffects = 0;
+  /// For a variadic instruction: where the descriptors of its further operands
+  /// start in MachineFunction::Constraints.
+  uint32_t FirstConstraint = None;
+  /// For a variadic instruction: what it writes, in place of its ImplicitDefs.
+  std::optional<RegUnitMask> Clobbers{};
 };
 
 } // namespace dagsel

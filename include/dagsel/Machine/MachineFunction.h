@@ -85,7 +85,12 @@ struct MachineInstr {
   uint8_t NumOperands = 0;
   /// If so, the slot before its operands has a position in the function's
   /// Facts.
-  bool HasFacts = false;
+  bool HasFacts : 1 = false;
+  /// If it reads or writes memory: the access is volatile or atomic, so it may
+  /// not be joined with another or change places with one.
+  bool IsOrdered : 1 = false;
+  /// What the address of that access is known to be a multiple of.
+  uint8_t Log2Align : 6 = 0;
   uint32_t FirstOperand = 0;
 };
 static_assert(sizeof(MachineInstr) == 8);
@@ -135,6 +140,8 @@ struct MachineFunction {
   bool HasCalls = false; ///< Tail calls do not count.
   /// The stack pointer moves in the body, or the frame's address is taken.
   bool NeedsFramePointer = false;
+  /// Each selected instruction has a Source, and passes must hand it on.
+  bool TracksSources = false;
   /// For viewers: the allocator left long values in memory, to save time.
   bool RanOutOfEvictions = false;
   /// The registers into which the source itself puts values.
@@ -155,6 +162,7 @@ struct MachineFunction {
   std::vector<MachineJumpTable> JumpTables;
   std::vector<uint32_t> JumpTableEntries;
   std::vector<InstrFacts> Facts;
+  std::vector<OperandDesc> Constraints;
   /// The first `NumPrologueEffects` are those of the prologue, in order.
   std::vector<FrameEffect> FrameEffects;
   uint32_t NumPrologueEffects = 0;
@@ -162,9 +170,6 @@ struct MachineFunction {
   const UnwindConvention *Unwinding = nullptr;
   /// In order of position.
   std::vector<UnwindMark> UnwindMarks;
-  /// Viewers know an instruction by its FirstOperand. If they ask for it, here
-  /// is the old and the new one of each instruction that was made again.
-  std::vector<std::pair<uint32_t, uint32_t>> *Lineage = nullptr;
 
   /// What `Instrs` held before the last restartInstrs().
   std::vector<MachineInstr> OldInstrs;
@@ -179,6 +184,9 @@ struct MachineFunction {
   }
   const InstrDesc &getDesc(const MachineInstr &MI) const {
     return Tables->Instrs[MI.Opcode];
+  }
+  RegUnitMask getUnits(PhysReg Reg) const {
+    return Tables->Registers[Reg].Units;
   }
   llvm::ArrayRef<MachineInstr> instrs(const MachineBlock &B) const {
     return {Instrs.data() + B.FirstInstr, B.NumInstrs};
@@ -199,11 +207,38 @@ struct MachineFunction {
     return {Operands.data() + MI.FirstOperand, MI.NumOperands};
   }
 
+  const InstrFacts &getFacts(const MachineInstr &MI) const {
+    static constexpr InstrFacts NoFacts;
+    return MI.HasFacts ? Facts[Operands[MI.FirstOperand - 1].Value] : NoFacts;
+  }
+  /// Gives `MI` a record that no other instruction shares. Its operands move.
+  InstrFacts &editFacts(MachineInstr &MI);
+  /// Gives each instruction its position as its Source.
+  void trackSources();
+  /// The instructions from position `First` on were emitted for `Old`.
+  void passOnSource(MachineInstr Old, size_t First) {
+    if (Old.HasFacts) [[unlikely]]
+      setSourceFrom(First, getFacts(Old).Source);
+  }
+  RegUnitMask getImplicitDefs(const MachineInstr &MI) const {
+    if (MI.HasFacts) [[unlikely]]
+      return getFacts(MI).Clobbers.value_or(getDesc(MI).ImplicitDefs);
+    return getDesc(MI).ImplicitDefs;
+  }
+  /// What operand `No` must meet, or null if only its FixedReg says that.
+  const OperandDesc *findConstraint(const MachineInstr &MI,
+                                    const InstrDesc &Desc, unsigned No) const {
+    if (No < Desc.NumOperands)
+      return &Desc.OperandList[No];
+    if (!MI.HasFacts || getFacts(MI).FirstConstraint == InstrFacts::None)
+      return nullptr;
+    return &Constraints[getFacts(MI).FirstConstraint + No - Desc.NumOperands];
+  }
   llvm::ArrayRef<FrameEffect> frameEffects(const MachineInstr &MI) const {
     if (!MI.HasFacts)
       return {};
-    const InstrFacts &Own = Facts[Operands[MI.FirstOperand - 1].Value];
-    return {FrameEffects.data() + Own.FirstEffect, Own.NumEffects};
+    return {FrameEffects.data() + getFacts(MI).FirstEffect,
+            getFacts(MI).NumEffects};
   }
   /// Adds to what the last instruction is known to do to the frame.
   void noteEffect(FrameEffect::Kind Role, PhysReg Reg = 0, int64_t Offset = 0);
@@ -216,8 +251,9 @@ struct MachineFunction {
   /// puts the instruction where it belongs.
   [[gnu::always_inline]] MachineInstr
   makeInstr(uint16_t Opcode, llvm::ArrayRef<MachineOperand> Ops) {
-    MachineInstr MI{Opcode, static_cast<uint8_t>(Ops.size()), false,
-                    static_cast<uint32_t>(Operands.size())};
+    MachineInstr MI{.Opcode = Opcode,
+                    .NumOperands = static_cast<uint8_t>(Ops.size()),
+                    .FirstOperand = static_cast<uint32_t>(Operands.size())};
     Operands.append(Ops.begin(), Ops.end());
     return MI;
   }
@@ -226,10 +262,11 @@ struct MachineFunction {
                            llvm::ArrayRef<MachineOperand> Ops) {
     if (Old.HasFacts) [[unlikely]]
       Operands.push_back(Operands[Old.FirstOperand - 1]);
-    if (Lineage) [[unlikely]]
-      Lineage->emplace_back(Old.FirstOperand, Operands.size());
-    MachineInstr MI = makeInstr(Opcode, Ops);
-    MI.HasFacts = Old.HasFacts;
+    MachineInstr MI = Old;
+    MI.Opcode = Opcode;
+    MI.NumOperands = Ops.size();
+    MI.FirstOperand = Operands.size();
+    Operands.append(Ops.begin(), Ops.end());
     return MI;
   }
   /// The same, for one that does the work of `Early` and then that of `Late`.
@@ -266,8 +303,7 @@ struct MachineFunction {
   }
 
 private:
-  /// Gives `MI` a record of its own, with no facts in it yet.
-  InstrFacts &startFacts(MachineInstr &MI);
+  void setSourceFrom(size_t First, uint32_t Source);
 };
 
 } // namespace dagsel

@@ -253,23 +253,27 @@ inline bool makesConstant(const MachineFunction &MF, const MachineInstr &MI,
 inline RegClassId getOperandClass(const MachineFunction &MF,
                                   const MachineInstr &MI, const InstrDesc &Desc,
                                   unsigned OperandNo) {
-  return OperandNo < Desc.NumOperands &&
-                 MI.Opcode >= TargetOpcode::FirstTargetOpcode
-             ? Desc.OperandList[OperandNo].RegClass
-             : MF.VirtRegClasses[MF.operands(MI)[OperandNo].Value];
+  const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
+  // The engine's own opcodes serve every class.
+  if (Slot && (MI.Opcode >= TargetOpcode::FirstTargetOpcode ||
+               OperandNo >= Desc.NumOperands))
+    return Slot->RegClass;
+  return MF.VirtRegClasses[MF.operands(MI)[OperandNo].Value];
 }
 
 /// The def that operand `OperandNo` is tied to, or -1.
-inline int getTiedDef(const MachineInstr &MI, const InstrDesc &Desc,
-                      unsigned OperandNo) {
+inline int getTiedDef(const MachineFunction &MF, const MachineInstr &MI,
+                      const InstrDesc &Desc, unsigned OperandNo) {
   if (MI.Opcode == TargetOpcode::COPY)
     return OperandNo == 1 ? 0 : -1;
-  return OperandNo < Desc.NumOperands ? Desc.OperandList[OperandNo].TiedTo : -1;
+  const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
+  return Slot ? Slot->TiedTo : -1;
 }
 
-inline bool isEarlyClobber(const InstrDesc &Desc, unsigned OperandNo) {
-  return OperandNo < Desc.NumOperands &&
-         Desc.OperandList[OperandNo].isEarlyClobber();
+inline bool isEarlyClobber(const MachineFunction &MF, const MachineInstr &MI,
+                           const InstrDesc &Desc, unsigned OperandNo) {
+  const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
+  return Slot && Slot->isEarlyClobber();
 }
 
 } // namespace dagsel::regalloc

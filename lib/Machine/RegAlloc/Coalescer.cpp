@@ -82,9 +82,9 @@ void Coalescer::settleTie(const Tie &T) {
   for (unsigned No = Desc.NumDefs; No < Ops.size(); ++No) {
     MachineOperand &Op = Ops[No];
     if (!Op.isVirtual() || Op.Value != Source || Op.FixedReg ||
-        getTiedDef(MI, Desc, No) >= 0)
+        getTiedDef(MF, MI, Desc, No) >= 0)
       continue;
-    if (isEarlyClobber(Desc, T.DefNo) ||
+    if (isEarlyClobber(MF, MI, Desc, T.DefNo) ||
         MF.VirtRegClasses[Def] != MF.VirtRegClasses[Source])
       return;
     Op.Value = Def;
@@ -238,7 +238,7 @@ bool Coalescer::canFold(const MachineInstr &MI, unsigned OperandNo) {
   if (!Desc.MemoryForm || Desc.MemoryOperand != OperandNo || Desc.isReturn())
     return false;
   llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
-  int DefNo = getTiedDef(MI, Desc, OperandNo);
+  int DefNo = getTiedDef(MF, MI, Desc, OperandNo);
   MachineOperand Op = Ops[DefNo < 0 ? OperandNo : DefNo];
   if (State.Values[Op.Value].Constant != None ||
       (DefNo >= 0 && findLeader(Op.Value) != findLeader(Ops[OperandNo].Value)))
@@ -274,7 +274,7 @@ void Coalescer::collectUses(const MachineInstr &MI, uint32_t Slot, float Cost) {
       DefsEnd = No + 1;
       continue;
     }
-    bool IsTied = getTiedDef(MI, Desc, No) >= 0;
+    bool IsTied = getTiedDef(MF, MI, Desc, No) >= 0;
     IsTiedInMemoryForm |= IsTied && No == Desc.MemoryOperand;
     if (!IsTied && !Op.FixedReg) {
       if (State.Values[Op.Value].ReadyGap != Slot + 2)
@@ -294,7 +294,7 @@ void Coalescer::collectUses(const MachineInstr &MI, uint32_t Slot, float Cost) {
     }
     bool UpdatesInPlace =
         IsTiedInMemoryForm &&
-        getTiedDef(MI, Desc, Desc.MemoryOperand) == static_cast<int>(No);
+        getTiedDef(MF, MI, Desc, Desc.MemoryOperand) == static_cast<int>(No);
     AddOperand(No, UpdatesInPlace ? Desc.MemoryOperand : No, Start,
                Slot + 2 - Start);
   }

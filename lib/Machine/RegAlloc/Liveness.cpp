@@ -127,13 +127,13 @@ void Liveness::scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot) {
   MachineFunction &MF = *State.MF;
   const MachineInstr &MI = MF.Instrs[Index];
   llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  RegUnitMask Read = 0, Written = Desc.ImplicitDefs;
+  RegUnitMask Read = 0, Written = MF.getImplicitDefs(MI);
   for (unsigned No = 0; No != Ops.size(); ++No) {
     MachineOperand &Op = Ops[No];
     if (!Op.isVirtual())
       continue;
     if (Op.IsDef) {
-      bool IsEarly = isEarlyClobber(Desc, No);
+      bool IsEarly = isEarlyClobber(MF, MI, Desc, No);
       addDef(Op.Value, Op.FixedReg ? Slot + 2 : Slot + !IsEarly, Slot + 2);
       if (Op.FixedReg) {
         State.Values[Op.Value].FixedReg = Op.FixedReg;
@@ -143,7 +143,7 @@ void Liveness::scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot) {
       continue;
     }
 
-    int DefNo = getTiedDef(MI, Desc, No);
+    int DefNo = getTiedDef(MF, MI, Desc, No);
     if (DefNo >= 0 && Ops[DefNo].FixedReg)
       Op.FixedReg = Ops[DefNo].FixedReg;
     if (Op.FixedReg) {

@@ -182,9 +182,9 @@ Location OnePassAllocator::placeDef(const MachineInstr &MI, unsigned No,
   const Value &V = Values[MF.operands(MI)[No].Value];
   RegClassId Class = getOperandClass(MF, MI, Desc, No);
   RegUnitMask Blocked = Claimed.Clobbered | Claimed.Defs;
-  if (isEarlyClobber(Desc, No))
+  if (isEarlyClobber(MF, MI, Desc, No))
     Blocked |= Claimed.Uses;
-  if (isEarlyClobber(Desc, No) || Source != None)
+  if (isEarlyClobber(MF, MI, Desc, No) || Source != None)
     Blocked |= Claimed.FixedUses;
 
   PhysReg Reg = 0;
@@ -236,11 +236,12 @@ void OnePassAllocator::listOperands(const MachineInstr &MI) {
     if (Op.IsDef) {
       DefList.push_back({Op.Value, None, Location::reg(Op.FixedReg), No});
       Claimed.Clobbered |= State.getUnits(Op.FixedReg);
-      if (isEarlyClobber(Desc, No))
+      if (isEarlyClobber(MF, MI, Desc, No))
         Claimed.FixedUses |= State.getUnits(Op.FixedReg);
       continue;
     }
-    if (int DefNo = getTiedDef(MI, Desc, No); DefNo >= 0 && Ops[DefNo].FixedReg)
+    if (int DefNo = getTiedDef(MF, MI, Desc, No);
+        DefNo >= 0 && Ops[DefNo].FixedReg)
       Op.FixedReg = Ops[DefNo].FixedReg;
     UseList.push_back(No);
     Claimed.FixedUses |= State.getUnits(Op.FixedReg);
@@ -314,7 +315,7 @@ OnePassAllocator::allocateInstr(MachineInstr MI, unsigned Mask) {
   auto OperandAt = [&](unsigned No) -> MachineOperand & {
     return MF.Operands[MI.FirstOperand + No];
   };
-  Claimed = {.Clobbered = Desc.ImplicitDefs};
+  Claimed = {.Clobbered = IsPlain ? Desc.ImplicitDefs : MF.getImplicitDefs(MI)};
   Operands Ops(*this, MI, Mask);
 
   std::array<uint32_t, MaxPlainOperands> Few;
@@ -328,7 +329,7 @@ OnePassAllocator::allocateInstr(MachineInstr MI, unsigned Mask) {
     if (!IsPlain && OperandAt(No).FixedReg)
       return;
     int DefNo =
-        IsPlain ? Desc.OperandList[No].TiedTo : getTiedDef(MI, Desc, No);
+        IsPlain ? Desc.OperandList[No].TiedTo : getTiedDef(MF, MI, Desc, No);
     if (DefNo >= 0) {
       Result &Def = Ops.getDef(DefNo);
       Def.Tied = Id;
@@ -347,7 +348,7 @@ OnePassAllocator::allocateInstr(MachineInstr MI, unsigned Mask) {
       Def.Place = placeDef(MI, Def.No, Def.Tied);
       setLocation(OperandAt(Def.TiedNo), Def.Place);
     } else if (!IsPlain && Def.Place == Location() &&
-               isEarlyClobber(Desc, Def.No)) {
+               isEarlyClobber(MF, MI, Desc, Def.No)) {
       Def.Place = placeDef(MI, Def.No, None);
     }
   });

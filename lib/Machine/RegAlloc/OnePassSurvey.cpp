@@ -16,7 +16,8 @@ OnePassAllocator::findPlainOperands(MachineInstr MI, const InstrDesc &Desc,
                                     const MachineOperand *Ops) {
   if (MI.NumOperands > MaxPlainOperands || Desc.NumDefs > 1 ||
       Desc.isVariadic() || Desc.isCall() ||
-      MI.Opcode < TargetOpcode::FirstTargetOpcode || isEarlyClobber(Desc, 0))
+      MI.Opcode < TargetOpcode::FirstTargetOpcode ||
+      (Desc.NumDefs == 1 && Desc.OperandList[0].isEarlyClobber()))
     return NotPlain;
   unsigned Virtuals = 0, Fixed = 0;
 #pragma GCC unroll 6
@@ -60,10 +61,10 @@ void OnePassAllocator::survey() {
       }
       MF.Instrs[Kept++] = MI;
       ++Position;
-      Fixed |= Desc.ImplicitDefs;
       const MachineOperand *Ops = MF.operands(MI).data();
       if (unsigned Mask = findPlainOperands(MI, Desc, Ops); Mask != NotPlain) {
         VirtualMasks[Kept - 1] = Mask;
+        Fixed |= Desc.ImplicitDefs;
         // The low bit is that of the first operand.
         if (Mask & Ops[0].IsDef) {
           Values[Ops[0].Value].Link = Strand;
@@ -75,6 +76,7 @@ void OnePassAllocator::survey() {
         continue;
       }
       VirtualMasks[Kept - 1] = NotPlain;
+      Fixed |= MF.getImplicitDefs(MI);
       for (MachineOperand Op : MF.operands(MI)) {
         if (!Op.isVirtual())
           continue;

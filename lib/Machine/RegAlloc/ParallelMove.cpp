@@ -171,6 +171,7 @@ void ParallelMove::emitDirect(const Move &M) {
   for (unsigned No = 1; No != Original.NumOperands; ++No)
     MF.Operands.push_back(MF.Operands[Original.FirstOperand + No]);
   MF.Instrs.back().NumOperands = Original.NumOperands;
+  MF.passOnSource(Original, MF.Instrs.size() - 1);
 }
 
 } // namespace dagsel::regalloc

@@ -83,7 +83,7 @@ bool Rewriter::rewriteOperands(const MachineInstr &MI, uint32_t Slot) {
       HasFixedDefs = true;
       continue;
     }
-    int DefNo = getTiedDef(MI, Desc, No);
+    int DefNo = getTiedDef(MF, MI, Desc, No);
     if (!Op.FixedReg && DefNo < 0) {
       setLocation(Op, State.locate(Op.Value, Slot + Op.IsDef));
       continue;

@@ -140,7 +140,7 @@ private:
 
   void emitProtectedCall(MachineInstr Call, const llvm::BitVector &Live) {
     const InstrDesc &Desc = MF.getDesc(Call);
-    RegUnitMask InUse = ~Desc.ImplicitDefs | Desc.ImplicitUses;
+    RegUnitMask InUse = ~MF.getImplicitDefs(Call) | Desc.ImplicitUses;
     for (MachineOperand Op : MF.operands(Call))
       InUse |= Op.isPhysical() ? State.getUnits(Op.getPhysReg()) : 0;
     llvm::SmallVector<Move, 8> Saves;

@@ -83,8 +83,8 @@ private:
   const SelectionDAG *CombinedGraph = nullptr;
   SelectionTrace Trace;
   const Rewriter *LastSweep = nullptr;
-  /// An instruction keeps the place of its operands through the machine passes.
-  llvm::DenseMap<uint32_t, uint32_t> SelectedByFirstOperand;
+  /// By the Source of an instruction.
+  std::vector<uint32_t> SelectedItems;
 };
 
 } // namespace dagsel::view

@@ -1,0 +1,35 @@
+#include "dagsel/Machine/BlockEditor.h"
+
+namespace dagsel {
+
+MachineInstr *BlockEditor::findWriter(MachineInstr &MI, RegUnitMask Units,
+                                      unsigned Reach,
+                                      RegAccess &Between) const {
+  for (MachineInstr *I = &MI; I != Begin && &MI - I != Reach;) {
+    RegAccess Here = getAccess(*--I);
+    if (Here.Writes & Units)
+      return I;
+    Between.Reads |= Here.Reads;
+    Between.Writes |= Here.Writes;
+  }
+  return nullptr;
+}
+
+bool BlockEditor::eraseRepeatedCompare(MachineInstr &MI, unsigned Reach) {
+  // Few have a twin at all, and that is quicker to see than what lies between.
+  auto IsTwin = [&](const MachineInstr &Other) {
+    return Other.Opcode == MI.Opcode && MF.operands(Other) == MF.operands(MI);
+  };
+  if (std::none_of(&MI - std::min<ptrdiff_t>(Reach, &MI - Begin), &MI, IsTwin))
+    return false;
+  RegAccess Own = getAccess(MI), Between;
+  if (MF.getDesc(MI).mayLoad() || (Own.Reads & Own.Writes))
+    return false;
+  MachineInstr *Writer = findWriter(MI, Own.all(), Reach, Between);
+  if (!Writer || !IsTwin(*Writer))
+    return false;
+  erase(MI);
+  return true;
+}
+
+} // namespace dagsel
