@@ -327,7 +327,7 @@ std::vector<SDValue> FunctionParser::makeNode(const Request &Node) {
   case ISD::TAIL_CALL: {
     SDValue First = DAG->getLoweredNode(
         Node.Opc, Node.Ops, llvm::ArrayRef(Node.Types).drop_back(!HasValue),
-        {Node.OperandRegisters, Node.ResultRegisters});
+        {Node.OperandRegisters, Node.ResultRegisters, Node.Convention});
     for (auto [I, Result] : llvm::enumerate(Results))
       Result = First.getValue(I);
     break;

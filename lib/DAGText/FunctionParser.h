@@ -37,6 +37,7 @@ private:
     uint64_t Payload = 0;
     OwnedSignature Callee;
     std::vector<PhysReg> OperandRegisters, ResultRegisters;
+    CallConv Convention = CallConv::C;
 
     NodeDesc describe() const;
   };
@@ -78,6 +79,7 @@ private:
   uint64_t readMemOperand();
   uint64_t readShuffleMask();
   void readArguments(std::vector<ArgInfo> &Args, Signature *Variadic);
+  CallConv readConvention();
   OwnedSignature readSignature();
   std::vector<PhysReg> readRegisters();
 

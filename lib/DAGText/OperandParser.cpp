@@ -213,6 +213,7 @@ void FunctionParser::readPayload(Request &Node) {
     Node.OperandRegisters = readRegisters();
     if (Tokens.accept("->"))
       Node.ResultRegisters = readRegisters();
+    Node.Convention = readConvention();
     break;
   default:
     Node.Payload = Tokens.readUnsigned();
@@ -254,12 +255,22 @@ void FunctionParser::readArguments(std::vector<ArgInfo> &Args,
   });
 }
 
+CallConv FunctionParser::readConvention() {
+  Token At = Tokens.peek();
+  std::optional<CallConv> Named = findCallConv(At.Text);
+  if (!Named || !Tokens.accept(At.Text))
+    return CallConv::C;
+  if (Target.getConvention(*Named).IsRefused)
+    Tokens.fail(At, "the target has no convention '" + At.Text + "'");
+  return *Named;
+}
+
 FunctionParser::OwnedSignature FunctionParser::readSignature() {
   OwnedSignature Sig;
   readArguments(Sig.Params, &Sig.Flags);
   if (Tokens.accept("->"))
     readArguments(Sig.Results, nullptr);
-  Sig.Flags.IsFast = Tokens.accept("fastcc");
+  Sig.Flags.Convention = readConvention();
   Sig.Flags.IsLocal = Tokens.accept("local_calls");
   Sig.Flags.MayTailCall = Tokens.accept("tail");
   Sig.Flags.MustTailCall = Tokens.accept("musttail");

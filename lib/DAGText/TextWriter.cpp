@@ -226,14 +226,19 @@ void TextWriter::writeArguments(ArrayRef<ArgInfo> Args, size_t EllipsisAt) {
   OS << ')';
 }
 
+static void writeConvention(llvm::raw_ostream &OS, CallConv Convention) {
+  if (Convention != CallConv::C)
+    OS << ' ' << CallConvNames[index(Convention)];
+}
+
 void TextWriter::writeSignature(const Signature &Sig) {
   writeArguments(Sig.Params, Sig.IsVarArg ? Sig.NumFixedParams : SIZE_MAX);
   if (!Sig.Results.empty()) {
     OS << " -> ";
     writeArguments(Sig.Results, SIZE_MAX);
   }
-  OS << (Sig.IsFast ? " fastcc" : "") << (Sig.IsLocal ? " local_calls" : "")
-     << (Sig.MayTailCall ? " tail" : "")
+  writeConvention(OS, Sig.Convention);
+  OS << (Sig.IsLocal ? " local_calls" : "") << (Sig.MayTailCall ? " tail" : "")
      << (Sig.MustTailCall ? " musttail" : "");
 }
 
@@ -305,6 +310,7 @@ void TextWriter::writePayload(SDValue V) {
       OS << " -> ";
       writeRegisters(DAG.getRegisters(V).Results);
     }
+    writeConvention(OS, DAG.getRegisters(V).Convention);
     break;
   }
   OS << '>';

@@ -8,6 +8,7 @@
 
 #include "ISel/PatternEmitter.h"
 #include "dagsel/ISel/SelectionTrace.h"
+#include "dagsel/Machine/CallConv.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/Support/Error.h"
@@ -190,6 +191,8 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
   MF.Tables = Target.Machine;
   MF.Symbols = &DAG.getModule();
   MF.Info = DAG.Info;
+  MF.Convention = DAG.getSignature().Convention;
+  MF.CalleeSavedUnits = MF.Tables->Frames->getSaves(MF.Convention).Units;
   llvm::append_range(MF.Frame, DAG.frameObjects());
   Self->Order.compute(DAG);
   if (Trace)

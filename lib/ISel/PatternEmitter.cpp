@@ -1,6 +1,7 @@
 #include "ISel/PatternEmitter.h"
 
 #include "ISel/Explain.h"
+#include "dagsel/Machine/CallConv.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/SmallVector.h"
@@ -268,6 +269,27 @@ MachineOperand PatternEmitter::addJumpTable(SDValue Branch) {
                                  MF.JumpTables.size() - 1);
 }
 
+static RegUnitMask getUnits(const MachineFunction &MF,
+                            ArrayRef<PhysReg> Registers) {
+  RegUnitMask Units = 0;
+  for (PhysReg Reg : Registers)
+    Units |= MF.Tables->Registers[Reg].Units;
+  return Units;
+}
+
+/// The descriptor of a call has only the clobbers of C's convention.
+static void setClobbers(MachineFunction &MF, MachineInstr &Call,
+                        const RegisterAssignment &Registers) {
+  RegUnitMask Usual = MF.getDesc(Call).ImplicitDefs;
+  RegUnitMask Own = MF.Tables->Frames->getSaves(Registers.Convention).Clobbers |
+                    getUnits(MF, Registers.Results);
+  // An unwinder gives a landing pad back only the registers that C saves.
+  if (MF.Info.Exceptions)
+    Own |= Usual;
+  if (Own != Usual)
+    MF.editFacts(Call).Clobbers = Own;
+}
+
 MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   ISD::NodeType Opc = DAG.getOpcode(Root);
   if (Opc == ISD::OPAQUE && DAG[DAG[Root].Ops[0]].Block != BlockId::None)
@@ -289,7 +311,11 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
       Ops.push_back(
           MachineOperand::def(getHomeRegister(Result), Registers.Results[I]));
   if (Opc == ISD::IN_REGISTERS) [[unlikely]]
-    for (PhysReg Reg : Registers.Operands)
-      MF.NamedInputs |= MF.Tables->Registers[Reg].Units;
-  return MF.makeInstr(MI.Opcode, Ops);
+    MF.NamedInputs |= getUnits(MF, Registers.Operands);
+  if (Opc == ISD::LOWERED_RET && MF.Convention != CallConv::C)
+    MF.CalleeSavedUnits &= ~getUnits(MF, Registers.Operands);
+  MI = MF.makeInstr(MI.Opcode, Ops);
+  if (Registers.Convention != CallConv::C && Opc == ISD::LOWERED_CALL)
+    setClobbers(MF, MI, Registers);
+  return MI;
 }

@@ -30,21 +30,6 @@ void FunctionImporter::describeArgument(llvm::Type *Ty, ArgInfo Info,
   }
 }
 
-void FunctionImporter::describeConvention(Signature &Sig,
-                                          llvm::CallingConv::ID Convention,
-                                          const llvm::Function *F) {
-  Sig.IsFast = Convention == llvm::CallingConv::Fast;
-  // No other signature is ever refused, and the question visits each use.
-  if (!F || !F->hasLocalLinkage() || !Sig.isUnusual())
-    return;
-  auto [Position, IsNew] = IsOnlyCalled.try_emplace(F);
-  if (IsNew) {
-    auto Lock = Types.lockContext();
-    Position->second = !F->hasAddressTaken();
-  }
-  Sig.IsLocal = Position->second;
-}
-
 /// As IR spells it.
 static std::string getConventionName(llvm::CallingConv::ID Convention) {
   using namespace llvm::CallingConv;
@@ -80,9 +65,30 @@ static std::string getConventionName(llvm::CallingConv::ID Convention) {
   return "cc " + std::to_string(Convention);
 }
 
+static std::optional<CallConv> importConvention(llvm::CallingConv::ID Id) {
+  if (Id == llvm::CallingConv::C || Id == llvm::CallingConv::Fast) [[likely]]
+    return Id == llvm::CallingConv::C ? CallConv::C : CallConv::Fast;
+  return findCallConv(getConventionName(Id));
+}
+
+void FunctionImporter::describeConvention(Signature &Sig,
+                                          llvm::CallingConv::ID Convention,
+                                          const llvm::Function *F) {
+  Sig.Convention = importConvention(Convention).value_or(CallConv::C);
+  // No other signature is ever refused, and the question visits each use.
+  if (!F || !F->hasLocalLinkage() || !Sig.isUnusual())
+    return;
+  auto [Position, IsNew] = IsOnlyCalled.try_emplace(F);
+  if (IsNew) {
+    auto Lock = Types.lockContext();
+    Position->second = !F->hasAddressTaken();
+  }
+  Sig.IsLocal = Position->second;
+}
+
+/// Call lowering refuses one that has a name here, but not in the target.
 void FunctionImporter::checkConvention(llvm::CallingConv::ID Convention) {
-  if (Convention != llvm::CallingConv::C &&
-      Convention != llvm::CallingConv::Fast) [[unlikely]]
+  if (!importConvention(Convention)) [[unlikely]]
     refuse("the calling convention '" + getConventionName(Convention) + "'");
 }
 

@@ -7,26 +7,10 @@
 
 using namespace dagsel;
 
-FrameShape LoadStoreInstrInfo::getShape(const MachineFunction &MF) const {
-  return {MF, llvm::Log2_32(Convention.StackAlignment)};
-}
-
 int64_t
 LoadStoreInstrInfo::getFramePointerDepth(const MachineFunction &MF) const {
   return getVariadicAreaSize(MF.Frame, Convention.StackAlignment) +
          2 * Tables.PointerSize - Convention.FramePointerBias;
-}
-
-RegUnitMask
-LoadStoreInstrInfo::getReservedUnits(const MachineFunction &MF) const {
-  FrameShape Is = getShape(MF);
-  return (Is.ReservesFramePointer ? unitsOf(Convention.FramePointer) : 0) |
-         (Is.HasBasePointer ? unitsOf(Convention.BasePointer) : 0);
-}
-
-uint64_t LoadStoreInstrInfo::getMaxFrameSize() const {
-  // The rest of a 32-bit immediate is for offsets into an object.
-  return (uint64_t{1} << 31) - (uint64_t{1} << 25);
 }
 
 int64_t LoadStoreInstrInfo::getOutgoingSize(const MachineFunction &MF) const {
@@ -51,36 +35,30 @@ int64_t LoadStoreInstrInfo::forEachSave(
         Visit(Reg, Class, Depth);
     }
   };
-  Save({Convention.ReturnAddress, Convention.FramePointer}, Convention.SavedAs);
-  Save(Convention.CalleeSaved, Convention.SavedAs);
-  Save(Convention.CalleeSavedFloats, Convention.FloatsSavedAs);
+  const SavedRegisters &Saves = Convention.getSaves(MF.Convention);
+  Save({Convention.ReturnAddress, Convention.FramePointer},
+       Convention.PointerClass);
+  Save(Saves.Integers, Convention.PointerClass);
+  Save(Saves.Floats, Saves.FloatsSavedAs);
   return Depth;
 }
 
 void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
                                    FrameLayout &Frame) const {
-  FrameShape Is = getShape(MF);
-  Frame.SavedUnits |=
-      (Is.HasFramePointer ? unitsOf(Convention.FramePointer) : 0) |
-      (Is.HasBasePointer ? unitsOf(Convention.BasePointer) : 0);
-  if (MF.HasCalls || Is.HasFramePointer)
+  if (MF.HasCalls || Frame.HasFramePointer)
     Frame.SavedUnits |= unitsOf(Convention.ReturnAddress);
-  uint64_t StackAlign = Convention.StackAlignment;
-  if (Is.IsRealigned)
-    Frame.Log2LocalAlign =
-        std::max<uint8_t>(Frame.Log2LocalAlign, llvm::Log2_64(StackAlign) + 1);
   int64_t Outgoing =
-      llvm::alignTo(getOutgoingSize(MF), uint64_t{1} << Frame.Log2LocalAlign);
-  int64_t Size = llvm::alignTo(
-      forEachSave(MF, Frame, nullptr) + Frame.LocalSize + Outgoing, StackAlign);
+      llvm::alignTo(Frame.OutgoingSize, uint64_t{1} << Frame.Log2LocalAlign);
+  int64_t Size = llvm::alignTo(forEachSave(MF, Frame, nullptr) +
+                                   Frame.LocalSize + Outgoing,
+                               Convention.StackAlignment);
   Frame.Adjustment = Size;
 
   PhysReg SP = Convention.StackPointer, FP = Convention.FramePointer;
-  Frame.OutgoingArguments = {SP, 0};
-  Frame.IncomingArguments = Is.IsRealigned || MF.NeedsFramePointer
+  Frame.IncomingArguments = Frame.IsRealigned || MF.NeedsFramePointer
                                 ? StackAddress{FP, getFramePointerDepth(MF)}
                                 : StackAddress{SP, Size};
-  if (Is.HasBasePointer)
+  if (Frame.HasBasePointer)
     Frame.Locals = {Convention.BasePointer, Outgoing};
   else if (MF.NeedsFramePointer)
     Frame.Locals = {FP, getFramePointerDepth(MF) - Size + Outgoing};
@@ -129,13 +107,12 @@ void LoadStoreInstrInfo::emitStackGrowth(MachineFunction &MF,
   }
   for (; Size > 0; Size -= ProbeInterval) {
     emitStackMove(MF, -std::min(Size, ProbeInterval));
-    emitSpill(MF, {SP, 0}, Convention.ReturnAddress, Convention.SavedAs);
+    emitSpill(MF, {SP, 0}, Convention.ReturnAddress, Convention.PointerClass);
   }
 }
 
 void LoadStoreInstrInfo::emitPrologue(MachineFunction &MF,
                                       const FrameLayout &Frame) const {
-  FrameShape Is = getShape(MF);
   PhysReg SP = Convention.StackPointer, FP = Convention.FramePointer;
   int64_t First = getFirstAdjustment(MF, Frame);
   emitStackMove(MF, -First);
@@ -143,19 +120,19 @@ void LoadStoreInstrInfo::emitPrologue(MachineFunction &MF,
     emitSpill(MF, {SP, First - Depth}, Reg, Class);
     MF.noteEffect(FrameEffect::Save, Reg, First - Depth);
   });
-  if (Is.HasFramePointer) {
+  if (Frame.HasFramePointer) {
     int64_t Offset = First - getFramePointerDepth(MF);
     emitAddImmediate(MF, FP, SP, Offset);
     MF.noteEffect(FrameEffect::Anchor, FP, Offset);
   }
   // The probes also cover what aligning the frame may skip.
   int64_t Align = int64_t{1} << Frame.Log2LocalAlign;
-  int64_t Slack = Is.IsRealigned && MF.Info.ProbesStack ? Align : 0;
+  int64_t Slack = Frame.IsRealigned && MF.Info.ProbesStack ? Align : 0;
   emitStackGrowth(MF, static_cast<int64_t>(Frame.Adjustment) - First + Slack);
   emitStackMove(MF, Slack);
-  if (Is.IsRealigned)
+  if (Frame.IsRealigned)
     emitAlignDown(MF, SP, Align);
-  if (Is.HasBasePointer)
+  if (Frame.HasBasePointer)
     emitAddImmediate(MF, Convention.BasePointer, SP, 0);
 }
 

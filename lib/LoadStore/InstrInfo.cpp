@@ -6,27 +6,8 @@ using namespace dagsel;
 
 LoadStoreInstrInfo::LoadStoreInstrInfo(const LoadStoreTables &Tables,
                                        FeatureMask Features)
-    : Tables(Tables), Convention(Tables.Convention), Features(Features) {
-  for (auto List : {Convention.CalleeSaved, Convention.CalleeSavedFloats})
-    for (PhysReg Reg : List)
-      CalleeSavedUnits |= unitsOf(Reg);
-  Unwinding = {
-      .StackPointer = Convention.StackPointer,
-      .ReturnAddressColumn = static_cast<uint8_t>(
-          Tables.Machine->Registers[Convention.ReturnAddress].DwarfNumber),
-      .ExceptionRegister = Convention.ExceptionRegister,
-      .SelectorRegister = Convention.SelectorRegister,
-      .PointerClass = Convention.SavedAs};
-}
-
-void LoadStoreInstrInfo::commute(MachineFunction &MF,
-                                 const MachineInstr &MI) const {
-  const InstrDesc &Desc = MF.getDesc(MI);
-  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  std::swap(Ops[Desc.NumDefs], Ops[Desc.NumDefs + 1]);
-  if (Desc.isSelect())
-    Ops.back().Value ^= 1;
-}
+    : TargetInstrInfo(*Tables.Machine->Frames), Tables(Tables),
+      Features(Features) {}
 
 void LoadStoreInstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                                   RegClassId Class) const {
@@ -81,11 +62,6 @@ void LoadStoreInstrInfo::emitSpill(MachineFunction &MF, StackAddress To,
   uint16_t Opcode = Tables.MovesOf[Class].Store;
   To = bringInReach(MF, Opcode, To);
   MF.append(Opcode, {use(From), use(To.Base), MF.makeImm(To.Offset)});
-}
-
-void LoadStoreInstrInfo::emitMemoryForm(MachineFunction &, MachineInstr,
-                                        StackAddress) const {
-  llvm_unreachable("dag-tblgen allows a load-store target no MemoryForm");
 }
 
 void LoadStoreInstrInfo::emitFrameAccess(MachineFunction &MF, MachineInstr MI,

@@ -16,7 +16,7 @@ LoadStoreLowering::LoadStoreLowering(const LoadStoreTables &Tables,
                                      FeatureMask Features, bool IsPIC)
     : TargetLowering(*Tables.Lowering, Features,
                      {MVT::getInteger(8 * Tables.PointerSize)}),
-      Convention(Tables.Convention), WordVT(getDataLayout().PointerVT),
+      Frames(*Tables.Machine->Frames), WordVT(getDataLayout().PointerVT),
       WordSize(Tables.PointerSize), IsPIC(IsPIC) {}
 
 TLSModel LoadStoreLowering::getTLSModel(const SelectionDAG &DAG,
@@ -27,6 +27,7 @@ TLSModel LoadStoreLowering::getTLSModel(const SelectionDAG &DAG,
 void LoadStoreLowering::layOutValue(const Signature &Sig,
                                     MutableArrayRef<ArgPart> Parts,
                                     ArgumentUsage &Used) const {
+  const CallingConvention &Convention = getConvention(Sig.Convention);
   const ArgInfo &Arg = Sig.Params[Parts[0].Index];
   auto Push = [&](ArgPart &Part, uint32_t Size, uint64_t Align) {
     Part.StackOffset = llvm::alignTo(Used.StackSize, Align);
@@ -72,7 +73,7 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
     else
       Push(Part, Size,
            std::min<uint32_t>(IsPair && &Part == &Parts[0] ? 2 * Size : Size,
-                              Convention.StackAlignment));
+                              Frames.StackAlignment));
   }
 }
 
@@ -85,8 +86,9 @@ LoadStoreLowering::layOutArguments(const Signature &Sig,
   return Used;
 }
 
-bool LoadStoreLowering::layOutResults(const Signature &,
+bool LoadStoreLowering::layOutResults(const Signature &Sig,
                                       MutableArrayRef<ArgPart> Parts) const {
+  const CallingConvention &Convention = getConvention(Sig.Convention);
   ArrayRef<PhysReg> Integers = Convention.IntegerResults,
                     Floats = Convention.FloatResults;
   for (ArgPart &Part : Parts) {
@@ -118,7 +120,8 @@ SDValue LoadStoreLowering::getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
 
 void LoadStoreLowering::getVariadicRegisters(
     ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
-  for (PhysReg Reg : Convention.IntegerArguments.slice(Fixed.NumIntegerRegs))
+  for (PhysReg Reg : getConvention(Fixed.Convention)
+                         .IntegerArguments.slice(Fixed.NumIntegerRegs))
     Regs.push_back({Reg, WordVT});
 }
 
@@ -141,7 +144,7 @@ void LoadStoreLowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
 SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
                                       MVT VT) const {
   int64_t Size = llvm::alignTo(VT.getStoreSize(), WordSize);
-  int64_t Align = std::min<int64_t>(Size, Convention.StackAlignment);
+  int64_t Align = std::min<int64_t>(Size, Frames.StackAlignment);
   SDValue Address = loadWord(DAG, List);
   if (Align > WordSize)
     Address = DAG.getNodeWithImm(
@@ -154,10 +157,9 @@ SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
 SDValue LoadStoreLowering::getFrameRecord(SelectionDAG &DAG,
                                           uint64_t Depth) const {
   DAG.Info.KeepFramePointer = true;
-  int64_t Top =
-      -getVariadicAreaSize(DAG.frameObjects(), Convention.StackAlignment);
+  int64_t Top = -getVariadicAreaSize(DAG.frameObjects(), Frames.StackAlignment);
   SDValue Record = getIncomingAddress(DAG, Top - 2 * WordSize, 0);
-  return followFrameChain(DAG, Record, Depth, Convention.FramePointerBias);
+  return followFrameChain(DAG, Record, Depth, Frames.FramePointerBias);
 }
 
 SDValue LoadStoreLowering::getReturnAddress(SelectionDAG &DAG,
@@ -208,7 +210,7 @@ LoadStoreLowering::lowerOperation(SelectionDAG &DAG,
   }
   case ISD::FRAMEADDR:
     return {{DAG.getMemBasePlusOffset(getFrameRecord(DAG, Desc.Payload),
-                                      Convention.FramePointerBias)}};
+                                      Frames.FramePointerBias)}};
   case ISD::RETURNADDR:
     return {{getReturnAddress(DAG, Desc.Payload)}};
   case ISD::VAARG:

@@ -31,8 +31,8 @@ class Checker {
 public:
   Checker(const MachineFunction &Before, const MachineFunction &After,
           const TargetInstrInfo &TII, RegUnitMask SavedUnits)
-      : Before(Before), After(After), TII(TII),
-        Forbidden((TII.getCalleeSavedUnits() & ~SavedUnits) |
+      : Before(Before), After(After),
+        Forbidden((Before.CalleeSavedUnits & ~SavedUnits) |
                   TII.getReservedUnits(Before)) {}
   llvm::Error run();
 
@@ -101,7 +101,6 @@ private:
   void undoBlock(uint32_t Id);
 
   const MachineFunction &Before, &After;
-  const TargetInstrInfo &TII;
   RegUnitMask Forbidden;
 
   /// By virtual register.
@@ -251,7 +250,7 @@ void Checker::checkOriginal(const MachineInstr &Old, const MachineInstr &New) {
     if (Was.isVirtual() && Was.IsDef)
       checkWrite(Is);
     require(!Desc.isReturn() ||
-                !(getUnits(getRegister(Is)) & TII.getCalleeSavedUnits()),
+                !(getUnits(getRegister(Is)) & Before.CalleeSavedUnits),
             "the epilogue overwrites an operand");
   }
   Originals[&New - After.Instrs.data()] = &Old;

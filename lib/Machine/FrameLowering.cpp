@@ -15,18 +15,6 @@ static bool isFrameIndex(MachineOperand Op) {
   return Op.Role == MachineOperand::FrameIndex;
 }
 
-FrameShape::FrameShape(const MachineFunction &MF, unsigned Log2StackAlign)
-    : IsRealigned(std::ranges::any_of(
-          MF.Frame,
-          [&](const FrameObject &Object) {
-            return Object.Log2Align > Log2StackAlign &&
-                   Object.Role != FrameObject::IncomingArgument;
-          })),
-      HasFramePointer(IsRealigned || MF.NeedsFramePointer ||
-                      MF.Info.KeepFramePointer),
-      HasBasePointer(IsRealigned && MF.NeedsFramePointer),
-      ReservesFramePointer(HasFramePointer || MF.Info.ReservesFramePointer) {}
-
 void FrameLowering::countReferences(const MachineFunction &MF) {
   if (MF.IsOptimized) {
     for (const MachineInstr &MI : MF.Instrs)
@@ -51,7 +39,8 @@ void FrameLowering::countReferences(const MachineFunction &MF) {
   }
 }
 
-bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
+bool FrameLowering::findAreas(const MachineFunction &MF,
+                              const FrameConvention &ABI) {
   Order.clear();
   Areas.assign(MF.Frame.size(), {});
   AreaOf.resize(MF.Frame.size());
@@ -69,18 +58,23 @@ bool FrameLowering::findAreas(const MachineFunction &MF, uint64_t MaxSize) {
       AreaOf[Order[I]] = AreaOf[Order[I - 1]];
 
   countReferences(MF);
+  uint64_t MaxSize = ABI.MaxFrameSize;
   Order.clear();
   for (uint32_t Id = 0; Id != MF.Frame.size(); ++Id) {
     const FrameObject &Object = MF.Frame[Id];
     Area &Room = Areas[AreaOf[Id]];
-    if (Object.Role == FrameObject::OutgoingArguments)
-      Layout.OutgoingSize =
-          std::max<uint64_t>(Layout.OutgoingSize, Object.Size);
-    else if (Room.NumReferences == 0)
+    if (Object.Role != FrameObject::OutgoingArguments &&
+        Room.NumReferences == 0)
       continue;
     if (Object.Size > MaxSize || Object.Log2Align > llvm::Log2_64(MaxSize) ||
         Object.Offset > static_cast<int64_t>(MaxSize))
       return false;
+    if (Object.Role == FrameObject::OutgoingArguments)
+      Layout.OutgoingSize = std::max(
+          Layout.OutgoingSize,
+          llvm::alignTo(Object.Size,
+                        std::max<uint64_t>(uint64_t{1} << Object.Log2Align,
+                                           ABI.StackAlignment)));
     // An argument may need more alignment than the stack pointer always has.
     if (Object.Role != FrameObject::IncomingArgument)
       Layout.Log2LocalAlign = std::max(Layout.Log2LocalAlign, Object.Log2Align);
@@ -129,7 +123,7 @@ StackAddress FrameLowering::getAddress(const MachineFunction &MF,
                                        MachineOperand Op) const {
   const FrameObject &Object = MF.Frame[Op.Value];
   if (Object.Role == FrameObject::OutgoingArguments)
-    return Layout.OutgoingArguments;
+    return {StackPointer, 0};
   if (Object.Role == FrameObject::IncomingArgument)
     return {Layout.IncomingArguments.Base,
             Layout.IncomingArguments.Offset + Object.Offset};
@@ -184,16 +178,20 @@ void FrameLowering::lowerWithSources(MachineFunction &MF,
 
 bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
                         const RegisterUsage &Usage) {
-  Layout = {};
-  Layout.SavedUnits = Usage.SavedUnits;
-  uint64_t MaxSize = TII.getMaxFrameSize();
-  if (!findAreas(MF, MaxSize))
+  const FrameConvention &ABI = TII.Convention;
+  StackPointer = ABI.StackPointer;
+  Layout = {FrameShape(MF, ABI)};
+  Layout.SavedUnits = Usage.SavedUnits | Layout.PointerUnits;
+  if (!findAreas(MF, ABI))
     return false;
+  // The object that asked for it may have lost all its references.
+  Layout.IsRealigned &=
+      uint64_t{1} << Layout.Log2LocalAlign > ABI.StackAlignment;
   placeAreas();
-  if (Layout.LocalSize + Layout.OutgoingSize > MaxSize)
+  if (Layout.LocalSize + Layout.OutgoingSize > ABI.MaxFrameSize)
     return false;
   TII.planFrame(MF, Layout);
-  if (Layout.Adjustment > MaxSize)
+  if (Layout.Adjustment > ABI.MaxFrameSize)
     return false;
 
   MF.restartInstrs();

@@ -32,7 +32,7 @@ private:
   };
 
   void countReferences(const MachineFunction &MF);
-  bool findAreas(const MachineFunction &MF, uint64_t MaxSize);
+  bool findAreas(const MachineFunction &MF, const FrameConvention &ABI);
   void placeAreas();
   StackAddress getAddress(const MachineFunction &MF, MachineOperand Op) const;
   void lower(MachineFunction &MF, const TargetInstrInfo &TII, MachineInstr MI);
@@ -40,6 +40,7 @@ private:
                         llvm::ArrayRef<MachineInstr> Block);
 
   FrameLayout Layout;
+  PhysReg StackPointer = 0;
   /// By frame object. Objects that share storage use the area of the first.
   std::vector<Area> Areas;
   std::vector<uint32_t> AreaOf, Order;

@@ -26,43 +26,14 @@ struct MachinePasses::Impl {
   UnwindDescriber Unwinding;
   /// Before allocation split any edge.
   uint32_t NumSelectedBlocks = 0;
-  const MachineTables *CheckedCalls = nullptr;
 };
 
 MachinePasses::MachinePasses() : Self(std::make_unique<Impl>()) {}
 MachinePasses::~MachinePasses() = default;
 
-/// A target that keeps its convention in C++ lists the Defs of calls by hand.
-static llvm::Error checkCallClobbers(const MachineTables &Tables,
-                                     RegUnitMask Saved) {
-  for (const InstrDesc &Desc : Tables.Instrs) {
-    if (!Desc.isCall() || !Desc.isVariadic() || Desc.isReturn())
-      continue;
-    for (const RegClassDesc &Class : Tables.RegClasses) {
-      RegUnitMask Missed = Class.Units & ~(Saved | Desc.ImplicitDefs);
-      if (Class.IsAllocatable && Missed)
-        return llvm::createStringError(
-            llvm::Twine("the target neither saves ") +
-            llvm::find_if(Tables.Registers,
-                          [&](const RegisterDesc &Reg) {
-                            return (Reg.Units & Missed) != 0;
-                          })
-                ->Name +
-            " nor lists it in the Defs of " + Desc.Name);
-    }
-  }
-  return llvm::Error::success();
-}
-
 llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
                                              const TargetInstrInfo &TII,
                                              bool Check) {
-  if (MF.HasCalls && Self->CheckedCalls != MF.Tables) {
-    if (llvm::Error Failure =
-            checkCallClobbers(*MF.Tables, TII.getCalleeSavedUnits()))
-      return Failure;
-    Self->CheckedCalls = MF.Tables;
-  }
   if (MF.NamedInputs != 0 && (MF.NamedInputs & TII.getReservedUnits(MF)) != 0)
     return llvm::createStringError("inline assembly puts a value in a register "
                                    "that the frame needs");
@@ -91,7 +62,7 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
   if (!Self->Frames.run(MF, TII, Self->Usage))
     return llvm::createStringError(
         "the stack frame is larger than the limit of " +
-        llvm::Twine(TII.getMaxFrameSize()) + " bytes");
+        llvm::Twine(TII.Convention.MaxFrameSize) + " bytes");
   constexpr uint64_t PageSize = 4096;
   if (MF.Info.ProbesStack && !TII.canProbeStack() &&
       (MF.NeedsFramePointer || Self->Frames.getGrowth() >= PageSize))

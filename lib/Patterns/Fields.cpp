@@ -282,7 +282,7 @@ void FieldFitter::checkFrameRegisters() {
     const InstrModel &Instr = getInstr(Owner->getValueAsDef(Role));
     for (const Record *ABI : definitionsOf(Target.Records, "CallingConvention"))
       for (StringRef Reg : {"StackPointer", "Scratch"})
-        if (No < Instr.Slots.size())
+        if (No < Instr.Slots.size() && !ABI->isValueUnset(Reg))
           checkRegister(Instr, No, ABI->getValueAsDef(Reg));
   };
   for (const Record *Def : definitionsOf(Target.Records, "Moves"))

@@ -51,11 +51,9 @@ TargetModel::TargetModel(const RecordKeeper &Records)
   readNodes();
   for (const Record *Def : definitionsOf(Records, "Instruction"))
     readInstruction(Def);
-  if (!Records.getClass("FrameInstructions"))
-    return; // It does not include LoadStore.td.
-  for (const Record *Def : definitionsOf(Records, "CallingConvention"))
-    addCallClobbers(Def);
-  fitOperandsToFields(*this);
+  readConventions();
+  if (Records.getClass("FrameInstructions")) // It includes LoadStore.td.
+    fitOperandsToFields(*this);
 }
 
 void TargetModel::readRegisters() {
@@ -258,11 +256,14 @@ void TargetModel::readInstruction(const Record *Def) {
                    static_cast<uint32_t>(Def->getValueAsInt("ReachStep") - 1)};
 }
 
+RegUnitMask TargetModel::unitsOf(const Record *Def, StringRef Field) const {
+  return Def->isValueUnset(Field) ? 0 : unitsOf(Def->getValueAsDef(Field));
+}
+
 /// A callee may write whatever any code writes, unless the convention saves it.
-/// A call without variable_ops has a convention of its own, which its Defs say.
-void TargetModel::addCallClobbers(const Record *Convention) {
-  RegUnitMask Written = unitsOf({Convention->getValueAsDef("ReturnAddress"),
-                                 Convention->getValueAsDef("Scratch")});
+RegUnitMask TargetModel::getClobbers(const Record *Convention) const {
+  RegUnitMask Written =
+      unitsOf(Convention, "ReturnAddress") | unitsOf(Convention, "Scratch");
   for (const RegClassModel &Class : RegClasses)
     Written |= Class.Def->getValueAsBit("isAllocatable") ? Class.Units : 0;
   for (const InstrModel &Instr : Instrs) {
@@ -273,11 +274,30 @@ void TargetModel::addCallClobbers(const Record *Convention) {
   RegUnitMask Saved =
       unitsOf(Convention->getValueAsListOfDefs("CalleeSaved")) |
       unitsOf(Convention->getValueAsListOfDefs("CalleeSavedFloats")) |
-      unitsOf(Convention->getValueAsDef("StackPointer"));
-  for (InstrModel &Instr : Instrs)
-    if (Instr.IsVariadic && Instr.Def->getValueAsBit("isCall") &&
-        !Instr.Def->getValueAsBit("isReturn"))
-      Instr.ImplicitDefs |= Written & ~Saved;
+      unitsOf(Convention, "StackPointer");
+  return Written & ~Saved;
+}
+
+/// The descriptor of a call has the clobbers of C's convention. One without
+/// variable_ops has a convention of its own, which its Defs say.
+void TargetModel::readConventions() {
+  for (const Record *Def : definitionsOf(Records, "CallingConvention"))
+    for (StringRef Spelling : Def->getValueAsListOfStrings("Names")) {
+      std::optional<CallConv> Id = findCallConv(Spelling);
+      if (!Id)
+        PrintFatalError(Def, "no convention is named '" + Spelling + "'");
+      if (std::exchange(Conventions[index(*Id)], Def))
+        PrintFatalError(Def, "two conventions are named '" + Spelling + "'");
+    }
+  for (InstrModel &Instr : Instrs) {
+    if (!Instr.IsVariadic || !Instr.Def->getValueAsBit("isCall") ||
+        Instr.Def->getValueAsBit("isReturn"))
+      continue;
+    if (!Conventions[0])
+      PrintFatalError(Instr.Def,
+                      "a call needs a CallingConvention named 'ccc'");
+    Instr.ImplicitDefs |= getClobbers(Conventions[0]);
+  }
 }
 
 FeatureMask TargetModel::maskOf(ArrayRef<const Record *> List) const {

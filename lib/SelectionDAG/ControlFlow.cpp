@@ -79,7 +79,8 @@ SDValue SelectionDAG::getLoweredNode(ISD::NodeType Opc, ArrayRef<SDValue> Ops,
                   Store->Assignments.size()},
                  InsertBlock);
   Store->Assignments.push_back({copyInto(Store->Registers, Registers.Operands),
-                                copyInto(Store->Registers, Registers.Results)});
+                                copyInto(Store->Registers, Registers.Results),
+                                Registers.Convention});
   checkNumResults(ResultTypes.size());
   for (size_t I = 1; I < ResultTypes.size(); ++I)
     appendResult(V, ResultTypes[I]);

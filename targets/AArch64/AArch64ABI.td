@@ -1,6 +1,6 @@
 // The calling convention, frames and object files of the AAPCS64 and its ELF ABI.
 
-def : CallingConvention {
+class AAPCS64 : CallingConvention {
   let IntegerArguments = Registers<"X", 0, 7>.List;
   let IntegerResults = IntegerArguments;
   let FloatArguments = Registers<"V", 0, 7>.List;
@@ -24,6 +24,11 @@ def : CallingConvention {
   let FramePointer = X29;
   let BasePointer = X19;
   let Scratch = X16;
+}
+def : AAPCS64;
+def : AAPCS64 {
+  let Names = ["preserve_mostcc"];
+  let CalleeSaved = !listconcat(Registers<"X", 9, 15>.List, Registers<"X", 19, 29>.List);
 }
 
 def : Moves<[GPR64], MOVX, LDRX, STRX>;

@@ -87,6 +87,7 @@ MVT AArch64Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
 ArgumentUsage
 AArch64Lowering::layOutArguments(const Signature &Sig,
                                  MutableArrayRef<ArgPart> Parts) const {
+  const CallingConvention &Convention = getConvention(Sig.Convention);
   ArgumentUsage Used;
   for (size_t I = 0; I != Parts.size();) {
     const ArgInfo &Arg = Sig.Params[Parts[I].Index];
@@ -106,15 +107,16 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
     bool StartsPair = IsFirst && InBlock == 0 && Group[0].VT == MVT::i64 &&
                       Group[0].NumParts > 1;
     uint8_t &Next = IsInteger ? Used.NumIntegerRegs : Used.NumFloatRegs;
+    ArrayRef<PhysReg> Registers =
+        IsInteger ? Convention.IntegerArguments : Convention.FloatArguments;
     if (!IsByVal) {
       Next += StartsPair ? Next % 2 : 0;
-      if (Next + Group.size() <= NumArgumentRegisters) {
+      if (Next + Group.size() <= Registers.size()) {
         for (ArgPart &Part : Group)
-          Part.Reg = (IsInteger ? Convention.IntegerArguments
-                                : Convention.FloatArguments)[Next++];
+          Part.Reg = Registers[Next++];
         continue;
       }
-      Next = NumArgumentRegisters;
+      Next = Registers.size();
     }
 
     uint64_t Align = StartsPair || Group[0].VT.isVector() ? 16 : 8;
@@ -141,7 +143,8 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
 
 void AArch64Lowering::getVariadicRegisters(
     ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
-  for (PhysReg Reg : Convention.FloatArguments.slice(Fixed.NumFloatRegs))
+  for (PhysReg Reg :
+       getConvention(Fixed.Convention).FloatArguments.slice(Fixed.NumFloatRegs))
     Regs.push_back({Reg, MVT::v2i64});
   LoadStoreLowering::getVariadicRegisters(Fixed, Regs);
 }

@@ -15,7 +15,7 @@ AArch64InstrInfo::getReservedUnits(const MachineFunction &MF) const {
   if (MF.HasCalls && llvm::any_of(MF.VirtRegClasses, [](RegClassId Class) {
         return Class == VPRRegClass || Class == FPR128RegClass;
       }))
-    for (PhysReg Reg : Convention.CalleeSavedFloats)
+    for (PhysReg Reg : Convention.getSaves(CallConv::C).Floats)
       Reserved |= unitsOf(Reg);
   return Reserved;
 }
@@ -27,7 +27,7 @@ void AArch64InstrInfo::planFrame(const MachineFunction &MF,
   LoadStoreInstrInfo::planFrame(MF, Frame);
   if (std::popcount(Frame.SavedUnits) % 2 == 0 || !MF.IsOptimized)
     return;
-  for (PhysReg Reg : Convention.CalleeSaved.drop_back())
+  for (PhysReg Reg : Convention.getSaves(MF.Convention).Integers.drop_back())
     if (!(Frame.SavedUnits & unitsOf(Reg))) {
       Frame.SavedUnits |= unitsOf(Reg);
       return LoadStoreInstrInfo::planFrame(MF, Frame);

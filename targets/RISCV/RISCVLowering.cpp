@@ -48,7 +48,7 @@ RISCVLowering::findDisagreement(const Signature &Sig,
            !(Arg.Flags & ArgInfo::Nest) &&
            (!Part.IsReference || (Arg.Flags & ArgInfo::ByVal));
   };
-  if (Sig.IsFast && !llvm::all_of(Args, IsAsInC))
+  if (Sig.Convention == CallConv::Fast && !llvm::all_of(Args, IsAsInC))
     return "fastcc with arguments that do not fit in a0-a7 and fa0-fa7 is "
            "supported only for a local function whose address is not taken";
   return {};

@@ -16,7 +16,6 @@ using llvm::MutableArrayRef;
 
 namespace {
 
-constexpr unsigned NumCoreRegisters = 4;
 constexpr unsigned MaxFloatMembers = 4;
 
 /// Members of one class make a homogeneous aggregate. Zero is no class.
@@ -30,13 +29,13 @@ unsigned getFloatClass(const ArgInfo &Member) {
 class ArgumentAllocator {
 public:
   ArgumentAllocator(const TargetLowering &TLI, const Signature &Sig)
-      : TLI(TLI), Sig(Sig) {}
+      : TLI(TLI), Sig(Sig), ABI(TLI.getConvention(Sig.Convention)) {}
 
   ArgumentUsage placeArguments(MutableArrayRef<ArgPart> Parts, bool IsVFP) {
     while (!Parts.empty()) {
       // The AAPCS has no static chain, and llc has none in the VFP variant.
       if (!IsVFP && (Sig.Params[Parts[0].Index].Flags & ArgInfo::Nest)) {
-        Parts[0].Reg = R12;
+        Parts[0].Reg = ABI.StaticChain;
         Parts = Parts.drop_front();
         continue;
       }
@@ -66,11 +65,11 @@ public:
       unsigned Count = IsPair ? 2 : 1, Wanted = IsPair ? 3 : 1, First = 0;
       while (TakenCore & Wanted << First)
         First += Count;
-      if (First == NumCoreRegisters)
+      if (First == ABI.IntegerResults.size())
         return false;
       TakenCore |= Wanted << First;
       for (unsigned I = 0; I != Count; ++I)
-        Parts[I].Reg = R0 + First + I;
+        Parts[I].Reg = ABI.IntegerResults[First + I];
       Parts = Parts.drop_front(Count);
     }
     return true;
@@ -153,13 +152,15 @@ private:
   std::pair<PhysReg, unsigned> takeCoreRegisters(size_t Wanted, uint64_t Align,
                                                  bool IsBlock) {
     // An aligned argument starts a multiple of its alignment below the stack.
-    unsigned Free = llvm::alignDown(NumCoreRegisters - Used.NumIntegerRegs,
-                                    Align / WordSize);
-    unsigned First = NumCoreRegisters - Free;
+    unsigned NumCore = ABI.IntegerArguments.size();
+    unsigned Free =
+        llvm::alignDown(NumCore - Used.NumIntegerRegs, Align / WordSize);
+    unsigned First = NumCore - Free;
     unsigned Count = std::min<size_t>(Wanted, Free);
     Used.NumIntegerRegs = First + Count;
     bool MaySplit = !IsBlock || Used.StackSize == 0;
-    return {R0 + First, Count == Wanted || MaySplit ? Count : 0};
+    return {ABI.IntegerArguments[0] + First,
+            Count == Wanted || MaySplit ? Count : 0};
   }
 
   /// A float may fill a gap that the alignment of a double has left, until
@@ -168,7 +169,8 @@ private:
     unsigned Align = llvm::divideCeil(Carrier.getStoreSize(), WordSize);
     unsigned Step = Parts[0].VT.getStoreSize() / WordSize;
     unsigned Count = Parts.size() * Step;
-    for (unsigned First = 0; First + Count <= 16; First += Align) {
+    for (unsigned First = 0; First + Count <= ABI.FloatArguments.size();
+         First += Align) {
       uint32_t Wanted = llvm::maskTrailingOnes<uint32_t>(Count) << First;
       if ((TakenSingles & Wanted) != 0)
         continue;
@@ -195,6 +197,7 @@ private:
 
   const TargetLowering &TLI;
   const Signature &Sig;
+  const CallingConvention &ABI;
   ArgumentUsage Used;
   /// A bit for each of S0 to S15.
   uint32_t TakenSingles = 0;
@@ -220,8 +223,8 @@ PassingRules Thumb2Lowering::getPassingRules() const {
 }
 
 bool Thumb2Lowering::usesFloatRegisters(const Signature &Sig) const {
-  return !Sig.IsVarArg &&
-         (IsHardFloat || (Sig.IsFast && hasFeatures(FeatureVFP)));
+  return !Sig.IsVarArg && (IsHardFloat || (Sig.Convention == CallConv::Fast &&
+                                           hasFeatures(FeatureVFP)));
 }
 
 std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
@@ -232,8 +235,8 @@ std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
         getFloatClass(Arg) == 0)
       return "cannot pass or return " + Arg.VT.getName() +
              ": where LLVM puts it depends on the extensions for halves";
-    if (Sig.IsFast && hasFeatures(FeatureFPRegs) && !usesFloatRegisters(Sig) &&
-        !Arg.VT.isScalarInteger())
+    if (Sig.Convention == CallConv::Fast && hasFeatures(FeatureFPRegs) &&
+        !usesFloatRegisters(Sig) && !Arg.VT.isScalarInteger())
       return "fastcc passes " + Arg.VT.getName() +
              " in float registers, which need '+vfp3d16' on v7a, unless the "
              "function is local and its address is not taken";
@@ -267,8 +270,9 @@ bool Thumb2Lowering::layOutResults(const Signature &Sig,
 
 void Thumb2Lowering::getVariadicRegisters(
     ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
-  for (unsigned I = Fixed.NumIntegerRegs; I != NumCoreRegisters; ++I)
-    Regs.push_back({static_cast<PhysReg>(R0 + I), MVT::i32});
+  for (PhysReg Reg : getConvention(Fixed.Convention)
+                         .IntegerArguments.slice(Fixed.NumIntegerRegs))
+    Regs.push_back({Reg, MVT::i32});
 }
 
 /// They go just below the arguments on the stack, so one pointer walks over

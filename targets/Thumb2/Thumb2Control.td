@@ -186,12 +186,10 @@ def callee : ComplexPattern<i32, 1, "selectCallee">;
 def relocated : EncodingStep<"relocatedBranch">;
 
 let isCall = true in {
-  let Defs = CallClobbers in {
-    def BL : ThumbInst<4, (outs), (ins symbol:$to, variable_ops), "bl\t$to",
-                       (encode (op32 0xF000D000), (relocated 1, $to)), [(call callee:$to)]>;
-    def BLX : ThumbInst<2, (outs), (ins GPR:$to, variable_ops), "blx\t$to",
-                        (encode (op16 0x4780), (reg 3, $to)), [(call $to)]>;
-  }
+  def BL : ThumbInst<4, (outs), (ins symbol:$to, variable_ops), "bl\t$to",
+                     (encode (op32 0xF000D000), (relocated 1, $to)), [(call callee:$to)]>;
+  def BLX : ThumbInst<2, (outs), (ins GPR:$to, variable_ops), "blx\t$to",
+                      (encode (op16 0x4780), (reg 3, $to)), [(call $to)]>;
   let isReturn = true, isTerminator = true, isBarrier = true in {
     def TAILB : ThumbInst<4, (outs), (ins symbol:$to, variable_ops), "b.w\t$to",
                           (encode (op32 0xF0009000), (relocated 0, $to)), [(tail_call callee:$to)]>;

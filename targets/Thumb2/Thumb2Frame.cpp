@@ -1,11 +1,20 @@
-// From high addresses to low, a frame holds the incoming arguments, room for
-// those that came in registers but must lie next to them, the saved core and
-// VFP registers, the locals, any dynamic allocations, and the outgoing
-// arguments.
+// Lays out a frame so that its prologue and epilogues are short: at best one
+// 16-bit push, and one pop that also returns. From high addresses to low:
 //
-// Offsets are short only upwards, so locals are addressed from SP, or from a
-// copy of it in R6 if it moves. A frame pointer, R7, points at its saved self
-// with LR above it; R8 to R11 then take a push of their own.
+//   incoming arguments
+//   home             arguments that came in registers, but must lie next to
+//                    those: variadic ones, and the start of a byval
+//   first push       LR and the saved core registers. A frame pointer points at
+//                    its saved self, just below LR, so that a profiler can
+//                    follow the chain. Registers numbered above it then take a
+//   second push      of their own.
+//   saved doubles    from D8 up to the last that is written, as VPUSH needs
+//   locals           addressed from SP, or from the base pointer if SP moves.
+//                    Offsets reach 4095 bytes up, but only 255 down.
+//   dynamic allocations
+//   outgoing arguments
+//
+// LR is saved by the first push, and is then the scratch register.
 
 #include "Thumb2InstrInfo.h"
 
@@ -16,17 +25,30 @@
 namespace dagsel {
 
 using namespace Thumb2;
+using enum FrameEffect::Kind;
 
-static constexpr int64_t RecordSize = 8;
-static constexpr unsigned Log2StackAlign = 3;
-/// In the list of a push or a pop.
-static constexpr uint32_t LRBit = 1 << 14, PCBit = 1 << 15, HighBits = 0xF00;
+/// The saved frame pointer and LR.
+static constexpr int64_t RecordSize = int64_t{2} * WordSize;
+static constexpr int64_t DoubleSize = 8;
 
-/// Two frames in a row that are not probed must not span a page, and nor must
-/// one and the first step of a dynamic allocation.
+/// The list of a push or a pop has a bit for each register, by its number. The
+/// lowest number goes at the lowest address.
+static uint32_t getListBit(PhysReg Reg) { return 1U << numberOf(Reg); }
+static constexpr uint32_t PCBit = 1 << 15;
+static int64_t getListSize(uint32_t List) {
+  return int64_t{WordSize} * std::popcount(List);
+}
+static int64_t getOffsetInList(uint32_t List, PhysReg Reg) {
+  return getListSize(List & (getListBit(Reg) - 1));
+}
+
 static bool needsProbes(const MachineFunction &MF, const FrameLayout &Frame) {
+  // Two frames in a row that are not probed must not span a page, with what
+  // they push. Aligning may skip up to the alignment, and so may the padding
+  // between the locals and the outgoing arguments.
   constexpr uint64_t MaxUnprobed = 1024;
   uint64_t Size = Frame.LocalSize + Frame.OutgoingSize;
+  // A dynamic allocation starts from a stack pointer that has been touched.
   return MF.Info.ProbesStack &&
          (MF.NeedsFramePointer ||
           Size + (uint64_t{2} << Frame.Log2LocalAlign) > MaxUnprobed);
@@ -35,194 +57,183 @@ static bool needsProbes(const MachineFunction &MF, const FrameLayout &Frame) {
 namespace {
 
 /// What the prologue pushes, in order.
-struct SavedRegisters {
-  explicit SavedRegisters(const FrameLayout &Frame)
-      : HasFramePointer(Frame.IncomingArguments.Base == FramePointer) {
-    for (PhysReg Reg = R4; Reg <= R11; ++Reg)
+struct Pushes {
+  Pushes(const MachineFunction &MF, const FrameLayout &Frame,
+         const FrameConvention &ABI) {
+    const SavedRegisters &Saves = ABI.getSaves(MF.Convention);
+    for (PhysReg Reg : Saves.Integers)
       if ((Frame.SavedUnits & unitsOf(Reg)) != 0)
-        First |= 1U << numberOf(Reg);
-    if (HasFramePointer) {
-      Second = First & HighBits;
-      First -= Second;
-    }
+        (Frame.HasFramePointer && Reg > ABI.FramePointer ? Second : First) |=
+            getListBit(Reg);
     // A list needs two registers, and popping LR into the PC saves a return.
     if (First != 0 || (Frame.SavedUnits & unitsOf(LR)) != 0)
-      First = (First != 0 ? First : 1U << numberOf(R4)) | LRBit;
+      First = (First != 0 ? First : getListBit(R4)) | getListBit(LR);
     if (std::has_single_bit(Second))
-      Second |= Second == 1U << numberOf(R8) ? Second << 1 : Second >> 1;
-    for (PhysReg Reg = D8; Reg <= D15; ++Reg)
+      Second |= Second == getListBit(R8) ? Second << 1 : Second >> 1;
+    for (PhysReg Reg : Saves.Floats)
       if ((Frame.SavedUnits & unitsOf(Reg)) != 0)
         NumDoubles = Reg - D8 + 1;
   }
 
   int64_t getSize() const {
-    return int64_t{WordSize} * (std::popcount(First | Second) + 2 * NumDoubles);
+    return getListSize(First | Second) + DoubleSize * NumDoubles;
   }
 
-  /// The argument registers whose push would move SP by `Bytes` more, or none.
+  /// A few bytes of locals cost no instruction if the first push makes room for
+  /// them with registers that it need not save. Returns those, or none.
   uint32_t getPadding(uint64_t Bytes) const {
-    if (First == 0 || Second != 0 || NumDoubles != 0 || Bytes > 4 * WordSize)
+    // R0 to R3. The highest come first, since they hold a result least often.
+    constexpr uint64_t NumSpare = 4;
+    uint64_t NumWords = Bytes / WordSize;
+    if (First == 0 || Second != 0 || NumDoubles != 0 || NumWords > NumSpare)
       return 0;
-    // The highest of R0 to R3, which hold no result unless all of them do.
-    uint32_t NumWords = Bytes / WordSize;
-    return llvm::maskTrailingOnes<uint32_t>(NumWords) << (4 - NumWords);
+    return llvm::maskTrailingOnes<uint32_t>(NumWords) << (NumSpare - NumWords);
   }
 
-  /// The room above the pushes.
   int64_t getHomeSize(const FrameLayout &Frame) const {
     return Frame.IncomingArguments.Offset -
-           (HasFramePointer
+           (Frame.HasFramePointer
                 ? RecordSize
                 : getSize() + static_cast<int64_t>(Frame.Adjustment));
   }
 
-  bool HasFramePointer;
   uint32_t First = 0, Second = 0;
   unsigned NumDoubles = 0;
 };
 
 } // namespace
 
-RegUnitMask Thumb2InstrInfo::getReservedUnits(const MachineFunction &MF) const {
-  return (FrameShape(MF, Log2StackAlign).ReservesFramePointer
-              ? unitsOf(FramePointer)
-              : 0) |
-         (MF.NeedsFramePointer ? unitsOf(BasePointer) : 0);
-}
-
 void Thumb2InstrInfo::planFrame(const MachineFunction &MF,
                                 FrameLayout &Frame) const {
-  RegUnitMask Reserved =
-      FrameShape(MF, Log2StackAlign).HasFramePointer ? getReservedUnits(MF) : 0;
-  Frame.SavedUnits |=
-      Reserved | (MF.HasCalls || needsProbes(MF, Frame) ? unitsOf(LR) : 0);
-  Frame.IncomingArguments.Base = Reserved != 0 ? FramePointer : PhysReg{SP};
+  if (MF.HasCalls || needsProbes(MF, Frame))
+    Frame.SavedUnits |= unitsOf(LR);
   int64_t HomeSize = 0;
   for (const FrameObject &Object : MF.Frame)
     if (Object.Role == FrameObject::IncomingArgument)
       HomeSize = std::max(HomeSize, -Object.Offset);
 
+  // Only at a call does the AAPCS want the stack aligned to more than a word.
+  uint64_t StackAlign = Convention.StackAlignment;
   uint64_t Align =
-      uint64_t{1} << std::max<unsigned>(
-          Frame.Log2LocalAlign,
-          MF.HasCalls || MF.NeedsFramePointer ? Log2StackAlign : 2);
+      std::max(uint64_t{1} << Frame.Log2LocalAlign,
+               MF.HasCalls || MF.NeedsFramePointer ? StackAlign : WordSize);
   uint64_t Outgoing = llvm::alignTo(Frame.OutgoingSize, Align);
-  uint64_t Pushed = HomeSize + SavedRegisters(Frame).getSize();
-  Frame.Adjustment =
-      llvm::alignTo(Pushed + Outgoing + Frame.LocalSize,
-                    std::min<uint64_t>(Align, 1 << Log2StackAlign)) -
-      Pushed;
-  Frame.Locals = {MF.NeedsFramePointer ? BasePointer : PhysReg{SP},
+  uint64_t Pushed = HomeSize + Pushes(MF, Frame, Convention).getSize();
+  uint64_t Size = llvm::alignTo(Pushed + Outgoing + Frame.LocalSize,
+                                std::min(Align, StackAlign));
+  Frame.Adjustment = Size - Pushed;
+  Frame.Locals = {Frame.HasBasePointer ? Convention.BasePointer : PhysReg{SP},
                   static_cast<int64_t>(Outgoing)};
-  Frame.OutgoingArguments = {SP, 0};
-  Frame.IncomingArguments.Offset =
-      Reserved != 0 ? RecordSize + HomeSize : Pushed + Frame.Adjustment;
+  Frame.IncomingArguments =
+      Frame.HasFramePointer
+          ? StackAddress{Convention.FramePointer, RecordSize + HomeSize}
+          : StackAddress{SP, static_cast<int64_t>(Size)};
 }
 
-/// How far the frame pointer is above the registers of `List`.
-static int64_t getDepthBelowRecord(uint32_t List) {
-  return int64_t{WordSize} *
-         std::popcount(List & ((1U << numberOf(FramePointer)) - 1));
+static void moveStackPointer(MachineFunction &MF, int64_t Amount) {
+  while (Amount != 0) {
+    int64_t Part = emitPartOfAddition(MF, SP, SP, Amount);
+    MF.noteEffect(MoveStack, 0, Part);
+    Amount -= Part;
+  }
 }
 
-static void emitStackGrowth(MachineFunction &MF, int64_t Size) {
-  if (Size == 0)
-    return;
-  emitAddition(MF, SP, SP, -Size);
-  MF.noteEffect(FrameEffect::MoveStack, 0, -Size);
-}
-
-static void emitPush(MachineFunction &MF, uint32_t List) {
+/// `Opcode` is PUSH or POP. `Padding` has registers that are not being saved.
+static void transferList(MachineFunction &MF, uint16_t Opcode, uint32_t List,
+                         uint32_t Padding = 0) {
   if (List == 0)
     return;
-  emit(MF, PUSH, immediate(List));
-  MF.noteEffect(FrameEffect::MoveStack, 0,
-                -int64_t{WordSize} * std::popcount(List));
-  // Any registers below R4 are only padding.
-  for (PhysReg Reg = R4; Reg <= LR; ++Reg)
-    if (uint32_t Bit = 1U << numberOf(Reg); List & Bit)
-      MF.noteEffect(FrameEffect::Save, Reg,
-                    int64_t{WordSize} * std::popcount(List & (Bit - 1)));
+  bool IsPush = Opcode == PUSH;
+  uint32_t All = List | Padding;
+  emit(MF, Opcode, immediate(All));
+  MF.noteEffect(MoveStack, 0, IsPush ? -getListSize(All) : getListSize(All));
+  for (; List != 0; List &= List - 1) {
+    PhysReg Reg = R0 + std::countr_zero(List);
+    MF.noteEffect(IsPush ? Save : Restore, Reg,
+                  IsPush ? getOffsetInList(All, Reg) : 0);
+  }
 }
 
-static void emitPushOfDoubles(MachineFunction &MF, unsigned Count) {
-  constexpr int64_t DoubleSize = 8;
+/// `Opcode` is VPUSH or VPOP.
+static void transferDoubles(MachineFunction &MF, uint16_t Opcode,
+                            unsigned Count) {
   if (Count == 0)
     return;
-  emit(MF, VPUSH, immediate(Count));
-  MF.noteEffect(FrameEffect::MoveStack, 0, -DoubleSize * Count);
+  bool IsPush = Opcode == VPUSH;
+  emit(MF, Opcode, immediate(Count));
+  MF.noteEffect(MoveStack, 0, (IsPush ? -DoubleSize : DoubleSize) * Count);
   for (unsigned I = 0; I != Count; ++I)
-    MF.noteEffect(FrameEffect::Save, D8 + I, DoubleSize * I);
+    MF.noteEffect(IsPush ? Save : Restore, D8 + I, IsPush ? DoubleSize * I : 0);
 }
 
 void Thumb2InstrInfo::emitPrologue(MachineFunction &MF,
                                    const FrameLayout &Frame) const {
-  SavedRegisters Saved(Frame);
+  Pushes Saved(MF, Frame, Convention);
   int64_t Size = Frame.Adjustment;
-  uint32_t Padding =
-      needsProbes(MF, Frame) ? 0 : Saved.getPadding(Frame.Adjustment);
-  emitStackGrowth(MF, Saved.getHomeSize(Frame));
-  emitPush(MF, Saved.First | Padding);
-  if (Saved.HasFramePointer) {
-    int64_t Depth = getDepthBelowRecord(Saved.First | Padding);
-    emitAddition(MF, FramePointer, SP, Depth);
-    MF.noteEffect(FrameEffect::Anchor, FramePointer, Depth);
+  bool IsProbed = needsProbes(MF, Frame);
+  uint32_t Padding = IsProbed ? 0 : Saved.getPadding(Size);
+  moveStackPointer(MF, -Saved.getHomeSize(Frame));
+  transferList(MF, PUSH, Saved.First, Padding);
+  if (PhysReg FP = Convention.FramePointer; Frame.HasFramePointer) {
+    int64_t Offset = getOffsetInList(Saved.First | Padding, FP);
+    emitAddition(MF, FP, SP, Offset);
+    MF.noteEffect(Anchor, FP, Offset);
   }
-  emitPush(MF, Saved.Second);
-  emitPushOfDoubles(MF, Saved.NumDoubles);
-  if (needsProbes(MF, Frame)) {
-    // That also covers what aligning the frame may skip.
-    int64_t Slack = int64_t{1}
-                    << std::max<unsigned>(Frame.Log2LocalAlign, Log2StackAlign);
+  transferList(MF, PUSH, Saved.Second);
+  transferDoubles(MF, VPUSH, Saved.NumDoubles);
+  if (IsProbed) {
+    // The probes also cover what aligning the frame may skip.
+    int64_t Slack = std::max<int64_t>(int64_t{1} << Frame.Log2LocalAlign,
+                                      Convention.StackAlignment);
     MF.append(CONST, {defOf(LR), immediate(Size + Slack)});
     MF.append(PROBE, {defOf(LR), useOf(LR)});
-    emitAddition(MF, SP, SP, Slack);
-    MF.noteEffect(FrameEffect::MoveStack, 0, -Size);
+    MF.noteEffect(MoveStack, 0, -Size - Slack);
+    moveStackPointer(MF, Slack);
   } else if (Padding == 0) {
-    emitStackGrowth(MF, Size);
+    moveStackPointer(MF, -Size);
   }
-  if (Frame.Log2LocalAlign > Log2StackAlign) {
-    // Few instructions may write SP, and LR is saved by now.
+  if (Frame.IsRealigned) {
+    // BFC cannot name SP.
     emitMove(MF, LR, SP);
     emit(MF, BFC,
          {defOf(LR), useOf(LR), immediate(0), immediate(Frame.Log2LocalAlign)});
     emitMove(MF, SP, LR);
   }
-  if (Frame.Locals.Base == BasePointer)
-    emitMove(MF, BasePointer, SP);
+  if (Frame.HasBasePointer)
+    emitMove(MF, Convention.BasePointer, SP);
 }
 
 void Thumb2InstrInfo::emitEpilogue(MachineFunction &MF,
                                    const FrameLayout &Frame,
                                    MachineInstr Return) const {
-  SavedRegisters Saved(Frame);
+  Pushes Saved(MF, Frame, Convention);
   uint32_t Padding = Saved.getPadding(Frame.Adjustment);
   for (const MachineOperand &Op : MF.operands(Return))
     if (Op.isPhysical() && isLowRegister(Op.getPhysReg()) &&
-        (Padding >> numberOf(Op.getPhysReg()) & 1) != 0)
+        (Padding & getListBit(Op.getPhysReg())) != 0)
       Padding = 0;
-  if (MF.NeedsFramePointer || Frame.Log2LocalAlign > Log2StackAlign) {
+  if (MF.NeedsFramePointer || Frame.IsRealigned) {
+    // SP moves in one step, or a signal handler could overwrite the saves.
+    int64_t Offset = RecordSize - Saved.getSize();
     Padding = 0;
-    emitAddition(MF, LR, FramePointer, RecordSize - Saved.getSize());
+    emitAddition(MF, LR, Convention.FramePointer, Offset);
     emitMove(MF, SP, LR);
+    MF.noteEffect(StackFromAnchor, Convention.FramePointer, Offset);
   } else if (Padding == 0) {
-    emitAddition(MF, SP, SP, Frame.Adjustment);
+    moveStackPointer(MF, Frame.Adjustment);
   }
-  if (Saved.NumDoubles != 0)
-    emit(MF, VPOP, immediate(Saved.NumDoubles));
-  if (Saved.Second != 0)
-    emit(MF, POP, immediate(Saved.Second));
+  transferDoubles(MF, VPOP, Saved.NumDoubles);
+  transferList(MF, POP, Saved.Second);
 
   int64_t HomeSize = Saved.getHomeSize(Frame);
   if (Saved.First != 0 && Return.Opcode == RET && HomeSize == 0) {
+    // Nothing runs after it, so there is no effect to note.
+    uint32_t List = (Saved.First & ~getListBit(LR)) | Padding | PCBit;
     llvm::SmallVector<MachineOperand, 8> Results(MF.operands(Return));
-    emit(MF, POPRET, immediate((Saved.First - LRBit) | Padding | PCBit),
-         COND_AL, Results);
-    return;
+    return emit(MF, POPRET, immediate(List), COND_AL, Results);
   }
-  if (Saved.First != 0)
-    emit(MF, POP, immediate(Saved.First | Padding));
-  emitAddition(MF, SP, SP, HomeSize);
+  transferList(MF, POP, Saved.First, Padding);
+  moveStackPointer(MF, HomeSize);
   MF.Instrs.push_back(Return);
 }
 

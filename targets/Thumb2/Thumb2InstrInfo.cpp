@@ -1,18 +1,10 @@
 #include "Thumb2InstrInfo.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/ErrorHandling.h"
 
 namespace dagsel {
 
 using namespace Thumb2;
-
-static RegUnitMask getUnitsFromTo(PhysReg First, PhysReg Last) {
-  RegUnitMask Units = 0;
-  for (PhysReg Reg = First; Reg <= Last; ++Reg)
-    Units |= unitsOf(Reg);
-  return Units;
-}
 
 CondCode Thumb2::getPredicate(const MachineFunction &MF,
                               const MachineInstr &MI) {
@@ -46,38 +38,30 @@ void Thumb2::emitMove(MachineFunction &MF, PhysReg To, PhysReg From,
          {defOf(To), useOf(From)}, Predicate);
 }
 
+int64_t Thumb2::emitPartOfAddition(MachineFunction &MF, PhysReg To,
+                                   PhysReg From, int64_t Amount) {
+  auto Part = static_cast<uint32_t>(std::abs(Amount));
+  uint16_t Opcode = Amount < 0 ? SUBri : ADDri;
+  // ADDW has twelve plain bits. Of more, the top eight are a modified
+  // immediate.
+  if (Part > 4095)
+    Part &= 0xFF000000 >> std::countl_zero(Part);
+  else if (!isModifiedImmediate(Part))
+    Opcode = Amount < 0 ? SUBW : ADDW;
+  emit(MF, Opcode, {defOf(To), useOf(From), immediate(Part)});
+  return Amount < 0 ? -int64_t{Part} : Part;
+}
+
 void Thumb2::emitAddition(MachineFunction &MF, PhysReg To, PhysReg From,
                           int64_t Amount) {
   if (Amount == 0)
-    return emitMove(MF, To, From);
-  for (auto Rest = static_cast<uint32_t>(std::abs(Amount)); Rest != 0;
-       From = To) {
-    uint32_t Part = Rest;
-    uint16_t Opcode = Amount < 0 ? SUBri : ADDri;
-    if (Rest > 4095)
-      Part &= 0xFF000000 >> std::countl_zero(Rest);
-    else if (!isModifiedImmediate(Rest))
-      Opcode = Amount < 0 ? SUBW : ADDW;
-    emit(MF, Opcode, {defOf(To), useOf(From), immediate(Part)});
-    Rest -= Part;
-  }
+    emitMove(MF, To, From);
+  for (; Amount != 0; From = To)
+    Amount -= emitPartOfAddition(MF, To, From, Amount);
 }
-
-/// LR is among them because a function that writes it must still return.
-Thumb2InstrInfo::Thumb2InstrInfo()
-    : CalleeSavedUnits(getUnitsFromTo(R4, R11) | unitsOf(LR) |
-                       getUnitsFromTo(D8, D15)) {}
 
 RegUnitMask Thumb2InstrInfo::getCompactUnits() const {
   return ~Machine.RegClasses[HighGPRRegClass].Units;
-}
-
-void Thumb2InstrInfo::commute(MachineFunction &MF,
-                              const MachineInstr &MI) const {
-  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  std::swap(Ops[1], Ops[2]);
-  if (MF.getDesc(MI).isSelect())
-    Ops[3].Value ^= 1;
 }
 
 void Thumb2InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
@@ -105,11 +89,6 @@ void Thumb2InstrInfo::emitReload(MachineFunction &MF, PhysReg To,
 void Thumb2InstrInfo::emitSpill(MachineFunction &MF, StackAddress To,
                                 PhysReg From, RegClassId) const {
   emitSlotAccess(MF, useOf(From), To);
-}
-
-void Thumb2InstrInfo::emitMemoryForm(MachineFunction &, MachineInstr,
-                                     StackAddress) const {
-  llvm_unreachable("no instruction has a memory form");
 }
 
 void Thumb2InstrInfo::emitFrameAccess(MachineFunction &MF, MachineInstr MI,

@@ -9,19 +9,15 @@ namespace dagsel {
 
 class Thumb2InstrInfo final : public TargetInstrInfo {
 public:
-  Thumb2InstrInfo();
+  Thumb2InstrInfo() : TargetInstrInfo(*Thumb2::Machine.Frames) {}
 
-  RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
   RegUnitMask getCompactUnits() const override;
-  void commute(MachineFunction &MF, const MachineInstr &MI) const override;
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                 RegClassId Class) const override;
   void emitReload(MachineFunction &MF, PhysReg To, StackAddress From,
                   RegClassId Class) const override;
   void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                  RegClassId Class) const override;
-  void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
-                      StackAddress Slot) const override;
   void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
                        StackAddress Object) const override;
   bool canSplitBlock(const MachineFunction &MF,
@@ -32,8 +28,6 @@ public:
   uint8_t getLog2LoopAlign() const override { return 0; }
 
   // Thumb2Frame.cpp
-  RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
-  uint64_t getMaxFrameSize() const override { return uint64_t{1} << 30; }
   bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
@@ -41,23 +35,17 @@ public:
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
 
-  // Thumb2Unwind.cpp
-  const UnwindConvention *getUnwindConvention() const override;
-
   // Thumb2Peephole.cpp
   void finishBlock(MachineFunction &MF, uint32_t First,
                    RegUnitMask LiveOut) const override;
 
   // Thumb2Islands.cpp
   void finishFunction(MachineFunction &MF) const override;
-
-private:
-  RegUnitMask CalleeSavedUnits;
 };
 
 namespace Thumb2 {
 
-inline constexpr PhysReg FramePointer = R7, BasePointer = R6;
+inline constexpr PhysReg FramePointer = R7;
 
 inline RegUnitMask unitsOf(PhysReg Reg) { return Machine.Registers[Reg].Units; }
 inline MachineOperand useOf(PhysReg Reg) {
@@ -79,6 +67,9 @@ CondCode getPredicate(const MachineFunction &MF, const MachineInstr &MI);
 void emit(MachineFunction &MF, uint16_t Opcode,
           llvm::ArrayRef<MachineOperand> Ops, CondCode Predicate = COND_AL,
           llvm::ArrayRef<MachineOperand> Passed = {});
+/// One instruction that adds as much of `Amount` as it can. Returns that part.
+int64_t emitPartOfAddition(MachineFunction &MF, PhysReg To, PhysReg From,
+                           int64_t Amount);
 /// Needs no other register, whatever the amount. `To` is SP only if `From` is.
 void emitAddition(MachineFunction &MF, PhysReg To, PhysReg From,
                   int64_t Amount);

@@ -39,7 +39,6 @@ public:
                   llvm::MutableArrayRef<ArgPart> Parts) const override;
   bool layOutResults(const Signature &Sig,
                      llvm::MutableArrayRef<ArgPart> Parts) const override;
-  unsigned getStackAlignment() const override { return 8; }
   void getVariadicRegisters(ArgumentUsage Fixed,
                             std::vector<ExtraRegister> &Regs) const override;
   SDValue

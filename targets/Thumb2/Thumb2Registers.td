@@ -27,6 +27,3 @@ def DPR : RegisterClass<[f64], 8, (sequence "D%u", 0, 15)>;
 
 def InSP  : FixedRegister<GPR, SP>;
 def InR12 : FixedRegister<GPR, R12>;
-
-defvar CallClobbers = !listconcat([R0, R1, R2, R3, R12, LR, CPSR],
-                                  Registers<"D", !range(8)>.List);

@@ -76,7 +76,8 @@ void Thumb2::encodeUnwindSteps(const MachineFunction &MF, StepList &Steps) {
   std::ranges::sort(Slots, {}, &SavedSlot::Offset);
 
   if (Anchor)
-    Steps.push_back(UNWIND_OPCODE_SET_VSP | numberOf(FramePointer));
+    Steps.push_back(UNWIND_OPCODE_SET_VSP |
+                    numberOf(Machine.Frames->FramePointer));
   int64_t Reached = Anchor.value_or(Top);
   for (llvm::ArrayRef Rest = Slots; !Rest.empty();) {
     size_t Count = 1;
@@ -90,16 +91,6 @@ void Thumb2::encodeUnwindSteps(const MachineFunction &MF, StepList &Steps) {
     Rest = Rest.drop_front(Count);
   }
   appendStackMove(Steps, -Reached);
-}
-
-const UnwindConvention *Thumb2InstrInfo::getUnwindConvention() const {
-  static constexpr UnwindConvention EHABI{.StackPointer = SP,
-                                          .ReturnAddressColumn = 14,
-                                          .ExceptionRegister = R0,
-                                          .SelectorRegister = R1,
-                                          .PointerClass = GPRRegClass,
-                                          .DescribesBodyOnly = true};
-  return &EHABI;
 }
 
 } // namespace dagsel

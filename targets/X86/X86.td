@@ -21,6 +21,7 @@ foreach feature = [SSSE3, SSE41, SSE42, AVX, POPCNT, LZCNT, BMI, BMI2, CX16] in
   def Has#feature : Predicate<[feature]>;
 
 include "X86Registers.td"
+include "X86ABI.td"
 include "X86Formats.td"
 include "X86Moves.td"
 include "X86Arith.td"

@@ -14,21 +14,15 @@ using llvm::MutableArrayRef;
 
 namespace {
 
-constexpr std::array IntegerArguments{RDI, RSI, RDX, RCX, R8, R9};
-constexpr std::array FloatArguments{XMM0, XMM1, XMM2, XMM3,
-                                    XMM4, XMM5, XMM6, XMM7};
-// C needs two of each. The others are for first-class aggregates and wide
-// types.
-constexpr std::array IntegerResults{RAX, RDX, RCX};
 constexpr unsigned NumX87Results = 2;
 
 /// How many XMM registers a piece of a result may choose from.
-unsigned countFloatResults(const Signature &Sig, MVT PartVT, MVT Lane) {
+unsigned countFloatResults(const CallingConvention &ABI, MVT PartVT, MVT Lane) {
   if (Lane == MVT::f128)
     return 2;
   if (PartVT.isVector())
     return 4;
-  return Lane == MVT::f16 || Sig.IsFast ? 3 : 2;
+  return Lane == MVT::f16 ? 3 : ABI.FloatResults.size();
 }
 
 /// The members of a va_list, by offset.
@@ -39,9 +33,9 @@ enum ListField : uint8_t {
   RegisterArea = 16,
   ListSize = 24
 };
-constexpr unsigned IntegerAreaSize = 8 * IntegerArguments.size();
-constexpr unsigned RegisterAreaSize =
-    IntegerAreaSize + 16 * FloatArguments.size();
+/// Its register area has room for six integers and eight vectors.
+constexpr unsigned IntegerAreaSize = 6 * 8;
+constexpr unsigned RegisterAreaSize = IntegerAreaSize + 8 * 16;
 
 void storeField(SelectionDAG &DAG, SDValue List, ListField Field, SDValue V) {
   DAG.getStore(V, DAG.getMemBasePlusOffset(List, Field),
@@ -86,6 +80,7 @@ std::string X86Lowering::findDisagreement(const Signature &Sig,
 ArgumentUsage
 X86Lowering::layOutArguments(const Signature &Sig,
                              MutableArrayRef<ArgPart> Parts) const {
+  const CallingConvention &ABI = getConvention(Sig.Convention);
   ArgumentUsage Used;
   auto Push = [&](ArgPart &Part, uint32_t Size, uint8_t Log2Align) {
     Part.StackOffset = llvm::alignTo(Used.StackSize, uint64_t{1} << Log2Align);
@@ -95,12 +90,12 @@ X86Lowering::layOutArguments(const Signature &Sig,
   for (size_t I = 0; I != Parts.size(); ++I) {
     ArgPart &Part = Parts[I];
     const ArgInfo &Arg = Sig.Params[Part.Index];
-    size_t FreeIntegers = IntegerArguments.size() - Used.NumIntegerRegs;
+    size_t FreeIntegers = ABI.IntegerArguments.size() - Used.NumIntegerRegs;
     bool IsFirst = I == 0 || Parts[I - 1].Index != Part.Index;
     if (Arg.Flags & ArgInfo::ByVal) {
       Push(Part, std::max(Arg.ByValSize, 1U), Arg.Log2ByValAlign);
     } else if (Arg.Flags & ArgInfo::Nest) {
-      Part.Reg = R10;
+      Part.Reg = ABI.StaticChain;
     } else if (Arg.VT.getScalarType() == MVT::f80 ||
                (Arg.VT == MVT::i128 && Arg.Within == ArgInfo::Alone &&
                 IsFirst && FreeIntegers < 2)) {
@@ -108,10 +103,10 @@ X86Lowering::layOutArguments(const Signature &Sig,
       Push(Part, 8, 4);
       Push(Parts[++I], 8, 3);
     } else if (Part.VT.isScalarInteger() && FreeIntegers != 0) {
-      Part.Reg = IntegerArguments[Used.NumIntegerRegs++];
+      Part.Reg = ABI.IntegerArguments[Used.NumIntegerRegs++];
     } else if (!Part.VT.isScalarInteger() &&
-               Used.NumFloatRegs != FloatArguments.size()) {
-      Part.Reg = FloatArguments[Used.NumFloatRegs++];
+               Used.NumFloatRegs != ABI.FloatArguments.size()) {
+      Part.Reg = ABI.FloatArguments[Used.NumFloatRegs++];
     } else {
       Push(Part, Part.VT.getStoreSize(), Part.VT.isVector() ? 4 : 3);
     }
@@ -121,6 +116,7 @@ X86Lowering::layOutArguments(const Signature &Sig,
 
 bool X86Lowering::layOutResults(const Signature &Sig,
                                 MutableArrayRef<ArgPart> Parts) const {
+  const CallingConvention &ABI = getConvention(Sig.Convention);
   unsigned NumIntegers = 0, NumFloats = 0, NumX87 = 0;
   for (size_t I = 0; I != Parts.size(); ++I) {
     ArgPart &Part = Parts[I];
@@ -129,11 +125,11 @@ bool X86Lowering::layOutResults(const Signature &Sig,
       ++NumX87;
       ++I;
     } else if (Part.VT.isScalarInteger()) {
-      if (NumIntegers == IntegerResults.size())
+      if (NumIntegers == ABI.IntegerResults.size())
         return false;
-      Part.Reg = IntegerResults[NumIntegers++];
-    } else if (NumFloats < countFloatResults(Sig, Part.VT, Lane)) {
-      Part.Reg = FloatArguments[NumFloats++];
+      Part.Reg = ABI.IntegerResults[NumIntegers++];
+    } else if (NumFloats < countFloatResults(ABI, Part.VT, Lane)) {
+      Part.Reg = ABI.FloatArguments[NumFloats++];
     } else if (Part.VT == Lane) {
       // A float or a double goes on to the x87 stack.
       ++NumX87;
@@ -144,8 +140,6 @@ bool X86Lowering::layOutResults(const Signature &Sig,
   return NumX87 <= NumX87Results;
 }
 
-PhysReg X86Lowering::getSRetResultRegister() const { return RAX; }
-
 ExtraRegister X86Lowering::getVariadicCallRegister(SelectionDAG &DAG,
                                                    ArgumentUsage Used) const {
   return {RAX, MVT::i32, DAG.getConstant(Used.NumFloatRegs, MVT::i32)};
@@ -153,10 +147,11 @@ ExtraRegister X86Lowering::getVariadicCallRegister(SelectionDAG &DAG,
 
 void X86Lowering::getVariadicRegisters(ArgumentUsage Fixed,
                                        std::vector<ExtraRegister> &Regs) const {
-  for (PhysReg Reg : ArrayRef(IntegerArguments).slice(Fixed.NumIntegerRegs))
+  const CallingConvention &ABI = getConvention(Fixed.Convention);
+  for (PhysReg Reg : ABI.IntegerArguments.slice(Fixed.NumIntegerRegs))
     Regs.push_back({Reg, MVT::i64});
   // AL says how many of these hold arguments, but saving all needs no branch.
-  for (PhysReg Reg : ArrayRef(FloatArguments).slice(Fixed.NumFloatRegs))
+  for (PhysReg Reg : ABI.FloatArguments.slice(Fixed.NumFloatRegs))
     Regs.push_back({Reg, MVT::v2i64});
 }
 

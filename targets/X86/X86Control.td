@@ -63,14 +63,12 @@ def : Pattern<(br_jt timesFour:$index), [
 def callee : ComplexPattern<iPTR, 1, "selectCallee">;
 
 let isCall = true in {
-  let Defs = CallClobbers in {
-    def CALL64pcrel32 : X86Inst<(outs), (ins symbol:$to, variable_ops), "callq\t$to",
-        (encode (bytes NoPrefix, 0xE8), (relative $to)), [(call callee:$to)]>;
-    def CALL64m : X86Inst<(outs), (ins i64mem:$to, variable_ops), "callq\t*$to",
-        (encode (modrm NoPrefix, 0xFF, 2, $to)), [(call (load addr:$to))]>;
-    def CALL64r : X86Inst<(outs), (ins GR64:$to, variable_ops), "callq\t*$to",
-        (encode (modrm NoPrefix, 0xFF, 2, $to)), [(call $to)]>;
-  }
+  def CALL64pcrel32 : X86Inst<(outs), (ins symbol:$to, variable_ops), "callq\t$to",
+      (encode (bytes NoPrefix, 0xE8), (relative $to)), [(call callee:$to)]>;
+  def CALL64m : X86Inst<(outs), (ins i64mem:$to, variable_ops), "callq\t*$to",
+      (encode (modrm NoPrefix, 0xFF, 2, $to)), [(call (load addr:$to))]>;
+  def CALL64r : X86Inst<(outs), (ins GR64:$to, variable_ops), "callq\t*$to",
+      (encode (modrm NoPrefix, 0xFF, 2, $to)), [(call $to)]>;
   let isReturn = true, isTerminator = true, isBarrier = true in {
     def TAILJMPd : X86Inst<(outs), (ins symbol:$to, variable_ops), "jmp\t$to",
         (encode (bytes NoPrefix, 0xE9), (relative $to)), [(tail_call callee:$to)]>;

@@ -16,15 +16,9 @@ using namespace X86;
 using enum FrameEffect::Kind;
 
 static constexpr uint64_t SlotSize = 8, RedZoneSize = 128, PageSize = 4096;
-static constexpr unsigned Log2StackAlign = 4, StackAlign = 1 << Log2StackAlign;
 
 static RegUnitMask getUnits(const MachineFunction &MF, PhysReg Reg) {
   return MF.Tables->Registers[Reg].Units;
-}
-
-/// Only a frame pointer makes the incoming arguments relative to RBP.
-static bool hasFramePointer(const FrameLayout &Frame) {
-  return Frame.IncomingArguments.Base == RBP;
 }
 
 static MachineOperand immediate(int64_t Value) {
@@ -34,40 +28,22 @@ static MachineOperand immediate(int64_t Value) {
 uint32_t X86::getOutgoingAreaSize(const MachineFunction &MF) {
   for (const FrameObject &Object : MF.Frame)
     if (Object.Role == FrameObject::OutgoingArguments)
-      return llvm::alignTo(Object.Size, StackAlign);
+      return llvm::alignTo(Object.Size, Machine.Frames->StackAlignment);
   return 0;
-}
-
-RegUnitMask X86InstrInfo::getReservedUnits(const MachineFunction &MF) const {
-  FrameShape Shape(MF, Log2StackAlign);
-  return (Shape.ReservesFramePointer ? getUnits(MF, RBP) : 0) |
-         (Shape.HasBasePointer ? getUnits(MF, RBX) : 0);
-}
-
-uint64_t X86InstrInfo::getMaxFrameSize() const {
-  // The rest of a 32-bit displacement is for offsets into an object.
-  return (uint64_t{1} << 31) - (uint64_t{1} << 25);
 }
 
 void X86InstrInfo::planFrame(const MachineFunction &MF,
                              FrameLayout &Frame) const {
-  FrameShape Shape(MF, Log2StackAlign);
-  Frame.SavedUnits |= (Shape.HasFramePointer ? getUnits(MF, RBP) : 0) |
-                      (Shape.HasBasePointer ? getUnits(MF, RBX) : 0);
+  uint64_t StackAlign = Convention.StackAlignment;
   // The stack was aligned just before the return address was pushed.
   uint64_t Pushed = SlotSize * (1 + std::popcount(Frame.SavedUnits));
   uint64_t Align = std::max(SlotSize, uint64_t{1} << Frame.Log2LocalAlign);
-  uint64_t Outgoing = llvm::alignTo(
-      Frame.OutgoingSize,
-      MF.NeedsFramePointer ? std::max<uint64_t>(Align, StackAlign) : Align);
+  uint64_t Outgoing = llvm::alignTo(Frame.OutgoingSize, Align);
   uint64_t Needed = Outgoing + Frame.LocalSize;
-  Frame.Locals = {Shape.HasBasePointer ? RBX : RSP,
+  Frame.Locals = {Frame.HasBasePointer ? RBX : RSP,
                   static_cast<int64_t>(Outgoing)};
-  Frame.OutgoingArguments = {RSP, 0};
 
-  if (Shape.IsRealigned) {
-    Frame.Log2LocalAlign =
-        std::max<uint8_t>(Frame.Log2LocalAlign, Log2StackAlign + 1);
+  if (Frame.IsRealigned) {
     Frame.Adjustment = Needed;
   } else if (MF.NeedsFramePointer) {
     uint64_t Depth = llvm::alignTo(Pushed + Frame.LocalSize, StackAlign);
@@ -82,7 +58,7 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
       Frame.Locals.Offset =
           -static_cast<int64_t>(std::exchange(Frame.Adjustment, 0));
   }
-  if (Shape.HasFramePointer)
+  if (Frame.HasFramePointer)
     Frame.IncomingArguments = {RBP, 2 * SlotSize};
   else
     Frame.IncomingArguments = {RSP,
@@ -113,7 +89,7 @@ static void emitStackGrowth(MachineFunction &MF, const FrameLayout &Frame) {
     MF.append(SUB64ri, {defOf(RSP), useOf(RSP), immediate(Size)});
     MF.noteEffect(MoveStack, 0, -Size);
   }
-  if (Frame.Log2LocalAlign > Log2StackAlign)
+  if (Frame.IsRealigned)
     MF.append(AND64ri, {defOf(Top), useOf(Top), immediate(-Align)});
   if (IsProbed) {
     MF.append(PROBESTACK, {useOf(R11)});
@@ -126,12 +102,12 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
                                 const FrameLayout &Frame) const {
   if (MF.Info.MarksEntry)
     emitJumpTargetMarker(MF);
-  for (PhysReg Reg : CalleeSavedRegs) {
+  for (PhysReg Reg : Convention.getSaves(MF.Convention).Integers) {
     if (!(Frame.SavedUnits & getUnits(MF, Reg)))
       continue;
     emitPush(MF, Reg);
     MF.noteEffect(Save, Reg);
-    if (Reg == RBP && hasFramePointer(Frame)) {
+    if (Reg == RBP && Frame.HasFramePointer) {
       MF.append(MOV64rr, {defOf(RBP), useOf(RSP)});
       MF.noteEffect(Anchor, RBP);
     }
@@ -143,35 +119,26 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
 
 void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                                 MachineInstr Return) const {
-  if (MF.NeedsFramePointer || Frame.Log2LocalAlign > Log2StackAlign) {
+  if (MF.NeedsFramePointer || Frame.IsRealigned) {
     int64_t BelowFramePointer =
         SlotSize * (std::popcount(Frame.SavedUnits) - 1);
     MF.append(LEA64r,
               {defOf(RSP), useOf(RBP), {}, immediate(-BelowFramePointer)});
     MF.noteEffect(StackFromAnchor, RBP, -BelowFramePointer);
   } else if (Frame.Adjustment == SlotSize &&
+             !(MF.CalleeSavedUnits & ~Frame.SavedUnits & getUnits(MF, RCX)) &&
              !llvm::is_contained(MF.operands(Return), useOf(RCX))) {
     emitPop(MF, RCX);
   } else if (Frame.Adjustment != 0) {
     MF.append(ADD64ri, {defOf(RSP), useOf(RSP), immediate(Frame.Adjustment)});
     MF.noteEffect(MoveStack, 0, Frame.Adjustment);
   }
-  for (PhysReg Reg : llvm::reverse(CalleeSavedRegs))
+  for (PhysReg Reg : llvm::reverse(Convention.getSaves(MF.Convention).Integers))
     if (Frame.SavedUnits & getUnits(MF, Reg)) {
       emitPop(MF, Reg);
       MF.noteEffect(Restore, Reg);
     }
   MF.Instrs.push_back(Return);
-}
-
-const UnwindConvention *X86InstrInfo::getUnwindConvention() const {
-  static constexpr UnwindConvention SystemV{.StackPointer = RSP,
-                                            .ReturnAddressColumn = 16,
-                                            .PushedByCall = SlotSize,
-                                            .ExceptionRegister = RAX,
-                                            .SelectorRegister = RDX,
-                                            .PointerClass = GR64RegClass};
-  return &SystemV;
 }
 
 } // namespace dagsel

@@ -45,20 +45,6 @@ static MachineOperand offsetOf(StackAddress Address) {
   return MachineOperand::imm(static_cast<int32_t>(Address.Offset));
 }
 
-X86InstrInfo::X86InstrInfo(const MachineTables &Tables, FeatureMask) {
-  for (PhysReg Reg : CalleeSavedRegs)
-    CalleeSavedUnits |= Tables.Registers[Reg].Units;
-}
-
-void X86InstrInfo::commute(MachineFunction &MF, const MachineInstr &MI) const {
-  const InstrDesc &Desc = MF.getDesc(MI);
-  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  std::swap(Ops[Desc.NumDefs], Ops[Desc.NumDefs + 1]);
-  // Conditions come in pairs that differ in the low bit.
-  if (Desc.isSelect())
-    Ops.back().Value ^= 1;
-}
-
 void X86InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                             RegClassId Class) const {
   MF.append(getMoves(Class).Copy, {defOf(To), useOf(From)});

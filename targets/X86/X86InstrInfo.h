@@ -8,10 +8,8 @@ namespace dagsel {
 
 class X86InstrInfo final : public TargetInstrInfo {
 public:
-  X86InstrInfo(const MachineTables &Tables, FeatureMask Features);
+  X86InstrInfo() : TargetInstrInfo(*X86::Machine.Frames) {}
 
-  RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
-  void commute(MachineFunction &MF, const MachineInstr &MI) const override;
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                 RegClassId Class) const override;
   void emitReload(MachineFunction &MF, PhysReg To, StackAddress From,
@@ -29,28 +27,19 @@ public:
   bool exemptTableJump(MachineInstr &Jump) const override;
 
   // X86Frame.cpp
-  RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
-  uint64_t getMaxFrameSize() const override;
   bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
-  const UnwindConvention *getUnwindConvention() const override;
 
   // X86Peephole.cpp
   void finishBlock(MachineFunction &MF, uint32_t First,
                    RegUnitMask LiveOut) const override;
-
-private:
-  RegUnitMask CalleeSavedUnits = 0;
 };
 
 namespace X86 {
-/// In the order in which the prologue pushes them.
-inline constexpr std::array<PhysReg, 6> CalleeSavedRegs{RBP, R15, R14,
-                                                        R13, R12, RBX};
 /// The bytes at the stack pointer that are kept for the arguments of calls.
 uint32_t getOutgoingAreaSize(const MachineFunction &MF);
 

@@ -61,8 +61,8 @@ def MOV64fs : X86Inst<(outs InRAX:$dst), (ins), "movq\t%fs:0, $dst",
 defvar ThreadPointer = (MOV64fs);
 
 /// The prefixes are padding: the linker may rewrite exactly these 16 bytes.
-let isCall = true, Defs = CallClobbers in
-def TLSCALL : X86Inst<(outs InRAX:$dst), (ins symbol:$var, symbol:$to),
+let isCall = true in
+def TLSCALL : X86Inst<(outs InRAX:$dst), (ins symbol:$var, symbol:$to, variable_ops),
     ".byte\t0x66\n\tleaq\t${var}(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcallq\t$to",
     (encode (rawBytes 4, 0x66488D3D), (relative $var),
             (rawBytes 4, 0x666648E8), (relative $to))>;

@@ -41,7 +41,6 @@ public:
                   llvm::MutableArrayRef<ArgPart> Parts) const override;
   bool layOutResults(const Signature &Sig,
                      llvm::MutableArrayRef<ArgPart> Parts) const override;
-  PhysReg getSRetResultRegister() const override;
   ExtraRegister getVariadicCallRegister(SelectionDAG &DAG,
                                         ArgumentUsage Used) const override;
   void getVariadicRegisters(ArgumentUsage Fixed,

@@ -41,7 +41,3 @@ def InEDX : FixedRegister<GR32, RDX>;
 def InRAX : FixedRegister<GR64, RAX>;
 def InRDX : FixedRegister<GR64, RDX>;
 def InR11 : FixedRegister<GR64, R11>;
-
-defvar CallClobbers = !listconcat(
-    [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11, EFLAGS],
-    !foreach(n, !range(16), !cast<Register>("XMM"#n)));

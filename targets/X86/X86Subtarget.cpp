@@ -22,8 +22,7 @@ class X86Subtarget final : public Subtarget {
 public:
   X86Subtarget(FeatureMask Features, bool IsPIC, bool IsLinux)
       : Lowering(X86::Lowering, Features, IsPIC, IsLinux),
-        Selector(createX86Selector(Features, IsPIC)),
-        InstrInfo(X86::Machine, Features) {}
+        Selector(createX86Selector(Features, IsPIC)) {}
 
   const TargetLowering &getLowering() const override { return Lowering; }
   const TargetSelector &getSelector() const override { return *Selector; }

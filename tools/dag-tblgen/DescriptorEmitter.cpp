@@ -1,5 +1,6 @@
 // -gen-descriptors: the MachineTables of a target.
 
+#include "ConventionEmitter.h"
 #include "NarrowingEmitter.h"
 #include "Output.h"
 #include "dagsel/Patterns/Effects.h"
@@ -20,14 +21,16 @@ public:
 
   void run(raw_ostream &OS) {
     emitSourceFileHeader("Register and instruction descriptors", OS);
+    OS << "#include \"dagsel/Machine/CallConv.h\"\n\n";
     OS << "namespace dagsel::" << Target.Name << " {\n";
     writeRegisters(OS);
     writeInstructions(OS);
     writeArray(OS, "ImmediateRange", "Ranges", Target.Ranges,
                [&](ImmediateRange Range) { writeRange(OS, Range); });
     writeNarrowingTable(Target, OS);
+    writeFrameConvention(Target, OS);
     OS << "constinit const MachineTables Machine{Registers, RegClasses, "
-          "Instrs, Ranges, Narrowings};\n} // namespace dagsel::"
+          "Instrs, Ranges, Narrowings, &Frames};\n} // namespace dagsel::"
        << Target.Name << "\n";
   }
 

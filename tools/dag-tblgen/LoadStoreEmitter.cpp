@@ -19,20 +19,20 @@ public:
   explicit LoadStoreEmitter(const RecordKeeper &Records) : Target(Records) {}
 
   void run(raw_ostream &OS) {
-    emitSourceFileHeader("Calling convention, frames and object format", OS);
+    emitSourceFileHeader("Moves, frames and object format", OS);
     OS << "namespace dagsel::" << Target.Name << " {\n";
+    checkConvention();
     writeFeatures(OS);
     writeMoves(OS);
     writeInstrTables(OS);
-    std::string Convention = writeConvention(OS), Elf = writeElf(OS);
+    std::string Elf = writeElf(OS);
     unsigned PointerBits = soleRecord("Target")
                                ->getValueAsDef("PointerType")
                                ->getValueAsInt("ScalarBits");
     OS << "extern constinit const LoadStoreTables Tables{\n  &Lowering, "
           "&Machine, "
           "&Matcher, "
-       << PointerBits / 8 << ",\n  {" << Convention << "},\n  {"
-       << listFrameInstrs() << "},\n  {" << Elf
+       << PointerBits / 8 << ",\n  {" << listFrameInstrs() << "},\n  {" << Elf
        << "},\n  FeatureDescs, MovesOf, ReachOf, InverseOf};\n} // namespace "
           "dagsel::"
        << Target.Name << "\n";
@@ -44,6 +44,15 @@ private:
     if (All.size() != 1)
       PrintFatalError("a load-store target must define exactly one " + Class);
     return All[0];
+  }
+
+  void checkConvention() const {
+    const Record *Def = Target.Conventions[0];
+    if (!Def)
+      PrintFatalError("a load-store target must define a CallingConvention");
+    for (StringRef Field : {"ReturnAddress", "Scratch"})
+      if (Def->isValueUnset(Field))
+        PrintFatalError(Def, "a load-store target needs a " + Field);
   }
 
   static void requireReach(const Record *Instr) {
@@ -115,41 +124,7 @@ private:
         });
   }
 
-  /// These two write their lists, and return the initializers of their fields.
-  std::string writeConvention(raw_ostream &OS) const {
-    const Record *Def = soleRecord("CallingConvention");
-    std::vector<std::string> Fields;
-    for (StringRef List :
-         {"IntegerArguments", "IntegerResults", "FloatArguments",
-          "FloatResults", "CalleeSaved", "CalleeSavedFloats"}) {
-      writeArray(OS, "PhysReg", List, Def->getValueAsListOfDefs(List),
-                 [&](const Record *Reg) { OS << Reg->getName(); });
-      Fields.push_back(List.str());
-    }
-    for (StringRef Field : {"StructReturn", "StaticChain", "ExceptionRegister",
-                            "SelectorRegister"})
-      Fields.push_back(Def->isValueUnset(Field)
-                           ? "NoRegister"
-                           : Def->getValueAsDef(Field)->getName().str());
-    for (StringRef Field : {"StackPointer", "ReturnAddress", "FramePointer",
-                            "BasePointer", "Scratch"})
-      Fields.push_back(Def->getValueAsDef(Field)->getName().str());
-    for (const RegClassModel &Class : Target.RegClasses)
-      for (StringRef Field : {"StackPointer", "Scratch"})
-        if (Class.Def->getValueAsBit("isAllocatable") &&
-            Class.Units & Target.unitsOf(Def->getValueAsDef(Field)))
-          PrintError(Def, "the " + Field + " must not be in '" +
-                              Class.Def->getName() + "'");
-    for (StringRef Field : {"SavedAs", "FloatsSavedAs"})
-      Fields.push_back(Def->getValueAsDef(Field)->getName().str() + "RegClass");
-    for (StringRef Field : {"StackAlignment", "FramePointerBias"})
-      Fields.push_back(std::to_string(Def->getValueAsInt(Field)));
-    for (StringRef Field : {"FloatsUseIntegerRegisters", "PairsStartEven",
-                            "VariadicPairsStartEven", "SplitsValues"})
-      Fields.emplace_back(toStringRef(Def->getValueAsBit(Field)));
-    return join(Fields, ", ");
-  }
-
+  /// Writes its lists, and returns the initializers of its fields.
   std::string writeElf(raw_ostream &OS) const {
     const Record *Def = soleRecord("ElfFormat");
     std::vector<std::tuple<FixupKind, int64_t, bool>> Rows;
@@ -203,5 +178,4 @@ private:
 } // namespace
 
 static TableGen::Emitter::OptClass<LoadStoreEmitter>
-    Option("gen-load-store",
-           "Generate the calling convention, frame and ELF tables");
+    Option("gen-load-store", "Generate the move, frame and ELF tables");

@@ -1,5 +1,6 @@
 // -gen-lowering: the tables that drive the legalizer.
 
+#include "ConventionEmitter.h"
 #include "Output.h"
 #include "dagsel/Patterns/Actions.h"
 
@@ -55,9 +56,11 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
   writeArray(
       OS, "NamedRegister", "NamedRegisters", Target.Registers,
       [&](const RegisterModel &Reg) { writeNamedRegister(Target, Reg, OS); });
+  writeCallingConventions(Target, OS);
   OS << "constinit const LoweringTables Lowering{" << hex(Target.LegalTypes)
      << ", Actions, ExpandedCondCodes, NodeNames, EffectNodeNames, "
-        "RegisterNames, NamedRegisters};\n} // namespace dagsel::"
+        "RegisterNames, NamedRegisters, Conventions, StackAlignment};\n} // "
+        "namespace dagsel::"
      << Target.Name << "\n";
 }
 

@@ -17,15 +17,12 @@ public:
 
   // InstrInfo.cpp
 
-  void commute(MachineFunction &MF, const MachineInstr &MI) const override;
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                 RegClassId Class) const override;
   void emitReload(MachineFunction &MF, PhysReg To, StackAddress From,
                   RegClassId Class) const override;
   void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                  RegClassId Class) const override;
-  void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
-                      StackAddress Slot) const override;
   void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
                        StackAddress Object) const override;
   /// Expands the pseudo-instructions that need no encoding.
@@ -38,18 +35,12 @@ public:
 
   // Frame.cpp
 
-  RegUnitMask getCalleeSavedUnits() const override { return CalleeSavedUnits; }
-  RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
-  uint64_t getMaxFrameSize() const override;
   bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                     MachineInstr Return) const override;
-  const UnwindConvention *getUnwindConvention() const override {
-    return Unwinding.ExceptionRegister != 0 ? &Unwinding : nullptr;
-  }
 
 protected:
   static MachineOperand use(PhysReg Reg) {
@@ -78,11 +69,9 @@ protected:
   virtual uint16_t getProbeLoop() const { return TargetOpcode::INVALID; }
 
   const LoadStoreTables &Tables;
-  const CallingConvention &Convention;
   const FeatureMask Features;
 
 private:
-  FrameShape getShape(const MachineFunction &MF) const;
   /// From the incoming arguments to the frame pointer.
   int64_t getFramePointerDepth(const MachineFunction &MF) const;
   int64_t getOutgoingSize(const MachineFunction &MF) const;
@@ -97,9 +86,6 @@ private:
 
   void emitStackMove(MachineFunction &MF, int64_t Amount) const;
   void emitStackGrowth(MachineFunction &MF, int64_t Size) const;
-
-  RegUnitMask CalleeSavedUnits = 0;
-  UnwindConvention Unwinding;
 };
 
 } // namespace dagsel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dagsel/LoadStore/Tables.h"
+#include "dagsel/Machine/CallConv.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 namespace dagsel {
@@ -24,9 +25,6 @@ public:
                   llvm::MutableArrayRef<ArgPart> Parts) const override;
   bool layOutResults(const Signature &Sig,
                      llvm::MutableArrayRef<ArgPart> Parts) const override;
-  unsigned getStackAlignment() const override {
-    return Convention.StackAlignment;
-  }
   void getVariadicRegisters(ArgumentUsage Fixed,
                             std::vector<ExtraRegister> &Regs) const override;
   SDValue
@@ -43,7 +41,7 @@ protected:
   /// As it is saved in the frame that many calls up.
   SDValue getReturnAddress(SelectionDAG &DAG, uint64_t Depth) const;
 
-  const CallingConvention &Convention;
+  const FrameConvention &Frames;
   const MVT WordVT;
   const uint32_t WordSize;
   const bool IsPIC;

@@ -13,17 +13,6 @@ namespace dagsel {
 /// the part of the prologue that saves registers, may have left untouched.
 inline constexpr int64_t ProbeInterval = 2048;
 
-struct CallingConvention {
-  llvm::ArrayRef<PhysReg> IntegerArguments, IntegerResults, FloatArguments,
-      FloatResults, CalleeSaved, CalleeSavedFloats;
-  PhysReg StructReturn, StaticChain, ExceptionRegister, SelectorRegister,
-      StackPointer, ReturnAddress, FramePointer, BasePointer, Scratch;
-  RegClassId SavedAs, FloatsSavedAs;
-  uint8_t StackAlignment, FramePointerBias;
-  bool FloatsUseIntegerRegisters, PairsStartEven, VariadicPairsStartEven,
-      SplitsValues;
-};
-
 struct Moves {
   uint16_t Copy, Load, Store;
 };
@@ -54,7 +43,6 @@ struct LoadStoreTables {
   const MachineTables *Machine;
   const MatcherTable *Matcher;
   uint8_t PointerSize;
-  CallingConvention Convention;
   FrameInstructions Frame;
   ElfFormat Elf;
   /// By bit, by RegClassId, by opcode and by opcode.

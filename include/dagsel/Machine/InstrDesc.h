@@ -185,6 +185,8 @@ struct NarrowingTable {
   }
 };
 
+struct FrameConvention;
+
 /// Each list is indexed by the matching id.
 struct MachineTables {
   llvm::ArrayRef<RegisterDesc> Registers;
@@ -192,6 +194,7 @@ struct MachineTables {
   llvm::ArrayRef<InstrDesc> Instrs;
   llvm::ArrayRef<ImmediateRange> Ranges{};
   NarrowingTable Narrowing{};
+  const FrameConvention *Frames = nullptr;
 };
 
 } // namespace dagsel

@@ -10,6 +10,7 @@
 #include "dagsel/Machine/InstrDesc.h"
 #include "dagsel/Machine/InstrFacts.h"
 #include "dagsel/Machine/Unwind.h"
+#include "dagsel/Support/CallConv.h"
 #include "dagsel/Support/FunctionInfo.h"
 
 #include "llvm/ADT/SmallVector.h"
@@ -146,6 +147,9 @@ struct MachineFunction {
   bool RanOutOfEvictions = false;
   /// The registers into which the source itself puts values.
   RegUnitMask NamedInputs = 0;
+  CallConv Convention = CallConv::C;
+  /// What that convention saves, less the registers of the results.
+  RegUnitMask CalleeSavedUnits = 0;
 
   /// The entry is first. After block layout they are in the order of emission.
   std::vector<MachineBlock> Blocks;

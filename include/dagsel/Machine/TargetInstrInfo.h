@@ -1,6 +1,7 @@
 // What the machine passes need to know of a target.
 #pragma once
 
+#include "dagsel/Machine/CallConv.h"
 #include "dagsel/Machine/MachineFunction.h"
 
 namespace dagsel {
@@ -12,21 +13,24 @@ struct StackAddress {
 
 /// Settled before allocation, since it decides which registers are reserved.
 struct FrameShape {
-  FrameShape(const MachineFunction &MF, unsigned Log2StackAlign);
+  FrameShape() = default;
+  FrameShape(const MachineFunction &MF, const FrameConvention &ABI);
 
   /// Some object needs more alignment than the stack has.
-  bool IsRealigned;
-  bool HasFramePointer;
+  bool IsRealigned = false;
+  bool HasFramePointer = false;
   /// Neither the stack pointer nor the frame pointer can address the locals.
-  bool HasBasePointer;
-  bool ReservesFramePointer;
+  bool HasBasePointer = false;
+  /// Of those two pointers, if it has them.
+  RegUnitMask PointerUnits = 0;
 };
 
-struct FrameLayout {
+struct FrameLayout : FrameShape {
   // What the function needs.
   /// The callee-saved registers that it writes.
   RegUnitMask SavedUnits = 0;
-  /// The bytes of its locals and spill slots, and of its outgoing arguments.
+  /// The bytes of its locals and spill slots, and of its outgoing arguments,
+  /// which lie at the stack pointer. Each is a multiple of its alignment.
   uint64_t LocalSize = 0, OutgoingSize = 0;
   uint8_t Log2LocalAlign = 0;
 
@@ -34,25 +38,29 @@ struct FrameLayout {
   /// How far the prologue moves the stack pointer after saving registers.
   uint64_t Adjustment = 0;
   /// The lowest address of each area.
-  StackAddress Locals, IncomingArguments, OutgoingArguments;
+  StackAddress Locals{}, IncomingArguments{};
 };
 
 /// The functions named emit... append to `MF.Instrs`. All but the prologue and
 /// the epilogue must preserve the flags. Those two note their frame effects.
 class TargetInstrInfo {
 public:
+  explicit TargetInstrInfo(const FrameConvention &Convention)
+      : Convention(Convention) {}
   virtual ~TargetInstrInfo() = default;
+
+  const FrameConvention &Convention;
 
   /// Only the narrowing table asks.
   virtual FeatureMask getFeatures() const { return 0; }
-  virtual RegUnitMask getCalleeSavedUnits() const = 0;
   /// Allocatable registers that this function needs for its frame.
-  virtual RegUnitMask getReservedUnits(const MachineFunction &MF) const = 0;
+  virtual RegUnitMask getReservedUnits(const MachineFunction &MF) const;
   /// The registers that short encodings can name. Saving one more of these in
   /// the prologue is taken to be cheaper than using any other.
   virtual RegUnitMask getCompactUnits() const { return ~RegUnitMask{0}; }
-  /// Exchanges the first two uses of a commutable instruction.
-  virtual void commute(MachineFunction &MF, const MachineInstr &MI) const = 0;
+  /// Exchanges the first two uses of a commutable instruction. By default a
+  /// select also gets the low bit of its last operand, the condition, inverted.
+  virtual void commute(MachineFunction &MF, const MachineInstr &MI) const;
 
   virtual void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                         RegClassId Class) const = 0;
@@ -60,16 +68,16 @@ public:
                           RegClassId Class) const = 0;
   virtual void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                          RegClassId Class) const = 0;
-  /// Emits the MemoryForm of `MI`.
-  virtual void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
-                              StackAddress Slot) const = 0;
+  /// Emits the MemoryForm of the instruction, on a target that has any.
+  virtual void emitMemoryForm(MachineFunction &, MachineInstr,
+                              StackAddress /*Slot*/) const {
+    llvm_unreachable("the target has a MemoryForm, but cannot emit one");
+  }
   /// Emits `MI` with `Object` in place of the FrameIndex at `OperandNo`.
   virtual void emitFrameAccess(MachineFunction &MF, MachineInstr MI,
                                unsigned OperandNo,
                                StackAddress Object) const = 0;
 
-  /// The most bytes of frame that the instructions can address.
-  virtual uint64_t getMaxFrameSize() const = 0;
   /// Whether prologues and dynamic allocations honour Info.ProbesStack.
   virtual bool canProbeStack() const { return false; }
   /// Fills in the second half of `Frame`.
@@ -109,9 +117,9 @@ public:
   /// of its instructions are settled: for data that must lie near its users.
   virtual void finishFunction(MachineFunction &) const {}
 
-  /// A target that overrides this gets unwind tables and landing pads.
+  /// Null if the target has neither unwind tables nor landing pads.
   virtual const UnwindConvention *getUnwindConvention() const {
-    return nullptr;
+    return Convention.ExceptionRegister != 0 ? &Convention : nullptr;
   }
 };
 

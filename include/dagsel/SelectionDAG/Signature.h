@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dagsel/SelectionDAG/ValueType.h"
+#include "dagsel/Support/CallConv.h"
 #include "dagsel/Support/Ids.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -62,8 +63,7 @@ struct Signature {
   /// jump if the caller only returns its results.
   bool MayTailCall = false;
   bool MustTailCall = false;
-  /// LLVM's fastcc, which on some targets has more registers than C's.
-  bool IsFast = false;
+  CallConv Convention = CallConv::C;
   /// The function and all its callers are in this module, so no other compiler
   /// has to agree on where the values go.
   bool IsLocal = false;
@@ -73,7 +73,8 @@ struct Signature {
     auto IsUnusual = [](const ArgInfo &Arg) {
       return Arg.VT.isVector() || Arg.VT.getScalarSizeInBits() > 128;
     };
-    return IsFast || std::ranges::any_of(Params, IsUnusual) ||
+    return Convention != CallConv::C ||
+           std::ranges::any_of(Params, IsUnusual) ||
            std::ranges::any_of(Results, IsUnusual);
   }
 };
@@ -84,6 +85,8 @@ struct Signature {
 struct RegisterAssignment {
   llvm::ArrayRef<PhysReg> Operands{};
   llvm::ArrayRef<PhysReg> Results{};
+  /// Of a call: it decides what else is clobbered.
+  CallConv Convention = CallConv::C;
 };
 
 } // namespace dagsel

@@ -38,6 +38,19 @@ struct NamedRegister {
   uint32_t Types;
 };
 
+/// Where a CallingConvention record puts values. Target.td explains the fields.
+struct CallingConvention {
+  llvm::ArrayRef<PhysReg> IntegerArguments{}, IntegerResults{},
+      FloatArguments{}, FloatResults{};
+  PhysReg StructReturn = 0, StructResult = 0, StaticChain = 0;
+  bool FloatsUseIntegerRegisters = false, PairsStartEven = false,
+       VariadicPairsStartEven = false, SplitsValues = false;
+  /// The target has no record of this name.
+  bool IsRefused = false;
+  /// A bit for each CallConv to which a jump would lose a saved register.
+  uint32_t BarredTailCalls = 0;
+};
+
 /// The generated half of a TargetLowering.
 struct LoweringTables {
   /// The types of the register classes, with a bit for each SimpleType.
@@ -50,6 +63,8 @@ struct LoweringTables {
   llvm::ArrayRef<const char *> RegisterNames;
   /// By PhysReg.
   llvm::ArrayRef<NamedRegister> NamedRegisters{};
+  std::array<CallingConvention, NumCallConvs> Conventions{};
+  uint8_t StackAlignment = 16;
 };
 
 /// What differs between platforms, of the things that a module may ask for.
@@ -86,6 +101,8 @@ struct ArgPart {
   /// The piece is the address of a copy that the caller makes of the value, or
   /// of the bytes of a byval argument.
   bool IsReference = false;
+  /// The value is a scalar of a legal type that travels as it is.
+  bool IsWhole = false;
 };
 
 /// The part of a convention that is applied before the target gives out places.
@@ -121,6 +138,8 @@ struct ArgumentUsage {
   uint32_t StackSize = 0;
   uint8_t NumIntegerRegs = 0, NumFloatRegs = 0;
   uint8_t Log2StackAlign = 0;
+  /// That of the signature. The target need not set it.
+  CallConv Convention = CallConv::C;
 };
 
 /// A register that a call sets, or a function reads, besides the arguments.
@@ -210,6 +229,11 @@ public:
 
   // The calling convention.
 
+  const CallingConvention &getConvention(CallConv Id) const {
+    return Tables.Conventions[index(Id)];
+  }
+  /// The alignment of the stack pointer at a call.
+  unsigned getStackAlignment() const { return Tables.StackAlignment; }
   virtual PassingRules getPassingRules() const;
   /// The type whose legal pieces carry a scalar, or one carrier of a vector. If
   /// it is another, it gets the bits of the value, extended as the flags of
@@ -234,10 +258,6 @@ public:
   virtual void sendSpecialResult(SelectionDAG &DAG, SDValue Value) const;
   /// Called just after the call, first result first.
   virtual SDValue receiveSpecialResult(SelectionDAG &DAG, MVT VT) const;
-  /// Where a function gives its sret pointer back, if it must.
-  virtual PhysReg getSRetResultRegister() const { return 0; }
-  /// The alignment of the stack pointer at a call.
-  virtual unsigned getStackAlignment() const { return 16; }
 
   /// What a variadic call passes besides its arguments, if anything.
   virtual ExtraRegister getVariadicCallRegister(SelectionDAG &DAG,

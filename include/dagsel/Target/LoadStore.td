@@ -1,53 +1,10 @@
-// What a load-store architecture can say in place of C++: its calling
-// convention, the instructions that frames are made of, its encodings and its
-// object format. docs/writing-a-target.md shows them in use.
+// What a load-store architecture can say in place of C++: the instructions
+// that frames are made of, its encodings and its object format.
+// docs/writing-a-target.md shows them in use.
 #ifndef DAGSEL_LOADSTORE_TD
 #define DAGSEL_LOADSTORE_TD
 
 include "dagsel/Target/Target.td"
-
-/// Exactly one. Arguments take registers in order, and then word-sized slots of
-/// the stack. A pair is a value of two words.
-class CallingConvention {
-  list<Register> IntegerArguments;
-  list<Register> IntegerResults;
-  list<Register> FloatArguments = [];
-  list<Register> FloatResults = [];
-  /// Where an sret pointer goes, if not among the arguments.
-  Register StructReturn = ?;
-  Register StaticChain = ?;
-  /// Where a landing pad gets its two values. With these, and DWARF numbers for
-  /// its registers, a target has unwind tables and exceptions.
-  Register ExceptionRegister = ?;
-  Register SelectorRegister = ?;
-
-  /// A float is passed as an integer if it is variadic, or once FloatArguments
-  /// are used up.
-  bit FloatsUseIntegerRegisters = false;
-  bit PairsStartEven = false;
-  bit VariadicPairsStartEven = PairsStartEven;
-  /// A value may have its low words in registers and the rest on the stack.
-  bit SplitsValues = false;
-
-  /// The allocatable registers that a call preserves, and the classes in which
-  /// they are saved.
-  list<Register> CalleeSaved;
-  RegisterClass SavedAs;
-  list<Register> CalleeSavedFloats = [];
-  RegisterClass FloatsSavedAs = SavedAs;
-
-  Register StackPointer;
-  int StackAlignment;
-  Register ReturnAddress;
-  /// The top of a frame holds the return address, and below it the caller's
-  /// frame pointer. The frame pointer is this many bytes above the latter.
-  Register FramePointer;
-  int FramePointerBias = 0;
-  /// Saved, and used only in a frame that is both dynamic and over-aligned.
-  Register BasePointer;
-  /// In no register class. It holds offsets that no instruction has room for.
-  Register Scratch;
-}
 
 /// How the values of some classes move. The operands are (to, from),
 /// (to, base, offset) and (from, base, offset).

@@ -104,6 +104,70 @@ class OptionalDefOperand<ValueType vt, dag parts, dag defaults>
   bit IsSetUnlessPredicated = false;
 }
 
+// Calls.
+
+/// A target that makes calls has one for "ccc", and may have others. A call with
+/// `variable_ops` clobbers all that its callee's convention does not save.
+class CallingConvention {
+  /// The conventions that it stands for, from dagsel/Support/CallConv.h.
+  list<string> Names = ["ccc", "fastcc"];
+
+  list<Register> IntegerArguments;
+  list<Register> IntegerResults;
+  list<Register> FloatArguments = [];
+  list<Register> FloatResults = [];
+  /// Where an sret pointer goes, if not among the arguments, and where the
+  /// callee gives it back, if it must.
+  Register StructReturn = ?;
+  Register StructResult = ?;
+  Register StaticChain = ?;
+
+  // LoadStoreLowering gives arguments registers in order, and then word-sized
+  // slots of the stack, with these four choices. A pair is a value of two words.
+
+  /// A float is passed as an integer if it is variadic, or once FloatArguments
+  /// are used up.
+  bit FloatsUseIntegerRegisters = false;
+  bit PairsStartEven = false;
+  bit VariadicPairsStartEven = PairsStartEven;
+  /// A value may have its low words in registers and the rest on the stack.
+  bit SplitsValues = false;
+
+  /// The allocatable registers that a call preserves unless they get its
+  /// results, and the classes in which they are saved.
+  list<Register> CalleeSaved;
+  RegisterClass SavedAs;
+  list<Register> CalleeSavedFloats = [];
+  RegisterClass FloatsSavedAs = SavedAs;
+
+  // The rest, like SavedAs, is the same in all the conventions of a target.
+
+  Register StackPointer;
+  int StackAlignment;
+  /// If this is not set, a call pushes it.
+  Register ReturnAddress = ?;
+  /// The top of a frame holds the return address, and below it the caller's
+  /// frame pointer. The frame pointer is this many bytes above the latter.
+  Register FramePointer;
+  int FramePointerBias = 0;
+  /// Saved, and used only in a dynamic frame: one that is over-aligned, or any
+  /// if offsets are too short downwards to reach locals from the frame pointer.
+  Register BasePointer;
+  bit OffsetsReachOnlyUp = false;
+  /// In no register class. It holds offsets that no instruction has room for.
+  Register Scratch = ?;
+  /// The rest of a 32-bit immediate is for offsets into an object.
+  int MaxFrameSize = !sub(!shl(1, 31), !shl(1, 25));
+
+  /// Where a landing pad gets its two values. With these, and DWARF numbers for
+  /// its registers, a target has unwind tables and exceptions.
+  Register ExceptionRegister = ?;
+  Register SelectorRegister = ?;
+  int ReturnAddressColumn = ReturnAddress.DwarfNumber;
+  /// Its unwind tables say only how to undo the prologue.
+  bit DescribesBodyOnly = false;
+}
+
 // Instructions.
 
 def outs;

@@ -56,8 +56,7 @@ bool Assigner::run() {
         assign(Id, Reg);
   }
 
-  RegUnitMask NotForLocals =
-      State.TII->getCalleeSavedUnits() | ~State.CompactUnits;
+  RegUnitMask NotForLocals = State.MF->CalleeSavedUnits | ~State.CompactUnits;
   for (uint32_t Id = 0; Id != NumWebs; ++Id) {
     const Piece &P = Pieces[Id];
     if (P.Reg || P.NumRanges == 0)

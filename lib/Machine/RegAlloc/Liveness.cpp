@@ -164,7 +164,7 @@ void Liveness::scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot) {
   State.UntouchedUnits &= ~(Read | Written);
   // The epilogue comes before a tail call, and restores the saved registers.
   if (Desc.isReturn())
-    Read |= State.TII->getCalleeSavedUnits();
+    Read |= State.MF->CalleeSavedUnits;
   if (Read)
     State.Fixed.add(Read, Slot, Slot + 1);
   if (Written)

@@ -23,14 +23,14 @@ public:
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);
     State.CompactUnits = TII.getCompactUnits();
-    State.UntouchedUnits = TII.getCalleeSavedUnits();
+    State.UntouchedUnits = MF.CalleeSavedUnits;
     State.Commuted.clear();
     uint32_t NumSelectedBlocks = MF.Blocks.size();
     if (!(MF.IsOptimized ? optimize(Usage) : Quick.run(Usage.LiveOuts)))
       return false;
     if (MF.Info.CallsReturnsTwice)
       prepareSecondReturns(State, NumSelectedBlocks);
-    Usage.SavedUnits = TII.getCalleeSavedUnits() & ~State.UntouchedUnits;
+    Usage.SavedUnits = MF.CalleeSavedUnits & ~State.UntouchedUnits;
     return true;
   }
 

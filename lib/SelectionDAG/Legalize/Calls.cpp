@@ -182,11 +182,19 @@ CallLowering::Passing CallLowering::getPassing(const ArgInfo &Arg,
   return {VT, TLI.getPassingType({VT}, Sig, IsResult), Count, Extension::Any};
 }
 
-void CallLowering::appendPieces(const Signature &Sig, bool IsResult,
+bool CallLowering::appendPieces(const Signature &Sig, bool IsResult,
                                 PieceList &Pieces) const {
   ArrayRef<ArgInfo> Values = IsResult ? Sig.Results : Sig.Params;
+  bool AreWhole = true;
   for (uint32_t I = 0; I != Values.size(); ++I) {
     Passing How = getPassing(Values[I], Sig, IsResult);
+    if (MVT VT = Values[I].VT; How.PassingVT == VT && !VT.isVector() &&
+                               !isByVal(Values[I]) &&
+                               L.getTarget().isTypeLegal(VT)) [[likely]] {
+      Pieces.push_back({.VT = VT, .Index = I, .IsWhole = true});
+      continue;
+    }
+    AreWhole = false;
     auto [PartVT, NumParts] = L.getLayout(How.PassingVT);
     NumParts *= How.Count;
     if (!IsResult &&
@@ -199,21 +207,34 @@ void CallLowering::appendPieces(const Signature &Sig, bool IsResult,
     for (unsigned Part = 0; Part != NumParts; ++Part)
       Pieces.push_back({PartVT, I, NumParts});
   }
+  return AreWhole;
 }
 
-void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
+void CallLowering::checkSignature(const Signature &Sig,
+                                  const Layout &Where) const {
   const TargetLowering &TLI = L.getTarget();
+  if (TLI.getConvention(Sig.Convention).IsRefused)
+    L.getDAG().fail(llvm::Twine("the calling convention '") +
+                    CallConvNames[index(Sig.Convention)] +
+                    "' is not supported");
   uint64_t ByValBytes = 0;
   for (const ArgInfo &Param : Sig.Params)
     if (isByVal(Param))
       ByValBytes += Param.ByValSize + (uint64_t{1} << Param.Log2ByValAlign);
   if (ByValBytes > MaxByValBytes)
     L.getDAG().fail("the byval arguments of a call take more than 1 GiB");
+  if (!Sig.IsLocal && Sig.isUnusual())
+    if (std::string Reason = TLI.findDisagreement(Sig, Where.Args);
+        !Reason.empty())
+      L.getDAG().fail(Reason);
+}
 
-  appendPieces(Sig, /*IsResult=*/true, Where.Results);
+void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
+  const TargetLowering &TLI = L.getTarget();
+  bool AreWhole = appendPieces(Sig, /*IsResult=*/true, Where.Results);
   Where.HasHiddenPointer = !TLI.layOutResults(Sig, Where.Results);
   if (!Where.HasHiddenPointer) {
-    appendPieces(Sig, /*IsResult=*/false, Where.Args);
+    AreWhole &= appendPieces(Sig, /*IsResult=*/false, Where.Args);
     Where.Used = TLI.layOutArguments(Sig, Where.Args);
   } else {
     SmallList<ArgInfo, 8> Params{
@@ -224,16 +245,15 @@ void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
     Demoted.Results = {};
     ++Demoted.NumFixedParams;
     Where.Results.clear();
-    appendPieces(Demoted, /*IsResult=*/false, Where.Args);
+    AreWhole &= appendPieces(Demoted, /*IsResult=*/false, Where.Args);
     Where.Used = TLI.layOutArguments(Demoted, Where.Args);
     // From here on, an index is a position in `Sig`. The pointer's wraps round.
     for (ArgPart &Piece : Where.Args)
       --Piece.Index;
   }
-  if (!Sig.IsLocal && Sig.isUnusual())
-    if (std::string Reason = TLI.findDisagreement(Sig, Where.Args);
-        !Reason.empty())
-      L.getDAG().fail(Reason);
+  Where.Used.Convention = Sig.Convention;
+  if (!AreWhole || Sig.Convention != CallConv::C)
+    checkSignature(Sig, Where);
 }
 
 void CallLowering::splitCarrier(SDValue V, const Passing &How,
@@ -422,6 +442,9 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
       IncomingReferences.push_back(Parts[0]);
       Values[Piece.Index] =
           receiveByReference(Parts[0], Sig.Params[Piece.Index], Sig);
+    } else if (!IsHidden && Piece.IsWhole) {
+      Values[Piece.Index] =
+          convertPiece(DAG, Parts[0], Sig.Params[Piece.Index].VT);
     } else if (!IsHidden) {
       const ArgInfo &Arg = Sig.Params[Piece.Index];
       Passing How = getPassing(Arg, Sig, /*IsResult=*/false);
@@ -486,9 +509,13 @@ void CallLowering::splitArguments(ArrayRef<SDValue> Args, const Signature &Sig,
                                   PartList &Parts) {
   SelectionDAG &DAG = L.getDAG();
   for (size_t I = 0; I != Args.size(); ++I) {
+    if (Where.Args[Parts.size()].IsWhole) [[likely]] {
+      Parts.push_back(Args[I]);
+      continue;
+    }
     const ArgInfo &Arg = Sig.Params[I];
     Passing How = getPassing(Arg, Sig, /*IsResult=*/false);
-    if (!Where.Args[Parts.size()].IsReference) [[likely]] {
+    if (!Where.Args[Parts.size()].IsReference) {
       split(Args[I], How, Parts);
     } else if (isByVal(Arg) && !IsTailCall) {
       Parts.push_back(copyToTemporary(DAG, Args[I], Arg));
@@ -608,8 +635,9 @@ void CallLowering::receiveResults(SDValue Call, const Signature &Sig,
     const ArgPart &Piece = Where.Results[I];
     const ArgInfo &Info = Sig.Results[Piece.Index];
     Results[Piece.Index] =
-        join(Info.VT, getPassing(Info, Sig, /*IsResult=*/true),
-             ArrayRef(Parts).slice(I, Piece.NumParts));
+        Piece.IsWhole ? convertPiece(L.getDAG(), Parts[I], Info.VT)
+                      : join(Info.VT, getPassing(Info, Sig, /*IsResult=*/true),
+                             ArrayRef(Parts).slice(I, Piece.NumParts));
   }
 }
 
@@ -648,8 +676,9 @@ void CallLowering::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
       Types.push_back(Piece.VT);
       Registers.push_back(Piece.Reg);
     }
-  SDValue Call = DAG.getLoweredNode(ISD::LOWERED_CALL, Lowered.Ops, Types,
-                                    {Lowered.Registers, Registers});
+  SDValue Call =
+      DAG.getLoweredNode(ISD::LOWERED_CALL, Lowered.Ops, Types,
+                         {Lowered.Registers, Registers, Sig.Convention});
   receiveResults(Call, Sig, Where, Results);
   if (Where.HasHiddenPointer)
     layOutResultBuffer(
@@ -668,6 +697,10 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
   Signature Caller = DAG.getSignature();
   if (DAG.Info.CallsReturnsTwice)
     return "the caller calls a function that returns twice";
+  const CallingConvention &Promises =
+      L.getTarget().getConvention(Caller.Convention);
+  if (Promises.BarredTailCalls >> index(Sig.Convention) & 1)
+    return "the caller's convention saves registers that a jump may lose";
   if (Rules.SkipsAbsentCallees && DAG.getOpcode(Callee) == ISD::GlobalAddress)
     if (const Symbol &Name = DAG.getModule()[DAG[Callee].getSymbol()];
         Name.Link == Linkage::Weak && !Name.IsDefined)
@@ -691,11 +724,13 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
           Sig.Params[I] == Caller.Params[I]))
       return "an argument is passed by reference to the caller's frame";
   }
-  if (Where.HasHiddenPointer != Own.HasHiddenPointer)
+  if (Where.HasHiddenPointer != Own.HasHiddenPointer ||
+      (SRetPointer &&
+       Promises.StructResult !=
+           L.getTarget().getConvention(Sig.Convention).StructResult))
     return "it returns its results elsewhere";
 
-  if (SRetPointer && !Own.HasHiddenPointer &&
-      L.getTarget().getSRetResultRegister()) {
+  if (SRetPointer && !Own.HasHiddenPointer && Promises.StructResult) {
     bool PassesItOn = false;
     for (size_t I = 0; I != Args.size(); ++I)
       PassesItOn |=
@@ -778,7 +813,7 @@ void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
       }
     }
   }
-  if (PhysReg Reg = TLI.getSRetResultRegister();
+  if (PhysReg Reg = TLI.getConvention(Sig.Convention).StructResult;
       Reg && SRetPointer && Own.Results.empty()) {
     Return.Ops.push_back(SRetPointer);
     Return.Registers.push_back(Reg);

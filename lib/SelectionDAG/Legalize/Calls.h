@@ -46,7 +46,9 @@ private:
   };
 
   void computeLayout(const Signature &Sig, Layout &Where) const;
-  void appendPieces(const Signature &Sig, bool IsResult,
+  void checkSignature(const Signature &Sig, const Layout &Where) const;
+  /// Returns whether each value is one piece that IsWhole.
+  bool appendPieces(const Signature &Sig, bool IsResult,
                     PieceList &Pieces) const;
   Passing getPassing(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const;

@@ -17,6 +17,7 @@ struct Builder {
 
   Builder() {
     MF.Tables = &getTables();
+    MF.CalleeSavedUnits = getCalleeSavedUnits();
     MF.Blocks.emplace_back();
   }
   VirtReg argument(PhysReg Reg) {

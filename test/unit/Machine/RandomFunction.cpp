@@ -180,6 +180,7 @@ void Generator::finishBlock(uint32_t Id) {
 
 MachineFunction Generator::run() {
   MF.Tables = &getTables();
+  MF.CalleeSavedUnits = getCalleeSavedUnits();
   MF.Info.OptimizeForSize = below(8) == 0;
   MF.Info.CallsReturnsTwice = below(16) == 0;
   Reach = 2 << below(5);

@@ -26,15 +26,17 @@ enum : uint16_t {
 
 const MachineTables &getTables();
 RegUnitMask getUnits(std::initializer_list<PhysReg> Regs);
+inline RegUnitMask getCalleeSavedUnits() { return getUnits({R3, R5, D3}); }
+
+inline constexpr FrameConvention NoFrames{};
 
 /// Enough for allocation and block layout; it has no frames.
 class InstrInfo final : public TargetInstrInfo {
 public:
   RegUnitMask Reserved = 0, Compact = ~RegUnitMask{0};
 
-  RegUnitMask getCalleeSavedUnits() const override {
-    return getUnits({R3, R5, D3});
-  }
+  InstrInfo() : TargetInstrInfo(NoFrames) {}
+
   RegUnitMask getReservedUnits(const MachineFunction &) const override {
     return Reserved;
   }
@@ -57,11 +59,8 @@ public:
                   RegClassId) const override {}
   void emitSpill(MachineFunction &, StackAddress, PhysReg,
                  RegClassId) const override {}
-  void emitMemoryForm(MachineFunction &, MachineInstr,
-                      StackAddress) const override {}
   void emitFrameAccess(MachineFunction &, MachineInstr, unsigned,
                        StackAddress) const override {}
-  uint64_t getMaxFrameSize() const override { return 0; }
   void planFrame(const MachineFunction &, FrameLayout &) const override {}
   void emitPrologue(MachineFunction &, const FrameLayout &) const override {}
   void emitEpilogue(MachineFunction &, const FrameLayout &,

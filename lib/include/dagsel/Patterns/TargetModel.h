@@ -5,6 +5,7 @@
 #include "dagsel/Patterns/Compatibility.h"
 #include "dagsel/Patterns/TypeSet.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
+#include "dagsel/Support/CallConv.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringRef.h"
@@ -63,6 +64,10 @@ public:
   /// `Def`.
   FeatureMask featuresOf(const llvm::Record *Def, llvm::StringRef Field) const;
   RegUnitMask unitsOf(llvm::ArrayRef<const llvm::Record *> Registers) const;
+  /// Of the register in a field, which need not be set.
+  RegUnitMask unitsOf(const llvm::Record *Def, llvm::StringRef Field) const;
+  /// What a call with this CallingConvention may write.
+  RegUnitMask getClobbers(const llvm::Record *Convention) const;
   /// The class that holds values of one type.
   RegClassId classOf(TypeSet Type) const;
   /// The class of a register that is used as both. Unrelated classes give `A`.
@@ -79,6 +84,8 @@ public:
   std::vector<RegisterModel> Registers;
   std::vector<RegClassModel> RegClasses;
   std::vector<InstrModel> Instrs;
+  /// By CallConv. Null for one that the target lacks.
+  std::array<const llvm::Record *, NumCallConvs> Conventions{};
   /// The first allows every immediate.
   std::vector<ImmediateRange> Ranges{{INT32_MIN, INT32_MAX, 0}};
 
@@ -90,7 +97,7 @@ private:
   void readInstruction(const llvm::Record *Def);
   void addOperand(InstrModel &Instr, const llvm::Record *Def,
                   uint8_t Flags) const;
-  void addCallClobbers(const llvm::Record *Convention);
+  void readConventions();
 
   llvm::DenseMap<const llvm::Record *, unsigned> Numbers;
 };

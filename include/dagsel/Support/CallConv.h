@@ -1,0 +1,25 @@
+// The calling conventions that a signature can name. What each means is in the
+// target's CallingConvention records.
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <optional>
+
+namespace dagsel {
+
+enum class CallConv : uint8_t { C, Fast, PreserveMost };
+
+/// As IR, `.dag` files and those records spell them.
+inline constexpr std::array CallConvNames{"ccc", "fastcc", "preserve_mostcc"};
+inline constexpr size_t NumCallConvs = CallConvNames.size();
+
+inline std::optional<CallConv> findCallConv(llvm::StringRef Name) {
+  for (size_t Id = 0; Id != NumCallConvs; ++Id)
+    if (Name == CallConvNames[Id])
+      return static_cast<CallConv>(Id);
+  return std::nullopt;
+}
+
+} // namespace dagsel

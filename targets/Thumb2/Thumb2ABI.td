@@ -1,0 +1,24 @@
+// The calling convention of the AAPCS. Only its VFP variant uses the floats.
+
+def : CallingConvention {
+  let IntegerArguments = [R0, R1, R2, R3];
+  let IntegerResults = IntegerArguments;
+  let FloatArguments = Registers<"S", !range(16)>.List;
+  let FloatResults = FloatArguments;
+  let StaticChain = R12;
+  let CalleeSaved = Registers<"R", !range(4, 12)>.List;
+  let SavedAs = GPR;
+  let CalleeSavedFloats = Registers<"D", !range(8, 16)>.List;
+  let FloatsSavedAs = DPR;
+
+  let StackPointer = SP;
+  let StackAlignment = 8;
+  let ReturnAddress = LR;
+  let FramePointer = R7;
+  let BasePointer = R6;
+  let OffsetsReachOnlyUp = true;
+  let MaxFrameSize = !shl(1, 30);
+  let ExceptionRegister = R0;
+  let SelectorRegister = R1;
+  let DescribesBodyOnly = true;
+}

@@ -1,0 +1,161 @@
+#include "ConventionEmitter.h"
+
+#include "Output.h"
+#include "dagsel/Patterns/TargetModel.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/Record.h"
+
+using namespace llvm;
+
+namespace dagsel::tblgen {
+
+static StringRef getRegisterName(const Record *Def, StringRef Field) {
+  return Def->isValueUnset(Field) ? "NoRegister"
+                                  : Def->getValueAsDef(Field)->getName();
+}
+
+/// Writes an array for each of the fields, and returns their names.
+static std::string writeRegisterLists(const Record *Def, size_t Id,
+                                      ArrayRef<StringRef> Fields,
+                                      raw_ostream &OS) {
+  std::string Names;
+  for (StringRef Field : Fields) {
+    std::string Name = (Field + Twine(Id)).str();
+    writeArray(OS, "PhysReg", Name, Def->getValueAsListOfDefs(Field),
+               [&](const Record *Reg) { OS << Reg->getName(); });
+    Names += Name + ", ";
+  }
+  return Names;
+}
+
+static RegUnitMask getAllocatableUnits(const TargetModel &Target) {
+  RegUnitMask Units = 0;
+  for (const RegClassModel &Class : Target.RegClasses)
+    if (Class.Def->getValueAsBit("isAllocatable"))
+      Units |= Class.Units;
+  return Units;
+}
+
+static RegUnitMask getListedUnits(const TargetModel &Target, const Record *Def,
+                                  ArrayRef<StringRef> Fields) {
+  RegUnitMask Units = 0;
+  for (StringRef Field : Fields)
+    Units |= Target.unitsOf(Def->getValueAsListOfDefs(Field));
+  return Units;
+}
+
+static RegUnitMask getSavedUnits(const TargetModel &Target, const Record *Def) {
+  return getListedUnits(Target, Def, {"CalleeSaved", "CalleeSavedFloats"});
+}
+
+/// The callee must keep all that the caller promises to, and the epilogue must
+/// not overwrite an argument. Nor must it overwrite the callee's address, whose
+/// register the instructions choose among those that C does not save.
+static bool allowsTailCall(const TargetModel &Target, const Record *Caller,
+                           const Record *Callee) {
+  RegUnitMask Passed =
+      getListedUnits(Target, Callee, {"IntegerArguments", "FloatArguments"}) |
+      Target.unitsOf(Callee, "StructReturn") |
+      Target.unitsOf(Callee, "StaticChain");
+  RegUnitMask Safe = getSavedUnits(Target, Callee) &
+                     getSavedUnits(Target, Target.Conventions[0]) & ~Passed;
+  return (getSavedUnits(Target, Caller) & ~Safe) == 0;
+}
+
+void writeCallingConventions(const TargetModel &Target, raw_ostream &OS) {
+  const Record *C = Target.Conventions[0];
+  std::vector<std::string> Rows(NumCallConvs);
+  // A convention that is refused gets C's places, so that lowering can go on.
+  for (size_t Id = 0; C && Id != NumCallConvs; ++Id) {
+    const Record *Def = Target.Conventions[Id] ? Target.Conventions[Id] : C;
+    raw_string_ostream Row(Rows[Id]);
+    Row << writeRegisterLists(Def, Id,
+                              {"IntegerArguments", "IntegerResults",
+                               "FloatArguments", "FloatResults"},
+                              OS);
+    for (StringRef Field : {"StructReturn", "StructResult", "StaticChain"})
+      Row << getRegisterName(Def, Field) << ", ";
+    for (StringRef Field : {"FloatsUseIntegerRegisters", "PairsStartEven",
+                            "VariadicPairsStartEven", "SplitsValues"})
+      Row << toStringRef(Def->getValueAsBit(Field)) << ", ";
+    uint32_t Barred = 0;
+    for (auto [Bit, Callee] : enumerate(Target.Conventions))
+      if (Callee && !allowsTailCall(Target, Def, Callee))
+        Barred |= 1U << Bit;
+    Row << toStringRef(!Target.Conventions[Id]) << ", " << hex(Barred);
+  }
+  writeArray(OS, "CallingConvention", "Conventions", Rows,
+             [&](StringRef Row) { OS << "{" << Row << "}"; });
+  OS << "constexpr uint8_t StackAlignment = "
+     << (C ? C->getValueAsInt("StackAlignment") : 1) << ";\n";
+}
+
+static void checkFrameFields(const TargetModel &Target, const Record *Def) {
+  const Record *C = Target.Conventions[0];
+  for (StringRef Field :
+       {"SavedAs", "StackPointer", "StackAlignment", "ReturnAddress",
+        "FramePointer", "FramePointerBias", "BasePointer", "OffsetsReachOnlyUp",
+        "Scratch", "MaxFrameSize", "ExceptionRegister", "SelectorRegister",
+        "ReturnAddressColumn", "DescribesBodyOnly"})
+    if (Def->getValueInit(Field) != C->getValueInit(Field))
+      PrintError(Def, "the " + Field + " must be the same as for 'ccc'");
+  for (StringRef Field : {"StackPointer", "Scratch"})
+    for (const RegClassModel &Class : Target.RegClasses)
+      if (Class.Def->getValueAsBit("isAllocatable") &&
+          Class.Units & Target.unitsOf(Def, Field))
+        PrintError(Def, "the " + Field + " must not be in '" +
+                            Class.Def->getName() + "'");
+  // Nothing saves these two around a call.
+  for (StringRef Field : {"FramePointer", "BasePointer"})
+    if (Target.unitsOf(Def, Field) & Target.getClobbers(Def))
+      PrintError(Def, "the " + Field + " must be among the CalleeSaved");
+}
+
+void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
+  const Record *C = Target.Conventions[0];
+  if (!C) {
+    OS << "constexpr FrameConvention Frames{};\n";
+    return;
+  }
+  std::string Saves;
+  raw_string_ostream Rows(Saves);
+  for (auto [Id, Def] : enumerate(Target.Conventions)) {
+    Rows << "\n  {";
+    if (Def) {
+      if (!is_contained(ArrayRef(Target.Conventions).take_front(Id), Def))
+        checkFrameFields(Target, Def);
+      Rows << writeRegisterLists(Def, Id, {"CalleeSaved", "CalleeSavedFloats"},
+                                 OS)
+           << Def->getValueAsDef("FloatsSavedAs")->getName() << "RegClass, "
+           << hex(getSavedUnits(Target, Def) |
+                  (Target.unitsOf(Def, "ReturnAddress") &
+                   getAllocatableUnits(Target)))
+           << ", " << hex(Target.getClobbers(Def));
+    }
+    Rows << "},";
+  }
+
+  const Record *PointerClass = C->getValueAsDef("SavedAs");
+  OS << "constexpr FrameConvention Frames{\n  {.StackPointer = "
+     << getRegisterName(C, "StackPointer") << ", .ReturnAddressColumn = "
+     << (C->getValueAsInt("ReturnAddressColumn") & UINT8_MAX)
+     << ", .PushedByCall = "
+     << (C->isValueUnset("ReturnAddress") ? PointerClass->getValueAsInt("Size")
+                                          : 0);
+  for (StringRef Field : {"ExceptionRegister", "SelectorRegister"})
+    OS << ", ." << Field << " = " << getRegisterName(C, Field);
+  OS << ", .PointerClass = " << PointerClass->getName()
+     << "RegClass, .DescribesBodyOnly = "
+     << toStringRef(C->getValueAsBit("DescribesBodyOnly")) << "},\n  ";
+  for (StringRef Field :
+       {"ReturnAddress", "FramePointer", "BasePointer", "Scratch"})
+    OS << getRegisterName(C, Field) << ", ";
+  OS << C->getValueAsInt("StackAlignment") << ", "
+     << C->getValueAsInt("FramePointerBias") << ", "
+     << toStringRef(C->getValueAsBit("OffsetsReachOnlyUp")) << ", "
+     << C->getValueAsInt("MaxFrameSize") << ", {{" << Saves << "}}};\n";
+}
+
+} // namespace dagsel::tblgen
