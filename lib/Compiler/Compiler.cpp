@@ -6,7 +6,7 @@
 #include "dagsel/Compiler/FailureSource.h"
 #include "dagsel/Compiler/TargetPlugin.h"
 #include "dagsel/DAGText/Printer.h"
-#include "dagsel/Emit/FileWriter.h"
+#include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/ISel/InstructionSelector.h"
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/Machine/Passes.h"
@@ -135,11 +135,12 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
 void Compiler::Pipeline::startFile() {
   const TargetEmitter &Emitter = DefaultTarget->getEmitter();
   FileType Type = Options.Writer ? FileType::None : Options.Output;
-  if (Type == FileType::Object && Options.TakeObject)
-    OwnWriter =
-        createObjectBuilder(M, Emitter, Options.IsPIC, Options.TakeObject);
-  else if (Type == FileType::Object)
-    OwnWriter = createObjectWriter(M, Emitter, Options.IsPIC, Out);
+  auto Write = [this](ObjectFile &File, const TargetEmitter &For) {
+    return Options.TakeObject ? Options.TakeObject(File, For)
+                              : writeElf(File, For.getFormat().Elf, Out);
+  };
+  if (Type == FileType::Object)
+    OwnWriter = createObjectBuilder(M, Emitter, Options.IsPIC, Write);
   else if (Type == FileType::Assembly)
     OwnWriter = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
   Writer = OwnWriter ? OwnWriter.get() : Options.Writer;

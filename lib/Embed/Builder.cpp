@@ -5,6 +5,7 @@
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/JIT/Image.h"
 #include "dagsel/JIT/Prepare.h"
+#include "dagsel/Object/ObjectFile.h"
 
 #include "llvm/ADT/Hashing.h"
 
@@ -19,8 +20,11 @@ Builder::Impl::Impl(const Options &How)
     : IsPIC(How.IsPIC), EmitsAssembly(How.EmitAssembly),
       LastStamp(llvm::hash_value(this)), ModuleStamp(makeStamp()) {
   CompilerOptions Converted = getCompilerOptions(How);
-  Converted.TakeObject = [this](ObjectFile &Made, const TargetEmitter &) {
-    Object = std::move(Made);
+  Converted.TakeObject = [this](ObjectFile &Made,
+                                const TargetEmitter &Target) -> llvm::Error {
+    if (!ForJIT)
+      return writeElf(Made, Target.getFormat().Elf, Out);
+    *ForJIT = std::move(Made);
     return llvm::Error::success();
   };
   if (check(Compiler::create(M, Converted, Out).moveInto(Pipeline)))
@@ -169,6 +173,7 @@ std::string Builder::Impl::restart(std::optional<Module> *Last) {
   if (Module Ended = Pipeline->restart(); Last)
     *Last = std::move(Ended);
   Bytes.clear();
+  ForJIT = nullptr;
   Declared.clear();
   ModuleStamp = makeStamp();
   FunctionStamp = 0;
@@ -249,14 +254,7 @@ Result<const MachineFunction *> Builder::selectFunction() {
 }
 
 Result<std::string> Builder::finish() {
-  auto WriteObject = [&] {
-    ObjectFile Object = std::move(Self->Object);
-    return writeElf(Object,
-                    Self->Pipeline->getSubtarget().getEmitter().getFormat().Elf,
-                    Self->Out);
-  };
-  if (!Self->finishFile() ||
-      !(Self->EmitsAssembly || Self->check(WriteObject())))
+  if (!Self->finishFile())
     return Result<std::string>::failure(Self->restart());
   std::string File = Self->Out.str().str();
   Self->restart();
@@ -271,10 +269,11 @@ Result<JITModule> Builder::load(const JITOptions &Linking) {
     jit::buildWrapper(Self->M, Wrapper, Self->Pipeline->getDAG());
     Self->check(Self->Pipeline->compileFunction());
   }
+  ObjectFile Object;
+  Self->ForJIT = &Object;
   if (!Self->check(jit::checkLoadable(Self->M)) || !Self->finishFile())
     return Result<JITModule>::failure(Self->restart());
   // The resolver may use this builder to compile what is missing.
-  ObjectFile Object = std::move(Self->Object);
   std::optional<Module> Names;
   Self->restart(&Names);
   return toResult(jit::startImage(jit::linkObject(

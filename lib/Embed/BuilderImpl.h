@@ -6,7 +6,6 @@
 #include "dagsel/Compiler/Compiler.h"
 #include "dagsel/Embed/Builder.h"
 #include "dagsel/Module/Module.h"
-#include "dagsel/Object/ObjectFile.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -67,8 +66,8 @@ public:
   Module M;
   llvm::SmallVector<char, 0> Bytes;
   llvm::raw_svector_ostream Out{Bytes};
-  /// Without assembly, what finishFile() leaves in place of `Bytes`.
-  ObjectFile Object;
+  /// If set, it takes the object, which then does not go to `Bytes`.
+  ObjectFile *ForJIT = nullptr;
   /// Null if the options are wrong.
   std::unique_ptr<Compiler> Pipeline;
   MVT Pointer = MVT::i64;

@@ -35,23 +35,6 @@ static bool goesByLabel(const Symbol &S) {
          (S.Link == Linkage::Internal && !isSpellable(S.Name));
 }
 
-static StringRef getSectionTypeName(uint32_t Type) {
-  switch (Type) {
-  case SHT_NOBITS:
-    return "nobits";
-  case SHT_NOTE:
-    return "note";
-  case SHT_INIT_ARRAY:
-    return "init_array";
-  case SHT_FINI_ARRAY:
-    return "fini_array";
-  case SHT_PREINIT_ARRAY:
-    return "preinit_array";
-  default:
-    return "progbits";
-  }
-}
-
 namespace {
 
 class AssemblyWriter final : public FileWriter, AsmNames {
@@ -227,7 +210,7 @@ void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
     for (auto [Flag, Letter] : FlagLetters)
       if ((getElfFlags(S) & Flag) != 0)
         Out << Letter;
-    Out << "\",%" << getSectionTypeName(getElfType(S, Format.Elf));
+    Out << "\",%" << getElfType(S, Format.Elf).second;
     if (S.EntrySize != 0)
       Out << ',' << S.EntrySize;
     if (S.LinkedTo != SymbolId::None) {

@@ -14,7 +14,6 @@
 #include <cstring>
 
 namespace dagsel {
-
 namespace {
 
 class ObjectBuilder final : public FileWriter {
@@ -50,28 +49,23 @@ private:
   void define(SymbolId Id, SectionId Home, uint64_t Value, uint64_t Size,
               ObjectSymbol::Kind Role);
   ObjectSymbolId addAnchor(SectionId Home, uint64_t Offset);
-  void mark(SectionId Home, uint64_t Offset, bool IsData) {
-    File.Symbols.push_back(
-        {.Value = Offset,
-         .Home = Home,
-         .Role = IsData ? ObjectSymbol::StartOfData : ObjectSymbol::StartOfCode,
-         .Link = Linkage::Internal});
+  void mark(uint64_t Offset, bool IsData) {
+    auto Role = IsData ? ObjectSymbol::StartOfData : ObjectSymbol::StartOfCode;
+    File.Symbols.push_back({{}, Offset, 0, Code, Role, Linkage::Internal});
   }
 
   ObjectSymbolId getPoolAnchor(const PoolConstant &Constant);
-  void addJumpTables(const MachineFunction &MF, SectionId Code, uint64_t Start);
-  void markCodeAndData(const MachineFunction &MF, SectionId Code,
-                       uint64_t Start);
+  void addJumpTables(const MachineFunction &MF);
   ObjectSymbolId getFixupTarget(const MachineFunction &MF, MachineOperand Op);
   ObjectSymbolId getAddressCell(SymbolId Id);
-  void addFrameRecord(const MachineFunction &MF, ObjectSymbolId Start);
-  void addIndexEntry(const MachineFunction &MF, SectionId Code, uint64_t Start);
+  void addFrameRecord(const MachineFunction &MF);
+  void addIndexEntry(const MachineFunction &MF);
   ObjectSymbolId addIndexedTable(const MachineFunction &MF,
                                  llvm::ArrayRef<uint8_t> Steps);
 
   /// Returns its offset in its section.
   uint64_t addData(const PlacedData &Data);
-  llvm::Error addDataRelocation(const PlacedData &Data, uint64_t Start,
+  llvm::Error addDataRelocation(const PlacedData &Data, uint64_t At,
                                 const DataRelocation &Field);
   void defineCommonsAndLostLabels();
   llvm::Error defineAliases();
@@ -89,14 +83,15 @@ private:
   /// By a section of code.
   llvm::DenseMap<SectionId, SectionId> IndexSections;
   llvm::DenseMap<uint32_t, ObjectSymbolId> AddressCells;
-
   uint64_t NumFileBytes = 0;
   bool HasLookedAhead = false;
   /// By SymbolId, or zero.
   std::vector<ObjectSymbolId> Numbers;
   /// By contents, so that all functions share a constant.
   llvm::StringMap<ObjectSymbolId> PoolAnchors;
-  /// The current function's tables have consecutive anchors.
+  /// Where the current function is. Its tables have consecutive anchors.
+  SectionId Code = 0;
+  uint64_t Start = 0;
   ObjectSymbolId FirstJumpTable = 0;
 };
 
@@ -137,12 +132,11 @@ bool ObjectBuilder::hasRoomFor(uint64_t Size, uint8_t Log2Align) {
 }
 
 ObjectSymbolId ObjectBuilder::declare(const Symbol &S) {
-  File.Symbols.push_back({.Name = S.Name,
-                          .Role = S.ThreadLocal == TLSModel::None
-                                      ? ObjectSymbol::Label
-                                      : ObjectSymbol::ThreadLocal,
-                          .Link = isTemporary(S) ? Linkage::Private : S.Link,
-                          .Visible = S.Visible});
+  ObjectSymbol &Entry = File.Symbols.emplace_back(ObjectSymbol{S.Name});
+  if (S.ThreadLocal != TLSModel::None)
+    Entry.Role = ObjectSymbol::ThreadLocal;
+  Entry.Link = isTemporary(S) ? Linkage::Private : S.Link;
+  Entry.Visible = S.Visible;
   return File.Symbols.size() - 1;
 }
 
@@ -175,8 +169,7 @@ ObjectSymbolId ObjectBuilder::getPoolAnchor(const PoolConstant &Constant) {
   return Anchor;
 }
 
-void ObjectBuilder::addJumpTables(const MachineFunction &MF, SectionId Code,
-                                  uint64_t Start) {
+void ObjectBuilder::addJumpTables(const MachineFunction &MF) {
   constexpr unsigned Log2EntrySize = 2;
   SectionId Home = Sections.forJumpTables(M[MF.Info.Symbol]);
   ObjectSymbolId Function = addAnchor(Code, Start);
@@ -193,13 +186,6 @@ void ObjectBuilder::addJumpTables(const MachineFunction &MF, SectionId Code,
            Function, FixupRelative32});
     }
   }
-}
-
-void ObjectBuilder::markCodeAndData(const MachineFunction &MF, SectionId Code,
-                                    uint64_t Start) {
-  for (auto [Id, Block] : llvm::enumerate(MF.Blocks))
-    if (Id == 0 || Block.HoldsData != MF.Blocks[Id - 1].HoldsData)
-      mark(Code, Start + Encoder.getBlockOffset(Id), Block.HoldsData);
 }
 
 ObjectSymbolId ObjectBuilder::getFixupTarget(const MachineFunction &MF,
@@ -224,8 +210,8 @@ ObjectSymbolId ObjectBuilder::getAddressCell(SymbolId Id) {
   return Cell;
 }
 
-void ObjectBuilder::addFrameRecord(const MachineFunction &MF,
-                                   ObjectSymbolId Start) {
+void ObjectBuilder::addFrameRecord(const MachineFunction &MF) {
+  ObjectSymbolId Function = addAnchor(Code, Start);
   ObjectSymbolId Personality = 0, Handlers = 0;
   if (const ExceptionTable *Table = MF.Info.Exceptions.get()) {
     Personality = getAddressCell(Table->Personality);
@@ -238,7 +224,7 @@ void ObjectBuilder::addFrameRecord(const MachineFunction &MF,
   }
   if (!FrameSection)
     FrameSection = Sections.forFrameTable();
-  Frames.add(getSection(*FrameSection), MF, Encoder, Start, Personality,
+  Frames.add(getSection(*FrameSection), MF, Encoder, Function, Personality,
              Handlers);
 }
 
@@ -261,8 +247,7 @@ ObjectSymbolId ObjectBuilder::addIndexedTable(const MachineFunction &MF,
 
 /// An entry holds until the next. Linkers make one for a section that has none,
 /// so the index begins only once some function can be unwound.
-void ObjectBuilder::addIndexEntry(const MachineFunction &MF, SectionId Code,
-                                  uint64_t Start) {
+void ObjectBuilder::addIndexEntry(const MachineFunction &MF) {
   const UnwindIndexFormat &Index = *Format.Index;
   bool IsFirst = !IndexSections.contains(Code);
   if (IsFirst && !MF.needsUnwindTable())
@@ -294,42 +279,44 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
   if (!hasRoomFor(Encoder.getSize(), Log2Align))
     return llvm::createStringError(
         "it takes the object past the limit of 2 GiB");
-  SectionId Home = Sections.forFunction(M[MF.Info.Symbol]);
+  Code = Sections.forFunction(M[MF.Info.Symbol]);
   llvm::StringRef Prefix = M[MF.Info.Symbol].Prefix;
-  uint64_t OldSize = getSection(Home).Size;
-  getSection(Home).Size += Prefix.size();
-  uint64_t Start = allocate(Home, Encoder.getSize(), Log2Align);
-  uint8_t *Bytes = getSection(Home).Bytes.data();
+  uint64_t OldSize = getSection(Code).Size;
+  getSection(Code).Size += Prefix.size();
+  Start = allocate(Code, Encoder.getSize(), Log2Align);
+  uint8_t *Bytes = getSection(Code).Bytes.data();
   Target.writeNops({Bytes + OldSize, Bytes + Start});
   if (!Prefix.empty()) [[unlikely]] {
     llvm::copy(Prefix, Bytes + Start - Prefix.size());
     if (Format.MixesCodeAndData)
-      mark(Home, Start - Prefix.size(), /*IsData=*/true);
+      mark(Start - Prefix.size(), /*IsData=*/true);
   }
   llvm::ArrayRef<OperandFixup> Fixups = Encoder.write(Bytes + Start);
 
-  define(MF.Info.Symbol, Home, Start | Format.FunctionAddressBits,
+  define(MF.Info.Symbol, Code, Start | Format.FunctionAddressBits,
          Encoder.getSize(), ObjectSymbol::Function);
   if (Format.MixesCodeAndData)
-    markCodeAndData(MF, Home, Start);
+    for (auto [Id, Block] : llvm::enumerate(MF.Blocks))
+      if (Id == 0 || Block.HoldsData != MF.Blocks[Id - 1].HoldsData)
+        mark(Start + Encoder.getBlockOffset(Id), Block.HoldsData);
   for (auto [Id, Block] : llvm::enumerate(MF.Blocks))
     if (Block.Label != SymbolId::None)
-      define(Block.Label, Home, Start + Encoder.getBlockOffset(Id), 0,
+      define(Block.Label, Code, Start + Encoder.getBlockOffset(Id), 0,
              ObjectSymbol::Label);
   if (!MF.JumpTables.empty())
-    addJumpTables(MF, Home, Start);
+    addJumpTables(MF);
   if (Format.Index)
-    addIndexEntry(MF, Home, Start);
+    addIndexEntry(MF);
   else if (MF.needsUnwindTable())
-    addFrameRecord(MF, addAnchor(Home, Start));
-  std::vector<Fixup> &Known = getSection(Home).Fixups;
+    addFrameRecord(MF);
+  std::vector<Fixup> &Known = getSection(Code).Fixups;
   reserveAmply(Known, Known.size() + Fixups.size());
   for (const OperandFixup &Field : Fixups) {
     Fixup R{Start + Field.Offset, Field.Addend, 0, Field.Kind};
     R.Target = Field.Target.Role == MachineOperand::None
-                   ? addAnchor(Home, R.Offset + std::exchange(R.Addend, 0))
+                   ? addAnchor(Code, R.Offset + std::exchange(R.Addend, 0))
                    : getFixupTarget(MF, Field.Target);
-    getSection(Home).Fixups.push_back(R);
+    getSection(Code).Fixups.push_back(R);
   }
   return llvm::Error::success();
 }
@@ -345,12 +332,11 @@ uint64_t ObjectBuilder::addData(const PlacedData &Data) {
 }
 
 llvm::Error ObjectBuilder::addDataRelocation(const PlacedData &Data,
-                                             uint64_t Start,
+                                             uint64_t At,
                                              const DataRelocation &Field) {
   const Symbol &Owner = M[Data.Object->Name];
   Section &Contents = getSection(Data.Home);
-  Fixup R{Start + Field.Offset, Field.Addend, use(Field.Target),
-          FixupAbsolute8};
+  Fixup R{At + Field.Offset, Field.Addend, use(Field.Target), FixupAbsolute8};
   if (Field.Minus != SymbolId::None) {
     const ObjectSymbol &Minus = getSymbol(Field.Minus);
     const ObjectSymbol &Plus = File.Symbols[R.Target];
@@ -440,6 +426,7 @@ llvm::Error ObjectBuilder::finish() {
 
   File.SourceName = M.SourceName;
   File.PointerSize = Format.PointerSize;
+  File.FixupKinds = Format.Fixups;
   for (Section &S : File.Sections) {
     if (S.LinkedTo == SymbolId::None)
       continue;
@@ -456,16 +443,6 @@ std::unique_ptr<FileWriter> createObjectBuilder(const Module &M,
                                                 bool IsPIC,
                                                 ObjectConsumer Consume) {
   return std::make_unique<ObjectBuilder>(M, Target, IsPIC, std::move(Consume));
-}
-
-std::unique_ptr<FileWriter> createObjectWriter(const Module &M,
-                                               const TargetEmitter &Target,
-                                               bool IsPIC,
-                                               llvm::raw_ostream &Out) {
-  return createObjectBuilder(
-      M, Target, IsPIC, [&Out](ObjectFile &File, const TargetEmitter &Emitter) {
-        return writeElf(File, Emitter.getFormat().Elf, Out);
-      });
 }
 
 } // namespace dagsel

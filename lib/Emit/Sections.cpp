@@ -8,7 +8,8 @@
 
 namespace dagsel {
 
-static constexpr SectionAccess Writable{true, false}, PerThread{true, true};
+using enum SectionAccess;
+
 static constexpr SectionId TextSection = 0;
 
 llvm::Error makeSymbolError(const Symbol &About, const llvm::Twine &Message) {
@@ -57,19 +58,14 @@ static bool holdsAddress(const DataObject &Object) {
   });
 }
 
-static llvm::StringRef getMergedConstantsName(uint64_t Size) {
-  switch (Size) {
-  case 4:
-    return ".rodata.cst4";
-  case 8:
-    return ".rodata.cst8";
-  case 16:
-    return ".rodata.cst16";
-  case 32:
-    return ".rodata.cst32";
-  default:
-    return {};
-  }
+/// Linkers merge only a few sizes.
+SectionTable::Request SectionTable::requestConstants(uint64_t Size) {
+  static constexpr const char *Names[] = {".rodata.cst4", ".rodata.cst8",
+                                          ".rodata.cst16", ".rodata.cst32"};
+  if (!std::has_single_bit(Size) || Size < 4 || Size > 32)
+    return {".rodata"};
+  return {Names[std::countr_zero(Size / 4)], SectionKind::Constants, ReadOnly,
+          static_cast<uint32_t>(Size)};
 }
 
 SectionTable::SectionTable(const Module &M, std::vector<Section> &Sections,
@@ -96,10 +92,7 @@ SectionTable::Request SectionTable::requestByName(llvm::StringRef Name,
   for (const Request &Known : Special)
     if (llvm::StringRef Rest = Name;
         Rest.consume_front(Known.Name) && (Rest.empty() || Rest[0] == '.'))
-      return {Name,
-              Known.Kind,
-              {Known.Access.IsWritable || Access.IsWritable,
-               Known.Access.IsThreadLocal || Access.IsThreadLocal}};
+      return {Name, Known.Kind, std::max(Known.Access, Access)};
   return {Name, SectionKind::Data, Access};
 }
 
@@ -118,11 +111,9 @@ SectionTable::requestByContents(const DataObject &Object) const {
       S.Section.empty() && !S.IsRetained && S.Associated == SymbolId::None &&
       (S.Link == Linkage::Private || S.Link == Linkage::Internal)) {
     if (S.Log2Align == 0 && isCString(Object))
-      return {".rodata.str1.1", SectionKind::Strings, {}, 1};
-    if (llvm::StringRef Name = getMergedConstantsName(Object.Size);
-        !Name.empty() && S.Log2Align <= std::countr_zero(Object.Size))
-      return {
-          Name, SectionKind::Constants, {}, static_cast<uint32_t>(Object.Size)};
+      return {".rodata.str1.1", SectionKind::Strings, ReadOnly, 1};
+    if (S.Log2Align <= std::countr_zero(Object.Size))
+      return requestConstants(Object.Size);
   }
   return {".rodata"};
 }
@@ -197,11 +188,8 @@ SectionId SectionTable::forTablesOfCode(const Symbol &Function,
 
 SectionId SectionTable::forIndexOfCode(SymbolId Function,
                                        llvm::StringRef Stem) {
-  return intern({nameAfterCode(M[Function], Stem),
-                 SectionKind::UnwindIndex,
-                 {},
-                 0,
-                 Function},
+  return intern({nameAfterCode(M[Function], Stem), SectionKind::UnwindIndex,
+                 ReadOnly, 0, Function},
                 M[Function]);
 }
 
@@ -210,9 +198,7 @@ SectionId SectionTable::forJumpTables(const Symbol &Function) {
 }
 
 SectionId SectionTable::forPoolConstant(unsigned Size) {
-  llvm::StringRef Name = getMergedConstantsName(Size);
-  return intern(Name.empty() ? Request{".rodata"}
-                             : Request{Name, SectionKind::Constants, {}, Size});
+  return intern(requestConstants(Size));
 }
 
 SectionId SectionTable::forFrameTable() {
@@ -230,13 +216,10 @@ SectionId SectionTable::forAddressCells() {
 llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
   const Symbol &S = M[Object.Name];
   Request Wanted = requestByContents(Object);
-  SectionId Id = 0;
-  if (S.Section.empty()) {
-    Id = internFor(S, Wanted);
-  } else {
+  if (!S.Section.empty())
     Wanted = requestByName(S.Section, Wanted.Access);
-    Id = internNamed(S, Wanted);
-  }
+  SectionId Id =
+      S.Section.empty() ? internFor(S, Wanted) : internNamed(S, Wanted);
   Section &Home = Sections[Id];
   auto Refuse = [&](llvm::StringRef Reason) {
     return makeSymbolError(S, "cannot go in section '" + Home.Name +
@@ -244,15 +227,15 @@ llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
   };
   if (Home.Kind == SectionKind::Zeros && !isAllZero(Object))
     return Refuse("holds only zeros");
-  if (Home.Access.IsThreadLocal != (S.ThreadLocal != TLSModel::None))
-    return Refuse(Home.Access.IsThreadLocal ? "is thread-local"
-                                            : "is not thread-local");
-  if (Home.Kind == SectionKind::Code && Wanted.Access.IsWritable)
+  if (Home.isThreadLocal() != (S.ThreadLocal != TLSModel::None))
+    return Refuse(Home.isThreadLocal() ? "is thread-local"
+                                       : "is not thread-local");
+  if (Home.Kind == SectionKind::Code && Wanted.Access != ReadOnly)
     return Refuse("holds code and cannot be written to");
   if (Home.EntrySize > 0 && Home.EntrySize != Wanted.EntrySize)
     return Refuse("holds constants that the linker merges");
   // Constants and variables may share a section that the program names.
-  Home.Access.IsWritable |= Wanted.Access.IsWritable;
+  Home.Access = std::max(Home.Access, Wanted.Access);
   return Id;
 }
 

@@ -50,11 +50,12 @@ private:
   struct Request {
     llvm::StringRef Name;
     SectionKind Kind = SectionKind::Data;
-    SectionAccess Access{};
+    SectionAccess Access = SectionAccess::ReadOnly;
     uint32_t EntrySize = 0;
     SymbolId LinkedTo = SymbolId::None;
   };
   static Request requestByName(llvm::StringRef Name, SectionAccess Access);
+  static Request requestConstants(uint64_t Size);
   Request requestByContents(const DataObject &Object) const;
   /// It is in the group of `Member`, if there is one.
   SectionId intern(Request Wanted, const Symbol &Member = {});

@@ -4,8 +4,6 @@
 
 #include "Emit/UnwindIndex.h"
 
-#include "llvm/Support/Endian.h"
-
 namespace dagsel {
 
 static constexpr size_t IndexWordSize = 1 << Log2IndexWordSize;
@@ -20,19 +18,6 @@ static uint32_t packWord(llvm::ArrayRef<uint8_t> Bytes) {
   return Word;
 }
 
-static void putIndexWord(Section &Out, uint32_t Word) {
-  Out.Bytes.resize(Out.Size + IndexWordSize);
-  llvm::support::endian::write32le(&Out.Bytes[Out.Size], Word);
-  Out.Size += IndexWordSize;
-  Out.Log2Align = Log2IndexWordSize;
-}
-
-static void putIndexOffset(Section &Out, const UnwindIndexFormat &Format,
-                           ObjectSymbolId To) {
-  Out.Fixups.push_back({Out.Size, 0, To, Format.OffsetFixup});
-  putIndexWord(Out, 0);
-}
-
 std::optional<uint32_t> packIntoIndex(llvm::ArrayRef<uint8_t> Steps) {
   if (Steps.size() >= IndexWordSize)
     return std::nullopt;
@@ -41,11 +26,12 @@ std::optional<uint32_t> packIntoIndex(llvm::ArrayRef<uint8_t> Steps) {
 
 void writeIndexEntry(Section &Out, const UnwindIndexFormat &Format,
                      ObjectSymbolId Code, uint32_t Word, ObjectSymbolId Table) {
-  putIndexOffset(Out, Format, Code);
+  Out.Log2Align = Log2IndexWordSize;
+  Out.appendFixup(Code, Format.OffsetFixup);
   if (Table != 0)
-    putIndexOffset(Out, Format, Table);
+    Out.appendFixup(Table, Format.OffsetFixup);
   else
-    putIndexWord(Out, Word);
+    Out.append(Word);
 }
 
 void writeIndexedSteps(Section &Out, const UnwindIndexFormat &Format,
@@ -53,17 +39,17 @@ void writeIndexedSteps(Section &Out, const UnwindIndexFormat &Format,
                        ObjectSymbolId Personality) {
   llvm::SmallVector<uint8_t, 16> Bytes;
   if (Personality != 0)
-    putIndexOffset(Out, Format, Personality);
+    Out.appendFixup(Personality, Format.OffsetFixup);
   else
     Bytes.push_back(LongForm);
   // This byte counts the words after the first.
   Bytes.push_back((Bytes.size() + Steps.size()) / IndexWordSize);
   Bytes.append(Steps.begin(), Steps.end());
   for (size_t At = 0; At < Bytes.size(); At += IndexWordSize)
-    putIndexWord(Out, packWord(llvm::ArrayRef(Bytes).drop_front(At)));
+    Out.append(packWord(llvm::ArrayRef(Bytes).drop_front(At)));
   // A numbered personality goes on to read a list of handlers.
   if (Personality == 0)
-    putIndexWord(Out, 0);
+    Out.append(0);
 }
 
 } // namespace dagsel

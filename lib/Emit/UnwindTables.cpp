@@ -45,28 +45,16 @@ void putSigned(ByteList &Out, int64_t Value) {
              Bytes.data() + llvm::encodeSLEB128(Value, Bytes.data()));
 }
 
-void putFixed(ByteList &Out, uint32_t Value, unsigned Size = FieldSize) {
-  for (unsigned I = 0; I != Size; ++I)
-    Out.push_back(Value >> 8 * I);
-}
-
-void putPointer(Section &Out, ObjectSymbolId Target,
-                FixupKind Kind = FixupRelative32) {
-  if (Target != 0)
-    Out.Fixups.push_back({Out.Bytes.size(), 0, Target, Kind});
-  putFixed(Out.Bytes, 0);
-}
-
-void putAdvance(ByteList &Out, uint32_t Distance) {
+void putAdvance(Section &Out, uint32_t Distance) {
   if (Distance == 0)
     return;
   if (Distance < InlineLimit)
-    return Out.push_back(DW_CFA_advance_loc | Distance);
-  unsigned Size = Distance <= UINT8_MAX ? 1 : Distance <= UINT16_MAX ? 2 : 4;
-  Out.push_back(Size == 1   ? DW_CFA_advance_loc1
-                : Size == 2 ? DW_CFA_advance_loc2
-                            : DW_CFA_advance_loc4);
-  putFixed(Out, Distance, Size);
+    return Out.Bytes.push_back(DW_CFA_advance_loc | Distance);
+  unsigned Log2Size = Distance <= UINT8_MAX    ? 0
+                      : Distance <= UINT16_MAX ? 1
+                                               : 2;
+  Out.Bytes.push_back(DW_CFA_advance_loc1 + Log2Size);
+  Out.append(Distance, 1 << Log2Size);
 }
 
 void putColumn(ByteList &Out, uint8_t Short, uint8_t Long, unsigned Column) {
@@ -180,7 +168,7 @@ uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
   Out.push_back(ABI.ReturnAddressColumn);
   if (Personality) {
     Out.append({FieldSize + 3, ThroughCell});
-    putPointer(Frames, Personality);
+    Frames.appendFixup(Personality);
     Out.append({Relative, Relative});
   } else {
     Out.append({1, Relative});
@@ -201,19 +189,19 @@ void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
   uint32_t Common = getCommonRecord(Frames, MF, Personality);
   ByteList &Out = Frames.Bytes;
   size_t Record = Out.size();
-  putFixed(Out, 0);
-  putFixed(Out, Out.size() - Common);
-  putPointer(Frames, Start);
-  putFixed(Out, Code.getSize());
+  Frames.append(0);
+  Frames.append(Out.size() - Common);
+  Frames.appendFixup(Start);
+  Frames.append(Code.getSize());
   Out.push_back(Handlers ? FieldSize : 0);
   if (Handlers)
-    putPointer(Frames, Handlers);
+    Frames.appendFixup(Handlers);
   uint32_t Reached = 0;
   for (auto [Number, Mark] : llvm::enumerate(MF.UnwindMarks)) {
     if (Mark.Role == UnwindMark::EndOfCalls)
       continue;
     uint32_t Offset = Code.getMarkOffset(Number);
-    putAdvance(Out, Offset - Reached);
+    putAdvance(Frames, Offset - Reached);
     Reached = Offset;
     putRule(Out, Mark);
   }
@@ -253,9 +241,9 @@ void writeExceptionTable(Section &Out, const MachineFunction &MF,
     Kind = Format.Index->TypeFixup;
   }
   for (ObjectSymbolId Type : llvm::reverse(Types))
-    putPointer(Out, Type, Kind);
+    Out.appendFixup(Type, Kind);
   for (uint32_t Number : Parts.FilteredTypes)
-    putPointer(Out, Number == 0 ? 0 : Types[Number - 1], Kind);
+    Out.appendFixup(Number == 0 ? 0 : Types[Number - 1], Kind);
   Out.Bytes.append(Parts.Filters);
   Out.Size = Out.Bytes.size();
 }

@@ -39,17 +39,12 @@ void Image::start(int Count, char **Arguments) {
         Count, Arguments, environ);
 }
 
-void Image::addRoutines(std::vector<RoutineSection> Sections) {
-  std::ranges::sort(Sections, {}, [](const RoutineSection &S) {
-    return std::pair(S.Kind.Rank, S.Number);
-  });
-  for (const auto &[Kind, Number, Pointers] : Sections) {
-    std::vector<Routine> &List = Kind.Destroys ? Destructors : Constructors;
-    if (Kind.IsReversed)
-      llvm::append_range(List, llvm::reverse(Pointers));
-    else
-      llvm::append_range(List, Pointers);
-  }
+void Image::addRoutines(RoutineList Kind, llvm::ArrayRef<Routine> Pointers) {
+  std::vector<Routine> &List = Kind.Destroys ? Destructors : Constructors;
+  if (Kind.IsReversed)
+    llvm::append_range(List, llvm::reverse(Pointers));
+  else
+    llvm::append_range(List, Pointers);
 }
 
 /// The C library cannot forget one, so it outlives the module if it runs early.

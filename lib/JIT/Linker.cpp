@@ -40,7 +40,8 @@ struct Place {
 struct Run {
   llvm::SmallVector<SectionId, 1> Members;
   uint64_t Align = 1;
-  bool HasCode = false, HasVariables = false, HasThreadLocals = false;
+  SectionAccess Access = SectionAccess::ReadOnly;
+  bool HasCode = false;
   Place Start, Stop;
 };
 struct LinkedSymbol {
@@ -62,7 +63,7 @@ private:
 
   Error placeSections();
   const Run *findBounded(StringRef Symbol) const;
-  Error placeSymbols();
+  void placeSymbols();
   void placeStubsAndCells();
   Error map();
   Error resolve(const ObjectSymbol &Entry, LinkedSymbol &Linked);
@@ -104,24 +105,23 @@ Error Linker::placeSections() {
       Run &Named = Runs[S.Name];
       Named.Members.push_back(Id);
       Named.HasCode |= S.Kind == SectionKind::Code;
-      Named.HasVariables |= S.Access.IsWritable;
-      Named.HasThreadLocals |= S.Access.IsThreadLocal;
+      Named.Access = std::max(Named.Access, S.Access);
       Named.Align = std::max(Named.Align, Align);
-      if (!S.Access.IsThreadLocal)
+      if (!S.isThreadLocal())
         continue;
     }
-    bool IsWritten = S.Access.IsWritable && S.Kind != SectionKind::Relocated;
     uint64_t EndMark = S.Kind == SectionKind::FrameTable ? sizeof(uint32_t) : 0;
-    Places[Id] = reserve(S.Access.IsThreadLocal ? PerThread
-                         : IsWritten            ? Writable
-                                                : Fixed,
-                         S.Size + EndMark, Align);
+    AreaId In = S.isThreadLocal() ? PerThread : Writable;
+    if (S.Access == SectionAccess::ReadOnly ||
+        (S.Kind == SectionKind::Relocated && In != PerThread))
+      In = Fixed;
+    Places[Id] = reserve(In, S.Size + EndMark, Align);
   }
   for (auto &[Name, Named] : Runs) {
-    if (Named.HasCode && Named.HasVariables)
+    AreaId In = Named.Access == SectionAccess::ReadOnly ? Fixed : Writable;
+    if (Named.HasCode && In == Writable)
       return createStringError("section '" + Name +
                                "' holds both code and variables");
-    AreaId In = Named.HasVariables ? Writable : Fixed;
     Named.Start = reserve(In, 0, Named.Align);
     for (SectionId Id : Named.Members)
       if (const Section &S = Object.Sections[Id]; !Places[Id])
@@ -140,27 +140,22 @@ const Run *Linker::findBounded(StringRef Symbol) const {
   return Found == Runs.end() ? nullptr : &Found->second;
 }
 
-Error Linker::placeSymbols() {
+void Linker::placeSymbols() {
   Links.resize(Object.Symbols.size());
-  for (auto [Entry, Linked] : llvm::zip_first(Object.Symbols, Links)) {
-    if (Entry.Role == ObjectSymbol::IndirectFunction)
-      return createStringError("'" + Entry.Name +
-                               "' is an ifunc, which the JIT does not support");
+  for (auto [Entry, Linked] : llvm::zip_first(Object.Symbols, Links))
     if (Entry.isInSection())
       Linked.Home = {Places[Entry.Home].Offset + Entry.Value,
                      Places[Entry.Home].In};
     else if (Entry.Home == ObjectSymbol::Common)
       Linked.Home = reserve(Writable, Entry.Size, Entry.Value);
-  }
-  return Error::success();
 }
 
 void Linker::placeStubsAndCells() {
-  using enum TargetLoader::Goal;
-  for (const Section &S : Object.Sections) {
+  using enum FixupGoal;
+  for (const Section &S : Object.Sections)
     for (const Fixup &Field : S.Fixups) {
       LinkedSymbol &Linked = Links[Field.Target];
-      TargetLoader::Goal Goal = Target.getGoal(Field.Kind);
+      FixupGoal Goal = describeFixup(Object.FixupKinds, Field.Kind).Goal;
       if (Goal == Callee && !Linked.Home && !Linked.Stub)
         Linked.Stub =
             reserve(Fixed, TargetLoader::StubSize, TargetLoader::StubSize);
@@ -171,7 +166,6 @@ void Linker::placeStubsAndCells() {
                                alignof(ThreadLocals::Cells));
       UsesThreadLocals |= Goal == ThreadLocalCells;
     }
-  }
 }
 
 Error Linker::map() {
@@ -225,7 +219,7 @@ Error Linker::resolve(const ObjectSymbol &Entry, LinkedSymbol &Linked) {
     if (!Entry.isLocal() && !IsThreadLocal)
       Result.Exports[Name] = Found;
   } else if (const Run *Bounded = findBounded(Name)) {
-    if (Bounded->HasThreadLocals)
+    if (Bounded->Access == SectionAccess::PerThread)
       return createStringError("'" + Name +
                                "' is a bound of a thread-local section");
     Found = getAddress(Name.starts_with("__start_") ? Bounded->Start
@@ -281,7 +275,7 @@ static bool relocateData(FixupKind Kind, uint8_t *Field, uint64_t Address) {
 }
 
 Error Linker::relocate(const Fixup &Field, Place Home) {
-  using enum TargetLoader::Goal;
+  using enum FixupGoal;
   const LinkedSymbol &Linked = Links[Field.Target];
   auto TryWith = [&](const uint8_t *Address) {
     uint8_t *At = getAddress(Home) + Field.Offset;
@@ -289,7 +283,7 @@ Error Linker::relocate(const Fixup &Field, Place Home) {
     return getDataSize(Field.Kind) != 0 ? relocateData(Field.Kind, At, Sum)
                                         : Target.relocate(Field.Kind, At, Sum);
   };
-  TargetLoader::Goal Goal = Target.getGoal(Field.Kind);
+  FixupGoal Goal = describeFixup(Object.FixupKinds, Field.Kind).Goal;
   bool IsDirect = Goal == Symbol || Goal == Callee;
   if (TryWith(IsDirect ? Linked.Address : getAddress(Linked.Cells)) ||
       (Goal == Callee && Linked.Stub && TryWith(getAddress(Linked.Stub))))
@@ -300,17 +294,15 @@ Error Linker::relocate(const Fixup &Field, Place Home) {
 }
 
 void Linker::listRoutines() {
-  std::vector<Image::RoutineSection> Found;
+  std::multimap<uint32_t, std::pair<RoutineList, SectionId>> ByRank;
   for (auto [Id, S] : llvm::enumerate(Object.Sections))
-    if (S.IsNamedByProgram || S.Kind == SectionKind::Constructors ||
-        S.Kind == SectionKind::Destructors)
+    if (S.IsNamedByProgram || S.Access == SectionAccess::Writable)
       if (auto Kind = findRoutineList(S.Name))
-        Found.push_back(
-            {*Kind,
-             Id,
-             {reinterpret_cast<Image::Routine *>(getAddress(Places[Id])),
-              S.Size / sizeof(Image::Routine)}});
-  Result.addRoutines(std::move(Found));
+        ByRank.insert({Kind->Rank, {*Kind, Id}});
+  for (auto [Kind, Id] : llvm::make_second_range(ByRank)) {
+    auto *List = reinterpret_cast<Image::Routine *>(getAddress(Places[Id]));
+    Result.addRoutines(Kind, {List, Object.Sections[Id].Size / sizeof(*List)});
+  }
 }
 
 Error Linker::tellPerf() {
@@ -339,8 +331,7 @@ Error Linker::tellGDB() {
 Error Linker::run() {
   if (Error Failure = placeSections())
     return Failure;
-  if (Error Failure = placeSymbols())
-    return Failure;
+  placeSymbols();
   placeStubsAndCells();
   if (Error Failure = map())
     return Failure;

@@ -36,6 +36,9 @@ llvm::Error checkLoadable(const Module &M) {
     return llvm::createStringError(Image::TooLarge);
   for (uint32_t Id = 1; Id != M.getSymbolLimit(); ++Id) {
     const Symbol &S = M[static_cast<SymbolId>(Id)];
+    if (S.Role == Symbol::IndirectFunction)
+      return llvm::createStringError(
+          "'" + S.Name + "' is an ifunc, which the JIT does not support");
     if (S.Section.empty() || !S.IsDefined)
       continue;
     if (needsLinker(S.Section) ||

@@ -10,7 +10,7 @@ LoadStoreEmitter::LoadStoreEmitter(const LoadStoreTables &Tables,
                                    FeatureMask Features)
     : Tables(Tables), Features(Features) {
   Format.Elf.Machine = Tables.Elf.Machine;
-  Format.Elf.Relocations = Tables.Elf.Relocations;
+  Format.Fixups = Tables.Elf.Fixups;
   Format.PointerSize = Tables.PointerSize;
   Format.Log2FunctionAlign = Format.Log2MinFunctionAlign =
       Tables.Elf.Log2FunctionAlign;

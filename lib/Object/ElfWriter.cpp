@@ -20,25 +20,20 @@ using namespace llvm::ELF;
 static_assert(std::endian::native == std::endian::little,
               "records are written as they lie in memory");
 
-uint32_t getElfType(const Section &S, const ElfTarget &Target) {
-  switch (S.Kind) {
-  case SectionKind::Zeros:
-    return SHT_NOBITS;
-  case SectionKind::EarlyConstructors:
-    return SHT_PREINIT_ARRAY;
-  case SectionKind::Constructors:
-    return SHT_INIT_ARRAY;
-  case SectionKind::Destructors:
-    return SHT_FINI_ARRAY;
-  case SectionKind::Note:
-    return SHT_NOTE;
-  case SectionKind::UnwindIndex:
-    return Target.UnwindIndexType;
-  case SectionKind::Attributes:
-    return Target.AttributesType;
-  default:
-    return SHT_PROGBITS;
-  }
+std::pair<uint32_t, llvm::StringRef> getElfType(const Section &S,
+                                                const ElfTarget &Target) {
+  const std::tuple<SectionKind, uint32_t, const char *> Special[] = {
+      {SectionKind::Zeros, SHT_NOBITS, "nobits"},
+      {SectionKind::EarlyConstructors, SHT_PREINIT_ARRAY, "preinit_array"},
+      {SectionKind::Constructors, SHT_INIT_ARRAY, "init_array"},
+      {SectionKind::Destructors, SHT_FINI_ARRAY, "fini_array"},
+      {SectionKind::Note, SHT_NOTE, "note"},
+      {SectionKind::UnwindIndex, Target.UnwindIndexType, ""},
+      {SectionKind::Attributes, Target.AttributesType, ""}};
+  for (auto [Kind, Type, Name] : Special)
+    if (Kind == S.Kind)
+      return {Type, Name};
+  return {SHT_PROGBITS, "progbits"};
 }
 
 uint32_t getElfFlags(const Section &S) {
@@ -46,9 +41,10 @@ uint32_t getElfFlags(const Section &S) {
   return If(S.Kind != SectionKind::Attributes, SHF_ALLOC) |
          If(S.Kind == SectionKind::Code, SHF_EXECINSTR) |
          If(S.Kind == SectionKind::Strings, SHF_STRINGS) |
-         If(S.EntrySize != 0, SHF_MERGE) | If(S.Access.IsWritable, SHF_WRITE) |
-         If(S.Access.IsThreadLocal, SHF_TLS) |
-         If(S.IsRetained, SHF_GNU_RETAIN) | If(!S.Group.empty(), SHF_GROUP) |
+         If(S.EntrySize != 0, SHF_MERGE) |
+         If(S.Access != SectionAccess::ReadOnly, SHF_WRITE) |
+         If(S.isThreadLocal(), SHF_TLS) | If(S.IsRetained, SHF_GNU_RETAIN) |
+         If(!S.Group.empty(), SHF_GROUP) |
          If(S.LinkedTo != SymbolId::None, SHF_LINK_ORDER);
 }
 
@@ -60,38 +56,19 @@ llvm::Error makeFieldSizeError(llvm::StringRef Owner, unsigned Bytes) {
 
 namespace {
 
-struct Elf32 {
-  static constexpr uint8_t Class = ELFCLASS32;
-  using Address = Elf32_Addr;
-  using FileHeader = Elf32_Ehdr;
-  using SectionHeader = Elf32_Shdr;
-  using Sym = Elf32_Sym;
-  using Rel = Elf32_Rel;
-  using Rela = Elf32_Rela;
-};
-
-struct Elf64 {
-  static constexpr uint8_t Class = ELFCLASS64;
-  using Address = Elf64_Addr;
-  using FileHeader = Elf64_Ehdr;
-  using SectionHeader = Elf64_Shdr;
-  using Sym = Elf64_Sym;
-  using Rel = Elf64_Rel;
-  using Rela = Elf64_Rela;
-};
-
 template <typename Range> llvm::StringRef bytesOf(const Range &Records) {
   return {reinterpret_cast<const char *>(Records.data()),
           Records.size() * sizeof(*Records.data())};
 }
 
-template <typename Elf> class ElfWriter {
+template <bool Is64> class ElfWriter {
 public:
   ElfWriter(ObjectFile &File, const ElfTarget &Target)
       : File(File), Target(Target) {}
 
   llvm::Error run(llvm::raw_ostream &Out) {
-    addAttributes();
+    if (!Target.AttributesName.empty())
+      addAttributes();
     findGroups();
     numberSections();
     if (llvm::Error Failure = chooseRelocations())
@@ -103,7 +80,11 @@ public:
   }
 
 private:
-  using SectionHeader = typename Elf::SectionHeader;
+  using FileHeader = std::conditional_t<Is64, Elf64_Ehdr, Elf32_Ehdr>;
+  using SectionHeader = std::conditional_t<Is64, Elf64_Shdr, Elf32_Shdr>;
+  using Sym = std::conditional_t<Is64, Elf64_Sym, Elf32_Sym>;
+  using Rel = std::conditional_t<Is64, Elf64_Rel, Elf32_Rel>;
+  using Rela = std::conditional_t<Is64, Elf64_Rela, Elf32_Rela>;
   struct Group {
     ObjectSymbolId Signature = 0;
     /// Its flags, then the numbers of its sections.
@@ -111,13 +92,11 @@ private:
   };
 
   void addAttributes() {
-    if (Target.AttributesName.empty())
-      return;
     Section &S = File.Sections.emplace_back();
     S.Name = Target.AttributesName;
     S.Kind = SectionKind::Attributes;
-    S.Size = Target.Attributes.size();
-    S.Bytes.assign(Target.Attributes.begin(), Target.Attributes.end());
+    for (uint8_t Byte : Target.Attributes)
+      S.append(Byte, 1);
   }
 
   void findGroups() {
@@ -172,30 +151,23 @@ private:
     return Size >= File.PointerSize || llvm::isIntN(8 * Size, F.Addend);
   }
 
-  llvm::Error refuse(const Section &Home, const Fixup &F) const {
+  llvm::StringRef findOwner(const Section &Home, const Fixup &F) const {
     for (const ObjectSymbol &S : File.Symbols)
-      if (S.isInSection() && &File.Sections[S.Home] == &Home &&
-          F.Offset - S.Value < S.Size && getDataSize(F.Kind) != 0)
-        return makeFieldSizeError(S.Name, getDataSize(F.Kind));
-    return llvm::createStringError("section '" + Home.Name +
-                                   "' has a field that no relocation fills in");
+      if (S.Home == &Home - File.Sections.data() && F.Offset - S.Value < S.Size)
+        return S.Name;
+    return Home.Name;
   }
 
-  /// Replaces each fixup's kind by a relocation type, and where it can, a
-  /// private symbol by that of its section. Those are counted after the file's
-  /// own.
+  /// Replaces each fixup's kind by a relocation type and, where it can, a
+  /// private symbol by its section's, which is numbered after the file's own
+  /// symbols.
   llvm::Error chooseRelocations() {
-    llvm::SmallDenseMap<FixupKind, ElfRelocation, 64> ByKind;
-    for (const ElfRelocation &Row : Target.Relocations)
-      ByKind[Row.Kind] = Row;
     SymbolNumbers.resize(File.Symbols.size() + File.Sections.size());
     for (Section &Home : File.Sections)
       for (Fixup &F : Home.Fixups) {
-        auto Row = ByKind.find(F.Kind);
-        ElfRelocation R =
-            Row == ByKind.end() ? ElfRelocation{F.Kind, F.Kind} : Row->second;
-        if (R.Type >= FixupAbsolute8)
-          return refuse(Home, F);
+        FixupDesc R = describeFixup(File.FixupKinds, F.Kind);
+        if (R.ElfType == 0 && getDataSize(F.Kind) != 0)
+          return makeFieldSizeError(findOwner(Home, F), getDataSize(F.Kind));
         const ObjectSymbol &S = File.Symbols[F.Target];
         if (!R.NeedsSymbol && canNameSection(S)) {
           F.Addend += S.Value;
@@ -205,7 +177,7 @@ private:
           return llvm::createStringError("the offset " + llvm::Twine(F.Addend) +
                                          " from '" + S.Name +
                                          "' does not fit its relocation");
-        F.Kind = R.Type;
+        F.Kind = R.ElfType;
         SymbolNumbers[F.Target] = Wanted;
       }
     return llvm::Error::success();
@@ -219,9 +191,9 @@ private:
     return Offset;
   }
 
-  typename Elf::Sym &appendSymbol(ObjectSymbolId Id, SectionId Home) {
+  Sym &appendSymbol(ObjectSymbolId Id, SectionId Home) {
     SymbolNumbers[Id] = SymbolTable.size();
-    typename Elf::Sym &Entry = SymbolTable.emplace_back();
+    Sym &Entry = SymbolTable.emplace_back();
     if (Home >= ObjectSymbol::Common) {
       Entry.st_shndx = Home == ObjectSymbol::Common ? SHN_COMMON : SHN_UNDEF;
     } else if (numberOf(Home) < SHN_LORESERVE) {
@@ -236,16 +208,14 @@ private:
 
   void appendSymbols(bool Locals) {
     // By ObjectSymbol::Kind, and by Visibility.
-    static constexpr uint8_t Types[] = {STT_NOTYPE, STT_FUNC, STT_GNU_IFUNC,
-                                        STT_OBJECT, STT_TLS,  STT_NOTYPE,
-                                        STT_NOTYPE};
-    static constexpr uint8_t Visibilities[] = {STV_DEFAULT, STV_HIDDEN,
-                                               STV_PROTECTED};
+    static constexpr uint8_t Types[ObjectSymbol::StartOfData + 1] = {
+        STT_NOTYPE, STT_FUNC, STT_GNU_IFUNC, STT_OBJECT, STT_TLS};
+    static constexpr uint8_t Seen[] = {STV_DEFAULT, STV_HIDDEN, STV_PROTECTED};
     for (auto [Id, S] : llvm::enumerate(File.Symbols)) {
       if (S.isLocal() != Locals ||
           (S.Link == Linkage::Private && SymbolNumbers[Id] != Wanted))
         continue;
-      typename Elf::Sym &Entry = appendSymbol(Id, S.Home);
+      Sym &Entry = appendSymbol(Id, S.Home);
       if (S.Link != Linkage::Private)
         Entry.st_name =
             addString(S.Role == ObjectSymbol::StartOfCode   ? Target.CodeMarker
@@ -253,7 +223,7 @@ private:
                                                             : S.Name);
       Entry.st_value = S.Value;
       Entry.st_size = S.Size;
-      Entry.st_other = Locals ? 0 : Visibilities[index(S.Visible)];
+      Entry.st_other = Locals ? 0 : Seen[index(S.Visible)];
       Entry.setBindingAndType(Locals                    ? STB_LOCAL
                               : S.Link == Linkage::Weak ? STB_WEAK
                                                         : STB_GLOBAL,
@@ -266,7 +236,7 @@ private:
     SymbolTable.reserve(SymbolNumbers.size() + 1);
     SymbolTable.emplace_back();
     if (!File.SourceName.empty()) {
-      typename Elf::Sym &Entry = SymbolTable.emplace_back();
+      Sym &Entry = SymbolTable.emplace_back();
       Entry.st_name = addString(File.SourceName);
       Entry.st_shndx = SHN_ABS;
       Entry.setBindingAndType(STB_LOCAL, STT_FILE);
@@ -298,8 +268,7 @@ private:
 
   void addRelocationSection(SectionId Id) {
     bool IsRela = !Target.WriteAddend;
-    size_t EntrySize =
-        IsRela ? sizeof(typename Elf::Rela) : sizeof(typename Elf::Rel);
+    size_t EntrySize = IsRela ? sizeof(Rela) : sizeof(Rel);
     const Section &S = File.Sections[Id];
     SectionHeader &Header =
         addSection(addString(S.Name, IsRela ? ".rela" : ".rel"),
@@ -320,7 +289,7 @@ private:
     }
     for (const Section &S : File.Sections) {
       SectionHeader &Header =
-          addSection(addString(S.Name), getElfType(S, Target), S.Size,
+          addSection(addString(S.Name), getElfType(S, Target).first, S.Size,
                      uint64_t{1} << S.Log2Align, S.EntrySize);
       Header.sh_flags = getElfFlags(S);
       Header.sh_addr = S.Address;
@@ -332,9 +301,9 @@ private:
       if (!File.Sections[Id].Fixups.empty())
         addRelocationSection(Id);
 
-    SectionHeader &Symbols = addSection(addString(".symtab"), SHT_SYMTAB,
-                                        bytesOf(SymbolTable).size(), FileAlign,
-                                        sizeof(typename Elf::Sym));
+    SectionHeader &Symbols =
+        addSection(addString(".symtab"), SHT_SYMTAB,
+                   bytesOf(SymbolTable).size(), FileAlign, sizeof(Sym));
     Symbols.sh_info = NumLocalSymbols;
     if (!LargeSectionNumbers.empty())
       addSection(addString(".symtab_shndx"), SHT_SYMTAB_SHNDX,
@@ -352,10 +321,10 @@ private:
     }
   }
 
-  typename Elf::FileHeader buildFileHeader() const {
-    typename Elf::FileHeader Header{};
+  FileHeader buildFileHeader() const {
+    FileHeader Header{};
     std::copy_n(ElfMagic, 4, Header.e_ident);
-    Header.e_ident[EI_CLASS] = Elf::Class;
+    Header.e_ident[EI_CLASS] = Is64 ? ELFCLASS64 : ELFCLASS32;
     Header.e_ident[EI_DATA] = ELFDATA2LSB;
     Header.e_ident[EI_VERSION] = EV_CURRENT;
     Header.e_ident[EI_OSABI] = UsesGNUExtensions ? ELFOSABI_GNU : ELFOSABI_NONE;
@@ -399,9 +368,9 @@ private:
     for (const Section &S : File.Sections)
       WritePadded(bytesOf(S.Bytes));
     if (Target.WriteAddend)
-      writeRelocations<typename Elf::Rel>(Out);
+      writeRelocations<Rel>(Out);
     else
-      writeRelocations<typename Elf::Rela>(Out);
+      writeRelocations<Rela>(Out);
     WritePadded(bytesOf(SymbolTable));
     WritePadded(bytesOf(LargeSectionNumbers));
     WritePadded(Strings);
@@ -409,7 +378,7 @@ private:
   }
 
   /// Each section starts at a multiple of this in the file.
-  static constexpr size_t FileAlign = sizeof(typename Elf::Address);
+  static constexpr size_t FileAlign = Is64 ? 8 : 4;
 
   /// In SymbolNumbers, before it has a number: a relocation names it.
   static constexpr uint32_t Wanted = ~0U;
@@ -419,13 +388,13 @@ private:
   llvm::MapVector<llvm::StringRef, Group> Groups;
   /// The names of both symbols and sections.
   std::string Strings = std::string(1, 0);
-  std::vector<typename Elf::Sym> SymbolTable;
+  std::vector<Sym> SymbolTable;
   /// By ObjectSymbolId: its position in SymbolTable.
   std::vector<uint32_t> SymbolNumbers;
   /// By position in SymbolTable, if some symbol's own field is too small.
   std::vector<uint32_t> LargeSectionNumbers;
   std::vector<SectionHeader> Headers;
-  uint64_t FileSize = sizeof(typename Elf::FileHeader);
+  uint64_t FileSize = sizeof(FileHeader);
   uint32_t SymbolTableNumber = 0, NumLocalSymbols = 0;
   bool UsesGNUExtensions = false;
 };
@@ -435,8 +404,8 @@ private:
 llvm::Error writeElf(ObjectFile &File, const ElfTarget &Target,
                      llvm::raw_ostream &Out) {
   if (File.PointerSize == 8)
-    return ElfWriter<Elf64>(File, Target).run(Out);
-  return ElfWriter<Elf32>(File, Target).run(Out);
+    return ElfWriter<true>(File, Target).run(Out);
+  return ElfWriter<false>(File, Target).run(Out);
 }
 
 } // namespace dagsel

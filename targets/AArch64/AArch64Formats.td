@@ -102,17 +102,17 @@ def FixupAccess64 : FixupKind<286>;
 def FixupAccess128 : FixupKind<299>;
 /// By log2 of the size.
 defvar FixupAccess = [FixupAccess8, FixupAccess16, FixupAccess32, FixupAccess64, FixupAccess128];
-def FixupJump : FixupKind<282>;
-def FixupCall : FixupKind<283>;
-def FixupGOTPage : FixupKind<311, true>;
-def FixupGOTInPage : FixupKind<312, true>;
+def FixupJump : FixupKind<282, "Callee">;
+def FixupCall : FixupKind<283, "Callee">;
+def FixupGOTPage : FixupKind<311, "AddressCell"> { let NeedsSymbol = true; }
+def FixupGOTInPage : FixupKind<312, "AddressCell"> { let NeedsSymbol = true; }
 def FixupInitialExecPage : FixupKind<541>;
 def FixupInitialExecInPage : FixupKind<542>;
 def FixupLocalExecHigh : FixupKind<549>;
 def FixupLocalExecLow : FixupKind<551>;
-def FixupDescriptorPage : FixupKind<562>;
-def FixupDescriptorLoad : FixupKind<563>;
-def FixupDescriptorInPage : FixupKind<564>;
+def FixupDescriptorPage : FixupKind<562, "ThreadLocalCells">;
+def FixupDescriptorLoad : FixupKind<563, "ThreadLocalCells">;
+def FixupDescriptorInPage : FixupKind<564, "ThreadLocalCells">;
 def FixupDescriptorCall : FixupKind<569>;
 
 /// A word that the linker finishes with the address of $sym.

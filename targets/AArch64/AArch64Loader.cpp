@@ -66,23 +66,6 @@ bool setOffsetInPage(uint8_t *Instruction, uint64_t Address,
 
 class AArch64Loader final : public TargetLoader {
 public:
-  Goal getGoal(FixupKind Kind) const override {
-    switch (Kind) {
-    case FixupCall:
-    case FixupJump:
-      return Goal::Callee;
-    case FixupGOTPage:
-    case FixupGOTInPage:
-      return Goal::AddressCell;
-    case FixupDescriptorPage:
-    case FixupDescriptorLoad:
-    case FixupDescriptorInPage:
-      return Goal::ThreadLocalCells;
-    default:
-      return Goal::Symbol;
-    }
-  }
-
   bool relocate(FixupKind Kind, uint8_t *Field,
                 uint64_t Address) const override {
     auto Distance =

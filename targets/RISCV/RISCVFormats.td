@@ -1,12 +1,12 @@
 // Operands, and the words that instructions are made of.
 
-def FixupCall : FixupKind<19>;
-def FixupGOTHigh : FixupKind<20, true>;
+def FixupCall : FixupKind<19, "Callee">;
+def FixupGOTHigh : FixupKind<20, "AddressCell"> { let NeedsSymbol = true; }
 def FixupInitialExecHigh : FixupKind<21>;
-def FixupGeneralDynamicHigh : FixupKind<22>;
+def FixupGeneralDynamicHigh : FixupKind<22, "ThreadLocalCells">;
 def FixupHigh : FixupKind<23>;
-def FixupLow : FixupKind<24, true>;
-def FixupLowOfStore : FixupKind<25, true>;
+def FixupLow : FixupKind<24> { let NeedsSymbol = true; }
+def FixupLowOfStore : FixupKind<25> { let NeedsSymbol = true; }
 def FixupLocalExecHigh : FixupKind<29>;
 def FixupLocalExecLow : FixupKind<30>;
 

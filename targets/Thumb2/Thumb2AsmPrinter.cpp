@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <cmath>
 
@@ -20,12 +19,9 @@ constexpr const char *ConditionNames[] = {"eq", "ne", "hs", "lo", "mi",
                                           "pl", "vs", "vc", "hi", "ls",
                                           "ge", "lt", "gt", "le", ""};
 
-/// Each PrintMethod takes the position of its first operand.
-class OperandPrinter {
+class Printer : public OperandPrinter<RegisterAsmNames> {
 public:
-  OperandPrinter(llvm::ArrayRef<MachineOperand> Operands, AsmNames &Names,
-                 llvm::raw_ostream &OS)
-      : Operands(Operands), Names(Names), OS(OS) {}
+  using OperandPrinter::OperandPrinter;
 
   // Suffixes.
 
@@ -109,7 +105,6 @@ public:
   }
   void printUnshiftedAddress(unsigned Slot) { printBaseAndIndex(Slot, 0); }
 
-  void printTarget(unsigned Slot) { Names.print(Operands[Slot]); }
   void printSymbol(unsigned Slot) { Names.print(Operands[Slot]); }
   void printSymbolPlus(unsigned Slot) {
     static constexpr const char *Suffixes[] = {
@@ -139,18 +134,14 @@ private:
       OS << ", lsl #" << Shift;
     OS << ']';
   }
-
-  llvm::ArrayRef<MachineOperand> Operands;
-  AsmNames &Names;
-  llvm::raw_ostream &OS;
 };
 
 } // namespace
 
 void Thumb2Emitter::print(const MachineFunction &MF, const MachineInstr &MI,
                           AsmNames &Names, llvm::raw_ostream &OS) const {
-  OperandPrinter Printer(MF.operands(MI), Names, OS);
-  printInstruction(Printer, MI.Opcode, OS);
+  Printer P(MF, MI, Names, OS);
+  printInstruction(P, MI.Opcode, OS);
 }
 
 } // namespace dagsel

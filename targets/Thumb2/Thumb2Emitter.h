@@ -33,17 +33,6 @@ private:
 };
 
 namespace Thumb2 {
-enum : FixupKind {
-  FixupCall = FirstTargetFixup,
-  FixupJump,
-  FixupGOT,
-  FixupLocalExec,
-  FixupInitialExec,
-  FixupGeneralDynamic,
-  FixupUnwindOffset,
-  FixupExceptionType
-};
-
 /// In Thumb2Encoder.cpp.
 bool writeAddend(FixupKind Kind, int64_t Addend, uint8_t *Field);
 /// In Thumb2Unwind.cpp.

@@ -3,9 +3,12 @@
 // instruction plus four.
 
 #include "Thumb2Emitter.h"
+#include "dagsel/LoadStore/Emitter.h"
 
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
+
+#include <bit>
 
 #include "Thumb2GenEncoder.inc"
 
@@ -17,9 +20,6 @@ using namespace Thumb2;
 namespace {
 
 constexpr int64_t PCBias = 4;
-
-/// The position of an operand.
-enum class Slot : unsigned {};
 
 /// `Count` bits of `Value`, from bit `From` on, at position `To`.
 uint32_t moveBits(int64_t Value, unsigned From, unsigned Count, unsigned To) {
@@ -40,79 +40,76 @@ uint32_t spreadLongDistance(int64_t Distance) {
          moveBits(Distance, 1, 11, 0);
 }
 
-class Encoder {
+class Encoder : public WordEncoder {
 public:
-  Encoder(const MachineFunction &MF, const MachineInstr &MI, CodeCursor &Out)
-      : Operands(MF.operands(MI).data()), Out(Out) {}
-
-  static Slot operand(unsigned Position) { return static_cast<Slot>(Position); }
+  using WordEncoder::WordEncoder;
 
   void start16(uint32_t Opcode) { start(2, Opcode); }
   void start32(uint32_t Opcode) { start(4, Opcode); }
 
   // Registers.
 
-  void reg(uint32_t Position, Slot S) { add(registerAt(S) << Position); }
-  void anyRegister(Slot S) {
-    add(moveBits(registerAt(S), 0, 3, 0) | moveBits(registerAt(S), 3, 1, 7));
+  void reg(uint32_t Position, Operand Op) { add(registerAt(Op) << Position); }
+  void anyRegister(Operand Op) {
+    add(moveBits(registerAt(Op), 0, 3, 0) | moveBits(registerAt(Op), 3, 1, 7));
   }
   /// The fifth bit is a single register's lowest, and a double's highest.
-  void floatRegister(uint32_t Position, uint32_t FifthBit, Slot S) {
-    unsigned Number = registerAt(S) * (get(S).getPhysReg() >= D0 ? 2 : 1);
+  void floatRegister(uint32_t Position, uint32_t FifthBit, Operand Op) {
+    unsigned Number = registerAt(Op) * (Op->getPhysReg() >= D0 ? 2 : 1);
     add(moveBits(Number, 1, 4, Position) | moveBits(Number, 0, 1, FifthBit));
   }
-  void setsFlags(Slot S) { add(get(S).isPhysical() ? 1 << 20 : 0); }
-  void shiftedRegister(Slot S) {
-    add(registerAt(S) | moveBits(valueAt(S, 1), 0, 2, 4));
-    addImmediate5(valueAt(S, 1) >> 2);
+  void setsFlags(Operand Op) { add(Op->isPhysical() ? 1 << 20 : 0); }
+  void shiftedRegister(Operand Op) {
+    add(registerAt(Op) | moveBits(valueAt(Op, 1), 0, 2, 4));
+    addImmediate5(valueAt(Op, 1) >> 2);
   }
-  void shortRegisterList(Slot S) {
-    add((valueAt(S) & 0xFF) | (valueAt(S) > 0xFF ? 0x100 : 0));
+  void shortRegisterList(Operand Op) {
+    add((valueAt(Op) & 0xFF) | (valueAt(Op) > 0xFF ? 0x100 : 0));
   }
 
   // Immediates.
 
-  void number(uint32_t Position, uint32_t Log2Unit, Slot S) {
-    add(valueAt(S) >> Log2Unit << Position);
+  void number(uint32_t Position, uint32_t Log2Unit, Operand Op) {
+    add(valueAt(Op) >> Log2Unit << Position);
   }
-  void modifiedImmediate(Slot S) {
-    auto Encoded = encodeModifiedImmediate(valueAt(S));
-    Out.require(Encoded && get(S).Role == MachineOperand::Immediate);
+  void modifiedImmediate(Operand Op) {
+    auto Encoded = encodeModifiedImmediate(valueAt(Op));
+    Out.require(Encoded && Op->Role == MachineOperand::Immediate);
     addImmediate16(Encoded.value_or(0));
   }
-  void immediate16(Slot S) { addImmediate16(valueAt(S)); }
-  void immediate5(Slot S) { addImmediate5(valueAt(S)); }
-  void floatImmediate(Slot S) {
-    add(moveBits(valueAt(S), 4, 4, 16) | moveBits(valueAt(S), 0, 4, 0));
+  void immediate16(Operand Op) { addImmediate16(valueAt(Op)); }
+  void immediate5(Operand Op) { addImmediate5(valueAt(Op)); }
+  void floatImmediate(Operand Op) {
+    add(moveBits(valueAt(Op), 4, 4, 16) | moveBits(valueAt(Op), 0, 4, 0));
   }
-  void bitField(uint32_t WantsLastBit, Slot S) {
-    Out.require(valueAt(S, 1) >= 0 && valueAt(S, 2) > 0 &&
-                valueAt(S, 2) <= 32 - valueAt(S, 1));
-    addImmediate5(valueAt(S, 1));
-    add((WantsLastBit != 0 ? valueAt(S, 1) : 0) + valueAt(S, 2) - 1);
+  void bitField(uint32_t WantsLastBit, Operand Op) {
+    Out.require(valueAt(Op, 1) >= 0 && valueAt(Op, 2) > 0 &&
+                valueAt(Op, 2) <= 32 - valueAt(Op, 1));
+    addImmediate5(valueAt(Op, 1));
+    add((WantsLastBit != 0 ? valueAt(Op, 1) : 0) + valueAt(Op, 2) - 1);
   }
 
   // Addresses.
 
-  void offset(uint32_t Position, uint32_t Log2Unit, Slot S) {
-    add(valueAt(S, 1) >> Log2Unit << Position);
+  void offset(uint32_t Position, uint32_t Log2Unit, Operand Op) {
+    add(valueAt(Op, 1) >> Log2Unit << Position);
   }
-  void byteOffset(Slot S) {
-    int32_t Offset = valueAt(S, 1);
+  void byteOffset(Operand Op) {
+    int32_t Offset = valueAt(Op, 1);
     add(Offset >= 0 ? 1 << 23 | Offset : 0xC00 | -Offset);
   }
-  void wordOffset(Slot S) {
-    int32_t Offset = valueAt(S, 1);
+  void wordOffset(Operand Op) {
+    int32_t Offset = valueAt(Op, 1);
     add(Offset >= 0 ? 1 << 23 | Offset / 4 : -Offset / 4);
   }
-  void stride(Slot S) {
-    int32_t Step = valueAt(S);
+  void stride(Operand Op) {
+    int32_t Step = valueAt(Op);
     add(Step >= 0 ? 1 << 9 | Step : -Step);
   }
-  void indexRegister(uint32_t Position, Slot S) {
-    add(registerAt(S, 1) << Position);
+  void indexRegister(uint32_t Position, Operand Op) {
+    add(registerAt(Op, 1) << Position);
   }
-  void indexShift(Slot S) { add(valueAt(S, 2) << 4); }
+  void indexShift(Operand Op) { add(valueAt(Op, 2) << 4); }
   /// The PC is rounded down to a multiple of four, as the literal's address is.
   void literal(uint32_t Log2Unit) {
     add(((getDistance() + 3) & ~3) >> Log2Unit);
@@ -131,28 +128,28 @@ public:
         moveBits(Distance, 1, 11, 0));
   }
   void longBranch() { add(spreadLongDistance(getDistance())); }
-  void skipUnless(Slot CC) { start16(0xD001 | (valueAt(CC) ^ 1) << 8); }
-  void relocatedBranch(uint32_t IsCall, Slot S) {
-    addFixup(get(S), IsCall != 0 ? FixupCall : FixupJump, -PCBias);
+  void skipUnless(Operand CC) { start16(0xD001 | (valueAt(CC) ^ 1) << 8); }
+  void relocatedBranch(uint32_t IsCall, Operand Op) {
+    addFixup(*Op, IsCall != 0 ? FixupCall : FixupJump, -PCBias);
   }
 
   // Data.
 
-  void data(Slot S) {
+  void data(Operand Op) {
     start(4, 0);
-    write32le(Current, valueAt(S));
+    write32le(Word, valueAt(Op));
   }
-  void symbolicWord(Slot S) {
+  void symbolicWord(Operand Op) {
     static constexpr FixupKind Kinds[] = {
         FixupAbsolute32, FixupRelative32,  FixupGOT,
         FixupLocalExec,  FixupInitialExec, FixupGeneralDynamic};
-    uint8_t Flag = get(S).TargetFlags;
+    uint8_t Flag = Op->TargetFlags;
     bool IsRelative = Flag != MO_ABSOLUTE && Flag != MO_TPOFF;
     start(4, 0);
-    addFixup(get(S), Kinds[Flag],
-             valueAt(S, 1) - (IsRelative ? Out.BranchDistance + PCBias : 0));
+    addFixup(*Op, Kinds[Flag],
+             valueAt(Op, 1) - (IsRelative ? Out.BranchDistance + PCBias : 0));
   }
-  void tableEntry(uint32_t Bytes, Slot Position) {
+  void tableEntry(uint32_t Bytes, Operand Position) {
     int64_t Half =
         (Out.BranchDistance + int64_t{valueAt(Position)} * Bytes) / 2;
     for (unsigned I = 0; I != Bytes; ++I)
@@ -160,30 +157,27 @@ public:
   }
 
 private:
-  const MachineOperand &get(Slot S, unsigned Part = 0) const {
-    return Operands[index(S) + Part];
+  static int32_t valueAt(Operand Op, unsigned Part = 0) {
+    return Op[Part].getImm();
   }
-  int32_t valueAt(Slot S, unsigned Part = 0) const {
-    return get(S, Part).getImm();
-  }
-  unsigned registerAt(Slot S, unsigned Part = 0) const {
-    return numberOf(get(S, Part).getPhysReg());
+  static unsigned registerAt(Operand Op, unsigned Part = 0) {
+    return numberOf(Op[Part].getPhysReg());
   }
   /// From the PC of the current instruction.
   int64_t getDistance() const {
-    return Out.BranchDistance - (Current - Out.Start) - PCBias;
+    return Out.BranchDistance - getPosition() - PCBias;
   }
 
   void start(unsigned Size, uint32_t Opcode) {
-    Current = Out.Next;
-    Out.Next = std::fill_n(Current, Size, 0);
+    Word = Out.Next;
+    Out.Next = std::fill_n(Word, Size, 0);
     add(Opcode);
   }
   void add(uint32_t Bits) {
-    if (Out.Next - Current == 4)
-      addBits32(Current, Bits);
+    if (Out.Next - Word == 4)
+      addBits32(Word, Bits);
     else
-      write16le(Current, read16le(Current) | Bits);
+      write16le(Word, read16le(Word) | Bits);
   }
   void addImmediate16(uint32_t Value) {
     add(moveBits(Value, 12, 4, 16) | moveBits(Value, 11, 1, 26) |
@@ -193,14 +187,8 @@ private:
     add(moveBits(Value, 2, 3, 12) | moveBits(Value, 0, 2, 6));
   }
   void addFixup(MachineOperand Target, FixupKind Kind, int64_t Addend) {
-    Out.Fixups->push_back(
-        {Target, Addend, static_cast<uint32_t>(Current - Out.Start), Kind});
+    Out.Fixups->push_back({Target, Addend, getPosition(), Kind});
   }
-
-  const MachineOperand *Operands;
-  CodeCursor &Out;
-  /// The instruction whose fields are being filled in.
-  uint8_t *Current = nullptr;
 };
 
 } // namespace
@@ -247,12 +235,11 @@ void Thumb2Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
 }
 
 bool Thumb2::writeAddend(FixupKind Kind, int64_t Addend, uint8_t *Field) {
-  if (Kind != FixupCall && Kind != FixupJump) {
-    write32le(Field, Addend);
-    return true;
-  }
-  addBits32(Field, spreadLongDistance(Addend));
-  return llvm::isInt<25>(Addend);
+  bool IsBranch = Kind == FixupCall || Kind == FixupJump;
+  // A word of data has its lower half first.
+  addBits32(Field, IsBranch ? spreadLongDistance(Addend)
+                            : std::rotl<uint32_t>(Addend, 16));
+  return !IsBranch || llvm::isInt<25>(Addend);
 }
 
 } // namespace dagsel

@@ -132,3 +132,21 @@ class Pseudo<dag defs, dag uses> : ThumbInst<0, defs, uses, "", (encode)> {
 class Named<string name> {
   Instruction I = !cast<Instruction>(name);
 }
+
+// Fields that wait for an address, with the numbers of R_ARM_*. Only a symbol tells
+// the linker whether a function is Thumb or ARM.
+def : DataRelocations {
+  let AbsoluteRelocations = [8, 5, 2, 0];
+  let RelativeRelocations = [0, 0, 3, 0];
+  let SymbolRelocations = [8, 5];
+}
+def FixupUnwindOffset : FixupKind<42>;
+let NeedsSymbol = true in {
+  def FixupCall : FixupKind<10, "Callee">;
+  def FixupJump : FixupKind<30, "Callee">;
+  def FixupExceptionType : FixupKind<41>;
+  def FixupGOT : FixupKind<96, "AddressCell">;
+  def FixupGeneralDynamic : FixupKind<104, "ThreadLocalCells">;
+  def FixupInitialExec : FixupKind<107>;
+  def FixupLocalExec : FixupKind<108>;
+}

@@ -58,23 +58,9 @@ Thumb2Emitter::Thumb2Emitter(FeatureMask Features, bool IsHardFloat) {
                                            .TypeFixup = FixupExceptionType,
                                            .TypeSuffix = "(target2)",
                                            .EncodeSteps = encodeUnwindSteps};
-  // Only a symbol tells the linker whether a function is Thumb or ARM.
-  static constexpr ElfRelocation Relocations[] = {
-      {FixupAbsolute8, R_ARM_ABS8, true},
-      {FixupAbsolute16, R_ARM_ABS16, true},
-      {FixupAbsolute32, R_ARM_ABS32},
-      {FixupRelative32, R_ARM_REL32},
-      {FixupCall, R_ARM_THM_CALL, true},
-      {FixupJump, R_ARM_THM_JUMP24, true},
-      {FixupGOT, R_ARM_GOT_PREL, true},
-      {FixupLocalExec, R_ARM_TLS_LE32},
-      {FixupInitialExec, R_ARM_TLS_IE32},
-      {FixupGeneralDynamic, R_ARM_TLS_GD32},
-      {FixupUnwindOffset, R_ARM_PREL31},
-      {FixupExceptionType, R_ARM_TARGET2, true}};
+  Format.Fixups = Fixups;
   Format.Elf = {.Machine = EM_ARM,
                 .Flags = EF_ARM_EABI_VER5,
-                .Relocations = Relocations,
                 .WriteAddend = writeAddend,
                 .CodeMarker = "$t",
                 .DataMarker = "$d",

@@ -2,8 +2,6 @@
 
 #include "X86Emitter.h"
 
-#include "llvm/Support/raw_ostream.h"
-
 #include "X86GenAsmPrinter.inc"
 
 namespace dagsel {
@@ -12,19 +10,13 @@ using namespace X86;
 
 namespace {
 
-/// Each PrintMethod takes the position of its first operand.
-class OperandPrinter {
+class Printer : public OperandPrinter<RegisterAsmNames> {
 public:
-  OperandPrinter(const MachineFunction &MF, const MachineInstr &MI,
-                 AsmNames &Names, llvm::raw_ostream &OS)
-      : MF(MF), Desc(MF.getDesc(MI)), Operands(MF.operands(MI)), Names(Names),
-        OS(OS) {}
+  using OperandPrinter::OperandPrinter;
 
   void printRegister(unsigned Slot) {
-    RegClassId Class = Desc.OperandList[Slot].RegClass;
-    OS << '%'
-       << RegisterAsmNames[Operands[Slot].getPhysReg()]
-                          [Machine.RegClasses[Class].NameIndex];
+    OS << '%';
+    OperandPrinter::printRegister(Slot);
   }
 
   void printImmediate(unsigned Slot) {
@@ -48,7 +40,6 @@ public:
     OS << Suffixes[Operands[Slot].getImm()];
   }
 
-  void printTarget(unsigned Slot) { Names.print(Operands[Slot]); }
   void printSymbol(unsigned Slot) { printSymbolic(Operands[Slot]); }
 
   void printAddress(unsigned Slot) {
@@ -84,20 +75,14 @@ private:
     Names.print(Op);
     OS << Suffixes[Op.TargetFlags];
   }
-
-  const MachineFunction &MF;
-  const InstrDesc &Desc;
-  llvm::ArrayRef<MachineOperand> Operands;
-  AsmNames &Names;
-  llvm::raw_ostream &OS;
 };
 
 } // namespace
 
 void X86Emitter::print(const MachineFunction &MF, const MachineInstr &MI,
                        AsmNames &Names, llvm::raw_ostream &OS) const {
-  OperandPrinter Printer(MF, MI, Names, OS);
-  printInstruction(Printer, MI.Opcode, OS);
+  Printer P(MF, MI, Names, OS);
+  printInstruction(P, MI.Opcode, OS);
 }
 
 } // namespace dagsel

@@ -23,19 +23,6 @@ public:
 
 namespace X86 {
 
-/// Each fills four bytes. The linker may turn a load from the GOT, or a jump or
-/// call through it, into a direct one.
-enum : FixupKind {
-  FixupSigned32 = FirstTargetFixup,
-  FixupCall,
-  FixupGOT,
-  FixupGOTLoad,
-  FixupGOTJump,
-  FixupLocalExec,
-  FixupInitialExec,
-  FixupGeneralDynamic
-};
-
 /// An address as the hardware sees it, so that text and bytes agree.
 struct Address {
   /// `Parts` points at its three operands.

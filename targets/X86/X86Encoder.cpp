@@ -13,7 +13,6 @@
 
 namespace dagsel {
 
-using namespace llvm::ELF;
 using namespace X86;
 
 namespace {
@@ -226,18 +225,11 @@ uint8_t Encoder::startAddress(const Address &A) {
 }
 
 static FixupKind getRelativeKind(MachineOperand Target, FixupKind GOTKind) {
-  switch (Target.TargetFlags) {
-  case MO_PLT:
-    return FixupCall;
-  case MO_GOTPCREL:
-    return GOTKind;
-  case MO_GOTTPOFF:
-    return FixupInitialExec;
-  case MO_TLSGD:
-    return FixupGeneralDynamic;
-  default:
-    return FixupRelative32;
-  }
+  // By SymbolFlag.
+  const FixupKind Kinds[] = {FixupRelative32,  FixupCall,
+                             GOTKind,          FixupRelative32,
+                             FixupInitialExec, FixupGeneralDynamic};
+  return Kinds[Target.TargetFlags];
 }
 
 void Encoder::putAddress(const Address &A, unsigned Reg, FixupKind GOTKind) {
@@ -381,7 +373,7 @@ void Encoder::multiplyImmediate(uint32_t Prefixes, Slot Reg, Slot RM,
 void Encoder::relative(Slot Target) {
   MachineOperand Op = get(Target);
   putFixup(Op,
-           Op.TargetFlags == MO_NO_FLAG ? FixupKind{FixupCall}
+           Op.TargetFlags == MO_NO_FLAG ? FixupCall
                                         : getRelativeKind(Op, FixupGOT),
            -4);
 }
@@ -394,26 +386,8 @@ void Encoder::moveUnless(Slot CC, Slot To, Slot From) {
 }
 
 const ObjectFormat &X86Emitter::getFormat() const {
-  static constexpr ElfRelocation Relocations[] = {
-      {FixupAbsolute8, R_X86_64_8},
-      {FixupAbsolute16, R_X86_64_16},
-      {FixupAbsolute32, R_X86_64_32},
-      {FixupAbsolute64, R_X86_64_64},
-      {FixupRelative8, R_X86_64_PC8},
-      {FixupRelative16, R_X86_64_PC16},
-      {FixupRelative32, R_X86_64_PC32},
-      {FixupRelative64, R_X86_64_PC64},
-      {FixupSigned32, R_X86_64_32S},
-      {FixupCall, R_X86_64_PLT32, true},
-      {FixupGOT, R_X86_64_GOTPCREL, true},
-      {FixupGOTLoad, R_X86_64_REX_GOTPCRELX, true},
-      {FixupGOTJump, R_X86_64_GOTPCRELX, true},
-      {FixupLocalExec, R_X86_64_TPOFF32},
-      {FixupInitialExec, R_X86_64_GOTTPOFF},
-      {FixupGeneralDynamic, R_X86_64_TLSGD}};
   static constexpr ObjectFormat Format{
-      .Log2FunctionAlign = 4,
-      .Elf = {.Machine = EM_X86_64, .Relocations = Relocations}};
+      .Log2FunctionAlign = 4, .Fixups = Fixups, .Elf = {llvm::ELF::EM_X86_64}};
   return Format;
 }
 

@@ -95,3 +95,20 @@ def W64 : IntWidth<64, "q", RexW>;
 /// Arithmetic whose low bits do not depend on the high ones is done at 32 bits.
 def Narrow : TypeChoice<[i8, i16]>;
 def UpTo32 : TypeChoice<[i8, i16, i32]>;
+
+// Fields that wait for an address, with the numbers of R_X86_64_*.
+def : DataRelocations {
+  let AbsoluteRelocations = [14, 12, 10, 1];
+  let RelativeRelocations = [15, 13, 2, 24];
+}
+def FixupSigned32 : FixupKind<11>;
+def FixupGeneralDynamic : FixupKind<19, "ThreadLocalCells">;
+def FixupInitialExec : FixupKind<22>;
+def FixupLocalExec : FixupKind<23>;
+let NeedsSymbol = true in {
+  def FixupCall : FixupKind<4, "Callee">;
+  def FixupGOT : FixupKind<9, "AddressCell">;
+  // The linker may turn these uses of the table into direct ones.
+  def FixupGOTJump : FixupKind<41, "AddressCell">;
+  def FixupGOTLoad : FixupKind<42, "AddressCell">;
+}

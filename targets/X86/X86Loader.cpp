@@ -11,29 +11,13 @@ namespace {
 
 class X86Loader final : public TargetLoader {
 public:
-  Goal getGoal(FixupKind Kind) const override {
-    switch (Kind) {
-    case X86::FixupCall:
-      return Goal::Callee;
-    case X86::FixupGOT:
-    case X86::FixupGOTJump:
-    case X86::FixupGOTLoad:
-      return Goal::AddressCell;
-    case X86::FixupGeneralDynamic:
-      return Goal::ThreadLocalCells;
-    default:
-      return Goal::Symbol;
-    }
-  }
-
   bool relocate(FixupKind Kind, uint8_t *Field,
                 uint64_t Address) const override {
     auto Distance =
         static_cast<int64_t>(Address - reinterpret_cast<uintptr_t>(Field));
-    if (getGoal(Kind) == Goal::Symbol || !llvm::isInt<32>(Distance))
-      return false;
     llvm::support::endian::write32le(Field, Distance);
-    return true;
+    return llvm::isInt<32>(Distance) &&
+           describeFixup(X86::Fixups, Kind).Goal != FixupGoal::Symbol;
   }
 
   void writeStub(uint8_t *Stub, uint64_t Address) const override {

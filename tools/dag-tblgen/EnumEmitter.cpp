@@ -4,15 +4,55 @@
 #include "Output.h"
 #include "dagsel/Patterns/TargetModel.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"
 
 using namespace llvm;
 using namespace dagsel;
 using namespace dagsel::tblgen;
 
+/// The rows are those of data, those of the target's kinds, and then those of
+/// bare numbers that need a symbol.
+static void emitFixups(const RecordKeeper &Records, raw_ostream &OS) {
+  std::vector<const Record *> Data = definitionsOf(Records, "DataRelocations");
+  if (Data.size() > 1)
+    PrintFatalError(Data[1], "the relocations for data are given twice");
+  auto GetList = [&](StringRef Name) {
+    return Data.empty() ? std::vector<int64_t>(4)
+                        : Data[0]->getValueAsListOfInts(Name);
+  };
+  std::vector<int64_t> OfSymbols = GetList("SymbolRelocations");
+  std::vector<std::tuple<int64_t, bool, StringRef>> Rows;
+  for (StringRef List : {"AbsoluteRelocations", "RelativeRelocations"}) {
+    if (GetList(List).size() != 4)
+      PrintFatalError(Data[0], List + " needs four numbers");
+    for (int64_t Type : GetList(List))
+      Rows.emplace_back(Type, is_contained(OfSymbols, Type), "Symbol");
+  }
+  for (const Record *Kind : definitionsOf(Records, "FixupKind")) {
+    OS << "inline constexpr FixupKind " << Kind->getName() << " = "
+       << hex(getFixupKind(Kind)) << ";\n";
+    int64_t Type = Kind->getValueAsInt("ElfType");
+    Rows.emplace_back(Type,
+                      Kind->getValueAsBit("NeedsSymbol") ||
+                          is_contained(OfSymbols, Type),
+                      Kind->getValueAsString("Goal"));
+  }
+  for (int64_t Type : OfSymbols)
+    Rows.emplace_back(Type, true, "Symbol");
+  OS << "inline ";
+  writeArray(OS, "FixupDesc", "Fixups", Rows, [&](const auto &Row) {
+    auto [Type, NeedsSymbol, Goal] = Row;
+    OS << "{" << Type << ", " << toStringRef(NeedsSymbol)
+       << ", FixupGoal::" << Goal << "}";
+  });
+}
+
 static void emitEnums(const RecordKeeper &Records, raw_ostream &OS) {
   TargetModel Target(Records);
   emitSourceFileHeader("Enumerations", OS);
+  OS << "#include \"dagsel/Object/FixupKind.h\"\n\n";
   OS << "namespace dagsel {\nstruct LoweringTables;\nstruct "
         "MachineTables;\nstruct MatcherTable;\n\n";
   OS << "namespace " << Target.Name << " {\n";
@@ -38,11 +78,7 @@ static void emitEnums(const RecordKeeper &Records, raw_ostream &OS) {
   for (const InstrModel &Instr : Target.Instrs)
     OS << "  " << Instr.Def->getName() << ",\n";
   OS << "  NumOpcodes\n};\n\n";
-  for (const Record *Kind :
-       Records.getAllDerivedDefinitionsIfDefined("FixupKind"))
-    if (!Kind->isAnonymous())
-      OS << "inline constexpr uint32_t " << Kind->getName() << " = "
-         << hex(getFixupKind(Kind)) << ";\n";
+  emitFixups(Records, OS);
   OS << "} // namespace " << Target.Name << "\n\n";
 
   OS << "namespace " << Target.Name << "ISD {\n";

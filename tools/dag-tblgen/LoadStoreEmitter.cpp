@@ -127,35 +127,12 @@ private:
   /// Writes its lists, and returns the initializers of its fields.
   std::string writeElf(raw_ostream &OS) const {
     const Record *Def = soleRecord("ElfFormat");
-    std::vector<std::tuple<FixupKind, int64_t, bool>> Rows;
-    std::vector<int64_t> OfSymbols =
-        Def->getValueAsListOfInts("SymbolRelocations");
-    FixupKind Next = FixupAbsolute8;
-    for (StringRef List : {"AbsoluteRelocations", "RelativeRelocations"}) {
-      if (Def->getValueAsListOfInts(List).size() != 4)
-        PrintFatalError(Def, List + " needs four numbers");
-      for (int64_t Type : Def->getValueAsListOfInts(List))
-        if (FixupKind Kind = Next++; Type != 0)
-          Rows.emplace_back(Kind, Type, is_contained(OfSymbols, Type));
-    }
-    for (const Record *Kind :
-         Target.Records.getAllDerivedDefinitionsIfDefined("FixupKind"))
-      Rows.emplace_back(getFixupKind(Kind), Kind->getValueAsInt("ElfType"),
-                        Kind->getValueAsBit("NeedsSymbol"));
-    for (int64_t Type : OfSymbols)
-      Rows.emplace_back(Type, Type, true);
-    writeArray(OS, "ElfRelocation", "Relocations", Rows, [&](const auto &Row) {
-      auto [Kind, Type, NeedsSymbol] = Row;
-      OS << "{" << hex(Kind) << ", " << Type << ", " << toStringRef(NeedsSymbol)
-         << "}";
-    });
     if (Def->getValueAsListOfInts("Nop").empty())
       PrintFatalError(Def, "Nop needs at least one byte");
     writeArray(OS, "uint8_t", "Nop", Def->getValueAsListOfInts("Nop"),
                [&](int64_t Value) { OS << Value; });
     return (Twine(Def->getValueAsInt("Machine")) + ", " +
-            Twine(Def->getValueAsInt("Log2FunctionAlign")) +
-            ", Relocations, Nop")
+            Twine(Def->getValueAsInt("Log2FunctionAlign")) + ", Fixups, Nop")
         .str();
   }
 

@@ -4,6 +4,7 @@
 #include "dagsel/Machine/InstrDesc.h"
 #include "dagsel/Object/FixupKind.h"
 #include "dagsel/Patterns/Compatibility.h"
+#include "dagsel/Patterns/TargetModel.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Format.h"
@@ -40,7 +41,7 @@ inline llvm::FormattedNumber hex(uint64_t Value) {
 
 /// The number of a FixupKind record.
 inline FixupKind getFixupKind(const llvm::Record *Def) {
-  auto All = Def->getRecords().getAllDerivedDefinitionsIfDefined("FixupKind");
+  auto All = definitionsOf(Def->getRecords(), "FixupKind");
   return FirstTargetFixup + (llvm::find(All, Def) - All.begin());
 }
 

@@ -39,11 +39,6 @@ std::unique_ptr<FileWriter> createObjectBuilder(const Module &M,
                                                 const TargetEmitter &Target,
                                                 bool IsPIC,
                                                 ObjectConsumer Consume);
-/// For ELF. Writes nothing before `finish`, and nothing at all if that fails.
-std::unique_ptr<FileWriter> createObjectWriter(const Module &M,
-                                               const TargetEmitter &Target,
-                                               bool IsPIC,
-                                               llvm::raw_ostream &Out);
 /// For GNU as.
 std::unique_ptr<FileWriter> createAssemblyWriter(const Module &M,
                                                  const TargetEmitter &Target,

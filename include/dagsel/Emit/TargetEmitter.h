@@ -4,11 +4,7 @@
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/Object/Elf.h"
 
-#include "llvm/ADT/StringRef.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace dagsel {
 
@@ -51,6 +47,41 @@ public:
   virtual void print(MachineOperand Op) = 0;
 };
 
+/// Each method takes the position of its first operand.
+template <const auto &RegisterNames> class OperandPrinter {
+public:
+  OperandPrinter(const MachineFunction &MF, const MachineInstr &MI,
+                 AsmNames &Names, llvm::raw_ostream &OS)
+      : MF(MF), Desc(MF.getDesc(MI)), Operands(MF.operands(MI)), Names(Names),
+        OS(OS) {}
+
+  void printRegister(unsigned Slot) {
+    RegClassId Class = Desc.OperandList[Slot].RegClass;
+    OS << RegisterNames[Operands[Slot].getPhysReg()]
+                       [MF.Tables->RegClasses[Class].NameIndex];
+  }
+  void printImmediate(unsigned Slot) { OS << MF.getImm(Operands[Slot]); }
+  void printTarget(unsigned Slot) { Names.print(Operands[Slot]); }
+  void printSymbolic(unsigned Slot) {
+    Names.print(Operands[Slot]);
+    if (int64_t Offset = MF.getImm(Operands[Slot + 1]))
+      OS << (Offset > 0 ? "+" : "") << Offset;
+  }
+  /// As offset(base).
+  void printAddress(unsigned Slot) {
+    OS << MF.getImm(Operands[Slot + 1]) << '(';
+    printRegister(Slot);
+    OS << ')';
+  }
+
+protected:
+  const MachineFunction &MF;
+  const InstrDesc &Desc;
+  llvm::ArrayRef<MachineOperand> Operands;
+  AsmNames &Names;
+  llvm::raw_ostream &OS;
+};
+
 /// How a target spells the unwind tables of the EHABI.
 struct UnwindIndexFormat {
   llvm::StringRef IndexSection, TableSection;
@@ -74,6 +105,7 @@ struct ObjectFormat {
   /// If there is one, it takes the place of .eh_frame.
   const UnwindIndexFormat *Index = nullptr;
 
+  llvm::ArrayRef<FixupDesc> Fixups{};
   ElfTarget Elf{};
 
   /// The lines that assembly starts with.

@@ -9,19 +9,7 @@ class TargetLoader {
 public:
   static constexpr unsigned StubSize = 16;
 
-  /// What a fixup takes the address of.
-  enum class Goal : uint8_t {
-    Symbol,
-    /// The symbol if it is in reach, or else a stub that jumps to it.
-    Callee,
-    /// A cell that holds the address of the symbol.
-    AddressCell,
-    /// The argument of __tls_get_addr, which is also a descriptor.
-    ThreadLocalCells,
-  };
-
   virtual ~TargetLoader() = default;
-  virtual Goal getGoal(FixupKind Kind) const = 0;
   /// For the target's own kinds. `Address` includes the addend. Fails if the
   /// field cannot hold it, or the kind is not one that position-independent
   /// code has.

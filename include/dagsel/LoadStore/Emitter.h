@@ -1,13 +1,12 @@
 // Encodes and prints instructions by the steps and operands of LoadStore.td.
 //
-// A target derives from the first two classes to add steps and print methods of
-// its own, and passes them to the functions that dag-tblgen generates.
+// A target derives from WordEncoder and OperandPrinter to add steps and print
+// methods of its own, and passes them to the functions that dag-tblgen
+// generates.
 #pragma once
 
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/LoadStore/Tables.h"
-
-#include "llvm/Support/raw_ostream.h"
 
 namespace dagsel {
 
@@ -65,41 +64,6 @@ protected:
   Operand Operands;
   CodeCursor &Out;
   uint8_t *Word = nullptr;
-};
-
-/// Each method takes the position of its first operand.
-template <const auto &RegisterNames> class OperandPrinter {
-public:
-  OperandPrinter(const MachineFunction &MF, const MachineInstr &MI,
-                 AsmNames &Names, llvm::raw_ostream &OS)
-      : MF(MF), Desc(MF.getDesc(MI)), Operands(MF.operands(MI)), Names(Names),
-        OS(OS) {}
-
-  void printRegister(unsigned Slot) {
-    RegClassId Class = Desc.OperandList[Slot].RegClass;
-    OS << RegisterNames[Operands[Slot].getPhysReg()]
-                       [MF.Tables->RegClasses[Class].NameIndex];
-  }
-  void printImmediate(unsigned Slot) { OS << MF.getImm(Operands[Slot]); }
-  void printTarget(unsigned Slot) { Names.print(Operands[Slot]); }
-  void printSymbolic(unsigned Slot) {
-    Names.print(Operands[Slot]);
-    if (int64_t Offset = MF.getImm(Operands[Slot + 1]))
-      OS << (Offset > 0 ? "+" : "") << Offset;
-  }
-  /// As offset(base).
-  void printAddress(unsigned Slot) {
-    OS << MF.getImm(Operands[Slot + 1]) << '(';
-    printRegister(Slot);
-    OS << ')';
-  }
-
-protected:
-  const MachineFunction &MF;
-  const InstrDesc &Desc;
-  llvm::ArrayRef<MachineOperand> Operands;
-  AsmNames &Names;
-  llvm::raw_ostream &OS;
 };
 
 /// Leaves only `encode` and `print` to the target.

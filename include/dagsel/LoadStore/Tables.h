@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
-#include "dagsel/Object/Elf.h"
+#include "dagsel/Object/FixupKind.h"
 
 #include <array>
 
@@ -25,7 +25,7 @@ struct FrameInstructions {
 struct ElfFormat {
   uint16_t Machine;
   uint8_t Log2FunctionAlign;
-  llvm::ArrayRef<ElfRelocation> Relocations;
+  llvm::ArrayRef<FixupDesc> Fixups;
   llvm::ArrayRef<uint8_t> Nop;
 };
 

@@ -3,7 +3,6 @@
 
 #include "dagsel/Object/FixupKind.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace dagsel {
@@ -11,18 +10,10 @@ namespace dagsel {
 struct ObjectFile;
 struct Section;
 
-struct ElfRelocation {
-  FixupKind Kind = 0;
-  uint32_t Type = 0;
-  /// It must name the symbol itself, and not its section.
-  bool NeedsSymbol = false;
-};
-
 /// What a target's supplement to the ELF specification says.
 struct ElfTarget {
   uint16_t Machine = 0;
   uint32_t Flags = 0;
-  llvm::ArrayRef<ElfRelocation> Relocations{};
   /// If there is one, addends are kept in their fields. It stores that of one
   /// of the target's own kinds, or returns false if it does not fit.
   bool (*WriteAddend)(FixupKind, int64_t Addend, uint8_t *Field) = nullptr;
@@ -37,7 +28,9 @@ struct ElfTarget {
 llvm::Error writeElf(ObjectFile &File, const ElfTarget &Target,
                      llvm::raw_ostream &Out);
 
-uint32_t getElfType(const Section &S, const ElfTarget &Target);
+/// Its number, and its name in assembly.
+std::pair<uint32_t, llvm::StringRef> getElfType(const Section &S,
+                                                const ElfTarget &Target);
 uint32_t getElfFlags(const Section &S);
 
 llvm::Error makeFieldSizeError(llvm::StringRef Owner, unsigned Bytes);

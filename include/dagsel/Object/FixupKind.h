@@ -1,7 +1,7 @@
 // How a field is filled in once the address of a symbol is known.
 #pragma once
 
-#include <cstdint>
+#include "llvm/ADT/ArrayRef.h"
 
 namespace dagsel {
 
@@ -25,6 +25,31 @@ enum : FixupKind {
 /// The bytes that one of those fills, or zero for any other kind.
 constexpr unsigned getDataSize(FixupKind Kind) {
   return Kind >= FixupAbsolute8 && Kind < FirstTargetFixup ? 1 << Kind % 4 : 0;
+}
+
+/// What a fixup takes the address of, in the JIT.
+enum class FixupGoal : uint8_t {
+  Symbol,
+  /// The symbol if it is in reach, or else a stub that jumps to it.
+  Callee,
+  /// A cell that holds the address of the symbol.
+  AddressCell,
+  /// The argument of __tls_get_addr, which is also a descriptor.
+  ThreadLocalCells,
+};
+
+/// A row of a target's `Fixups`, which dag-tblgen makes of its description.
+struct FixupDesc {
+  uint32_t ElfType = 0;
+  bool NeedsSymbol = false;
+  FixupGoal Goal = FixupGoal::Symbol;
+};
+
+inline FixupDesc describeFixup(llvm::ArrayRef<FixupDesc> Rows, FixupKind Kind) {
+  if (Kind >= FixupAbsolute8)
+    return Rows[Kind - FixupAbsolute8];
+  const auto *Row = std::ranges::find(Rows, Kind, &FixupDesc::ElfType);
+  return Row == Rows.end() ? FixupDesc{Kind} : *Row;
 }
 
 } // namespace dagsel

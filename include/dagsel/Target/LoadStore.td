@@ -42,21 +42,9 @@ class InvertsTo<string name> {
 /// For a conditional branch whose last operand is negated by its low bit.
 class InvertsByLowBit : InvertsTo<NAME>;
 
-/// A kind of field in an instruction that waits for the address of a symbol.
-class FixupKind<int elfType, bit needsSymbol = false> {
-  int ElfType = elfType;
-  /// Its relocation must name the symbol itself, and not its section.
-  bit NeedsSymbol = needsSymbol;
-}
-
 /// Exactly one.
-class ElfFormat {
+class ElfFormat : DataRelocations {
   int Machine;
-  /// Relocation types for data of 1, 2, 4 and 8 bytes; zero where there is none.
-  list<int> AbsoluteRelocations;
-  list<int> RelativeRelocations;
-  /// Of the types that are given as numbers, those that must name a symbol itself.
-  list<int> SymbolRelocations = [];
   int Log2FunctionAlign;
   /// Bytes to repeat between functions.
   list<int> Nop;

@@ -185,6 +185,21 @@ class EncodingStep<string method> {
 /// Heads the steps of an encoding.
 def encode;
 
+/// A kind of field that waits for an address. `goal` is one of FixupGoal in C++.
+class FixupKind<int elfType, string goal = "Symbol"> {
+  int ElfType = elfType;
+  string Goal = goal;
+  /// Its relocation must name the symbol itself, and not its section.
+  bit NeedsSymbol = false;
+}
+/// At most one: ELF's types for data of 1, 2, 4 and 8 bytes; zero where there is none.
+class DataRelocations {
+  list<int> AbsoluteRelocations;
+  list<int> RelativeRelocations;
+  /// As NeedsSymbol, for the types that have no FixupKind.
+  list<int> SymbolRelocations = [];
+}
+
 class SchedClass;
 
 class Instruction {

@@ -6,6 +6,7 @@
 #include "Samples.h"
 #include "dagsel/Compiler/Target.h"
 #include "dagsel/Emit/FileWriter.h"
+#include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/Module/Module.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -17,13 +18,19 @@ using namespace dagsel;
 
 namespace {
 
+llvm::Error writeObject(ObjectFile &File, const TargetEmitter &Target) {
+  return writeElf(File, Target.getFormat().Elf, llvm::outs());
+}
+
 class InstructionWriter {
 public:
   InstructionWriter(const SampleSource &Source, const TargetEmitter &Target,
                     bool IsObject)
       : Source(Source), Tables(Source.getTables()), Target(Target),
-        Writer((IsObject ? createObjectWriter : createAssemblyWriter)(
-            M, Target, /*IsPIC=*/false, llvm::outs())) {
+        Writer(IsObject ? createObjectBuilder(M, Target, /*IsPIC=*/false,
+                                              writeObject)
+                        : createAssemblyWriter(M, Target, /*IsPIC=*/false,
+                                               llvm::outs())) {
     Symbols.Ordinary = M.getOrDeclareFunction("outside");
     Symbols.ThreadLocal = M.getOrDeclareFunction("per_thread");
     M[Symbols.ThreadLocal].ThreadLocal = TLSModel::InitialExec;

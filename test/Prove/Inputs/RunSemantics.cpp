@@ -49,7 +49,7 @@ bool encode(const Subtarget &Target, MachineFunction &MF, Stage &Start) {
     Target.getInstrInfo().finishFunction(MF);
 
   std::array<uint8_t, 4 * CodeCursor::MaxInstrBytes> Bytes{};
-  std::vector<Fixup> Fixups;
+  std::vector<OperandFixup> Fixups;
   CodeCursor Out{nullptr, Bytes.data(), &Fixups,
                  static_cast<int64_t>(Desc.Size + TakenAddress - NextAddress)};
   for (const MachineInstr &MI : MF.Instrs) {

@@ -26,12 +26,6 @@ namespace dagsel::jit {
 class Image {
 public:
   using Routine = void (*)();
-  struct RoutineSection {
-    RoutineList Kind;
-    /// Its position in the object.
-    size_t Number;
-    llvm::ArrayRef<Routine> Pointers;
-  };
 
   /// Code addresses the data of its own module with 32 bits.
   static constexpr uint64_t MaxBytes = uint64_t{1} << 31;
@@ -42,7 +36,8 @@ public:
   static constexpr llvm::StringLiteral AtThreadExitName =
       "__dagsel_at_thread_exit";
 
-  void addRoutines(std::vector<RoutineSection> Sections);
+  /// Lists must come in order of rank.
+  void addRoutines(RoutineList Kind, llvm::ArrayRef<Routine> Pointers);
   /// Makes the unwind tables known, and runs the constructors. They get the
   /// arguments of main: those of the process, or these.
   void start();

@@ -13,8 +13,8 @@ class SelectionDAG;
 
 namespace dagsel::jit {
 
-/// Refuses a module that is too large, or has a section that only a linker can
-/// give its meaning.
+/// Refuses a module that is too large, or has an ifunc or a section that only a
+/// linker can give its meaning.
 llvm::Error checkLoadable(const Module &M);
 
 /// Some functions of the C library must know which library calls them, so each

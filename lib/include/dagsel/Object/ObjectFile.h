@@ -33,10 +33,8 @@ enum class SectionKind : uint8_t {
   Attributes,
 };
 
-/// What may be done with a section in memory, besides reading it.
-struct SectionAccess {
-  bool IsWritable = false, IsThreadLocal = false;
-};
+/// Each allows more than the one before.
+enum class SectionAccess : uint8_t { ReadOnly, Writable, PerThread };
 
 struct Fixup {
   uint64_t Offset = 0;
@@ -50,7 +48,7 @@ struct Section {
   /// program chose this one.
   std::string Name;
   SectionKind Kind = SectionKind::Data;
-  SectionAccess Access;
+  SectionAccess Access = SectionAccess::ReadOnly;
   bool IsNamedByProgram = false;
   /// The linker keeps it even if nothing refers to it.
   bool IsRetained = false;
@@ -71,6 +69,20 @@ struct Section {
   llvm::SmallVector<uint8_t, 0> Bytes;
   /// Their fields are zero in `Bytes`.
   std::vector<Fixup> Fixups;
+
+  bool isThreadLocal() const { return Access == SectionAccess::PerThread; }
+  /// Appends the low bytes of `Value`.
+  void append(uint32_t Value, unsigned Count = 4) {
+    for (unsigned I = 0; I != Count; ++I)
+      Bytes.push_back(Value >> 8 * I);
+    Size = Bytes.size();
+  }
+  /// Appends a field of four bytes, which stays zero if there is no target.
+  void appendFixup(ObjectSymbolId Target, FixupKind How = FixupRelative32) {
+    if (Target != 0)
+      Fixups.push_back({Bytes.size(), 0, Target, How});
+    append(0);
+  }
 };
 
 struct ObjectSymbol {
@@ -106,6 +118,7 @@ struct ObjectSymbol {
 struct ObjectFile {
   llvm::StringRef SourceName;
   uint8_t PointerSize = 8;
+  llvm::ArrayRef<FixupDesc> FixupKinds;
   std::vector<Section> Sections;
   /// The first stands for none.
   std::vector<ObjectSymbol> Symbols{1};
