@@ -13,13 +13,6 @@ LoadStoreInstrInfo::getFramePointerDepth(const MachineFunction &MF) const {
          2 * Tables.PointerSize - Convention.FramePointerBias;
 }
 
-int64_t LoadStoreInstrInfo::getOutgoingSize(const MachineFunction &MF) const {
-  for (const FrameObject &Object : MF.Frame)
-    if (Object.Role == FrameObject::OutgoingArguments)
-      return llvm::alignTo(Object.Size, Convention.StackAlignment);
-  return 0;
-}
-
 int64_t LoadStoreInstrInfo::forEachSave(
     const MachineFunction &MF, const FrameLayout &Frame,
     llvm::function_ref<void(PhysReg, RegClassId, int64_t)> Visit) const {

@@ -79,15 +79,7 @@ void LoadStoreInstrInfo::emitFrameAccess(MachineFunction &MF, MachineInstr MI,
 
 void LoadStoreInstrInfo::expandPseudo(MachineFunction &MF,
                                       MachineInstr MI) const {
-  auto Register = [&] { return MF.operands(MI)[0].getPhysReg(); };
-  if (MI.Opcode == Tables.Frame.StackSave)
-    emitAddImmediate(MF, Register(), Convention.StackPointer,
-                     getOutgoingSize(MF));
-  else if (MI.Opcode == Tables.Frame.StackRestore)
-    emitAddImmediate(MF, Convention.StackPointer, Register(),
-                     -getOutgoingSize(MF));
-  else
-    MF.Instrs.push_back(MI);
+  MF.Instrs.push_back(MI);
 }
 
 void LoadStoreInstrInfo::finishBlock(MachineFunction &MF, uint32_t First,

@@ -153,13 +153,17 @@ SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
   return DAG.getLoad(VT, Address, MemOperand::aligned(WordSize));
 }
 
-/// Where the frame that many calls up keeps its caller's frame pointer.
-SDValue LoadStoreLowering::getFrameRecord(SelectionDAG &DAG,
-                                          uint64_t Depth) const {
+SDValue LoadStoreLowering::getOwnFrameRecord(SelectionDAG &DAG) const {
   DAG.Info.KeepFramePointer = true;
   int64_t Top = -getVariadicAreaSize(DAG.frameObjects(), Frames.StackAlignment);
-  SDValue Record = getIncomingAddress(DAG, Top - 2 * WordSize, 0);
-  return followFrameChain(DAG, Record, Depth, Frames.FramePointerBias);
+  return getIncomingAddress(DAG, Top - 2 * WordSize, 0);
+}
+
+/// The same, of the frame that many calls up.
+SDValue LoadStoreLowering::getFrameRecord(SelectionDAG &DAG,
+                                          uint64_t Depth) const {
+  return followFrameChain(DAG, getOwnFrameRecord(DAG), Depth,
+                          Frames.FramePointerBias);
 }
 
 SDValue LoadStoreLowering::getReturnAddress(SelectionDAG &DAG,
@@ -168,46 +172,10 @@ SDValue LoadStoreLowering::getReturnAddress(SelectionDAG &DAG,
       DAG, DAG.getMemBasePlusOffset(getFrameRecord(DAG, Depth), WordSize));
 }
 
-/// Moves the stack in steps, and reads at the stack pointer after each. A goal
-/// that has wrapped round is never met, and so ends at the guard page too.
-void LoadStoreLowering::probeDownTo(SelectionDAG &DAG, SDValue From,
-                                    SDValue Goal) const {
-  BlockId Loop = DAG.createBlock(WordVT), Done = DAG.createBlock();
-  DAG.createBr({Loop, From});
-  DAG.setInsertBlock(Loop);
-  SDValue Top = DAG.getParam(Loop, 0);
-  SDValue Step =
-      DAG.getNode(ISD::UMIN, WordVT, DAG.getNode(ISD::SUB, WordVT, Top, Goal),
-                  DAG.getConstant(ProbeInterval, WordVT));
-  Top = DAG.getNode(ISD::SUB, WordVT, Top, Step);
-  DAG.getNode(ISD::STACKRESTORE, MVT::Other, Top);
-  MemOperand Mem = MemOperand::aligned(WordSize);
-  Mem.IsVolatile = true;
-  DAG.getLoad(WordVT,
-              DAG.getFrameIndex(
-                  DAG.addFrameObject({.Role = FrameObject::OutgoingArguments})),
-              Mem);
-  DAG.createBrCond(DAG.getSetCC(Top, Goal, ISD::SETNE), {Loop, Top}, {Done});
-  DAG.setInsertBlock(Done);
-}
-
 std::optional<ValuePair>
 LoadStoreLowering::lowerOperation(SelectionDAG &DAG,
                                   const NodeDesc &Desc) const {
   switch (Desc.Opc) {
-  case ISD::DYNAMIC_STACKALLOC: {
-    // What is saved and restored is the top of the outgoing arguments.
-    int64_t Align =
-        std::max<int64_t>(int64_t{1} << Desc.Payload, getStackAlignment());
-    SDValue Old = DAG.getNode(ISD::STACKSAVE, WordVT);
-    SDValue Top = DAG.getNodeWithImm(
-        ISD::AND, DAG.getNode(ISD::SUB, WordVT, Old, Desc.Ops[0]), -Align);
-    if (DAG.Info.ProbesStack)
-      probeDownTo(DAG, Old, Top);
-    else
-      DAG.getNode(ISD::STACKRESTORE, MVT::Other, Top);
-    return {{Top}};
-  }
   case ISD::FRAMEADDR:
     return {{DAG.getMemBasePlusOffset(getFrameRecord(DAG, Desc.Payload),
                                       Frames.FramePointerBias)}};

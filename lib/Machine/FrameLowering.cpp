@@ -155,6 +155,15 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
   const InstrDesc &Desc = MF.getDesc(MI);
   if (Desc.isReturn())
     return TII.emitEpilogue(MF, Layout, MI);
+  if (Desc.needsFramePointer()) [[unlikely]] {
+    int64_t Outgoing = Layout.OutgoingSize;
+    if (MI.Opcode == TII.Convention.StackSave)
+      return TII.emitAddImmediate(MF, Ops[0].getPhysReg(), StackPointer,
+                                  Outgoing);
+    if (MI.Opcode == TII.Convention.StackRestore)
+      return TII.emitAddImmediate(MF, StackPointer, Ops[0].getPhysReg(),
+                                  -Outgoing);
+  }
 
   const MachineOperand *Found =
       MF.Frame.empty() ? Ops.end() : std::ranges::find_if(Ops, isFrameIndex);

@@ -1,7 +1,7 @@
 // What all parts of the Thumb-2 target share.
 #pragma once
 
-#include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/LoadStore/Tables.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 // Thumb-2, as ARMv7-A and ARMv7-M have it, with the AAPCS.
 
-include "dagsel/Target/Target.td"
+include "dagsel/Target/LoadStore.td"
 
 def Thumb2 : Target {
   let PointerType = i32;
@@ -14,6 +14,8 @@ def AClass : SubtargetFeature<"aclass">;
 // No instruction needs these two. They decide where llc passes some values.
 def FPRegs : SubtargetFeature<"fpregs">;
 def NEON   : SubtargetFeature<"neon">;
+/// The variant of the AAPCS that uses VFP registers. Only the triple sets it.
+def HardFloat : SubtargetFeature<"hard-float-abi">;
 
 foreach feature = [VFP, HWDiv, DSP, AClass] in
   def Has#feature : Predicate<[feature]>;

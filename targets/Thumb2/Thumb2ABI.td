@@ -1,4 +1,4 @@
-// The calling convention of the AAPCS. Only its VFP variant uses the floats.
+// The AAPCS, of which only the VFP variant passes floats in their registers.
 
 def : CallingConvention {
   let IntegerArguments = [R0, R1, R2, R3];
@@ -22,3 +22,8 @@ def : CallingConvention {
   let SelectorRegister = R1;
   let DescribesBodyOnly = true;
 }
+
+def : Moves<[GPR, LowGPR, HighGPR], MOVr, LDRi, STRi>;
+def : Moves<[SPR], VMOVS, VLDRS, VSTRS>;
+def : Moves<[DPR], VMOVD, VLDRD, VSTRD>;
+def : OwnFramesAndEncoder<tB>;

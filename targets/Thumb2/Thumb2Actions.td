@@ -43,12 +43,8 @@ let Predicates = [HasVFP] in {
   def : Custom<[bitconvert], [i64], [f64]>;
 }
 
-// Atomics, the stack and the rest.
+// Atomics and the rest.
 def : Custom<[atomic_load, atomic_store, atomic_cmp_swap], [i32]>;
 def : Custom<[atomic_load, atomic_store, atomic_cmp_swap], [i64]>, Requires<[HasAClass]>;
-def : Legal<[atomic_fence, compiler_barrier, prefetch, trap, debugtrap, stackrestore, br_jt],
-            [OtherVT]>;
-def : Legal<[stacksave], [i32]>;
-def : Custom<[dynamic_stackalloc, frameaddr, returnaddr, tls_address], [i32]>;
-def : Custom<[vacopy], [OtherVT]>;
-def : Custom<[vaarg], [i8, i16, i32, i64, f32, f64]>;
+def : Legal<[atomic_fence, prefetch, trap, debugtrap, br_jt], [OtherVT]>;
+def : Custom<[tls_address], [i32]>;

@@ -160,14 +160,14 @@ def bitsOf : Operand<i32> {
 }
 class Extract<string name, int opcode>
     : Wide<(outs GPR:$d), (ins bitsOf:$a), name, "$d, $a", opcode,
-           (encode (reg 8, $d), (reg 16, $a), (bitField 0, $a))>;
+           (encode (reg 8, $d), (reg 16, $a), (bitRange 0, $a))>;
 def UBFX : Extract<"ubfx", 0xF3C00000>;
 def SBFX : Extract<"sbfx", 0xF3400000>;
 let Constraints = "$a = $d" in {
   def BFC : Wide<(outs GPR:$d), (ins bitsOf:$a), "bfc", "$a", 0xF36F0000,
-                 (encode (reg 8, $d), (bitField 1, $a))>;
+                 (encode (reg 8, $d), (bitRange 1, $a))>;
   def BFI : Wide<(outs GPR:$d), (ins GPR:$a, bitsOf:$b), "bfi", "$d, $b", 0xF3600000,
-                 (encode (reg 8, $d), (reg 16, $b), (bitField 1, $b))>;
+                 (encode (reg 8, $d), (reg 16, $b), (bitRange 1, $b))>;
 }
 def unsignedField : ComplexPattern<i32, 3, "selectUnsignedField", [and], 10>;
 def signedField   : ComplexPattern<i32, 3, "selectSignedField", [sra], 10>;

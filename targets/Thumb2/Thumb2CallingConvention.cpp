@@ -203,14 +203,6 @@ private:
   uint32_t TakenSingles = 0;
 };
 
-SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset, uint64_t Size) {
-  return DAG.getFrameIndex(
-      DAG.addFrameObject({.Size = Size,
-                          .Offset = Offset,
-                          .Log2Align = 2,
-                          .Role = FrameObject::IncomingArgument}));
-}
-
 } // namespace
 
 /// Vectors of 64 and 128 bits travel whole, as the AAPCS says, also where llc
@@ -223,8 +215,9 @@ PassingRules Thumb2Lowering::getPassingRules() const {
 }
 
 bool Thumb2Lowering::usesFloatRegisters(const Signature &Sig) const {
-  return !Sig.IsVarArg && (IsHardFloat || (Sig.Convention == CallConv::Fast &&
-                                           hasFeatures(FeatureVFP)));
+  return !Sig.IsVarArg &&
+         (hasFeatures(FeatureHardFloat) ||
+          (Sig.Convention == CallConv::Fast && hasFeatures(FeatureVFP)));
 }
 
 std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
@@ -266,42 +259,6 @@ Thumb2Lowering::layOutArguments(const Signature &Sig,
 bool Thumb2Lowering::layOutResults(const Signature &Sig,
                                    MutableArrayRef<ArgPart> Parts) const {
   return ArgumentAllocator(*this, Sig).placeResults(Parts);
-}
-
-void Thumb2Lowering::getVariadicRegisters(
-    ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
-  for (PhysReg Reg : getConvention(Fixed.Convention)
-                         .IntegerArguments.slice(Fixed.NumIntegerRegs))
-    Regs.push_back({Reg, MVT::i32});
-}
-
-/// They go just below the arguments on the stack, so one pointer walks over
-/// all.
-SDValue
-Thumb2Lowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
-                                      ArrayRef<ExtraRegister> Regs) const {
-  int64_t Size = Regs.size() * WordSize;
-  SDValue Area = getIncomingAddress(DAG, Fixed.StackSize - Size, Size);
-  for (size_t I = 0; I != Regs.size(); ++I)
-    DAG.getStore(Regs[I].Value, DAG.getMemBasePlusOffset(Area, I * WordSize),
-                 MemOperand::aligned(WordSize));
-  return Area;
-}
-
-void Thumb2Lowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
-                                  ArgumentUsage, SDValue SaveArea) const {
-  DAG.getStore(SaveArea, List, MemOperand::aligned(WordSize));
-}
-
-SDValue Thumb2Lowering::lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) {
-  MemOperand Mem = MemOperand::aligned(WordSize);
-  int64_t Size = llvm::alignTo(VT.getStoreSize(), WordSize);
-  SDValue Address = DAG.getLoad(MVT::i32, List, Mem);
-  if (Size > WordSize)
-    Address =
-        DAG.getNodeWithImm(ISD::AND, DAG.getMemBasePlusOffset(Address, 7), -8);
-  DAG.getStore(DAG.getMemBasePlusOffset(Address, Size), List, Mem);
-  return DAG.getLoad(VT, Address, Mem);
 }
 
 } // namespace dagsel

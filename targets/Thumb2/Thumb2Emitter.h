@@ -11,7 +11,7 @@ namespace dagsel {
 class Thumb2Emitter final : public TargetEmitter {
 public:
   // Thumb2ObjectFormat.cpp
-  Thumb2Emitter(FeatureMask Features, bool IsHardFloat);
+  Thumb2Emitter(const LoadStoreTables &, FeatureMask Features);
   Thumb2Emitter(const Thumb2Emitter &) = delete;
   Thumb2Emitter &operator=(const Thumb2Emitter &) = delete;
   const ObjectFormat &getFormat() const override { return Format; }

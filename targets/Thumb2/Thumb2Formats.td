@@ -86,8 +86,8 @@ def byteOffset : EncodingStep<"byteOffset">;
 def wordOffset : EncodingStep<"wordOffset">;
 def indexShift : EncodingStep<"indexShift">;
 def stride     : EncodingStep<"stride">;
-/// (bitField whether the last bit is wanted rather than the width less one, field)
-def bitField : EncodingStep<"bitField">;
+/// (bitRange whether the last bit is wanted rather than the width less one, field)
+def bitRange : EncodingStep<"bitField">;
 
 class ThumbInst<int size, dag defs, dag uses, string asm, dag encoding,
                 list<dag> pattern = []> : Instruction {

@@ -65,39 +65,32 @@ RegUnitMask Thumb2InstrInfo::getCompactUnits() const {
 }
 
 void Thumb2InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
-                               RegClassId) const {
-  emitMove(MF, To, From);
+                               RegClassId Class) const {
+  emit(MF, Tables.MovesOf[Class].Copy, {def(To), use(From)});
 }
 
-/// finishBlock deals with an offset that is out of range.
-static void emitSlotAccess(MachineFunction &MF, MachineOperand Reg,
-                           StackAddress Slot) {
-  uint16_t Opcode = Reg.IsDef ? LDRi : STRi;
-  if (Reg.getPhysReg() >= D0)
-    Opcode = Reg.IsDef ? VLDRD : VSTRD;
-  else if (Reg.getPhysReg() >= S0)
-    Opcode = Reg.IsDef ? VLDRS : VSTRS;
+static void emitSlotAccess(MachineFunction &MF, uint16_t Opcode,
+                           MachineOperand Reg, StackAddress Slot) {
   emit(MF, Opcode, {Reg, useOf(Slot.Base), immediate(Slot.Offset)});
   MF.Instrs.back().Log2Align = 2;
 }
 
 void Thumb2InstrInfo::emitReload(MachineFunction &MF, PhysReg To,
-                                 StackAddress From, RegClassId) const {
-  emitSlotAccess(MF, defOf(To), From);
+                                 StackAddress From, RegClassId Class) const {
+  emitSlotAccess(MF, Tables.MovesOf[Class].Load, def(To), From);
 }
 
 void Thumb2InstrInfo::emitSpill(MachineFunction &MF, StackAddress To,
-                                PhysReg From, RegClassId) const {
-  emitSlotAccess(MF, useOf(From), To);
+                                PhysReg From, RegClassId Class) const {
+  emitSlotAccess(MF, Tables.MovesOf[Class].Store, use(From), To);
 }
 
-void Thumb2InstrInfo::emitFrameAccess(MachineFunction &MF, MachineInstr MI,
-                                      unsigned OperandNo,
-                                      StackAddress Object) const {
-  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  Ops[OperandNo] = useOf(Object.Base);
-  Ops[OperandNo + 1].Value += Object.Offset;
-  MF.Instrs.push_back(MI);
+void Thumb2InstrInfo::emitAddImmediate(MachineFunction &MF, PhysReg To,
+                                       PhysReg From, int64_t Amount) const {
+  // Of another register, only a move can write SP.
+  if (To == SP)
+    emitMove(MF, SP, std::exchange(From, SP));
+  emitAddition(MF, To, From, Amount);
 }
 
 /// Flags that cross into a block would keep the whole function from narrowing.
@@ -116,11 +109,6 @@ bool Thumb2InstrInfo::invertBranch(MachineFunction &MF,
     return false;
   MF.operands(MI)[1].Value ^= 1;
   return true;
-}
-
-void Thumb2InstrInfo::emitJump(MachineFunction &MF,
-                               MachineOperand Target) const {
-  MF.append(tB, Target);
 }
 
 } // namespace dagsel

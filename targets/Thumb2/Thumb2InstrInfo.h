@@ -2,14 +2,14 @@
 #pragma once
 
 #include "Thumb2.h"
+#include "dagsel/LoadStore/InstrInfo.h"
 #include "dagsel/Machine/BlockEditor.h"
-#include "dagsel/Machine/TargetInstrInfo.h"
 
 namespace dagsel {
 
-class Thumb2InstrInfo final : public TargetInstrInfo {
+class Thumb2InstrInfo final : public LoadStoreInstrInfo {
 public:
-  Thumb2InstrInfo() : TargetInstrInfo(*Thumb2::Machine.Frames) {}
+  using LoadStoreInstrInfo::LoadStoreInstrInfo;
 
   RegUnitMask getCompactUnits() const override;
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
@@ -18,17 +18,14 @@ public:
                   RegClassId Class) const override;
   void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                  RegClassId Class) const override;
-  void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
-                       StackAddress Object) const override;
+  void emitAddImmediate(MachineFunction &MF, PhysReg To, PhysReg From,
+                        int64_t Amount) const override;
   bool canSplitBlock(const MachineFunction &MF,
                      llvm::ArrayRef<MachineInstr> Block,
                      size_t At) const override;
   bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
-  void emitJump(MachineFunction &MF, MachineOperand Target) const override;
-  uint8_t getLog2LoopAlign() const override { return 0; }
 
   // Thumb2Frame.cpp
-  bool canProbeStack() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
@@ -41,11 +38,16 @@ public:
 
   // Thumb2Islands.cpp
   void finishFunction(MachineFunction &MF) const override;
+
+private:
+  /// That is left to finishBlock, which knows what registers are free.
+  StackAddress bringInReach(MachineFunction &, uint16_t,
+                            StackAddress Address) const override {
+    return Address;
+  }
 };
 
 namespace Thumb2 {
-
-inline constexpr PhysReg FramePointer = R7;
 
 inline RegUnitMask unitsOf(PhysReg Reg) { return Machine.Registers[Reg].Units; }
 inline MachineOperand useOf(PhysReg Reg) {

@@ -3,36 +3,20 @@
 
 // The stack.
 
-/// Moves the stack pointer down, and gives the address of the new space.
-def growStack : TargetNode<"GROW_STACK", SDTPtrUnaryOp, [SDNPSideEffect]>;
-/// The same, touching each page on the way.
-def probeStack : TargetNode<"PROBE_STACK", SDTPtrUnaryOp, [SDNPSideEffect]>;
 def framePointer : TargetNode<"FRAME_POINTER", SDTPtrLeaf>;
-
-let needsFramePointer = true in {
-  def READFP : Pseudo<(outs GPR:$d), (ins)>;
-  let hasSideEffects = true, Uses = [SP] in {
-    def READSP : Pseudo<(outs GPR:$d), (ins)>;
-    let Defs = [SP] in {
-      def WRITESP : Pseudo<(outs), (ins GPR:$a)>;
-      def LOWERSP : Pseudo<(outs), (ins GPR:$size)>;
-    }
-    /// The address just above the outgoing arguments.
-    def STACKTOP : Pseudo<(outs GPR:$d), (ins)>;
-    let Defs = [SP, CPSR], Constraints = "$size = $d" in
-    def PROBE : ThumbInst<28, (outs GPR:$d), (ins GPR:$size),
-        "1:\tcmp.w\t$d, #4096\n\tblo.n\t2f\n\tsub.w\tsp, sp, #4096\n\tstr.w\t$d, [sp]\n"
-        #"\tsub.w\t$d, $d, #4096\n\tb.n\t1b\n2:\tsub.w\tsp, sp, $d\n\tldr.w\t$d, [sp]",
-        (encode (op32 0xF5B05F80), (reg 16, $d), (op16 0xD306), (op32 0xF5AD5D80),
-                (op32 0xF8CD0000), (reg 12, $d), (op32 0xF5A05080), (reg 8, $d), (reg 16, $d),
-                (op16 0xE7F5), (op32 0xEBAD0D00), (reg 0, $d), (op32 0xF8DD0000), (reg 12, $d))>;
-  }
-}
+let needsFramePointer = true in
+def READFP : Pseudo<(outs GPR:$d), (ins)>;
 def : Pat<(framePointer), (READFP)>;
-def : Pat<(stacksave), (READSP)>;
-def : Pat<(stackrestore $saved), (WRITESP $saved)>;
-def : Pattern<(growStack $size), [(LOWERSP $size), (STACKTOP)]>;
-def : Pattern<(probeStack $size), [(PROBE:$spent $size), (STACKTOP)]>;
+defm "" : FrameOperations<GPR>;
+
+/// Moves the stack pointer down, touching each page on the way.
+let hasSideEffects = true, Uses = [SP], Defs = [SP, CPSR], Constraints = "$size = $d" in
+def PROBE : ThumbInst<28, (outs GPR:$d), (ins GPR:$size),
+    "1:\tcmp.w\t$d, #4096\n\tblo.n\t2f\n\tsub.w\tsp, sp, #4096\n\tstr.w\t$d, [sp]\n"
+    #"\tsub.w\t$d, $d, #4096\n\tb.n\t1b\n2:\tsub.w\tsp, sp, $d\n\tldr.w\t$d, [sp]",
+    (encode (op32 0xF5B05F80), (reg 16, $d), (op16 0xD306), (op32 0xF5AD5D80),
+            (op32 0xF8CD0000), (reg 12, $d), (op32 0xF5A05080), (reg 8, $d), (reg 16, $d),
+            (op16 0xE7F5), (op32 0xEBAD0D00), (reg 0, $d), (op32 0xF8DD0000), (reg 12, $d))>;
 
 // Thread-locals.
 

@@ -5,7 +5,6 @@
 #include "Thumb2.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
-#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
@@ -19,13 +18,17 @@ namespace {
 
 constexpr MVT Word = MVT::i32;
 
-LoweringTables getTablesFor(FeatureMask Features) {
-  LoweringTables Tables = Thumb2::Lowering;
-  if ((Features & FeatureVFP) == 0)
-    Tables.LegalTypes &=
-        ~(1U << index(SimpleType::f32) | 1U << index(SimpleType::f64));
-  return Tables;
-}
+/// Without VFP, no float is legal.
+struct TablesFor : LoadStoreTables {
+  TablesFor(const LoadStoreTables &All, FeatureMask Features)
+      : LoadStoreTables(All), Own(*All.Lowering) {
+    Lowering = &Own;
+    if ((Features & FeatureVFP) == 0)
+      Own.LegalTypes &=
+          ~(1U << index(SimpleType::f32) | 1U << index(SimpleType::f64));
+  }
+  LoweringTables Own;
+};
 
 ValuePair getHalves(SelectionDAG &DAG, SDValue Pair) {
   SDValue Low = DAG.getNode(ISD::EXTRACT_ELEMENT, Word, ArrayRef(Pair), 0);
@@ -251,26 +254,20 @@ ValuePair lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
   return IsStore ? ValuePair{DAG.getChain()} : Result;
 }
 
-SDValue loadWord(SelectionDAG &DAG, SDValue Address) {
-  return DAG.getLoad(Word, Address, MemOperand::aligned(4));
-}
-
-/// The frame pointer points at the caller's, and the return address follows.
-SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
-  return followFrameChain(DAG, DAG.getNode(Thumb2ISD::FRAME_POINTER, Word),
-                          Depth);
-}
-
 } // namespace
 
-Thumb2Lowering::Thumb2Lowering(FeatureMask Features, bool IsHardFloat,
-                               bool IsPIC)
-    : TargetLowering(getTablesFor(Features), Features, DataLayout{Word}),
-      IsHardFloat(IsHardFloat), IsPIC(IsPIC) {}
+Thumb2Lowering::Thumb2Lowering(const LoadStoreTables &Tables,
+                               FeatureMask Features, bool IsPIC)
+    : LoadStoreLowering(TablesFor(Tables, Features), Features, IsPIC) {}
+
+/// The frame pointer points at it.
+SDValue Thumb2Lowering::getOwnFrameRecord(SelectionDAG &DAG) const {
+  return DAG.getNode(Thumb2ISD::FRAME_POINTER, Word);
+}
 
 SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
                                          SymbolId Variable) const {
-  TLSModel Model = chooseTLSModel(DAG, Variable, IsPIC);
+  TLSModel Model = getTLSModel(DAG, Variable);
   SymbolFlag Flag = Model == TLSModel::LocalExec     ? MO_TPOFF
                     : Model == TLSModel::InitialExec ? MO_GOTTPOFF
                                                      : MO_TLSGD;
@@ -336,26 +333,10 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::ATOMIC_STORE:
   case ISD::ATOMIC_CMP_SWAP:
     return lowerAtomic(DAG, Desc);
-  case ISD::DYNAMIC_STACKALLOC:
-    return {
-        {allocateByGrowingStack(DAG, Desc,
-                                DAG.Info.ProbesStack ? Thumb2ISD::PROBE_STACK
-                                                     : Thumb2ISD::GROW_STACK)}};
-  case ISD::FRAMEADDR:
-    return {{getFrameAddress(DAG, Desc.Payload)}};
-  case ISD::RETURNADDR:
-    return {{loadWord(
-        DAG, DAG.getMemBasePlusOffset(getFrameAddress(DAG, Desc.Payload), 4))}};
   case ISD::TLS_ADDRESS:
     return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
-  case ISD::VAARG:
-    return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
-  case ISD::VACOPY:
-    DAG.getStore(loadWord(DAG, Desc.Ops[1]), Desc.Ops[0],
-                 MemOperand::aligned(4));
-    return {{DAG.getChain()}};
   default:
-    return std::nullopt;
+    return LoadStoreLowering::lowerOperation(DAG, Desc);
   }
 }
 

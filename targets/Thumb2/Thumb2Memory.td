@@ -9,7 +9,7 @@ def symbolPlus : Operand<i32> {
 }
 let isReMaterializable = true in {
   def ADDRESS : Pseudo<(outs GPR:$d), (ins symbolPlus:$of)>;
-  /// A register or a frame object, plus any offset.
+  /// A register plus any offset.
   def LEA : Pseudo<(outs GPR:$d), (ins anyMem:$of)>;
 }
 
@@ -18,15 +18,11 @@ def directGlobal : ComplexPattern<i32, 2, "selectDirectGlobal", [globaladdr], 4>
 def globalBase : ComplexPattern<i32, 2, "selectGlobalBase", [globaladdr]>;
 /// The same, if a load can add the offset.
 def nearGlobal : ComplexPattern<i32, 2, "selectNearGlobal", [], 6>;
-def frameAddress : ComplexPattern<i32, 2, "selectFrameAddress", [frameindex, add, or], 16>;
 def : Pat<(i32 directGlobal:$of), (ADDRESS $of)>;
 def : Pat<(i32:$global globalBase:$of), (LEA (ops (ADDRESS $of), (symbolOffset $global)))>;
-def : Pat<(i32 frameAddress:$of), (LEA $of)>;
 
-let AlwaysMatches = true in {
-  def addr      : ComplexPattern<i32, 2, "selectAddress<-255, 4095, 1>">;
-  def wordsAddr : ComplexPattern<i32, 2, "selectAddress<-1020, 1020, 4>">;
-}
+def addr      : BaseAndOffset<-255, 4095>;
+def wordsAddr : BaseAndOffset<-1020, 1020, 4>;
 def indexAddr : ComplexPattern<i32, 3, "selectIndexedAddress", [], 6>;
 
 // Loads and stores.
@@ -144,7 +140,7 @@ let Uses = [SP], Defs = [SP] in {
 // Literals, and the instructions that read them. Each is a block of its own.
 
 def literal   : EncodingStep<"literal">;
-def symbolic  : EncodingStep<"symbolicWord">;
+def address   : EncodingStep<"symbolicWord">;
 def data      : EncodingStep<"data">;
 /// (tableEntry bytes, its position in the table)
 def tableEntry : EncodingStep<"tableEntry">;
@@ -158,10 +154,10 @@ def ADDpc : Narrow<(outs GPR:$d), (ins GPR:$a), "add", "$d, pc", 0x4478, (encode
 
 def WORD : ThumbInst<4, (outs), (ins i32imm:$value), ".long\t${value:printNumber}",
                      (encode (data $value))>;
-def WORDabs : ThumbInst<4, (outs), (ins symbolPlus:$of), ".long\t$of", (encode (symbolic $of))>;
+def WORDabs : ThumbInst<4, (outs), (ins symbolPlus:$of), ".long\t$of", (encode (address $of))>;
 /// The distance to the symbol from what the ADDpc at `from` reads as the PC.
 def WORDrel : ThumbInst<4, (outs), (ins symbolPlus:$of, brtarget:$from),
-                        ".long\t${of:printRelativeSymbol}", (encode (symbolic $of))>;
+                        ".long\t${of:printRelativeSymbol}", (encode (address $of))>;
 
 foreach bytes = [1, 2] in
   def ENTRY#bytes : ThumbInst<bytes, (outs), (ins brtarget:$to, brtarget:$table, i32imm:$position),

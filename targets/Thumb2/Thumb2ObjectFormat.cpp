@@ -17,7 +17,8 @@ static std::string withSize(const std::string &Head, const std::string &Body) {
   return Head + static_cast<char>(Size) + std::string(3, 0) + Body;
 }
 
-Thumb2Emitter::Thumb2Emitter(FeatureMask Features, bool IsHardFloat) {
+Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
+  bool IsHardFloat = (Features & FeatureHardFloat) != 0;
   namespace Tag = llvm::ARMBuildAttrs;
   bool IsAClass = (Features & FeatureAClass) != 0;
   bool IsExtendedM = !IsAClass && (Features & FeatureDSP) != 0;

@@ -224,12 +224,6 @@ private:
       Move[2].Value = getOpposite(condition());
   }
 
-  int64_t getOutgoingSize() const {
-    auto Found = std::ranges::find(MF.Frame, FrameObject::OutgoingArguments,
-                                   &FrameObject::Role);
-    return Found == MF.Frame.end() ? 0 : llvm::alignTo(Found->Size, 8);
-  }
-
   bool expand(uint16_t Opcode) {
     switch (Opcode) {
     case CONST:
@@ -256,17 +250,7 @@ private:
       emitConstant(Ops[1].Value, getOpposite(condition()));
       return true;
     case READFP:
-    case READSP:
-      emitMove(MF, reg(0), Opcode == READFP ? FramePointer : PhysReg{SP});
-      return true;
-    case WRITESP:
-      emitMove(MF, SP, reg(0));
-      return true;
-    case LOWERSP:
-      emit(MF, SUBrr, {defOf(SP), useOf(SP), Ops[0]});
-      return true;
-    case STACKTOP:
-      emitAddition(MF, reg(0), SP, getOutgoingSize());
+      emitMove(MF, reg(0), Machine.Frames->FramePointer);
       return true;
     default:
       return false;

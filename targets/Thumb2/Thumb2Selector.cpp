@@ -1,8 +1,7 @@
 // The matcher table, and the functions that its patterns name.
 
-#include "Thumb2Selector.h"
-
 #include "Thumb2.h"
+#include "dagsel/LoadStore/Selection.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
@@ -164,34 +163,6 @@ bool selectCallee(const MatchContext &Context, SDValue V, Operand *Out) {
   return N.Opc == ISD::GlobalAddress && N.getSymbolOffset() == 0;
 }
 
-std::pair<SDValue, int64_t> splitOffset(const SelectionDAG &DAG, SDValue V) {
-  if (!isBaseWithConstantOffset(DAG, V))
-    return {V, 0};
-  return {DAG[V].Ops[0], DAG[DAG[V].Ops[1]].getSExtValue()};
-}
-
-/// Where the object lies is not known yet, so any modest offset will do.
-bool selectFrameAddress(const MatchContext &Context, SDValue V, Operand *Out) {
-  auto [Base, Offset] = splitOffset(Context.DAG, V);
-  const Node &N = Context.DAG[Base];
-  Out[0] = Operand::indexed(Operand::FrameIndex, N.Payload);
-  Out[1] = Operand::imm(Offset);
-  return N.Opc == ISD::FrameIndex && llvm::isInt<25>(Offset);
-}
-
-template <int Min, int Max, int Multiple>
-bool selectAddress(const MatchContext &Context, SDValue V, Operand *Out) {
-  if (selectFrameAddress(Context, V, Out))
-    return true;
-  auto [Base, Offset] = splitOffset(Context.DAG, V);
-  // If only the sum is live here, folding would keep the base alive beside it.
-  bool Folds = Offset >= Min && Offset <= Max && Offset % Multiple == 0 &&
-               (!Context.isInRegister(V) || Context.isInRegister(Base));
-  Out[0] = MatchContext::inRegister(Folds ? Base : V);
-  Out[1] = Operand::imm(Folds ? Offset : 0);
-  return true;
-}
-
 bool selectIndexedAddress(const MatchContext &Context, SDValue V,
                           Operand *Out) {
   const SelectionDAG &DAG = Context.DAG;
@@ -288,8 +259,3 @@ int64_t getCondition(const SelectionDAG &DAG, const Node &SetCC) {
 } // namespace dagsel::Thumb2
 
 #include "Thumb2GenMatcher.inc"
-
-dagsel::TargetSelector dagsel::makeThumb2Selector(FeatureMask Features,
-                                                  bool IsPIC) {
-  return {&Thumb2::Matcher, &Thumb2::Machine, Features, IsPIC};
-}

@@ -241,9 +241,9 @@ def : Contract<"selectGlobalBase", IsSymbolAlone, (ops GPR:$symbol, $offset)>;
 def : Contract<"selectNearGlobal", (bvand IsSymbolAlone, (fitsUnsigned symbolOffset.Expression, 12)),
     (ops GPR:$symbol, $offset)>;
 def : SumContract<"selectDirectGlobal">;
-def : SumContract<"selectFrameAddress", (fitsSigned $offset, 25)>;
-def : SumContract<"selectAddress<-255, 4095, 1>", (within $offset, -255, 4095)>;
-def : SumContract<"selectAddress<-1020, 1020, 4>",
+defm : LoadStoreSemantics;
+def : SumContract<addr.SelectFunc, (within $offset, -255, 4095)>;
+def : SumContract<wordsAddr.SelectFunc,
     (bvand (within $offset, -1020, 1020), (bveq (lowPart $offset, 2), 0))>;
 def : Contract<"selectIndexedAddress",
     (bvand (within $n, 0, 3), (bveq (bvadd $base, (bvshl $index, $n)), $value)),

@@ -3,12 +3,16 @@
 #include "Thumb2Emitter.h"
 #include "Thumb2InstrInfo.h"
 #include "Thumb2Lowering.h"
-#include "Thumb2Selector.h"
+#include "dagsel/LoadStore/Subtarget.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/ARMTargetParser.h"
 #include "llvm/TargetParser/Triple.h"
+
+#include "Thumb2GenDescriptors.inc"
+#include "Thumb2GenLoadStore.inc"
+#include "Thumb2GenLowering.inc"
 
 namespace dagsel {
 
@@ -16,30 +20,7 @@ using namespace Thumb2;
 using llvm::StringRef;
 using llvm::Triple;
 
-namespace {
-
-class Thumb2Subtarget final : public Subtarget {
-public:
-  Thumb2Subtarget(FeatureMask Features, bool IsHardFloat, bool IsPIC)
-      : Lowering(Features, IsHardFloat, IsPIC),
-        Selector(makeThumb2Selector(Features, IsPIC)),
-        Emitter(Features, IsHardFloat) {}
-
-  const TargetLowering &getLowering() const override { return Lowering; }
-  const TargetSelector &getSelector() const override { return Selector; }
-  const TargetInstrInfo &getInstrInfo() const override { return InstrInfo; }
-  const TargetEmitter &getEmitter() const override { return Emitter; }
-
-private:
-  Thumb2Lowering Lowering;
-  TargetSelector Selector;
-  Thumb2InstrInfo InstrInfo;
-  Thumb2Emitter Emitter;
-};
-
-} // namespace
-
-static void applyFeatures(StringRef Changes, FeatureMask &Features) {
+static void applyARMFeatures(StringRef Changes, FeatureMask &Features) {
   bool IsSoft = false;
   for (StringRef Feature : llvm::split(Changes, ',')) {
     Feature = Feature.trim();
@@ -58,7 +39,7 @@ static void applyFeatures(StringRef Changes, FeatureMask &Features) {
     IsSoft = Feature == "soft-float" ? IsOn : IsSoft;
     for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
       if (FeatureMask Mask = FeatureMask{1} << Bit;
-          Feature == Name && Mask != FeatureAClass)
+          Feature == Name && !(Mask & (FeatureAClass | FeatureHardFloat)))
         Features = IsOn ? Features | Mask : Features & ~Mask;
   }
   if (IsSoft || !(Features & FeatureFPRegs))
@@ -107,14 +88,15 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
   }
   if ((Features & FeatureAClass) != 0 && Parsed.isOSLinux())
     Features |= FeatureThreadRegister;
-  applyFeatures(Options.Features, Features);
+  applyARMFeatures(Options.Features, Features);
   if ((Features & FeatureAClass) == 0)
     Features &= ~FeatureVFP;
   if (IsHardFloat && (Features & FeatureVFP) == 0)
     return llvm::createStringError(
         "the hard-float ABI is supported only on v7a with VFPv3");
-  return std::make_unique<Thumb2Subtarget>(Features, IsHardFloat,
-                                           Options.IsPIC);
+  return std::make_unique<
+      LoadStoreSubtarget<Thumb2Emitter, Thumb2Lowering, Thumb2InstrInfo>>(
+      Tables, Features | (IsHardFloat ? FeatureHardFloat : 0), Options.IsPIC);
 }
 
 } // namespace dagsel

@@ -56,9 +56,8 @@ def : Legal<[atomic_load, atomic_store, atomic_cmp_swap], Ints>;
 def : Custom<[atomic_rmw], Ints>;
 def : Custom<[atomic_cmp_swap], [i128]>, Requires<[HasCX16]>;
 def : Custom<[atomic_load], [i128]>, Requires<[HasCX16, HasAVX]>;
-def : Legal<[atomic_fence, compiler_barrier, prefetch, trap, debugtrap, stackrestore,
+def : Legal<[atomic_fence, compiler_barrier, prefetch, trap, debugtrap,
              br_jt], [OtherVT]>;
-def : Legal<[stacksave], [i64]>;
-def : Custom<[dynamic_stackalloc, frameaddr, returnaddr, tls_address], [i64]>;
+def : Custom<[frameaddr, returnaddr, tls_address], [i64]>;
 def : Custom<[vacopy], [OtherVT]>;
 def : Custom<[vaarg], [i8, i16, i32, i64, i128, f32, f64, f80, f128]>;

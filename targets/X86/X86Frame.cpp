@@ -15,7 +15,8 @@ namespace dagsel {
 using namespace X86;
 using enum FrameEffect::Kind;
 
-static constexpr uint64_t SlotSize = 8, RedZoneSize = 128, PageSize = 4096;
+static constexpr uint64_t SlotSize = 8, RedZoneSize = 128;
+static constexpr int64_t PageSize = 4096;
 
 static RegUnitMask getUnits(const MachineFunction &MF, PhysReg Reg) {
   return MF.Tables->Registers[Reg].Units;
@@ -23,13 +24,6 @@ static RegUnitMask getUnits(const MachineFunction &MF, PhysReg Reg) {
 
 static MachineOperand immediate(int64_t Value) {
   return MachineOperand::imm(static_cast<int32_t>(Value));
-}
-
-uint32_t X86::getOutgoingAreaSize(const MachineFunction &MF) {
-  for (const FrameObject &Object : MF.Frame)
-    if (Object.Role == FrameObject::OutgoingArguments)
-      return llvm::alignTo(Object.Size, Machine.Frames->StackAlignment);
-  return 0;
 }
 
 void X86InstrInfo::planFrame(const MachineFunction &MF,
@@ -77,7 +71,10 @@ static void emitPop(MachineFunction &MF, PhysReg Reg) {
 
 static void emitStackGrowth(MachineFunction &MF, const FrameLayout &Frame) {
   int64_t Align = int64_t{1} << Frame.Log2LocalAlign, Size = Frame.Adjustment;
-  bool IsProbed = MF.Info.ProbesStack && Frame.Adjustment + Align >= PageSize;
+  // The first probe of a dynamic allocation comes a whole interval further
+  // down.
+  int64_t Untouched = Size + Align + (MF.NeedsFramePointer ? ProbeInterval : 0);
+  bool IsProbed = MF.Info.ProbesStack && Untouched >= PageSize;
   PhysReg Top = IsProbed ? R11 : RSP;
   if (IsProbed) {
     // While the probes move the stack pointer, their goal stands still.
@@ -122,8 +119,7 @@ void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
   if (MF.NeedsFramePointer || Frame.IsRealigned) {
     int64_t BelowFramePointer =
         SlotSize * (std::popcount(Frame.SavedUnits) - 1);
-    MF.append(LEA64r,
-              {defOf(RSP), useOf(RBP), {}, immediate(-BelowFramePointer)});
+    emitAddImmediate(MF, RSP, RBP, -BelowFramePointer);
     MF.noteEffect(StackFromAnchor, RBP, -BelowFramePointer);
   } else if (Frame.Adjustment == SlotSize &&
              !(MF.CalleeSavedUnits & ~Frame.SavedUnits & getUnits(MF, RCX)) &&

@@ -62,6 +62,14 @@ void X86InstrInfo::emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
             {useOf(To.Base), NoIndex, offsetOf(To), useOf(From)});
 }
 
+void X86InstrInfo::emitAddImmediate(MachineFunction &MF, PhysReg To,
+                                    PhysReg From, int64_t Amount) const {
+  if (Amount == 0)
+    MF.append(MOV64rr, {defOf(To), useOf(From)});
+  else
+    MF.append(LEA64r, {defOf(To), useOf(From), NoIndex, MF.makeImm(Amount)});
+}
+
 void X86InstrInfo::emitMemoryForm(MachineFunction &MF, MachineInstr MI,
                                   StackAddress Slot) const {
   const InstrDesc &Desc = MF.getDesc(MI);

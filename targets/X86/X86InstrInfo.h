@@ -16,6 +16,8 @@ public:
                   RegClassId Class) const override;
   void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                  RegClassId Class) const override;
+  void emitAddImmediate(MachineFunction &MF, PhysReg To, PhysReg From,
+                        int64_t Amount) const override;
   void emitMemoryForm(MachineFunction &MF, MachineInstr MI,
                       StackAddress Slot) const override;
   void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
@@ -40,9 +42,6 @@ public:
 };
 
 namespace X86 {
-/// The bytes at the stack pointer that are kept for the arguments of calls.
-uint32_t getOutgoingAreaSize(const MachineFunction &MF);
-
 inline MachineOperand useOf(PhysReg Reg) {
   return MachineOperand::physical(Reg);
 }

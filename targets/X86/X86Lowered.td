@@ -1,39 +1,24 @@
 // The stack, thread-locals, atomics and traps: the nodes that X86Lowering makes
 // for them, and their instructions.
 
-// The stack. These name RSP or RBP as an operand, only to have it encoded.
+// The stack.
 
-/// Moves the stack pointer down, and gives the address of the new space.
-def growStack : TargetNode<"GROW_STACK", SDTPtrUnaryOp, [SDNPSideEffect]>;
+/// It names RBP as an operand, only to have it encoded.
+let needsFramePointer = true in
+def READFP : X86Inst<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst",
+    (encode (modrm RexW, 0x89, $src, $dst))>;
 def framePointer : TargetNode<"FRAME_POINTER", SDTPtrLeaf>;
-
-let needsFramePointer = true in {
-  defvar move = (encode (modrm RexW, 0x89, $src, $dst));
-  def READFP : X86Inst<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst", move>;
-  let hasSideEffects = true, Uses = [RSP] in {
-    def READSP : X86Inst<(outs GR64:$dst), (ins GR64:$src), "movq\t$src, $dst", move>;
-    let Defs = [RSP] in
-    def WRITESP : X86Inst<(outs), (ins GR64:$dst, GR64:$src), "movq\t$src, $dst", move>;
-    let Defs = [RSP, EFLAGS] in
-    def LOWERSP : X86Inst<(outs), (ins GR64:$dst, GR64:$src), "subq\t$src, $dst",
-        (encode (modrm RexW, 0x29, $src, $dst))>;
-  }
-}
 def : Pat<(framePointer), (READFP RBP)>;
-def : Pat<(stacksave), (READSP RSP)>;
-def : Pat<(stackrestore $saved), (WRITESP RSP, $saved)>;
-def : Pattern<(growStack $size), [(LOWERSP RSP, $size), (STACKTOP)]>;
+defm "" : StackOperations<GR64>;
 
 /// Moves the stack pointer down to R11, reading from each page on the way.
-let needsFramePointer = true, hasSideEffects = true, Uses = [RSP], Defs = [RSP, EFLAGS] in
+let hasSideEffects = true, Uses = [RSP], Defs = [RSP, EFLAGS] in
 def PROBESTACK : X86Inst<(outs), (ins InR11:$top),
     "1:\ttestq\t%rsp, (%rsp)\n\tsubq\t$$4096, %rsp\n\tcmpq\t$top, %rsp\n\tja\t1b\n\t"
       # "movq\t$top, %rsp\n\ttestq\t%rsp, (%rsp)",
     (encode (rawBytes 4, 0x48852424), (rawBytes 3, 0x4881EC), (rawBytes 4, 0x00100000),
             (rawBytes 3, 0x4C39DC), (rawBytes 2, 0x77F0), (rawBytes 3, 0x4C89DC),
             (rawBytes 4, 0x48852424))>;
-def probeStack : TargetNode<"PROBE_STACK", SDTPtrUnaryOp, [SDNPSideEffect]>;
-def : Pattern<(probeStack $size), [(PROBESTACK (SUB64rr (READSP RSP), $size)), (STACKTOP)]>;
 
 /// The C library keeps the stack protector's secret in each thread's block.
 def stackGuard : TargetNode<"STACK_GUARD", SDTPtrLeaf, [SDNPSideEffect]>;

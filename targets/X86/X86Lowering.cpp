@@ -70,10 +70,6 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     return lowerX86VectorOperation(*this, DAG, Desc);
 
   switch (Desc.Opc) {
-  case ISD::DYNAMIC_STACKALLOC:
-    return {{allocateByGrowingStack(
-        DAG, Desc,
-        DAG.Info.ProbesStack ? X86ISD::PROBE_STACK : X86ISD::GROW_STACK)}};
   case ISD::FRAMEADDR:
     return {{getFrameAddress(DAG, Desc.Payload)}};
   case ISD::RETURNADDR:

@@ -140,8 +140,3 @@ let Uses = [RSP], Defs = [RSP] in {
   def POP64r : X86Inst<(outs GR64:$dst), (ins), "popq\t$dst",
       (encode (plusReg NoPrefix, 0x58, $dst))>;
 }
-
-/// The first address above the arguments of calls: where the latest dynamic
-/// allocation starts. It becomes an LEA once the frame is laid out.
-let Uses = [RSP], isPseudo = true, needsFramePointer = true in
-def STACKTOP : X86Inst<(outs GR64:$dst), (ins), "", (encode)>;

@@ -364,14 +364,6 @@ void Peephole::improve(MachineInstr &MI) {
   case TEST64rr:
     removeTest(MI, MI.Opcode == TEST64rr ? 8 : 4);
     break;
-  case STACKTOP:
-    replace(
-        MI, LEA64r,
-        {operand(MI, 0),
-         useOf(RSP),
-         {},
-         MachineOperand::imm(static_cast<int32_t>(getOutgoingAreaSize(MF)))});
-    return improveLEA(MI, true);
   default:
     break;
   }
@@ -408,8 +400,7 @@ void Peephole::run() {
 
 void X86InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
                                RegUnitMask LiveOut) const {
-  // Only a function whose stack pointer moves has a STACKTOP to expand.
-  if (MF.IsOptimized || MF.NeedsFramePointer)
+  if (MF.IsOptimized)
     Peephole(MF, First, LiveOut).run();
 }
 

@@ -155,7 +155,10 @@ void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
   OS << C->getValueAsInt("StackAlignment") << ", "
      << C->getValueAsInt("FramePointerBias") << ", "
      << toStringRef(C->getValueAsBit("OffsetsReachOnlyUp")) << ", "
-     << C->getValueAsInt("MaxFrameSize") << ", {{" << Saves << "}}};\n";
+     << C->getValueAsInt("MaxFrameSize")
+     << (Target.Records.getDef("STACK_SAVE") ? ", STACK_SAVE, STACK_RESTORE"
+                                             : ", INVALID, INVALID")
+     << ", {{" << Saves << "}}};\n";
 }
 
 } // namespace dagsel::tblgen

@@ -25,7 +25,7 @@ public:
     writeFeatures(OS);
     writeMoves(OS);
     writeInstrTables(OS);
-    std::string Elf = writeElf(OS);
+    std::string Elf = HasOwnCode ? "" : writeElf(OS);
     unsigned PointerBits = soleRecord("Target")
                                ->getValueAsDef("PointerType")
                                ->getValueAsInt("ScalarBits");
@@ -51,12 +51,12 @@ private:
     if (!Def)
       PrintFatalError("a load-store target must define a CallingConvention");
     for (StringRef Field : {"ReturnAddress", "Scratch"})
-      if (Def->isValueUnset(Field))
+      if (!HasOwnCode && Def->isValueUnset(Field))
         PrintFatalError(Def, "a load-store target needs a " + Field);
   }
 
-  static void requireReach(const Record *Instr) {
-    if (!Instr->isSubClassOf("Reach"))
+  void requireReach(const Record *Instr) const {
+    if (!HasOwnCode && !Instr->isSubClassOf("Reach"))
       PrintFatalError(Instr, "'" + Instr->getName() + "' needs a Reach");
   }
 
@@ -137,19 +137,25 @@ private:
   }
 
   std::string listFrameInstrs() const {
-    const Record *Def = soleRecord("FrameInstructions");
-    requireReach(Def->getValueAsDef("AddImmediate"));
+    const Record *Def =
+        soleRecord(HasOwnCode ? "OwnFramesAndEncoder" : "FrameInstructions");
     if (!Target.Records.getDef("FRAME_ADDRESS"))
       PrintFatalError(
           Def, "a load-store target needs `defm \"\" : FrameOperations<...>`");
+    if (HasOwnCode)
+      return "INVALID, INVALID, INVALID, INVALID, " +
+             Def->getValueAsDef("Jump")->getName().str() + ", FRAME_ADDRESS";
+    requireReach(Def->getValueAsDef("AddImmediate"));
     std::string Names;
     for (StringRef Field :
          {"AddImmediate", "LoadImmediate", "Add", "And", "Jump"})
       Names += Def->getValueAsDef(Field)->getName().str() + ", ";
-    return Names + "FRAME_ADDRESS, STACK_SAVE, STACK_RESTORE";
+    return Names + "FRAME_ADDRESS";
   }
 
   TargetModel Target;
+  bool HasOwnCode =
+      !definitionsOf(Target.Records, "OwnFramesAndEncoder").empty();
 };
 
 } // namespace

@@ -23,6 +23,9 @@ public:
                   RegClassId Class) const override;
   void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                  RegClassId Class) const override;
+  /// It may use the scratch register, which may also be `To`.
+  void emitAddImmediate(MachineFunction &MF, PhysReg To, PhysReg From,
+                        int64_t Amount) const override;
   void emitFrameAccess(MachineFunction &MF, MachineInstr MI, unsigned OperandNo,
                        StackAddress Object) const override;
   /// Expands the pseudo-instructions that need no encoding.
@@ -55,10 +58,7 @@ protected:
 
   /// Appends the instructions that one marked isPseudo stands for.
   virtual void expandPseudo(MachineFunction &MF, MachineInstr MI) const;
-  // These may use the scratch register, and `To` may be that or the stack
-  // pointer.
-  virtual void emitAddImmediate(MachineFunction &MF, PhysReg To, PhysReg From,
-                                int64_t Amount) const;
+  // These may use the scratch register.
   virtual void emitAlignDown(MachineFunction &MF, PhysReg Reg,
                              uint64_t Align) const;
   /// Emits whatever makes `Address` one that `Opcode` can hold, and returns it.
@@ -74,7 +74,6 @@ protected:
 private:
   /// From the incoming arguments to the frame pointer.
   int64_t getFramePointerDepth(const MachineFunction &MF) const;
-  int64_t getOutgoingSize(const MachineFunction &MF) const;
   /// Visits each saved register with its distance below the incoming arguments,
   /// and returns the aligned size of all.
   int64_t forEachSave(

@@ -38,6 +38,8 @@ protected:
   TLSModel getTLSModel(const SelectionDAG &DAG, SymbolId Variable) const;
   SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
                              uint64_t Size) const;
+  /// Where the function keeps its caller's frame pointer.
+  virtual SDValue getOwnFrameRecord(SelectionDAG &DAG) const;
   /// As it is saved in the frame that many calls up.
   SDValue getReturnAddress(SelectionDAG &DAG, uint64_t Depth) const;
 
@@ -52,7 +54,6 @@ private:
   SDValue loadWord(SelectionDAG &DAG, SDValue Address) const;
   void storeWord(SelectionDAG &DAG, SDValue V, SDValue Address) const;
   SDValue getFrameRecord(SelectionDAG &DAG, uint64_t Depth) const;
-  void probeDownTo(SelectionDAG &DAG, SDValue From, SDValue Goal) const;
   SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
 };
 

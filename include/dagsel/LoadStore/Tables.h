@@ -9,17 +9,12 @@
 
 namespace dagsel {
 
-/// Half of the smallest guard page. The other half is for what the caller, and
-/// the part of the prologue that saves registers, may have left untouched.
-inline constexpr int64_t ProbeInterval = 2048;
-
 struct Moves {
   uint16_t Copy, Load, Store;
 };
 
 struct FrameInstructions {
-  uint16_t AddImmediate, LoadImmediate, Add, And, Jump;
-  uint16_t FrameAddress, StackSave, StackRestore;
+  uint16_t AddImmediate, LoadImmediate, Add, And, Jump, FrameAddress;
 };
 
 struct ElfFormat {

@@ -24,6 +24,8 @@ struct FrameConvention : UnwindConvention {
   uint8_t StackAlignment = 1, FramePointerBias = 0;
   bool OffsetsReachOnlyUp = false;
   uint32_t MaxFrameSize = 0;
+  /// The instructions of StackOperations, or INVALID.
+  uint16_t StackSave = 0, StackRestore = 0;
   std::array<SavedRegisters, NumCallConvs> Saves{};
 
   const SavedRegisters &getSaves(CallConv Convention) const {

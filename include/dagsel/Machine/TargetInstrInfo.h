@@ -68,6 +68,9 @@ public:
                           RegClassId Class) const = 0;
   virtual void emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                          RegClassId Class) const = 0;
+  /// Either register may be the stack pointer.
+  virtual void emitAddImmediate(MachineFunction &MF, PhysReg To, PhysReg From,
+                                int64_t Amount) const = 0;
   /// Emits the MemoryForm of the instruction, on a target that has any.
   virtual void emitMemoryForm(MachineFunction &, MachineInstr,
                               StackAddress /*Slot*/) const {
@@ -78,7 +81,7 @@ public:
                                unsigned OperandNo,
                                StackAddress Object) const = 0;
 
-  /// Whether prologues and dynamic allocations honour Info.ProbesStack.
+  /// Whether prologues honour Info.ProbesStack.
   virtual bool canProbeStack() const { return false; }
   /// Fills in the second half of `Frame`.
   virtual void planFrame(const MachineFunction &MF,

@@ -15,11 +15,6 @@ TLSModel chooseTLSModel(const SelectionDAG &DAG, SymbolId Variable, bool IsPIC);
 SDValue followFrameChain(SelectionDAG &DAG, SDValue Record, uint64_t Depth,
                          int64_t Bias = 0);
 
-/// Lowers DYNAMIC_STACKALLOC to `Grow`, which lowers the stack pointer by a
-/// multiple of its alignment and gives the address of the new space.
-SDValue allocateByGrowingStack(SelectionDAG &DAG, const NodeDesc &Desc,
-                               ISD::NodeType Grow);
-
 /// Lowers an ATOMIC_CMP_SWAP of two words to `Swap`, which takes the address,
 /// the expected halves and a `Pair` of the new ones, and gives the old halves.
 ValuePair swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,

@@ -10,6 +10,11 @@ namespace dagsel {
 
 struct ExceptionTable;
 
+/// How far the stack may grow between two probes: half of the smallest guard
+/// page. The other half is for what the caller, and the part of the prologue
+/// that saves registers, may have left untouched.
+inline constexpr int64_t ProbeInterval = 2048;
+
 struct FunctionInfo {
   SymbolId Symbol = SymbolId::None;
   /// If it is set, no call of another symbol returns twice.

@@ -25,6 +25,12 @@ class FrameInstructions {
   Instruction Jump;          ///< (block)
 }
 
+/// In place of FrameInstructions and ElfFormat, for a target whose C++ makes its
+/// frames, brings offsets in reach and encodes. It needs no Scratch and no Reach.
+class OwnFramesAndEncoder<Instruction jump> {
+  Instruction Jump = jump;
+}
+
 /// For an instruction: what its offset, its immediate, or its distance in bytes
 /// to a block can be.
 class Reach<int least, int most, int step = 1> {
@@ -83,7 +89,7 @@ class BaseAndOffset<int least, int most, int step = 1>
     : ComplexPattern<iPTR, 2, "selectBaseAndOffset<"#least#", "#most#", "#step#">"> {
   let AlwaysMatches = true;
 }
-def inFrame : ComplexPattern<iPTR, 2, "selectFrameAddress", [frameindex, add], 8>;
+def inFrame : ComplexPattern<iPTR, 2, "selectFrameAddress", [frameindex, add, or], 16>;
 // These yield a `symbolic` operand.
 /// An address that is fixed, relative to the code, once it is linked.
 def nearSymbol : ComplexPattern<iPTR, 2, "selectNearSymbol", [globaladdr], 6>;
@@ -100,18 +106,10 @@ multiclass FrameOperations<RegisterClass rc> {
       let InOperandList = (ins MemoryOperand<(ops rc, i32imm), 0>:$address);
       let Pattern = [(set $dst, inFrame:$address)];
     }
-    let needsFramePointer = true in {
-      def STACK_SAVE : Instruction { let Pattern = [(set $dst, (stacksave))]; }
-      def STACK_RESTORE : Instruction {
-        let OutOperandList = (outs);
-        let InOperandList = (ins rc:$top);
-        let Pattern = [(stackrestore $top)];
-      }
-    }
   }
-  def : Legal<[stacksave], [iPTR]>;
-  def : Legal<[stackrestore, compiler_barrier], [OtherVT]>;
-  def : Custom<[dynamic_stackalloc, frameaddr, returnaddr], [iPTR]>;
+  defm "" : StackOperations<rc>;
+  def : Legal<[compiler_barrier], [OtherVT]>;
+  def : Custom<[frameaddr, returnaddr], [iPTR]>;
   def : Custom<[vacopy], [OtherVT]>;
   def : Custom<[vaarg], [iAny, fAny]>;
 }

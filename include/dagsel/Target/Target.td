@@ -393,6 +393,26 @@ class LibCall<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = 
 class Custom<list<SDNode> nodes, list<ValueType> types, list<ValueType> from = []>
     : OperationAction<"Custom", nodes, types, from>;
 
+/// Gives a target `alloca` of any size. Frame lowering expands these two, which
+/// read and write the address just above the outgoing arguments.
+multiclass StackOperations<RegisterClass rc> {
+  let isPseudo = true, needsFramePointer = true in {
+    def STACK_SAVE : Instruction {
+      let OutOperandList = (outs rc:$dst);
+      let InOperandList = (ins);
+      let Pattern = [(set $dst, (stacksave))];
+    }
+    def STACK_RESTORE : Instruction {
+      let OutOperandList = (outs);
+      let InOperandList = (ins rc:$top);
+      let Pattern = [(stackrestore $top)];
+    }
+  }
+  def : Legal<[stacksave], [iPTR]>;
+  def : Legal<[stackrestore], [OtherVT]>;
+  def : Custom<[dynamic_stackalloc], [iPTR]>;
+}
+
 /// The legalizer rewrites these conditions, so no pattern need test them.
 class ExpandCondCodes<list<CondCode> conditions, list<ValueType> types> {
   list<CondCode> CondCodes = conditions;

@@ -471,35 +471,46 @@ void CallLowering::lowerVAStart(SDValue List) {
     DAG.fail("va_start in a function that is not variadic");
 }
 
-/// The outgoing arguments lie at the stack pointer, so it moves only by
-/// multiples of the alignment that any of them needs.
+/// Moves the stack in steps, and reads at the stack pointer after each. A goal
+/// that has wrapped round is never met, and so ends at the guard page too.
+static void probeDownTo(SelectionDAG &DAG, SDValue From, SDValue Goal) {
+  MVT VT = DAG.getPointerType();
+  BlockId Loop = DAG.createBlock(VT), Done = DAG.createBlock();
+  DAG.createBr({Loop, From});
+  DAG.setInsertBlock(Loop);
+  Term Top(DAG, DAG.getParam(Loop, 0));
+  Top = Top - (Top - Goal).apply(ISD::UMIN, ProbeInterval);
+  DAG.getNode(ISD::STACKRESTORE, MVT::Other, Top);
+  MemOperand Mem = MemOperand::aligned(VT.getStoreSize());
+  Mem.IsVolatile = true;
+  uint32_t Bottom =
+      DAG.addFrameObject({.Role = FrameObject::OutgoingArguments});
+  DAG.getLoad(VT, DAG.getFrameIndex(Bottom), Mem);
+  DAG.createBrCond(Top.is(ISD::SETNE, Goal), {Loop, Top}, {Done});
+  DAG.setInsertBlock(Done);
+}
+
+/// What is saved and restored is the top of the outgoing arguments. They lie at
+/// the stack pointer, so that top keeps the alignment that any of them needs.
 std::optional<ValuePair>
 CallLowering::lowerDynamicAllocation(const NodeDesc &Desc) {
   SelectionDAG &DAG = L.getDAG();
-  const TargetLowering &TLI = L.getTarget();
-  int64_t StackAlign = TLI.getStackAlignment();
   if (CallAlignment == 0) {
-    CallAlignment = StackAlign;
+    CallAlignment = L.getTarget().getStackAlignment();
     for (SDValue V; V.Id != Source->size(); ++V.Id)
       if (Source->getOpcode(V) == ISD::CALL && !Rules.PassesByValByReference)
         for (const ArgInfo &Param : Source->getCallSignature(V).Params)
           CallAlignment =
               std::max(CallAlignment, int64_t{1} << Param.Log2ByValAlign);
   }
-  if (CallAlignment == StackAlign)
-    return TLI.lowerOperation(DAG, Desc);
-
-  auto RoundUp = [&](SDValue V, int64_t Align) -> SDValue {
-    return (Term(DAG, V) + (Align - 1)) & -Align;
-  };
-  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
-  SDValue Size =
-      RoundUp(Term(DAG, Desc.Ops[0]) + (Align - StackAlign), CallAlignment);
-  std::optional<ValuePair> Space =
-      TLI.lowerOperation(DAG, {Desc.Opc, Desc.VT, Size});
-  if (Space && Align != StackAlign)
-    Space->First = RoundUp(Space->First, Align);
-  return Space;
+  Term Old(DAG, DAG.getNode(ISD::STACKSAVE, Desc.VT));
+  Term Top = (Old - Desc.Ops[0]) &
+             -std::max(int64_t{1} << Desc.Payload, CallAlignment);
+  if (DAG.Info.ProbesStack)
+    probeDownTo(DAG, Old, Top);
+  else
+    DAG.getNode(ISD::STACKRESTORE, MVT::Other, Top);
+  return {{Top}};
 }
 
 /// `Parts` has the hidden pointer already. The frame does not outlive a tail

@@ -18,7 +18,6 @@ public:
                      const Signature &Sig);
   void lowerReturn(llvm::ArrayRef<SDValue> Results);
   void lowerVAStart(SDValue List);
-  /// Nothing if the target does not lower it.
   std::optional<ValuePair> lowerDynamicAllocation(const NodeDesc &Desc);
 
 private:

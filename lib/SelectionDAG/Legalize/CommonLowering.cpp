@@ -1,6 +1,5 @@
 #include "dagsel/SelectionDAG/CommonLowering.h"
 
-#include "SelectionDAG/Legalize/Term.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
@@ -27,20 +26,6 @@ SDValue dagsel::followFrameChain(SelectionDAG &DAG, SDValue Record,
     Record = DAG.getMemBasePlusOffset(
         DAG.getLoad(VT, Record, MemOperand::aligned(VT.getStoreSize())), -Bias);
   return Record;
-}
-
-SDValue dagsel::allocateByGrowingStack(SelectionDAG &DAG, const NodeDesc &Desc,
-                                       ISD::NodeType Grow) {
-  auto RoundUp = [](Term V, int64_t Align) {
-    return (V + (Align - 1)) & -Align;
-  };
-  // The outgoing arguments lie below the new space, so it is the address that
-  // is aligned and not the stack pointer.
-  int64_t StackAlign = DAG.getTarget()->getStackAlignment();
-  int64_t Align = std::max(int64_t{1} << Desc.Payload, StackAlign);
-  Term Size = RoundUp({DAG, Desc.Ops[0]}, StackAlign) + (Align - StackAlign);
-  Term Space = Size.apply(Grow);
-  return Align == StackAlign ? Space : RoundUp(Space, Align);
 }
 
 ValuePair dagsel::swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,

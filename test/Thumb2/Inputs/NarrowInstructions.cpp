@@ -60,7 +60,7 @@ struct NoNames : AsmNames {
 } // namespace
 
 int main() {
-  Thumb2Emitter Emitter(FeatureAClass, false);
+  Thumb2Emitter Emitter({}, FeatureAClass);
   std::unique_ptr<llvm::MemoryBuffer> Input = llvm::ExitOnError()(
       llvm::errorOrToExpected(llvm::MemoryBuffer::getSTDIN()));
   std::set<uint16_t> Taken, PassedOver;

@@ -59,6 +59,8 @@ public:
                   RegClassId) const override {}
   void emitSpill(MachineFunction &, StackAddress, PhysReg,
                  RegClassId) const override {}
+  void emitAddImmediate(MachineFunction &, PhysReg, PhysReg,
+                        int64_t) const override {}
   void emitFrameAccess(MachineFunction &, MachineInstr, unsigned,
                        StackAddress) const override {}
   void planFrame(const MachineFunction &, FrameLayout &) const override {}
