@@ -23,10 +23,11 @@ enum class SimpleType : uint8_t {
   f16, f32, f64, f80, f128,
   v16i8, v8i16, v4i32, v2i64, v4f32, v2f64,
   v8i8, v4i16, v2i32, v2f32,
+  v32i8, v16i16, v8i32, v4i64, v8f32, v4f64,
 };
 // clang-format on
 inline constexpr unsigned NumSimpleTypes =
-    static_cast<unsigned>(SimpleType::v2f32) + 1;
+    static_cast<unsigned>(SimpleType::v4f64) + 1;
 
 /// A packed (kind, bits, lanes). Pointers are integers of the pointer's width.
 /// The default value is no type at all.
@@ -51,7 +52,8 @@ public:
 
   /// `Other` is the type of a chain, and so of an effect that has no value.
   static const MVT Other, i1, i8, i16, i32, i64, i128, f16, f32, f64, f80, f128,
-      v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v8i8, v4i16, v2i32, v2f32;
+      v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v8i8, v4i16, v2i32, v2f32,
+      v32i8, v16i16, v8i32, v4i64, v8f32, v4f64;
 
   constexpr explicit operator bool() const { return Raw != 0; }
   constexpr bool operator==(const MVT &) const = default;
@@ -111,31 +113,32 @@ private:
     if (K == OtherKind)
       return Other;
     bool Int = K == IntegerKind;
+    // `Full` lanes take 128 bits.
     auto Shape = [Lanes](SimpleType Scalar, unsigned Full, SimpleType Vector,
-                         SimpleType Half) {
+                         SimpleType Half, SimpleType Double) {
       if (Lanes == 0)
         return Scalar;
       if (Lanes == Full)
         return Vector;
-      return 2 * Lanes == Full ? Half : Extended;
+      return 2 * Lanes == Full ? Half : Lanes == 2 * Full ? Double : Extended;
     };
     switch (Bits) {
     case 1:
       return Lanes ? Extended : i1;
     case 8:
-      return Shape(i8, 16, v16i8, v8i8);
+      return Shape(i8, 16, v16i8, v8i8, v32i8);
     case 16:
-      return Int ? Shape(i16, 8, v8i16, v4i16)
-                 : Shape(f16, 8, Extended, Extended);
+      return Int ? Shape(i16, 8, v8i16, v4i16, v16i16) : Lanes ? Extended : f16;
     case 32:
-      return Int ? Shape(i32, 4, v4i32, v2i32) : Shape(f32, 4, v4f32, v2f32);
+      return Int ? Shape(i32, 4, v4i32, v2i32, v8i32)
+                 : Shape(f32, 4, v4f32, v2f32, v8f32);
     case 64:
-      return Int ? Shape(i64, 2, v2i64, Extended)
-                 : Shape(f64, 2, v2f64, Extended);
+      return Int ? Shape(i64, 2, v2i64, Extended, v4i64)
+                 : Shape(f64, 2, v2f64, Extended, v4f64);
     case 80:
       return Int || Lanes ? Extended : f80;
     case 128:
-      return Shape(Int ? i128 : f128, 1, Extended, Extended);
+      return Lanes ? Extended : Int ? i128 : f128;
     default:
       return Extended;
     }
@@ -166,5 +169,11 @@ inline constexpr MVT MVT::v8i8 = getVector(i8, 8);
 inline constexpr MVT MVT::v4i16 = getVector(i16, 4);
 inline constexpr MVT MVT::v2i32 = getVector(i32, 2);
 inline constexpr MVT MVT::v2f32 = getVector(f32, 2);
+inline constexpr MVT MVT::v32i8 = getVector(i8, 32);
+inline constexpr MVT MVT::v16i16 = getVector(i16, 16);
+inline constexpr MVT MVT::v8i32 = getVector(i32, 8);
+inline constexpr MVT MVT::v4i64 = getVector(i64, 4);
+inline constexpr MVT MVT::v8f32 = getVector(f32, 8);
+inline constexpr MVT MVT::v4f64 = getVector(f64, 4);
 
 } // namespace dagsel

@@ -26,6 +26,12 @@ def v8i8  : SimpleValueType<8, false, 8>;
 def v4i16 : SimpleValueType<16, false, 4>;
 def v2i32 : SimpleValueType<32, false, 2>;
 def v2f32 : SimpleValueType<32, true, 2>;
+def v32i8  : SimpleValueType<8, false, 32>;
+def v16i16 : SimpleValueType<16, false, 16>;
+def v8i32  : SimpleValueType<32, false, 8>;
+def v4i64  : SimpleValueType<64, false, 4>;
+def v8f32  : SimpleValueType<32, true, 8>;
+def v4f64  : SimpleValueType<64, true, 4>;
 
 /// The integer type of the target's pointers.
 def iPTR : ValueType;
@@ -36,8 +42,8 @@ class TypeChoice<list<ValueType> members> : ValueType {
 }
 def iAny : TypeChoice<[i1, i8, i16, i32, i64, i128]>;
 def fAny : TypeChoice<[f16, f32, f64, f80, f128]>;
-def vAny : TypeChoice<[v16i8, v8i16, v4i32, v2i64, v4f32, v2f64,
-                       v8i8, v4i16, v2i32, v2f32]>;
+def vAny : TypeChoice<[v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v8i8, v4i16, v2i32, v2f32,
+                       v32i8, v16i16, v8i32, v4i64, v8f32, v4f64]>;
 
 /// Positions count a node's results first, then its operands.
 class SDTypeConstraint<int position> {

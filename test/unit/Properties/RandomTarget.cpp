@@ -34,7 +34,8 @@ private:
   }
   void addInteger(MVT VT, ArrayRef<MVT> Narrower);
   void addFloat(MVT VT, ArrayRef<MVT> Integers);
-  void addVector(MVT VT, ArrayRef<MVT> Vectors);
+  void addVector(MVT VT);
+  void addVectors(unsigned Bits, unsigned RegisterBits);
 
   Random Dice;
   unsigned Richness;
@@ -83,18 +84,36 @@ void ActionTable::addFloat(MVT VT, ArrayRef<MVT> Integers) {
   }
 }
 
-void ActionTable::addVector(MVT VT, ArrayRef<MVT> Vectors) {
+void ActionTable::addVector(MVT VT) {
   LegalTypes |= bit(VT);
   require({LOAD, STORE, FREEZE, SELECT, BUILD_VECTOR, SCALAR_TO_VECTOR,
            EXTRACT_VECTOR_ELT, INSERT_VECTOR_ELT, VECTOR_SHUFFLE, SETCC},
           VT);
   allow(VSELECT, VSELECT, VT);
-  for (MVT Other : Vectors)
-    require(BITCAST, VT, Other);
   if (VT.isFloatingPoint())
     return allow(FADD, FROUNDEVEN, VT);
   require({ADD, SUB, AND, OR, XOR}, VT);
   allow(MUL, BITREVERSE, VT);
+}
+
+void ActionTable::addVectors(unsigned Bits, unsigned RegisterBits) {
+  std::array Lanes{MVT::i8, MVT::i16, MVT::i32, MVT::i64, MVT::f32, MVT::f64};
+  auto Fill = [](MVT Lane, unsigned Size) {
+    unsigned Count = Size / Lane.getSizeInBits();
+    return Count == 1 ? Lane : MVT::getVector(Lane, Count);
+  };
+  for (MVT Lane : Lanes) {
+    MVT VT = Fill(Lane, Bits), Register = Fill(Lane, RegisterBits);
+    for (MVT Other : Lanes)
+      require(BITCAST, VT, Fill(Other, Bits));
+    if (!VT.isVector())
+      continue;
+    addVector(VT);
+    if (VT != Register) {
+      require(INSERT_SUBVECTOR, Register);
+      require(EXTRACT_SUBVECTOR, VT);
+    }
+  }
 }
 
 ActionTable::ActionTable(uint64_t Seed)
@@ -118,11 +137,12 @@ ActionTable::ActionTable(uint64_t Seed)
   addFloat(MVT::f64, Integers);
   require(FP_EXTEND, MVT::f64, MVT::f32);
   require(FP_ROUND, MVT::f32, MVT::f64);
-  std::array Vectors{MVT::v16i8, MVT::v8i16, MVT::v4i32,
-                     MVT::v2i64, MVT::v4f32, MVT::v2f64};
-  if (HasNarrow && !Layout.IsBigEndian)
-    for (MVT VT : Vectors)
-      addVector(VT, Vectors);
+  if (!HasNarrow || Layout.IsBigEndian)
+    return;
+  unsigned RegisterBits = Dice.pick({128, 256});
+  addVectors(RegisterBits, RegisterBits);
+  if (Dice.percent(50))
+    addVectors(RegisterBits / 2, RegisterBits);
 }
 
 /// There are as many registers as a call needs.

@@ -349,15 +349,15 @@ SDValue VectorLegalizer::lowerBitcast(MVT VT, SDValue V) {
   // A float is a lane already, and need not become an integer.
   auto IsLane = [&](MVT T) {
     return (T == MVT::f32 || T == MVT::f64) &&
-           TLI.isTypeLegal(getRegisterOf(T));
+           TLI.isTypeLegal(getRegisterOf(TLI, T));
   };
   if (isDense(From) && IsLane(VT))
     return DAG.getExtractVectorElt(
-        DAG.getBitcast(getRegisterOf(VT), split(V)[0]), 0);
+        DAG.getBitcast(getRegisterOf(TLI, VT), split(V)[0]), 0);
   if (isDense(VT) && IsLane(From))
     return join(VT, DAG.getBitcast(getRegister(VT),
                                    DAG.getNode(ISD::SCALAR_TO_VECTOR,
-                                               getRegisterOf(From), V)));
+                                               getRegisterOf(TLI, From), V)));
   return fromBits(VT, toBits(V));
 }
 

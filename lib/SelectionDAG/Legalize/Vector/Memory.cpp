@@ -12,14 +12,12 @@ namespace dagsel {
 
 using llvm::ArrayRef;
 
-static constexpr unsigned PartBytes = VectorRegisterBits / 8;
-
 /// The scalar in which the next of `Bytes` bytes of a part go to or from
 /// memory. Floats stay floats, so that they stay in their registers.
 static MVT getPieceType(const TargetLowering &TLI, MVT PartVT, unsigned Bytes) {
   unsigned Bits = 8 * std::min(8U, std::bit_floor(Bytes));
   if (PartVT.isFloatingPoint() &&
-      TLI.isTypeLegal(getRegisterOf(MVT::getFloat(Bits))))
+      TLI.isTypeLegal(getRegisterOf(TLI, MVT::getFloat(Bits))))
     return MVT::getFloat(Bits);
   return MVT::getInteger(Bits);
 }
@@ -29,7 +27,7 @@ SDValue VectorLegalizer::loadPart(MVT PartVT, unsigned Bytes, SDValue Address,
   SDValue Part;
   for (unsigned Done = 0; Done != Bytes;) {
     MVT PieceVT = getPieceType(TLI, PartVT, Bytes - Done);
-    MVT VT = getRegisterOf(PieceVT);
+    MVT VT = getRegisterOf(TLI, PieceVT);
     SDValue Piece = DAG.getLoad(
         PieceVT, DAG.getMemBasePlusOffset(Address, Done), Mem.atOffset(Done));
     Part =
@@ -47,9 +45,9 @@ void VectorLegalizer::storePart(SDValue Part, unsigned Bytes, SDValue Address,
                                 MemOperand Mem) {
   for (unsigned Done = 0; Done != Bytes;) {
     MVT PieceVT = getPieceType(TLI, DAG.getType(Part), Bytes - Done);
-    SDValue Piece =
-        DAG.getExtractVectorElt(DAG.getBitcast(getRegisterOf(PieceVT), Part),
-                                Done / PieceVT.getStoreSize());
+    SDValue Piece = DAG.getExtractVectorElt(
+        DAG.getBitcast(getRegisterOf(TLI, PieceVT), Part),
+        Done / PieceVT.getStoreSize());
     DAG.getStore(Piece, DAG.getMemBasePlusOffset(Address, Done),
                  Mem.atOffset(Done));
     Done += PieceVT.getStoreSize();
@@ -88,11 +86,11 @@ SDValue VectorLegalizer::lowerLoad(const NodeDesc &Desc) {
   LaneList Loaded;
   if (isDense(VT)) {
     MVT PartVT = getRegister(VT);
-    for (unsigned At = 0; At < VT.getStoreSize(); At += PartBytes) {
-      unsigned Bytes = std::min(PartBytes, VT.getStoreSize() - At);
+    for (unsigned At = 0; At < VT.getStoreSize(); At += getPartBytes()) {
+      unsigned Bytes = std::min(getPartBytes(), VT.getStoreSize() - At);
       SDValue Address = DAG.getMemBasePlusOffset(Base, At);
       Loaded.push_back(
-          Bytes == PartBytes && VT != PartVT
+          Bytes == getPartBytes() && VT != PartVT
               ? DAG.getLoad(PartVT, Address, Mem.atOffset(At))
               : loadPart(PartVT, Bytes, Address, Mem.atOffset(At)));
     }
@@ -118,13 +116,13 @@ void VectorLegalizer::lowerStore(const NodeDesc &Desc) {
   if (isDense(VT)) {
     unsigned At = 0;
     for (SDValue Part : split(V)) {
-      unsigned Bytes = std::min(PartBytes, VT.getStoreSize() - At);
+      unsigned Bytes = std::min(getPartBytes(), VT.getStoreSize() - At);
       SDValue Address = DAG.getMemBasePlusOffset(Base, At);
-      if (Bytes == PartBytes && Part != V)
+      if (Bytes == getPartBytes() && Part != V)
         DAG.getStore(Part, Address, Mem.atOffset(At));
       else
         storePart(Part, Bytes, Address, Mem.atOffset(At));
-      At += PartBytes;
+      At += getPartBytes();
     }
     return;
   }
@@ -154,7 +152,8 @@ SDValue VectorLegalizer::lowerMaskedAccess(const NodeDesc &Desc) {
 
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   unsigned Bytes = Element.getStoreSize();
-  Mem = Mem.atOffset(IsContiguous ? Bytes : PartBytes).atOffset(PartBytes);
+  Mem = Mem.atOffset(IsContiguous ? Bytes : getPartBytes())
+            .atOffset(getPartBytes());
   SDValue Scratch = DAG.createStackTemporary(Bytes, Mem.getAlign());
   Mask = DAG.getAnyExtOrTrunc(Mask, withIntegerLanes(VT, 1));
   LaneList Loaded;
@@ -188,8 +187,8 @@ SDValue VectorLegalizer::lowerAtomic(const NodeDesc &Desc) {
 
 SDValue VectorLegalizer::spill(ArrayRef<SDValue> Values) {
   unsigned Bytes = DAG.getType(Values[0]).getStoreSize();
-  SDValue Local =
-      DAG.createStackTemporary(Bytes * std::bit_ceil(Values.size()), PartBytes);
+  SDValue Local = DAG.createStackTemporary(Bytes * std::bit_ceil(Values.size()),
+                                           getPartBytes());
   for (size_t I = 0; I != Values.size(); ++I)
     DAG.getStore(Values[I], DAG.getMemBasePlusOffset(Local, I * Bytes),
                  MemOperand::aligned(Bytes));
@@ -226,8 +225,8 @@ SDValue VectorLegalizer::insertThroughMemory(SDValue V, SDValue Scalar,
                MemOperand::aligned(DAG.getType(Lane).getStoreSize()));
   for (size_t I = 0; I != Parts.size(); ++I)
     Parts[I] =
-        DAG.getLoad(PartVT, DAG.getMemBasePlusOffset(Local, I * PartBytes),
-                    MemOperand::aligned(PartBytes));
+        DAG.getLoad(PartVT, DAG.getMemBasePlusOffset(Local, I * getPartBytes()),
+                    MemOperand::aligned(getPartBytes()));
   return join(DAG.getType(V), Parts);
 }
 

@@ -223,16 +223,16 @@ SDValue VectorLegalizer::lowerSelect(const NodeDesc &Desc) {
   MVT PartVT = choosePartType(Desc.VT, Desc.Ops.drop_front());
   if (!PartVT)
     return unrollVectorOp(DAG, Desc).First;
-  MVT IntegerVT = PartVT.changeTypeToInteger();
   SDValue Cond = Desc.Ops[0];
   if (Desc.Opc == ISD::VSELECT && hasLegalTypes(Desc)) {
+    MVT IntegerVT = Desc.VT.changeTypeToInteger();
     auto Keep = [&](SDValue V, SDValue Where) {
       return DAG.getNode(ISD::AND, IntegerVT, DAG.getBitcast(IntegerVT, V),
                          Where);
     };
     SDValue FromTrue = Keep(Desc.Ops[1], Cond);
     SDValue FromFalse = Keep(Desc.Ops[2], DAG.getNOT(Cond));
-    return DAG.getBitcast(PartVT,
+    return DAG.getBitcast(Desc.VT,
                           DAG.getNode(ISD::OR, IntegerVT, FromTrue, FromFalse));
   }
 
@@ -242,9 +242,10 @@ SDValue VectorLegalizer::lowerSelect(const NodeDesc &Desc) {
   if (Desc.Opc == ISD::VSELECT) {
     Conds = splitCondition(Cond, PartVT);
   } else {
-    SDValue Splat =
-        DAG.getSplat(MVT::v4i32, DAG.getSExtOrTrunc(Cond, MVT::i32));
-    Conds.assign(Result.size(), DAG.getBitcast(IntegerVT, Splat));
+    SDValue Splat = DAG.getSplat(getIntegerRegister(32),
+                                 DAG.getSExtOrTrunc(Cond, MVT::i32));
+    Conds.assign(Result.size(),
+                 DAG.getBitcast(PartVT.changeTypeToInteger(), Splat));
   }
   for (size_t I = 0; I != Result.size(); ++I)
     Result[I] = DAG.getSelect(Conds[I], Result[I], IfFalse[I]);

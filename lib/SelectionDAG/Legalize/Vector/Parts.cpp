@@ -13,15 +13,16 @@ using llvm::divideCeil;
 
 MVT getVectorRegister(const TargetLowering &TLI, MVT VT) {
   unsigned Bits = VT.getScalarSizeInBits(), Lanes = VT.getNumLanes();
-  if (Lanes == 1 || Bits > 64 || !TLI.isTypeLegal(MVT::v16i8))
+  MVT Bytes = getRegisterOf(TLI, MVT::i8);
+  if (Lanes == 1 || Bits > 64 || !TLI.isTypeLegal(Bytes))
     return {};
   // A mask fills one register if it can, as the calling conventions expect.
   if (Bits == 1)
-    Bits = VectorRegisterBits / std::bit_ceil(Lanes);
+    Bits = std::min(64U, Bytes.getSizeInBits() / std::bit_ceil(Lanes));
   else if (VT.isFloatingPoint() &&
-           TLI.isTypeLegal(getRegisterOf(VT.getScalarType())))
-    return getRegisterOf(VT.getScalarType());
-  return getIntegerRegister(std::max(8U, std::bit_ceil(Bits)));
+           TLI.isTypeLegal(getRegisterOf(TLI, VT.getScalarType())))
+    return getRegisterOf(TLI, VT.getScalarType());
+  return getRegisterOf(TLI, MVT::getInteger(std::max(8U, std::bit_ceil(Bits))));
 }
 
 PartLayout getVectorLayout(const Legalizer &L, MVT VT) {
@@ -105,10 +106,14 @@ PartList VectorLegalizer::buildParts(ArrayRef<SDValue> Lanes, MVT PartVT) {
 
 PartList VectorLegalizer::split(SDValue V, MVT PartVT) {
   MVT VT = DAG.getType(V);
-  if (TLI.isTypeLegal(VT))
+  if (TLI.isTypeLegal(VT) && VT.getSizeInBits() >= PartVT.getSizeInBits())
     return {V};
   if (LaneList Lanes; appendKnownLanes(DAG, V, Lanes))
     return buildParts(Lanes, PartVT);
+  if (TLI.isTypeLegal(VT))
+    return {DAG.getRawNode(
+                   {ISD::INSERT_SUBVECTOR, PartVT, {DAG.getUNDEF(PartVT), V}})
+                .First};
   ArrayRef<SDValue> Ops = DAG.operands(V);
   PartList Parts(Ops.begin(), Ops.end());
   if (!PartVT || !isMask(VT))
@@ -126,9 +131,11 @@ PartList VectorLegalizer::splitCondition(SDValue Cond, MVT DataVT) {
 }
 
 SDValue VectorLegalizer::join(MVT VT, ArrayRef<SDValue> Parts) {
-  if (TLI.isTypeLegal(VT))
-    return Parts[0];
   MVT PartVT = DAG.getType(Parts[0]);
+  if (TLI.isTypeLegal(VT))
+    return VT == PartVT
+               ? Parts[0]
+               : DAG.getRawNode({ISD::EXTRACT_SUBVECTOR, VT, Parts}).First;
   bool HasOwnWidth = PartVT.isVector() && PartVT != getRegister(VT);
   return DAG.getRawNode({ISD::LEGAL_PARTS, VT, Parts, HasOwnWidth}).First;
 }

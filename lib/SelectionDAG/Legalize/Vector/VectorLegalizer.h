@@ -1,8 +1,10 @@
 // Legalization of vectors of any length and element.
 //
-// A target has either no vector registers, or 128-bit ones in which all four
-// integer types are legal. A vector lives in those if it has several lanes of
-// up to 64 bits. Its lanes fill as many parts as they need, in order:
+// A subtarget has either no vector registers, or ones of 128 or 256 bits in
+// which all four integer types are legal. A vector lives in those if it has
+// several lanes of up to 64 bits, and its lanes fill as many parts as they
+// need:
+//  - A legal type that is shorter is the low lanes of one part.
 //  - Lanes past the end are padding and hold anything. Nothing that can trap or
 //    touch memory is done to them.
 //  - An element that no register has sits in the next wider integer lane, whose
@@ -21,14 +23,10 @@
 
 namespace dagsel {
 
-inline constexpr unsigned VectorRegisterBits = 128;
-
-/// The vector of `Lane` that fills a register.
-constexpr MVT getRegisterOf(MVT Lane) {
-  return MVT::getVector(Lane, VectorRegisterBits / Lane.getSizeInBits());
-}
-constexpr MVT getIntegerRegister(unsigned LaneBits) {
-  return getRegisterOf(MVT::getInteger(LaneBits));
+/// The vector of `Lane` that fills a register, if there are any.
+inline MVT getRegisterOf(const TargetLowering &TLI, MVT Lane) {
+  unsigned Bits = TLI.isTypeLegal(MVT::v32i8) ? 256 : 128;
+  return MVT::getVector(Lane, Bits / Lane.getSizeInBits());
 }
 constexpr bool isMask(MVT VT) {
   return VT.isVector() && VT.getScalarSizeInBits() == 1;
@@ -81,6 +79,10 @@ private:
   // Parts.cpp
 
   MVT getRegister(MVT VT) const { return getVectorRegister(TLI, VT); }
+  MVT getIntegerRegister(unsigned LaneBits) const {
+    return getRegisterOf(TLI, MVT::getInteger(LaneBits));
+  }
+  unsigned getPartBytes() const { return getIntegerRegister(8).getNumLanes(); }
   /// In registers, with no unused bits in its lanes.
   bool isDense(MVT VT) const;
   /// In registers whose lanes have exactly its element type.
