@@ -6,6 +6,19 @@
 
 using namespace dagsel;
 
+SubtargetTables::SubtargetTables(const LoadStoreTables &Generated,
+                                 FeatureMask Features)
+    : LoadStoreTables(Generated), OwnMachine(*Machine),
+      OwnFrames(*Machine->Frames) {
+  if (Lowering->PointerTypes.size() == 1)
+    return;
+  MVT Pointer = Lowering->getPointerType(Features);
+  PointerSize = Pointer.getStoreSize();
+  OwnFrames.PointerClass = Matcher->ClassOfType[index(Pointer.getSimple())];
+  OwnMachine.Frames = &OwnFrames;
+  Machine = &OwnMachine;
+}
+
 LoadStoreEmitter::LoadStoreEmitter(const LoadStoreTables &Tables,
                                    FeatureMask Features)
     : Tables(Tables), Features(Features) {

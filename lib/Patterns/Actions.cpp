@@ -10,10 +10,10 @@ namespace dagsel::tblgen {
 std::vector<ActionModel> readActions(const TargetModel &Target) {
   std::vector<ActionModel> Actions;
   for (const Record *Def : definitionsOf(Target.Records, "OperationAction")) {
-    if (Target.featuresOf(Def, "Excluded"))
-      PrintFatalError(Def, "an action cannot exclude a feature; override it by "
-                           "a later one that requires the feature");
-    TypeSet From = Target.Types.get(Def->getValueAsListOfDefs("From"));
+    auto Read = [&](const TypeTable &Types, StringRef Field) {
+      return Types.get(Def->getValueAsListOfDefs(Field));
+    };
+    TypeSet From = Read(Target.Types, "From");
     for (const Record *Node : Def->getValueAsListOfDefs("Nodes")) {
       ISD::NodeType Opc = Target.opcodeOf(Node);
       if (ISD::isTargetOpcode(Opc))
@@ -26,9 +26,12 @@ std::vector<ActionModel> readActions(const TargetModel &Target) {
         PrintFatalError(Def, "'" + Node->getName() +
                                  (NeedsFrom ? "' needs a" : "' takes no") +
                                  " second list of types");
-      Actions.push_back({Def, Node, Opc, Target.featuresOf(Def, "Required"),
-                         Target.Types.get(Def->getValueAsListOfDefs("Types")),
-                         From ? From : typeBit(SimpleType::None)});
+      for (const PointerMode &Mode : Target.Modes)
+        Actions.push_back(
+            {Def, Node, Opc, Target.featuresOf(Def, "Required") | Mode.Required,
+             Target.featuresOf(Def, "Excluded") | Mode.Excluded,
+             Read(Mode.Types, "Types"),
+             From ? Read(Mode.Types, "From") : typeBit(SimpleType::None)});
     }
   }
   return Actions;

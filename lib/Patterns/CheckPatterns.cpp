@@ -82,14 +82,24 @@ public:
       Subtargets.insert(Target.maskOf(Feature));
     for (const ActionModel &Action : Actions)
       Subtargets.insert(withImplied(Action.Required));
+    for (const TypesModel &Row : Target.ClassTypes)
+      Subtargets.insert(withImplied(Row.Required));
     for (FeatureMask Features : Subtargets) {
+      auto Applies = [&](const auto &Row) {
+        return isSubset(Row.Required, Features) && !(Row.Excluded & Features);
+      };
+      TypeSet Absent = Target.LegalTypes;
+      for (const TypesModel &Row :
+           make_filter_range(Target.ClassTypes, Applies))
+        Absent &= ~Row.Types;
       std::map<std::tuple<ISD::NodeType, TypeSet, TypeSet>, const ActionModel *>
           Winners;
-      for (const ActionModel &Action : Actions)
-        if (isSubset(Action.Required, Features))
-          for (TypeSet Type : members(Action.Types))
-            for (TypeSet Second : members(Action.SecondTypes))
-              Winners[{Action.Opc, Type, Second}] = &Action;
+      for (const ActionModel &Action : make_filter_range(Actions, Applies))
+        for (TypeSet Type : members(Action.Types & ~Absent))
+          for (TypeSet Second :
+               members(Action.SecondTypes &
+                       ~(convertsOperand(Action.Opc) ? Absent : 0)))
+            Winners[{Action.Opc, Type, Second}] = &Action;
       for (auto [Key, Action] : Winners)
         if (Action->Def->isSubClassOf("Legal"))
           checkLegal(*Action, std::get<1>(Key), std::get<2>(Key), Features);
@@ -127,11 +137,6 @@ private:
     Tree.Children.emplace_back().Type.Set = Second;
     return Type != Second &&
            inferTypes(Tree, Target.Types, Target.Types.all()).empty();
-  }
-
-  static bool convertsOperand(ISD::NodeType Opc) {
-    return ISD::hasTrait(Opc, ISD::Converts) &&
-           !ISD::hasTrait(Opc, ISD::Memory);
   }
 
   /// The conditions for which some rule always matches: all bits or none,
@@ -192,7 +197,7 @@ private:
 
   void checkLegal(const ActionModel &Action, TypeSet Type, TypeSet Second,
                   FeatureMask Features) {
-    if (Reported.contains({&Action, Type, Second}))
+    if (Reported.contains({Action.Def, Action.Opc, Type, Second}))
       return;
     uint32_t Wanted = Action.Opc == ISD::SETCC ? legalConditions(Type) : 1;
     uint32_t Missing = Wanted & ~covered(Action.Opc, Type, Second, Features);
@@ -206,7 +211,7 @@ private:
     }
     if (!Missing || !canOccur(Action, Type, Second))
       return;
-    Reported.insert({&Action, Type, Second});
+    Reported.insert({Action.Def, Action.Opc, Type, Second});
     std::string What = "'" + Action.Node->getName().str() + "' is legal";
     if (Type != typeBit(SimpleType::Other))
       What += " for " + Target.Types.describe(Type);
@@ -222,7 +227,8 @@ private:
 
   const PatternSet &Set;
   const TargetModel &Target;
-  std::set<std::tuple<const ActionModel *, TypeSet, TypeSet>> Reported;
+  std::set<std::tuple<const Record *, ISD::NodeType, TypeSet, TypeSet>>
+      Reported;
 };
 
 } // namespace

@@ -361,10 +361,9 @@ void FieldFitter::limitImmediate(InstrModel &Instr, unsigned No,
   }
 
   // In a field as wide as a register, both signs mean the same.
-  unsigned RegisterBits = Target.Records.getAllDerivedDefinitions("Target")[0]
-                              ->getValueAsDef("PointerType")
-                              ->getValueAsInt("ScalarBits");
-  bool IsWhole = Field.getWidth() >= RegisterBits;
+  bool IsWhole = all_of(Target.Modes, [&](const PointerMode &Mode) {
+    return Field.getWidth() >= Mode.Bits;
+  });
   ImmediateRange Range = getSpan(Field.KeptJointly, false);
   if (HasReach && !IsWhole) {
     Range = getSpan(Field.Kept, Instr.Reach.Min < 0);

@@ -17,9 +17,9 @@ namespace {
 
 class TestLowering {
 public:
-  TestLowering(PatternSet &Set, const Record *Owner,
+  TestLowering(PatternSet &Set, const TypeTable &Types, const Record *Owner,
                Interner<unsigned> &OpenedSlots, Bindings &Names)
-      : Target(Set.Target), Operands(Set.Operands), Owner(Owner),
+      : Target(Set.Target), Types(Types), Operands(Set.Operands), Owner(Owner),
         OpenedSlots(OpenedSlots), Names(Names) {}
 
   std::vector<Test> run(const PatternNode &Tree, uint8_t KeySlot) {
@@ -149,7 +149,7 @@ private:
     if (!Fragment->isValueUnset("MemoryVT"))
       add(Tests, MatchStep::PayloadType, Slot,
           Operands.TypeSets.intern(
-              Target.Types.get(Fragment->getValueAsDef("MemoryVT"))),
+              Types.get(Fragment->getValueAsDef("MemoryVT"))),
           Name);
     if (uint32_t Conditions = conditionsOf(Fragment))
       add(Tests, MatchStep::CondCode, Slot,
@@ -173,7 +173,7 @@ private:
     Tree.walk([&](const PatternNode &N) { Nodes.push_back(&N); });
     auto Assume = [&](unsigned I) {
       ImpliedNodes[I]->Type = Nodes[I]->Type;
-      inferTypes(Implied, Target.Types, Target.LegalTypes);
+      inferTypes(Implied, Types, Target.LegalTypes);
     };
     Assume(KeySlot);
     for (unsigned I = 0; I != Nodes.size(); ++I) {
@@ -182,12 +182,13 @@ private:
           isSubset(ImpliedNodes[I]->Type.Set, Wanted))
         continue;
       add(Tests, MatchStep::Type, Slots[I], Operands.TypeSets.intern(Wanted),
-          Target.Types.describe(Wanted));
+          Types.describe(Wanted));
       Assume(I);
     }
   }
 
   const TargetModel &Target;
+  const TypeTable &Types;
   StepOperands &Operands;
   const Record *Owner;
   Interner<unsigned> &OpenedSlots;
@@ -200,11 +201,12 @@ private:
 
 } // namespace
 
-std::vector<Test> lowerToTests(PatternSet &Set, const PatternNode &Tree,
-                               uint8_t KeySlot, const Record *Owner,
+std::vector<Test> lowerToTests(PatternSet &Set, const TypeTable &Types,
+                               const PatternNode &Tree, uint8_t KeySlot,
+                               const Record *Owner,
                                Interner<unsigned> &OpenedSlots,
                                Bindings &Names) {
-  return TestLowering(Set, Owner, OpenedSlots, Names).run(Tree, KeySlot);
+  return TestLowering(Set, Types, Owner, OpenedSlots, Names).run(Tree, KeySlot);
 }
 
 } // namespace dagsel::tblgen

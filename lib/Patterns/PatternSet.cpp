@@ -76,11 +76,24 @@ PatternSet::PatternSet(const TargetModel &Target) : Target(Target) {
     addSource(std::move(Pattern));
 
   for (RootRules &Root : make_second_range(Roots))
-    for (std::vector<MatchRule> &Rules : make_second_range(Root.ByType))
+    for (std::vector<MatchRule> &Rules : make_second_range(Root.ByType)) {
+      for (MatchRule &Rule : Rules)
+        if (Rule.OnlyIn && Target.Modes.size() > 1)
+          addModeTest(Rule);
       sort(Rules, [](const MatchRule &A, const MatchRule &B) {
         return std::tie(B.Complexity, A.Cost, A.Position) <
                std::tie(A.Complexity, B.Cost, B.Position);
       });
+    }
+}
+
+void PatternSet::addModeTest(MatchRule &Rule) {
+  FeatureTest Wanted{Rule.OnlyIn->Required, Rule.OnlyIn->Excluded};
+  uint16_t Arg = Operands.FeatureTests.intern(Wanted);
+  Rule.Tests.insert(
+      Rule.Tests.begin(),
+      {{MatchStep::Features, 0, 0, Arg, 0},
+       "pointers of " + Target.Types.describe(Rule.OnlyIn->Types.Pointer)});
 }
 
 void PatternSet::addSource(SourcePattern Pattern) {
@@ -89,32 +102,37 @@ void PatternSet::addSource(SourcePattern Pattern) {
   // An alternative that does not suit the types is dropped, if another does.
   std::string Conflict;
   bool AnySuits = false;
-  for (PatternNode &Tree : parsePattern(Added.Source, Def, Target.Types)) {
-    if (std::string Found = inferTypes(Tree, Target.Types, Target.LegalTypes);
-        !Found.empty()) {
-      Conflict = Found;
-      continue;
+  auto MayApply = [&](const PointerMode &Mode) {
+    return !(Mode.Required & Target.featuresOf(Def, "Excluded")) &&
+           !(Mode.Excluded & Target.featuresOf(Def, "Required"));
+  };
+  for (const PointerMode &Mode : make_filter_range(Target.Modes, MayApply))
+    for (PatternNode &Tree : parsePattern(Added.Source, Def, Mode.Types)) {
+      if (std::string Found = inferTypes(Tree, Mode.Types, Target.LegalTypes);
+          !Found.empty()) {
+        Conflict = Found;
+        continue;
+      }
+      AnySuits = true;
+      std::as_const(Tree).walk([&](const PatternNode &N) {
+        Added.Implies.MayLoad |= N.hasProperty("SDNPMayLoad");
+        Added.Implies.MayStore |= N.hasProperty("SDNPMayStore");
+        Added.Implies.HasSideEffects |= N.hasProperty("SDNPSideEffect");
+      });
+      std::vector<const Record *> RootNodes;
+      if (Tree.Role == PatternNode::Operator)
+        RootNodes = {Tree.Def};
+      else if (Tree.Role == PatternNode::Integer)
+        RootNodes = {Target.Records.getDef("imm")};
+      else if (Tree.Role == PatternNode::Complex)
+        RootNodes = toRecords(Tree.Def->getValueAsListOfDefs("RootNodes"));
+      if (RootNodes.empty())
+        PrintFatalError(Def, "the root of a pattern must be a node, or a "
+                             "ComplexPattern with roots");
+      for (const PatternNode &Variant : commutedVariants(Tree))
+        for (const Record *Root : RootNodes)
+          addRules(Variant, Root, Mode);
     }
-    AnySuits = true;
-    std::as_const(Tree).walk([&](const PatternNode &N) {
-      Added.Implies.MayLoad |= N.hasProperty("SDNPMayLoad");
-      Added.Implies.MayStore |= N.hasProperty("SDNPMayStore");
-      Added.Implies.HasSideEffects |= N.hasProperty("SDNPSideEffect");
-    });
-    std::vector<const Record *> RootNodes;
-    if (Tree.Role == PatternNode::Operator)
-      RootNodes = {Tree.Def};
-    else if (Tree.Role == PatternNode::Integer)
-      RootNodes = {Target.Records.getDef("imm")};
-    else if (Tree.Role == PatternNode::Complex)
-      RootNodes = toRecords(Tree.Def->getValueAsListOfDefs("RootNodes"));
-    if (RootNodes.empty())
-      PrintFatalError(Def, "the root of a pattern must be a node, or a "
-                           "ComplexPattern with roots");
-    for (const PatternNode &Variant : commutedVariants(Tree))
-      for (const Record *Root : RootNodes)
-        addRules(Variant, Root);
-  }
   if (!AnySuits)
     PrintFatalError(Def, Conflict);
 }
@@ -135,7 +153,8 @@ static int complexityOf(const PatternNode &Tree, ArrayRef<Test> Tests) {
          });
 }
 
-void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
+void PatternSet::addRules(const PatternNode &Tree, const Record *Root,
+                          const PointerMode &Mode) {
   SourcePattern &Pattern = Sources.back();
   ISD::NodeType Opc = Target.opcodeOf(Root);
   const Record *Profile = Root->getValueAsDef("TypeProfile");
@@ -158,14 +177,14 @@ void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
     PatternNode Typed = Tree;
     if (HasKey && Key != Keys) {
       (KeyIsOperand ? Typed.Children[0] : Typed).Type.Set = Key;
-      if (!inferTypes(Typed, Target.Types, Target.LegalTypes).empty())
+      if (!inferTypes(Typed, Mode.Types, Target.LegalTypes).empty())
         continue;
     }
     Bindings Names;
     MatchRule Rule;
     Rule.Source = Sources.size() - 1;
-    Rule.Tests = lowerToTests(*this, Typed, Rules.KeySlot, Pattern.Def,
-                              OpenedSlots[Opc], Names);
+    Rule.Tests = lowerToTests(*this, Mode.Types, Typed, Rules.KeySlot,
+                              Pattern.Def, OpenedSlots[Opc], Names);
     Rule.Emit = lowerResult(*this, Pattern, Typed, Names);
     Rule.Complexity = complexityOf(Typed, Rule.Tests) +
                       Pattern.Def->getValueAsInt("AddedComplexity");
@@ -179,15 +198,22 @@ void PatternSet::addRules(const PatternNode &Tree, const Record *Root) {
     Tree.walk(
         [&](const PatternNode &N) { for_each(N.Fragments, NoteIgnored); });
 
-    // Commuting (add $a, $b) gives the same tests, and so nothing new.
+    // Commuting (add $a, $b) gives the same tests, and so nothing new. Nor does
+    // the other type of pointers, for most patterns.
     std::vector<MatchRule> &List = Rules.ByType[Key];
     Rule.Position = List.size();
-    if (none_of(List, [&](const MatchRule &Other) {
-          return Other.Source == Rule.Source &&
-                 std::ranges::equal(Other.Tests, Rule.Tests, {}, &Test::Step,
-                                    &Test::Step);
-        }))
+    Rule.OnlyIn = &Mode;
+    auto Twin = find_if(List, [&](const MatchRule &Other) {
+      return Other.Source == Rule.Source &&
+             std::ranges::equal(Other.Tests, Rule.Tests, {}, &Test::Step,
+                                &Test::Step) &&
+             (!Other.OnlyIn || Other.OnlyIn == &Mode ||
+              Other.Emit == Rule.Emit);
+    });
+    if (Twin == List.end())
       List.push_back(std::move(Rule));
+    else if (Twin->OnlyIn != &Mode)
+      Twin->OnlyIn = nullptr;
   }
 }
 

@@ -45,6 +45,7 @@ TargetModel::TargetModel(const RecordKeeper &Records)
     Numbers[Def] = Features.size();
     Features.push_back(Def);
   }
+  readPointerType(Targets[0]->getValueAsDef("PointerType"));
   readRegisters();
   readRegClasses();
   readRanges();
@@ -54,6 +55,19 @@ TargetModel::TargetModel(const RecordKeeper &Records)
   readConventions();
   if (Records.getClass("FrameInstructions")) // It includes LoadStore.td.
     fitOperandsToFields(*this);
+}
+
+void TargetModel::readPointerType(const Record *Def) {
+  auto Add = [&](const Record *Type, FeatureMask With, FeatureMask Without) {
+    unsigned Bits = Type->getValueAsInt("ScalarBits");
+    Modes.push_back({With, Without, Bits, Types});
+    Modes.back().Types.Pointer = Types.get(Type);
+  };
+  if (!Def->isSubClassOf("PointerByFeature"))
+    return Add(Def, 0, 0);
+  FeatureMask Bit = FeatureMask{1} << numberOf(Def->getValueAsDef("Feature"));
+  Add(Def->getValueAsListOfDefs("Members")[0], Bit, 0);
+  Add(Def->getValueAsListOfDefs("Members")[1], 0, Bit);
 }
 
 void TargetModel::readRegisters() {
@@ -83,6 +97,11 @@ void TargetModel::readRegClasses() {
     Class.Size = Def->getValueAsInt("Size");
     Class.Types = Types.get(Def->getValueAsListOfDefs("RegTypes"));
     LegalTypes |= Class.Types;
+    for (const PointerMode &Mode : Modes)
+      ClassTypes.push_back(
+          {featuresOf(Def, "Required") | Mode.Required,
+           featuresOf(Def, "Excluded") | Mode.Excluded,
+           Mode.Types.get(Def->getValueAsListOfDefs("RegTypes"))});
     for (const Record *Member : *Sets.expand(withoutConst(Def))) {
       if (!Member->isSubClassOf("Register"))
         PrintFatalError(Def, "'" + Member->getName() + "' is not a register");

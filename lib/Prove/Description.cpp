@@ -86,6 +86,8 @@ void Description::index() {
   if (Records.getAllDerivedDefinitionsIfDefined("Target").empty())
     return;
   Patterns.emplace(Target.emplace(Records));
+  if (Target->Modes.size() != 1)
+    PrintFatalError("proofs need a single PointerType");
   PointerWidth = getType(Types->get(Records.getDef("iPTR"))).getSizeInBits();
   for (const RegClassModel &Class : Target->RegClasses)
     for (PhysReg Member : Class.Order) {

@@ -18,18 +18,6 @@ namespace {
 
 constexpr MVT Word = MVT::i32;
 
-/// Without VFP, no float is legal.
-struct TablesFor : LoadStoreTables {
-  TablesFor(const LoadStoreTables &All, FeatureMask Features)
-      : LoadStoreTables(All), Own(*All.Lowering) {
-    Lowering = &Own;
-    if ((Features & FeatureVFP) == 0)
-      Own.LegalTypes &=
-          ~(1U << index(SimpleType::f32) | 1U << index(SimpleType::f64));
-  }
-  LoweringTables Own;
-};
-
 ValuePair getHalves(SelectionDAG &DAG, SDValue Pair) {
   SDValue Low = DAG.getNode(ISD::EXTRACT_ELEMENT, Word, ArrayRef(Pair), 0);
   return {Low, DAG.getNode(ISD::EXTRACT_ELEMENT, Word, ArrayRef(Pair), 1)};
@@ -255,10 +243,6 @@ ValuePair lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
 }
 
 } // namespace
-
-Thumb2Lowering::Thumb2Lowering(const LoadStoreTables &Tables,
-                               FeatureMask Features, bool IsPIC)
-    : LoadStoreLowering(TablesFor(Tables, Features), Features, IsPIC) {}
 
 /// The frame pointer points at it.
 SDValue Thumb2Lowering::getOwnFrameRecord(SelectionDAG &DAG) const {

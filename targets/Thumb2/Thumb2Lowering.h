@@ -7,8 +7,7 @@ namespace dagsel {
 
 class Thumb2Lowering final : public LoadStoreLowering {
 public:
-  Thumb2Lowering(const LoadStoreTables &Tables, FeatureMask Features,
-                 bool IsPIC);
+  using LoadStoreLowering::LoadStoreLowering;
 
   // Thumb2Lowering.cpp
 

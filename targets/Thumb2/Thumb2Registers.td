@@ -22,8 +22,8 @@ def GPR : RegisterClass<[i32, i1], 4,
 /// Most 16-bit encodings have three bits for a register.
 def LowGPR  : RegisterClass<[i32, i1], 4, (sequence "R%u", 0, 7)>;
 def HighGPR : RegisterClass<[i32, i1], 4, (sub GPR, LowGPR)>;
-def SPR : RegisterClass<[f32], 4, (sequence "S%u", 0, 31)>;
-def DPR : RegisterClass<[f64], 8, (sequence "D%u", 0, 15)>;
+def SPR : RegisterClass<[f32], 4, (sequence "S%u", 0, 31)>, Requires<[HasVFP]>;
+def DPR : RegisterClass<[f64], 8, (sequence "D%u", 0, 15)>, Requires<[HasVFP]>;
 
 def InSP  : FixedRegister<GPR, SP>;
 def InR12 : FixedRegister<GPR, R12>;

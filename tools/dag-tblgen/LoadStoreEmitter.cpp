@@ -26,13 +26,11 @@ public:
     writeMoves(OS);
     writeInstrTables(OS);
     std::string Elf = HasOwnCode ? "" : writeElf(OS);
-    unsigned PointerBits = soleRecord("Target")
-                               ->getValueAsDef("PointerType")
-                               ->getValueAsInt("ScalarBits");
     OS << "extern constinit const LoadStoreTables Tables{\n  &Lowering, "
           "&Machine, "
           "&Matcher, "
-       << PointerBits / 8 << ",\n  {" << listFrameInstrs() << "},\n  {" << Elf
+       << Target.Modes[0].Bits / 8 << ",\n  {" << listFrameInstrs() << "},\n  {"
+       << Elf
        << "},\n  FeatureDescs, MovesOf, ReachOf, InverseOf};\n} // namespace "
           "dagsel::"
        << Target.Name << "\n";

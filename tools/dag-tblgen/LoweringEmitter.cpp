@@ -34,7 +34,8 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
                   << ", " << hex(Action.SecondTypes) << ", "
                   << Action.Node->getValueAsString("Opcode")
                   << ", LegalizeAction::"
-                  << Action.Def->getValueAsString("Action") << "}";
+                  << Action.Def->getValueAsString("Action") << ", "
+                  << hex(Action.Excluded) << "}";
              });
   writeArray(OS, "CondCodeRow", "ExpandedCondCodes",
              definitionsOf(Records, "ExpandCondCodes"), [&](const Record *Def) {
@@ -57,9 +58,19 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
       OS, "NamedRegister", "NamedRegisters", Target.Registers,
       [&](const RegisterModel &Reg) { writeNamedRegister(Target, Reg, OS); });
   writeCallingConventions(Target, OS);
-  OS << "constinit const LoweringTables Lowering{" << hex(Target.LegalTypes)
-     << ", Actions, ExpandedCondCodes, NodeNames, EffectNodeNames, "
-        "RegisterNames, NamedRegisters, Conventions, StackAlignment};\n} // "
+  auto WriteTypes = [&](const TypesModel &Row) {
+    OS << "{" << hex(Row.Required) << ", " << hex(Row.Excluded) << ", "
+       << hex(Row.Types) << "}";
+  };
+  writeArray(OS, "TypeRow", "ClassTypes", Target.ClassTypes, WriteTypes);
+  writeArray(OS, "TypeRow", "PointerTypes", Target.Modes,
+             [&](const PointerMode &Mode) {
+               WriteTypes({Mode.Required, Mode.Excluded, Mode.Types.Pointer});
+             });
+  OS << "constinit const LoweringTables Lowering{0, Actions, "
+        "ExpandedCondCodes, NodeNames, EffectNodeNames, "
+        "RegisterNames, NamedRegisters, ClassTypes, PointerTypes, Conventions, "
+        "StackAlignment};\n} // "
         "namespace dagsel::"
      << Target.Name << "\n";
 }

@@ -15,14 +15,24 @@ namespace dagsel {
 FeatureMask applyFeatures(const LoadStoreTables &Tables, FeatureMask Features,
                           llvm::StringRef Changes);
 
+/// The generated tables are for the first type of pointers. These are for the
+/// one that the features choose.
+struct SubtargetTables : LoadStoreTables {
+  SubtargetTables(const LoadStoreTables &Generated, FeatureMask Features);
+  SubtargetTables(const SubtargetTables &) = delete;
+
+  MachineTables OwnMachine;
+  FrameConvention OwnFrames;
+};
+
 template <typename EmitterType, typename LoweringType = LoadStoreLowering,
           typename InstrInfoType = LoadStoreInstrInfo>
 class LoadStoreSubtarget final : public Subtarget {
 public:
-  LoadStoreSubtarget(const LoadStoreTables &Tables, FeatureMask Features,
+  LoadStoreSubtarget(const LoadStoreTables &Generated, FeatureMask Features,
                      bool IsPIC)
-      : Lowering(Tables, Features, IsPIC),
-        Selector{Tables.Matcher, Tables.Machine, Features, IsPIC},
+      : Tables(Generated, Features), Lowering(Tables, Features, IsPIC),
+        Selector{Tables.Matcher, Generated.Machine, Features, IsPIC},
         InstrInfo(Tables, Features), Emitter(Tables, Features) {}
 
   const TargetLowering &getLowering() const override { return Lowering; }
@@ -31,6 +41,7 @@ public:
   const TargetEmitter &getEmitter() const override { return Emitter; }
 
 private:
+  SubtargetTables Tables;
   LoweringType Lowering;
   TargetSelector Selector;
   InstrInfoType InstrInfo;

@@ -42,6 +42,9 @@ inline constexpr std::array<uint8_t, OpcodeLimit> OpcodeTraits = [] {
 constexpr bool hasTrait(NodeType Opc, unsigned Traits) {
   return (OpcodeTraits[Opc] & Traits) != 0;
 }
+constexpr bool convertsOperand(NodeType Opc) {
+  return hasTrait(Opc, Converts) && !hasTrait(Opc, Memory);
+}
 constexpr bool isTargetOpcode(NodeType Opc) { return Opc >= FirstTargetOpcode; }
 /// LOAD or one of its three extending forms.
 constexpr bool isLoad(NodeType Opc) { return Opc >= LOAD && Opc <= ZEXTLOAD; }

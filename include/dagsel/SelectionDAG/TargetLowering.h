@@ -23,6 +23,13 @@ struct ActionRow {
   uint32_t Types, SecondTypes;
   ISD::NodeType Opc;
   LegalizeAction Action;
+  FeatureMask Excluded = 0;
+};
+
+/// Types, with a bit for each SimpleType, and the subtargets that have them.
+struct TypeRow {
+  FeatureMask Required, Excluded;
+  uint32_t Types;
 };
 
 /// From `ExpandCondCodes` records: no pattern tests these conditions.
@@ -53,7 +60,7 @@ struct CallingConvention {
 
 /// The generated half of a TargetLowering.
 struct LoweringTables {
-  /// The types of the register classes, with a bit for each SimpleType.
+  /// A bit for each SimpleType. TargetLowering adds its ClassTypes.
   uint32_t LegalTypes;
   llvm::ArrayRef<ActionRow> Actions;
   llvm::ArrayRef<CondCodeRow> ExpandedCondCodes;
@@ -63,8 +70,11 @@ struct LoweringTables {
   llvm::ArrayRef<const char *> RegisterNames;
   /// By PhysReg.
   llvm::ArrayRef<NamedRegister> NamedRegisters{};
+  llvm::ArrayRef<TypeRow> ClassTypes{}, PointerTypes{};
   std::array<CallingConvention, NumCallConvs> Conventions{};
   uint8_t StackAlignment = 16;
+
+  MVT getPointerType(FeatureMask Features) const;
 };
 
 /// What differs between platforms, of the things that a module may ask for.

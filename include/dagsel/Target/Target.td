@@ -14,6 +14,13 @@ class SubtargetFeature<string name, list<SubtargetFeature> implies = []> {
   string Name = name;
   list<SubtargetFeature> Implies = implies;
 }
+/// A PointerType that a feature decides. Whatever names iPTR holds for each of
+/// the two on the subtargets that have it. The class that holds the pointers
+/// takes the place of a convention's SavedAs.
+class PointerByFeature<SubtargetFeature feature, SimpleValueType with,
+                       SimpleValueType without> : TypeChoice<[with, without]> {
+  SubtargetFeature Feature = feature;
+}
 /// Holds if the subtarget has all of `required` and none of `excluded`.
 class Predicate<list<SubtargetFeature> required,
                 list<SubtargetFeature> excluded = []> {
@@ -52,6 +59,8 @@ class RegisterClass<list<ValueType> types, int bytes, dag members> : DAGOperand 
   int NameIndex = 0;
   /// If not, no value has this class: it only says what an encoding can name.
   bit isAllocatable = true;
+  /// Where these do not hold, the class makes no type legal.
+  list<Predicate> Predicates = [];
   let PrintMethod = "printRegister";
 }
 

@@ -5,11 +5,11 @@
 
 namespace dagsel::tblgen {
 
-/// One node of one record.
+/// One node of one record, for one type of pointers.
 struct ActionModel {
   const llvm::Record *Def, *Node;
   ISD::NodeType Opc;
-  FeatureMask Required;
+  FeatureMask Required, Excluded;
   TypeSet Types, SecondTypes;
 };
 

@@ -67,6 +67,8 @@ struct MatchRule {
   /// Among the rules for its opcode and type, in the order of the description.
   unsigned Position = 0;
   bool IsIgnoredByFastTier = false;
+  /// Null if it holds for every type of pointers.
+  const PointerMode *OnlyIn = nullptr;
   std::vector<Test> Tests;
   std::vector<EmitStep> Emit;
 };
@@ -93,7 +95,9 @@ public:
 
 private:
   void addSource(SourcePattern Pattern);
-  void addRules(const PatternNode &Tree, const llvm::Record *Root);
+  void addRules(const PatternNode &Tree, const llvm::Record *Root,
+                const PointerMode &Mode);
+  void addModeTest(MatchRule &Rule);
 
   /// The first slot of the operands of the node in each slot, for each root.
   std::map<ISD::NodeType, Interner<unsigned>> OpenedSlots;
@@ -112,8 +116,9 @@ using Bindings = std::map<std::string, Binding>;
 
 /// The tests that match `Tree`, but for its root's opcode and the type in
 /// `KeySlot`, which dispatch has checked. `Tree` must have one type there.
-std::vector<Test> lowerToTests(PatternSet &Set, const PatternNode &Tree,
-                               uint8_t KeySlot, const llvm::Record *Owner,
+std::vector<Test> lowerToTests(PatternSet &Set, const TypeTable &Types,
+                               const PatternNode &Tree, uint8_t KeySlot,
+                               const llvm::Record *Owner,
                                Interner<unsigned> &OpenedSlots,
                                Bindings &Names);
 

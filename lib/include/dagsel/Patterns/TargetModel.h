@@ -50,6 +50,18 @@ struct InstrModel {
   const NamedOperand &getOperand(llvm::StringRef Name) const;
 };
 
+struct TypesModel {
+  FeatureMask Required, Excluded;
+  TypeSet Types;
+};
+
+/// The subtargets that have one type of pointers.
+struct PointerMode {
+  FeatureMask Required, Excluded;
+  unsigned Bits;
+  TypeTable Types;
+};
+
 class TargetModel {
 public:
   explicit TargetModel(const llvm::RecordKeeper &Records);
@@ -77,8 +89,13 @@ public:
 
   const llvm::RecordKeeper &Records;
   llvm::StringRef Name;
+  /// These two allow for every subtarget.
   TypeTable Types;
   TypeSet LegalTypes = 0;
+  /// One, or two if a feature decides.
+  std::vector<PointerMode> Modes;
+  /// What each register class makes legal, and where.
+  std::vector<TypesModel> ClassTypes;
   std::vector<const llvm::Record *> Features, PureNodes, EffectNodes;
   /// Register 0 is no register, and has no record.
   std::vector<RegisterModel> Registers;
@@ -90,6 +107,7 @@ public:
   std::vector<ImmediateRange> Ranges{{INT32_MIN, INT32_MAX, 0}};
 
 private:
+  void readPointerType(const llvm::Record *Def);
   void readRegisters();
   void readRegClasses();
   void readRanges();

@@ -39,13 +39,16 @@ public:
   /// Such as "i32" or "{i32, i64}".
   std::string describe(TypeSet Set) const;
 
+  /// What iPTR stands for.
+  TypeSet Pointer = 0;
+
 private:
   struct Entry {
     MVT VT;
     std::string Name;
   };
   std::vector<Entry> Entries;
-  TypeSet All = 0, Pointer = 0;
+  TypeSet All = 0;
 };
 
 /// The members of a set, each as a set of its own.
