@@ -100,15 +100,6 @@ bool LoadStoreLowering::layOutResults(const Signature &Sig,
   return true;
 }
 
-SDValue LoadStoreLowering::loadWord(SelectionDAG &DAG, SDValue Address) const {
-  return DAG.getLoad(WordVT, Address, MemOperand::aligned(WordSize));
-}
-
-void LoadStoreLowering::storeWord(SelectionDAG &DAG, SDValue V,
-                                  SDValue Address) const {
-  DAG.getStore(V, Address, MemOperand::aligned(WordSize));
-}
-
 SDValue LoadStoreLowering::getIncomingAddress(SelectionDAG &DAG, int64_t Offset,
                                               uint64_t Size) const {
   return DAG.getFrameIndex(DAG.addFrameObject(
@@ -132,24 +123,24 @@ LoadStoreLowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
   SDValue Area =
       getIncomingAddress(DAG, Size != 0 ? -Size : Fixed.StackSize, Size);
   for (auto [I, Reg] : llvm::enumerate(Regs))
-    storeWord(DAG, Reg.Value, DAG.getMemBasePlusOffset(Area, WordSize * I));
+    storeField(DAG, Area, WordSize * I, Reg.Value);
   return Area;
 }
 
 void LoadStoreLowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
                                      ArgumentUsage, SDValue SaveArea) const {
-  storeWord(DAG, SaveArea, List);
+  storeField(DAG, List, 0, SaveArea);
 }
 
 SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
                                       MVT VT) const {
   int64_t Size = llvm::alignTo(VT.getStoreSize(), WordSize);
   int64_t Align = std::min<int64_t>(Size, Frames.StackAlignment);
-  SDValue Address = loadWord(DAG, List);
+  SDValue Address = loadField(DAG, List, 0, WordVT);
   if (Align > WordSize)
     Address = DAG.getNodeWithImm(
         ISD::AND, DAG.getMemBasePlusOffset(Address, Align - 1), -Align);
-  storeWord(DAG, DAG.getMemBasePlusOffset(Address, Size), List);
+  storeField(DAG, List, 0, DAG.getMemBasePlusOffset(Address, Size));
   return DAG.getLoad(VT, Address, MemOperand::aligned(WordSize));
 }
 
@@ -168,8 +159,7 @@ SDValue LoadStoreLowering::getFrameRecord(SelectionDAG &DAG,
 
 SDValue LoadStoreLowering::getReturnAddress(SelectionDAG &DAG,
                                             uint64_t Depth) const {
-  return loadWord(
-      DAG, DAG.getMemBasePlusOffset(getFrameRecord(DAG, Depth), WordSize));
+  return loadField(DAG, getFrameRecord(DAG, Depth), WordSize, WordVT);
 }
 
 std::optional<ValuePair>
@@ -184,7 +174,7 @@ LoadStoreLowering::lowerOperation(SelectionDAG &DAG,
   case ISD::VAARG:
     return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
   case ISD::VACOPY:
-    storeWord(DAG, loadWord(DAG, Desc.Ops[1]), Desc.Ops[0]);
+    storeField(DAG, Desc.Ops[0], 0, loadField(DAG, Desc.Ops[1], 0, WordVT));
     return {{DAG.getChain()}};
   default:
     return std::nullopt;

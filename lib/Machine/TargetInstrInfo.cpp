@@ -15,14 +15,13 @@ FrameShape::FrameShape(const MachineFunction &MF, const FrameConvention &ABI)
                       MF.Info.KeepFramePointer),
       HasBasePointer(MF.NeedsFramePointer &&
                      (IsRealigned || ABI.OffsetsReachOnlyUp)),
-      PointerUnits(
-          (HasFramePointer ? MF.Tables->Registers[ABI.FramePointer].Units : 0) |
-          (HasBasePointer ? MF.Tables->Registers[ABI.BasePointer].Units : 0)) {}
+      PointerUnits((HasFramePointer ? MF.getUnits(ABI.FramePointer) : 0) |
+                   (HasBasePointer ? MF.getUnits(ABI.BasePointer) : 0)) {}
 
 RegUnitMask TargetInstrInfo::getReservedUnits(const MachineFunction &MF) const {
   RegUnitMask Units = FrameShape(MF, Convention).PointerUnits;
   if (MF.Info.ReservesFramePointer)
-    Units |= MF.Tables->Registers[Convention.FramePointer].Units;
+    Units |= MF.getUnits(Convention.FramePointer);
   return Units;
 }
 

@@ -2,6 +2,7 @@
 // go all in registers or all on the stack.
 
 #include "AArch64Lowering.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -23,16 +24,6 @@ enum ListField : uint8_t {
   ListSize = 32,
 };
 constexpr int64_t NumArgumentRegisters = 8, IntegerSize = 8, VectorSize = 16;
-
-void storeField(SelectionDAG &DAG, SDValue List, ListField Field, SDValue V) {
-  DAG.getStore(V, DAG.getMemBasePlusOffset(List, Field),
-               MemOperand::aligned(DAG.getType(V).getStoreSize()));
-}
-
-SDValue loadField(SelectionDAG &DAG, SDValue List, ListField Field, MVT VT) {
-  return DAG.getLoad(VT, DAG.getMemBasePlusOffset(List, Field),
-                     MemOperand::aligned(VT.getStoreSize()));
-}
 
 SDValue alignTo16(SelectionDAG &DAG, SDValue V) {
   return DAG.getNodeWithImm(ISD::AND, DAG.getNodeWithImm(ISD::ADD, V, 15), -16);
@@ -158,8 +149,7 @@ AArch64Lowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
   for (const ExtraRegister &Reg : Regs) {
     if (!Reg.VT.isVector())
       Offset = std::max(Offset, Size.Total - Size.Integers);
-    DAG.getStore(Reg.Value, DAG.getMemBasePlusOffset(Area, Offset),
-                 MemOperand::aligned(Reg.VT.getStoreSize()));
+    storeField(DAG, Area, Offset, Reg.Value);
     Offset += Reg.VT.getStoreSize();
   }
   return Area;

@@ -3,6 +3,7 @@
 
 #include "X86.h"
 #include "X86Lowering.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -36,16 +37,6 @@ enum ListField : uint8_t {
 /// Its register area has room for six integers and eight vectors.
 constexpr unsigned IntegerAreaSize = 6 * 8;
 constexpr unsigned RegisterAreaSize = IntegerAreaSize + 8 * 16;
-
-void storeField(SelectionDAG &DAG, SDValue List, ListField Field, SDValue V) {
-  DAG.getStore(V, DAG.getMemBasePlusOffset(List, Field),
-               MemOperand::aligned(DAG.getType(V).getStoreSize()));
-}
-
-SDValue loadField(SelectionDAG &DAG, SDValue List, ListField Field, MVT VT) {
-  return DAG.getLoad(VT, DAG.getMemBasePlusOffset(List, Field),
-                     MemOperand::aligned(VT.getStoreSize()));
-}
 
 } // namespace
 
@@ -163,8 +154,7 @@ SDValue X86Lowering::saveVariadicRegisters(SelectionDAG &DAG,
   unsigned NextFloat = IntegerAreaSize + 16 * Fixed.NumFloatRegs;
   for (const ExtraRegister &Reg : Regs) {
     unsigned &Offset = Reg.VT.isVector() ? NextFloat : NextInteger;
-    DAG.getStore(Reg.Value, DAG.getMemBasePlusOffset(Area, Offset),
-                 MemOperand::aligned(Reg.VT.getStoreSize()));
+    storeField(DAG, Area, Offset, Reg.Value);
     Offset += Reg.VT.getStoreSize();
   }
   return Area;

@@ -18,10 +18,6 @@ using enum FrameEffect::Kind;
 static constexpr uint64_t SlotSize = 8, RedZoneSize = 128;
 static constexpr int64_t PageSize = 4096;
 
-static RegUnitMask getUnits(const MachineFunction &MF, PhysReg Reg) {
-  return MF.Tables->Registers[Reg].Units;
-}
-
 static MachineOperand immediate(int64_t Value) {
   return MachineOperand::imm(static_cast<int32_t>(Value));
 }
@@ -100,7 +96,7 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
   if (MF.Info.MarksEntry)
     emitJumpTargetMarker(MF);
   for (PhysReg Reg : Convention.getSaves(MF.Convention).Integers) {
-    if (!(Frame.SavedUnits & getUnits(MF, Reg)))
+    if (!(Frame.SavedUnits & MF.getUnits(Reg)))
       continue;
     emitPush(MF, Reg);
     MF.noteEffect(Save, Reg);
@@ -122,7 +118,7 @@ void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
     emitAddImmediate(MF, RSP, RBP, -BelowFramePointer);
     MF.noteEffect(StackFromAnchor, RBP, -BelowFramePointer);
   } else if (Frame.Adjustment == SlotSize &&
-             !(MF.CalleeSavedUnits & ~Frame.SavedUnits & getUnits(MF, RCX)) &&
+             !(MF.CalleeSavedUnits & ~Frame.SavedUnits & MF.getUnits(RCX)) &&
              !llvm::is_contained(MF.operands(Return), useOf(RCX))) {
     emitPop(MF, RCX);
   } else if (Frame.Adjustment != 0) {
@@ -130,7 +126,7 @@ void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
     MF.noteEffect(MoveStack, 0, Frame.Adjustment);
   }
   for (PhysReg Reg : llvm::reverse(Convention.getSaves(MF.Convention).Integers))
-    if (Frame.SavedUnits & getUnits(MF, Reg)) {
+    if (Frame.SavedUnits & MF.getUnits(Reg)) {
       emitPop(MF, Reg);
       MF.noteEffect(Restore, Reg);
     }

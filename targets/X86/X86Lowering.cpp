@@ -14,10 +14,6 @@ using llvm::ArrayRef;
 
 namespace {
 
-SDValue loadWord(SelectionDAG &DAG, SDValue Address) {
-  return DAG.getLoad(MVT::i64, Address, MemOperand::aligned(8));
-}
-
 SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
   return followFrameChain(DAG, DAG.getNode(X86ISD::FRAME_POINTER, MVT::i64),
                           Depth);
@@ -25,13 +21,12 @@ SDValue getFrameAddress(SelectionDAG &DAG, uint64_t Depth) {
 
 SDValue getReturnAddress(SelectionDAG &DAG, uint64_t Depth) {
   if (Depth != 0)
-    return loadWord(DAG,
-                    DAG.getMemBasePlusOffset(getFrameAddress(DAG, Depth), 8));
-  return loadWord(DAG, DAG.getFrameIndex(DAG.addFrameObject(
-                           {.Size = 8,
-                            .Offset = -8,
-                            .Log2Align = 3,
-                            .Role = FrameObject::IncomingArgument})));
+    return loadField(DAG, getFrameAddress(DAG, Depth), 8, MVT::i64);
+  uint32_t Slot = DAG.addFrameObject({.Size = 8,
+                                      .Offset = -8,
+                                      .Log2Align = 3,
+                                      .Role = FrameObject::IncomingArgument});
+  return loadField(DAG, DAG.getFrameIndex(Slot), 0, MVT::i64);
 }
 
 /// No value for an operation that takes a compare-and-swap loop.

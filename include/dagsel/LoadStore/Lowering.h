@@ -51,8 +51,6 @@ protected:
 private:
   void layOutValue(const Signature &Sig, llvm::MutableArrayRef<ArgPart> Parts,
                    ArgumentUsage &Used) const;
-  SDValue loadWord(SelectionDAG &DAG, SDValue Address) const;
-  void storeWord(SelectionDAG &DAG, SDValue V, SDValue Address) const;
   SDValue getFrameRecord(SelectionDAG &DAG, uint64_t Depth) const;
   SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
 };

@@ -15,6 +15,18 @@ TLSModel chooseTLSModel(const SelectionDAG &DAG, SymbolId Variable, bool IsPIC);
 SDValue followFrameChain(SelectionDAG &DAG, SDValue Record, uint64_t Depth,
                          int64_t Bias = 0);
 
+/// For a naturally aligned member of a struct, such as a va_list.
+inline SDValue loadField(SelectionDAG &DAG, SDValue Base, int64_t Offset,
+                         MVT VT) {
+  return DAG.getLoad(VT, DAG.getMemBasePlusOffset(Base, Offset),
+                     MemOperand::aligned(VT.getStoreSize()));
+}
+inline void storeField(SelectionDAG &DAG, SDValue Base, int64_t Offset,
+                       SDValue V) {
+  DAG.getStore(V, DAG.getMemBasePlusOffset(Base, Offset),
+               MemOperand::aligned(DAG.getType(V).getStoreSize()));
+}
+
 /// Lowers an ATOMIC_CMP_SWAP of two words to `Swap`, which takes the address,
 /// the expected halves and a `Pair` of the new ones, and gives the old halves.
 ValuePair swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
