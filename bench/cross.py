@@ -11,7 +11,7 @@ from pathlib import Path
 COMPILER = "aarch64-linux-gnu-g++"
 EMULATOR = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
 PACKAGES = ["llvm-22-dev", "zlib1g-dev", "libzstd-dev"]
-LIBRARIES = re.compile(r"(lib/(?!CAPI|Patterns|Prove|View)|targets/|tools/Common/)")
+LIBRARIES = re.compile(r"(lib/(?!CAPI|Patterns|Prove|View)|targets/|tools/(Common|Process)/)")
 
 
 def fetch_llvm(work: Path) -> Path:
