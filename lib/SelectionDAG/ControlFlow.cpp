@@ -1,5 +1,7 @@
 // The builders of SelectionDAG for blocks, calls and terminators.
 
+#include "SelectionDAG/Legalize/Calls.h"
+#include "SelectionDAG/Legalize/Switches.h"
 #include "SelectionDAG/Storage.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/Support/SmallList.h"
@@ -53,7 +55,7 @@ void SelectionDAG::getCall(SDValue Callee, ArrayRef<SDValue> Args,
     return;
   }
   if (ActiveLegalizer)
-    return ActiveLegalizer->lowerCall(Callee, Args, Sig, Results);
+    return ActiveLegalizer->calls().lowerCall(Callee, Args, Sig, Results);
 
   SmallList<SDValue, 16> Ops{Callee};
   Ops.insert(Ops.end(), Args.begin(), Args.end());
@@ -207,9 +209,9 @@ void SelectionDAG::createSwitch(SDValue Value, ArrayRef<SwitchCase> Cases,
     return createBr(To[Taken == Cases.end() ? 0 : Taken->EdgeIndex]);
   }
   if (ActiveLegalizer)
-    return ActiveLegalizer->lowerSwitch(Value, Cases,
-                                        HasSplitBlocks ? splitEdges(To) : To,
-                                        DefaultIsUnreachable);
+    return ActiveLegalizer->switches().lower(
+        *this, Value, Cases, HasSplitBlocks ? splitEdges(To) : To,
+        DefaultIsUnreachable);
   uint32_t First = Store->Cases.append({Cases.data(), Cases.size()});
   createRawTerminator(ISD::SWITCH, Value, To, packRange(First, Cases.size()));
 }
@@ -236,14 +238,14 @@ void SelectionDAG::createBrUnwind(const Edge &Pad, const Edge &Returned,
 
 void SelectionDAG::createRet(ArrayRef<SDValue> Results) {
   if (ActiveLegalizer)
-    return ActiveLegalizer->lowerReturn(Results);
+    return ActiveLegalizer->calls().lowerReturn(Results);
   createRawTerminator(ISD::RET, Results, {});
 }
 
 void SelectionDAG::createTailCall(SDValue Callee, ArrayRef<SDValue> Args,
                                   const Signature &Sig) {
   if (ActiveLegalizer && (Sig.MayTailCall || Sig.MustTailCall) &&
-      ActiveLegalizer->lowerTailCall(Callee, Args, Sig))
+      ActiveLegalizer->calls().lowerTailCall(Callee, Args, Sig))
     return;
   PartList Results(Sig.Results.size());
   getCall(Callee, Args, Sig, Results);

@@ -6,6 +6,7 @@
 // many folds is no longer folded, and one nested too deeply is refused.
 
 #include "SelectionDAG/Fold/Folds.h"
+#include "SelectionDAG/Legalize/Calls.h"
 #include "SelectionDAG/Storage.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/FoldObserver.h"
@@ -105,7 +106,7 @@ void SelectionDAG::beginDirectly(const FunctionInfo &NewInfo,
   ActiveLegalizer = Store->Direct ? &*Store->Direct : &Store->Direct.emplace();
   ActiveLegalizer->beginFunction(*this, *this, *Target);
   PartList Arguments(Sig.Params.size());
-  ActiveLegalizer->lowerFormalArguments(Arguments);
+  ActiveLegalizer->calls().lowerFormalArguments(Arguments);
   setWholeParams(BlockId::Entry, Arguments);
 }
 

@@ -11,9 +11,11 @@ public:
   explicit CallLowering(Legalizer &L) : L(L) {}
 
   void beginFunction(const SelectionDAG &NewSource);
+  /// Gives the entry block its parameters, and a value for each argument.
   void lowerFormalArguments(llvm::MutableArrayRef<SDValue> Values);
   void lowerCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                  const Signature &Sig, llvm::MutableArrayRef<SDValue> Results);
+  /// Ends the block with a jump, or builds nothing and returns false.
   bool lowerTailCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                      const Signature &Sig);
   void lowerReturn(llvm::ArrayRef<SDValue> Results);

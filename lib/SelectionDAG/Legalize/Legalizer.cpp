@@ -285,30 +285,6 @@ ValuePair Legalizer::lowerIntegerOperation(const NodeDesc &Desc, MVT VT,
   return refuseNode(*DAG, Desc);
 }
 
-void Legalizer::lowerFormalArguments(llvm::MutableArrayRef<SDValue> Values) {
-  Calls->lowerFormalArguments(Values);
-}
-
-bool Legalizer::lowerTailCall(SDValue Callee, ArrayRef<SDValue> Args,
-                              const Signature &Sig) {
-  return Calls->lowerTailCall(Callee, Args, Sig);
-}
-
-void Legalizer::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
-                          const Signature &Sig,
-                          llvm::MutableArrayRef<SDValue> Results) {
-  Calls->lowerCall(Callee, Args, Sig, Results);
-}
-
-void Legalizer::lowerReturn(ArrayRef<SDValue> Results) {
-  Calls->lowerReturn(Results);
-}
-
-void Legalizer::lowerSwitch(SDValue Value, ArrayRef<SwitchCase> Cases,
-                            ArrayRef<Edge> To, bool DefaultIsUnreachable) {
-  Switches->lower(*DAG, Value, Cases, To, DefaultIsUnreachable);
-}
-
 PartLayout Legalizer::getLayout(MVT VT) const {
   if (TLI->isTypeLegal(VT))
     return {VT, 1};

@@ -4,8 +4,8 @@
 //     return ActiveLegalizer->legalize(Desc);
 //   return getRawNode(Desc);
 //
-// and getCall, createRet and createSwitch hand over to lowerCall, lowerReturn
-// and lowerSwitch. Lowerings call getNode in turn, at any type.
+// and getCall, createRet and createSwitch hand over to calls() and switches().
+// Lowerings call getNode in turn, at any type.
 //
 // A value of illegal type is a constant, an UNDEF, or a LEGAL_PARTS node of
 // that type whose operands are legal and of one type, least significant first:
@@ -71,18 +71,8 @@ public:
   /// new chain.
   ValuePair legalize(const NodeDesc &Desc);
 
-  /// Gives the entry block its parameters and their registers, and writes a
-  /// value to `Values` for each parameter of the signature.
-  void lowerFormalArguments(llvm::MutableArrayRef<SDValue> Values);
-  /// For a call whose caller goes on only to return its results, or nothing.
-  /// Ends the block with a jump, or builds nothing and returns false.
-  bool lowerTailCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
-                     const Signature &Sig);
-  void lowerCall(SDValue Callee, llvm::ArrayRef<SDValue> Args,
-                 const Signature &Sig, llvm::MutableArrayRef<SDValue> Results);
-  void lowerReturn(llvm::ArrayRef<SDValue> Results);
-  void lowerSwitch(SDValue Value, llvm::ArrayRef<SwitchCase> Cases,
-                   llvm::ArrayRef<Edge> To, bool DefaultIsUnreachable);
+  CallLowering &calls() { return *Calls; }
+  SwitchLowering &switches() { return *Switches; }
 
   // For all three, a legal type is its own only part.
 

@@ -3,6 +3,7 @@
 // reverse postorder, except for one that only a back edge still reaches. Either
 // way its dominators have come first.
 
+#include "SelectionDAG/Legalize/Calls.h"
 #include "SelectionDAG/Sweep/Sweep.h"
 #include "dagsel/Support/SmallList.h"
 
@@ -15,7 +16,7 @@ void Sweep::copyEntryParams() {
   uint32_t Count = From->getNumParams(BlockId::Entry);
   Operands.resize(Count);
   if (To->isLegalizing() && !From->hasEntryRegisters()) {
-    L.lowerFormalArguments(Operands);
+    L.calls().lowerFormalArguments(Operands);
   } else {
     Types.clear();
     for (uint32_t I = 0; I != Count; ++I)
@@ -130,8 +131,8 @@ BlockId Sweep::copyBody(BlockId B) {
     SDValue Call = takeLast(Body);
     copyNodes(Body);
     ArrayRef<SDValue> Ops = mapOperands(Call);
-    if (L.lowerTailCall(Ops[0], Ops.drop_front(),
-                        From->getCallSignature(Call))) {
+    if (L.calls().lowerTailCall(Ops[0], Ops.drop_front(),
+                                From->getCallSignature(Call))) {
       noteOrigin(Call);
       return BlockId::None;
     }
