@@ -44,6 +44,11 @@ static llvm::Error checkPlatform(const llvm::Triple &Triple) {
   if (!IsKnownSystem)
     return llvm::createStringError(
         describeRefusal("operating system", System, Verdict::Refused));
+  // The other names, such as arm64e, are those of other ABIs.
+  if (Triple.isAArch64() &&
+      !containsWord("aarch64 arm64", Triple.getArchName()))
+    return llvm::createStringError(describeRefusal(
+        "architecture", Triple.getArchName(), Verdict::Refused));
   if (!Environment.empty() &&
       !containsWord(Triple.isThumb()
                         ? "eabi eabihf gnueabi gnueabihf gnueabit64 "

@@ -13,8 +13,8 @@ using enum Verdict;
 inline constexpr AllowListRow Attributes[] = {
     {ActedOn,
      "target-cpu target-features frame-pointer uwtable nounwind optsize "
-     "minsize "
-     "noredzone cold returns_twice nobuiltin builtin disable-tail-calls "
+     "minsize noredzone cold returns_twice nobuiltin builtin no-builtins "
+     "no-builtin-* disable-tail-calls "
      "no-jump-tables noimplicitfloat nomerge nonlazybind use-soft-float "
      "denormal-fp-math denormal-fp-math-f32 trap-func-name dontcall-error "
      "dontcall-warn"},
@@ -42,7 +42,8 @@ inline constexpr AllowListRow Attributes[] = {
            "sample-profile-suffix-elision-policy no-inline-line-tables "
            "coro_elide_safe coro_only_destroy_when_complete fmv-features "
            "vector-function-abi-variant _ZGV* function-inline-* "
-           "call-inline-cost call-threshold-bonus inline-remark memprof"},
+           "call-inline-cost call-threshold-bonus inline-remark memprof "
+           "cfi-canonical-jump-table"},
     // The sanitizers have done their work on the IR, or are told to leave it.
     {Safe, "sanitize_address sanitize_alloc_token sanitize_hwaddress "
            "sanitize_memory sanitize_numerical_stability sanitize_realtime "
@@ -50,11 +51,10 @@ inline constexpr AllowListRow Attributes[] = {
            "disable_sanitizer_instrumentation nosanitize_bounds "
            "nosanitize_coverage no_sanitize_* xray-skip-entry xray-skip-exit"},
     // These forbid what dagsel never does: to copy a call, to add a condition
-    // to one, to assume that null is no address, to know a library function
-    // whose call is marked nobuiltin, or to address a thread-local by a
-    // segment.
-    {Safe, "convergent noduplicate null_pointer_is_valid no-builtins "
-           "no-builtin-* indirect-tls-seg-refs"},
+    // to one, to assume that null is no address, or to address a thread-local
+    // by a segment.
+    {Safe,
+     "convergent noduplicate null_pointer_is_valid indirect-tls-seg-refs"},
     // What needs it are the constrained intrinsics, and those are refused.
     {Safe, "strictfp"},
     // Calls and returns pair up anyway. The module's flag makes the note.
@@ -148,6 +148,8 @@ inline constexpr AllowListRow NamedMetadata[] = {
 
 /// Of global variables.
 inline constexpr AllowListRow VariableAttributes[] = {
+    // For a pass on the IR. clang puts it on a block that captures nothing.
+    {Safe, "objc_arc_inert"},
     {Refused, "bss-section data-section relro-section rodata-section toc-data"},
 };
 

@@ -15,8 +15,12 @@ static StringRef getAttributeName(Attribute Attr) {
 }
 
 static bool isTurnedOff(Attribute Attr) {
-  return Attr.isStringAttribute() &&
-         llvm::is_contained({"0", "false", "none", "skip", "xray-never"},
+  if (!Attr.isStringAttribute())
+    return false;
+  // Elsewhere a number is a threshold, and zero asks for the most.
+  if (Attr.getValueAsString() == "0")
+    return Attr.getKindAsString().starts_with("patchable-function-");
+  return llvm::is_contained({"false", "none", "skip", "xray-never"},
                             Attr.getValueAsString());
 }
 

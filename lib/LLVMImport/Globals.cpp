@@ -124,8 +124,9 @@ void Globals::checkProperties(const GlobalValue &GV) {
   for (llvm::Attribute Attr : Variable->getAttributes()) {
     std::string Name = Attr.isStringAttribute() ? Attr.getKindAsString().str()
                                                 : Attr.getAsString();
-    refuse(describeRefusal("attribute", Name,
-                           findVerdict(allowed::VariableAttributes, Name)));
+    if (Verdict Ruling = findVerdict(allowed::VariableAttributes, Name);
+        Ruling != Verdict::Safe)
+      refuse(describeRefusal("attribute", Name, Ruling));
   }
 }
 

@@ -64,8 +64,11 @@ SDValue FunctionImporter::buildSquareRoot(const llvm::CallBase &Call,
 SDValue FunctionImporter::buildLibraryCall(const llvm::CallBase &Call,
                                            const llvm::Function &Callee,
                                            MVT VT) {
+  const llvm::Function &Caller = *Call.getFunction();
   if (!llvm::isa<llvm::CallInst>(Call) || Call.isMustTailCall() ||
-      Call.isNoBuiltin() || Call.isStrictFP())
+      Call.isNoBuiltin() || Call.isStrictFP() ||
+      Caller.hasFnAttribute("no-builtins") ||
+      Caller.hasFnAttribute(("no-builtin-" + Callee.getName()).str()))
     return {};
   return Callee.getName() == "bcmp" ? buildByteComparison(Call, VT)
                                     : buildSquareRoot(Call, Callee, VT);

@@ -31,9 +31,8 @@ class Checker {
 public:
   Checker(const MachineFunction &Before, const MachineFunction &After,
           const TargetInstrInfo &TII, RegUnitMask SavedUnits)
-      : Before(Before), After(After),
-        Forbidden((Before.CalleeSavedUnits & ~SavedUnits) |
-                  TII.getReservedUnits(Before)) {}
+      : Before(Before), After(After), Reserved(TII.getReservedUnits(Before)),
+        Forbidden((Before.CalleeSavedUnits & ~SavedUnits) | Reserved) {}
   llvm::Error run();
 
 private:
@@ -101,7 +100,7 @@ private:
   void undoBlock(uint32_t Id);
 
   const MachineFunction &Before, &After;
-  RegUnitMask Forbidden;
+  RegUnitMask Reserved, Forbidden;
 
   /// By virtual register.
   std::vector<Value> Values;
@@ -247,7 +246,10 @@ void Checker::checkOriginal(const MachineInstr &Old, const MachineInstr &New) {
   if (const char *Found = findFault(Before.operands(Old), New))
     require(false, llvm::Twine(Desc.Name) + ": " + Found);
   for (auto [Was, Is] : llvm::zip(Before.operands(Old), After.operands(New))) {
-    if (Was.isVirtual() && Was.IsDef)
+    // Empty assembly may name the frame pointer, and leaves it as it is.
+    if (Was.isVirtual() && Was.IsDef &&
+        !(Was.FixedReg && Old.Opcode == TargetOpcode::BARRIER &&
+          (getUnits(Was.FixedReg) & Reserved)))
       checkWrite(Is);
     require(!Desc.isReturn() ||
                 !(getUnits(getRegister(Is)) & Before.CalleeSavedUnits),

@@ -13,7 +13,9 @@ def FP   : SubtargetFeature<"fp-armv8">;
 def NEON : SubtargetFeature<"neon", [FP]>;
 // From Armv8.4 on, an aligned load of a pair is atomic.
 def LSE2 : SubtargetFeature<"lse2">;
-def V84A : SubtargetFeature<"v8.4a", [LSE2]>;
+foreach version = ["8.4", "8.5", "8.6", "8.7", "8.8", "8.9", "9", "9.1", "9.2", "9.3", "9.4",
+                   "9.5", "9.6", "9.7"] in
+  def V#!subst(".", "", version)#A : SubtargetFeature<"v"#version#"a", [LSE2]>;
 def HasLSE2 : Predicate<[LSE2]>;
 
 include "AArch64Registers.td"

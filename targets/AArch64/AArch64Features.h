@@ -6,7 +6,8 @@
 namespace dagsel::AArch64 {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
-    {Verdict::ActedOn, "lse2 v8.4a"},
+    {Verdict::ActedOn, "lse2 v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a "
+                       "v9.2a v9.3a v9.4a v9.5a v9.6a v9.7a"},
     {Verdict::Required, "fp-armv8 neon"},
     // No value is ever given these registers.
     {Verdict::Safe, "call-saved-x18 reserve-lr-for-ra reserve-x18"},
@@ -72,8 +73,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
      "ssve-fp8fma sve sve-aes sve-aes2 sve-b16b16 sve-b16mm sve-bfscale "
      "sve-bitperm sve-f16f32mm sve-sha3 sve-sm4 sve2 sve2-aes sve2-bitperm "
      "sve2-sha3 sve2-sm4 sve2p1 sve2p2 sve2p3 tev the tlb-rmi tlbid tlbiw "
-     "tracev8.4 trbe uaops v8.1a v8.2a v8.3a v8.5a v8.6a v8.7a v8.8a "
-     "v8.9a v8a v8r v9.1a v9.2a v9.3a v9.4a v9.5a v9.6a v9.7a v9a vh wfxt xs"},
+     "tracev8.4 trbe uaops v8.1a v8.2a v8.3a v8a v8r vh wfxt xs"},
 };
 
 } // namespace dagsel::AArch64

@@ -17,11 +17,15 @@ using namespace AArch64;
 
 llvm::Expected<std::unique_ptr<Subtarget>>
 dagsel::createAArch64Subtarget(const SubtargetOptions &Options) {
-  if (!Options.CPU.empty() && !llvm::AArch64::parseCpu(Options.CPU))
+  std::optional<llvm::AArch64::CpuInfo> CPU =
+      llvm::AArch64::parseCpu(Options.CPU);
+  if (!Options.CPU.empty() && !CPU)
     return llvm::createStringError("'" + Options.CPU +
                                    "' is not an AArch64 processor");
-  FeatureMask Features =
-      applyFeatures(Tables, FeatureFP | FeatureNEON, Options.Features);
+  FeatureMask Features = FeatureFP | FeatureNEON;
+  if (CPU && CPU->Arch.is_superset(llvm::AArch64::ARMV8_4A))
+    Features |= FeatureLSE2;
+  Features = applyFeatures(Tables, Features, Options.Features);
   if (!(Features & FeatureNEON))
     return llvm::createStringError("AArch64 without NEON is not supported");
   return std::make_unique<

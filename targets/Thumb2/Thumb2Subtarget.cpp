@@ -86,7 +86,9 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
     if (llvm::ARM::getDefaultFPU(CPU, Arch) != llvm::ARM::FK_NONE)
       Features |= FeatureFPRegs;
   }
-  if ((Features & FeatureAClass) != 0 && Parsed.isOSLinux())
+  // clang says -mtp=soft by leaving the feature out of its list.
+  if ((Features & FeatureAClass) != 0 && Parsed.isOSLinux() &&
+      Options.Features.empty())
     Features |= FeatureThreadRegister;
   applyARMFeatures(Options.Features, Features);
   if ((Features & FeatureAClass) == 0)

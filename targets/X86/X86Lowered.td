@@ -34,8 +34,10 @@ def tlsInitialExec : TargetNode<"TLS_INITIAL_EXEC", SDTPtrUnaryOp>;
 /// The second operand is __tls_get_addr.
 def tlsGeneralDynamic
     : TargetNode<"TLS_GENERAL_DYNAMIC", SDTUniform<1, 2, [SDTCisPtrTy<0>]>>;
+def tlsThroughGOT : TargetNode<"TLS_THROUGH_GOT", SDTUniform<1, 2, [SDTCisPtrTy<0>]>>;
 
 // As in X86.h.
+defvar MO_GOTPCREL = 2;
 defvar MO_TPOFF = 3;
 defvar MO_GOTTPOFF = 4;
 defvar MO_TLSGD = 5;
@@ -47,10 +49,12 @@ defvar ThreadPointer = (MOV64fs);
 
 /// The prefixes are padding: the linker may rewrite exactly these 16 bytes.
 let isCall = true in
-def TLSCALL : X86Inst<(outs InRAX:$dst), (ins symbol:$var, symbol:$to, variable_ops),
-    ".byte\t0x66\n\tleaq\t${var}(%rip), %rdi\n\t.byte\t0x66, 0x66, 0x48\n\tcallq\t$to",
-    (encode (rawBytes 4, 0x66488D3D), (relative $var),
-            (rawBytes 4, 0x666648E8), (relative $to))>;
+class ThreadLocalCall<string call, int bytes> : X86Inst<(outs InRAX:$dst),
+    (ins symbol:$var, symbol:$to, variable_ops),
+    ".byte\t0x66\n\tleaq\t${var}(%rip), %rdi\n\t"#call,
+    (encode (rawBytes 4, 0x66488D3D), (relative $var), (rawBytes 4, bytes), (relative $to))>;
+def TLSCALL : ThreadLocalCall<".byte\t0x66, 0x66, 0x48\n\tcallq\t$to", 0x666648E8>;
+def TLSCALLm : ThreadLocalCall<".byte\t0x66, 0x48\n\tcallq\t*${to}(%rip)", 0x6648FF15>;
 
 def : Pat<(tlsLocalExec globaladdr:$var),
           (LEA64r (ops (symbolOf $var, MO_TPOFF), ThreadPointer, 0))>;
@@ -58,6 +62,8 @@ def : Pat<(tlsInitialExec globaladdr:$var),
           (ADD64rr ThreadPointer, (MOV64got (ops (symbolOf $var, MO_GOTTPOFF), zero_reg, 0)))>;
 def : Pat<(tlsGeneralDynamic globaladdr:$var, callee:$to),
           (TLSCALL (symbolOf $var, MO_TLSGD), $to)>;
+def : Pat<(tlsThroughGOT globaladdr:$var, globaladdr:$to),
+          (TLSCALLm (symbolOf $var, MO_TLSGD), (symbolOf $to, MO_GOTPCREL))>;
 
 // Atomics. Only a later load can pass a store, and only sequential consistency
 // forbids that.

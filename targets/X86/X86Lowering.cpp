@@ -54,8 +54,9 @@ SDValue X86Lowering::lowerThreadLocal(SelectionDAG &DAG,
     return DAG.getNode(X86ISD::TLS_LOCAL_EXEC, MVT::i64, Name);
   if (Model == TLSModel::InitialExec)
     return DAG.getNode(X86ISD::TLS_INITIAL_EXEC, MVT::i64, Name);
-  return DAG.getNode(X86ISD::TLS_GENERAL_DYNAMIC, MVT::i64, Name,
-                     DAG.getExternalSymbol("__tls_get_addr"));
+  return DAG.getNode(DAG.Info.LibraryAvoidsPLT ? X86ISD::TLS_THROUGH_GOT
+                                               : X86ISD::TLS_GENERAL_DYNAMIC,
+                     MVT::i64, Name, DAG.getExternalSymbol("__tls_get_addr"));
 }
 
 std::optional<ValuePair>

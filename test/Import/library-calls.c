@@ -15,6 +15,11 @@
 // CODE: bcmp
 DIFFER(3) DIFFER(7) DIFFER(9) DIFFER(16) DIFFER(31) DIFFER(32) DIFFER(33)
 
+// CODE-LABEL: ownRoot:
+// CODE-NOT: sqrtsd
+// CODE: sqrt
+__attribute__((no_builtin("sqrt"))) double ownRoot(double X) { return sqrt(X); }
+
 // CODE-LABEL: root:
 // CODE: sqrtsd
 // PLAIN-NOT: sqrtsd

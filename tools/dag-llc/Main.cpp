@@ -124,8 +124,9 @@ Error runMain(ModuleSource &Source, const CompilerOptions &Options,
   if (!Main)
     return llvm::createStringError("'" + InputName + "' has no main");
   throwWhenOutOfMemory();
-  (*Program)->start(Arguments.size(), Arguments.data());
-  // Its threads and its exit handlers need the code until the very end.
+  // Its threads and its exit handlers need the code until the very end, even
+  // if pthread_exit unwinds this frame.
+  Program->release()->start(Arguments.size(), Arguments.data());
   std::exit(Main(Arguments.size(), Arguments.data(), environ));
 }
 
