@@ -319,7 +319,7 @@ Error Compiler::Pipeline::select() {
         checkOnlyIntegerRegisters(MF, *Graph, Target->getSelector()));
   if (!Failure && Options.AfterSelection)
     Options.AfterSelection(MF);
-  if (!Failure && (Options.Observer || Options.Verify))
+  if (!Failure && Options.Observer)
     MF.trackSources();
   return Failure;
 }
@@ -335,16 +335,17 @@ Error Compiler::Pipeline::layOutFrame() {
 }
 
 Error Compiler::Pipeline::layOutBlocks() {
-  Passes.layOutBlocks(MF, Target->getInstrInfo(), Options.Narrow,
-                      Options.Observer ? Options.Observer->getNarrowingLog()
-                                       : nullptr);
+  if (Error Fault = Passes.layOutBlocks(
+          MF, Target->getInstrInfo(), Options.Narrow,
+          Options.Observer ? Options.Observer->getNarrowingLog() : nullptr))
+    return nameFunction(std::move(Fault));
   if (Options.AfterAllocation)
     Options.AfterAllocation(MF);
   return Error::success();
 }
 
 Error Compiler::Pipeline::emit() {
-  if (Error Misfit = checkImmediates(MF))
+  if (Error Misfit = Passes.checkFinished(MF))
     return nameFunction(std::move(Misfit));
   if (!Writer)
     return Error::success();

@@ -2,6 +2,7 @@
 
 #include "dagsel/Support/Growth.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace dagsel {
@@ -26,16 +27,24 @@ InstrFacts &MachineFunction::editFacts(MachineInstr &MI) {
   return Facts.back();
 }
 
+/// Frame layout counts references in all of `Operands`, so a copy left behind
+/// would make the code depend on whether sources are tracked.
+static void setSource(MachineFunction &MF, MachineInstr &MI, uint32_t Source) {
+  MachineInstr Old = MI;
+  MF.editFacts(MI).Source = Source;
+  std::ranges::fill(MF.operands(Old), MachineOperand());
+}
+
 void MachineFunction::trackSources() {
   TracksSources = true;
   for (uint32_t Position = 0; Position != Instrs.size(); ++Position)
-    editFacts(Instrs[Position]).Source = Position;
+    setSource(*this, Instrs[Position], Position);
 }
 
 void MachineFunction::setSourceFrom(size_t First, uint32_t Source) {
   for (MachineInstr &MI : llvm::MutableArrayRef(Instrs).drop_front(First))
     if (getFacts(MI).Source == InstrFacts::None)
-      editFacts(MI).Source = Source;
+      setSource(*this, MI, Source);
 }
 
 void MachineFunction::noteEffect(FrameEffect::Kind Role, PhysReg Reg,

@@ -211,8 +211,7 @@ private:
 
 void narrowInstructions(MachineFunction &MF, FeatureMask Features,
                         llvm::raw_ostream *Reasons) {
-  if (!MF.Tables->Narrowing.Rows.empty())
-    Narrower(MF, Features, Reasons).run();
+  Narrower(MF, Features, Reasons).run();
 }
 
 } // namespace dagsel

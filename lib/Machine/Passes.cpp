@@ -7,11 +7,10 @@
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
 #include "Machine/Unwinding.h"
+#include "Machine/Verifier.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
 
-#include <bit>
 #include <optional>
 
 namespace dagsel {
@@ -26,6 +25,12 @@ struct MachinePasses::Impl {
   UnwindDescriber Unwinding;
   /// Before allocation split any edge.
   uint32_t NumSelectedBlocks = 0;
+  bool Checks = false;
+  MachineVerifier Verifier;
+
+  llvm::Error verify(const MachineFunction &MF, MachineStage After) {
+    return Checks ? Verifier.verify(MF, After) : llvm::Error::success();
+  }
 };
 
 MachinePasses::MachinePasses() : Self(std::make_unique<Impl>()) {}
@@ -37,9 +42,17 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (MF.NamedInputs != 0 && (MF.NamedInputs & TII.getReservedUnits(MF)) != 0)
     return llvm::createStringError("inline assembly puts a value in a register "
                                    "that the frame needs");
+  Self->Checks = Check;
+  if (Check && !MF.TracksSources)
+    MF.trackSources();
+  if (llvm::Error Fault = Self->verify(MF, MachineStage::Selection))
+    return Fault;
   Self->Flow.analyze(MF);
-  if (MF.IsOptimized)
+  if (MF.IsOptimized) {
     Self->Sinking.run(MF, Self->Flow);
+    if (llvm::Error Fault = Self->verify(MF, MachineStage::Sinking))
+      return Fault;
+  }
   Self->NumSelectedBlocks = MF.Blocks.size();
   std::optional<MachineFunction> Before;
   if (Check)
@@ -47,10 +60,12 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (!Self->Allocator.run(MF, TII, Self->Flow, Self->Usage))
     return llvm::createStringError(
         "an instruction needs more registers than the target has");
-  return Check ? checkAllocation(std::move(*Before), MF, TII,
-                                 Self->Usage.SavedUnits,
-                                 Self->Allocator.getCommuted())
-               : llvm::Error::success();
+  if (!Before)
+    return llvm::Error::success();
+  if (llvm::Error Fault = Self->verify(MF, MachineStage::Allocation))
+    return Fault;
+  return checkAllocation(std::move(*Before), MF, TII, Self->Usage.SavedUnits,
+                         Self->Allocator.getCommuted());
 }
 
 llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
@@ -68,56 +83,36 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
       (MF.NeedsFramePointer || Self->Frames.getGrowth() >= PageSize))
     return llvm::createStringError(
         "its stack needs probes, which this target does not support");
-  return llvm::Error::success();
+  return Self->verify(MF, MachineStage::FrameLayout);
 }
 
-void MachinePasses::layOutBlocks(MachineFunction &MF,
-                                 const TargetInstrInfo &TII, bool Narrow,
-                                 llvm::raw_ostream *WhyWide) {
+llvm::Error MachinePasses::layOutBlocks(MachineFunction &MF,
+                                        const TargetInstrInfo &TII, bool Narrow,
+                                        llvm::raw_ostream *WhyWide) {
   Self->Layout.run(MF, TII, Self->Flow);
   if (MF.Info.MarksJumpTargets)
     markJumpTargets(MF, TII);
-  if (Narrow)
+  if (llvm::Error Fault = Self->verify(MF, MachineStage::BlockLayout))
+    return Fault;
+  if (Narrow && !MF.Tables->Narrowing.Rows.empty()) {
     narrowInstructions(MF, TII.getFeatures(), WhyWide);
+    if (llvm::Error Fault = Self->verify(MF, MachineStage::Narrowing))
+      return Fault;
+  }
   TII.finishFunction(MF);
   // A function that is ready before its turn is copied.
   MF.OldInstrs.clear();
+  return llvm::Error::success();
+}
+
+llvm::Error MachinePasses::checkFinished(const MachineFunction &MF) {
+  return Self->Checks ? Self->verify(MF, MachineStage::Finishing)
+                      : checkImmediates(MF);
 }
 
 void MachinePasses::describeUnwinding(MachineFunction &MF,
                                       const TargetInstrInfo &TII) {
   Self->Unwinding.run(MF, TII);
-}
-
-static llvm::Error describeMisfit(const InstrDesc &Desc, int64_t Value,
-                                  const ImmediateRange &Range) {
-  return llvm::createStringError(
-      llvm::Twine(Value) + " does not fit its field in " + Desc.Name +
-      ", which holds " + llvm::Twine(Range.Min) + " to " +
-      llvm::Twine(Range.Max) +
-      (Range.ZeroBits ? " without the bits 0x" + llvm::utohexstr(Range.ZeroBits)
-                      : ""));
-}
-
-llvm::Error checkImmediates(const MachineFunction &MF) {
-  if (MF.Tables->Ranges.size() <= 1)
-    return llvm::Error::success();
-  for (const MachineBlock &Block : MF.Blocks) {
-    for (const MachineInstr &MI : MF.instrs(Block)) {
-      const InstrDesc &Desc = MF.getDesc(MI);
-      for (uint32_t Left = Desc.RangedOperands; Left; Left &= Left - 1) {
-        unsigned No = std::countr_zero(Left);
-        MachineOperand Op = MF.operands(MI)[No];
-        const ImmediateRange &Range =
-            MF.Tables->Ranges[Desc.OperandList[No].Range];
-        if (!Range.contains(MF.getImm(Op))) [[unlikely]]
-          if (Op.Role == MachineOperand::Immediate ||
-              Op.Role == MachineOperand::WideImmediate)
-            return describeMisfit(Desc, MF.getImm(Op), Range);
-      }
-    }
-  }
-  return llvm::Error::success();
 }
 
 } // namespace dagsel

@@ -258,9 +258,8 @@ bool Peephole::updateInPlace(MachineInstr &Store, unsigned Bytes) {
       operand(*Update, 1) != Value || operand(*Load, 0).Value != Value.Value ||
       MF.operands(*Load).drop_front() != Address)
     return false;
-  Store.Opcode = Desc.MemoryForm;
-  operand(Store, NumAddrOperands) = operand(*Update, 2);
-  erase(*Update);
+  merge(Store, *Update, Desc.MemoryForm,
+        {Address[0], Address[1], Address[2], operand(*Update, 2)});
   erase(*Load);
   return true;
 }

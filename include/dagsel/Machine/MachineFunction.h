@@ -221,7 +221,7 @@ struct MachineFunction {
   void trackSources();
   /// The instructions from position `First` on were emitted for `Old`.
   void passOnSource(MachineInstr Old, size_t First) {
-    if (Old.HasFacts) [[unlikely]]
+    if (TracksSources) [[unlikely]]
       setSourceFrom(First, getFacts(Old).Source);
   }
   RegUnitMask getImplicitDefs(const MachineInstr &MI) const {

@@ -24,7 +24,8 @@ public:
   /// Replaces virtual registers and block parameters. What it inserts is
   /// `COPY to, from, class`, where one side may be the FrameIndex of a spill
   /// slot. So may the MemoryOperand of an instruction with a MemoryForm.
-  /// With `Check`, a symbolic checker confirms the result.
+  /// With `Check`, a symbolic checker confirms the result, and the verifier
+  /// runs after this pass and each later one.
   llvm::Error allocateRegisters(MachineFunction &MF, const TargetInstrInfo &TII,
                                 bool Check = false);
   /// Places the frame objects, adds the prologue and the epilogues, and leaves
@@ -33,8 +34,11 @@ public:
   /// Orders the blocks and completes their branches.
   /// With `Narrow`, instructions then take the shorter forms that the target
   /// lists, and `WhyWide` is told why any did not.
-  void layOutBlocks(MachineFunction &MF, const TargetInstrInfo &TII,
-                    bool Narrow = true, llvm::raw_ostream *WhyWide = nullptr);
+  llvm::Error layOutBlocks(MachineFunction &MF, const TargetInstrInfo &TII,
+                           bool Narrow = true,
+                           llvm::raw_ostream *WhyWide = nullptr);
+  /// Fails if an immediate is outside its operand's range, `Check` or not.
+  llvm::Error checkFinished(const MachineFunction &MF);
   /// Notes how to unwind from each instruction. The code may not change again.
   void describeUnwinding(MachineFunction &MF, const TargetInstrInfo &TII);
 
@@ -42,9 +46,6 @@ private:
   struct Impl;
   std::unique_ptr<Impl> Self;
 };
-
-/// Fails if an immediate of a finished function is outside its operand's range.
-llvm::Error checkImmediates(const MachineFunction &MF);
 
 /// Works at any stage.
 void printMachineFunction(const MachineFunction &MF, llvm::raw_ostream &OS);

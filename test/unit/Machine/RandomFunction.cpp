@@ -26,6 +26,7 @@ private:
   VirtReg pickValue(RegClassId Class);
   void addPassed(std::vector<MachineOperand> &Ops, bool AreDefs);
   void addInstr(uint16_t Opcode);
+  void addAssembly();
   void addBody();
   void finishBlock(uint32_t Id);
 
@@ -141,9 +142,31 @@ void Generator::addInstr(uint16_t Opcode) {
   if (Desc.isCall() || Desc.variadicOpsAreDefs())
     addPassed(Ops, true);
   MF.append(Opcode, Ops);
+  if (Desc.isCall() && below(3) == 0)
+    MF.editFacts(MF.Instrs.back()).Clobbers = getUnits({R1, R3, D1});
   for (MachineOperand Op : Ops)
     if (Op.IsDef)
       Available.push_back(Op.getVirtReg());
+}
+
+/// An instruction whose constraints are all its own.
+void Generator::addAssembly() {
+  RegClassId Class = below(2) ? Low : pickClass();
+  bool IsTied = below(2) == 0;
+  uint8_t Flags = below(2) ? OperandDesc::EarlyClobber : 0;
+  MachineOperand First = MachineOperand::use(pickValue(Class));
+  MachineOperand Second = MachineOperand::use(pickValue(Word));
+  VirtReg Result = MF.createVirtReg(Class);
+  MF.append(ASSEMBLY, {MachineOperand::def(Result), First, Second});
+  InstrFacts &Facts = MF.editFacts(MF.Instrs.back());
+  Facts.FirstConstraint = MF.Constraints.size();
+  if (below(2) == 0)
+    Facts.Clobbers = getUnits({R4, D0});
+  MF.Constraints.push_back({OperandDesc::Register, Flags, Class, 0, -1});
+  MF.Constraints.push_back(
+      {OperandDesc::Register, 0, Class, 0, static_cast<int8_t>(IsTied - 1)});
+  MF.Constraints.push_back({OperandDesc::Register, 0, Word, 0, -1});
+  Available.push_back(Result);
 }
 
 void Generator::addBody() {
@@ -155,6 +178,8 @@ void Generator::addBody() {
       addInstr(TargetOpcode::COPY);
     else if (Kind == 2)
       addInstr(CALL);
+    else if (Kind == 3)
+      addAssembly();
     else
       addInstr(ADD + below(CONST_WORD - ADD));
   }

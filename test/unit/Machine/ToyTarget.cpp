@@ -9,13 +9,13 @@ constexpr RegisterDesc unitsFrom(const char *Name, int First, int Count = 1) {
   return {Name, ((RegUnitMask{1} << Count) - 1) << First, 0, 0};
 }
 constexpr RegisterDesc Registers[] = {
-    {"noreg", 0, 0, 0},    unitsFrom("R0", 0),    unitsFrom("R1", 1),
-    unitsFrom("R2", 2),    unitsFrom("R3", 3),    unitsFrom("R4", 4),
-    unitsFrom("R5", 5),    unitsFrom("S0", 6),    unitsFrom("S1", 7),
-    unitsFrom("S2", 8),    unitsFrom("S3", 9),    unitsFrom("S4", 10),
-    unitsFrom("S5", 11),   unitsFrom("S6", 12),   unitsFrom("S7", 13),
-    unitsFrom("D0", 6, 2), unitsFrom("D1", 8, 2), unitsFrom("D2", 10, 2),
-    unitsFrom("D3", 12, 2)};
+    {"noreg", 0, 0, 0},     unitsFrom("R0", 0),    unitsFrom("R1", 1),
+    unitsFrom("R2", 2),     unitsFrom("R3", 3),    unitsFrom("R4", 4),
+    unitsFrom("R5", 5),     unitsFrom("S0", 6),    unitsFrom("S1", 7),
+    unitsFrom("S2", 8),     unitsFrom("S3", 9),    unitsFrom("S4", 10),
+    unitsFrom("S5", 11),    unitsFrom("S6", 12),   unitsFrom("S7", 13),
+    unitsFrom("D0", 6, 2),  unitsFrom("D1", 8, 2), unitsFrom("D2", 10, 2),
+    unitsFrom("D3", 12, 2), unitsFrom("FLAGS", 14)};
 
 constexpr PhysReg Integers[] = {R0, R1, R2, R4, R3, R5};
 constexpr PhysReg Lows[] = {R0, R1, R2, R3};
@@ -36,6 +36,8 @@ constexpr OperandDesc tied(RegClassId Class, int8_t Def = 0) {
 constexpr OperandDesc Early{OperandDesc::Register, OperandDesc::EarlyClobber,
                             Word, 0, -1};
 constexpr OperandDesc Number{OperandDesc::Immediate, 0, 0, 0, -1};
+constexpr OperandDesc Nibble{OperandDesc::Immediate, 0, 0, 0, -1, 1};
+constexpr ImmediateRange Ranges[] = {{INT64_MIN, INT64_MAX, 0}, {0, 15, 0}};
 constexpr OperandDesc Label{OperandDesc::Target, 0, 0, 0, -1};
 
 class Description {
@@ -102,14 +104,20 @@ Description::Description() {
       {Branch, IndirectBranch, Terminator, Barrier, NotDuplicable});
   add("JUMP", 0, {Label}, {Branch, Terminator, Barrier});
   add("IN_MEMORY", 0, {});
+  add("ASSEMBLY", 0, {}, {Variadic, HasSideEffects});
+  add("COMPARE", 0, {in(Word), Nibble}, {Compare});
+  add("COUNT", 1, {in(Word), in(Word)});
+  add("READ_FLAGS", 1, {in(Word)});
 
   Instrs[CALL].ImplicitDefs = getUnits({R0, R1, R2, R4, D0, D1, D2});
+  Instrs[COMPARE].ImplicitDefs = Instrs[COUNT].ImplicitDefs =
+      Instrs[READ_FLAGS].ImplicitUses = getUnits({FLAGS});
   allowMemory(ADD_TIED, 2, 4);
   allowMemory(ADD_LONG, 2, 8);
   allowMemory(NEGATE, 1, 4);
   allowMemory(ADD_DOUBLE, 2, 8);
   allowMemory(SWITCH, 0, 4);
-  Tables = {Registers, Classes, Instrs};
+  Tables = {Registers, Classes, Instrs, Ranges};
 }
 
 } // namespace

@@ -10,7 +10,8 @@ namespace dagsel::toy {
 
 // clang-format off
 enum : PhysReg {
-  R0 = 1, R1, R2, R3, R4, R5, S0, S1, S2, S3, S4, S5, S6, S7, D0, D1, D2, D3
+  R0 = 1, R1, R2, R3, R4, R5, S0, S1, S2, S3, S4, S5, S6, S7, D0, D1, D2, D3,
+  FLAGS
 };
 enum : RegClassId { Word, Long, Single, Double, Low };
 enum : uint16_t {
@@ -20,7 +21,8 @@ enum : uint16_t {
   ADD_DOUBLE, FUSED, WIDEN, NARROW, TO_SINGLE, FROM_DOUBLE,
   // One for each class but the subclass.
   CONST_WORD, CONST_LONG, CONST_SINGLE, CONST_DOUBLE,
-  CALL, RETURN, TAIL_CALL, BRANCH, SWITCH, JUMP, IN_MEMORY
+  CALL, RETURN, TAIL_CALL, BRANCH, SWITCH, JUMP, IN_MEMORY,
+  ASSEMBLY, COMPARE, COUNT, READ_FLAGS
 };
 // clang-format on
 
