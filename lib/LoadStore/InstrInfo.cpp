@@ -85,12 +85,13 @@ void LoadStoreInstrInfo::expandPseudo(MachineFunction &MF,
 void LoadStoreInstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
                                      RegUnitMask) const {
   auto IsPseudo = [&](MachineInstr MI) { return MF.getDesc(MI).isPseudo(); };
-  auto FindPseudo = [&] {
-    return std::find_if(MF.Instrs.begin() + First, MF.Instrs.end(), IsPseudo);
-  };
   // The second round is for what the first has emitted.
   for (unsigned Round = 0; Round != 2; ++Round) {
-    llvm::SmallVector<MachineInstr, 32> Rest(FindPseudo(), MF.Instrs.end());
+    auto Found =
+        std::find_if(MF.Instrs.begin() + First, MF.Instrs.end(), IsPseudo);
+    if (Found == MF.Instrs.end())
+      return;
+    llvm::SmallVector<MachineInstr, 32> Rest(Found, MF.Instrs.end());
     MF.Instrs.resize(First = MF.Instrs.size() - Rest.size());
     for (MachineInstr MI : Rest) {
       if (!IsPseudo(MI)) {

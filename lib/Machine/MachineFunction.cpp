@@ -19,11 +19,8 @@ InstrFacts &MachineFunction::editFacts(MachineInstr &MI) {
   Operands.reserve(Operands.size() + 1 + MI.NumOperands);
   Operands.push_back(
       MachineOperand::indexed(MachineOperand::None, Facts.size() - 1));
-  llvm::ArrayRef<MachineOperand> Old = operands(MI);
-  MI.FirstOperand = Operands.size();
+  MI.FirstOperand = makeInstr(MI.Opcode, operands(MI)).FirstOperand;
   MI.HasFacts = true;
-  for (MachineOperand Op : Old)
-    Operands.push_back(Op);
   return Facts.back();
 }
 

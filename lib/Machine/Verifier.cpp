@@ -43,18 +43,16 @@ static std::string describeMisfit(const InstrDesc &Desc, int64_t Value,
 Error checkImmediates(const MachineFunction &MF) {
   if (MF.Tables->Ranges.size() <= 1)
     return Error::success();
-  for (const MachineBlock &Block : MF.Blocks) {
-    for (const MachineInstr &MI : MF.instrs(Block)) {
-      const InstrDesc &Desc = MF.getDesc(MI);
-      for (uint32_t Left = Desc.RangedOperands; Left; Left &= Left - 1) {
-        unsigned No = std::countr_zero(Left);
-        MachineOperand Op = MF.operands(MI)[No];
-        const ImmediateRange &Range =
-            MF.Tables->Ranges[Desc.OperandList[No].Range];
-        if (!Range.contains(MF.getImm(Op)) && isNumber(Op)) [[unlikely]]
-          return llvm::createStringError(
-              describeMisfit(Desc, MF.getImm(Op), Range));
-      }
+  for (const MachineInstr &MI : MF.Instrs) {
+    const InstrDesc &Desc = MF.getDesc(MI);
+    for (uint32_t Left = Desc.RangedOperands; Left; Left &= Left - 1) {
+      unsigned No = std::countr_zero(Left);
+      MachineOperand Op = MF.operands(MI)[No];
+      const ImmediateRange &Range =
+          MF.Tables->Ranges[Desc.OperandList[No].Range];
+      if (!Range.contains(MF.getImm(Op)) && isNumber(Op)) [[unlikely]]
+        return llvm::createStringError(
+            describeMisfit(Desc, MF.getImm(Op), Range));
     }
   }
   return Error::success();

@@ -34,7 +34,8 @@ struct SelectionDAG::Storage {
 
 /// Copies `Elements` into the pool, and returns the copy.
 template <typename T>
-llvm::ArrayRef<T> copyInto(StablePool<T> &Pool, llvm::ArrayRef<T> Elements) {
+[[gnu::always_inline]] inline llvm::ArrayRef<T>
+copyInto(StablePool<T> &Pool, llvm::ArrayRef<T> Elements) {
   if (Elements.empty())
     return {};
   uint32_t First = Pool.append({Elements.data(), Elements.size()});

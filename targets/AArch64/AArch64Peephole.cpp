@@ -67,19 +67,24 @@ private:
             offsetOf(Other) + Forms->Size <= offsetOf(Moved));
   }
 
+  /// Whether no access at `Base` may be joined with one beyond `MI`.
+  bool parts(const MachineInstr &MI, MachineOperand Base) const {
+    const InstrDesc &Desc = MF.getDesc(MI);
+    // Plain accesses have side effects too, since they serve relaxed atomics.
+    return Desc.isCall() ||
+           (Desc.hasSideEffects() && !findAccessForms(MF, MI)) ||
+           (getAccess(MI).Writes & getUnits(Base));
+  }
+
   void findPair(MachineInstr *I, const AccessForms &Forms) {
-    RegUnitMask Base = getUnits(baseOf(I));
     for (MachineInstr *J = I + 1; J != End && J - I <= MaxDistance; ++J) {
-      const InstrDesc &Previous = MF.getDesc(J[-1]);
-      // Plain accesses have side effects too, since they serve relaxed atomics.
-      if (Previous.isCall() ||
-          (Previous.hasSideEffects() && !findAccessForms(MF, J[-1])) ||
-          (getAccess(J[-1]).Writes & Base))
-        return;
-      if (getSingleAccess(*J) != &Forms || baseOf(J) != baseOf(I) ||
+      if (J->Opcode != I->Opcode || J->IsOrdered || baseOf(J) != baseOf(I) ||
           std::abs(offsetOf(J) - offsetOf(I)) != Forms.Size ||
           (operand(*I, 0).IsDef && operand(*I, 0) == operand(*J, 0)))
         continue;
+      if (std::any_of(I, J,
+                      [&](MachineInstr MI) { return parts(MI, baseOf(I)); }))
+        return;
       auto [Low, High] =
           offsetOf(I) < offsetOf(J) ? std::pair{I, J} : std::pair{J, I};
       if (offsetOf(Low) % Forms.Size != 0 ||

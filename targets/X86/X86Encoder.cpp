@@ -374,7 +374,7 @@ void Encoder::relative(Slot Target) {
   MachineOperand Op = get(Target);
   putFixup(Op,
            Op.TargetFlags == MO_NO_FLAG ? FixupCall
-                                        : getRelativeKind(Op, FixupGOT),
+                                        : getRelativeKind(Op, FixupGOTJump),
            -4);
 }
 

@@ -8,6 +8,8 @@
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/LoadStore/Tables.h"
 
+#include "llvm/Support/Endian.h"
+
 namespace dagsel {
 
 class WordEncoder {
@@ -22,6 +24,8 @@ public:
 
   void word(unsigned Bytes, uint32_t Bits) {
     Word = std::exchange(Out.Next, Out.Next + Bytes);
+    if (Bytes == sizeof(Bits))
+      return llvm::support::endian::write32le(Word, Bits);
     for (unsigned I = 0; I != Bytes; ++I)
       Word[I] = Bits >> 8 * I;
   }
@@ -55,8 +59,8 @@ protected:
                : MF.getImm(*Op);
   }
   void insert(uint64_t Value, unsigned At, unsigned Width) {
-    uint64_t Bits = (Value & ((uint64_t{1} << Width) - 1)) << At;
-    for (uint8_t *Byte = Word; Bits != 0; Bits >>= 8)
+    uint64_t Bits = (Value & ((uint64_t{1} << Width) - 1)) << At % 8;
+    for (uint8_t *Byte = Word + At / 8; Bits != 0; Bits >>= 8)
       *Byte++ ^= Bits;
   }
 

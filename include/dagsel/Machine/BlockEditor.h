@@ -26,8 +26,8 @@ inline bool isPredicated(const MachineFunction &MF, const MachineInstr &MI) {
 }
 
 /// Virtual registers do not count.
-inline RegAccess getRegAccess(const MachineFunction &MF,
-                              const MachineInstr &MI) {
+[[gnu::always_inline]] inline RegAccess getRegAccess(const MachineFunction &MF,
+                                                     const MachineInstr &MI) {
   RegAccess Access{MF.getDesc(MI).ImplicitUses, MF.getImplicitDefs(MI)};
   for (MachineOperand Op : MF.operands(MI))
     if (Op.isPhysical())

@@ -232,7 +232,7 @@ struct MachineFunction {
   /// What operand `No` must meet, or null if only its FixedReg says that.
   const OperandDesc *findConstraint(const MachineInstr &MI,
                                     const InstrDesc &Desc, unsigned No) const {
-    if (No < Desc.NumOperands)
+    if (No < Desc.NumOperands) [[likely]]
       return &Desc.OperandList[No];
     if (!MI.HasFacts || getFacts(MI).FirstConstraint == InstrFacts::None)
       return nullptr;

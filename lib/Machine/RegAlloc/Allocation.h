@@ -266,12 +266,16 @@ inline int getTiedDef(const MachineFunction &MF, const MachineInstr &MI,
                       const InstrDesc &Desc, unsigned OperandNo) {
   if (MI.Opcode == TargetOpcode::COPY)
     return OperandNo == 1 ? 0 : -1;
+  if (OperandNo < Desc.NumOperands)
+    return Desc.OperandList[OperandNo].TiedTo;
   const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
   return Slot ? Slot->TiedTo : -1;
 }
 
 inline bool isEarlyClobber(const MachineFunction &MF, const MachineInstr &MI,
                            const InstrDesc &Desc, unsigned OperandNo) {
+  if (OperandNo < Desc.NumOperands)
+    return Desc.OperandList[OperandNo].isEarlyClobber();
   const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
   return Slot && Slot->isEarlyClobber();
 }

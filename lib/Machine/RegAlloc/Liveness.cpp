@@ -125,9 +125,10 @@ void Liveness::scanBlock(uint32_t Id, uint32_t &Slot) {
 
 void Liveness::scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot) {
   MachineFunction &MF = *State.MF;
-  const MachineInstr &MI = MF.Instrs[Index];
+  const MachineInstr MI = MF.Instrs[Index];
   llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  RegUnitMask Read = 0, Written = MF.getImplicitDefs(MI);
+  RegUnitMask Read = 0, Written = Desc.isVariadic() ? MF.getImplicitDefs(MI)
+                                                    : Desc.ImplicitDefs;
   for (unsigned No = 0; No != Ops.size(); ++No) {
     MachineOperand &Op = Ops[No];
     if (!Op.isVirtual())

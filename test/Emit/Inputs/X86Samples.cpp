@@ -93,8 +93,10 @@ class X86Samples final : public SampleSource {
     case Classifier::Unprinted:
       return {{Op::imm(0)}};
     case Classifier::Callee:
-      if (Opcode == TLSCALL && Slot == Desc.NumDefs)
+      if ((Opcode == TLSCALL || Opcode == TLSCALLm) && Slot == Desc.NumDefs)
         return {{Op::symbol(Symbols.ThreadLocal, MO_TLSGD)}};
+      if (Opcode == TLSCALLm)
+        return {{Op::symbol(Symbols.Ordinary, MO_GOTPCREL)}};
       return {{Op::symbol(Symbols.Ordinary)},
               {Op::symbol(Symbols.Ordinary, MO_PLT)}};
     case Classifier::Condition:
