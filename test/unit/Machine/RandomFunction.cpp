@@ -151,7 +151,7 @@ void Generator::addInstr(uint16_t Opcode) {
 
 /// An instruction whose constraints are all its own.
 void Generator::addAssembly() {
-  RegClassId Class = below(2) ? Low : pickClass();
+  RegClassId Class = below(2) ? RegClassId{Low} : pickClass();
   bool IsTied = below(2) == 0;
   uint8_t Flags = below(2) ? OperandDesc::EarlyClobber : 0;
   MachineOperand First = MachineOperand::use(pickValue(Class));
