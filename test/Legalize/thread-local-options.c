@@ -7,7 +7,7 @@
 // RUN: dag-llc -run %t.bc
 // GOT: callq *__tls_get_addr@GOTPCREL(%rip)
 
-// RUN: %clang --target=thumbv7a-linux-gnueabihf -mtp=soft %s -o - \
+// RUN: %clang --target=thumbv7a-linux-gnueabihf -mthumb -mtp=soft %s -o - \
 // RUN:   | %llc | FileCheck %s --check-prefix=SOFT
 // SOFT: __aeabi_read_tp
 
