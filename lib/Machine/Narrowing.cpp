@@ -43,7 +43,9 @@ public:
         Reasons(Reasons) {}
 
   void run() {
+    // Only tail merging parts a reader of the flags from their writer.
     bool FlagsCrossBlocks =
+        MF.IsOptimized &&
         llvm::any_of(MF.Blocks, [&](const MachineBlock &Block) {
           return readsFlagsOnEntry(Block);
         });

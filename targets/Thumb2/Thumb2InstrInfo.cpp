@@ -6,15 +6,6 @@ namespace dagsel {
 
 using namespace Thumb2;
 
-CondCode Thumb2::getPredicate(const MachineFunction &MF,
-                              const MachineInstr &MI) {
-  const InstrDesc &Desc = MF.getDesc(MI);
-  if (!Desc.isPredicable())
-    return COND_AL;
-  unsigned Slot = Desc.NumOperands - (Desc.hasOptionalDef() ? 2 : 1);
-  return static_cast<CondCode>(MF.operands(MI)[Slot].Value);
-}
-
 void Thumb2::emit(MachineFunction &MF, uint16_t Opcode,
                   llvm::ArrayRef<MachineOperand> Ops, CondCode Predicate,
                   llvm::ArrayRef<MachineOperand> Passed) {

@@ -62,7 +62,14 @@ inline MachineOperand immediate(int64_t Value) {
 
 inline bool hasFlags(RegUnitMask Units) { return (Units & unitsOf(CPSR)) != 0; }
 
-CondCode getPredicate(const MachineFunction &MF, const MachineInstr &MI);
+[[gnu::always_inline]] inline CondCode getPredicate(const MachineFunction &MF,
+                                                    const MachineInstr &MI) {
+  const InstrDesc &Desc = MF.getDesc(MI);
+  if (!Desc.isPredicable())
+    return COND_AL;
+  unsigned Slot = Desc.NumOperands - (Desc.hasOptionalDef() ? 2 : 1);
+  return static_cast<CondCode>(MF.operands(MI)[Slot].Value);
+}
 
 /// Appends an instruction, completing `Ops` with the predicate and the S bit if
 /// it has those. `Passed` are the variable operands of a return.
