@@ -427,6 +427,8 @@ void FunctionParser::readNode(const Token &Name) {
   if (Name.Text.empty() && Tokens.peek().Text == "=")
     Tokens.fail(Tokens.peek(), "a node needs its type, as in '" + Node.At.Text +
                                    ": i32 = ...'");
+  if (readRetiredNode(Name, Node.At))
+    return;
   Node.Opc = findOpcode(Node.At);
   if (ISD::hasTrait(Node.Opc, ISD::Leaf) ||
       (Node.Opc == ISD::BUILD_VECTOR && Tokens.peek().Text == "<"))

@@ -67,6 +67,11 @@ private:
   void define(const Token &Name, Definition Defined);
   void nameOtherNodes();
 
+  // Migrations.cpp: what only files of earlier releases have.
+  bool readRetiredNode(const Token &Name, const Token &Opcode);
+  void probeStack(const Token &At, SDValue From, SDValue Goal);
+  BlockId addUnwrittenBlock(const Token &At, llvm::ArrayRef<MVT> Params = {});
+
   // OperandParser.cpp: the pieces of a line.
   ISD::NodeType findOpcode(const Token &Name);
   const Definition *findDefinition(const Token &Name);

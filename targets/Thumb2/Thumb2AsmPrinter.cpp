@@ -19,6 +19,8 @@ constexpr const char *ConditionNames[] = {"eq", "ne", "hs", "lo", "mi",
                                           "pl", "vs", "vc", "hi", "ls",
                                           "ge", "lt", "gt", "le", ""};
 
+// The generated code calls these by name, so some hide those of the base.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
 class Printer : public OperandPrinter<RegisterAsmNames> {
 public:
   using OperandPrinter::OperandPrinter;
@@ -135,6 +137,7 @@ private:
     OS << ']';
   }
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace
 

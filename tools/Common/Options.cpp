@@ -46,9 +46,10 @@ cl::list<std::string>
     PluginPaths("load", cl::value_desc("library"),
                 cl::desc("Load a target that dagsel_add_target built"),
                 cl::cat(Category));
-cl::opt<bool> VerifyStages("verify-machineinstrs",
-                           cl::desc("Check each graph and each allocation"),
-                           cl::cat(Category));
+cl::opt<bool>
+    VerifyStages("verify-machineinstrs",
+                 cl::desc("Check each graph, and the code after each pass"),
+                 cl::cat(Category));
 
 } // namespace
 

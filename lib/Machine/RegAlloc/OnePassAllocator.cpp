@@ -161,10 +161,11 @@ Location OnePassAllocator::placeUse(const MachineInstr &MI, unsigned No) {
       !Desc.isReturn() && Desc.MemorySize <= MF.Frame[Place.getIndex()].Size)
     return Place;
   // The epilogue comes before a tail call, and restores the saved registers.
-  if (!accepts(Class, Place,
-               Claimed.FixedUses | (Desc.isReturn() ? NotScratch : 0))) {
-    RegUnitMask Kept = Claimed.FixedUses | Claimed.Uses;
-    PhysReg Reg = takeScratch(Class, Kept, 0);
+  RegUnitMask Blocked = Claimed.FixedUses;
+  if (Desc.isReturn())
+    Blocked |= NotScratch | MF.CalleeSavedUnits;
+  if (!accepts(Class, Place, Blocked)) {
+    PhysReg Reg = takeScratch(Class, Blocked | Claimed.Uses, 0);
     Place = Location::reg(Reg);
     move(Place, Id);
     drop(Id);

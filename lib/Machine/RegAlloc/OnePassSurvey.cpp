@@ -104,6 +104,10 @@ void OnePassAllocator::survey() {
         AddUse(index(Arg));
     }
   }
+  // A convention that saves more than C's may leave too few for scratch. Those
+  // further ones serve all the same, and so the prologue saves them.
+  if (MF.Convention != CallConv::C)
+    State.UntouchedUnits &= State.TII->Convention.getSaves(CallConv::C).Units;
   NotScratch = State.UntouchedUnits | State.ReservedUnits;
   State.UntouchedUnits &= ~Fixed;
   FreeHomes = State.UntouchedUnits & ~State.ReservedUnits;
