@@ -10,6 +10,8 @@ using namespace X86;
 
 namespace {
 
+// The generated code calls these by name, so some hide those of the base.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
 class Printer : public OperandPrinter<RegisterAsmNames> {
 public:
   using OperandPrinter::OperandPrinter;
@@ -76,6 +78,7 @@ private:
     OS << Suffixes[Op.TargetFlags];
   }
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace
 
