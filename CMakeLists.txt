@@ -4,6 +4,8 @@ project(dagsel VERSION 0.1.0 LANGUAGES C CXX)
 option(DAGSEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DAGSEL_BUILD_PROVER "Build dag-prove, which needs Z3" ${DAGSEL_BUILD_TESTS})
 option(DAGSEL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+set(DAGSEL_REGISTER_UNITS 64 CACHE STRING
+  "How many registers that do not overlap a target may have: 64, 128, 192 or 256")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -18,6 +18,7 @@ add_library(dagselHeaders INTERFACE)
 target_include_directories(dagselHeaders INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(dagselHeaders INTERFACE cxx_std_20)
+target_compile_definitions(dagselHeaders INTERFACE DAGSEL_REGISTER_UNITS=${DAGSEL_REGISTER_UNITS})
 target_include_directories(dagselHeaders SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(dagselHeaders INTERFACE Boost::headers LLVMSupport)
 

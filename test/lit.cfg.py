@@ -33,6 +33,8 @@ config.substitutions += [
 if "-fsanitize" not in config.compiler_flags:
     # Programs that were built without a sanitizer cannot load code that has one.
     config.available_features.add("plain-libraries")
+if config.register_units > 64:
+    config.available_features.add("wide-register-sets")
 if (build / "test/bin/fuzz-text").exists():
     config.available_features.add("fuzzers")
 if (build / "lib/dagsel-clang.so").exists():

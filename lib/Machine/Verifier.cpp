@@ -317,13 +317,13 @@ Error MachineVerifier::verify(const MachineFunction &MF, MachineStage After) {
     return Fault;
   if (After == MachineStage::Selection) {
     Flags = findFlagUnits(*MF.Tables);
-    Histories.assign(std::popcount(Flags),
+    Histories.assign(countUnits(Flags),
                      {decltype(FlagHistory::WriterFor)(MF.Instrs.size()),
                       std::vector<bool>(MF.Instrs.size())});
   }
   RegUnitMask Left = Flags;
   for (FlagHistory &History : Histories) {
-    if (Error Fault = verifyFlags(MF, After, Left & -Left, History))
+    if (Error Fault = verifyFlags(MF, After, Left & ~(Left - 1), History))
       return Fault;
     Left &= Left - 1;
   }

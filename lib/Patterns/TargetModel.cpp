@@ -78,8 +78,10 @@ void TargetModel::readRegisters() {
     checkLimit(Registers.size() - 1, 255, Def, "registers");
     RegUnitMask Units = unitsOf(Def->getValueAsListOfDefs("SubRegs"));
     if (!Units) {
-      checkLimit(NumUnits, 64, Def, "registers that do not overlap");
-      Units = RegUnitMask{1} << NumUnits++;
+      checkLimit(NumUnits, MaxRegUnits, Def,
+                 "registers that do not overlap, unless dagsel is built with a "
+                 "greater DAGSEL_REGISTER_UNITS");
+      Units = makeUnit(NumUnits++);
     }
     Numbers[Def] = Registers.size();
     Registers.push_back({Def, Units});

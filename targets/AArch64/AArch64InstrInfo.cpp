@@ -25,7 +25,7 @@ AArch64InstrInfo::getReservedUnits(const MachineFunction &MF) const {
 void AArch64InstrInfo::planFrame(const MachineFunction &MF,
                                  FrameLayout &Frame) const {
   LoadStoreInstrInfo::planFrame(MF, Frame);
-  if (std::popcount(Frame.SavedUnits) % 2 == 0 || !MF.IsOptimized)
+  if (countUnits(Frame.SavedUnits) % 2 == 0 || !MF.IsOptimized)
     return;
   for (PhysReg Reg : Convention.getSaves(MF.Convention).Integers.drop_back())
     if (!(Frame.SavedUnits & unitsOf(Reg))) {

@@ -26,7 +26,7 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
                              FrameLayout &Frame) const {
   uint64_t StackAlign = Convention.StackAlignment;
   // The stack was aligned just before the return address was pushed.
-  uint64_t Pushed = SlotSize * (1 + std::popcount(Frame.SavedUnits));
+  uint64_t Pushed = SlotSize * (1 + countUnits(Frame.SavedUnits));
   uint64_t Align = std::max(SlotSize, uint64_t{1} << Frame.Log2LocalAlign);
   uint64_t Outgoing = llvm::alignTo(Frame.OutgoingSize, Align);
   uint64_t Needed = Outgoing + Frame.LocalSize;
@@ -114,7 +114,7 @@ void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                                 MachineInstr Return) const {
   if (MF.NeedsFramePointer || Frame.IsRealigned) {
     int64_t BelowFramePointer =
-        SlotSize * (std::popcount(Frame.SavedUnits) - 1);
+        SlotSize * (countUnits(Frame.SavedUnits) - 1);
     emitAddImmediate(MF, RSP, RBP, -BelowFramePointer);
     MF.noteEffect(StackFromAnchor, RBP, -BelowFramePointer);
   } else if (Frame.Adjustment == SlotSize &&

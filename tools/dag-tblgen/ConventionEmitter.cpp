@@ -129,10 +129,10 @@ void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
       Rows << writeRegisterLists(Def, Id, {"CalleeSaved", "CalleeSavedFloats"},
                                  OS)
            << Def->getValueAsDef("FloatsSavedAs")->getName() << "RegClass, "
-           << hex(getSavedUnits(Target, Def) |
+           << spellUnits(getSavedUnits(Target, Def) |
                   (Target.unitsOf(Def, "ReturnAddress") &
                    getAllocatableUnits(Target)))
-           << ", " << hex(Target.getClobbers(Def));
+           << ", " << spellUnits(Target.getClobbers(Def));
     }
     Rows << "},";
   }

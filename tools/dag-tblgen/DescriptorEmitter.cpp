@@ -42,7 +42,7 @@ private:
                    OS << "{\"noreg\", 0, 0, -1}";
                  else
                    OS << "{" << quoted(Reg.Def->getName()) << ", "
-                      << hex(Reg.Units) << ", "
+                      << spellUnits(Reg.Units) << ", "
                       << Reg.Def->getValueAsInt("HWEncoding") << ", "
                       << Reg.Def->getValueAsInt("DwarfNumber") << "}";
                });
@@ -54,7 +54,7 @@ private:
                [&](const RegClassModel &Class) {
                  StringRef Name = Class.Def->getName();
                  OS << "{" << quoted(Name) << ", " << Name << "Order, "
-                    << hex(Class.Units) << ", " << Class.Size << ", "
+                    << spellUnits(Class.Units) << ", " << Class.Size << ", "
                     << Class.Def->getValueAsInt("NameIndex") << ", "
                     << Class.Def->getValueAsBit("isAllocatable") << "}";
                });
@@ -154,8 +154,8 @@ private:
                        ? "nullptr"
                        : "Operands" + std::to_string(OperandLists.intern(List)))
                << ", " << hex(flagsOf(Instr)) << ", "
-               << hex(Target.unitsOf(Def->getValueAsListOfDefs("Uses"))) << ", "
-               << hex(Instr.ImplicitDefs) << ", " << MemoryForm.Def->getName()
+               << spellUnits(Target.unitsOf(Def->getValueAsListOfDefs("Uses"))) << ", "
+               << spellUnits(Instr.ImplicitDefs) << ", " << MemoryForm.Def->getName()
                << ", " << relatedForm(Instr, "RelaxedForm").Def->getName()
                << ", "
                << (Sched ? find(SchedClasses, Sched) - SchedClasses.begin() + 1

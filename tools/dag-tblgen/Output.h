@@ -39,6 +39,16 @@ inline llvm::FormattedNumber hex(uint64_t Value) {
   return llvm::format_hex(Value, 0);
 }
 
+/// The initializer of a RegUnitMask.
+inline std::string spellUnits(RegUnitMask Units) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  for (unsigned No = 0; No != MaxRegUnits / 64; ++No)
+    OS << (No ? ", " : "RegUnitMask{") << hex(getWord(Units, No));
+  OS << '}';
+  return Text;
+}
+
 /// The number of a FixupKind record.
 inline FixupKind getFixupKind(const llvm::Record *Def) {
   auto All = definitionsOf(Def->getRecords(), "FixupKind");

@@ -1,14 +1,13 @@
 // What dag-tblgen says of a target's registers and instructions.
 #pragma once
 
+#include "dagsel/Machine/RegSet.h"
 #include "dagsel/Support/Ids.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
 namespace dagsel {
 
-/// A bit for each register unit. Two registers overlap if they share a unit.
-using RegUnitMask = uint64_t;
 using RegClassId = uint8_t;
 
 struct RegisterDesc {

@@ -33,10 +33,8 @@ static constexpr uint32_t ShortLength = 512;
 
 bool Assigner::run() {
   State.Busy = State.Fixed;
-  RegUnitMask Allocatable = 0;
-  for (const RegClassDesc &Class : State.MF->Tables->RegClasses)
-    Allocatable |= Class.Units;
-  size_t Needed = size_t{State.getNumSlots()} * std::bit_width(Allocatable);
+  // A row that is never written takes no memory.
+  size_t Needed = size_t{State.getNumSlots()} * MaxRegUnits;
   if (OwnersSize < Needed) {
     OwnersSize = Needed + Needed / 2;
     Owners = std::make_unique_for_overwrite<uint32_t[]>(OwnersSize);
@@ -183,7 +181,7 @@ void Assigner::assign(uint32_t Id, PhysReg Reg) {
   for (Range R : ranges(P)) {
     State.Busy.add(Units, R.Start, R.End);
     for (RegUnitMask Left = Units; Left; Left &= Left - 1) {
-      uint32_t *Row = getOwners(std::countr_zero(Left));
+      uint32_t *Row = getOwners(findFirstUnit(Left));
       std::fill(Row + R.Start, Row + R.End, Id);
     }
   }
@@ -202,10 +200,11 @@ bool Assigner::findVictims(const Piece &P, PhysReg Reg, float &Cost) {
   Victims.clear();
   float Total = 0;
   for (RegUnitMask Left = State.getUnits(Reg); Left; Left &= Left - 1) {
-    const uint32_t *Row = getOwners(std::countr_zero(Left));
+    const uint32_t *Row = getOwners(findFirstUnit(Left));
+    RegUnitMask Unit = Left & ~(Left - 1);
     for (Range R : ranges(P)) {
       uint32_t Slot = R.Start;
-      while ((Slot = State.Busy.findFirst(Left & -Left, Slot, R.End)) < R.End) {
+      while ((Slot = State.Busy.findFirst(Unit, Slot, R.End)) < R.End) {
         const Piece &Victim = Pieces[Row[Slot]];
         if (!llvm::is_contained(Victims, Row[Slot])) {
           Total += Victim.Weight;

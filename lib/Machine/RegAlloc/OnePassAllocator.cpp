@@ -51,7 +51,7 @@ void OnePassAllocator::giveHome(uint32_t Id, bool IsInLoop) {
   PhysReg Reg = 0;
   // The function itself counts as a loop.
   bool HasLoops = State.Flow->getNumLoops() > 1;
-  if (IsInLoop || !HasLoops || std::popcount(Free) > HomesKeptForLoops)
+  if (IsInLoop || !HasLoops || countUnits(Free) > HomesKeptForLoops)
     Reg = State.findRegister(Class, ~Free);
   FreeHomes &= ~State.getUnits(Reg);
   State.UntouchedUnits &= ~State.getUnits(Reg);
@@ -94,7 +94,7 @@ void OnePassAllocator::hold(uint32_t Id, PhysReg Reg) {
   Values[Id].Reg = Reg;
   Occupied |= State.getUnits(Reg);
   for (RegUnitMask Left = State.getUnits(Reg); Left; Left &= Left - 1)
-    Holders[std::countr_zero(Left)] = Id;
+    Holders[findFirstUnit(Left)] = Id;
 }
 
 void OnePassAllocator::drop(uint32_t Id) {
@@ -104,7 +104,7 @@ void OnePassAllocator::drop(uint32_t Id) {
 /// Gives a home to the values in `Units` that have none and are used later.
 void OnePassAllocator::save(RegUnitMask Units, uint32_t IfUsedAfter) {
   for (Units &= Occupied; Units; Units &= Units - 1) {
-    uint32_t Id = Holders[std::countr_zero(Units)];
+    uint32_t Id = Holders[findFirstUnit(Units)];
     Value &V = Values[Id];
     if (V.Home == Location() && V.LastUse > IfUsedAfter) {
       V.Home = takeSlot(Id);
@@ -115,7 +115,7 @@ void OnePassAllocator::save(RegUnitMask Units, uint32_t IfUsedAfter) {
 
 void OnePassAllocator::forget(RegUnitMask Units) {
   while (Units & Occupied)
-    drop(Holders[std::countr_zero(Units & Occupied)]);
+    drop(Holders[findFirstUnit(Units & Occupied)]);
 }
 
 /// Evicts a value that has a home, or else the one that lives longest.
@@ -132,7 +132,7 @@ PhysReg OnePassAllocator::takeScratch(RegClassId Class, RegUnitMask Blocked,
     if (State.getUnits(Reg) & Blocked)
       continue;
     const Value &V =
-        Values[Holders[std::countr_zero(State.getUnits(Reg) & Occupied)]];
+        Values[Holders[findFirstUnit(State.getUnits(Reg) & Occupied)]];
     std::pair Score(V.Home != Location(), V.LastUse);
     if (Score >= BestScore) {
       Best = Reg;

@@ -13,16 +13,14 @@
 
 namespace dagsel::regalloc {
 
-static constexpr unsigned NumUnitCells = 64;
-
 template <typename Visitor>
 void ParallelMove::forEachCell(Location Place, Visitor Visit) {
   if (Place.isSlot())
-    Visit(Cells[NumUnitCells + Place.getIndex()]);
+    Visit(Cells[MaxRegUnits + Place.getIndex()]);
   else if (Place.isReg())
     for (RegUnitMask Left = State.getUnits(Place.getReg()); Left;
          Left &= Left - 1)
-      Visit(Cells[std::countr_zero(Left)]);
+      Visit(Cells[findFirstUnit(Left)]);
 }
 
 bool ParallelMove::isReady(const Move &M) {
@@ -44,7 +42,7 @@ Location ParallelMove::takeTemporarySlot() {
     unsigned Size =
         std::ranges::max(MF.Tables->RegClasses, {}, &RegClassDesc::Size).Size;
     TemporarySlots.push_back(addSpillSlot(MF, llvm::Log2_32_Ceil(Size)));
-    Cells.resize(std::max(Cells.size(), NumUnitCells + MF.Frame.size()));
+    Cells.resize(std::max(Cells.size(), MaxRegUnits + MF.Frame.size()));
   }
   return Location::slot(TemporarySlots[NumTemporariesInUse++]);
 }
@@ -87,7 +85,7 @@ void ParallelMove::emit(RegUnitMask Live) {
     return Moves.clear();
   }
 
-  Cells.resize(std::max(Cells.size(), NumUnitCells + State.MF->Frame.size()));
+  Cells.resize(std::max(Cells.size(), MaxRegUnits + State.MF->Frame.size()));
   for (uint32_t I = 0; I != Moves.size(); ++I) {
     forEachCell(Moves[I].From, [](Cell &C) { ++C.NumReaders; });
     forEachCell(Moves[I].To, [&](Cell &C) { C.Writer = I; });

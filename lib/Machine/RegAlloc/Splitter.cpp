@@ -96,7 +96,7 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
   RegUnitMask Candidates = ~(P.Excluded | findTooCostly(P));
   // The units that can bring the web to some use, or take it from some def.
   RegUnitMask Useful = 0;
-  std::array<float, 64> Penalties{};
+  std::array<float, MaxRegUnits> Penalties{};
   for (Stretch &S : Stretches) {
     if (!S.reachesBorder())
       continue;
@@ -107,7 +107,7 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
       // What blocks every candidate does not tell them apart.
       if (Units != Candidates)
         for (; Units; Units &= Units - 1)
-          Penalties[std::countr_zero(Units)] += Amount;
+          Penalties[findFirstUnit(Units)] += Amount;
     };
     Charge(S.Blocked, Cost);
     if (!S.hasUses())
@@ -141,7 +141,7 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
     // A hint saves a move somewhere, which is worth at least its size.
     float Penalty = (Units & Hinted) ? -State.getCost(0) : 0;
     for (; Units; Units &= Units - 1)
-      Penalty += Penalties[std::countr_zero(Units)];
+      Penalty += Penalties[findFirstUnit(Units)];
     if (Penalty < Least) {
       Least = Penalty;
       Best = Reg;

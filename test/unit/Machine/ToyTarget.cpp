@@ -5,8 +5,13 @@
 namespace dagsel::toy {
 namespace {
 
+/// Where sets have several words, D0 lies across two of them.
+constexpr RegUnitMask units(unsigned First, unsigned Count) {
+  First += MaxRegUnits == 64 ? 0 : 57;
+  return (makeUnit(First + Count) - 1) & ~(makeUnit(First) - 1);
+}
 constexpr RegisterDesc unitsFrom(const char *Name, int First, int Count = 1) {
-  return {Name, ((RegUnitMask{1} << Count) - 1) << First, 0, 0};
+  return {Name, units(First, Count), 0, 0};
 }
 constexpr RegisterDesc Registers[] = {
     {"noreg", 0, 0, 0},     unitsFrom("R0", 0),    unitsFrom("R1", 1),
@@ -21,11 +26,11 @@ constexpr PhysReg Integers[] = {R0, R1, R2, R4, R3, R5};
 constexpr PhysReg Lows[] = {R0, R1, R2, R3};
 constexpr PhysReg Singles[] = {S0, S1, S2, S3, S4, S5, S6, S7};
 constexpr PhysReg Doubles[] = {D0, D1, D2, D3};
-constexpr RegClassDesc Classes[] = {{"Word", Integers, 0x3F, 4, 0},
-                                    {"Long", Integers, 0x3F, 8, 0},
-                                    {"Single", Singles, 0x3FC0, 4, 0},
-                                    {"Double", Doubles, 0x3FC0, 8, 0},
-                                    {"Low", Lows, 0xF, 4, 0}};
+constexpr RegClassDesc Classes[] = {{"Word", Integers, units(0, 6), 4, 0},
+                                    {"Long", Integers, units(0, 6), 8, 0},
+                                    {"Single", Singles, units(6, 8), 4, 0},
+                                    {"Double", Doubles, units(6, 8), 8, 0},
+                                    {"Low", Lows, units(0, 4), 4, 0}};
 
 constexpr OperandDesc in(RegClassId Class, PhysReg Fixed = 0) {
   return {OperandDesc::Register, 0, Class, Fixed, -1};
