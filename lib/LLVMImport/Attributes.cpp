@@ -78,7 +78,7 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
     if (Param.Flags == 0 && Param.StackAlign == 0)
       continue;
     if (Param.Flags & ArgInfo::ByVal) {
-      const TypeInfo &Copied = Types[Set.getByValType()];
+      TypeInfo Copied = Types[Set.getByValType()];
       if (!Copied.HasFixedSize || Copied.Stride > MaxStackObjectBytes)
         return {.Params = {},
                 .IsRare = true,

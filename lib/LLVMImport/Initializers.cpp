@@ -37,7 +37,7 @@ static const llvm::GlobalVariable *findExcessContents(const llvm::Module &IR,
 void Globals::defineVariable(const llvm::GlobalVariable &GV) {
   if (!Refusal.empty())
     return;
-  const TypeInfo &Type = Types[GV.getValueType()];
+  TypeInfo Type = Types[GV.getValueType()];
   if (!Type.HasFixedSize)
     return refuse(Types.explainSize(GV.getValueType()));
   if (Type.Stride > MaxVariableBytes)

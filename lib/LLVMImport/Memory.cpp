@@ -104,7 +104,7 @@ SDValue FunctionImporter::buildGEP(const llvm::User &U, MVT VT) {
       }
       Ty = Ty->getContainedType(0);
     }
-    const TypeInfo &Element = Types[Ty];
+    TypeInfo Element = Types[Ty];
     if (!Element.HasFixedSize) [[unlikely]]
       return DAG->fail(Types.explainSize(Ty), VT);
     uint64_t Stride = Element.Stride;
@@ -130,7 +130,7 @@ SDValue FunctionImporter::buildGEP(const llvm::User &U, MVT VT) {
 }
 
 SDValue FunctionImporter::buildAlloca(const llvm::AllocaInst &I) {
-  const TypeInfo &Element = Types[I.getAllocatedType()];
+  TypeInfo Element = Types[I.getAllocatedType()];
   if (!Element.HasFixedSize)
     return DAG->fail(Types.explainSize(I.getAllocatedType()));
   uint64_t Stride = Element.Stride;

@@ -49,8 +49,8 @@ public:
     return std::unique_lock(ContextMutex);
   }
 
-  /// The reference lasts until the next call.
-  const TypeInfo &operator[](llvm::Type *Ty) {
+  /// A copy, since the next call may give the line to another type.
+  TypeInfo operator[](llvm::Type *Ty) {
     CacheLine &Line = Cache[reinterpret_cast<uintptr_t>(Ty) / 8 % Cache.size()];
     if (Line.Key != Ty) [[unlikely]]
       refill(Line, Ty);

@@ -113,8 +113,7 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
 void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                                 MachineInstr Return) const {
   if (MF.NeedsFramePointer || Frame.IsRealigned) {
-    int64_t BelowFramePointer =
-        SlotSize * (countUnits(Frame.SavedUnits) - 1);
+    int64_t BelowFramePointer = SlotSize * (countUnits(Frame.SavedUnits) - 1);
     emitAddImmediate(MF, RSP, RBP, -BelowFramePointer);
     MF.noteEffect(StackFromAnchor, RBP, -BelowFramePointer);
   } else if (Frame.Adjustment == SlotSize &&

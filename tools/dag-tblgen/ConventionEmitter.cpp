@@ -130,8 +130,8 @@ void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
                                  OS)
            << Def->getValueAsDef("FloatsSavedAs")->getName() << "RegClass, "
            << spellUnits(getSavedUnits(Target, Def) |
-                  (Target.unitsOf(Def, "ReturnAddress") &
-                   getAllocatableUnits(Target)))
+                         (Target.unitsOf(Def, "ReturnAddress") &
+                          getAllocatableUnits(Target)))
            << ", " << spellUnits(Target.getClobbers(Def));
     }
     Rows << "},";

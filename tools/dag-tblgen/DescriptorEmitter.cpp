@@ -154,10 +154,10 @@ private:
                        ? "nullptr"
                        : "Operands" + std::to_string(OperandLists.intern(List)))
                << ", " << hex(flagsOf(Instr)) << ", "
-               << spellUnits(Target.unitsOf(Def->getValueAsListOfDefs("Uses"))) << ", "
-               << spellUnits(Instr.ImplicitDefs) << ", " << MemoryForm.Def->getName()
-               << ", " << relatedForm(Instr, "RelaxedForm").Def->getName()
-               << ", "
+               << spellUnits(Target.unitsOf(Def->getValueAsListOfDefs("Uses")))
+               << ", " << spellUnits(Instr.ImplicitDefs) << ", "
+               << MemoryForm.Def->getName() << ", "
+               << relatedForm(Instr, "RelaxedForm").Def->getName() << ", "
                << (Sched ? find(SchedClasses, Sched) - SchedClasses.begin() + 1
                          : 0)
                << ", " << Slot << ", " << Bytes << ", " << Instr.Slots.size()

@@ -1,7 +1,7 @@
 // Sets of register units. Two registers overlap if they share a unit.
 //
-// These are the allocator's hottest data, so the build says how many units a set
-// has room for, and one word is the default.
+// These are the allocator's hottest data, so the build says how many units a
+// set has room for, and one word is the default.
 #pragma once
 
 #include <array>
