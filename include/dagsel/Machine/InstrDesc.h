@@ -1,8 +1,8 @@
 // What dag-tblgen says of a target's registers and instructions.
 #pragma once
 
-#include "dagsel/Machine/RegSet.h"
 #include "dagsel/Support/Ids.h"
+#include "dagsel/Support/RegSet.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
