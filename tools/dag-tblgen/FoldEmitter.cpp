@@ -5,6 +5,7 @@
 #include "dagsel/Patterns/Expression.h"
 #include "dagsel/Patterns/PatternSet.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/TableGenBackend.h"
@@ -33,6 +34,20 @@ struct Term {
   }
 };
 
+/// One thing that a rule asks of a node.
+struct RuleTest {
+  std::string Code;
+  /// What to say if it fails. Each `{}` stands for one of `Values`.
+  std::string Failure;
+  std::vector<std::string> Values{};
+};
+
+std::string joinTests(ArrayRef<RuleTest> Tests, StringRef Separator) {
+  return Tests.empty()
+             ? "true"
+             : join(map_range(Tests, std::mem_fn(&RuleTest::Code)), Separator);
+}
+
 /// Writes the code for one tree of one rule.
 class RuleWriter {
 public:
@@ -42,10 +57,10 @@ public:
   /// for each lane of a vector.
   bool holdsForAnyType() const { return IsGeneral; }
   /// The tests that only look at the nodes.
-  std::string getShapeTest() const {
-    return ShapeTests.empty() ? "true" : join(ShapeTests, " && ");
-  }
+  std::string getShapeTest() const { return joinTests(ShapeTests, " && "); }
   std::string getCode(unsigned Number) const;
+  /// The same tests for a FoldProbe, without the rewrite.
+  std::string getProbe(StringRef Opcode) const;
 
 private:
   [[noreturn]] void fail(const Twine &Message) const {
@@ -54,6 +69,7 @@ private:
   void match(const PatternNode &Tree, const std::string &Value);
   void matchFragments(const PatternNode &Tree, const std::string &Value,
                       const std::string &Node);
+  void addConditions(const Init *Expression);
   std::string compile(const Init *Expression);
   std::string getVariable(StringRef Name) const;
   std::string findType(Term Result) const;
@@ -63,7 +79,10 @@ private:
   std::string define(const std::string &Value);
 
   const Record *Rule;
-  std::vector<std::string> ShapeTests, Conditions, Steps;
+  std::vector<RuleTest> ShapeTests, Conditions;
+  std::vector<std::string> Steps;
+  /// The names that have been compiled since addConditions last cleared it.
+  SetVector<StringRef> Mentioned;
   std::map<std::string, std::pair<std::string, bool>> Names;
   /// The condition code of each setcc in the source.
   std::vector<std::string> SourceCondCodes;
@@ -90,7 +109,7 @@ RuleWriter::RuleWriter(const Record *Rule, const PatternNode &Source)
     fail("the source of a rule must be an operation without a name");
   match(Source, "");
   if (hasCondition(Rule))
-    Conditions.push_back(compile(Rule->getValueAsDag("Condition")));
+    addConditions(Rule->getValueAsDag("Condition"));
   Built = build({Rule->getValueAsDag("Result"), ""}, "N.VT");
 }
 
@@ -101,20 +120,30 @@ void RuleWriter::match(const PatternNode &Tree, const std::string &Value) {
     fail("a rule cannot use a ComplexPattern");
   if (Tree.Role == PatternNode::Integer && (Tree.Value < -1 || Tree.Value > 1))
     fail("only 0, 1 and -1 exist at every width; name the constant instead");
+  std::string Subject = Value.empty() ? "Root" : Value;
   if (Tree.Role == PatternNode::Integer)
-    ShapeTests.push_back("Types::equals(DAG, " + Value + ", " +
-                         itostr(Tree.Value) + ")");
+    ShapeTests.push_back(
+        {"Types::equals(DAG, " + Value + ", " + itostr(Tree.Value) + ")",
+         "{} is not " + itostr(Tree.Value),
+         {Subject}});
   if (Tree.Role == PatternNode::Operator && !Value.empty())
     ShapeTests.push_back(
-        Node + ".Opc == " + Tree.Def->getValueAsString("Opcode").str());
+        {Node + ".Opc == " + Tree.Def->getValueAsString("Opcode").str(),
+         "{} is not " +
+             (Tree.isConstant() ? "a constant" : Tree.Def->getName().str()),
+         {Subject}});
   if (!Tree.Type.Reason.empty())
-    ShapeTests.push_back("hasType(" + Node + ".VT, " + utostr(Tree.Type.Set) +
-                         "U)");
+    ShapeTests.push_back(
+        {"hasType(" + Node + ".VT, " + utostr(Tree.Type.Set) + "U)",
+         "{} has another type than the rule names",
+         {Subject}});
   bool ChangesType =
       Tree.isOperator("setcc") ||
       (Tree.Role == PatternNode::Operator && isResizing(Tree.Def));
   if (ChangesType)
-    Conditions.push_back("isSmallInteger(DAG.getType(" + Node + ".Ops[0]))");
+    Conditions.push_back({"isSmallInteger(DAG.getType(" + Node + ".Ops[0]))",
+                          "{} is not an integer of up to 64 bits",
+                          {Node + ".Ops[0]"}});
   IsGeneral &=
       !ChangesType && !Tree.isOperator("imm") && Tree.Type.Reason.empty();
   matchFragments(Tree, Value, Node);
@@ -122,7 +151,9 @@ void RuleWriter::match(const PatternNode &Tree, const std::string &Value) {
   for (const std::string &Name : Tree.Names) {
     auto [Known, IsNew] = Names.try_emplace(Name, Value, Tree.isConstant());
     if (!IsNew)
-      ShapeTests.push_back(Value + " == " + Known->second.first);
+      ShapeTests.push_back({Value + " == " + Known->second.first,
+                            "$" + Name + " is both {} and {}",
+                            {Known->second.first, Value}});
   }
   for (auto [I, Child] : enumerate(Tree.Children))
     match(Child, Node + ".Ops[" + utostr(I) + "]");
@@ -141,13 +172,17 @@ void RuleWriter::matchFragments(const PatternNode &Tree,
     for (const Record *Code : Fragment->getValueAsListOfDefs("CondCodes"))
       Codes |= 1U << Code->getValueAsInt("Value");
     if (Codes)
-      ShapeTests.push_back("(" + utostr(Codes) + "U >> " + Node +
-                           ".Payload & 1)");
+      ShapeTests.push_back(
+          {"(" + utostr(Codes) + "U >> " + Node + ".Payload & 1)",
+           "{} is not " + Fragment->getName().str(),
+           {Value.empty() ? "Root" : Value}});
     if (!Fragment->getValueAsBit("HasOneUse"))
       continue;
     if (!Rule->isSubClassOf("Combine") || Value.empty())
       fail("only the operands in a Combine have known uses");
-    Conditions.push_back("Builder.hasOneUse(" + Value + ")");
+    Conditions.push_back({"Builder.hasOneUse(" + Value + ")",
+                          "{} has another use, or is in another block",
+                          {Value}});
   }
 }
 
@@ -158,11 +193,29 @@ std::string RuleWriter::getVariable(StringRef Name) const {
   return Known->second.first;
 }
 
+/// Each side of a `Both` is a test of its own, so that a probe can name it.
+void RuleWriter::addConditions(const Init *Expression) {
+  if (Term Whole{Expression, ""}; Whole.size() == 2 && Whole.getHead() &&
+                                  Whole.getHead()->getName() == "Both") {
+    addConditions(Whole[0].Value);
+    return addConditions(Whole[1].Value);
+  }
+  Mentioned.clear();
+  RuleTest Test{compile(Expression), spell(Expression) + " does not hold"};
+  for (StringRef Name : Mentioned) {
+    Test.Failure +=
+        (Test.Values.empty() ? ", as $" : " and $") + Name.str() + " is {}";
+    Test.Values.push_back(getVariable(Name));
+  }
+  Conditions.push_back(std::move(Test));
+}
+
 std::string RuleWriter::compile(const Init *Expression) {
   IsGeneral = false;
   return compileExpression(Expression, Rule,
                            [&](StringRef Name, const Record *Operator) {
                              std::string Value = getVariable(Name);
+                             Mentioned.insert(Name);
                              if (Operator->isSubClassOf("ValueFact"))
                                return Value;
                              if (!Names.at(Name.str()).second)
@@ -239,7 +292,8 @@ std::string RuleWriter::buildCompare(Term Result) {
   if (Type.empty())
     Type = findType(Result[1]);
   IsGeneral = false;
-  Conditions.push_back("canCompare(DAG, " + Code + ", " + Type + ")");
+  Conditions.push_back({"canCompare(DAG, " + Code + ", " + Type + ")",
+                        "the target lacks the comparison that it would make"});
   std::string Left = build(Result[0], Type), Right = build(Result[1], Type);
   return define("make(Builder, ISD::SETCC, MVT::i1, {" + Left + ", " + Right +
                 "}, " + Code + ")");
@@ -248,15 +302,19 @@ std::string RuleWriter::buildCompare(Term Result) {
 std::string RuleWriter::buildNode(Term Result, const std::string &Type) {
   const Record *Head = Result.getHead();
   std::string Opcode = Head->getValueAsString("Opcode").str();
+  std::string Illegal =
+      "the " + Head->getName().str() + " that it would make is not legal";
   if (isResizing(Head)) {
     std::string From = findType(Result[0]);
     IsGeneral = false;
-    Conditions.push_back("canResize(DAG, " + Opcode + ", " + Type + ", " +
-                         From + ")");
+    Conditions.push_back(
+        {"canResize(DAG, " + Opcode + ", " + Type + ", " + From + ")",
+         Illegal});
     return define("resize(Builder, " + Opcode + ", " + Type + ", " +
                   build(Result[0], From) + ")");
   }
-  Conditions.push_back("canCreate(DAG, " + Opcode + ", " + Type + ")");
+  Conditions.push_back(
+      {"canCreate(DAG, " + Opcode + ", " + Type + ")", Illegal});
   std::vector<std::string> Ops;
   for (unsigned I = 0; I != Result.size(); ++I)
     Ops.push_back(build(
@@ -266,15 +324,25 @@ std::string RuleWriter::buildNode(Term Result, const std::string &Type) {
 }
 
 std::string RuleWriter::getCode(unsigned Number) const {
-  std::vector<std::string> Tests = ShapeTests;
+  std::vector<RuleTest> Tests = ShapeTests;
   append_range(Tests, Conditions);
   std::string Code = "    // " + Rule->getName().str() + "\n    if (" +
-                     (Tests.empty() ? "true" : join(Tests, " &&\n        ")) +
-                     ") [[unlikely]] {\n";
+                     joinTests(Tests, " &&\n        ") + ") [[unlikely]] {\n";
   for (const std::string &Step : Steps)
     Code += "      " + Step + "\n";
   return Code + "      return report(DAG, Rules[" + utostr(Number) + "], N, " +
          Built + ");\n    }\n";
+}
+
+std::string RuleWriter::getProbe(StringRef Opcode) const {
+  bool IsForAnyType = IsGeneral && Rule->isSubClassOf("Fold");
+  std::string Code = "    if (begin(" + Opcode.str() + ", " +
+                     (IsForAnyType ? "true" : "false") + ")";
+  for (const RuleTest &Test : concat<const RuleTest>(ShapeTests, Conditions))
+    Code += " &&\n        test(" + Test.Code + ", " +
+            quoted(StringRef(Test.Failure)) + ", {" + join(Test.Values, ", ") +
+            "})";
+  return Code + ")\n      return true;\n";
 }
 
 struct RuleCode {
@@ -310,13 +378,20 @@ void writeFilter(raw_ostream &OS, StringRef Name, const RulesByOpcode &Rules) {
   OS << "  default:\n    return false;\n  }\n}\n\n";
 }
 
+void writeProbes(raw_ostream &OS, ArrayRef<std::string> ByRule) {
+  OS << "[[gnu::cold]] bool FoldProbe::tryRule(const NodeDesc &N) {\n"
+        "  using Types = AnyTypes;\n  const FoldProbe &Builder = *this;\n"
+        "  switch (Rule) {\n";
+  for (auto [Number, Code] : enumerate(ByRule))
+    OS << "  case " << Number << ":\n" << Code << "    break;\n";
+  OS << "  default:\n    break;\n  }\n  return false;\n}\n\n";
+}
+
 std::string describe(const Record *Rule) {
-  std::string Text = Rule->getValueAsDag("Source")->getAsString() + " -> " +
-                     Rule->getValueAsDag("Result")->getAsString();
+  std::string Text = spell(Rule->getValueAsDag("Source")) + " -> " +
+                     spell(Rule->getValueAsDag("Result"));
   if (hasCondition(Rule))
-    Text += " if " + Rule->getValueAsDag("Condition")->getAsString();
-  for (size_t At = 0; (At = Text.find("?:", At)) != std::string::npos;)
-    Text.erase(At, 2);
+    Text += " if " + spell(Rule->getValueAsDag("Condition"));
   return Text;
 }
 
@@ -326,6 +401,7 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
   TypeTable Types(Records);
   std::vector<const Record *> Rules = definitionsOf(Records, "Rule");
   RulesByOpcode Folds, GeneralFolds, Combines;
+  std::vector<std::string> Probes(Rules.size());
   for (auto [Number, Rule] : enumerate(Rules))
     for (const PatternNode &Tree :
          parsePattern(Rule->getValueAsDag("Source"), Rule, Types))
@@ -333,6 +409,7 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
         RuleWriter Writer(Rule, Variant);
         RuleCode Code{Writer.getShapeTest(), Writer.getCode(Number)};
         StringRef Opcode = Variant.Def->getValueAsString("Opcode");
+        Probes[Number] += Writer.getProbe(Opcode);
         bool IsFold = Rule->isSubClassOf("Fold");
         (IsFold ? Folds : Combines)[Opcode].push_back(Code);
         if (IsFold && Writer.holdsForAnyType())
@@ -343,6 +420,11 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "#ifdef DAGSEL_RULE_FILTERS\n#undef DAGSEL_RULE_FILTERS\n";
   writeFilter(OS, "hasShapeOfFold", Folds);
   writeFilter(OS, "hasShapeOfCombine", Combines);
+  OS << "#elif defined(DAGSEL_RULE_PROBES)\n#undef DAGSEL_RULE_PROBES\n";
+  writeArray(OS, "bool", "RuleIsCombine", Rules, [&](const Record *Rule) {
+    OS << (Rule->isSubClassOf("Combine") ? "true" : "false");
+  });
+  writeProbes(OS, Probes);
   OS << "#else\n";
   writeArray(OS, "FoldRule", "Rules", Rules, [&](const Record *Rule) {
     OS << "{" << quoted(Rule->getName()) << ", " << quoted(locationOf(Rule))

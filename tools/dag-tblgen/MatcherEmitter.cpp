@@ -19,20 +19,6 @@ void writeStep(raw_ostream &OS, const MatchStep &Step) {
      << +Step.Into << ", " << Step.Arg << ", " << Step.Jump << "}";
 }
 
-/// A dag as its author would write it.
-std::string spell(const Init *Value, StringRef Name = "") {
-  std::string Text;
-  if (const auto *Dag = dyn_cast<DagInit>(Value)) {
-    Text = "(" + spell(Dag->getOperator(), Dag->getNameStr());
-    for (unsigned I = 0; I != Dag->getNumArgs(); ++I)
-      Text += (I ? ", " : " ") + spell(Dag->getArg(I), Dag->getArgNameStr(I));
-    Text += ")";
-  } else if (!isa<UnsetInit>(Value) || Name.empty()) {
-    Text = Value->getAsString();
-  }
-  return Name.empty() ? Text : Text + (Text.empty() ? "$" : ":$") + Name.str();
-}
-
 class MatcherEmitter {
 public:
   explicit MatcherEmitter(const RecordKeeper &Records)

@@ -35,6 +35,20 @@ inline std::string quoted(llvm::StringRef Text) {
   return Literal;
 }
 
+/// A dag as its author would write it.
+inline std::string spell(const llvm::Init *Value, llvm::StringRef Name = "") {
+  std::string Text;
+  if (const auto *Dag = llvm::dyn_cast<llvm::DagInit>(Value)) {
+    Text = "(" + spell(Dag->getOperator(), Dag->getNameStr());
+    for (unsigned I = 0; I != Dag->getNumArgs(); ++I)
+      Text += (I ? ", " : " ") + spell(Dag->getArg(I), Dag->getArgNameStr(I));
+    Text += ")";
+  } else if (!llvm::isa<llvm::UnsetInit>(Value) || Name.empty()) {
+    Text = Value->getAsString();
+  }
+  return Name.empty() ? Text : Text + (Text.empty() ? "$" : ":$") + Name.str();
+}
+
 inline llvm::FormattedNumber hex(uint64_t Value) {
   return llvm::format_hex(Value, 0);
 }

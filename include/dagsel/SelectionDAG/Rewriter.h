@@ -62,6 +62,9 @@ public:
   /// The node that was being copied when `New` was made, or no value. After
   /// legalize(), it is a node of the graph that was passed in.
   SDValue getOrigin(SDValue New) const;
+  /// While origins are recorded: the block that starts as `Old` did. None if
+  /// that was never reached, or was joined to its predecessor.
+  BlockId getBlockReplacement(BlockId Old) const;
 
 private:
   class Impl;

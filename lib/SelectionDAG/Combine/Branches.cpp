@@ -10,7 +10,6 @@ using namespace dagsel;
 
 namespace {
 constexpr unsigned MaxSplitDepth = 8, MaxSinkDepth = 10;
-constexpr FoldRule SplitBranch{"SplitBranch"};
 } // namespace
 
 /// Makes `V` again in the insert block, with whatever only it uses. `From` has
@@ -25,8 +24,10 @@ SDValue Combiner::sink(SDValue V, BlockId From, SDValue Epoch, unsigned Level) {
   std::array<SDValue, 3> Ops;
   for (unsigned I = 0; I != N.NumInlineOps; ++I)
     Ops[I] = sink(N.Ops[I], From, Epoch, Level + 1);
-  return DAG->getRawNode({N.Opc, N.VT, {Ops.data(), N.NumInlineOps}, N.Payload})
-      .First;
+  NodeDesc Copy{N.Opc, N.VT, {Ops.data(), N.NumInlineOps}, N.Payload};
+  SDValue Sunk = DAG->getRawNode(Copy).First;
+  noteHeir({V, Sunk, Succession::Moved});
+  return Sunk;
 }
 
 void Combiner::splitBranch(SDValue Cond, Edge IfTrue, Edge IfFalse,
@@ -56,5 +57,6 @@ void Combiner::splitBranch(SDValue Cond, Edge IfTrue, Edge IfFalse,
               Level + 1);
   DAG->setInsertBlock(Undecided.Target);
   splitBranch(sink(N.Ops[1], From, Epoch, 0), IfTrue, IfFalse, Level + 1);
-  reportEffect(*DAG, SplitBranch, DAG->describe(Cond));
+  report(*DAG, RULE(SplitBranch), DAG->describe(Cond),
+         DAG->getTerminator(From));
 }

@@ -11,10 +11,6 @@ using namespace dagsel;
 namespace {
 /// The result of a combine is combined again, but only this often.
 constexpr unsigned MaxCombineDepth = 4;
-
-constexpr FoldRule UnreadBits{"UnreadBits"}, Division{"Division"},
-    NarrowLoad{"NarrowLoad"}, RetypeLoad{"RetypeLoad"},
-    MergeLoads{"MergeLoads"}, TargetCombine{"TargetCombine"};
 } // namespace
 
 void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
@@ -98,23 +94,23 @@ SDValue Combiner::dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded) {
   case ISD::UDIV:
   case ISD::SREM:
   case ISD::UREM:
-    Result = report(*DAG, Division, Desc, combineDivision(*DAG, Desc));
+    Result = report(*DAG, RULE(Division), Desc, combineDivision(*DAG, Desc));
     break;
   case ISD::AND:
   case ISD::SRL:
   case ISD::SRA:
   case ISD::TRUNCATE:
   case ISD::SIGN_EXTEND_INREG:
-    Result = report(*DAG, NarrowLoad, Desc, narrowLoad(Desc));
+    Result = report(*DAG, RULE(NarrowLoad), Desc, narrowLoad(Desc));
     break;
   case ISD::SETCC:
-    Result = report(*DAG, NarrowLoad, Desc, compareInMemoryWidth(Desc));
+    Result = report(*DAG, RULE(NarrowLoad), Desc, compareInMemoryWidth(Desc));
     break;
   case ISD::BITCAST:
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
   case ISD::ANY_EXTEND:
-    Result = report(*DAG, RetypeLoad, Desc, retypeLoad(Desc));
+    Result = report(*DAG, RULE(RetypeLoad), Desc, retypeLoad(Desc));
     break;
   default:
     break;
@@ -147,7 +143,7 @@ ValuePair Combiner::getNode(const NodeDesc &Desc) {
   }
   if (DAG->isLegalizing() && !Desc.SecondVT)
     if (SDValue Combined = TLI->combineNode(*DAG, Desc))
-      return {report(*DAG, TargetCombine, Desc, Combined)};
+      return {report(*DAG, RULE(TargetCombine), Desc, Combined)};
   return DAG->getNode(Desc);
 }
 
@@ -158,10 +154,10 @@ ValuePair Combiner::getNode(const NodeDesc &Desc) {
   if (Facts.Unread != 0)
     if (SDValue Simpler = dropUnreadBits(
             Desc, ~Facts.Unread & lowBits(Desc.VT.getScalarSizeInBits())))
-      return {report(*DAG, UnreadBits, Desc, Simpler)};
+      return {report(*DAG, RULE(UnreadBits), Desc, Simpler)};
   if (Desc.Opc == ISD::OR && isSmallScalar(Desc.VT) &&
       Old->getOpcode(Facts.Arithmetic) != ISD::OR)
     if (SDValue Load = mergeLoads(Desc))
-      return {report(*DAG, MergeLoads, Desc, Load)};
+      return {report(*DAG, RULE(MergeLoads), Desc, Load)};
   return getNode(Desc);
 }

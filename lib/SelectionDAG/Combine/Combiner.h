@@ -7,6 +7,7 @@
 #pragma once
 
 #include "SelectionDAG/Combine/UseAnalysis.h"
+#include "dagsel/SelectionDAG/FoldObserver.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
 namespace dagsel {
@@ -42,6 +43,9 @@ public:
     Uses[New.Id] += Count;
   }
 
+  /// If set, it gains each node that a combine has put another in the place of.
+  std::vector<Succession> *Successions = nullptr;
+
   // For the combines themselves.
 
   SelectionDAG &getDAG() const { return *DAG; }
@@ -56,6 +60,13 @@ public:
 
 private:
   ValuePair combineForUsers(SDValue OldNode, const NodeDesc &Desc);
+  void noteHeir(Succession Change) {
+    if (!Successions) [[likely]]
+      return;
+    Successions->push_back(Change);
+    if (FoldObserver *Observer = DAG->getObserver())
+      Observer->succeeded(*DAG, Change);
+  }
   SDValue combineByOpcode(const NodeDesc &Desc);
   SDValue narrowOperation(const NodeDesc &Desc, uint64_t Demanded);
   SDValue dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded);
@@ -85,6 +96,7 @@ private:
   // Stores.cpp
   SDValue combineStore(SDValue OldNode, const NodeDesc &Desc);
   bool mergeStore(const NodeDesc &Store);
+  void removeStore(SDValue Store, llvm::ArrayRef<SDValue> LatestFirst);
 
   // Branches.cpp
   SDValue sink(SDValue V, BlockId From, SDValue Epoch, unsigned Level);

@@ -18,9 +18,6 @@ namespace {
 /// How many stores a load looks back over.
 constexpr unsigned MaxStoresSearched = 4;
 
-constexpr FoldRule ForwardStore{"ForwardStore"}, ExtendLoad{"ExtendLoad"},
-    IndexAccess{"IndexAccess"};
-
 bool isWholeBytes(MVT VT) { return VT.getScalarSizeInBits() % 8 == 0; }
 } // namespace
 
@@ -141,7 +138,7 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   }
   Map[Add.Id] = IsLoad ? Made.Second : Made.First;
   addUses(Map[Add.Id], Order->getNumUses(Add));
-  return report(*DAG, IndexAccess, Access, Made.First);
+  return report(*DAG, RULE(IndexAccess), Access, Made.First);
 }
 
 /// A load does the extension that a user wants where it stands, whatever comes
@@ -149,7 +146,7 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
 [[gnu::noinline]] SDValue Combiner::rewriteLoad(SDValue OldNode,
                                                 NodeDesc Desc) {
   if (SDValue Stored = forwardStore(Desc))
-    return report(*DAG, ForwardStore, Desc, Stored);
+    return report(*DAG, RULE(ForwardStore), Desc, Stored);
   if (MemOperand Mem = MemOperand::unpack(Desc.Payload); !isAligned(Mem))
     Desc.Payload = improveAlignment(Mem, Desc.Ops[0]).pack();
 
@@ -167,7 +164,7 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   if (Wider.VT == Desc.VT)
     return Load;
   addUses(Load, Order->getNumUses(OldNode) - 1);
-  return report(*DAG, ExtendLoad, Desc,
+  return report(*DAG, RULE(ExtendLoad), Desc,
                 DAG->getNode(ISD::TRUNCATE, Desc.VT, Load));
 }
 

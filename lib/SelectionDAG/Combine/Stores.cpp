@@ -19,9 +19,6 @@ namespace {
 /// How far back a store looks for its neighbour.
 constexpr unsigned MaxStoresPassed = 4, MaxNodesPassed = 64;
 
-constexpr FoldRule RetypeStore{"RetypeStore"}, MergeStores{"MergeStores"},
-    OverwrittenStore{"OverwrittenStore"}, StoreOfLoad{"StoreOfLoad"};
-
 struct StoreInfo {
   SDValue Value, Address;
   MemOperand Mem;
@@ -104,15 +101,15 @@ bool mayHaveBeenRead(const SelectionDAG &DAG, SDValue Store) {
   return false;
 }
 
-/// Takes `Store` off the chain, and keeps the ones after it.
-void removeStore(SelectionDAG &DAG, SDValue Store,
-                 llvm::ArrayRef<SDValue> LatestFirst) {
-  DAG.setChain(DAG[Store].getChain());
-  for (SDValue Kept : llvm::reverse(LatestFirst))
-    DAG.getRawNode(DAG.describe(Kept));
-}
-
 } // namespace
+
+/// Takes `Store` off the chain, and keeps the ones after it.
+void Combiner::removeStore(SDValue Store, llvm::ArrayRef<SDValue> LatestFirst) {
+  DAG->setChain((*DAG)[Store].getChain());
+  for (SDValue Kept : llvm::reverse(LatestFirst))
+    noteHeir(
+        {Kept, DAG->getRawNode(DAG->describe(Kept)).First, Succession::Moved});
+}
 
 /// Returns whether it has made the store, as part of a wider one.
 bool Combiner::mergeStore(const NodeDesc &Store) {
@@ -137,8 +134,10 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
     if (mayHaveBeenRead(*DAG, Chain))
       return false;
     if (IsOverwritten) {
-      removeStore(*DAG, Chain, {Passed.data(), Passed.size()});
-      reportEffect(*DAG, OverwrittenStore, DAG->describe(Chain));
+      removeStore(Chain, {Passed.data(), Passed.size()});
+      noteHeir({Chain, {}, Succession::Absorbed});
+      report(*DAG, RULE(OverwrittenStore), DAG->describe(Chain),
+             dropEffect(*DAG));
       return false;
     }
 
@@ -161,12 +160,13 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
                                Mem.MemVT, isLegal(ISD::BSWAP, Mem.MemVT));
     if (!Whole)
       continue;
-    removeStore(*DAG, Chain, {Passed.data(), Passed.size()});
+    removeStore(Chain, {Passed.data(), Passed.size()});
     std::array Ops{Whole, First.Address};
     NodeDesc Merged{ISD::STORE, MVT::Other, Ops, Mem.pack()};
     if (!mergeStore(Merged))
       DAG->getNode(Merged);
-    reportEffect(*DAG, MergeStores, Store);
+    noteHeir({Chain, DAG->getChain(), Succession::Absorbed});
+    report(*DAG, RULE(MergeStores), Store, DAG->getChain());
     return true;
   }
   return false;
@@ -183,8 +183,7 @@ SDValue Combiner::combineStore(SDValue OldNode, const NodeDesc &Desc) {
       Value.VT == Mem.MemVT && !Value.IsEffect && !Mem.IsVolatile &&
       Value.Block == DAG->getInsertBlock() &&
       Value.getChain() == DAG->getChain()) {
-    reportEffect(*DAG, StoreOfLoad, Desc);
-    return DAG->getChain();
+    return report(*DAG, RULE(StoreOfLoad), Desc, dropEffect(*DAG)).First;
   }
 
   // A float constant would have to be loaded first.
@@ -216,6 +215,6 @@ SDValue Combiner::combineStore(SDValue OldNode, const NodeDesc &Desc) {
       !(HasIndexedAccess && makeIndexed(OldNode, Store)))
     getNode(Store);
   if (Ops[0] != Desc.Ops[0])
-    reportEffect(*DAG, RetypeStore, Desc);
+    report(*DAG, RULE(RetypeStore), Desc, DAG->getChain());
   return DAG->getChain();
 }

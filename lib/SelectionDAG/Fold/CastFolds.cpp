@@ -96,10 +96,6 @@ SDValue dagsel::foldCast(SelectionDAG &DAG, const NodeDesc &Desc) {
   switch (Desc.Opc) {
   case ISD::TRUNCATE:
     return foldTruncate(DAG, Desc.VT, Inner);
-  case ISD::BITCAST:
-    return Inner.Opc == ISD::BITCAST
-               ? convert(DAG, ISD::BITCAST, Desc.VT, Inner.Ops[0])
-               : SDValue();
   case ISD::FP_ROUND:
   case ISD::FP_EXTEND: {
     // An extension is exact. Two roundings, though, differ from one.
@@ -112,4 +108,14 @@ SDValue dagsel::foldCast(SelectionDAG &DAG, const NodeDesc &Desc) {
   default:
     return foldExtension(DAG, Desc, Inner);
   }
+}
+
+SDValue dagsel::foldBitcast(SelectionDAG &DAG, const NodeDesc &Desc) {
+  const Node &Inner = DAG[Desc.Ops[0]];
+  if (Inner.VT == Desc.VT)
+    return FOLD(BitcastToOwnType, Desc.Ops[0]);
+  if (Inner.Opc != ISD::BITCAST)
+    return {};
+  return FOLD(BitcastOfBitcast,
+              convert(DAG, ISD::BITCAST, Desc.VT, Inner.Ops[0]));
 }

@@ -13,11 +13,6 @@
 
 using namespace dagsel;
 
-static constexpr FoldRule SymbolOffset{"SymbolOffset"},
-    InvertCompare{"InvertCompare"}, Compare{"Compare"}, Cast{"Cast"},
-    TwoResults{"TwoResults"}, ShiftOfParts{"ShiftOfParts"}, Halves{"Halves"},
-    Freeze{"Freeze"}, Constants{"Constants"}, Undef{"Undef"}, Vector{"Vector"};
-
 /// (add Symbol+A, B) -> Symbol+(A+B). A symbol from another image is loaded
 /// from a table, so an offset would only have to be split off again. Code
 /// models promise room for small offsets only.
@@ -120,31 +115,29 @@ static SDValue foldFreeze(SelectionDAG &DAG, SDValue V) {
 
 static ValuePair foldStructure(SelectionDAG &DAG, const NodeDesc &Desc) {
   const Node &A = DAG[Desc.Ops[0]];
-  auto Report = [&](const FoldRule &Rule, auto Result) {
-    return report(DAG, Rule, Desc, ValuePair{Result});
-  };
   switch (Desc.Opc) {
   case ISD::ADD:
     if (A.Opc == ISD::GlobalAddress)
-      return Report(SymbolOffset, foldSymbolOffset(DAG, A, DAG[Desc.Ops[1]]));
+      return {FOLD(SymbolOffset, foldSymbolOffset(DAG, A, DAG[Desc.Ops[1]]))};
     break;
   case ISD::XOR:
     if (A.Opc == ISD::SETCC && isAllOnesConstant(DAG, Desc.Ops[1]))
-      return Report(InvertCompare, invertSetCC(DAG, Desc.Ops[0]));
+      return {FOLD(InvertCompare, invertSetCC(DAG, Desc.Ops[0]))};
     break;
   case ISD::SETCC:
-    return Report(Compare, foldSetCC(DAG, Desc));
+    return {FOLD(Compare, foldSetCC(DAG, Desc))};
   case ISD::TRUNCATE:
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
   case ISD::ANY_EXTEND:
   case ISD::FP_ROUND:
   case ISD::FP_EXTEND:
-  case ISD::BITCAST:
   case ISD::SIGN_EXTEND_INREG:
   case ISD::AssertZext:
   case ISD::AssertSext:
-    return Report(Cast, foldCast(DAG, Desc));
+    return {FOLD(Cast, foldCast(DAG, Desc))};
+  case ISD::BITCAST:
+    return {foldBitcast(DAG, Desc)};
   case ISD::SADDO:
   case ISD::UADDO:
   case ISD::SSUBO:
@@ -157,19 +150,19 @@ static ValuePair foldStructure(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::UDIVREM:
   case ISD::ADD_PARTS:
   case ISD::SUB_PARTS:
-    return Report(TwoResults, foldTwoResults(DAG, Desc));
+    return FOLD(TwoResults, foldTwoResults(DAG, Desc));
   case ISD::SHL_PARTS:
   case ISD::SRL_PARTS:
   case ISD::SRA_PARTS:
-    return Report(ShiftOfParts, foldShiftOfParts(DAG, Desc));
+    return FOLD(ShiftOfParts, foldShiftOfParts(DAG, Desc));
   case ISD::BUILD_PAIR:
   case ISD::EXTRACT_ELEMENT:
-    return Report(Halves, foldHalves(DAG, Desc));
+    return {FOLD(Halves, foldHalves(DAG, Desc))};
   case ISD::FREEZE:
-    return Report(Freeze, foldFreeze(DAG, Desc.Ops[0]));
+    return {FOLD(Freeze, foldFreeze(DAG, Desc.Ops[0]))};
   case ISD::SELECT:
     if (A.Opc == ISD::Constant)
-      return Report(Constants, Desc.Ops[A.Payload ? 1 : 2]);
+      return {FOLD(Constants, Desc.Ops[A.Payload ? 1 : 2])};
     break;
   case ISD::TokenFactor:
     return {DAG.getTokenFactor(Desc.Ops), DroppedEffect};
@@ -196,14 +189,15 @@ ValuePair dagsel::foldNode(SelectionDAG &DAG, const NodeDesc &Desc) {
 
   bool HasVector = Desc.VT.isVector() || A.VT.isVector();
   if (HasVector)
-    if (std::optional<ValuePair> Folded = foldVectorNode(DAG, Desc))
-      return report(DAG, Vector, Desc,
-                    Folded->First ? *Folded : ValuePair{{}, DroppedEffect});
+    if (ValuePair Folded = foldVectorNode(DAG, Desc);
+        Folded.First || Folded.Second)
+      return Folded;
   if (std::ranges::any_of(Desc.Ops, [&](SDValue V) { return DAG.isUndef(V); }))
-    return report(DAG, Undef, Desc, foldUndefOperands(DAG, Desc));
+    return foldUndefOperands(DAG, Desc);
   if (!HasVector && areLiterals(DAG, Desc.Ops))
     if (ValuePair Folded = foldScalarConstants(DAG, Desc); Folded.First)
-      return report(DAG, Constants, Desc, Folded);
+      return Desc.Opc == ISD::BITCAST ? FOLD(BitcastOfConstant, Folded)
+                                      : FOLD(Constants, Folded);
   return foldByOpcode(DAG, Desc);
 }
 

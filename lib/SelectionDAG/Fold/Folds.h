@@ -19,11 +19,31 @@ ValuePair foldNode(SelectionDAG &DAG, const NodeDesc &Desc);
 
 /// For a request, on scalars or whole vectors, with an UNDEF operand.
 ValuePair foldUndefOperands(SelectionDAG &DAG, const NodeDesc &Desc);
-/// Extensions, truncations, bitcasts and assertions of a value in a register.
+/// Extensions, truncations and assertions of a value in a register.
 SDValue foldCast(SelectionDAG &DAG, const NodeDesc &Desc);
+/// From one scalar to another.
+SDValue foldBitcast(SelectionDAG &DAG, const NodeDesc &Desc);
 SDValue foldSetCC(SelectionDAG &DAG, const NodeDesc &Desc);
 /// The negation of a SETCC, as a SETCC.
 SDValue invertSetCC(SelectionDAG &DAG, SDValue SetCC);
+
+namespace fold_text {
+#define DAGSEL_FOLD(Name, Opcodes, Operands, Text)                             \
+  inline constexpr const char *Name = Text;
+#include "SelectionDAG/Fold/NamedFolds.def"
+} // namespace fold_text
+
+#define DAGSEL_QUOTE(Text) #Text
+#define DAGSEL_PLACE(Line) __FILE_NAME__ ":" DAGSEL_QUOTE(Line)
+/// The FoldRule for an entry of NamedFolds.def, with this line as its location.
+#define RULE(Name)                                                             \
+  ([]() -> const FoldRule & {                                                  \
+    static constexpr FoldRule Here{#Name, DAGSEL_PLACE(__LINE__),              \
+                                   fold_text::Name};                           \
+    return Here;                                                               \
+  }())
+/// What that entry has made of the request `Desc` in `DAG`, if anything.
+#define FOLD(Name, ...) report(DAG, RULE(Name), Desc, __VA_ARGS__)
 
 /// Passes on what a rule made of a request, and tells the observer if that is
 /// anything.
@@ -31,18 +51,17 @@ inline ValuePair report(const SelectionDAG &DAG, const FoldRule &Rule,
                         const NodeDesc &Request, ValuePair Result) {
   if ((Result.First || Result.Second) && DAG.getObserver()) [[unlikely]]
     DAG.getObserver()->folded(DAG, Rule, Request,
-                              {Result.First, Result.Second == DroppedEffect
-                                                 ? SDValue()
-                                                 : Result.Second});
+                              Result.Second == DroppedEffect ? ValuePair()
+                                                             : Result);
   return Result;
 }
 inline SDValue report(const SelectionDAG &DAG, const FoldRule &Rule,
                       const NodeDesc &Request, SDValue Result) {
   return report(DAG, Rule, Request, ValuePair{Result}).First;
 }
-inline void reportEffect(const SelectionDAG &DAG, const FoldRule &Rule,
-                         const NodeDesc &Request) {
-  report(DAG, Rule, Request, ValuePair{DAG.getChain(), DroppedEffect});
+/// The result of a fold that leaves an effect out.
+inline ValuePair dropEffect(const SelectionDAG &DAG) {
+  return {DAG.getChain(), DroppedEffect};
 }
 
 inline bool areLiterals(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Ops) {

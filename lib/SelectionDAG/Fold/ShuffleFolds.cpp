@@ -5,6 +5,7 @@
 //  - an input that gives no lane is UNDEF.
 #include "SelectionDAG/Fold/VectorFolds.h"
 
+#include "SelectionDAG/Fold/Folds.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
 
 #include <algorithm>
@@ -150,17 +151,19 @@ SDValue foldVectorShuffle(SelectionDAG &DAG, const NodeDesc &Desc) {
   collectLanes(DAG, Desc, /*Merge=*/false, Canonical);
   auto [A, B] = Canonical.Inputs;
   if (!A)
-    return DAG.getUNDEF(Desc.VT);
-  if (Canonical.isIdentity() || (!B && isFullSplat(DAG, A)))
-    return A;
+    return FOLD(ShuffleIsUndef, DAG.getUNDEF(Desc.VT));
+  if (Canonical.isIdentity())
+    return FOLD(ShuffleIsIdentity, A);
+  if (!B && isFullSplat(DAG, A))
+    return FOLD(ShuffleOfSplat, A);
   if (!B)
     B = DAG.getUNDEF(Desc.VT);
   if (A != Desc.Ops[0] || B != Desc.Ops[1] ||
       !std::ranges::equal(Canonical.Mask, DAG.getShuffleMask(Desc.Payload)))
-    return DAG.getVectorShuffle(A, B, Canonical.Mask);
+    return FOLD(CanonicalShuffle, DAG.getVectorShuffle(A, B, Canonical.Mask));
   if (SDValue Built = foldKnownLanes(DAG, Desc.VT, A, B, Canonical.Mask))
-    return Built;
-  return mergeShuffles(DAG, Desc);
+    return FOLD(ShuffleOfKnownLanes, Built);
+  return FOLD(ShuffleOfShuffles, mergeShuffles(DAG, Desc));
 }
 
 /// If the defined entries of `Mask` count up from some lane, that lane.
@@ -197,32 +200,42 @@ static SDValue matchConcat(SelectionDAG &DAG, MVT VT, SDValue A, SDValue B,
   return DAG.getNode(ISD::CONCAT_VECTORS, VT, Pieces);
 }
 
-SDValue SelectionDAG::getVectorShuffle(SDValue A, SDValue B,
-                                       llvm::ArrayRef<int> Mask) {
-  MVT InputVT = getType(A);
+/// No node has a mask of another length than its inputs, so this always folds.
+static SDValue foldResizingShuffle(SelectionDAG &DAG, SDValue A, SDValue B,
+                                   llvm::ArrayRef<int> Mask) {
+  MVT InputVT = DAG.getType(A);
   int InputLanes = InputVT.getNumLanes(), NumLanes = Mask.size();
-  if (NumLanes == InputLanes)
-    return getNode(ISD::VECTOR_SHUFFLE, InputVT, std::array{A, B},
-                   internShuffleMask(Mask));
-
   MVT VT = MVT::getVector(InputVT.getScalarType(), NumLanes);
-  if (SDValue Concat = matchConcat(*this, VT, A, B, Mask))
-    return Concat;
+  std::array Inputs{A, B};
+  NodeDesc Desc{ISD::VECTOR_SHUFFLE, VT, Inputs,
+                DAG.getObserver() ? DAG.internShuffleMask(Mask) : 0};
+  if (SDValue Concat = matchConcat(DAG, VT, A, B, Mask))
+    return FOLD(ShuffleIsConcat, Concat);
   if (std::optional<int> Start = matchRun(Mask);
-      Start && *Start % InputLanes + NumLanes <= InputLanes)
-    return getNode(ISD::EXTRACT_SUBVECTOR, VT,
-                   std::array{*Start < InputLanes ? A : B},
-                   *Start % InputLanes);
+      Start && *Start % InputLanes + NumLanes <= InputLanes) {
+    SDValue Part = DAG.getNode(ISD::EXTRACT_SUBVECTOR, VT,
+                               std::array{*Start < InputLanes ? A : B},
+                               *Start % InputLanes);
+    return FOLD(ShuffleIsSubvector, Part);
+  }
 
-  // Shuffle at the greater of the two lengths.
   int Common = std::max(NumLanes, InputLanes);
   ShuffleMask Padded(Common, -1);
   std::ranges::transform(Mask, Padded.begin(), [&](int M) {
     return M < InputLanes ? M : M - InputLanes + Common;
   });
-  A = resizeVector(*this, A, Common);
-  B = resizeVector(*this, B, Common);
-  return resizeVector(*this, getVectorShuffle(A, B, Padded), NumLanes);
+  A = resizeVector(DAG, A, Common);
+  B = resizeVector(DAG, B, Common);
+  SDValue Shuffled = DAG.getVectorShuffle(A, B, Padded);
+  return FOLD(ShuffleIsResized, resizeVector(DAG, Shuffled, NumLanes));
+}
+
+SDValue SelectionDAG::getVectorShuffle(SDValue A, SDValue B,
+                                       llvm::ArrayRef<int> Mask) {
+  if (Mask.size() != getType(A).getNumLanes())
+    return foldResizingShuffle(*this, A, B, Mask);
+  return getNode(ISD::VECTOR_SHUFFLE, getType(A), std::array{A, B},
+                 internShuffleMask(Mask));
 }
 
 } // namespace dagsel

@@ -18,22 +18,20 @@ static ValuePair foldAsZero(SelectionDAG &DAG, const NodeDesc &Desc) {
     Ops.push_back(DAG.isUndef(Op) ? DAG.getConstantFromBits(llvm::APInt(1, 0),
                                                             DAG.getType(Op))
                                   : Op);
-  return DAG.getNode({Desc.Opc,
-                      Desc.VT,
-                      {Ops.data(), Ops.size()},
-                      Desc.Payload,
-                      Desc.SecondVT});
+  NodeDesc Defined = Desc;
+  Defined.Ops = {Ops.data(), Ops.size()};
+  return FOLD(UndefAsZero, DAG.getNode(Defined));
 }
 
 static ValuePair foldMemoryAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (MemOperand::unpack(Desc.Payload).IsVolatile)
     return {};
   if (ISD::isLoad(Desc.Opc))
-    return {DAG.getUNDEF(Desc.VT)};
+    return {FOLD(UndefLoad, DAG.getUNDEF(Desc.VT))};
   // Memory may as well keep what it has.
   if (ISD::isStore(Desc.Opc) || Desc.Opc == ISD::MEMCPY ||
       Desc.Opc == ISD::MEMMOVE || Desc.Opc == ISD::MEMSET)
-    return {DAG.getChain(), DroppedEffect};
+    return FOLD(UndefStore, dropEffect(DAG));
   return {};
 }
 
@@ -55,13 +53,14 @@ ValuePair dagsel::foldUndefOperands(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::EXTRACT_ELEMENT:
   case ISD::TRUNCATE:
   case ISD::ANY_EXTEND:
-  case ISD::BITCAST:
   case ISD::FNEG:
   case ISD::FP_TO_SINT:
   case ISD::FP_TO_UINT:
   case ISD::CTLZ_ZERO_UNDEF:
   case ISD::CTTZ_ZERO_UNDEF:
-    return {DAG.getUNDEF(VT)};
+    return {FOLD(UndefPassesThrough, DAG.getUNDEF(VT))};
+  case ISD::BITCAST:
+    return {FOLD(BitcastOfUndef, DAG.getUNDEF(VT))};
   case ISD::AND:
   case ISD::MUL:
   case ISD::MULHU:
@@ -69,19 +68,19 @@ ValuePair dagsel::foldUndefOperands(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::UMIN:
   case ISD::USUBSAT:
   case ISD::SSUBSAT:
-    return {DAG.getConstant(0, VT)};
+    return {FOLD(UndefGivesZero, DAG.getConstant(0, VT))};
   case ISD::OR:
   case ISD::UMAX:
   case ISD::UADDSAT:
   case ISD::SADDSAT:
-    return {DAG.getAllOnesConstant(VT)};
+    return {FOLD(UndefGivesOnes, DAG.getAllOnesConstant(VT))};
   case ISD::SMIN:
   case ISD::SMAX:
   case ISD::FMINNUM:
   case ISD::FMAXNUM:
   case ISD::FMINIMUM:
   case ISD::FMAXIMUM:
-    return {Other};
+    return {FOLD(UndefGivesOther, Other)};
 
   // The divisor could be zero, and the amount oversized.
   case ISD::SDIV:
@@ -96,37 +95,45 @@ ValuePair dagsel::foldUndefOperands(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::SSHLSAT:
   case ISD::USHLSAT: {
     SDValue Result = DAG.isUndef(Last) ? Last : DAG.getConstant(0, VT);
-    return {Result, Desc.SecondVT ? Result : SDValue()};
+    ValuePair Both{Result, Desc.SecondVT ? Result : SDValue()};
+    return DAG.isUndef(Last) ? FOLD(UndefDivisorOrAmount, Both)
+                             : FOLD(UndefDividedOrShifted, Both);
   }
   case ISD::ROTL:
   case ISD::ROTR:
-    return {First};
+    return {FOLD(UndefGivesOther, First)};
   case ISD::SSUBO:
   case ISD::USUBO:
-    return {DAG.getConstant(0, VT), DAG.getConstant(0, Desc.SecondVT)};
+    return FOLD(UndefGivesZero, ValuePair{DAG.getConstant(0, VT),
+                                          DAG.getConstant(0, Desc.SecondVT)});
   case ISD::BUILD_PAIR:
-    return DAG.isUndef(Other) ? ValuePair{DAG.getUNDEF(VT)}
-                              : foldAsZero(DAG, Desc);
+    if (DAG.isUndef(Other))
+      return {FOLD(UndefPassesThrough, DAG.getUNDEF(VT))};
+    return foldAsZero(DAG, Desc);
 
   case ISD::FADD:
   case ISD::FSUB:
   case ISD::FMUL:
   case ISD::FDIV:
   case ISD::FREM:
-  case ISD::FMA:
-    return {
-        DAG.getConstantFP(llvm::APFloat::getQNaN(VT.getFloatSemantics()), VT)};
+  case ISD::FMA: {
+    llvm::APFloat NaN = llvm::APFloat::getQNaN(VT.getFloatSemantics());
+    return {FOLD(UndefGivesNaN, DAG.getConstantFP(NaN, VT))};
+  }
   case ISD::FCOPYSIGN:
-    return DAG.isUndef(Last) ? ValuePair{First} : foldAsZero(DAG, Desc);
+    if (DAG.isUndef(Last))
+      return {FOLD(UndefGivesOther, First)};
+    return foldAsZero(DAG, Desc);
 
   // An integer is taken to equal the other operand, and a float to be a NaN.
   case ISD::SETCC: {
     unsigned Outcome = DAG.getType(First).isInteger() ? 1 : 8;
-    return {getBoolean(DAG, (Desc.Payload & Outcome) != 0, VT)};
+    bool Holds = (Desc.Payload & Outcome) != 0;
+    return {FOLD(UndefCompared, getBoolean(DAG, Holds, VT))};
   }
   case ISD::SELECT:
   case ISD::VSELECT:
-    return {DAG.isUndef(Last) ? Desc.Ops[1] : Last};
+    return {FOLD(UndefSelected, DAG.isUndef(Last) ? Desc.Ops[1] : Last)};
   default:
     return foldAsZero(DAG, Desc);
   }

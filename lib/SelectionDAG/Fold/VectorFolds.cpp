@@ -164,25 +164,26 @@ static SDValue getConstantOfType(SelectionDAG &DAG, MVT VT,
   return VT.isVector() ? DAG.getBuildVector(VT, Lanes) : Lanes[0];
 }
 
-static SDValue foldBitcast(SelectionDAG &DAG, MVT VT, SDValue V) {
+static SDValue foldVectorBitcast(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue V = Desc.Ops[0];
   const Node &N = DAG[V];
-  if (N.VT == VT)
-    return V;
+  if (N.VT == Desc.VT)
+    return FOLD(BitcastToOwnType, V);
   if (N.Opc == ISD::UNDEF)
-    return DAG.getUNDEF(VT);
+    return FOLD(BitcastOfUndef, DAG.getUNDEF(Desc.VT));
   if (N.Opc == ISD::BITCAST)
-    return DAG.getBitcast(VT, DAG.getOperand(V, 0));
+    return FOLD(BitcastOfBitcast, DAG.getBitcast(Desc.VT, N.Ops[0]));
   if (N.Opc == ISD::BUILD_VECTOR && N.VT.getNumLanes() == 1)
-    return DAG.getBitcast(VT, DAG.getOperand(V, 0));
+    return FOLD(BitcastOfOneLane, DAG.getBitcast(Desc.VT, N.Ops[0]));
   if (std::optional<ConstantBits> Bits = getBitsOfConstant(DAG, V))
-    return getConstantOfType(DAG, VT, *Bits);
+    return FOLD(BitcastOfConstant, getConstantOfType(DAG, Desc.VT, *Bits));
   return {};
 }
 
 /// Lanes that are all taken from at most two vectors of one type are a shuffle.
 static SDValue foldBuildVector(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (std::ranges::all_of(Desc.Ops, [&](SDValue V) { return DAG.isUndef(V); }))
-    return DAG.getUNDEF(Desc.VT);
+    return FOLD(BuildVectorOfUndefs, DAG.getUNDEF(Desc.VT));
   if (DAG.isLegalizing())
     return {};
   SDValue A, B;
@@ -201,17 +202,23 @@ static SDValue foldBuildVector(SelectionDAG &DAG, const NodeDesc &Desc) {
       return {};
     Mask.push_back(Vector == A ? Lane : Lane + VT.getNumLanes());
   }
-  return DAG.getVectorShuffle(A, B ? B : DAG.getUNDEF(DAG.getType(A)), Mask);
+  if (!B)
+    B = DAG.getUNDEF(DAG.getType(A));
+  return FOLD(BuildVectorOfExtracts, DAG.getVectorShuffle(A, B, Mask));
 }
 
-static SDValue foldScalarToVector(SelectionDAG &DAG, MVT VT, SDValue Scalar) {
+static SDValue foldScalarToVector(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue Scalar = Desc.Ops[0];
+  MVT VT = Desc.VT;
   if (isConstantOrUndef(DAG, Scalar)) {
     LaneList Lanes(VT.getNumLanes(), DAG.getUNDEF(VT.getScalarType()));
     Lanes[0] = Scalar;
-    return DAG.getBuildVector(VT, Lanes);
+    return FOLD(ScalarToVectorOfConstant, DAG.getBuildVector(VT, Lanes));
   }
   auto [Vector, Lane] = matchExtract(DAG, Scalar);
-  return Vector && Lane == 0 && DAG.getType(Vector) == VT ? Vector : SDValue();
+  if (Vector && Lane == 0 && DAG.getType(Vector) == VT)
+    return FOLD(ScalarToVectorOfLane, Vector);
+  return {};
 }
 
 /// (concat (extract X, I), (extract X, I + N), ...) -> (extract X, I)
@@ -237,34 +244,37 @@ static SDValue foldConcatOfExtracts(SelectionDAG &DAG, const NodeDesc &Desc) {
 
 static SDValue foldConcat(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (Desc.Ops.size() == 1)
-    return Desc.Ops[0];
+    return FOLD(ConcatOfOne, Desc.Ops[0]);
   LaneList Lanes;
   if (std::ranges::all_of(Desc.Ops, [&](SDValue Op) {
         return appendLanesToRebuild(DAG, Op, Lanes);
       }))
-    return DAG.getBuildVector(Desc.VT, Lanes);
-  return foldConcatOfExtracts(DAG, Desc);
+    return FOLD(ConcatOfKnownLanes, DAG.getBuildVector(Desc.VT, Lanes));
+  return FOLD(ConcatOfExtracts, foldConcatOfExtracts(DAG, Desc));
 }
 
-static SDValue foldExtractSubvector(SelectionDAG &DAG, MVT VT, SDValue V,
-                                    unsigned First) {
+static SDValue foldExtractSubvector(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue V = Desc.Ops[0];
+  MVT VT = Desc.VT;
   if (DAG.getType(V) == VT)
-    return V;
-  unsigned Count = VT.getNumLanes();
-  LaneRange Source = traceLanes(DAG, {V, First}, Count);
-  if (!Source.Vector)
-    return DAG.getUNDEF(VT);
-  if (Source.Vector != V)
-    return getSubvector(DAG, VT, Source.Vector, Source.First);
-  if (LaneList Lanes; appendLanesToRebuild(DAG, V, Lanes))
-    return DAG.getBuildVector(VT, ArrayRef<SDValue>(Lanes).slice(First, Count));
+    return FOLD(SubvectorIsWhole, V);
+  unsigned First = Desc.Payload, Count = VT.getNumLanes();
+  auto [Source, Start] = traceLanes(DAG, {V, First}, Count);
+  if (!Source)
+    return FOLD(SubvectorIsUndef, DAG.getUNDEF(VT));
+  if (Source != V)
+    return FOLD(SubvectorFromSource, getSubvector(DAG, VT, Source, Start));
+  if (LaneList Lanes; appendLanesToRebuild(DAG, V, Lanes)) {
+    ArrayRef<SDValue> Kept = ArrayRef<SDValue>(Lanes).slice(First, Count);
+    return FOLD(SubvectorOfKnownLanes, DAG.getBuildVector(VT, Kept));
+  }
   if (DAG.getOpcode(V) != ISD::CONCAT_VECTORS)
     return {};
   unsigned Piece = DAG.getType(DAG.getOperand(V, 0)).getNumLanes();
   if (First % Piece != 0 || Count % Piece != 0)
     return {};
-  return DAG.getNode(ISD::CONCAT_VECTORS, VT,
-                     DAG.operands(V).slice(First / Piece, Count / Piece));
+  ArrayRef<SDValue> Kept = DAG.operands(V).slice(First / Piece, Count / Piece);
+  return FOLD(SubvectorOfConcat, DAG.getNode(ISD::CONCAT_VECTORS, VT, Kept));
 }
 
 static SDValue foldInsertSubvector(SelectionDAG &DAG, const NodeDesc &Desc) {
@@ -272,29 +282,30 @@ static SDValue foldInsertSubvector(SelectionDAG &DAG, const NodeDesc &Desc) {
   const Node &W = DAG[Whole], &P = DAG[Part];
   unsigned First = Desc.Payload, Count = P.VT.getNumLanes();
   if (P.VT == Desc.VT)
-    return Part;
+    return FOLD(InsertWhole, Part);
   if (P.Opc == ISD::UNDEF)
-    return Whole;
-  // Lanes that go back where they came from.
+    return FOLD(InsertUndefPart, Whole);
   if (P.Opc == ISD::EXTRACT_SUBVECTOR && P.Payload == First &&
       DAG.getType(P.Ops[0]) == Desc.VT &&
       (P.Ops[0] == Whole || W.Opc == ISD::UNDEF))
-    return P.Ops[0];
+    return FOLD(InsertPartBack, P.Ops[0]);
   if (W.Opc == ISD::INSERT_SUBVECTOR && W.Payload == First &&
-      DAG.getType(W.Ops[1]) == P.VT)
-    return DAG.getNode(Desc.Opc, Desc.VT, std::array{W.Ops[0], Part}, First);
+      DAG.getType(W.Ops[1]) == P.VT) {
+    std::array Ops{W.Ops[0], Part};
+    return FOLD(InsertOverPart, DAG.getNode(Desc.Opc, Desc.VT, Ops, First));
+  }
   if (W.Opc == ISD::CONCAT_VECTORS && First % Count == 0 &&
       DAG.getType(DAG.getOperand(Whole, 0)) == P.VT) {
     LaneList Pieces(DAG.operands(W).begin(), DAG.operands(W).end());
     Pieces[First / Count] = Part;
-    return DAG.getNode(ISD::CONCAT_VECTORS, Desc.VT, Pieces);
+    return FOLD(InsertIntoConcat, DAG.getNode(W.Opc, Desc.VT, Pieces));
   }
   LaneList Lanes, Inserted;
   if (!appendLanesToRebuild(DAG, Part, Inserted) ||
       !appendLanesToRebuild(DAG, Whole, Lanes))
     return {};
   std::ranges::copy(Inserted, Lanes.begin() + First);
-  return DAG.getBuildVector(Desc.VT, Lanes);
+  return FOLD(InsertKnownLanes, DAG.getBuildVector(Desc.VT, Lanes));
 }
 
 /// A lane of (bitcast X), where X is a scalar or has known lanes of that width.
@@ -315,34 +326,39 @@ static SDValue foldLaneOfBitcast(SelectionDAG &DAG, MVT LaneVT, SDValue X,
       LaneVT, DAG.getAnyExtOrTrunc(Bits, LaneVT.changeTypeToInteger()));
 }
 
-static SDValue foldExtractElt(SelectionDAG &DAG, MVT VT, SDValue V,
-                              SDValue Index) {
-  MVT VectorVT = DAG.getType(V);
+static SDValue foldExtractElt(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue V = Desc.Ops[0], Index = Desc.Ops[1];
+  MVT VT = Desc.VT, VectorVT = DAG.getType(V);
   std::optional<unsigned> Lane = getLaneIndex(DAG, Index, VectorVT);
   if (DAG.isUndef(V) || Lane == VectorVT.getNumLanes())
-    return DAG.getUNDEF(VT);
+    return FOLD(LaneIsUndef, DAG.getUNDEF(VT));
   if (!Lane) {
     if (DAG.getOpcode(V) == ISD::INSERT_VECTOR_ELT &&
         DAG.getOperand(V, 2) == Index)
-      return DAG.getOperand(V, 1);
-    return VectorVT.getNumLanes() == 1 ? DAG.getExtractVectorElt(V, 0)
-                                       : getSplatValue(DAG, V);
+      return FOLD(LaneJustInserted, DAG.getOperand(V, 1));
+    if (VectorVT.getNumLanes() == 1)
+      return FOLD(LaneOfOneLane, DAG.getExtractVectorElt(V, 0));
+    return FOLD(LaneOfSplat, getSplatValue(DAG, V));
   }
 
-  LaneRange Source = traceLanes(DAG, {V, *Lane}, 1);
-  if (!Source.Vector)
-    return DAG.getUNDEF(VT);
-  if (Source.Vector != V)
-    return DAG.getExtractVectorElt(Source.Vector, Source.First);
+  auto [Source, Start] = traceLanes(DAG, {V, *Lane}, 1);
+  if (!Source)
+    return FOLD(LaneIsUndef, DAG.getUNDEF(VT));
+  if (Source != V)
+    return FOLD(LaneFromSource, DAG.getExtractVectorElt(Source, Start));
   ArrayRef<SDValue> Ops = DAG.operands(V);
   switch (DAG.getOpcode(V)) {
   case ISD::BUILD_VECTOR:
   case ISD::SCALAR_TO_VECTOR:
-    return *Lane < Ops.size() ? Ops[*Lane] : DAG.getUNDEF(VT);
+    if (*Lane >= Ops.size())
+      return FOLD(LaneIsUndef, DAG.getUNDEF(VT));
+    return FOLD(LaneOfBuildVector, Ops[*Lane]);
   case ISD::INSERT_VECTOR_ELT:
-    return getLaneIndex(DAG, Ops[2], VectorVT) == Lane ? Ops[1] : SDValue();
+    if (getLaneIndex(DAG, Ops[2], VectorVT) != Lane)
+      return {};
+    return FOLD(LaneJustInserted, Ops[1]);
   case ISD::BITCAST:
-    return foldLaneOfBitcast(DAG, VT, Ops[0], *Lane);
+    return FOLD(LaneOfBitcast, foldLaneOfBitcast(DAG, VT, Ops[0], *Lane));
   default:
     return {};
   }
@@ -353,19 +369,21 @@ static SDValue foldInsertElt(SelectionDAG &DAG, const NodeDesc &Desc) {
   unsigned NumLanes = Desc.VT.getNumLanes();
   std::optional<unsigned> Lane = getLaneIndex(DAG, Index, Desc.VT);
   if (Lane == NumLanes)
-    return DAG.getUNDEF(Desc.VT);
+    return FOLD(InsertPastEnd, DAG.getUNDEF(Desc.VT));
   if (DAG.isUndef(Scalar))
-    return V;
+    return FOLD(InsertUndefLane, V);
   if (NumLanes == 1)
-    return DAG.getBuildVector(Desc.VT, Scalar);
+    return FOLD(InsertOnlyLane, DAG.getBuildVector(Desc.VT, Scalar));
   if (DAG.getOpcode(V) == ISD::INSERT_VECTOR_ELT &&
-      DAG.getOperand(V, 2) == Index)
-    return DAG.getNode(Desc.Opc, Desc.VT, DAG.getOperand(V, 0), Scalar, Index);
+      DAG.getOperand(V, 2) == Index) {
+    std::array Ops{DAG.getOperand(V, 0), Scalar, Index};
+    return FOLD(InsertOverLane, DAG.getNode(Desc.Opc, Desc.VT, Ops));
+  }
   if (!Lane)
     return {};
   LaneRange From = matchExtract(DAG, Scalar);
   if (From.Vector == V && From.First == *Lane)
-    return V;
+    return FOLD(InsertLaneBack, V);
   if (DAG.isLegalizing() && !isConstantOrUndef(DAG, Scalar))
     return {};
 
@@ -375,7 +393,7 @@ static SDValue foldInsertElt(SelectionDAG &DAG, const NodeDesc &Desc) {
     if (!isConstantOrUndef(DAG, Lanes[*Lane]))
       return {};
     Lanes[*Lane] = Scalar;
-    return DAG.getBuildVector(Desc.VT, Lanes);
+    return FOLD(InsertIntoBuildVector, DAG.getBuildVector(Desc.VT, Lanes));
   }
   // A wide lane moves between vectors without becoming a scalar.
   if (!From.Vector || DAG.getType(From.Vector) != Desc.VT ||
@@ -384,16 +402,16 @@ static SDValue foldInsertElt(SelectionDAG &DAG, const NodeDesc &Desc) {
   ShuffleMask Mask;
   for (unsigned I = 0; I != NumLanes; ++I)
     Mask.push_back(I == *Lane ? NumLanes + From.First : I);
-  return DAG.getVectorShuffle(V, From.Vector, Mask);
+  return FOLD(InsertAsShuffle, DAG.getVectorShuffle(V, From.Vector, Mask));
 }
 
 static SDValue foldVSelect(SelectionDAG &DAG, const NodeDesc &Desc) {
   SDValue Cond = Desc.Ops[0], IfTrue = Desc.Ops[1], IfFalse = Desc.Ops[2];
   if (IfTrue == IfFalse || DAG.isUndef(IfFalse) || DAG.isUndef(Cond) ||
       isBuildVectorAllOnes(DAG, Cond))
-    return IfTrue;
+    return FOLD(VSelectOneArm, IfTrue);
   if (DAG.isUndef(IfTrue) || isBuildVectorAllZeros(DAG, Cond))
-    return IfFalse;
+    return FOLD(VSelectOneArm, IfFalse);
   if (isBuildVectorOfConstants(DAG, Cond)) {
     // An undefined condition still chooses one of the two lanes.
     ShuffleMask Mask;
@@ -401,17 +419,17 @@ static SDValue foldVSelect(SelectionDAG &DAG, const NodeDesc &Desc) {
       bool IsFalse = DAG.isUndef(Lane) || DAG.getConstantBits(Lane).isZero();
       Mask.push_back(Mask.size() + (IsFalse ? Desc.VT.getNumLanes() : 0));
     }
-    return DAG.getVectorShuffle(IfTrue, IfFalse, Mask);
+    return FOLD(VSelectAsShuffle, DAG.getVectorShuffle(IfTrue, IfFalse, Mask));
   }
   if (SDValue Scalar = getSplatValue(DAG, Cond);
       Scalar && DAG.getType(Scalar) == MVT::i1)
-    return DAG.getSelect(Scalar, IfTrue, IfFalse);
-  if (DAG.getOpcode(Cond) == ISD::XOR &&
-      isBuildVectorAllOnes(DAG, DAG.getOperand(Cond, 1)))
-    return DAG.getSelect(DAG.getOperand(Cond, 0), IfFalse, IfTrue);
+    return FOLD(VSelectOnSplat, DAG.getSelect(Scalar, IfTrue, IfFalse));
+  if (const Node &Not = DAG[Cond];
+      Not.Opc == ISD::XOR && isBuildVectorAllOnes(DAG, Not.Ops[1]))
+    return FOLD(VSelectOnNot, DAG.getSelect(Not.Ops[0], IfFalse, IfTrue));
   if (Desc.VT.isInteger() && isBuildVectorAllOnes(DAG, IfTrue) &&
       isBuildVectorAllZeros(DAG, IfFalse))
-    return DAG.getSExtOrTrunc(Cond, Desc.VT);
+    return FOLD(VSelectIsMask, DAG.getSExtOrTrunc(Cond, Desc.VT));
   return {};
 }
 
@@ -442,21 +460,24 @@ static SDValue foldSignMask(SelectionDAG &DAG, MVT VT, SDValue V) {
   return DAG.getConstant(Mask, VT);
 }
 
-static std::optional<ValuePair> foldMaskedAccess(SelectionDAG &DAG,
-                                                 const NodeDesc &Desc) {
+static ValuePair foldMaskedAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
   bool Stores = ISD::hasTrait(Desc.Opc, ISD::Effect);
   SDValue Mask = Desc.Ops[Stores ? 2 : 1];
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   if (DAG.isUndef(Mask) || isBuildVectorAllZeros(DAG, Mask))
-    return ValuePair{Stores ? DAG.getChain() : Desc.Ops[2]};
+    return FOLD(MaskedAllOff,
+                Stores ? dropEffect(DAG) : ValuePair{Desc.Ops[2]});
   if (!isBuildVectorAllOnes(DAG, Mask))
-    return std::nullopt;
+    return {};
   if (Desc.Opc == ISD::MLOAD)
-    return ValuePair{DAG.getLoad(Desc.VT, Desc.Ops[0], Mem)};
+    return {FOLD(MaskedAllOn, DAG.getLoad(Desc.VT, Desc.Ops[0], Mem))};
   if (Desc.Opc != ISD::MSTORE)
-    return std::nullopt;
+    return {};
+  SDValue Before = DAG.getChain();
   DAG.getStore(Desc.Ops[0], Desc.Ops[1], Mem);
-  return ValuePair{DAG.getChain()};
+  return FOLD(MaskedAllOn, DAG.getChain() == Before
+                               ? dropEffect(DAG)
+                               : ValuePair{DAG.getChain()});
 }
 
 static ValuePair foldConstantLane(SelectionDAG &DAG, const NodeDesc &Desc,
@@ -481,12 +502,11 @@ static ValuePair foldConstantLane(SelectionDAG &DAG, const NodeDesc &Desc,
   return Result;
 }
 
-static std::optional<ValuePair> foldConstantLanes(SelectionDAG &DAG,
-                                                  const NodeDesc &Desc) {
+static ValuePair foldConstantLanes(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (!std::ranges::all_of(Desc.Ops, [&](SDValue Op) {
         return DAG.getType(Op).isVector() && isConstantOrUndef(DAG, Op);
       }))
-    return std::nullopt;
+    return {};
   LaneList First, Second, Ops(Desc.Ops.size());
   ValuePair Result;
   for (unsigned Lane = 0; Lane != Desc.VT.getNumLanes(); ++Lane) {
@@ -500,13 +520,13 @@ static std::optional<ValuePair> foldConstantLanes(SelectionDAG &DAG,
     if (!RepeatsLast)
       Result = foldConstantLane(DAG, Desc, Ops);
     if (!Result.First)
-      return std::nullopt;
+      return {};
     First.push_back(Result.First);
     Second.push_back(Result.Second);
   }
-  return ValuePair{DAG.getBuildVector(Desc.VT, First),
-                   Desc.SecondVT ? DAG.getBuildVector(Desc.SecondVT, Second)
-                                 : SDValue()};
+  return {DAG.getBuildVector(Desc.VT, First),
+          Desc.SecondVT ? DAG.getBuildVector(Desc.SecondVT, Second)
+                        : SDValue()};
 }
 
 /// What `V` is extended from by `Extend`, if that has the type `VT`.
@@ -544,44 +564,43 @@ static SDValue foldHighProduct(SelectionDAG &DAG, MVT VT, SDValue V) {
 static SDValue foldToOneValue(SelectionDAG &DAG, const NodeDesc &Desc) {
   switch (Desc.Opc) {
   case ISD::BITCAST:
-    return foldBitcast(DAG, Desc.VT, Desc.Ops[0]);
+    return foldVectorBitcast(DAG, Desc);
   case ISD::BUILD_VECTOR:
     return foldBuildVector(DAG, Desc);
   case ISD::SCALAR_TO_VECTOR:
-    return foldScalarToVector(DAG, Desc.VT, Desc.Ops[0]);
+    return foldScalarToVector(DAG, Desc);
   case ISD::CONCAT_VECTORS:
     return foldConcat(DAG, Desc);
   case ISD::EXTRACT_SUBVECTOR:
-    return foldExtractSubvector(DAG, Desc.VT, Desc.Ops[0], Desc.Payload);
+    return foldExtractSubvector(DAG, Desc);
   case ISD::INSERT_SUBVECTOR:
     return foldInsertSubvector(DAG, Desc);
   case ISD::EXTRACT_VECTOR_ELT:
-    return foldExtractElt(DAG, Desc.VT, Desc.Ops[0], Desc.Ops[1]);
+    return foldExtractElt(DAG, Desc);
   case ISD::INSERT_VECTOR_ELT:
     return foldInsertElt(DAG, Desc);
   case ISD::VECTOR_SHUFFLE:
     return foldVectorShuffle(DAG, Desc);
   case ISD::TRUNCATE:
-    return foldHighProduct(DAG, Desc.VT, Desc.Ops[0]);
+    return FOLD(HighProduct, foldHighProduct(DAG, Desc.VT, Desc.Ops[0]));
   case ISD::VSELECT:
     return foldVSelect(DAG, Desc);
   case ISD::SIGN_MASK:
-    return foldSignMask(DAG, Desc.VT, Desc.Ops[0]);
+    return FOLD(SignMaskOfConstant, foldSignMask(DAG, Desc.VT, Desc.Ops[0]));
   default:
-    return isReduction(Desc.Opc) ? foldReduction(DAG, Desc) : SDValue();
+    if (isReduction(Desc.Opc))
+      return FOLD(ReduceKnownLanes, foldReduction(DAG, Desc));
+    return {};
   }
 }
 
-std::optional<ValuePair> foldVectorNode(SelectionDAG &DAG,
-                                        const NodeDesc &Desc) {
+ValuePair foldVectorNode(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (Desc.Opc >= ISD::MLOAD && Desc.Opc <= ISD::MSCATTER)
     return foldMaskedAccess(DAG, Desc);
   if (isLaneWise(Desc.Opc) && Desc.Opc != ISD::VSELECT)
-    if (std::optional<ValuePair> Constant = foldConstantLanes(DAG, Desc))
-      return Constant;
-  if (SDValue Folded = foldToOneValue(DAG, Desc))
-    return ValuePair{Folded};
-  return std::nullopt;
+    if (ValuePair Constant = foldConstantLanes(DAG, Desc); Constant.First)
+      return FOLD(ConstantLanes, Constant);
+  return {foldToOneValue(DAG, Desc)};
 }
 
 } // namespace dagsel

@@ -13,9 +13,7 @@ using ShuffleMask = SmallList<int, 16>;
 /// value. It knows the nodes that move lanes, BITCAST, VSELECT, reductions,
 /// masked accesses, and any lane-wise operation on constants. Identities that
 /// hold for scalars too, such as (add X, 0), are left to the scalar folds.
-/// An effect that does nothing folds to the current chain.
-std::optional<ValuePair> foldVectorNode(SelectionDAG &DAG,
-                                        const NodeDesc &Desc);
+ValuePair foldVectorNode(SelectionDAG &DAG, const NodeDesc &Desc);
 
 /// The part of foldVectorNode that brings VECTOR_SHUFFLE to its canonical form.
 SDValue foldVectorShuffle(SelectionDAG &DAG, const NodeDesc &Desc);

@@ -32,7 +32,7 @@ void Sweep::copyEntryParams() {
     SDValue Param = From->getParam(BlockId::Entry, I);
     define(Param, Operands[I]);
     if (RecordsOrigins)
-      Origins[Operands[I].Id] = Param;
+      recordParam(Param, Operands[I]);
   }
 }
 
@@ -104,12 +104,10 @@ void Sweep::enterBlock(BlockId B) {
     SDValue Param = From->getParam(B, I);
     SDValue New = To->getParam(Copy.New, Next++);
     define(Param, New);
-    if (RecordsOrigins) {
-      Origins[New.Id] = Param;
-      for (SDValue Part : To->operands(New))
-        Origins[Part.Id] = Param;
+    if (RecordsOrigins) [[unlikely]] {
+      recordParam(Param, New);
+      recordOrigin(Param);
     }
-    noteOrigin(Param);
   }
 }
 

@@ -48,7 +48,11 @@ public:
                   SweepOptions Options) {
     std::swap(EarlierMap, Copier.Map);
     std::swap(EarlierOrigins, Copier.Origins);
+    std::vector<BlockId> EarlierBlocks = std::move(Copier.BlockMap);
     Copier.run(From, To, Options);
+    for (BlockId &B : EarlierBlocks)
+      B = B == BlockId::None ? B : Copier.BlockMap[index(B)];
+    Copier.BlockMap = std::move(EarlierBlocks);
     for (SDValue &V : EarlierMap)
       V = Copier.Map[V.Id];
     std::swap(EarlierMap, Copier.Map);
@@ -116,10 +120,15 @@ SDValue Rewriter::getReplacement(SDValue Old) const {
 }
 
 void Rewriter::setRecordOrigins(bool Enabled) {
-  Self->Copier.RecordsOrigins = Enabled;
+  Self->Copier.setRecordOrigins(Enabled);
 }
 
 SDValue Rewriter::getOrigin(SDValue New) const {
   const std::vector<SDValue> &Origins = Self->Copier.Origins;
   return New.Id < Origins.size() ? Origins[New.Id] : SDValue();
+}
+
+BlockId Rewriter::getBlockReplacement(BlockId Old) const {
+  const std::vector<BlockId> &Map = Self->Copier.BlockMap;
+  return index(Old) < Map.size() ? Map[index(Old)] : BlockId::None;
 }

@@ -45,6 +45,8 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
 
   copyEntryParams();
   copyBlocks();
+  if (RecordsOrigins) [[unlikely]]
+    settleOrigins();
   Result.setLegalizer(nullptr);
   Edited = nullptr;
 }

@@ -20,9 +20,15 @@ public:
 
   /// By old id: what each value became.
   std::vector<SDValue> Map;
-  /// By new id, if `RecordsOrigins`: the node that was being copied.
+  /// By new id, if origins are recorded: the node that was being copied.
   std::vector<SDValue> Origins;
-  bool RecordsOrigins = false;
+  /// By old block, if origins are recorded: the block that starts as it did.
+  std::vector<BlockId> BlockMap;
+
+  void setRecordOrigins(bool Enabled) {
+    RecordsOrigins = Enabled;
+    Combines.Successions = Enabled ? &Successions : nullptr;
+  }
 
   /// Whether the last run split integers, whose parts may combine further.
   bool hasExpanded() const { return L.getNumExpansions() != 0; }
@@ -60,13 +66,15 @@ private:
   void copyUnusualNode(SDValue Old);
   void copyCall(SDValue Old);
   void copyLoweredNode(SDValue Old);
+
+  // Origins.cpp
   void noteOrigin(SDValue Old) {
-    if (RecordsOrigins) [[unlikely]] {
-      Origins.resize(To->size(), Old);
-      if (FoldObserver *Observer = To->getObserver())
-        Observer->copied(*To, Old);
-    }
+    if (RecordsOrigins) [[unlikely]]
+      recordOrigin(Old);
   }
+  void recordOrigin(SDValue Old);
+  void recordParam(SDValue Old, SDValue New);
+  void settleOrigins();
 
   // Blocks.cpp: control flow.
   void copyEntryParams();
@@ -87,7 +95,8 @@ private:
   /// The node whose operands are being mapped.
   SDValue User;
   decltype(SweepOptions::Custom) Custom;
-  bool IsCombining = false, IsQuick = false;
+  bool IsCombining = false, IsQuick = false, RecordsOrigins = false;
+  std::vector<Succession> Successions;
   Schedule Order;
   Legalizer L;
   Combiner Combines;

@@ -1,0 +1,52 @@
+// Which node of the source each new node came of. Nothing here runs unless
+// origins are recorded, and nothing here changes the result.
+
+#include "SelectionDAG/Sweep/Sweep.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dagsel;
+
+void Sweep::recordOrigin(SDValue Old) {
+  // A store that was left out has the effect before it in the map.
+  if (Old && From->getType(Old) == MVT::Other &&
+      Map[Old.Id].Id < Origins.size())
+    Map[Old.Id] = {};
+  Origins.resize(To->size(), Old);
+  if (FoldObserver *Observer = To->getObserver())
+    Observer->copied(*To, Old);
+}
+
+/// Parameters are made before their turn, and may come in parts.
+void Sweep::recordParam(SDValue Old, SDValue New) {
+  std::vector<SDValue> Open{New};
+  while (!Open.empty()) {
+    SDValue V = Open.back();
+    Open.pop_back();
+    if (std::exchange(Origins[V.Id], Old) != Old)
+      llvm::append_range(Open, To->operands(V));
+  }
+}
+
+void Sweep::settleOrigins() {
+  Origins.resize(To->size());
+  std::vector<SDValue> Heirs(To->size());
+  for (uint32_t Id = 0; Id != Heirs.size(); ++Id)
+    Heirs[Id] = {Id};
+  for (const Succession &Change : Successions) {
+    Heirs[Change.Gone.Id] = Change.Heir;
+    if (Change.How == Succession::Moved)
+      Origins[Change.Heir.Id] = Origins[Change.Gone.Id];
+  }
+  Successions.clear();
+  // An heir is younger than what it replaces.
+  for (SDValue &Heir : llvm::reverse(Heirs))
+    Heir = Heirs[Heir.Id];
+  for (SDValue &New : Map)
+    New = Heirs[New.Id];
+
+  BlockMap.clear();
+  for (const BlockCopy &Copy : Blocks)
+    BlockMap.push_back(Copy.New);
+  BlockMap[index(BlockId::Entry)] = BlockId::Entry;
+}
