@@ -241,7 +241,7 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
 Error Compiler::Pipeline::buildFunction(
     llvm::function_ref<Error(SelectionDAG &)> Build) {
   Input.offerToLegalize(Options.OptLevel == 0 && Options.FoldWhileBuilding &&
-                        !Options.Combine && !isWanted(Stage::Built));
+                        !Options.Combine);
   Error Failure = Build(Input);
   WasBuiltLegal = Input.isLegalizing();
   Input.offerToLegalize(false);
@@ -294,7 +294,9 @@ Error Compiler::Pipeline::applyOwnCombine() {
 Error Compiler::Pipeline::legalizeAside() {
   if (IsLegalAlready)
     return Error::success();
-  Sweeper.sweep(Input, Scratch, {&Target->getLowering(), false});
+  Sweeper.sweep(
+      Input, Scratch,
+      {.Target = &Target->getLowering(), .IsQuick = Options.OptLevel == 0});
   Graph = &Scratch;
   return Scratch.takeError();
 }
@@ -320,7 +322,7 @@ Error Compiler::Pipeline::select() {
   if (!Failure && Options.AfterSelection)
     Options.AfterSelection(MF);
   if (!Failure && Options.Observer)
-    MF.trackSources();
+    MF.trackSources(Options.Observer->getMachineTrace());
   return Failure;
 }
 

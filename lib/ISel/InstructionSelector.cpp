@@ -47,6 +47,14 @@ public:
     resolveAliases();
   }
 
+  /// Of the values that share a register, the oldest is the one that fills it.
+  void finishTrace() {
+    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+    for (SDValue V{DAG.size()}; --V.Id != 0;)
+      if (isInRegister(V))
+        Trace->ValueOfRegister[index(RegisterOf[V.Id])] = V;
+  }
+
 private:
   void reverseSince(size_t First) {
     if (MF.Instrs.size() - First > 1)
@@ -202,7 +210,7 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
   TheWalk.run();
   MF.Info.KeepFramePointer |= MF.HasCalls && MF.Info.KeepFramePointerUnlessLeaf;
   if (Trace)
-    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+    TheWalk.finishTrace();
   Self->Unmatched = TheWalk.Unmatched;
   return TheWalk.Unmatched ? llvm::createStringError(TheWalk.Failure)
                            : llvm::Error::success();

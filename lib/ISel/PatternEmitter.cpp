@@ -22,10 +22,6 @@ PatternEmitter::PatternEmitter(const SelectionDAG &DAG,
 }
 
 VirtReg PatternEmitter::createRegister(SDValue V) {
-  if (Trace) [[unlikely]] {
-    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
-    Trace->ValueOfRegister.push_back(V);
-  }
   return MF.createVirtReg(Table.ClassOfType[index(DAG.getType(V).getSimple())]);
 }
 
@@ -72,6 +68,10 @@ void PatternEmitter::selectAndTrace(SDValue Root, bool IsCompare,
                                            ""}}
             : tryEachPattern(*this, Root, IsCompare),
        {}});
+  if (LeafResult != NoRegister) {
+    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+    Trace->ValueOfRegister[index(LeafResult)] = Root;
+  }
   size_t FirstInstr = MF.Instrs.size(), FirstInput = Inputs.size();
   matchAndEmit(Root, IsCompare, LeafResult);
 

@@ -37,7 +37,7 @@ protected:
     if (DAG[V].Block == BlockId::None)
       return materialize(V);
     if (Trace) [[unlikely]]
-      Inputs.push_back(V);
+      noteInput(V);
     return getHomeRegister(V);
   }
   /// For a value that belongs to a block.
@@ -57,7 +57,8 @@ protected:
 private:
   /// `LeafResult` is where a root that belongs to no block goes.
   void select(SDValue Root, bool IsCompare, VirtReg LeafResult);
-  void selectAndTrace(SDValue Root, bool IsCompare, VirtReg LeafResult);
+  [[gnu::cold]] void selectAndTrace(SDValue Root, bool IsCompare,
+                                    VirtReg LeafResult);
   void matchAndEmit(SDValue Root, bool IsCompare, VirtReg LeafResult);
   void emit(const Match &M, const EmitStep *Step, VirtReg LeafResult);
 
@@ -69,6 +70,9 @@ private:
   MachineInstr addPassedValues(MachineInstr MI, SDValue Root);
   void reuse(SDValue Source, VirtReg Result);
 
+  [[gnu::cold, gnu::noinline]] void noteInput(SDValue V) {
+    Inputs.push_back(V);
+  }
   VirtReg materialize(SDValue Leaf);
   VirtReg createRegister(SDValue V);
   void constrain(VirtReg Reg, RegClassId Class) {

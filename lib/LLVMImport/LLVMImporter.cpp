@@ -148,10 +148,11 @@ std::vector<std::string> LLVMImporter::getWarnings() const {
 std::string LLVMImporter::findSourceText(SymbolId Function, SelectionDAG &DAG,
                                          const SDValue &Node) {
   if (auto Listing = expectedToOptional(buildAndList(Function, DAG)))
-    for (const IRListing::Block &Block : Listing->Blocks)
-      for (const IRListing::Value &Each : Block.Instructions)
-        if (llvm::is_contained(Each.Nodes, Node))
-          return Each.Text;
+    for (const IRListing::Value &Each : Listing->Values)
+      if (llvm::is_contained(Each.Nodes, Node) ||
+          (Each.Is == IRListing::Value::Parameter &&
+           llvm::is_contained(Each.Results, Node)))
+        return Each.Text;
   return {};
 }
 

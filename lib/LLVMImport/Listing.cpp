@@ -2,6 +2,7 @@
 
 #include "LLVMImport/FunctionImporter.h"
 #include "dagsel/LLVMImport/IRListing.h"
+#include "dagsel/SelectionDAG/FoldObserver.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
@@ -46,9 +47,54 @@ private:
   llvm::DenseMap<const llvm::Value *, std::pair<size_t, size_t>> Ranges;
 };
 
+namespace {
+
+/// Each instruction that has been begun, with the size of the graph before it.
+using StepList = std::vector<std::pair<const llvm::Instruction *, uint32_t>>;
+
+/// Stands before the observer of a graph, and notes when each fold came.
+class FoldClock final : public FoldObserver {
+public:
+  FoldClock(SelectionDAG &DAG, const StepList &Steps)
+      : Graph(DAG), Next(DAG.getObserver()), Steps(Steps) {
+    Graph.setObserver(Next ? this : nullptr);
+  }
+  FoldClock(const FoldClock &) = delete;
+  ~FoldClock() override { Graph.setObserver(Next); }
+
+  std::vector<const llvm::Instruction *> Subjects;
+
+private:
+  void folded(const SelectionDAG &DAG, const FoldRule &Rule,
+              const NodeDesc &Request, ValuePair Result) override {
+    Subjects.push_back(Steps.empty() ? nullptr : Steps.back().first);
+    Next->folded(DAG, Rule, Request, Result);
+  }
+  void shared(const SelectionDAG &DAG, SDValue Existing) override {
+    Next->shared(DAG, Existing);
+  }
+
+  SelectionDAG &Graph;
+  FoldObserver *Next;
+  const StepList &Steps;
+};
+
+IRListing::Value::Kind classifyForListing(const llvm::Value &V) {
+  if (llvm::isa<llvm::Argument, llvm::PHINode>(V))
+    return IRListing::Value::Parameter;
+  if (llvm::isa<llvm::BranchInst>(V))
+    return IRListing::Value::Jump;
+  return llvm::cast<llvm::Instruction>(V).isTerminator()
+             ? IRListing::Value::Terminator
+             : IRListing::Value::Plain;
+}
+
+} // namespace
+
 llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
                                                          SelectionDAG &Graph) {
-  std::vector<std::pair<const llvm::Instruction *, uint32_t>> Taken;
+  StepList Taken;
+  FoldClock Clock(Graph, Taken);
   Steps = &Taken;
   llvm::Error Failure = build(Function, Graph);
   Steps = nullptr;
@@ -56,14 +102,6 @@ llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
     return Failure;
   if (Symbols.getThunkCallee(Function) != SymbolId::None)
     return IRListing();
-
-  llvm::DenseMap<const llvm::Value *, std::vector<SDValue>> NodesOf;
-  for (size_t I = 0; I != Taken.size(); ++I) {
-    uint32_t End = I + 1 == Taken.size() ? Graph.size() : Taken[I + 1].second;
-    for (SDValue V{Taken[I].second}; V.Id != End; ++V.Id)
-      if (Graph.getOpcode(V) != ISD::BlockParam)
-        NodesOf[Taken[I].first].push_back(V);
-  }
 
   const llvm::Function &F = Symbols.getFunction(Function);
   if (!Printed)
@@ -81,25 +119,45 @@ llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
       V.printAsOperand(OS, /*PrintType=*/false, Slots);
     return Text;
   };
-  auto Describe = [&](const llvm::Value &V, std::string Text) {
-    IRListing::Value Entry{Spell(V), std::move(Text), NodesOf.lookup(&V)};
-    if (!V.getType()->isVoidTy() && Mapped.lookUp(&V))
-      appendValue(&V, Entry.Nodes);
-    return Entry;
-  };
 
   IRListing Listing;
+  llvm::DenseMap<const llvm::Value *, uint32_t> Positions;
+  auto Add = [&](const llvm::Value &V, std::string Text) {
+    Positions[&V] = Listing.Values.size();
+    Listing.Values.push_back({classifyForListing(V),
+                              llvm::isa<llvm::Argument>(V), Spell(V),
+                              std::move(Text)});
+    if (!V.getType()->isVoidTy() && Mapped.lookUp(&V))
+      appendValue(&V, Listing.Values.back().Results);
+  };
   llvm::raw_string_ostream Header(Listing.Header);
   F.getReturnType()->print(Header << "define ", false, /*NoDetails=*/true);
   Header << ' ' << Spell(F);
+  Listing.NumArguments = F.arg_size();
   for (const llvm::Argument &Arg : F.args())
-    Listing.Arguments.push_back(Describe(Arg, Spell(Arg, /*WithType=*/true)));
+    Add(Arg, Spell(Arg, /*WithType=*/true));
   for (const llvm::BasicBlock &Block : F) {
-    Listing.Blocks.push_back({Spell(Block).substr(1)});
+    std::string Label = Spell(Block).substr(1);
+    Listing.Blocks.push_back({Label,
+                              Block.hasName() ? Block.getName().str() : Label,
+                              getState(Block).Id, Block.size()});
     for (const llvm::Instruction &I : Block)
-      Listing.Blocks.back().Instructions.push_back(
-          Describe(I, Printed->get(I)));
+      Add(I, Printed->get(I));
   }
+
+  for (size_t I = 0; I != Taken.size(); ++I) {
+    IRListing::Value &Entry = Listing.Values[Positions[Taken[I].first]];
+    Entry.WasBuilt = true;
+    uint32_t End = I + 1 == Taken.size() ? Graph.size() : Taken[I + 1].second;
+    for (SDValue V{Taken[I].second}; V.Id != End; ++V.Id)
+      if (Graph.getOpcode(V) != ISD::BlockParam)
+        Entry.Nodes.push_back(V);
+    for (const llvm::Value *Op : Taken[I].first->operand_values())
+      if (auto Found = Positions.find(Op); Found != Positions.end())
+        Entry.Operands.push_back(Found->second);
+  }
+  for (const llvm::Instruction *I : Clock.Subjects)
+    Listing.FoldSubjects.push_back(I ? Positions[I] : ~0U);
   return Listing;
 }
 

@@ -9,6 +9,8 @@ class BlockLayout {
 public:
   void run(MachineFunction &Function, const TargetInstrInfo &TII,
            FlowGraph &Graph);
+  /// The position that each block had before. It is stale for a single block.
+  llvm::ArrayRef<uint32_t> getOrder() const { return Order; }
 
 private:
   static constexpr uint32_t None = UINT32_MAX;

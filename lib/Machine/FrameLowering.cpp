@@ -4,6 +4,8 @@
 
 #include "Machine/FrameLowering.h"
 
+#include "Machine/Tracing.h"
+
 #include "llvm/Support/MathExtras.h"
 
 #include <algorithm>
@@ -175,12 +177,23 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
     TII.emitFrameAccess(MF, MI, Found - Ops.begin(), getAddress(MF, *Found));
 }
 
+/// Left to itself, g++ may call push_back for each instruction.
+[[gnu::flatten]] void
+FrameLowering::lowerBlock(MachineFunction &MF, const TargetInstrInfo &TII,
+                          llvm::ArrayRef<MachineInstr> Block) {
+  for (MachineInstr MI : Block)
+    lower(MF, TII, MI);
+}
+
 void FrameLowering::lowerWithSources(MachineFunction &MF,
                                      const TargetInstrInfo &TII,
                                      llvm::ArrayRef<MachineInstr> Block) {
   for (MachineInstr MI : Block) {
     size_t First = MF.Instrs.size();
     lower(MF, TII, MI);
+    if (MF.Trace && MF.getDesc(MI).isReturn())
+      addCause(MF, llvm::MutableArrayRef(MF.Instrs).slice(First).drop_back(),
+               {"epilogue", "it undoes the prologue", MF.getFacts(MI).Source});
     MF.passOnSource(MI, First);
   }
 }
@@ -210,13 +223,16 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
     if (Id == 0) {
       TII.emitPrologue(MF, Layout);
       MF.NumPrologueEffects = MF.FrameEffects.size();
+      if (MF.Trace) [[unlikely]]
+        addCause(MF, MF.Instrs,
+                 {"prologue",
+                  "it sets up the frame, or saves a register for the caller"});
     }
     llvm::ArrayRef Old(MF.OldInstrs.data() + Block.FirstInstr, Block.NumInstrs);
     if (MF.TracksSources) [[unlikely]]
       lowerWithSources(MF, TII, Old);
     else
-      for (MachineInstr MI : Old)
-        lower(MF, TII, MI);
+      lowerBlock(MF, TII, Old);
     TII.finishBlock(MF, First, Usage.LiveOuts[Id]);
     Block.FirstInstr = First;
     Block.NumInstrs = MF.Instrs.size() - First;

@@ -36,6 +36,8 @@ private:
   void placeAreas();
   StackAddress getAddress(const MachineFunction &MF, MachineOperand Op) const;
   void lower(MachineFunction &MF, const TargetInstrInfo &TII, MachineInstr MI);
+  void lowerBlock(MachineFunction &MF, const TargetInstrInfo &TII,
+                  llvm::ArrayRef<MachineInstr> Block);
   void lowerWithSources(MachineFunction &MF, const TargetInstrInfo &TII,
                         llvm::ArrayRef<MachineInstr> Block);
 

@@ -1,5 +1,6 @@
 #include "dagsel/Machine/MachineFunction.h"
 
+#include "dagsel/Machine/MachineTrace.h"
 #include "dagsel/Support/Growth.h"
 
 #include <algorithm>
@@ -26,22 +27,25 @@ InstrFacts &MachineFunction::editFacts(MachineInstr &MI) {
 
 /// Frame layout counts references in all of `Operands`, so a copy left behind
 /// would make the code depend on whether sources are tracked.
-static void setSource(MachineFunction &MF, MachineInstr &MI, uint32_t Source) {
+void MachineFunction::setSource(MachineInstr &MI, uint32_t Source) {
   MachineInstr Old = MI;
-  MF.editFacts(MI).Source = Source;
-  std::ranges::fill(MF.operands(Old), MachineOperand());
+  editFacts(MI).Source = Source;
+  std::ranges::fill(operands(Old), MachineOperand());
 }
 
-void MachineFunction::trackSources() {
+void MachineFunction::trackSources(MachineTrace *NewTrace) {
   TracksSources = true;
+  Trace = NewTrace;
+  if (Trace)
+    Trace->WhyRemoved.assign(Instrs.size(), nullptr);
   for (uint32_t Position = 0; Position != Instrs.size(); ++Position)
-    setSource(*this, Instrs[Position], Position);
+    setSource(Instrs[Position], Position);
 }
 
 void MachineFunction::setSourceFrom(size_t First, uint32_t Source) {
   for (MachineInstr &MI : llvm::MutableArrayRef(Instrs).drop_front(First))
     if (getFacts(MI).Source == InstrFacts::None)
-      setSource(*this, MI, Source);
+      setSource(MI, Source);
 }
 
 void MachineFunction::noteEffect(FrameEffect::Kind Role, PhysReg Reg,
@@ -61,6 +65,10 @@ MachineInstr MachineFunction::mergeInstrs(MachineInstr Early, MachineInstr Late,
   MachineInstr MI = remakeInstr(Early, Opcode, Ops);
   MI.IsOrdered |= Late.IsOrdered;
   MI.Log2Align = std::min(Early.Log2Align, Late.Log2Align);
+  if (!Late.HasFacts)
+    return MI;
+  if (Trace)
+    Trace->Merged.emplace_back(getFacts(Late).Source, getFacts(Early).Source);
   if (frameEffects(Late).empty())
     return MI;
   llvm::SmallVector<FrameEffect, 8> Both(frameEffects(Early));
@@ -76,6 +84,7 @@ void MachineFunction::clear() {
   Info = {};
   HasCalls = NeedsFramePointer = TracksSources = RanOutOfEvictions = false;
   NamedInputs = 0;
+  Trace = nullptr;
   Blocks.clear();
   Instrs.clear();
   Operands.clear();

@@ -6,6 +6,7 @@
 #include "Machine/Narrowing.h"
 
 #include "dagsel/Machine/BlockEditor.h"
+#include "dagsel/Machine/MachineTrace.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -145,7 +146,7 @@ private:
 
   void explain(const MachineInstr &MI, llvm::ArrayRef<NarrowingRow> Rows) {
     *Reasons << "  " << MF.getDesc(MI).Name << ", instruction " << Position
-             << " of bb" << BlockId << ", stays wide\n";
+             << " of block " << getBlockName(MF, BlockId) << ", stays wide\n";
     for (const NarrowingRow &Row : Rows) {
       *Reasons << "    " << Tables.Instrs[Row.Narrow].Name << " ("
                << Row.Location << "): ";

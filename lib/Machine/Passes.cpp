@@ -6,6 +6,7 @@
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
+#include "Machine/Tracing.h"
 #include "Machine/Unwinding.h"
 #include "Machine/Verifier.h"
 
@@ -60,6 +61,8 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (!Self->Allocator.run(MF, TII, Self->Flow, Self->Usage))
     return llvm::createStringError(
         "an instruction needs more registers than the target has");
+  if (MF.Trace) [[unlikely]]
+    traceAllocation(MF);
   if (!Before)
     return llvm::Error::success();
   if (llvm::Error Fault = Self->verify(MF, MachineStage::Allocation))
@@ -70,10 +73,13 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
 
 llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
                                        const TargetInstrInfo &TII) {
-  if (MF.Info.Exceptions)
+  if (MF.Info.Exceptions) {
     if (llvm::Error Failure = prepareLandingPads(
             MF, TII, Self->Flow, Self->Usage, Self->NumSelectedBlocks))
       return Failure;
+    if (MF.Trace)
+      traceLandingPads(MF);
+  }
   if (!Self->Frames.run(MF, TII, Self->Usage))
     return llvm::createStringError(
         "the stack frame is larger than the limit of " +
@@ -83,6 +89,8 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
       (MF.NeedsFramePointer || Self->Frames.getGrowth() >= PageSize))
     return llvm::createStringError(
         "its stack needs probes, which this target does not support");
+  if (MF.Trace) [[unlikely]]
+    traceFrameLayout(MF);
   return Self->verify(MF, MachineStage::FrameLayout);
 }
 
@@ -92,6 +100,8 @@ llvm::Error MachinePasses::layOutBlocks(MachineFunction &MF,
   Self->Layout.run(MF, TII, Self->Flow);
   if (MF.Info.MarksJumpTargets)
     markJumpTargets(MF, TII);
+  if (MF.Trace) [[unlikely]]
+    traceBlockLayout(MF, Self->Layout.getOrder());
   if (llvm::Error Fault = Self->verify(MF, MachineStage::BlockLayout))
     return Fault;
   if (Narrow && !MF.Tables->Narrowing.Rows.empty()) {
@@ -99,7 +109,10 @@ llvm::Error MachinePasses::layOutBlocks(MachineFunction &MF,
     if (llvm::Error Fault = Self->verify(MF, MachineStage::Narrowing))
       return Fault;
   }
-  TII.finishFunction(MF);
+  if (MF.Trace) [[unlikely]]
+    finishAndTrace(MF, TII);
+  else
+    TII.finishFunction(MF);
   // A function that is ready before its turn is copied.
   MF.OldInstrs.clear();
   return llvm::Error::success();

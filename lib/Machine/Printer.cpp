@@ -1,6 +1,7 @@
 // The text form of machine code, for dumps and tests.
 
 #include "dagsel/Machine/MachineFunction.h"
+#include "dagsel/Machine/MachineTrace.h"
 #include "dagsel/Machine/Passes.h"
 #include "dagsel/Module/Module.h"
 
@@ -18,6 +19,7 @@ public:
 private:
   void printSymbol(SymbolId Id);
   void printDef(VirtReg Reg);
+  void printBlockOperand(uint32_t Id);
   void printOperand(MachineOperand Op, const MachineBlock &Block);
   void printInstr(const MachineInstr &MI, const MachineBlock &Block);
   void printBlock(uint32_t Id);
@@ -39,6 +41,11 @@ void Printer::printSymbol(SymbolId Id) {
 void Printer::printDef(VirtReg Reg) {
   OS << '%' << index(Reg) << ':'
      << MF.Tables->RegClasses[MF.VirtRegClasses[index(Reg)]].Name;
+}
+
+/// A name from the input may look like an immediate.
+void Printer::printBlockOperand(uint32_t Id) {
+  OS << (MF.Trace ? "block." : "") << getBlockName(MF, Id);
 }
 
 void Printer::printOperand(MachineOperand Op, const MachineBlock &Block) {
@@ -74,10 +81,10 @@ void Printer::printOperand(MachineOperand Op, const MachineBlock &Block) {
     OS << "table." << Op.Value;
     break;
   case MachineOperand::Successor:
-    OS << "bb" << MF.edges(Block)[Op.Value].Target;
+    printBlockOperand(MF.edges(Block)[Op.Value].Target);
     break;
   case MachineOperand::Block:
-    OS << "bb" << Op.Value;
+    printBlockOperand(Op.Value);
     break;
   }
   if (Op.TargetFlags)
@@ -110,7 +117,7 @@ void Printer::printInstr(const MachineInstr &MI, const MachineBlock &Block) {
 
 void Printer::printBlock(uint32_t Id) {
   const MachineBlock &Block = MF.Blocks[Id];
-  OS << "bb" << Id;
+  OS << getBlockName(MF, Id);
   if (Block.NumParams != 0) {
     OS << '(';
     llvm::interleaveComma(MF.params(Block), OS,
@@ -130,7 +137,7 @@ void Printer::printBlock(uint32_t Id) {
     return;
   OS << "  -> ";
   llvm::interleaveComma(MF.edges(Block), OS, [&](const MachineEdge &Edge) {
-    OS << "bb" << Edge.Target;
+    OS << getBlockName(MF, Edge.Target);
     if (!MF.args(Edge).empty()) {
       OS << '(';
       llvm::interleaveComma(MF.args(Edge), OS,
@@ -168,6 +175,13 @@ void Printer::printFunction() {
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id)
     printBlock(Id);
   OS << "}\n";
+}
+
+std::string getBlockName(const MachineFunction &MF, uint32_t Id) {
+  // Between allocation and block layout, the blocks that were added have none.
+  if (MF.Trace && Id < MF.Trace->BlockNames.size())
+    return MF.Trace->BlockNames[Id];
+  return "bb" + llvm::utostr(Id);
 }
 
 void printMachineFunction(const MachineFunction &MF, llvm::raw_ostream &OS) {

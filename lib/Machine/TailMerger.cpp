@@ -6,6 +6,8 @@
 
 #include "Machine/TailMerger.h"
 
+#include "dagsel/Machine/MachineTrace.h"
+
 #include <algorithm>
 #include <bit>
 #include <numeric>
@@ -114,6 +116,10 @@ bool TailMerger::mergeTwins() {
 
 /// Replaces the last `Depth` instructions of a block by an edge.
 void TailMerger::redirect(uint32_t From, uint32_t To, uint32_t Depth) {
+  if (MF->Trace) [[unlikely]]
+    for (uint32_t I = 0; I != Depth; ++I)
+      MF->Trace->Merged.emplace_back(MF->getFacts(*getFromEnd(From, I)).Source,
+                                     MF->getFacts(*getFromEnd(To, I)).Source);
   MachineBlock &Head = MF->Blocks[From];
   Head.NumInstrs -= Depth;
   Head.FirstEdge = MF->Edges.size();

@@ -63,9 +63,9 @@ std::string numbered(const char *Prefix, size_t Number) {
 
 class DotWriter {
 public:
-  DotWriter(llvm::raw_ostream &OS, const View &V, bool ForPage)
-      : OS(OS), V(V), ForPage(ForPage), BoxesOf(V.Blocks.size()),
-        IsUsed(V.Boxes.size()), IsChained(V.Boxes.size()) {}
+  DotWriter(llvm::raw_ostream &OS, const View &V)
+      : OS(OS), V(V), BoxesOf(V.Blocks.size()), IsUsed(V.Boxes.size()),
+        IsChained(V.Boxes.size()) {}
 
   void write(StringRef FunctionName);
 
@@ -93,7 +93,6 @@ private:
 
   llvm::raw_ostream &OS;
   const View &V;
-  bool ForPage;
   std::vector<std::vector<uint32_t>> BoxesOf;
   /// By box: whether an edge leaves it, and whether a chain does.
   std::vector<bool> IsUsed, IsChained;
@@ -150,10 +149,9 @@ void DotWriter::writeHeader(uint32_t Position) {
     const Box &B = V.Boxes[Number];
     if (B.Is != Box::Param)
       continue;
-    std::string Link = " href=\"#\" id=\"" + numbered("box", Number) + '"';
     Cells += cell(numbered("p", Number),
                   small(escape(B.Name, MaxPortLength) + ": " + B.Types[0]),
-                  " bgcolor=\"white\"" + (ForPage ? Link : ""));
+                  " bgcolor=\"white\"");
   }
   writeTable(numbered("b", Position), numbered("header", Position), row(Cells));
 }
@@ -314,14 +312,12 @@ void DotWriter::write(StringRef FunctionName) {
         "newrank=true, nodesep=0.2, ranksep=0.28, nslimit=40];\n"
         "  node [shape=plain, fontname=\"Courier\", fontsize=12];\n"
         "  edge [arrowsize=0.55, color=\"#334155\"];\n";
-  if (!ForPage)
-    OS << "  label=<<b>" << escape(FunctionName)
-       << "</b>: " << KindNames[V.Stage] << (V.IsPartial ? ", in part" : "")
-       << ">;\n";
+  OS << "  label=<<b>" << escape(FunctionName) << "</b>: " << KindNames[V.Stage]
+     << (V.IsPartial ? ", in part" : "") << ">;\n";
 
   std::vector<std::vector<uint32_t>> LinesOf(V.Blocks.size());
   for (const Item &Each : V.Items)
-    if (Each.IsShown && Each.Line > V.Blocks[Each.Block].HeaderLine)
+    if (Each.IsShown && Each.Is == Item::Operation)
       LinesOf[Each.Block].push_back(Each.Line);
   for (auto [Position, B] : llvm::enumerate(V.Blocks)) {
     if (!B.IsShown)
@@ -339,9 +335,8 @@ void DotWriter::write(StringRef FunctionName) {
 
 } // namespace
 
-void writeDot(llvm::raw_ostream &OS, StringRef FunctionName, const View &V,
-              bool ForPage) {
-  DotWriter(OS, V, ForPage).write(FunctionName);
+void writeDot(llvm::raw_ostream &OS, StringRef FunctionName, const View &V) {
+  DotWriter(OS, V).write(FunctionName);
 }
 
 } // namespace dagsel::view

@@ -55,59 +55,82 @@ static void keepItems(Function &F, const ItemSets &Kept) {
   }
 }
 
-/// The stage and the position of the block or item with that name.
-template <typename T>
-static llvm::Expected<std::pair<Kind, uint32_t>>
-findName(const Function &F, Kind Stage, std::vector<T> View::*List,
-         StringRef Name, const char *What) {
+llvm::Error keepBlock(Function &F, StringRef Name) {
+  auto IsMeant = [&](const Block &B) {
+    return B.Name == Name || B.Whole == Name;
+  };
+  ItemSets Kept;
   std::vector<StringRef> Known;
-  for (Kind K : {Stage, IR})
-    if (F.Stages[K])
-      for (auto [Position, Each] : llvm::enumerate(*F.Stages[K].*List)) {
-        if (Each.Name == Name)
-          return std::pair(K, static_cast<uint32_t>(Position));
-        if (!Each.Name.empty())
-          Known.push_back(Each.Name);
-      }
-  return llvm::createStringError("function '" + F.Name + "' has no " + What +
-                                 " '" + Name + "' at stage " +
-                                 KindNames[Stage] + suggestNames(Name, Known));
-}
+  for (const std::optional<View> &V : F.Stages) {
+    if (!V)
+      continue;
+    for (const Block &Each : V->Blocks)
+      Known.push_back(Each.Name);
+    if (llvm::any_of(V->Blocks, IsMeant))
+      for (const Item &Each : V->Items)
+        Kept[V->Stage].push_back(IsMeant(V->Blocks[Each.Block]));
+  }
+  auto *First =
+      llvm::find_if(Kept, [](const auto &Set) { return !Set.empty(); });
+  if (!llvm::is_contained(Known, Name)) {
+    std::ranges::sort(Known);
+    Known.erase(llvm::unique(Known), Known.end());
+    return llvm::createStringError("function '" + F.Name + "' has no block '" +
+                                   Name + "'" + suggestNames(Name, Known));
+  }
 
-llvm::Error keepBlock(Function &F, Kind Shown, StringRef Name) {
-  auto Found = findName(F, Shown, &View::Blocks, Name, "block");
-  if (!Found)
-    return Found.takeError();
-  auto [Stage, Position] = *Found;
-  std::vector<bool> Seeds;
-  for (const Item &Each : F.Stages[Stage]->Items)
-    Seeds.push_back(Each.Block == Position);
-  keepItems(F, follow(F, Stage, std::move(Seeds)));
-  F.Stages[Stage]->Blocks[Position].IsShown = true;
+  ItemSets Followed;
+  if (First != Kept.end())
+    Followed = follow(F, static_cast<Kind>(First - Kept.begin()), *First);
+  for (const std::optional<View> &V : F.Stages) {
+    if (!V)
+      continue;
+    // Without the block's own head, a stage may have more than its parts.
+    bool HasHead = llvm::is_contained(
+        llvm::map_range(V->Blocks, std::mem_fn(&Block::Name)), Name);
+    Kept[V->Stage].resize(V->Items.size());
+    for (size_t I = 0; !HasHead && I != Followed[V->Stage].size(); ++I)
+      Kept[V->Stage][I] = Kept[V->Stage][I] || Followed[V->Stage][I];
+  }
+  keepItems(F, Kept);
+  for (std::optional<View> &V : F.Stages)
+    if (V)
+      for (Block &Each : V->Blocks)
+        Each.IsShown |= IsMeant(Each);
   return llvm::Error::success();
 }
 
-llvm::Expected<std::vector<bool>> findValue(const Function &F, Kind Stage,
-                                            StringRef Name) {
-  auto Found = findName(F, Stage, &View::Items, Name, "node");
-  if (!Found)
-    return Found.takeError();
-  std::vector<bool> Seeds(F.Stages[Found->first]->Items.size());
-  Seeds[Found->second] = true;
-  Seeds = std::move(follow(F, Found->first, std::move(Seeds))[Stage]);
-  if (!llvm::is_contained(Seeds, true))
-    return llvm::createStringError("'" + Name + "' has no node at stage " +
-                                   KindNames[Stage] +
-                                   ": it is a constant there, or unused");
-  return Seeds;
+llvm::Expected<ItemSets> findValue(const Function &F, Kind Stage,
+                                   StringRef Name) {
+  std::vector<StringRef> Known;
+  for (Kind K : {Stage, IR}) {
+    if (!F.Stages[K])
+      continue;
+    std::vector<bool> Seeds;
+    for (const Item &Each : F.Stages[K]->Items) {
+      Seeds.push_back(Each.Name == Name);
+      if (!Each.Name.empty())
+        Known.push_back(Each.Name);
+    }
+    if (llvm::is_contained(Seeds, true))
+      return follow(F, K, std::move(Seeds));
+  }
+  return llvm::createStringError("function '" + F.Name + "' has no node '" +
+                                 Name + "' at stage " + KindNames[Stage] +
+                                 suggestNames(Name, Known));
 }
 
 llvm::Error keepSurroundings(Function &F, Kind Shown, StringRef Name,
                              unsigned Depth) {
   Kind Stage = std::clamp(Shown, Built, Combined);
-  auto Seeds = findValue(F, Stage, Name);
-  if (!Seeds)
-    return Seeds.takeError();
+  llvm::Expected<ItemSets> Found = findValue(F, Stage, Name);
+  if (!Found)
+    return Found.takeError();
+  std::vector<bool> &Seeds = (*Found)[Stage];
+  if (!llvm::is_contained(Seeds, true))
+    return llvm::createStringError("'" + Name + "' has no node at stage " +
+                                   KindNames[Stage] + "; --explain=" + Name +
+                                   " says why");
 
   const std::vector<Item> &Items = F.Stages[Stage]->Items;
   std::vector<std::vector<uint32_t>> Inputs(Items.size()), Users(Items.size());
@@ -117,7 +140,7 @@ llvm::Error keepSurroundings(Function &F, Kind Shown, StringRef Name,
       Inputs[Position].push_back(Input);
       Users[Input].push_back(Position);
     }
-    if ((*Seeds)[Position])
+    if (Seeds[Position])
       Start.push_back(Position);
   }
   // A walk that turned round at a much used value would reach all of its users.
@@ -129,11 +152,11 @@ llvm::Error keepSurroundings(Function &F, Kind Shown, StringRef Name,
         for (uint32_t Next : (*Neighbours)[Reached])
           if (!Seen[Next]) {
             Seen[Next] = true;
-            (*Seeds)[Next] = true;
+            Seeds[Next] = true;
             Frontier.push_back(Next);
           }
   }
-  keepItems(F, follow(F, Stage, std::move(*Seeds)));
+  keepItems(F, follow(F, Stage, std::move(Seeds)));
   return llvm::Error::success();
 }
 

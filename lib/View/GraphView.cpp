@@ -74,7 +74,8 @@ void GraphViewBuilder::addBlock(BlockId B) {
     const std::string &Header = Made.Lines.back().Text;
     size_t End = Header.find_first_of(",)", Column);
     Made.addItemAt(Column, End - Column,
-                   format(&TextWriter::writeName, DAG.getParam(B, I)));
+                   format(&TextWriter::writeName, DAG.getParam(B, I)))
+        .Is = Item::Parameter;
     addBox(DAG.getParam(B, I));
     Column = End + 2;
   }
@@ -168,29 +169,6 @@ View makeGraphView(Kind Stage, const SelectionDAG &DAG,
   View Made = GraphViewBuilder(DAG, Options, ItemOf).build();
   Made.Stage = Stage;
   return Made;
-}
-
-void adoptMergedNodes(const View &Source, View &Made) {
-  // It keeps the work in proportion when a long sum merges into many nodes.
-  constexpr size_t MaxHeirs = 8;
-  std::vector<std::vector<uint32_t>> Heirs(Source.Items.size());
-  std::vector<bool> Survives(Source.Items.size());
-  for (auto [Position, Each] : llvm::enumerate(Made.Items))
-    for (uint32_t Origin : Each.Origins) {
-      Heirs[Origin].push_back(Position);
-      Survives[Origin] = true;
-    }
-  for (uint32_t User = Source.Items.size(); User-- != 0;) {
-    if (!Survives[User])
-      for (uint32_t Heir : Heirs[User])
-        Made.Items[Heir].Origins.push_back(User);
-    for (uint32_t Used : Source.Items[User].Inputs)
-      if (Used < User && !Survives[Used] && Source.Boxes[Used].Is != Box::Param)
-        for (uint32_t Heir : llvm::ArrayRef(Heirs[User]).take_front(MaxHeirs))
-          if (Heirs[Used].size() < MaxHeirs &&
-              !llvm::is_contained(Heirs[Used], Heir))
-            Heirs[Used].push_back(Heir);
-  }
 }
 
 } // namespace dagsel::view

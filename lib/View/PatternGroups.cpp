@@ -1,5 +1,6 @@
 #include "View/PatternGroups.h"
 
+#include "View/Trail.h"
 #include "dagsel/ISel/SelectionTrace.h"
 #include "dagsel/Machine/MachineFunction.h"
 
@@ -19,6 +20,7 @@ public:
     describeGroups();
     findUsers();
     addOrigins();
+    addFates();
     addBoxes();
     connectBoxes();
   }
@@ -32,6 +34,7 @@ private:
   void describeGroups();
   void findUsers();
   void addOrigins();
+  void addFates();
   Box makeLeafBox(SDValue Leaf) const;
   void addBoxes();
   void connectBoxes();
@@ -72,7 +75,10 @@ void GroupBuilder::describeGroups() {
       Added.Subject += Graph.getText(Graph.Items[Added.Root]);
     }
     for (const PatternAttempt &Attempt : Each.Attempts)
-      Added.Attempts.push_back(Attempt.str());
+      // The orders of a commutative pattern often fail alike.
+      if (std::string Line = Attempt.str();
+          !llvm::is_contained(Added.Attempts, Line))
+        Added.Attempts.push_back(std::move(Line));
     BlockOf.push_back(PositionOf[index(Each.Block)]);
     if (!servesOneUser(G))
       GroupOfItem[Added.Root] = G;
@@ -115,22 +121,52 @@ void GroupBuilder::findUsers() {
 }
 
 void GroupBuilder::addOrigins() {
-  auto Add = [&](uint32_t Position, uint32_t Origin) {
-    if (Origin != None)
-      Made.Items[Position].Origins.push_back(Origin);
+  auto GetHeld = [&](VirtReg Reg) {
+    return getItem(Trace.ValueOfRegister[index(Reg)]);
   };
-  for (auto [Each, Root] : llvm::zip(Made.Groups, Trace.Roots))
+  // A constant on an edge serves the parameter, more than the branch.
+  std::vector<uint32_t> ParamOf(Made.Items.size(), None);
+  for (const MachineEdge &Edge : MF.Edges)
+    for (auto [Arg, Param] :
+         llvm::zip(MF.args(Edge), MF.params(MF.Blocks[Edge.Target])))
+      if (GetHeld(Arg) == None && Items.OfRegister[index(Arg)] != None)
+        ParamOf[Items.OfRegister[index(Arg)]] = GetHeld(Param);
+
+  for (auto [Each, Root] : llvm::zip(Made.Groups, Trace.Roots)) {
+    uint32_t Served = Each.Items.empty() ? None : ParamOf[Each.Items.back()];
+    bool IsLeaf = getItem(Root.Root) == None;
     for (uint32_t Position : Each.Items) {
-      Add(Position, Each.Root);
+      Made.addOrigin(Position, IsLeaf && Served != None ? Served : Each.Root);
       for (SDValue V : llvm::drop_begin(Root.Covered))
-        Add(Position, getItem(V));
+        Made.addOrigin(Position, getItem(V));
     }
-  for (auto [Position, Reg] : llvm::zip(Items.OfParam, MF.Params))
-    Add(Position, getItem(Trace.ValueOfRegister[index(Reg)]));
-  for (auto [Position, MI] : llvm::zip(Items.OfInstr, MF.Instrs))
-    if (MI.Opcode == TargetOpcode::ARGUMENTS)
-      for (MachineOperand Op : MF.operands(MI))
-        Add(Position, getItem(Trace.ValueOfRegister[Op.Value]));
+  }
+  for (auto [Reg, Position] : llvm::enumerate(Items.OfRegister))
+    if (Position != None && Made.Items[Position].Is == Item::Parameter)
+      Made.addOrigin(Position, GetHeld(static_cast<VirtReg>(Reg)));
+  for (auto [Position, B] : llvm::zip(Items.OfEdges, Trace.Blocks))
+    Made.addOrigin(Position, getItem(DAG.getTerminator(B)));
+}
+
+void GroupBuilder::addFates() {
+  std::vector<bool> IsRoot(Graph.Items.size());
+  for (const SelectedRoot &Each : Trace.Roots)
+    if (getItem(Each.Root) != None)
+      IsRoot[getItem(Each.Root)] = true;
+  for (auto [Each, Root] : llvm::zip(Made.Groups, Trace.Roots)) {
+    for (SDValue V : llvm::drop_begin(Root.Covered))
+      if (!IsRoot[getItem(V)])
+        Graph.Items[getItem(V)].Fate =
+            "it is folded into its user by the pattern at " + Each.Location;
+    if (Each.Items.empty() && getItem(Root.Root) != None &&
+        DAG.getOpcode(Root.Root) != ISD::BR)
+      Graph.Items[Each.Root].Fate =
+          DAG.getType(Root.Root) == MVT::Other
+              ? "it needs no instruction"
+              : "it needs no instruction: its users read the register of its "
+                "operand";
+  }
+  adoptOrphans(Graph, Made);
 }
 
 Box GroupBuilder::makeLeafBox(SDValue Leaf) const {

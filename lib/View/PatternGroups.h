@@ -12,7 +12,7 @@ namespace dagsel::view {
 
 struct Selection {
   const SelectionDAG &DAG;
-  const View &Graph;
+  View &Graph;
   const NodeItems &ItemOfNode;
   const MachineFunction &MF;
   const MachineItems &Items;

@@ -17,7 +17,8 @@ constexpr size_t MaxDrawnNodes = 1000;
 constexpr unsigned MaxLayoutSeconds = 30;
 constexpr const char *Advice =
     "; show a part with --block=NAME, or with --focus=NODE --depth=N (--list "
-    "and --stats give the sizes, and --format=text the names)";
+    "and --stats give the sizes, and --format=text the names), or use "
+    "--format=html, which draws block by block";
 
 static llvm::Expected<std::string> writeTemporary(StringRef Contents,
                                                   StringRef Extension) {
@@ -35,7 +36,7 @@ static llvm::Expected<std::string> writeTemporary(StringRef Contents,
 }
 
 llvm::Expected<std::string> drawPicture(StringRef FunctionName, const View &V,
-                                        StringRef Format, bool ForPage) {
+                                        StringRef Format) {
   std::string Subject =
       ("function '" + FunctionName + "' at stage " + KindNames[V.Stage]).str();
   if (size_t Count = V.countShownNodes(); Count > MaxDrawnNodes)
@@ -50,7 +51,7 @@ llvm::Expected<std::string> drawPicture(StringRef FunctionName, const View &V,
 
   std::string Text;
   llvm::raw_string_ostream OS(Text);
-  writeDot(OS, FunctionName, V, ForPage);
+  writeDot(OS, FunctionName, V);
   llvm::Expected<std::string> Input = writeTemporary(Text, "dot");
   if (!Input)
     return Input.takeError();

@@ -21,8 +21,8 @@ Item &View::addItemAt(size_t Column, size_t Length, std::string Name) {
   return Added;
 }
 
-void View::addBlock(std::string Name, std::string Header) {
-  Blocks.push_back({std::move(Name), static_cast<uint32_t>(Lines.size())});
+void View::addBlock(const std::string &Name, std::string Header) {
+  Blocks.push_back({Name, Name, static_cast<uint32_t>(Lines.size())});
   Lines.push_back(
       {std::move(Header), static_cast<uint32_t>(Blocks.size() - 1)});
 }
@@ -33,8 +33,11 @@ std::vector<bool> View::getShownLines() const {
   for (const Line &Each : Lines)
     Shown.push_back(Each.Block == None || Blocks[Each.Block].IsShown);
   for (const Item &Each : Items)
-    if (!Each.IsShown && Each.Line > Blocks[Each.Block].HeaderLine)
+    if (Each.Line > Blocks[Each.Block].HeaderLine)
       Shown[Each.Line] = false;
+  for (const Item &Each : Items)
+    if (Each.IsShown)
+      Shown[Each.Line] = true;
   return Shown;
 }
 
@@ -42,6 +45,15 @@ size_t View::countShownNodes() const {
   if (Boxes.empty())
     return std::ranges::count(Blocks, true, &Block::IsShown);
   return std::ranges::count(Boxes, true, &Box::IsShown);
+}
+
+size_t View::getSize() const {
+  return Items.size() - std::ranges::count(Items, Item::Edges, &Item::Is);
+}
+
+void View::addOrigin(uint32_t Position, uint32_t Origin) {
+  if (Position != None && Origin != None)
+    Items[Position].Origins.push_back(Origin);
 }
 
 } // namespace dagsel::view

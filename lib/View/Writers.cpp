@@ -1,4 +1,4 @@
-// Text, JSON, and the page, which is the JSON with a script that shows it.
+// Text and JSON.
 
 #include "dagsel/View/Writers.h"
 
@@ -17,11 +17,11 @@ void writeText(llvm::raw_ostream &OS, const View &V) {
       OS << Each.Text << '\n';
 }
 
-namespace {
-
-json::Value text(StringRef Bytes) {
+json::Value toJsonText(StringRef Bytes) {
   return json::isUTF8(Bytes) ? Bytes.str() : json::fixUTF8(Bytes);
 }
+
+namespace {
 
 /// Ids are positions in the whole view, so filtering leaves gaps among them.
 class StageWriter {
@@ -32,6 +32,10 @@ public:
 private:
   void writeIds(StringRef Key, llvm::ArrayRef<uint32_t> Ids) {
     Json.attribute(Key, json::Array(Ids));
+  }
+  void writeIfAny(StringRef Key, StringRef Text) {
+    if (!Text.empty())
+      Json.attribute(Key, toJsonText(Text));
   }
   template <typename T>
   void writeShown(StringRef Key, const std::vector<T> &List,
@@ -50,11 +54,15 @@ private:
     return ShownLines[&Each - V.Lines.data()];
   }
   bool isShown(const Group &) const { return true; }
-  void writeLine(const Line &Each) { Json.attribute("text", text(Each.Text)); }
+  bool isShown(const Fold &) const { return true; }
+  void writeLine(const Line &Each) {
+    Json.attribute("text", toJsonText(Each.Text));
+  }
   void writeBlock(const Block &Each);
   void writeItem(const Item &Each);
   void writeBox(const Box &Each);
   void writeGroup(const Group &Each);
+  void writeFold(const Fold &Each);
 
   json::OStream &Json;
   const View &V;
@@ -62,32 +70,43 @@ private:
 };
 
 void StageWriter::writeBlock(const Block &Each) {
-  Json.attribute("name", text(Each.Name));
+  Json.attribute("name", toJsonText(Each.Name));
   Json.attribute("line", Each.HeaderLine);
   Json.attributeArray("successors", [&] {
     for (const Exit &To : Each.Exits)
       Json.value(To.Block);
   });
+  Json.attributeArray("conditions", [&] {
+    for (const Exit &To : Each.Exits)
+      Json.value(To.Label);
+  });
 }
 
 void StageWriter::writeItem(const Item &Each) {
-  Json.attribute("name", text(Each.Name));
-  Json.attribute("text", text(V.getText(Each)));
+  Json.attribute("name", toJsonText(Each.Name));
+  Json.attribute("text", toJsonText(V.getText(Each)));
   Json.attribute("block", Each.Block);
   Json.attribute("line", Each.Line);
   writeIds("origins", Each.Origins);
+  writeIfAny("cause", Each.Cause ? Each.Cause : "");
+  writeIfAny("why", Each.Why);
+  writeIfAny("fate", Each.Fate);
 }
 
 void StageWriter::writeBox(const Box &Each) {
-  Json.attribute("name", text(Each.Name));
-  Json.attribute("operation", text(Each.Operation));
+  Json.attribute("name", toJsonText(Each.Name));
+  Json.attribute("operation", toJsonText(Each.Operation));
   Json.attribute("types", json::Array(Each.Types));
+  static constexpr std::array Roles{"parameter", "pure", "load", "effect",
+                                    "terminator"};
+  Json.attribute("role", Roles[Each.Is]);
+  Json.attribute("block", Each.Block);
   Json.attribute("item", Each.Item);
   if (Each.Group != None)
     Json.attribute("group", Each.Group);
   Json.attributeArray("operands", [&] {
     for (const Port &Op : Each.Operands) {
-      json::Object Operand{{"text", text(Op.Text)}};
+      json::Object Operand{{"text", toJsonText(Op.Text)}};
       if (Op.Box != None) {
         Operand["node"] = Op.Box;
         Operand["result"] = Op.Result;
@@ -99,14 +118,27 @@ void StageWriter::writeBox(const Box &Each) {
 }
 
 void StageWriter::writeGroup(const Group &Each) {
-  Json.attribute("name", text(Each.Name));
-  Json.attribute("pattern", text(Each.Pattern));
-  Json.attribute("location", text(Each.Location));
+  Json.attribute("name", toJsonText(Each.Name));
+  Json.attribute("pattern", toJsonText(Each.Pattern));
+  Json.attribute("location", toJsonText(Each.Location));
+  Json.attribute("root", Each.Root);
+  Json.attribute("subject", toJsonText(Each.Subject));
   writeIds("items", Each.Items);
   Json.attributeArray("attempts", [&] {
     for (const std::string &Attempt : Each.Attempts)
-      Json.value(text(Attempt));
+      Json.value(toJsonText(Attempt));
   });
+}
+
+void StageWriter::writeFold(const Fold &Each) {
+  Json.attribute("name", Each.Name);
+  Json.attribute("location", toJsonText(Each.Location));
+  Json.attribute("rule", Each.Rule);
+  Json.attribute("before", toJsonText(Each.Before));
+  Json.attribute("after", toJsonText(Each.After));
+  if (Each.Subject != None)
+    Json.attribute("subject", Each.Subject);
+  writeIds("removed", Each.Removed);
 }
 
 void StageWriter::writeMembers() {
@@ -118,63 +150,20 @@ void StageWriter::writeMembers() {
   writeShown("items", V.Items, &StageWriter::writeItem);
   writeShown("nodes", V.Boxes, &StageWriter::writeBox);
   writeShown("groups", V.Groups, &StageWriter::writeGroup);
-}
-
-void writeFunction(json::OStream &Json, const Function &F,
-                   llvm::ArrayRef<Kind> Stages,
-                   llvm::function_ref<void(const View &)> WriteMore) {
-  Json.object([&] {
-    Json.attribute("name", text(F.Name));
-    Json.attributeArray("stages", [&] {
-      for (Kind K : Stages)
-        Json.object([&] {
-          StageWriter(Json, *F.Stages[K]).writeMembers();
-          WriteMore(*F.Stages[K]);
-        });
-    });
-  });
+  writeShown("folds", V.Folds, &StageWriter::writeFold);
 }
 
 } // namespace
 
 void writeJson(json::OStream &Json, const Function &F,
                llvm::ArrayRef<Kind> Stages) {
-  writeFunction(Json, F, Stages, [](const View &) {});
-}
-
-void writePage(llvm::raw_ostream &OS, const Function &F,
-               llvm::ArrayRef<Kind> Stages) {
-  // The stages in between are needed to follow a value, even if hidden.
-  std::vector<Kind> Recorded;
-  for (const std::optional<View> &V : F.Stages)
-    if (V)
-      Recorded.push_back(V->Stage);
-
-  std::string Data;
-  llvm::raw_string_ostream DataStream(Data);
-  json::OStream Json(DataStream);
-  writeFunction(Json, F, Recorded, [&](const View &V) {
-    bool IsOpen = llvm::is_contained(Stages, V.Stage);
-    Json.attribute("open", IsOpen);
-    if (!IsOpen || V.Boxes.empty())
-      return;
-    llvm::Expected<std::string> Picture =
-        drawPicture(F.Name, V, "svg", /*ForPage=*/true);
-    if (Picture)
-      Json.attribute("svg", text(*Picture));
-    else
-      Json.attribute("note", text(toString(Picture.takeError())));
+  Json.object([&] {
+    Json.attribute("name", toJsonText(F.Name));
+    Json.attributeArray("stages", [&] {
+      for (Kind K : Stages)
+        Json.object([&] { StageWriter(Json, *F.Stages[K]).writeMembers(); });
+    });
   });
-
-  constexpr StringRef Template =
-#include "Page.inc"
-      ;
-  auto [Before, After] = Template.split("{{data}}");
-  OS << Before;
-  // No name may close the script element, or open a comment in it.
-  for (char C : Data)
-    C == '<' ? OS << "\\u003c" : OS << C;
-  OS << After;
 }
 
 } // namespace dagsel::view

@@ -30,7 +30,7 @@ define i32 @in_it_block(i32 %a, i32 %b) noinline {
 ; CHECK-NOT: cmp
 ; CHECK: it
 ; WHY: narrowing:
-; WHY: ADDri, instruction {{[0-9]+}} of bb0, stays wide
+; WHY: ADDri, instruction {{[0-9]+}} of block 0, stays wide
 ; WHY: tADDi3 (Thumb2Narrow.td:{{[0-9]+}}): it would overwrite flags that are read later
 ; WHY: tADDrsp (Thumb2Narrow.td:{{[0-9]+}}): R{{[0-7]}} is not SP
 define i32 @between(i32 %a, i32 %b, i32 %c, i32 %d) noinline {

@@ -17,6 +17,10 @@ struct Request {
   bool IsSelection = false;
   /// In the order of the pipeline.
   std::vector<view::Kind> Stages{};
+  /// The user chose those too.
+  bool HasOwnStages = false;
+  /// The run to compare with, or null.
+  view::Recorder *Other = nullptr;
   std::string Block{}, Focus{};
   unsigned Depth = 0;
 };
@@ -28,8 +32,9 @@ llvm::Error show(const Request &R, Format As, llvm::raw_ostream &OS);
 llvm::Error list(const Request &R, llvm::raw_ostream &OS);
 llvm::Error countNodes(const Request &R, llvm::raw_ostream &OS);
 /// Goes as far as the last stage of the request. An empty name is every node.
+/// `Fold`, unless empty, is one that was expected to fire on the node.
 llvm::Error explain(const Request &R, llvm::StringRef Node,
-                    llvm::raw_ostream &OS);
+                    llvm::StringRef Fold, llvm::raw_ostream &OS);
 /// `Arguments` has a value for each parameter, with commas between.
 llvm::Error evaluate(const Request &R, llvm::StringRef Arguments,
                      llvm::raw_ostream &OS);

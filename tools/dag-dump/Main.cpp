@@ -14,6 +14,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace dagsel;
@@ -37,7 +38,7 @@ cl::list<std::string> FunctionNames("function", cl::value_desc("name"),
 cl::list<std::string> StageNames(
     "stage", cl::CommaSeparated, cl::value_desc("stage,..."),
     cl::desc("ir, built (the default), legalized, combined, selected, "
-             "allocated, assembly, or all (the default for html)"),
+             "allocated, assembly, or all"),
     cl::cat(What));
 cl::opt<std::string> BlockName("block", cl::value_desc("name"),
                                cl::desc("Only this block"), cl::cat(What));
@@ -50,6 +51,11 @@ cl::opt<unsigned> Depth("depth", cl::init(2), cl::value_desc("n"),
 cl::opt<bool> NoFold("no-fold",
                      cl::desc("Build the graph as written, dead nodes and all"),
                      cl::cat(What));
+cl::opt<std::string> Compare(
+    "compare", cl::value_desc("options"),
+    cl::desc("Show a second run beside the first: with these compiler options "
+             "added, or of this other file"),
+    cl::cat(What));
 
 cl::opt<std::string> OutputName("o", cl::init("-"), cl::value_desc("file"),
                                 cl::desc("Output file"), cl::cat(How));
@@ -71,6 +77,10 @@ cl::opt<std::string> Explain(
     cl::desc(
         "Tell which folds fired, and why each pattern did or did not match"),
     cl::cat(Reports));
+cl::opt<std::string>
+    WhyNot("why-not", cl::value_desc("fold"),
+           cl::desc("With --explain=NODE: why this fold did not fire on it"),
+           cl::cat(Reports));
 cl::opt<std::string>
     Eval("eval", cl::ValueOptional, cl::value_desc("arg,..."),
          cl::desc("Run the function in the reference evaluator"),
@@ -133,10 +143,13 @@ Error chooseStages(dump::Request &R, Format As) {
       return llvm::createStringError("a .dag file has no stage 'ir'");
     R.Stages.push_back(static_cast<view::Kind>(*Found));
   }
+  R.HasOwnStages = !StageNames.empty();
+  if (R.Stages.empty() && R.Other)
+    R.Stages = {view::Assembly};
   if (R.Stages.empty() && Stats)
     R.Stages = {view::Built, view::Combined, view::Selected};
   if (R.Stages.empty())
-    R.Stages = {Explain.getNumOccurrences() ? view::Allocated : view::Built};
+    R.Stages = {Explain.getNumOccurrences() ? view::Assembly : view::Built};
   std::ranges::sort(R.Stages);
   R.Stages.erase(llvm::unique(R.Stages), R.Stages.end());
   return Error::success();
@@ -156,28 +169,81 @@ Error chooseFunctions(dump::Request &R) {
   return Error::success();
 }
 
-Error runCommand(Format As, llvm::raw_ostream &OS) {
+/// A run of the compiler, with the input that it reads from.
+struct Run {
+  std::shared_ptr<llvm::MemoryBuffer> Text;
+  std::unique_ptr<view::Recorder> Input;
+};
+
+/// Goes by the options as they now are. `Text` is the input, if it is read.
+Expected<Run> openRun(std::shared_ptr<llvm::MemoryBuffer> Text) {
   CompilerOptions Options;
   if (Error Failure = readCompilerOptions(Options))
     return Failure;
   Options.FoldWhileBuilding = !NoFold;
-  if (Describe.getNumOccurrences() || MatcherTable)
-    return dump::describeTarget(
-        Options,
-        MatcherTable ? std::nullopt : std::optional<StringRef>(Describe), OS);
-
-  auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(InputName);
-  if (!Buffer)
-    return llvm::createFileError(InputName, Buffer.getError());
+  if (!Text) {
+    auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(InputName);
+    if (!Buffer)
+      return llvm::createFileError(InputName, Buffer.getError());
+    Text = std::move(*Buffer);
+  }
   auto Input =
-      view::Recorder::open(**Buffer, Options, [](llvm::MemoryBufferRef IR) {
+      view::Recorder::open(*Text, Options, [](llvm::MemoryBufferRef IR) {
         return readIR("dag-dump", IR);
       });
   if (!Input)
     return Input.takeError();
+  return Run{std::move(Text), std::move(*Input)};
+}
 
-  dump::Request R{
-      .Input = **Input, .Block = BlockName, .Focus = FocusName, .Depth = Depth};
+/// The words of --compare are parsed after the others, and so win.
+Expected<Run> openOtherRun(const Run &First) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  llvm::SmallVector<const char *> Words, Options{"dag-dump"};
+  cl::TokenizeGNUCommandLine(Compare, Saver, Words);
+  std::shared_ptr<llvm::MemoryBuffer> Text = First.Text;
+  for (StringRef Word : Words) {
+    if (!Word.starts_with("-") && Text) {
+      InputName = Word.str();
+      Text = nullptr;
+      continue;
+    }
+    StringRef Name =
+        Word.starts_with("-O") ? "O" : Word.ltrim('-').split('=').first;
+    const cl::Option *Known = cl::getRegisteredOptions().lookup(Name);
+    if (!Word.starts_with("-") || !Known ||
+        !llvm::is_contained(Known->Categories, &getCompilerCategory()))
+      return llvm::createStringError(
+          "--compare takes options for the compiler and one file, not '" +
+          Word + "'");
+    Options.push_back(Word.data());
+  }
+  cl::ParseCommandLineOptions(Options.size(), Options.data());
+  return openRun(Text);
+}
+
+Error runCommand(Format As, llvm::raw_ostream &OS) {
+  if (Describe.getNumOccurrences() || MatcherTable) {
+    CompilerOptions Options;
+    if (Error Failure = readCompilerOptions(Options))
+      return Failure;
+    return dump::describeTarget(
+        Options,
+        MatcherTable ? std::nullopt : std::optional<StringRef>(Describe), OS);
+  }
+
+  Run First, Second;
+  if (Error Failure = openRun(nullptr).moveInto(First))
+    return Failure;
+  if (Compare.getNumOccurrences())
+    if (Error Failure = openOtherRun(First).moveInto(Second))
+      return Failure;
+  dump::Request R{.Input = *First.Input,
+                  .Other = Second.Input.get(),
+                  .Block = BlockName,
+                  .Focus = FocusName,
+                  .Depth = Depth};
   if (Error Failure = chooseStages(R, As))
     return Failure;
   if (Error Failure = chooseFunctions(R))
@@ -189,7 +255,7 @@ Error runCommand(Format As, llvm::raw_ostream &OS) {
   if (Stats)
     return countNodes(R, OS);
   if (Explain.getNumOccurrences())
-    return explain(R, Explain, OS);
+    return explain(R, Explain, WhyNot, OS);
   return show(R, As, OS);
 }
 
@@ -201,6 +267,8 @@ Error checkCombination(Format As) {
       Given.push_back(Each->ArgStr);
   if (!Given.empty() && As != Format::Text)
     return llvm::createStringError("--" + Given[0] + " writes only text");
+  if (!Given.empty() && Compare.getNumOccurrences())
+    Given.emplace_back("compare");
   if (!BlockName.empty() || !FocusName.empty())
     Given.emplace_back(BlockName.empty() ? "focus" : "block");
   if (Given.size() > 1)
@@ -208,6 +276,8 @@ Error checkCombination(Format As) {
                                    " cannot be used together");
   if (Depth.getNumOccurrences() && FocusName.empty())
     return llvm::createStringError("--depth needs --focus");
+  if (!WhyNot.empty() && Explain.empty())
+    return llvm::createStringError("--why-not needs --explain=NODE");
   return Error::success();
 }
 

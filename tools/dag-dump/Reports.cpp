@@ -32,7 +32,7 @@ Error list(const Request &R, llvm::raw_ostream &OS) {
     OS << llvm::format_decimal(F->Stages[R.Stages[0]]->Blocks.size(),
                                ColumnWidth);
     for (view::Kind K : R.Stages)
-      OS << llvm::format_decimal(F->Stages[K]->Items.size(), ColumnWidth);
+      OS << llvm::format_decimal(F->Stages[K]->getSize(), ColumnWidth);
     OS << "  ";
     for (char C : F->Name)
       OS << (llvm::isASCII(C) && !llvm::isPrint(C) ? '?' : C);
@@ -80,7 +80,7 @@ void Statistics::add(const view::Function &F, view::Kind K) {
   else
     for (const view::Item &Each : V.Items) {
       StringRef Text = V.getText(Each);
-      if (Each.Line > V.Blocks[Each.Block].HeaderLine)
+      if (Each.Is == view::Item::Operation)
         Nodes.add((Text.contains(" = ") ? Text.split(" = ").second : Text)
                       .split(' ')
                       .first);
@@ -88,7 +88,7 @@ void Statistics::add(const view::Function &F, view::Kind K) {
   for (const std::string &Opcode : V.SharedOpcodes)
     Shared.add(Opcode);
   for (const view::Fold &Each : V.Folds)
-    Folds.add(Each.Rule);
+    Folds.add(Each.getTitle());
   NumRoots += V.Groups.size();
   NumFastRoots +=
       std::ranges::count(V.Groups, true, &view::Group::IsFromFastTable);

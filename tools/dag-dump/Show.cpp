@@ -2,10 +2,11 @@
 
 #include "Commands.h"
 
+#include "dagsel/View/Compare.h"
 #include "dagsel/View/Filter.h"
 #include "dagsel/View/Writers.h"
 
-#include "llvm/Support/JSON.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace dagsel::dump {
 
@@ -26,28 +27,86 @@ static bool isFiltered(const Request &R) {
   return !R.Block.empty() || !R.Focus.empty();
 }
 
-static Error forEachFunction(const Request &R, bool WithSources,
-                             llvm::function_ref<Error(view::Function &)> Use) {
-  // Names are those of the first stage that is shown, or of the IR.
-  view::Kind Named = R.Stages[R.Stages[0] == view::IR && R.Stages.size() > 1];
+static Expected<view::Function> record(const Request &R, view::Recorder &Input,
+                                       SymbolId Id, bool WithPatterns) {
   std::vector<view::Kind> Stages = R.Stages;
   if (isFiltered(R))
     Stages.push_back(view::Built);
+  Expected<view::Function> F =
+      Input.record(Id, Stages, WithPatterns || isFiltered(R));
+  if (F && !R.Block.empty())
+    if (Error Failure = keepBlock(*F, R.Block))
+      return Failure;
+  // A node's name is that of the first graph that is shown.
+  view::Kind Named = R.Stages[R.Stages[0] == view::IR && R.Stages.size() > 1];
+  if (F && !R.Focus.empty())
+    if (Error Failure = keepSurroundings(*F, Named, R.Focus, R.Depth))
+      return Failure;
+  return F;
+}
+
+static Error forEachFunction(const Request &R, bool WithPatterns,
+                             llvm::function_ref<Error(view::Function &)> Use) {
   for (SymbolId Id : R.Functions) {
-    Expected<view::Function> F =
-        R.Input.record(Id, Stages, WithSources || isFiltered(R));
+    Expected<view::Function> F = record(R, R.Input, Id, WithPatterns);
     if (!F)
       return F.takeError();
-    if (!R.Block.empty())
-      if (Error Failure = keepBlock(*F, Named, R.Block))
-        return Failure;
-    if (!R.Focus.empty())
-      if (Error Failure = keepSurroundings(*F, Named, R.Focus, R.Depth))
-        return Failure;
     if (Error Failure = Use(*F))
       return Failure;
   }
   return Error::success();
+}
+
+/// The same function in the other run. Of a whole module, that may lack some.
+static Expected<std::optional<view::Function>>
+recordOther(const Request &R, const view::Function &F, bool WithPatterns) {
+  if (!R.Other)
+    return std::nullopt;
+  Expected<SymbolId> Id = R.Other->findFunction(F.Name);
+  if (!Id && R.IsSelection)
+    return llvm::createStringError("in the run to compare with, " +
+                                   toString(Id.takeError()));
+  if (errorToBool(Id.takeError()))
+    return std::nullopt;
+  return record(R, *R.Other, *Id, WithPatterns);
+}
+
+static Error showComparison(const Request &R, llvm::raw_ostream &OS) {
+  llvm::ListSeparator Gap("\n");
+  return forEachFunction(R, false, [&](view::Function &F) -> Error {
+    auto Other = recordOther(R, F, false);
+    if (!Other)
+      return Other.takeError();
+    for (view::Kind K : R.Stages) {
+      OS << Gap << "; " << view::KindNames[K] << '\n';
+      bool HasBoth = *Other && (*Other)->Stages[K];
+      view::View Nothing;
+      writeSideBySide(OS, *F.Stages[K],
+                      HasBoth ? *(*Other)->Stages[K] : Nothing,
+                      "; " + R.Input.describeSettings(),
+                      "; " + R.Other->describeSettings());
+    }
+    return Error::success();
+  });
+}
+
+static Error showPage(const Request &R, llvm::raw_ostream &OS) {
+  std::vector<std::string> Runs;
+  for (view::Recorder *Each : {&R.Input, R.Other})
+    if (Each) {
+      Each->traceFolds();
+      Runs.push_back(Each->describeSettings());
+    }
+  std::vector<view::Kind> Ends{R.Stages.front(), R.Stages.back()};
+  view::PageWriter Page(OS, Runs, R.HasOwnStages ? R.Stages : Ends);
+  Error Failure = forEachFunction(R, true, [&](view::Function &F) -> Error {
+    auto Other = recordOther(R, F, true);
+    if (Other)
+      Page.add(F, *Other ? &**Other : nullptr);
+    return Other.takeError();
+  });
+  Page.finish();
+  return Failure;
 }
 
 static Error showText(const Request &R, llvm::raw_ostream &OS) {
@@ -75,6 +134,7 @@ static Error showText(const Request &R, llvm::raw_ostream &OS) {
 
 static Error showJson(const Request &R, llvm::raw_ostream &OS) {
   constexpr unsigned JsonVersion = 1;
+  R.Input.traceFolds();
   llvm::json::OStream Json(OS);
   Json.objectBegin();
   Json.attribute("version", JsonVersion);
@@ -94,7 +154,7 @@ static Error showJson(const Request &R, llvm::raw_ostream &OS) {
 Error show(const Request &R, Format As, llvm::raw_ostream &OS) {
   llvm::StringRef Name = FormatNames[index(As)];
   bool IsPicture = As == Format::Svg || As == Format::Png;
-  if (IsPicture || As == Format::Html || isFiltered(R))
+  if (IsPicture || isFiltered(R) || (As == Format::Html && R.Functions.empty()))
     if (Error Failure = requireOneFunction(
             R, isFiltered(R) ? "--block or --focus" : "--format=" + Name.str()))
       return Failure;
@@ -104,14 +164,17 @@ Error show(const Request &R, Format As, llvm::raw_ostream &OS) {
   if ((IsPicture || As == Format::Dot) && R.Stages[0] == view::IR)
     return llvm::createStringError(
         "the IR has no picture; its graph is --stage=built");
+  if (R.Other && As != Format::Text && As != Format::Html)
+    return llvm::createStringError("--compare writes only text or html");
   if (As == Format::Text)
-    return showText(R, OS);
+    return R.Other ? showComparison(R, OS) : showText(R, OS);
+  if (As == Format::Html)
+    return showPage(R, OS);
   if (As == Format::Json)
     return showJson(R, OS);
 
-  bool WithSources =
-      As == Format::Html || llvm::is_contained(R.Stages, view::Selected);
-  return forEachFunction(R, WithSources, [&](view::Function &F) -> Error {
+  bool WithPatterns = llvm::is_contained(R.Stages, view::Selected);
+  return forEachFunction(R, WithPatterns, [&](view::Function &F) -> Error {
     if (IsPicture) {
       Expected<std::string> Picture =
           drawPicture(F.Name, *F.Stages[R.Stages[0]], Name);
@@ -119,11 +182,8 @@ Error show(const Request &R, Format As, llvm::raw_ostream &OS) {
         OS << *Picture;
       return Picture.takeError();
     }
-    if (As == Format::Html)
-      writePage(OS, F, R.Stages);
-    else
-      for (view::Kind K : R.Stages)
-        writeDot(OS, F.Name, *F.Stages[K]);
+    for (view::Kind K : R.Stages)
+      writeDot(OS, F.Name, *F.Stages[K]);
     return Error::success();
   });
 }

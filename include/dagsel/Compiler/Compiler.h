@@ -13,6 +13,7 @@
 namespace dagsel {
 
 struct MachineFunction;
+struct MachineTrace;
 struct NodeDesc;
 struct SDValue;
 class Rewriter;
@@ -22,7 +23,8 @@ struct TargetPlugin;
 /// The forms that a function goes through. The first three are graphs.
 enum class Stage : uint8_t { Built, Legalized, Combined, Selected, Allocated };
 
-/// Looks at functions on their way through the pipeline.
+/// Looks at functions on their way through the pipeline, and does not change
+/// their code. So at -O0 a built graph is mostly legal already.
 class StageObserver {
 public:
   virtual ~StageObserver() = default;
@@ -38,6 +40,8 @@ public:
   virtual void observeSweep(Stage, const Rewriter &, const SelectionDAG &) {}
   /// If there is one, selection fills it before its stage is observed.
   virtual SelectionTrace *getSelectionTrace() { return nullptr; }
+  /// If there is one, the passes after selection fill it.
+  virtual MachineTrace *getMachineTrace() { return nullptr; }
   /// If there is one, it is told why instructions did not take a shorter form.
   virtual llvm::raw_ostream *getNarrowingLog() { return nullptr; }
   /// Allocated code has its frame and its final order of blocks.

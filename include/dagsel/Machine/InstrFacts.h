@@ -35,7 +35,8 @@ struct InstrFacts {
   static constexpr uint32_t None = UINT32_MAX;
 
   /// Where it comes from: the position that it, or the instruction that it was
-  /// made for, had when MachineFunction::trackSources was called.
+  /// made for, had when MachineFunction::trackSources was called. With a
+  /// MachineTrace, a greater number stands for a cause.
   uint32_t Source = None;
   /// A range of MachineFunction::FrameEffects.
   uint32_t FirstEffect = 0, NumEffects = 0;

@@ -21,6 +21,7 @@
 namespace dagsel {
 
 class Module;
+struct MachineTrace;
 
 enum class VirtReg : uint32_t {};
 
@@ -135,6 +136,8 @@ struct MachineJumpTable {
 struct MachineFunction {
   const MachineTables *Tables = nullptr;
   const Module *Symbols = nullptr;
+  /// Null unless someone wants to know what the passes do, and why.
+  MachineTrace *Trace = nullptr;
   FunctionInfo Info;
   /// If not, the passes do the least that gives correct code.
   bool IsOptimized = true;
@@ -218,7 +221,8 @@ struct MachineFunction {
   /// Gives `MI` a record that no other instruction shares. Its operands move.
   InstrFacts &editFacts(MachineInstr &MI);
   /// Gives each instruction its position as its Source.
-  void trackSources();
+  void trackSources(MachineTrace *NewTrace = nullptr);
+  void setSource(MachineInstr &MI, uint32_t Source);
   /// The instructions from position `First` on were emitted for `Old`.
   void passOnSource(MachineInstr Old, size_t First) {
     if (TracksSources) [[unlikely]]

@@ -44,8 +44,24 @@ private:
 };
 
 struct Move {
+  /// Explain.cpp has each in words.
+  enum Reason : uint8_t {
+    FixedUse,
+    FixedDef,
+    TiedUse,
+    PlainUse,
+    Edge,
+    Split,
+    ToHome,
+    Evicted,
+    Cycle,
+    Borrowing,
+    SecondReturn,
+  };
   Location To, From;
   RegClassId Class;
+  Reason Why;
+  uint32_t Value = None;
 };
 
 /// A half-open range of slots.
@@ -143,6 +159,8 @@ struct Allocation {
   std::vector<Tie> Ties;
   /// The instructions whose first two uses were exchanged.
   std::vector<MachineInstr> Commuted;
+  /// By value, while sources are tracked: the Source of its def.
+  std::vector<uint32_t> DefSources;
   std::vector<Web> Webs;
   std::vector<Use> Uses;
   /// Sorted by web, then by position.
@@ -213,7 +231,7 @@ struct Allocation {
     if (From.isSlot() &&
         getClass(MF->VirtRegClasses[Arg]).Size < getClass(Class).Size)
       Class = MF->VirtRegClasses[Arg];
-    return {To, From, Class};
+    return {To, From, Class, Move::Edge, From.isConstant() ? Arg : Param};
   }
 };
 

@@ -4,6 +4,7 @@
 #include "Machine/RegAlloc/RegionFinder.h"
 
 #include <memory>
+#include <string>
 
 namespace dagsel::regalloc {
 
@@ -71,6 +72,11 @@ private:
   bool splitOffRegion(const Piece &P);
   bool splitIntoRuns(const Piece &P, const Stretch &S);
   bool split(uint32_t Id);
+
+  // Explain.cpp
+  std::string findCrossedCall(const Piece &P) const;
+  std::string listRivals(const Piece &P, RegUnitMask Blocked) const;
+  [[gnu::cold]] void traceSplit(const Piece &P) const;
 
   Allocation &State;
   RegionFinder Regions;

@@ -86,8 +86,8 @@ OnePassAllocator::releaseIfDead(uint32_t Id) {
     releaseHome(Id);
 }
 
-void OnePassAllocator::move(Location To, uint32_t Id) {
-  Pending.emitAlone({To, locate(Id), State.MF->VirtRegClasses[Id]});
+void OnePassAllocator::move(Location To, uint32_t Id, Move::Reason Why) {
+  Pending.emitAlone({To, locate(Id), State.MF->VirtRegClasses[Id], Why, Id});
 }
 
 void OnePassAllocator::hold(uint32_t Id, PhysReg Reg) {
@@ -108,7 +108,7 @@ void OnePassAllocator::save(RegUnitMask Units, uint32_t IfUsedAfter) {
     Value &V = Values[Id];
     if (V.Home == Location() && V.LastUse > IfUsedAfter) {
       V.Home = takeSlot(Id);
-      move(V.Home, Id);
+      move(V.Home, Id, Move::Evicted);
     }
   }
 }
@@ -167,7 +167,7 @@ Location OnePassAllocator::placeUse(const MachineInstr &MI, unsigned No) {
   if (!accepts(Class, Place, Blocked)) {
     PhysReg Reg = takeScratch(Class, Blocked | Claimed.Uses, 0);
     Place = Location::reg(Reg);
-    move(Place, Id);
+    move(Place, Id, Move::PlainUse);
     drop(Id);
     hold(Id, Reg);
   }
@@ -198,7 +198,7 @@ Location OnePassAllocator::placeDef(const MachineInstr &MI, unsigned No,
     Reg = takeScratch(Class, Blocked | (Source != None ? Claimed.Uses : 0),
                       V.Hint);
   if (Source != None)
-    move(Location::reg(Reg), Source);
+    move(Location::reg(Reg), Source, Move::TiedUse);
   Claimed.Defs |= State.getUnits(Reg);
   return Location::reg(Reg);
 }
@@ -212,7 +212,8 @@ void OnePassAllocator::placeFixedUses(const MachineInstr &MI) {
     if (!Op.FixedReg)
       continue;
     Location Place = Location::reg(Op.FixedReg);
-    Pending.add({Place, locate(Op.Value), MF.VirtRegClasses[Op.Value]});
+    Pending.add({Place, locate(Op.Value), MF.VirtRegClasses[Op.Value],
+                 Move::FixedUse, Op.Value});
     setLocation(Op, Place);
   }
   if (!Pending.moves().empty())
@@ -256,7 +257,7 @@ OnePassAllocator::keepResult(uint32_t Id, Location Place) {
     return;
   hold(Id, Place.getReg());
   if (V.NeedsHome)
-    move(V.Home, Id);
+    move(V.Home, Id, Move::ToHome);
 }
 
 /// For most instructions, the survey's mask saves making any list.

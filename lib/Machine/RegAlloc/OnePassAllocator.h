@@ -76,7 +76,7 @@ private:
   Location locate(uint32_t Id) const {
     return Values[Id].Reg ? Location::reg(Values[Id].Reg) : Values[Id].Home;
   }
-  void move(Location To, uint32_t Id);
+  void move(Location To, uint32_t Id, Move::Reason Why);
   void hold(uint32_t Id, PhysReg Reg);
   void drop(uint32_t Id);
   void save(RegUnitMask Units, uint32_t IfUsedAfter);

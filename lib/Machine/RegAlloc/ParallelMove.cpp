@@ -5,6 +5,8 @@
 
 #include "Machine/RegAlloc/ParallelMove.h"
 
+#include "Machine/RegAlloc/Explain.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -51,7 +53,7 @@ void ParallelMove::breakCycle(Move &M) {
   PhysReg Free = State.findRegister(M.Class, Unavailable);
   Location Aside = Free ? Location::reg(Free) : takeTemporarySlot();
   Unavailable |= State.getUnits(Free);
-  emitMove({Aside, M.From, M.Class});
+  emitMove({Aside, M.From, M.Class, Move::Cycle, M.Value});
   forEachCell(Aside, [](Cell &C) { ++C.NumReaders; });
   release(std::exchange(M.From, Aside));
 }
@@ -134,8 +136,8 @@ void ParallelMove::borrow(PhysReg Reg) {
       if (Classes[Id].IsAllocatable && !(Units & ~State.getUnits(Whole)) &&
           (!Borrowed || Classes[Id].Size > Classes[Borrowed->Class].Size))
         Borrowed = {Location::reg(Whole), *BorrowingSlot,
-                    static_cast<RegClassId>(Id)};
-  emitDirect({Borrowed->From, Borrowed->To, Borrowed->Class});
+                    static_cast<RegClassId>(Id), Move::Borrowing};
+  emitDirect({Borrowed->From, Borrowed->To, Borrowed->Class, Move::Borrowing});
 }
 
 void ParallelMove::emitMove(const Move &M) {
@@ -149,8 +151,8 @@ void ParallelMove::emitMove(const Move &M) {
         State.findRegister(M.Class, State.ReservedUnits | State.UntouchedUnits);
     borrow(Through);
   }
-  emitDirect({Location::reg(Through), M.From, M.Class});
-  emitDirect({M.To, Location::reg(Through), M.Class});
+  emitDirect({Location::reg(Through), M.From, M.Class, M.Why, M.Value});
+  emitDirect({M.To, Location::reg(Through), M.Class, M.Why, M.Value});
 }
 
 void ParallelMove::emitDirect(const Move &M) {
@@ -160,16 +162,19 @@ void ParallelMove::emitDirect(const Move &M) {
                          : MachineOperand::indexed(MachineOperand::FrameIndex,
                                                    Place.getIndex());
   };
-  if (!M.From.isConstant())
-    return MF.append(TargetOpcode::COPY,
-                     {MakeOperand(M.To, true), MakeOperand(M.From, false),
-                      MachineOperand::imm(M.Class)});
-  MachineInstr Original = State.Constants[M.From.getIndex()];
-  MF.append(Original.Opcode, {MakeOperand(M.To, true)});
-  for (unsigned No = 1; No != Original.NumOperands; ++No)
-    MF.Operands.push_back(MF.Operands[Original.FirstOperand + No]);
-  MF.Instrs.back().NumOperands = Original.NumOperands;
-  MF.passOnSource(Original, MF.Instrs.size() - 1);
+  if (M.From.isConstant()) {
+    MachineInstr Original = State.Constants[M.From.getIndex()];
+    MF.append(Original.Opcode, {MakeOperand(M.To, true)});
+    for (unsigned No = 1; No != Original.NumOperands; ++No)
+      MF.Operands.push_back(MF.Operands[Original.FirstOperand + No]);
+    MF.Instrs.back().NumOperands = Original.NumOperands;
+  } else {
+    MF.append(TargetOpcode::COPY,
+              {MakeOperand(M.To, true), MakeOperand(M.From, false),
+               MachineOperand::imm(M.Class)});
+  }
+  if (MF.TracksSources) [[unlikely]]
+    traceMove(State, M);
 }
 
 } // namespace dagsel::regalloc

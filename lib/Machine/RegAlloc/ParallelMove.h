@@ -16,7 +16,7 @@ public:
   /// No two moves may write the same place.
   [[gnu::always_inline]] void add(const Move &M) {
     if (isNeeded(M))
-      Moves.emplace_back() = M;
+      Moves.push_back(M);
   }
   /// Appends one move at once. One of its ends must be a register.
   void emitAlone(const Move &M) {
@@ -51,7 +51,7 @@ private:
   void restoreBorrowed();
 
   Allocation &State;
-  std::vector<Move> Moves;
+  llvm::SmallVector<Move, 0> Moves;
   /// The units, then the frame objects. All are idle between calls.
   std::vector<Cell> Cells;
   std::vector<uint32_t> Ready;

@@ -4,6 +4,7 @@
 #include "Machine/FrameLowering.h"
 #include "Machine/RegAlloc/Assigner.h"
 #include "Machine/RegAlloc/Coalescer.h"
+#include "Machine/RegAlloc/Explain.h"
 #include "Machine/RegAlloc/Liveness.h"
 #include "Machine/RegAlloc/OnePassAllocator.h"
 #include "Machine/RegAlloc/Rewriter.h"
@@ -17,14 +18,17 @@ public:
   bool run(MachineFunction &MF, const TargetInstrInfo &TII, FlowGraph &Flow,
            RegisterUsage &Usage) {
     State.MF = &MF;
-    std::ranges::transform(MF.Tables->Registers, State.UnitsOf.begin(),
-                           &RegisterDesc::Units);
+    if (std::exchange(KnownTables, MF.Tables) != MF.Tables)
+      std::ranges::transform(MF.Tables->Registers, State.UnitsOf.begin(),
+                             &RegisterDesc::Units);
     State.TII = &TII;
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);
     State.CompactUnits = TII.getCompactUnits();
     State.UntouchedUnits = MF.CalleeSavedUnits;
     State.Commuted.clear();
+    if (MF.TracksSources) [[unlikely]]
+      findDefSources(State);
     uint32_t NumSelectedBlocks = MF.Blocks.size();
     if (!(MF.IsOptimized ? optimize(Usage) : Quick.run(Usage.LiveOuts)))
       return false;
@@ -47,6 +51,8 @@ private:
   }
 
   Allocation State;
+  /// Those that State.UnitsOf has been copied from.
+  const MachineTables *KnownTables = nullptr;
   Liveness Lives{State};
   Coalescer Webs{State};
   Assigner Registers{State};

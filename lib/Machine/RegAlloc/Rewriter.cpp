@@ -91,7 +91,8 @@ bool Rewriter::rewriteOperands(const MachineInstr &MI, uint32_t Slot) {
     Location Place = Op.FixedReg ? Location::reg(Op.FixedReg)
                                  : State.locate(Ops[DefNo].Value, Slot);
     Pending.add({Place, State.locateSource(Op.Value, Slot),
-                 MF.VirtRegClasses[Op.Value]});
+                 MF.VirtRegClasses[Op.Value],
+                 Op.FixedReg ? Move::FixedUse : Move::TiedUse, Op.Value});
     setLocation(Op, Place);
   }
   return HasFixedDefs;
@@ -106,7 +107,7 @@ void Rewriter::rewriteFixedDefs(const MachineInstr &MI, uint32_t NextGap) {
     Location Place = Location::reg(Op.FixedReg);
     if (V.LocalEnd != NextGap || V.ForeignUses != None)
       Pending.add({State.locate(Op.Value, NextGap), Place,
-                   MF.VirtRegClasses[Op.Value]});
+                   MF.VirtRegClasses[Op.Value], Move::FixedDef, Op.Value});
     setLocation(Op, Place);
   }
 }

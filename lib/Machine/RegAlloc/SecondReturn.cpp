@@ -146,14 +146,14 @@ private:
     llvm::SmallVector<Move, 8> Saves;
     for (uint32_t Slot : Live.set_bits()) {
       uint32_t Aside = addSpillSlot(MF, MF.Frame[Slot].Log2Align);
-      Saves.push_back(
-          {Location::slot(Aside), Location::slot(Slot), Classes[Slot]});
+      Saves.push_back({Location::slot(Aside), Location::slot(Slot),
+                       Classes[Slot], Move::SecondReturn});
       Pending.add(Saves.back());
     }
     Pending.emit(InUse);
     MF.Instrs.push_back(Call);
     for (const Move &Save : Saves)
-      Pending.add({Save.From, Save.To, Save.Class});
+      Pending.add({Save.From, Save.To, Save.Class, Move::SecondReturn});
     Pending.emit(InUse);
   }
 

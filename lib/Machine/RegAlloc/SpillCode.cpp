@@ -67,7 +67,9 @@ void SpillCode::assignSlots() {
 void SpillCode::addMove(uint32_t Gap, Location To, Location From,
                         uint32_t ValueId) {
   uint32_t &First = FirstMoves[Gap / 2];
-  Moves.push_back({{To, From, State.MF->VirtRegClasses[ValueId]}, First});
+  Moves.push_back(
+      {{To, From, State.MF->VirtRegClasses[ValueId], Move::Split, ValueId},
+       First});
   First = Moves.size() - 1;
 }
 

@@ -257,6 +257,8 @@ bool Assigner::splitIntoRuns(const Piece &P, const Stretch &S) {
 bool Assigner::split(uint32_t Id) {
   // A copy, since the list of pieces is about to grow.
   Piece P = Pieces[Id];
+  if (State.MF->Trace) [[unlikely]]
+    traceSplit(P);
   cutIntoStretches(P);
   if (canFormRegions(P) && !isTooLong(P)) {
     Regions.startWeb();

@@ -11,17 +11,21 @@ class TargetEmitter;
 
 namespace dagsel::view {
 
-/// The items are the arguments and then the instructions, in order.
-View makeIRView(const IRListing &Listing);
+/// The items are the values of the listing. `Names` are those of its blocks.
+View makeIRView(const IRListing &Listing, llvm::ArrayRef<std::string> Names);
 
-/// By position in MachineFunction::Instrs and ::Params: the item.
+/// The items of a view of machine code, or None.
 struct MachineItems {
-  std::vector<uint32_t> OfInstr, OfParam;
+  /// By position in MachineFunction::Instrs and ::Blocks.
+  std::vector<uint32_t> OfInstr, OfEdges;
+  /// By VirtReg: its def.
+  std::vector<uint32_t> OfRegister;
 };
+/// The function must have a trace, for the names of its blocks.
 View makeMachineView(Kind Stage, const MachineFunction &MF,
                      MachineItems &Items);
-/// `Allocated` has the items of the machine view of the same code.
+/// `Allocated` is the machine view of the same code, and `Items` are its.
 View makeAssemblyView(const MachineFunction &MF, const TargetEmitter &Emitter,
-                      const MachineItems &Allocated);
+                      View &Allocated, const MachineItems &Items);
 
 } // namespace dagsel::view

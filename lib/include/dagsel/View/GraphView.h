@@ -13,8 +13,10 @@ using NodeItems = std::vector<uint32_t>;
 View makeGraphView(Kind Stage, const SelectionDAG &DAG,
                    const TextOptions &Options, NodeItems &ItemOf);
 
-/// A node of `Source` that left none of its own in `Made` was merged into what
-/// its users became. This adds it to the origins of those.
-void adoptMergedNodes(const View &Source, View &Made);
+/// Gives `Made`, the view of `DAG`, the reasons why the named fold does not
+/// apply to its items. `Combines` says whether the compiler does.
+void addObstacles(View &Made, const SelectionDAG &DAG,
+                  const TextOptions &Options, const NodeItems &ItemOf,
+                  llvm::StringRef FoldName, bool Combines);
 
 } // namespace dagsel::view

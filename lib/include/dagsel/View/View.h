@@ -34,17 +34,26 @@ constexpr Kind getSource(Kind K) {
 
 inline constexpr uint32_t None = ~0U;
 
-/// What can be followed from stage to stage: an instruction, a node or a
-/// parameter. It is a stretch of one line of the text.
+/// What can be followed from stage to stage. It is a stretch of one line of the
+/// text.
 struct Item {
+  /// `Edges` is the line that ends a block of machine code.
+  enum Role : uint8_t { Operation, Parameter, Edges };
+  Role Is = Operation;
+  bool IsShown = true;
   std::string Name{};
   uint32_t Block = None;
   uint32_t Line = 0, Column = 0, Length = 0;
   /// Items of the source stage.
   std::vector<uint32_t> Origins{};
-  /// The items of this stage that it uses. Only graphs have them.
+  /// The items of this stage that it uses. The last two stages have none.
   std::vector<uint32_t> Inputs{};
-  bool IsShown = true;
+  /// If the compiler added it of its own accord: what it is, such as "spill".
+  const char *Cause = nullptr;
+  /// Why it was added, or for a selected value, why that was split.
+  std::string Why{};
+  /// If the next stage has nothing of its own for it: why not.
+  std::string Fate{};
 };
 
 struct Line {
@@ -58,7 +67,8 @@ struct Exit {
 };
 
 struct Block {
-  std::string Name{};
+  /// The same at each stage, and that of the block that it was split off.
+  std::string Name{}, Whole{};
   uint32_t HeaderLine = 0;
   std::vector<Exit> Exits{};
   bool IsShown = true;
@@ -94,16 +104,23 @@ struct Group {
   std::string Subject;
   uint32_t Root = None;
   bool IsFromFastTable = false;
-  /// The patterns that were tried, each with the check that it failed.
+  /// The patterns that were tried, each with the check that it failed. The
+  /// last one matched.
   std::vector<std::string> Attempts;
   std::vector<uint32_t> Items;
 };
 
 /// A request for a node that was answered by something else.
 struct Fold {
-  std::string Rule, Change;
-  /// The item of the built graph that it gave, or that was being copied.
-  uint32_t Item = None;
+  std::string Name, Location, Rule;
+  std::string Before, After;
+  /// The item of the source stage that was being built or copied. Without such
+  /// a stage, the one of this stage that the fold gave.
+  uint32_t Subject = None;
+  /// The items of the source stage whose nodes went with it.
+  std::vector<uint32_t> Removed{};
+
+  std::string getTitle() const { return Name + " (" + Location + ')'; }
 };
 
 struct View {
@@ -117,6 +134,8 @@ struct View {
   /// What happened as a graph was made, if that was traced.
   std::vector<Fold> Folds;
   std::vector<std::string> SharedOpcodes;
+  /// By item, if a fold was asked about: why it does not apply.
+  std::vector<std::string> Obstacles;
   /// Some items are not shown, so the text cannot be read back.
   bool IsPartial = false;
 
@@ -124,13 +143,16 @@ struct View {
   Item &addItemLine(std::string Text, std::string Name = {});
   /// Adds an item for a part of the last line.
   Item &addItemAt(size_t Column, size_t Length, std::string Name);
-  void addBlock(std::string Name, std::string Header);
+  void addBlock(const std::string &Name, std::string Header);
   llvm::StringRef getText(const Item &I) const {
     return llvm::StringRef(Lines[I.Line].Text).substr(I.Column, I.Length);
   }
   /// By line: whether it is left after filtering.
   std::vector<bool> getShownLines() const;
   size_t countShownNodes() const;
+  /// Its operations and parameters.
+  size_t getSize() const;
+  void addOrigin(uint32_t Position, uint32_t Origin);
 };
 
 /// The stages that were recorded of one function.
@@ -139,6 +161,11 @@ struct Function {
   std::array<std::optional<View>, KindNames.size()> Stages;
   /// With the allocated stage: why instructions did not take a shorter form.
   std::string WhyWide{};
+
+  /// The stage that the subjects of the folds of `K` are items of.
+  Kind getFoldedStage(Kind K) const {
+    return Stages[getSource(K)] ? getSource(K) : K;
+  }
 };
 
 } // namespace dagsel::view

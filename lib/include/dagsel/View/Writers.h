@@ -4,28 +4,41 @@
 #include "dagsel/View/View.h"
 
 #include "llvm/Support/Error.h"
-
-namespace llvm::json {
-class OStream;
-} // namespace llvm::json
+#include "llvm/Support/JSON.h"
 
 namespace dagsel::view {
 
 void writeText(llvm::raw_ostream &OS, const View &V);
-/// `ForPage` leaves out the title, and lets parameters take clicks.
 void writeDot(llvm::raw_ostream &OS, llvm::StringRef FunctionName,
-              const View &V, bool ForPage = false);
+              const View &V);
 /// One element of the list "functions" in docs/dag-dump.md.
 void writeJson(llvm::json::OStream &Json, const Function &F,
                llvm::ArrayRef<Kind> Stages);
-/// A stage that cannot be drawn has only its text, and the reason.
-void writePage(llvm::raw_ostream &OS, const Function &F,
-               llvm::ArrayRef<Kind> Stages);
+
+/// Writes a page for any number of functions.
+class PageWriter {
+public:
+  /// `Runs` has a title for each of one or two. `Open` are the stages that the
+  /// page starts with.
+  PageWriter(llvm::raw_ostream &OS, std::vector<std::string> Runs,
+             std::vector<Kind> Open);
+  /// `Other` is the function in the second run, or null.
+  void add(const Function &F, const Function *Other);
+  void finish();
+
+private:
+  llvm::raw_ostream &OS;
+  std::vector<std::string> Runs;
+  std::vector<Kind> Open;
+  llvm::json::Array Index;
+};
+
+/// Bytes that are not UTF-8 become U+FFFD.
+llvm::json::Value toJsonText(llvm::StringRef Bytes);
 
 /// The bytes of a picture from Graphviz. `Format` is "svg" or "png".
 llvm::Expected<std::string> drawPicture(llvm::StringRef FunctionName,
-                                        const View &V, llvm::StringRef Format,
-                                        bool ForPage = false);
+                                        const View &V, llvm::StringRef Format);
 
 /// Writes a temporary file, opens it, and returns its name.
 llvm::Expected<std::string> showInViewer(llvm::StringRef Contents,

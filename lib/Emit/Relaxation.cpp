@@ -1,0 +1,17 @@
+#include "dagsel/Emit/Relaxation.h"
+
+#include "Emit/FunctionEncoder.h"
+
+namespace dagsel {
+
+[[gnu::cold]] std::vector<MachineInstr>
+getRelaxedInstrs(const MachineFunction &MF, const TargetEmitter &Target) {
+  std::vector<MachineInstr> Instrs = MF.Instrs;
+  FunctionEncoder Encoder;
+  if (!Target.getFormat().AssemblerRelaxesBranches &&
+      !errorToBool(Encoder.layOut(MF, Target)))
+    Encoder.applyRelaxation(Instrs);
+  return Instrs;
+}
+
+} // namespace dagsel

@@ -1,0 +1,15 @@
+// Says where the allocator's instructions come from, and why they are there.
+#pragma once
+
+#include "Machine/RegAlloc/Allocation.h"
+
+namespace dagsel::regalloc {
+
+// Both need a function that tracks its sources.
+
+/// Comes before either allocator.
+[[gnu::cold]] void findDefSources(Allocation &State);
+/// The function's last instruction does `M`.
+[[gnu::cold]] void traceMove(const Allocation &State, Move M);
+
+} // namespace dagsel::regalloc
