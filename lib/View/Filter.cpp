@@ -75,8 +75,11 @@ llvm::Error keepBlock(Function &F, StringRef Name) {
   if (!llvm::is_contained(Known, Name)) {
     std::ranges::sort(Known);
     Known.erase(llvm::unique(Known), Known.end());
-    return llvm::createStringError("function '" + F.Name + "' has no block '" +
-                                   Name + "'" + suggestNames(Name, Known));
+    std::string Hint = suggestNames(Name, Known);
+    return llvm::createStringError(
+        "function '" + F.Name + "' has no block '" + Name + "'" +
+        (Hint.empty() ? "; without --block, the text shows their names"
+                      : Hint));
   }
 
   ItemSets Followed;

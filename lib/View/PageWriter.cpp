@@ -86,6 +86,10 @@ void PageWriter::add(const Function &F, const Function *Other) {
   Index.push_back(std::move(Entry));
 }
 
+void PageWriter::addRefusal(llvm::StringRef Message) {
+  Refusals.push_back(toJsonText(Message));
+}
+
 void PageWriter::finish() {
   json::Array Titles, Stages;
   for (const std::string &Title : Runs)
@@ -94,6 +98,7 @@ void PageWriter::finish() {
     Stages.push_back(KindNames[K]);
   writePacked(OS, "index", [&](json::OStream &Json) {
     Json.value(json::Object{{"functions", std::move(Index)},
+                            {"refusals", std::move(Refusals)},
                             {"runs", std::move(Titles)},
                             {"open", std::move(Stages)}});
   });

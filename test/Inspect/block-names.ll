@@ -7,7 +7,7 @@
 ; CHECK-COUNT-6: {{^}}3:
 ; CHECK:         {{^}}.L3:
 ; CHECK-NEXT:    movl $3,
-; OTHER:         function 'f' has no block 'bb1'
+; OTHER:         function 'f' has no block 'bb1'; without --block, the text shows their names
 
 ; One that a pass splits off is named after its block, and is shown with it.
 ; RUN: dag-dump %s --stage=combined,assembly --block=test | FileCheck %s --check-prefix=PARTS

@@ -203,7 +203,12 @@ Expected<Run> openOtherRun(const Run &First) {
   llvm::SmallVector<const char *> Words, Options{"dag-dump"};
   cl::TokenizeGNUCommandLine(Compare, Saver, Words);
   std::shared_ptr<llvm::MemoryBuffer> Text = First.Text;
+  bool NeedsValue = false;
   for (StringRef Word : Words) {
+    if (std::exchange(NeedsValue, false)) {
+      Options.push_back(Word.data());
+      continue;
+    }
     if (!Word.starts_with("-") && Text) {
       InputName = Word.str();
       Text = nullptr;
@@ -218,6 +223,8 @@ Expected<Run> openOtherRun(const Run &First) {
           "--compare takes options for the compiler and one file, not '" +
           Word + "'");
     Options.push_back(Word.data());
+    NeedsValue = Known->getValueExpectedFlag() == cl::ValueRequired &&
+                 Word.ltrim('-') == Name;
   }
   cl::ParseCommandLineOptions(Options.size(), Options.data());
   return openRun(Text);

@@ -7,6 +7,7 @@
 #include "dagsel/View/Writers.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/WithColor.h"
 
 namespace dagsel::dump {
 
@@ -63,12 +64,14 @@ recordOther(const Request &R, const view::Function &F, bool WithPatterns) {
   if (!R.Other)
     return std::nullopt;
   Expected<SymbolId> Id = R.Other->findFunction(F.Name);
-  if (!Id && R.IsSelection)
-    return llvm::createStringError("in the run to compare with, " +
-                                   toString(Id.takeError()));
-  if (errorToBool(Id.takeError()))
+  if (!R.IsSelection && errorToBool(Id.takeError()))
     return std::nullopt;
-  return record(R, *R.Other, *Id, WithPatterns);
+  Expected<view::Function> Other =
+      Id ? record(R, *R.Other, *Id, WithPatterns) : Id.takeError();
+  if (!Other)
+    return llvm::createStringError("in the run to compare with, " +
+                                   toString(Other.takeError()));
+  return std::move(*Other);
 }
 
 static Error showComparison(const Request &R, llvm::raw_ostream &OS) {
@@ -90,6 +93,16 @@ static Error showComparison(const Request &R, llvm::raw_ostream &OS) {
   });
 }
 
+static Error addToPage(const Request &R, SymbolId Id, view::PageWriter &Page) {
+  Expected<view::Function> F = record(R, R.Input, Id, true);
+  if (!F)
+    return F.takeError();
+  auto Other = recordOther(R, *F, true);
+  if (Other)
+    Page.add(*F, *Other ? &**Other : nullptr);
+  return Other.takeError();
+}
+
 static Error showPage(const Request &R, llvm::raw_ostream &OS) {
   std::vector<std::string> Runs;
   for (view::Recorder *Each : {&R.Input, R.Other})
@@ -99,14 +112,24 @@ static Error showPage(const Request &R, llvm::raw_ostream &OS) {
     }
   std::vector<view::Kind> Ends{R.Stages.front(), R.Stages.back()};
   view::PageWriter Page(OS, Runs, R.HasOwnStages ? R.Stages : Ends);
-  Error Failure = forEachFunction(R, true, [&](view::Function &F) -> Error {
-    auto Other = recordOther(R, F, true);
-    if (Other)
-      Page.add(F, *Other ? &**Other : nullptr);
-    return Other.takeError();
-  });
+  // One function that is refused should not cost a module its page.
+  std::vector<std::string> Refusals;
+  for (SymbolId Id : R.Functions) {
+    Error Failure = addToPage(R, Id, Page);
+    if (Failure && R.IsSelection)
+      return Failure;
+    if (Failure)
+      Refusals.push_back(toString(std::move(Failure)));
+  }
+  if (Refusals.size() == R.Functions.size())
+    return llvm::createStringError(Refusals.front());
+  for (const std::string &Message : Refusals) {
+    llvm::WithColor::warning(llvm::errs(), "dag-dump")
+        << "left out of the page: " << Message << '\n';
+    Page.addRefusal(Message);
+  }
   Page.finish();
-  return Failure;
+  return Error::success();
 }
 
 static Error showText(const Request &R, llvm::raw_ostream &OS) {

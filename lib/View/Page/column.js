@@ -140,7 +140,8 @@ class Column {
     const title = element("h2", "", name);
     title.addEventListener("dblclick", () => workspace.showAlone(name));
     const count = this.differences.length;
-    const note = count ? `${count} line${count === 1 ? " differs" : "s differ"}` : pairs ? "the same in both runs" : "";
+    const alike = pairs ? "the same in both runs" : workspace.index.runs.length > 1 ? "only in the first run" : "";
+    const note = count ? `${count} line${count === 1 ? " differs" : "s differ"}` : alike;
     const body = element("div", "listings", ...this.listings.map((listing) => listing.root));
     this.root = element("section", "column", element("div", "bar", title, element("span", "note", note)), body);
     this.root.dataset.stage = name;

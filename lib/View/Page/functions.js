@@ -3,8 +3,9 @@
 const MAX_LISTED_FUNCTIONS = 500;
 
 class FunctionList {
-  /** `onChoose` gets a position in `entries`. */
-  constructor(entries, [firstStage, lastStage], onChoose) {
+  /** `onChoose` gets a position in `entries`. `refusals` are the messages for functions that the page lacks. */
+  constructor(entries, refusals, [firstStage, lastStage], onChoose) {
+    find("#refusals").append(...refusals.map((message) => element("p", "", `Left out: ${message}`)));
     this.entries = entries.map((entry, position) => ({ ...entry, position }));
     Object.assign(this, { onChoose, dialog: find("#functions"), box: find("#functions input"), order: "position" });
     this.columns = [["name", "function"], ["blocks", "blocks"], ["first", firstStage], ["last", lastStage]];

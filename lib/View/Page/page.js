@@ -62,7 +62,7 @@ async function start() {
   };
   await show(Math.max(0, findAsked()));
 
-  const functions = new FunctionList(index.functions, [workspace.names[0], workspace.names.at(-1)],
+  const functions = new FunctionList(index.functions, index.refusals, [workspace.names[0], workspace.names.at(-1)],
     (position) => { location.hash = getHash(position); });
   const focusText = bindKeys(workspace, functions);
   window.addEventListener("hashchange", () => show(Math.max(0, findAsked())).then(focusText));
@@ -78,9 +78,10 @@ async function start() {
   makeResizable(find("#answer-edge"), find("#answer"), "--answer");
   makeResizable(find("#side-edge"), find("aside"), "--side");
   makeResizable(find("#map-edge"), find("#map"), "--map");
-  find("#name").classList.toggle("several", index.functions.length > 1);
+  const isSeveral = index.functions.length + index.refusals.length > 1;
+  find("#name").classList.toggle("several", isSeveral);
   focusText();
-  if (index.functions.length > 1 && findAsked() < 0) functions.open();
+  if (isSeveral && findAsked() < 0) functions.open();
 }
 
 start().catch((error) => {

@@ -6,8 +6,7 @@ class Workspace {
     this.answer = new Answer(find("#answer"), this);
     this.search = new Search(this);
     this.map = new FlowMap(find("#map"), (block) => this.chooseBlock(this.picturedRun, this.getPicturedStage(), block));
-    this.graph = new BlockGraph(find("#graph"), (node) =>
-      this.choose(this.picturedRun, this.picturedRun.getDrawnStage(this.getPicturedStage()), [node.item]));
+    this.graph = new BlockGraph(find("#graph"), (node) => this.chooseNode(node));
   }
 
   /** `json` has the `runs` of a function, and for two, the `rows` that pair up their lines. */
@@ -112,6 +111,14 @@ class Workspace {
 
   chooseBlock(run, stage, block, clicked) {
     this.choose(run, stage, [], clicked, block.name);
+  }
+
+  /** A filter keeps a pattern's nodes together, even those that it leaves out of the text. */
+  chooseNode(node) {
+    const run = this.picturedRun, stage = this.getPicturedStage(), drawn = run.getDrawnStage(stage);
+    if (drawn.itemById.has(node.item)) return this.choose(run, drawn, [node.item]);
+    const made = stage.getItems(stage.groups[node.group]?.items ?? []);
+    this.choose(run, stage, made.map((item) => item.id), undefined, this.block.name);
   }
 
   clear() {

@@ -179,6 +179,21 @@ def check_comparing(window: Browser) -> None:
     assert window.visible(".differs .item.chosen")
 
 
+def check_focus(window: Browser) -> None:
+    # The load is drawn with its pattern, but is not in the text.
+    window.click("#graph .node", "load")
+    assert "imull" in lit(window, "assembly") and answer(window, "pattern").startswith("IMUL32rm")
+
+
+def check_refusal(window: Browser) -> None:
+    assert window.texts("#functions tbody button") == ["before", "after"]
+    assert "in function 'refused'" in window.visible("#refusals p")
+    window.click("#functions tbody tr", "after")
+    window.click("[data-stage=ir] .item", "%next")
+    assert "1(%rdi)" in lit(window, "assembly") and not answer(window, "fold")
+    assert window.visible("[data-stage=assembly] .note") == "only in the first run"
+
+
 def main() -> None:
     given = Path(sys.argv[2])
     with start() as window:
@@ -193,7 +208,8 @@ def main() -> None:
         window.open(given / "functions.html", "sum")
         for check in (check_following, check_pictures, check_searching, check_keyboard):
             check(window)
-        for name, check in (("vectors", check_folds), ("machine", check_large), ("compare", check_comparing)):
+        for name, check in (("vectors", check_folds), ("machine", check_large), ("compare", check_comparing),
+                            ("focus", check_focus), ("refused", check_refusal)):
             window.open(given / f"{name}.html")
             check(window)
 

@@ -24,13 +24,15 @@ public:
              std::vector<Kind> Open);
   /// `Other` is the function in the second run, or null.
   void add(const Function &F, const Function *Other);
+  /// For a function that could not be compiled.
+  void addRefusal(llvm::StringRef Message);
   void finish();
 
 private:
   llvm::raw_ostream &OS;
   std::vector<std::string> Runs;
   std::vector<Kind> Open;
-  llvm::json::Array Index;
+  llvm::json::Array Index, Refusals;
 };
 
 /// Bytes that are not UTF-8 become U+FFFD.
