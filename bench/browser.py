@@ -117,6 +117,8 @@ class Browser:
 
     def search(self, text: str) -> str:
         """Returns what the page says of the matches."""
+        if self.texts("#search:focus"):
+            self.press("Escape")
         self.press("/")
         self.type(text)
         return self.texts("#matches")[0]

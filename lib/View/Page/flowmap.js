@@ -27,12 +27,13 @@ class FlowMap {
     this.root.querySelector(".note").textContent = blocks.length < stage.blocks.length ? `${blocks.length} of ${total}` : total;
     this.boxes = new Map(blocks.map((block) => {
       const label = shorten(block.name, 22);
-      return [block.id, { block, label, width: label.length * CHARACTER_WIDTH + 12, height: TITLE_HEIGHT }];
+      const ownWidth = label.length * CHARACTER_WIDTH + 12, roomForLoop = block.successors.includes(block.id) ? 30 : 0;
+      return [block.id, { block, label, ownWidth, width: ownWidth + roomForLoop, height: TITLE_HEIGHT }];
     }));
     // Only a loop leads to an earlier block. Its edge is laid out the other way round, and to one side.
     this.edges = blocks.flatMap(({ id, successors }) => [...new Set(successors)].filter((to) => this.boxes.has(to)).map((to) => {
       const isBack = to <= id, [from, below] = (isBack ? [to, id] : [id, to]).map((end) => this.boxes.get(end));
-      const aside = (box) => (isBack ? box.width / 2 - 5 : 0);
+      const aside = (box) => (isBack ? box.ownWidth / 2 - 5 : 0);
       return { from, to: below, fromX: aside(from), toX: aside(below), bundle: `${to} ${isBack}`, isBack, ends: [id, to] };
     }));
     const size = layOut([...this.boxes.values()], this.edges.filter((edge) => edge.from !== edge.to), { gapX: 12, gapY: 17 });
@@ -40,7 +41,7 @@ class FlowMap {
     const picture = shape("g", {});
     for (const edge of this.edges) edge.shape = picture.appendChild(this.drawEdge(edge));
     for (const box of this.boxes.values()) {
-      const { x, y, width, height } = box;
+      const { x, y, ownWidth: width, height } = box;
       box.shape = picture.appendChild(shape("g", { class: "block" }));
       box.shape.append(shape("rect", { x: x - width / 2, y, width, height, rx: 4 }), shape("text", { x, y: y + height / 2 }, box.label));
       box.shape.addEventListener("click", () => this.onChoose(box.block));
