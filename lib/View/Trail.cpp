@@ -35,6 +35,7 @@ void adoptOrphans(View &Source, View &Made) {
   constexpr size_t MaxPassedOn = 8;
   std::vector<std::vector<uint32_t>> Heirs = findHeirs(Source, Made);
   std::vector<bool> IsOrphan;
+  IsOrphan.reserve(Heirs.size());
   for (const std::vector<uint32_t> &Own : Heirs)
     IsOrphan.push_back(Own.empty());
   auto PassOn = [&](uint32_t User) {

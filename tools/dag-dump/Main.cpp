@@ -204,9 +204,10 @@ Expected<Run> openOtherRun(const Run &First) {
   cl::TokenizeGNUCommandLine(Compare, Saver, Words);
   std::shared_ptr<llvm::MemoryBuffer> Text = First.Text;
   bool NeedsValue = false;
-  for (StringRef Word : Words) {
+  for (const char *Each : Words) {
+    StringRef Word = Each;
     if (std::exchange(NeedsValue, false)) {
-      Options.push_back(Word.data());
+      Options.push_back(Each);
       continue;
     }
     if (!Word.starts_with("-") && Text) {
@@ -222,7 +223,7 @@ Expected<Run> openOtherRun(const Run &First) {
       return llvm::createStringError(
           "--compare takes options for the compiler and one file, not '" +
           Word + "'");
-    Options.push_back(Word.data());
+    Options.push_back(Each);
     NeedsValue = Known->getValueExpectedFlag() == cl::ValueRequired &&
                  Word.ltrim('-') == Name;
   }

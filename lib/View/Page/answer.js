@@ -70,11 +70,11 @@ class Answer {
     const stages = this.run.list.slice(this.run.list.indexOf(this.stage));
     const fated = stages.flatMap((stage) => this.getMarked(stage).filter((item) => item.fate).map((item) => ({ stage, item })));
     const hasCode = this.getMarked(this.run.list.at(-1)).length;
-    this.add(hasCode ? "on the way" : "no code", [...groupBy(fated, ({ item }) => item.fate)].map(([fate, found]) => [
-      `${fate} `,
-      ...found.filter(({ stage }) => stage !== this.stage).slice(0, 4).flatMap(({ stage, item }) =>
-        [this.link(stage, item, shorten(item.name || item.text, 40)), " "]),
-    ]));
+    this.add(hasCode ? "on the way" : "no code", [...groupBy(fated, ({ item }) => item.fate)].map(([fate, found]) => {
+      const links = found.filter(({ stage }) => stage !== this.stage).slice(0, 4)
+        .flatMap(({ stage, item }) => [" ", this.link(stage, item, shorten(item.name || item.text, 40))]);
+      return [...links, links.length ? `: ${fate}` : fate];
+    }));
   }
 
   addPatterns() {
