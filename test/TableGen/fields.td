@@ -11,12 +11,12 @@ class WithField<dag steps, DAGOperand operand = i32imm>
 
 // RUN: %{tblgen} -gen-descriptors | FileCheck %s
 // A call that lists nothing clobbers R1 to R6, TMP and LR.
-// CHECK: {"CALL", {{.*}}, 0x0, 0x607e, INVALID
-// CHECK: {"FORGETFUL", {{.*}}, 0x0, 0x607e, INVALID
+// CHECK: {"CALL", {{.*}}, RegUnitMask{0x0}, RegUnitMask{0x607e}, INVALID
+// CHECK: {"FORGETFUL", {{.*}}, RegUnitMask{0x0}, RegUnitMask{0x607e}, INVALID
 let isCall = true in
 def FORGETFUL : Inst<0x43, (outs), (ins GPR:$a, variable_ops), "callr\t$a", A>;
 // One without variable_ops has a convention of its own.
-// CHECK: {"HELPER", {{.*}}, 0x0, 0x4000, INVALID
+// CHECK: {"HELPER", {{.*}}, RegUnitMask{0x0}, RegUnitMask{0x4000}, INVALID
 let isCall = true, Defs = [LR] in
 def HELPER : Inst<0x43, (outs), (ins GPR:$a), "callr\t$a", A>;
 
