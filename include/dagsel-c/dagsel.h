@@ -41,6 +41,7 @@ typedef uint64_t dagsel_type;
 #define DAGSEL_POINTER ((dagsel_type)1)
 #define DAGSEL_INT(bits) ((dagsel_type)(bits) << 8 | 2)
 #define DAGSEL_FLOAT(bits) ((dagsel_type)(bits) << 8 | 3)
+#define DAGSEL_BFLOAT ((dagsel_type)16 << 8 | 4)
 #define DAGSEL_VECTOR(element, lanes) ((dagsel_type)(lanes) << 32 | (element))
 
 /* docs/nodes.md gives their operands and their meaning. */

@@ -158,6 +158,8 @@ MVT toType(dagsel_builder *B, dagsel_type Type) {
     Element = MVT::getInteger(Bits);
   else if (Bits <= dagsel::MaxIntegerBits && Scalar == DAGSEL_FLOAT(Bits))
     Element = MVT::getFloat(Bits);
+  else if (Scalar == DAGSEL_BFLOAT)
+    Element = MVT::bf16;
   if (Element && Lanes <= dagsel::MaxVectorLanes)
     return MVT::getVector(Element, Lanes);
   B->use().fail("a type is not known, or is too large");

@@ -18,8 +18,10 @@ inline constexpr unsigned FormatVersion = 1;
 inline constexpr StringLiteral Orderings[] = {"",        "relaxed", "acquire",
                                               "release", "acq_rel", "seq_cst"};
 inline constexpr StringLiteral AtomicOperations[] = {
-    "",     "swap", "add",  "sub",  "and",  "nand", "or",   "xor",
-    "smax", "smin", "umax", "umin", "fadd", "fsub", "fmax", "fmin"};
+    "",          "swap",      "add",       "sub",     "and",      "nand",
+    "or",        "xor",       "smax",      "smin",    "umax",     "umin",
+    "fadd",      "fsub",      "fmax",      "fmin",    "fmaximum", "fminimum",
+    "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat"};
 inline constexpr StringLiteral IndexedModes[] = {"", "pre_inc", "post_inc"};
 inline constexpr StringLiteral Extensions[] = {"", "anyext", "sext", "zext"};
 inline constexpr StringLiteral FrameRoles[] = {"local", "spill", "incoming",
@@ -35,8 +37,8 @@ inline constexpr StringLiteral TLSModels[] = {
     "", "general_dynamic", "local_dynamic", "initial_exec", "local_exec"};
 
 /// By bit of ArgInfo::Flags.
-inline constexpr StringLiteral ArgFlags[] = {"zext", "sext", "byval",
-                                             "sret", "nest", "follows"};
+inline constexpr StringLiteral ArgFlags[] = {"zext", "sext",    "byval", "sret",
+                                             "nest", "follows", "inreg"};
 inline constexpr StringLiteral Aggregates[] = {"", "in_struct", "in_array",
                                                "in_integer_array"};
 
@@ -52,6 +54,7 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"no_red_zone", &FunctionInfo::NoRedZone},
     {"no_jump_tables", &FunctionInfo::NoJumpTables},
     {"no_implicit_float", &FunctionInfo::NoImplicitFloat},
+    {"flushes_denormals", &FunctionInfo::FlushesDenormals},
     {"no_unwind_table", &FunctionInfo::NoUnwindTable},
     {"no_merge", &FunctionInfo::KeepsCallsApart},
     {"no_plt", &FunctionInfo::LibraryAvoidsPLT},

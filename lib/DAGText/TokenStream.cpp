@@ -19,13 +19,16 @@ MVT parseTypeName(StringRef Name) {
   unsigned Lanes = 0, Bits = 0;
   if (Name.consume_front("v") && (Name.consumeInteger(10, Lanes) || !Lanes))
     return {};
-  bool IsFloat = Name.consume_front("f");
+  bool IsBFloat = Name == "bf16";
+  bool IsFloat = Name.consume_front(IsBFloat ? "bf" : "f");
   if ((!IsFloat && !Name.consume_front("i")) || Name.getAsInteger(10, Bits) ||
       Bits == 0 || Bits > MaxIntegerBits || Lanes > MaxVectorLanes ||
       Lanes * Bits > MaxVectorBits ||
       (IsFloat && !llvm::is_contained({16U, 32U, 64U, 80U, 128U}, Bits)))
     return {};
-  MVT Element = IsFloat ? MVT::getFloat(Bits) : MVT::getInteger(Bits);
+  MVT Element = IsBFloat  ? MVT::bf16
+                : IsFloat ? MVT::getFloat(Bits)
+                          : MVT::getInteger(Bits);
   return Lanes ? MVT::getVector(Element, Lanes) : Element;
 }
 

@@ -35,6 +35,7 @@ private:
   Outcome accessIndexed();
   RuntimeValue accessMasked();
   void fillOrCopy();
+  Lane update(const Lane &Old, const Lane &Operand) const;
   RuntimeValue modify();
   Outcome compareAndSwap();
 
@@ -122,20 +123,39 @@ void Access::fillOrCopy() {
     std::ranges::copy(Copy, To.begin());
 }
 
-RuntimeValue Access::modify() {
-  // By AtomicOperation, from Add on.
-  static constexpr NodeType Steps[] = {ADD,  SUB,  AND,     AND,    OR,
-                                       XOR,  SMAX, SMIN,    UMAX,   UMIN,
-                                       FADD, FSUB, FMAXNUM, FMINNUM};
-  RuntimeValue Old = load(getNumber(1), Extension::None), New = Operands[0];
+Lane Access::update(const Lane &Old, const Lane &Operand) const {
   MVT VT = Desc.VT.getScalarType();
-  for (auto [Before, After] : llvm::zip(Old.Lanes, New.Lanes)) {
-    if (Mem.Operation != AtomicOperation::Swap)
-      After = apply(Steps[index(Mem.Operation) - index(AtomicOperation::Add)],
-                    VT, Before, After);
-    if (Mem.Operation == AtomicOperation::Nand)
-      After = apply(XOR, VT, After, makeBoolean(true, VT));
+  auto Number = [&](uint64_t Value) {
+    return Lane::defined(llvm::APInt(VT.getSizeInBits(), Value));
+  };
+  auto Choose = [&](bool Holds, const Lane &IfTrue, const Lane &IfFalse) {
+    if (Old.isDefined() && Operand.isDefined())
+      return Holds ? IfTrue : IfFalse;
+    return apply(ADD, VT, Old, Operand);
+  };
+  switch (Mem.Operation) {
+  case AtomicOperation::Swap:
+    return Operand;
+  case AtomicOperation::Nand:
+    return apply(XOR, VT, apply(AND, VT, Old, Operand), makeBoolean(true, VT));
+  case AtomicOperation::UIncWrap:
+    return Choose(Old.Bits.uge(Operand.Bits), Number(0),
+                  apply(ADD, VT, Old, Number(1)));
+  case AtomicOperation::UDecWrap:
+    return Choose(Old.Bits.isZero() || Old.Bits.ugt(Operand.Bits), Operand,
+                  apply(SUB, VT, Old, Number(1)));
+  case AtomicOperation::USubCond:
+    return Choose(Old.Bits.uge(Operand.Bits), apply(SUB, VT, Old, Operand),
+                  Old);
+  default:
+    return apply(getStepOpcode(Mem.Operation), VT, Old, Operand);
   }
+}
+
+RuntimeValue Access::modify() {
+  RuntimeValue Old = load(getNumber(1), Extension::None), New = Operands[0];
+  for (auto [Before, After] : llvm::zip(Old.Lanes, New.Lanes))
+    After = update(Before, After);
   Heap.store(getNumber(1), New);
   return Old;
 }

@@ -250,7 +250,11 @@ Outcome Evaluator::Impl::compute(const NodeDesc &Desc,
     return {};
   case OPAQUE:
     return {.First = Operands[0]};
+  case GET_ROUNDING:
+    return {{MVT::i32, {Lane::defined(llvm::APInt(32, 1))}}};
   case PREFETCH:
+  case SIGNAL_UNORDERED:
+  case POP_ARGUMENTS:
   case COMPILER_BARRIER:
     return {};
   default:

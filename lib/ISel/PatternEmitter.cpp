@@ -286,8 +286,11 @@ static void setClobbers(MachineFunction &MF, MachineInstr &Call,
   // An unwinder gives a landing pad back only the registers that C saves.
   if (MF.Info.Exceptions)
     Own |= Usual;
-  if (Own != Usual)
-    MF.editFacts(Call).Clobbers = Own;
+  if (Own == Usual)
+    return;
+  MF.editFacts(Call).Clobbers = Own;
+  MF.CallsLoseBasePointer |=
+      (Own & MF.getUnits(MF.Tables->Frames->BasePointer)) != 0;
 }
 
 MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
@@ -317,5 +320,9 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   MI = MF.makeInstr(MI.Opcode, Ops);
   if (Registers.Convention != CallConv::C && Opc == ISD::LOWERED_CALL)
     setClobbers(MF, MI, Registers);
+  if (MF.Convention != CallConv::C)
+    if (const Node &Before = DAG[DAG[Root].getChain()];
+        Before.Opc == ISD::POP_ARGUMENTS)
+      MF.editFacts(MI).Popped = DAG[Before.Ops[0]].getSExtValue();
   return MI;
 }

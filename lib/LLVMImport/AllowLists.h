@@ -16,9 +16,11 @@ inline constexpr AllowListRow Attributes[] = {
      "minsize noredzone cold returns_twice nobuiltin builtin no-builtins "
      "no-builtin-* disable-tail-calls "
      "no-jump-tables noimplicitfloat nomerge nonlazybind use-soft-float "
-     "denormal-fp-math denormal-fp-math-f32 trap-func-name dontcall-error "
+     "denormal-fp-math denormal-fp-math-f32 strictfp trap-func-name "
+     "dontcall-error "
      "dontcall-warn"},
-    {ActedOn, "align alignstack byval elementtype nest signext sret zeroext"},
+    {ActedOn,
+     "align alignstack byval elementtype inreg nest signext sret zeroext"},
     {ActedOn, "ssp sspstrong sspreq stack-protector-buffer-size probe-stack "
               "stack-probe-size nocf_check branch-target-enforcement "
               "sign-return-address sign-return-address-key"},
@@ -55,8 +57,6 @@ inline constexpr AllowListRow Attributes[] = {
     // by a segment.
     {Safe,
      "convergent noduplicate null_pointer_is_valid indirect-tls-seg-refs"},
-    // What needs it are the constrained intrinsics, and those are refused.
-    {Safe, "strictfp"},
     // Calls and returns pair up anyway. The module's flag makes the note.
     {Safe, "guarded-control-stack"},
     // Realigning where an object needs it costs only time.
@@ -65,7 +65,7 @@ inline constexpr AllowListRow Attributes[] = {
     {Safe, "no-stack-arg-probe guard_nocf thunk "
            "allow_direct_access_in_hot_patch_function"},
 
-    {Refused, "inalloca inreg preallocated swiftasync swifterror swiftself "
+    {Refused, "inalloca preallocated swiftasync swifterror swiftself "
               "cmse_nonsecure_call no_callee_saved_registers aarch64_*"},
     {RefusedOnBody,
      "naked stackrealign split-stack interrupt save-fp cmse_nonsecure_entry "

@@ -74,14 +74,10 @@ static ISD::NodeType getDirectOpcode(Intrinsic::ID Id) {
 
 /// Tests the bits, since a float comparison cannot tell the two kinds of NaN
 /// apart. Without their signs, the classes are consecutive ranges of integers.
-static SDValue buildClassTest(SelectionDAG &DAG, SDValue Value, unsigned Test,
-                              MVT VT) {
+SDValue buildClassTest(SelectionDAG &DAG, SDValue Value, unsigned Test,
+                       MVT VT) {
   MVT FloatVT = DAG.getType(Value), IntVT = FloatVT.changeTypeToInteger();
-  if (Test == llvm::fcNan)
-    return DAG.getSetCC(Value, Value, ISD::SETUO);
-  llvm::APFloat Sample =
-      DAG.getConstantFPValue(DAG.getConstantFP(0.0, FloatVT.getScalarType()));
-  const llvm::fltSemantics &Format = Sample.getSemantics();
+  const llvm::fltSemantics &Format = FloatVT.getFloatSemantics();
   unsigned Width = IntVT.getScalarSizeInBits();
   APInt Zero(Width, 0), One(Width, 1), End = APInt::getSignMask(Width);
   APInt Normal = llvm::APFloat::getSmallestNormalized(Format).bitcastToAPInt();
@@ -165,6 +161,18 @@ static SDValue countLowZeroLanes(SelectionDAG &DAG, SDValue Vector, MVT VT) {
       DAG.getNode(ISD::VECREDUCE_UMIN, MVT::i16, Candidates), VT);
 }
 
+/// Lane I is set if Base + I < End, where the sum does not wrap.
+static SDValue buildActiveLaneMask(SelectionDAG &DAG, MVT VT, SDValue Base,
+                                   SDValue End) {
+  MVT IndexVT = DAG.getType(Base);
+  SDValue Left = DAG.getNode(ISD::USUBSAT, IndexVT, End, Base);
+  if (IndexVT.getSizeInBits() > std::bit_width(VT.getNumLanes()))
+    Left = DAG.getNodeWithImm(ISD::UMIN, Left, VT.getNumLanes());
+  MVT Counts = VT.changeElementType(MVT::i16);
+  Left = DAG.getSplat(Counts, DAG.getZExtOrTrunc(Left, MVT::i16));
+  return DAG.getSetCC(getLaneNumbers(DAG, Counts), Left, ISD::SETLT);
+}
+
 static ValuePair buildLaneMove(SelectionDAG &DAG, Intrinsic::ID Id, MVT VT,
                                Values Args) {
   int Lanes = static_cast<int>(VT.getNumLanes());
@@ -237,7 +245,20 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
   case Intrinsic::maximumnum:
     return {buildNumberChoice(DAG, ISD::FMAXIMUM, VT, Args)};
 #endif
+  case Intrinsic::smul_fix:
+  case Intrinsic::smul_fix_sat:
+  case Intrinsic::umul_fix:
+  case Intrinsic::umul_fix_sat:
+  case Intrinsic::sdiv_fix:
+  case Intrinsic::sdiv_fix_sat:
+  case Intrinsic::udiv_fix:
+  case Intrinsic::udiv_fix_sat:
+    return {buildFixedPoint(DAG, Id, VT, Args)};
+  case Intrinsic::get_active_lane_mask:
+    return {buildActiveLaneMask(DAG, VT, Args[0], Args[1])};
   case Intrinsic::is_fpclass:
+    if (GetImmediate(1) == llvm::fcNan)
+      return {DAG.getSetCC(Args[0], Args[0], ISD::SETUO)};
     return {buildClassTest(DAG, Args[0], GetImmediate(1), VT)};
   case Intrinsic::vector_reduce_fadd:
     return {DAG.getNode(ISD::VECREDUCE_SEQ_FADD, VT, Args[1], Args[0])};

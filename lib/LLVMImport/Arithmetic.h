@@ -14,6 +14,13 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
 ValuePair buildMathCall(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
                         llvm::ArrayRef<SDValue> Args);
 
+/// The same, for the products and quotients of fixed-point numbers.
+SDValue buildFixedPoint(SelectionDAG &DAG, unsigned Id, MVT VT,
+                        llvm::ArrayRef<SDValue> Args);
+
+/// `llvm.is.fpclass`, in a way that raises no exception.
+SDValue buildClassTest(SelectionDAG &DAG, SDValue Value, unsigned Test, MVT VT);
+
 /// Calls a C function. `VT` is MVT::Other if it returns nothing.
 SDValue callLibrary(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
                     llvm::ArrayRef<SDValue> Args);

@@ -49,6 +49,7 @@ static uint8_t getFlags(AttributeSet Set) {
          (Set.hasAttribute(Attribute::SExt) ? ArgInfo::SExt : 0) |
          (Set.hasAttribute(Attribute::ByVal) ? ArgInfo::ByVal : 0) |
          (Set.hasAttribute(Attribute::StructRet) ? ArgInfo::SRet : 0) |
+         (Set.hasAttribute(Attribute::InReg) ? ArgInfo::InReg : 0) |
          (Set.hasAttribute(Attribute::Nest) ? ArgInfo::Nest : 0);
 }
 
@@ -115,7 +116,7 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
     // The attributes are sorted, so the features have been read.
     Body.Features = save((Body.Features + ",+soft-float").str());
   } else if (Name.starts_with("denormal-fp-math")) {
-    Body.FlushesDenormals |= Value != "ieee" && Value != "ieee,ieee";
+    Info.FlushesDenormals |= Value != "ieee" && Value != "ieee,ieee";
   } else if (Name == "probe-stack") {
     Info.ProbesStack = true;
   } else if (uint64_t Bytes = 0; Name == "stack-probe-size") {

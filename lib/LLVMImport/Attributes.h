@@ -36,7 +36,6 @@ struct BodyAttributes {
   llvm::StringRef CPU, Features;
   bool AllowsTailCalls = true;
   bool AsksForProtector = false;
-  bool FlushesDenormals = false;
   llvm::StringRef Refusal;
 };
 

@@ -127,6 +127,21 @@ static void noteReturnsTwice(FunctionInfo &Info, const Node &Callee) {
   Info.CallsReturnsTwice = true;
 }
 
+/// Between two tailcc functions, `tail` is a promise.
+bool FunctionImporter::isGuaranteedTailCall(const llvm::CallInst &Call) {
+  const llvm::Function &Caller = *Call.getFunction();
+  return Call.isTailCall() &&
+         Caller.getCallingConv() == Call.getCallingConv() &&
+         Caller.getReturnType() == Call.getType() &&
+         llvm::all_of(DAG->getSignature().Results,
+                      [&](const ArgInfo &Promised) {
+                        return (Promised.Flags & ~ResultInfos[0].Flags &
+                                (ArgInfo::ZExt | ArgInfo::SExt)) == 0;
+                      }) &&
+         !Caller.getFnAttribute("disable-tail-calls").getValueAsBool() &&
+         isFollowedByReturn(Call);
+}
+
 SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   const llvm::Function *Callee = Call.getCalledFunction();
   // Those of an assumption are only more assumptions.
@@ -188,7 +203,9 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   Sig.Results = ResultInfos;
   Sig.IsVarArg = Call.getFunctionType()->isVarArg();
   describeConvention(Sig, Call.getCallingConv(), Callee);
-  Sig.MustTailCall = Plain && Plain->isMustTailCall();
+  Sig.MustTailCall =
+      Plain && (Plain->isMustTailCall() || (Sig.Convention == CallConv::Tail &&
+                                            isGuaranteedTailCall(*Plain)));
   Sig.MayTailCall =
       Sig.MustTailCall || (Plain && Plain->isTailCall() && AllowsTailCalls);
   if (Sig.MayTailCall && isFollowedByReturn(*Plain)) {

@@ -110,7 +110,6 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   DAG->Features = Body.Features;
   DAG->beginDirectly(Body.Info, Sig);
   AllowsTailCalls = Body.AllowsTailCalls;
-  FlushesDenormals = Body.FlushesDenormals;
   if (DAG->Info.MarksEntry && F.hasLocalLinkage()) {
     auto Lock = Types.lockContext();
     DAG->Info.MarksEntry = F.hasAddressTaken();

@@ -177,6 +177,7 @@ private:
   bool applyRareAttributes(const llvm::CallBase &Call,
                            const CallAttributes &Own,
                            const CallAttributes &Declared);
+  bool isGuaranteedTailCall(const llvm::CallInst &Call);
   SDValue buildCall(const llvm::CallBase &Call, MVT VT);
 
   // InlineAsm.cpp
@@ -208,6 +209,16 @@ private:
                                               llvm::Intrinsic::ID Id, MVT VT,
                                               Values Args);
 
+  // These find the values of the arguments in `Operands`.
+
+  // ProcessorState.cpp
+  std::optional<SDValue> buildStateIntrinsic(const llvm::CallBase &Call,
+                                             llvm::Intrinsic::ID Id, MVT VT);
+  SDValue buildBuiltinJump(MVT VT);
+
+  // StrictFloats.cpp. It returns no value for any other intrinsic.
+  SDValue buildConstrained(const llvm::CallBase &Call, MVT VT);
+
   TypeTable &Types;
   AttributeTable &Attributes;
   Globals &Symbols;
@@ -235,7 +246,7 @@ private:
   uint64_t StackBytes = 0;
   uint32_t NumTerminators = 0;
   unsigned ConstantDepth = 0;
-  bool AllowsTailCalls = true, FlushesDenormals = false;
+  bool AllowsTailCalls = true;
   std::set<std::string> Warnings;
 
   /// Null until the function needs it, and then the same as in its Info.

@@ -179,8 +179,12 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
     applyRareAttributes(Call, Own, Own);
   Operands.clear();
   for (const llvm::Value *Arg : Call.args()) {
-    if (Arg->getType()->isMetadataTy() || Arg->getType()->isTokenTy())
-      return Refuse();
+    // The metadata of a constrained intrinsic follows all of its values.
+    if (Arg->getType()->isMetadataTy() || Arg->getType()->isTokenTy()) {
+      SDValue Result =
+          DAG->hasFailed() ? SDValue() : buildConstrained(Call, VT);
+      return Result ? Result : Refuse();
+    }
     appendValue(Arg, Operands);
   }
   if (DAG->hasFailed())
@@ -198,18 +202,24 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
     return *Result;
 
   // Only a real product shows what the processor makes of a denormal.
-  if (Id == Intrinsic::canonicalize && FlushesDenormals)
+  if (Id == Intrinsic::canonicalize && DAG->Info.FlushesDenormals)
     return DAG->getNode(
         ISD::FMUL, VT, Operands[0],
         DAG->getNode(ISD::OPAQUE, VT, DAG->getConstantFP(1.0, VT)));
+  if (Id == Intrinsic::is_fpclass && Call.isStrictFP())
+    return buildClassTest(*DAG, Operands[0], getImmediate(Call, 1), VT);
+  auto BuildOther = [&] {
+    std::optional<SDValue> Result = buildStateIntrinsic(Call, Id, VT);
+    return Result ? *Result : Refuse();
+  };
   llvm::ArrayRef<Member> Parts = getMembers(Call.getType());
   if (Parts.empty())
-    return Refuse();
+    return BuildOther();
   auto [First, Second] =
       buildArithmetic(*DAG, Id, Parts.front().VT,
                       Parts.size() == 2 ? Parts.back().VT : MVT(), Operands);
   if (!First)
-    return Refuse();
+    return BuildOther();
   return VT == MVT::Other ? joinValue(VT, {First, Second}) : First;
 }
 

@@ -100,7 +100,7 @@ static ValuePair callForScalar(SelectionDAG &DAG, Intrinsic::ID Id, MVT VT,
                                MVT SecondVT, llvm::SmallVector<SDValue> Args) {
   for (SDValue &Arg : Args) {
     MVT ArgVT = DAG.getType(Arg);
-    if (ArgVT == MVT::f16)
+    if (ArgVT.isShortFloat())
       Arg = DAG.getNode(ISD::FP_EXTEND, MVT::f32, Arg);
     else if (Id == Intrinsic::powi && ArgVT.isInteger() &&
              ArgVT.getSizeInBits() > 32)

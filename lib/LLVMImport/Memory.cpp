@@ -253,6 +253,16 @@ static AtomicOperation convertOperation(llvm::AtomicRMWInst::BinOp Operation) {
   case IR::FSub: return AtomicOperation::FSub;
   case IR::FMax: return AtomicOperation::FMax;
   case IR::FMin: return AtomicOperation::FMin;
+  case IR::UIncWrap: return AtomicOperation::UIncWrap;
+  case IR::UDecWrap: return AtomicOperation::UDecWrap;
+#if LLVM_VERSION_MAJOR >= 20
+  case IR::USubCond: return AtomicOperation::USubCond;
+  case IR::USubSat:  return AtomicOperation::USubSat;
+#endif
+#if LLVM_VERSION_MAJOR >= 21
+  case IR::FMaximum: return AtomicOperation::FMaximum;
+  case IR::FMinimum: return AtomicOperation::FMinimum;
+#endif
   default:       return AtomicOperation::None;
     // clang-format on
   }

@@ -80,8 +80,10 @@ public:
       Flags.MarksBranchTargets = true;
       return protect(ABI.BranchTargetsBit);
     }
-    if (Name == "cf-protection-return" || Name == "guarded-control-stack")
+    if (Name == "cf-protection-return" || Name == "guarded-control-stack") {
+      Flags.UsesShadowStack = true;
       return protect(ABI.ShadowStackBit);
+    }
     // A two says that each function has attributes of its own.
     Flags.SignsReturnAddress |= Name == "sign-return-address" && Number == 1;
     Flags.SignsInLeaf |= Name == "sign-return-address-all" && Number == 1;

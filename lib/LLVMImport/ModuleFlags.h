@@ -15,7 +15,7 @@ class TargetLowering;
 
 /// What bears on each function.
 struct ModuleFlags {
-  bool MarksBranchTargets = false;
+  bool MarksBranchTargets = false, UsesShadowStack = false;
   /// For functions that do not say.
   bool SignsReturnAddress = false, SignsInLeaf = false, SignsWithKeyB = false;
   bool LibraryAvoidsPLT = false;

@@ -20,6 +20,8 @@ MVT TypeTable::getFirstClassType(Type *Ty) const {
     return Ty->getPointerAddressSpace() == 0
                ? MVT::getInteger(Layout.getPointerSizeInBits())
                : MVT();
+  case Type::BFloatTyID:
+    return MVT::bf16;
   case Type::HalfTyID:
   case Type::FloatTyID:
   case Type::DoubleTyID:

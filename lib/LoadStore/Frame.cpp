@@ -40,6 +40,7 @@ void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
                                    FrameLayout &Frame) const {
   if (MF.HasCalls || Frame.HasFramePointer)
     Frame.SavedUnits |= unitsOf(Convention.ReturnAddress);
+  Frame.SavedUnits |= Convention.getSaves(MF.Convention).Unallocated;
   int64_t Outgoing =
       llvm::alignTo(Frame.OutgoingSize, uint64_t{1} << Frame.Log2LocalAlign);
   int64_t Size = llvm::alignTo(forEachSave(MF, Frame, nullptr) +
@@ -145,6 +146,21 @@ void LoadStoreInstrInfo::emitEpilogue(MachineFunction &MF,
     emitReload(MF, Reg, {SP, First - Depth}, Class);
     MF.noteEffect(FrameEffect::Restore, Reg);
   });
-  emitStackMove(MF, First);
+  // The arguments of a tail call must never lie below the stack pointer.
+  int64_t Popped = MF.getFacts(Return).Popped;
+  if (Popped < 0 && First + Popped != 0) {
+    emitAddImmediate(MF, SP, SP, First + Popped);
+    MF.noteEffect(FrameEffect::MoveStack, 0, First);
+  } else if (Popped >= 0) {
+    emitStackMove(MF, First);
+  }
+  emitLastSteps(MF, Frame, Return);
+}
+
+void LoadStoreInstrInfo::emitLastSteps(MachineFunction &MF, const FrameLayout &,
+                                       MachineInstr Return) const {
+  if (int64_t Popped = MF.getFacts(Return).Popped; Popped > 0)
+    emitAddImmediate(MF, Convention.StackPointer, Convention.StackPointer,
+                     Popped);
   MF.Instrs.push_back(Return);
 }

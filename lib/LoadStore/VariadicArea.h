@@ -8,7 +8,8 @@
 
 namespace dagsel {
 
-/// The room at the top of the frame for the registers of variadic arguments.
+/// The room at the top of the frame for the registers of variadic arguments, or
+/// for the further arguments of a tail call.
 inline int64_t getVariadicAreaSize(llvm::ArrayRef<FrameObject> Frame,
                                    unsigned StackAlignment) {
   for (const FrameObject &Object : Frame)

@@ -62,7 +62,9 @@ private:
         Junk |= getUnits(Ops[0]);
         continue;
       }
-      if (MF.getDesc(MI).hasSideEffects())
+      // A callee that pops its arguments has moved the stack either way.
+      if (MF.getDesc(MI).hasSideEffects() &&
+          MI.Opcode != MF.Tables->Frames->StackRestore)
         continue;
       for (MachineOperand Op : Ops)
         Junk &= Op.IsDef ? ~getUnits(Op) : AllUnits;

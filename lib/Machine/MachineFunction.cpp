@@ -83,6 +83,7 @@ MachineInstr MachineFunction::mergeInstrs(MachineInstr Early, MachineInstr Late,
 void MachineFunction::clear() {
   Info = {};
   HasCalls = NeedsFramePointer = TracksSources = RanOutOfEvictions = false;
+  CallsLoseBasePointer = false;
   NamedInputs = 0;
   Trace = nullptr;
   Blocks.clear();

@@ -43,6 +43,10 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (MF.NamedInputs != 0 && (MF.NamedInputs & TII.getReservedUnits(MF)) != 0)
     return llvm::createStringError("inline assembly puts a value in a register "
                                    "that the frame needs");
+  if (MF.CallsLoseBasePointer && FrameShape(MF, TII.Convention).HasBasePointer)
+    return llvm::createStringError(
+        "its frame is both dynamic and over-aligned, and it makes a call whose "
+        "convention does not save the register that this needs");
   Self->Checks = Check;
   if (Check && !MF.TracksSources)
     MF.trackSources();

@@ -11,7 +11,7 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/FoldObserver.h"
 
-#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -35,6 +35,28 @@ bool areTwins(const Node &A, const Node &B) {
          ((A.Ops[0] == B.Ops[0] && A.Ops[1] == B.Ops[1]) ||
           (A.Ops[0] == B.Ops[1] && A.Ops[1] == B.Ops[0] &&
            ISD::hasTrait(A.Opc, ISD::Commutative)));
+}
+
+bool isDenormal(const SelectionDAG &DAG, SDValue V) {
+  if (DAG.getOpcode(V) == ISD::BUILD_VECTOR)
+    return llvm::any_of(DAG.operands(V),
+                        [&](SDValue Lane) { return isDenormal(DAG, Lane); });
+  return DAG.getOpcode(V) == ISD::ConstantFP &&
+         DAG.getConstantFPValue(V).isDenormal();
+}
+
+/// Whether it takes a denormal constant as a number, and not just as bits.
+[[gnu::cold]] bool computesWithDenormal(const SelectionDAG &DAG,
+                                        const NodeDesc &Desc) {
+  ISD::NodeType Opc = Desc.Opc;
+  bool Computes =
+      (Opc >= ISD::FADD && Opc <= ISD::FMA) ||
+      (Opc >= ISD::FSQRT && Opc <= ISD::FROUNDEVEN) ||
+      (Opc >= ISD::VECREDUCE_FMIN && Opc <= ISD::VECREDUCE_SEQ_FMUL) ||
+      Opc == ISD::FP_ROUND || Opc == ISD::FP_EXTEND || Opc == ISD::SETCC;
+  return Computes && llvm::any_of(Desc.Ops, [&](SDValue Op) {
+           return isDenormal(DAG, Op);
+         });
 }
 } // namespace
 
@@ -337,7 +359,8 @@ ValuePair SelectionDAG::getUnfoldedNode(const NodeDesc &Desc) {
 }
 
 [[gnu::noinline]] ValuePair SelectionDAG::getFoldedNode(const NodeDesc &Desc) {
-  if (!Folding || FoldDepth == MaxFoldDepth)
+  if (!Folding || FoldDepth == MaxFoldDepth ||
+      (Info.FlushesDenormals && computesWithDenormal(*this, Desc)))
     return getUnfoldedNode(Desc);
   ++FoldDepth;
   ValuePair Folded = foldNode(*this, Desc);

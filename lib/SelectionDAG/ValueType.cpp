@@ -18,7 +18,8 @@ MVT MVT::get(SimpleType Simple) {
 const llvm::fltSemantics &MVT::getFloatSemantics() const {
   switch (getScalarSizeInBits()) {
   case 16:
-    return llvm::APFloat::IEEEhalf();
+    return kind() == BFloatKind ? llvm::APFloat::BFloat()
+                                : llvm::APFloat::IEEEhalf();
   case 32:
     return llvm::APFloat::IEEEsingle();
   case 64:
@@ -38,6 +39,8 @@ std::string MVT::getName() const {
   std::string Name;
   if (isVector())
     Name.append("v").append(std::to_string(getNumLanes()));
-  return Name.append(isInteger() ? "i" : "f")
+  return Name.append(isInteger()            ? "i"
+                     : kind() == BFloatKind ? "bf"
+                                            : "f")
       .append(std::to_string(getScalarSizeInBits()));
 }

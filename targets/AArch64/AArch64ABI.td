@@ -7,6 +7,7 @@ class AAPCS64 : CallingConvention {
   let FloatResults = FloatArguments;
   let StructReturn = X8;
   let StaticChain = X15;
+  let JumpRegister = X9;
   let ExceptionRegister = X0;
   let SelectorRegister = X1;
   let PairsStartEven = true;
@@ -27,8 +28,37 @@ class AAPCS64 : CallingConvention {
 }
 def : AAPCS64;
 def : AAPCS64 {
-  let Names = ["preserve_mostcc"];
-  let CalleeSaved = !listconcat(Registers<"X", 9, 15>.List, Registers<"X", 19, 29>.List);
+  let Names = ["tailcc"];
+  let PopsArguments = true;
+}
+let CalleeSaved = !listconcat(Registers<"X", 9, 15>.List, Registers<"X", 19, 29>.List) in {
+  def : AAPCS64 { let Names = ["preserve_mostcc"]; }
+  def : AAPCS64 {
+    let Names = ["preserve_allcc"];
+    let CalleeSavedFloats = Registers<"V", 8, 31>.List;
+    let FloatsSavedAs = FPR128;
+  }
+}
+/// A variadic function takes its arguments as C's do.
+def : AAPCS64 {
+  let Names = ["preserve_nonecc"];
+  let IntegerArguments = !listconcat(Registers<"X", 20, 28>.List, Registers<"X", 0, 7>.List,
+                                     Registers<"X", 10, 14>.List, [X9, X15]);
+  let IntegerResults = Registers<"X", 0, 7>.List;
+  let NarrowArguments = IntegerResults;
+  let StructReturn = ?;
+  let StaticChain = ?;
+  let CalleeSaved = [X29];
+  let CalleeSavedFloats = [];
+}
+/// Microsoft's also keeps X18. That has no record, so X16 takes it to the frame.
+def : AAPCS64 {
+  let Names = ["win64cc"];
+  let CalleeSaved = !listconcat([X16], Registers<"X", 19, 29>.List);
+}
+let hasSideEffects = true in {
+  def FROM_X18 : A64<(outs GPR64:$d), (ins), "mov\t$d, x18", 0xAA1203E0>;
+  def TO_X18 : A64<(outs), (ins GPR64:$m), "mov\tx18, $m", 0xAA0003F2>;
 }
 
 def : Moves<[GPR64], MOVX, LDRX, STRX>;

@@ -63,7 +63,12 @@ PassingRules AArch64Lowering::getPassingRules() const {
 
 MVT AArch64Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                     bool IsResult) const {
-  if (Arg.VT == MVT::f16)
+  // With Microsoft's convention, a variadic function has a pointer for its
+  // va_list, and takes floats as integers.
+  if (Sig.Convention == CallConv::Win64 && Sig.IsVarArg && !IsResult &&
+      Arg.VT.isFloatingPoint() && !Arg.VT.isVector() && Arg.VT != MVT::f128)
+    return Arg.VT == MVT::f64 ? MVT::i64 : MVT::i32;
+  if (Arg.VT.isShortFloat())
     return MVT::f32;
   if (Arg.VT == MVT::f128)
     return MVT::v2i64;
@@ -75,12 +80,29 @@ MVT AArch64Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
   return LoadStoreLowering::getPassingType(Arg, Sig, IsResult);
 }
 
+std::string AArch64Lowering::findDisagreement(const Signature &Sig,
+                                              ArrayRef<ArgPart> Args) const {
+  return findOverflowDisagreement(Sig, Args);
+}
+
 ArgumentUsage
 AArch64Lowering::layOutArguments(const Signature &Sig,
                                  MutableArrayRef<ArgPart> Parts) const {
-  const CallingConvention &Convention = getConvention(Sig.Convention);
+  const CallingConvention &Convention =
+      getConvention(Sig.IsVarArg ? CallConv::C : Sig.Convention);
   ArgumentUsage Used;
+  if (!Convention.NarrowArguments.empty()) [[unlikely]] {
+    assignIntegerRegisters(Sig, Parts, [](const ArgInfo &Arg) {
+      return Arg.Within == ArgInfo::Alone &&
+             llvm::is_contained({MVT::i1, MVT::i8, MVT::i16}, Arg.VT);
+    });
+    Used.NumIntegerRegs = Convention.IntegerArguments.size();
+  }
   for (size_t I = 0; I != Parts.size();) {
+    if (Parts[I].Reg) {
+      ++I;
+      continue;
+    }
     const ArgInfo &Arg = Sig.Params[Parts[I].Index];
     bool IsInteger = Parts[I].VT.isScalarInteger();
     bool IsFirst = I == 0 || Parts[I - 1].Index != Parts[I].Index;
@@ -90,9 +112,13 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
     I += Group.size();
 
     if (Arg.Flags & (ArgInfo::SRet | ArgInfo::Nest)) {
-      Group[0].Reg = Arg.Flags & ArgInfo::SRet ? Convention.StructReturn
-                                               : Convention.StaticChain;
-      continue;
+      // With inreg, a result's address is an argument like any other.
+      if (Arg.Flags & ArgInfo::Nest)
+        Group[0].Reg = Convention.StaticChain;
+      else if (!(Arg.Flags & ArgInfo::InReg) || Used.NumIntegerRegs >= 2)
+        Group[0].Reg = Convention.StructReturn;
+      if (Group[0].Reg)
+        continue;
     }
     bool IsByVal = Arg.Flags & ArgInfo::ByVal;
     bool StartsPair = IsFirst && InBlock == 0 && Group[0].VT == MVT::i64 &&
@@ -122,7 +148,7 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
     Used.StackSize = llvm::alignTo(Used.StackSize, Align);
     for (ArgPart &Part : Group) {
       Part.StackOffset = Used.StackSize;
-      if (Part.VT == MVT::f32 && Arg.VT.getScalarType() == MVT::f16)
+      if (Part.VT == MVT::f32 && Arg.VT.getScalarType().isShortFloat())
         Part.VT = MVT::f16;
       Used.StackSize +=
           IsByVal ? std::max(Arg.ByValSize, 1U) : Part.VT.getStoreSize();
@@ -134,15 +160,19 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
 
 void AArch64Lowering::getVariadicRegisters(
     ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
-  for (PhysReg Reg :
-       getConvention(Fixed.Convention).FloatArguments.slice(Fixed.NumFloatRegs))
-    Regs.push_back({Reg, MVT::v2i64});
+  if (Fixed.Convention != CallConv::Win64)
+    for (PhysReg Reg :
+         getConvention(CallConv::C).FloatArguments.slice(Fixed.NumFloatRegs))
+      Regs.push_back({Reg, MVT::v2i64});
+  Fixed.Convention = CallConv::C;
   LoadStoreLowering::getVariadicRegisters(Fixed, Regs);
 }
 
 SDValue
 AArch64Lowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
                                        ArrayRef<ExtraRegister> Regs) const {
+  if (Fixed.Convention == CallConv::Win64)
+    return LoadStoreLowering::saveVariadicRegisters(DAG, Fixed, Regs);
   SaveAreas Size(Fixed);
   SDValue Area = DAG.createStackTemporary(Size.Total, 16);
   int64_t Offset = 0;
@@ -158,6 +188,8 @@ AArch64Lowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
 void AArch64Lowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
                                    ArgumentUsage Fixed,
                                    SDValue SaveArea) const {
+  if (Fixed.Convention == CallConv::Win64)
+    return LoadStoreLowering::lowerVAStart(DAG, List, Fixed, SaveArea);
   SaveAreas Size(Fixed);
   storeField(DAG, List, NextOnStack,
              getIncomingAddress(DAG, Fixed.StackSize, 0));

@@ -24,6 +24,10 @@ AArch64InstrInfo::getReservedUnits(const MachineFunction &MF) const {
 /// that fills the gap is saved for free, as half of a pair.
 void AArch64InstrInfo::planFrame(const MachineFunction &MF,
                                  FrameLayout &Frame) const {
+  // A callee keeps only the low halves of these.
+  if (MF.Convention == CallConv::PreserveAll && MF.HasCalls)
+    for (PhysReg Reg : Convention.getSaves(CallConv::C).Floats)
+      Frame.SavedUnits |= unitsOf(Reg);
   LoadStoreInstrInfo::planFrame(MF, Frame);
   if (countUnits(Frame.SavedUnits) % 2 == 0 || !MF.IsOptimized)
     return;
@@ -50,14 +54,16 @@ void AArch64InstrInfo::emitPrologue(MachineFunction &MF,
     // Even a direct call is indirect if the linker adds a veneer.
     MF.append(BTI_C, {});
   }
+  if (MF.Convention == CallConv::Win64)
+    MF.append(FROM_X18, {def(X16)});
   LoadStoreInstrInfo::emitPrologue(MF, Frame);
 }
 
-void AArch64InstrInfo::emitEpilogue(MachineFunction &MF,
-                                    const FrameLayout &Frame,
-                                    MachineInstr Return) const {
-  LoadStoreInstrInfo::emitEpilogue(MF, Frame, Return);
-  MF.Instrs.pop_back();
+void AArch64InstrInfo::emitLastSteps(MachineFunction &MF,
+                                     const FrameLayout &Frame,
+                                     MachineInstr Return) const {
+  if (MF.Convention == CallConv::Win64)
+    MF.append(TO_X18, {use(X16)});
   if (isSigned(MF, Frame)) {
     MF.append(MF.Info.SignsWithKeyB ? AUTIBSP : AUTIASP, {});
     MF.noteEffect(FrameEffect::ToggleSignature);
@@ -69,7 +75,7 @@ void AArch64InstrInfo::emitEpilogue(MachineFunction &MF,
         MF.operands(Return).drop_front());
     Return = MF.remakeInstr(Return, TAILR_X16, Passed);
   }
-  MF.Instrs.push_back(Return);
+  LoadStoreInstrInfo::emitLastSteps(MF, Frame, Return);
 }
 
 void AArch64InstrInfo::emitJumpTargetMarker(MachineFunction &MF) const {

@@ -13,8 +13,8 @@ public:
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
-  void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
-                    MachineInstr Return) const override;
+  void emitLastSteps(MachineFunction &MF, const FrameLayout &Frame,
+                     MachineInstr Return) const override;
   void emitJumpTargetMarker(MachineFunction &MF) const override;
   /// In AArch64Peephole.cpp.
   void finishBlock(MachineFunction &MF, uint32_t First,

@@ -86,7 +86,15 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::RETURNADDR:
     return {{DAG.getNode(AArch64ISD::STRIP_SIGNATURE, WordVT,
                          getReturnAddress(DAG, Desc.Payload))}};
+  case ISD::GET_ROUNDING:
+  case ISD::SET_ROUNDING: {
+    static constexpr uint8_t Codes[] = {3, 0, 1, 2};
+    return {{RoundingField{22, 2, Codes}.lower(DAG, Desc, AArch64ISD::READ_FPCR,
+                                               AArch64ISD::WRITE_FPCR)}};
+  }
   case ISD::VAARG:
+    if (DAG.getSignature().Convention == CallConv::Win64)
+      return LoadStoreLowering::lowerOperation(DAG, Desc);
     return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
   case ISD::VACOPY:
     lowerVACopy(DAG, Desc.Ops[0], Desc.Ops[1]);

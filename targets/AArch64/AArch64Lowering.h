@@ -21,6 +21,7 @@ public:
                                            unsigned Depth) const override;
   PlatformABI getPlatformABI() const override;
   bool allowsMisalignedAccess(MVT) const override { return true; }
+  bool comparesQuietly() const override { return true; }
   bool isLegalIndexedOffset(IndexedMode, MVT, int64_t Offset) const override {
     return Offset >= -256 && Offset <= 255;
   }
@@ -30,6 +31,8 @@ public:
   PassingRules getPassingRules() const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
+  std::string findDisagreement(const Signature &Sig,
+                               llvm::ArrayRef<ArgPart> Args) const override;
   ArgumentUsage
   layOutArguments(const Signature &Sig,
                   llvm::MutableArrayRef<ArgPart> Parts) const override;

@@ -1,6 +1,6 @@
 // The calling convention, frames and object files of the RISC-V ELF psABI.
 
-def : CallingConvention {
+class LP64D : CallingConvention {
   let IntegerArguments = Registers<"A", 0, 7>.List;
   let IntegerResults = [A0, A1];
   let FloatArguments = Registers<"FA", 0, 7>.List;
@@ -24,6 +24,13 @@ def : CallingConvention {
   let FramePointerBias = 16;
   let BasePointer = S1;
   let Scratch = T6;
+}
+def : LP64D;
+/// The linker's stubs may write T1, T2 and T3. As in LLVM, it saves no floats.
+def : LP64D {
+  let Names = ["preserve_mostcc"];
+  let CalleeSaved = !listconcat(Registers<"S", 0, 11>.List, Registers<"A", 0, 7>.List, [T0, T4, T5, T6]);
+  let CalleeSavedFloats = [];
 }
 
 def : Moves<[GPR], MV, LD, SD>;

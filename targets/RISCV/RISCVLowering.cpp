@@ -2,6 +2,7 @@
 
 #include "RISCV.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -28,7 +29,7 @@ RISCVLowering::findDisagreement(const Signature &Sig,
       return "cannot pass or return " + Arg.VT.getName() +
              ": with the vector extension it belongs in vector registers, "
              "which are not supported";
-    else if (Arg.VT.isVector() && Arg.VT.getScalarType() == MVT::f16)
+    else if (Arg.VT.isVector() && Arg.VT.getScalarType().isShortFloat())
       return "cannot pass or return " + Arg.VT.getName() +
              ": where LLVM puts it depends on the extensions for halves";
   // llc writes the later members over the copy.
@@ -56,7 +57,7 @@ RISCVLowering::findDisagreement(const Signature &Sig,
 
 MVT RISCVLowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                   bool IsResult) const {
-  if (Arg.VT == MVT::f16)
+  if (Arg.VT.isShortFloat())
     return MVT::f32;
   if (Arg.VT.isScalarInteger() && Arg.VT.getSizeInBits() < 64 &&
       (Arg.Flags & (ArgInfo::ZExt | ArgInfo::SExt)))
@@ -138,7 +139,8 @@ static std::optional<ValuePair> lowerAtomicAccess(SelectionDAG &DAG,
     Mem.MemVT = VT;
   std::array<SDValue, 2> Negated;
   if (Desc.Opc == ISD::ATOMIC_RMW) {
-    if (Mem.MemVT != VT || Mem.Operation == AtomicOperation::Nand)
+    if (Mem.MemVT != VT || Mem.Operation == AtomicOperation::Nand ||
+        Mem.Operation > AtomicOperation::UMin)
       return std::nullopt;
     if (Mem.Operation == AtomicOperation::Sub) {
       Mem.Operation = AtomicOperation::Add;
@@ -154,6 +156,12 @@ RISCVLowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   switch (Desc.Opc) {
   case ISD::TLS_ADDRESS:
     return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
+  case ISD::GET_ROUNDING:
+  case ISD::SET_ROUNDING: {
+    static constexpr uint8_t Codes[] = {1, 0, 3, 2, 4};
+    return {{RoundingField{0, 3, Codes}.lower(DAG, Desc, RISCVISD::READ_FRM,
+                                              RISCVISD::WRITE_FRM)}};
+  }
   case ISD::ATOMIC_CMP_SWAP:
     return lowerCompareAndSwap(DAG, Desc);
   case ISD::ATOMIC_LOAD:

@@ -11,14 +11,16 @@ def ThreadRegister : SubtargetFeature<"read-tp-tpidruro">;
 def HWDiv  : SubtargetFeature<"hwdiv">;
 def DSP    : SubtargetFeature<"dsp">;
 def AClass : SubtargetFeature<"aclass">;
-// No instruction needs these two. They decide where llc passes some values.
+/// There is a float unit, though perhaps not one that dagsel computes with.
 def FPRegs : SubtargetFeature<"fpregs">;
+/// No instruction needs it. It decides where llc passes some values.
 def NEON   : SubtargetFeature<"neon">;
 /// The variant of the AAPCS that uses VFP registers. Only the triple sets it.
 def HardFloat : SubtargetFeature<"hard-float-abi">;
 
-foreach feature = [VFP, HWDiv, DSP, AClass] in
+foreach feature = [VFP, HWDiv, DSP, AClass, FPRegs] in
   def Has#feature : Predicate<[feature]>;
+def LacksFPRegs : Predicate<[], [FPRegs]>;
 
 include "Thumb2Registers.td"
 include "Thumb2Formats.td"
@@ -27,6 +29,7 @@ include "Thumb2Memory.td"
 include "Thumb2Float.td"
 include "Thumb2Control.td"
 include "Thumb2Lowered.td"
+include "Thumb2State.td"
 include "Thumb2ABI.td"
 include "Thumb2Narrow.td"
 include "Thumb2Actions.td"

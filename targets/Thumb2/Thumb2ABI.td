@@ -1,11 +1,13 @@
 // The AAPCS, of which only the VFP variant passes floats in their registers.
 
-def : CallingConvention {
+class AAPCS<list<string> names> : CallingConvention {
+  let Names = names;
   let IntegerArguments = [R0, R1, R2, R3];
   let IntegerResults = IntegerArguments;
   let FloatArguments = Registers<"S", !range(16)>.List;
   let FloatResults = FloatArguments;
   let StaticChain = R12;
+  let JumpRegister = R12;
   let CalleeSaved = Registers<"R", !range(4, 12)>.List;
   let SavedAs = GPR;
   let CalleeSavedFloats = Registers<"D", !range(8, 16)>.List;
@@ -22,6 +24,10 @@ def : CallingConvention {
   let SelectorRegister = R1;
   let DescribesBodyOnly = true;
 }
+def : AAPCS<["ccc", "fastcc", "arm_aapcs_vfpcc"]>;
+def : AAPCS<["tailcc"]> { let PopsArguments = true; }
+/// The base variant, which is also all that LLVM makes of the other two here.
+def : AAPCS<["arm_aapcscc", "preserve_mostcc", "preserve_allcc"]> { let FloatArguments = []; }
 
 def : Moves<[GPR, LowGPR, HighGPR], MOVr, LDRi, STRi>;
 def : Moves<[SPR], VMOVS, VLDRS, VSTRS>;

@@ -123,7 +123,8 @@ private:
       auto [First, Count] = takeCoreRegisters(Parts.size(), Align, IsBlock);
       for (unsigned I = 0; I != Count; ++I)
         Parts[I].Reg = First + I;
-      return push(Parts.drop_front(Count), StackAlign);
+      // Only the start of a value is aligned.
+      return push(Parts.drop_front(Count), Count != 0 ? WordSize : StackAlign);
     }
     if (IsBlock) {
       if (!takeFloatRegisters(Parts, Carrier))
@@ -203,6 +204,12 @@ private:
   uint32_t TakenSingles = 0;
 };
 
+/// Whether it uses them even where the platform's convention does not.
+bool prefersFloatRegisters(const Signature &Sig) {
+  return Sig.Convention == CallConv::Fast ||
+         Sig.Convention == CallConv::AAPCSWithVFP;
+}
+
 } // namespace
 
 /// Vectors of 64 and 128 bits travel whole, as the AAPCS says, also where llc
@@ -215,22 +222,25 @@ PassingRules Thumb2Lowering::getPassingRules() const {
 }
 
 bool Thumb2Lowering::usesFloatRegisters(const Signature &Sig) const {
-  return !Sig.IsVarArg &&
-         (hasFeatures(FeatureHardFloat) ||
-          (Sig.Convention == CallConv::Fast && hasFeatures(FeatureVFP)));
+  if (Sig.IsVarArg || getConvention(Sig.Convention).FloatArguments.empty())
+    return false;
+  return hasFeatures(FeatureHardFloat) ||
+         (prefersFloatRegisters(Sig) && hasFeatures(FeatureVFP));
 }
 
 std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
                                              ArrayRef<ArgPart>) const {
   for (const ArgInfo &Arg :
        llvm::concat<const ArgInfo>(Sig.Params, Sig.Results)) {
-    if (Arg.VT.isVector() && Arg.VT.getScalarType() == MVT::f16 &&
-        getFloatClass(Arg) == 0)
+    if (MVT Lane = Arg.VT.getScalarType();
+        Arg.VT.isVector() &&
+        (Lane == MVT::bf16 || (Lane == MVT::f16 && getFloatClass(Arg) == 0)))
       return "cannot pass or return " + Arg.VT.getName() +
              ": where LLVM puts it depends on the extensions for halves";
-    if (Sig.Convention == CallConv::Fast && hasFeatures(FeatureFPRegs) &&
-        !usesFloatRegisters(Sig) && !Arg.VT.isScalarInteger())
-      return "fastcc passes " + Arg.VT.getName() +
+    if (prefersFloatRegisters(Sig) && hasFeatures(FeatureFPRegs) &&
+        !Sig.IsVarArg && !usesFloatRegisters(Sig) && !Arg.VT.isScalarInteger())
+      return CallConvNames[index(Sig.Convention)] + std::string(" passes ") +
+             Arg.VT.getName() +
              " in float registers, which need '+vfp3d16' on v7a, unless the "
              "function is local and its address is not taken";
   }

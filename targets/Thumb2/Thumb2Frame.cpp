@@ -3,7 +3,8 @@
 //
 //   incoming arguments
 //   home             arguments that came in registers, but must lie next to
-//                    those: variadic ones, and the start of a byval
+//                    those: variadic ones, and the start of a byval. Or room
+//                    for the further arguments of a tail call.
 //   first push       LR and the saved core registers. A frame pointer points at
 //                    its saved self, just below LR, so that a profiler can
 //                    follow the chain. Registers numbered above it then take a
@@ -225,15 +226,15 @@ void Thumb2InstrInfo::emitEpilogue(MachineFunction &MF,
   transferDoubles(MF, VPOP, Saved.NumDoubles);
   transferList(MF, POP, Saved.Second);
 
-  int64_t HomeSize = Saved.getHomeSize(Frame);
-  if (Saved.First != 0 && Return.Opcode == RET && HomeSize == 0) {
+  int64_t Rest = Saved.getHomeSize(Frame) + MF.getFacts(Return).Popped;
+  if (Saved.First != 0 && Return.Opcode == RET && Rest == 0) {
     // Nothing runs after it, so there is no effect to note.
     uint32_t List = (Saved.First & ~getListBit(LR)) | Padding | PCBit;
     llvm::SmallVector<MachineOperand, 8> Results(MF.operands(Return));
     return emit(MF, POPRET, immediate(List), COND_AL, Results);
   }
   transferList(MF, POP, Saved.First, Padding);
-  moveStackPointer(MF, HomeSize);
+  moveStackPointer(MF, Rest);
   MF.Instrs.push_back(Return);
 }
 

@@ -5,6 +5,7 @@
 #include "Thumb2.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
@@ -260,10 +261,12 @@ SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
       DAG.getNode(Thumb2ISD::LINKER_VALUE, Word, ArrayRef(Name), Flag);
   if (Flag == MO_TLSGD)
     return callHelper(DAG, "__tls_get_addr", Value, Word).First;
-  SDValue Thread = hasFeatures(FeatureThreadRegister)
-                       ? DAG.getNode(Thumb2ISD::THREAD_POINTER, Word)
-                       : callHelper(DAG, "__aeabi_read_tp", {}, Word).First;
-  return DAG.getNode(ISD::ADD, Word, Thread, Value);
+  return DAG.getNode(ISD::ADD, Word, DAG.getNode(ISD::THREADPOINTER, Word),
+                     Value);
+}
+
+bool Thumb2Lowering::heedsRoundingMode(MVT VT) const {
+  return !hasFeatures(FeatureFPRegs) || isTypeLegal(VT);
 }
 
 std::optional<ValuePair>
@@ -319,6 +322,19 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     return lowerAtomic(DAG, Desc);
   case ISD::TLS_ADDRESS:
     return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
+  case ISD::THREADPOINTER:
+    if (hasFeatures(FeatureThreadRegister))
+      return {{DAG.getNode(Thumb2ISD::THREAD_POINTER, Word)}};
+    return callHelper(DAG, "__aeabi_read_tp", {}, Word);
+  case ISD::GET_ROUNDING:
+  case ISD::SET_ROUNDING: {
+    static constexpr uint8_t Codes[] = {3, 0, 1, 2};
+    return {{RoundingField{22, 2, Codes}.lower(DAG, Desc, Thumb2ISD::READ_FPSCR,
+                                               Thumb2ISD::WRITE_FPSCR)}};
+  }
+  case ISD::READCYCLECOUNTER:
+    return {{DAG.getZExtOrTrunc(DAG.getNode(Thumb2ISD::CYCLE_COUNT, Word),
+                                Desc.VT)}};
   default:
     return LoadStoreLowering::lowerOperation(DAG, Desc);
   }

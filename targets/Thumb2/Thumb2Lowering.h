@@ -20,6 +20,8 @@ public:
   bool isLegalIndexedOffset(IndexedMode, MVT, int64_t Offset) const override {
     return Offset >= -255 && Offset <= 255;
   }
+  bool comparesQuietly() const override { return true; }
+  bool heedsRoundingMode(MVT VT) const override;
   PlatformABI getPlatformABI() const override {
     return {.Name = "aapcs", .TracksCleanups = true};
   }

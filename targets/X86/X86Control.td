@@ -80,3 +80,7 @@ let isCall = true in {
 
 let isReturn = true, isTerminator = true, isBarrier = true in
 def RET : X86Inst<(outs), (ins variable_ops), "retq", (encode (bytes NoPrefix, 0xC3)), [(ret)]>;
+/// It also takes so many bytes of arguments off the stack.
+let isReturn = true, isTerminator = true, isBarrier = true in
+def RET16i : X86Inst<(outs), (ins i16imm:$bytes, variable_ops), "retq\t$bytes",
+    (encode (bytes NoPrefix, 0xC2), (immediate 2, $bytes))>;

@@ -44,6 +44,28 @@ SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
   }
 }
 
+/// The x87 unit and SSE each have a mode of their own. Like the C library, this
+/// sets both and reads the first.
+SDValue lowerRounding(SelectionDAG &DAG, const NodeDesc &Desc) {
+  static constexpr uint8_t Codes[] = {3, 0, 2, 1};
+  constexpr RoundingField OfX87{10, 2, Codes}, OfSSE{13, 2, Codes};
+  SDValue Slot = DAG.createStackTemporary(4, 4);
+  auto Read = [&](ISD::NodeType Store, MVT VT) {
+    DAG.getNode(Store, MVT::Other, Slot);
+    return loadField(DAG, Slot, 0, VT);
+  };
+  auto Write = [&](ISD::NodeType Load, SDValue Register) {
+    storeField(DAG, Slot, 0, Register);
+    return DAG.getNode(Load, MVT::Other, Slot);
+  };
+  SDValue Control = Read(X86ISD::FNSTCW, MVT::i16);
+  if (Desc.Opc == ISD::GET_ROUNDING)
+    return OfX87.extract(DAG, Control);
+  Write(X86ISD::FLDCW, OfX87.insert(DAG, Control, Desc.Ops[0]));
+  Control = Read(X86ISD::STMXCSR, MVT::i32);
+  return Write(X86ISD::LDMXCSR, OfSSE.insert(DAG, Control, Desc.Ops[0]));
+}
+
 } // namespace
 
 SDValue X86Lowering::lowerThreadLocal(SelectionDAG &DAG,
@@ -72,6 +94,9 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     return {{getReturnAddress(DAG, Desc.Payload)}};
   case ISD::TLS_ADDRESS:
     return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
+  case ISD::GET_ROUNDING:
+  case ISD::SET_ROUNDING:
+    return {{lowerRounding(DAG, Desc)}};
   case ISD::VAARG:
     return {{lowerVAArg(DAG, Desc.Ops[0], Desc.VT)}};
   case ISD::VACOPY:

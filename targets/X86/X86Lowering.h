@@ -1,4 +1,4 @@
-// The System V calling convention, and the operations that x86-64 builds
+// The calling conventions, and the operations that x86-64 builds
 // itself.
 #pragma once
 
@@ -29,6 +29,7 @@ public:
   PlatformABI getPlatformABI() const override;
   SDValue loadStackGuard(SelectionDAG &DAG) const override;
   bool allowsMisalignedAccess(MVT /*VT*/) const override { return true; }
+  bool comparesQuietly() const override { return true; }
 
   // X86CallingConvention.cpp
 

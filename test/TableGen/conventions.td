@@ -23,7 +23,7 @@ class Other<string name, list<Register> saved = [R5, R11, R12]> : CallingConvent
 // RUN: %{tblgen} -DVALID | FileCheck %s
 #ifdef VALID
 // It clobbers R1 to R4, R6 to R10, TMP and LR.
-// CHECK: {CalleeSaved2, CalleeSavedFloats2, GPRRegClass, RegUnitMask{0x1820}, RegUnitMask{0x67de}}
+// CHECK: {CalleeSaved2, CalleeSavedFloats2, GPRRegClass, RegUnitMask{0x1820}, RegUnitMask{0x67de}, RegUnitMask{0x0}}
 def : Other<"preserve_mostcc">;
 #endif
 
@@ -51,6 +51,6 @@ def : Other<"preserve_mostcc"> { let StackAlignment = 8; }
 // REDEFINE: %{case} = POINTER
 // RUN: %{fails}
 #ifdef POINTER
-// POINTER: error: the BasePointer must be among the CalleeSaved
-def : Other<"preserve_mostcc", [R12]>;
+// POINTER: error: the FramePointer must be among the CalleeSaved
+def : Other<"preserve_mostcc", [R11]>;
 #endif

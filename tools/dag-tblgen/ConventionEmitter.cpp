@@ -51,17 +51,24 @@ static RegUnitMask getSavedUnits(const TargetModel &Target, const Record *Def) {
 }
 
 /// The callee must keep all that the caller promises to, and the epilogue must
-/// not overwrite an argument. Nor must it overwrite the callee's address, whose
-/// register the instructions choose among those that C does not save.
+/// overwrite neither an argument nor the callee's address.
 static bool allowsTailCall(const TargetModel &Target, const Record *Caller,
                            const Record *Callee) {
   RegUnitMask Passed =
       getListedUnits(Target, Callee, {"IntegerArguments", "FloatArguments"}) |
       Target.unitsOf(Callee, "StructReturn") |
-      Target.unitsOf(Callee, "StaticChain");
-  RegUnitMask Safe = getSavedUnits(Target, Callee) &
-                     getSavedUnits(Target, Target.Conventions[0]) & ~Passed;
+      Target.unitsOf(Callee, "StaticChain") |
+      Target.unitsOf(Caller, "JumpRegister");
+  RegUnitMask Safe = getSavedUnits(Target, Callee) & ~Passed;
+  if (Caller->isValueUnset("JumpRegister"))
+    Safe = Safe & getSavedUnits(Target, Target.Conventions[0]);
   return (getSavedUnits(Target, Caller) & ~Safe) == 0;
+}
+
+static int64_t getPushedByCall(const Record *Def) {
+  return Def->isValueUnset("ReturnAddress")
+             ? Def->getValueAsDef("SavedAs")->getValueAsInt("Size")
+             : 0;
 }
 
 void writeCallingConventions(const TargetModel &Target, raw_ostream &OS) {
@@ -73,13 +80,18 @@ void writeCallingConventions(const TargetModel &Target, raw_ostream &OS) {
     raw_string_ostream Row(Rows[Id]);
     Row << writeRegisterLists(Def, Id,
                               {"IntegerArguments", "IntegerResults",
-                               "FloatArguments", "FloatResults"},
+                               "FloatArguments", "FloatResults",
+                               "NarrowArguments"},
                               OS);
-    for (StringRef Field : {"StructReturn", "StructResult", "StaticChain"})
+    for (StringRef Field :
+         {"StructReturn", "StructResult", "StaticChain", "JumpRegister"})
       Row << getRegisterName(Def, Field) << ", ";
-    for (StringRef Field : {"FloatsUseIntegerRegisters", "PairsStartEven",
-                            "VariadicPairsStartEven", "SplitsValues"})
+    for (StringRef Field :
+         {"FloatsUseIntegerRegisters", "PairsStartEven",
+          "VariadicPairsStartEven", "SplitsValues", "PopsArguments",
+          "AllowsVariadic", "SharesPositions", "CopiesLongValues"})
       Row << toStringRef(Def->getValueAsBit(Field)) << ", ";
+    Row << getPushedByCall(Def) << ", ";
     uint32_t Barred = 0;
     for (auto [Bit, Callee] : enumerate(Target.Conventions))
       if (Callee && !allowsTailCall(Target, Def, Callee))
@@ -107,9 +119,11 @@ static void checkFrameFields(const TargetModel &Target, const Record *Def) {
           Class.Units & Target.unitsOf(Def, Field))
         PrintError(Def, "the " + Field + " must not be in '" +
                             Class.Def->getName() + "'");
-  // Nothing saves these two around a call.
+  // Nothing saves these two around a call. Few frames have a base pointer, and
+  // those are refused a call that loses it.
   for (StringRef Field : {"FramePointer", "BasePointer"})
-    if (Target.unitsOf(Def, Field) & Target.getClobbers(Def))
+    if ((Def == C || Field == "FramePointer") &&
+        (Target.unitsOf(Def, Field) & Target.getClobbers(Def)) != 0)
       PrintError(Def, "the " + Field + " must be among the CalleeSaved");
 }
 
@@ -132,7 +146,9 @@ void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
            << spellUnits(getSavedUnits(Target, Def) |
                          (Target.unitsOf(Def, "ReturnAddress") &
                           getAllocatableUnits(Target)))
-           << ", " << spellUnits(Target.getClobbers(Def));
+           << ", " << spellUnits(Target.getClobbers(Def)) << ", "
+           << spellUnits(getSavedUnits(Target, Def) &
+                         ~getAllocatableUnits(Target));
     }
     Rows << "},";
   }
@@ -141,9 +157,7 @@ void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
   OS << "constexpr FrameConvention Frames{\n  {.StackPointer = "
      << getRegisterName(C, "StackPointer") << ", .ReturnAddressColumn = "
      << (C->getValueAsInt("ReturnAddressColumn") & UINT8_MAX)
-     << ", .PushedByCall = "
-     << (C->isValueUnset("ReturnAddress") ? PointerClass->getValueAsInt("Size")
-                                          : 0);
+     << ", .PushedByCall = " << getPushedByCall(C);
   for (StringRef Field : {"ExceptionRegister", "SelectorRegister"})
     OS << ", ." << Field << " = " << getRegisterName(C, Field);
   OS << ", .PointerClass = " << PointerClass->getName()

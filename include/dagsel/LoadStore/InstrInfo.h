@@ -64,6 +64,10 @@ protected:
   /// Emits whatever makes `Address` one that `Opcode` can hold, and returns it.
   virtual StackAddress bringInReach(MachineFunction &MF, uint16_t Opcode,
                                     StackAddress Address) const;
+  /// Ends an epilogue that has taken down the frame: pops any arguments, and
+  /// emits `Return`.
+  virtual void emitLastSteps(MachineFunction &MF, const FrameLayout &Frame,
+                             MachineInstr Return) const;
   /// An instruction with no operands, if there is one, that lowers the stack
   /// pointer to the scratch register, and touches it every ProbeInterval bytes.
   virtual uint16_t getProbeLoop() const { return TargetOpcode::INVALID; }

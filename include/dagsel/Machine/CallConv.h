@@ -16,6 +16,8 @@ struct SavedRegisters {
   RegUnitMask Units = 0;
   /// What a call may write, besides its results.
   RegUnitMask Clobbers = 0;
+  /// Those of `Units` that are never allocated, so that no use of one is seen.
+  RegUnitMask Unallocated = 0;
 };
 
 /// What all the conventions of a target have in common, and what each saves.

@@ -43,6 +43,9 @@ struct InstrFacts {
   /// For a variadic instruction: where the descriptors of its further operands
   /// start in MachineFunction::Constraints.
   uint32_t FirstConstraint = None;
+  /// For a return or a tail call: how far the stack pointer then lies above
+  /// where it was on entry.
+  int32_t Popped = 0;
   /// For a variadic instruction: what it writes, in place of its ImplicitDefs.
   std::optional<RegUnitMask> Clobbers{};
 };

@@ -142,6 +142,8 @@ struct MachineFunction {
   /// If not, the passes do the least that gives correct code.
   bool IsOptimized = true;
   bool HasCalls = false; ///< Tail calls do not count.
+  /// Some callee's convention does not save the base pointer.
+  bool CallsLoseBasePointer = false;
   /// The stack pointer moves in the body, or the frame's address is taken.
   bool NeedsFramePointer = false;
   /// Each selected instruction has a Source, and passes must hand it on.

@@ -32,4 +32,19 @@ inline void storeField(SelectionDAG &DAG, SDValue Base, int64_t Offset,
 ValuePair swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
                           ISD::NodeType Swap, ISD::NodeType Pair);
 
+/// Where a control register keeps the rounding mode.
+struct RoundingField {
+  uint8_t Position, Width;
+  /// For towards zero, to nearest, upwards, downwards and any further mode.
+  llvm::ArrayRef<uint8_t> Codes;
+
+  /// The i32 that GET_ROUNDING gives.
+  SDValue extract(SelectionDAG &DAG, SDValue Register) const;
+  /// The register with the mode that SET_ROUNDING was given.
+  SDValue insert(SelectionDAG &DAG, SDValue Register, SDValue Mode) const;
+  /// Lowers either node to two that read and write a word-sized register.
+  SDValue lower(SelectionDAG &DAG, const NodeDesc &Desc, ISD::NodeType Read,
+                ISD::NodeType Write) const;
+};
+
 } // namespace dagsel

@@ -55,8 +55,30 @@ enum class AtomicOperation : uint8_t {
   FAdd,
   FSub,
   FMax,
-  FMin
+  FMin,
+  FMaximum,
+  FMinimum,
+  UIncWrap,
+  UDecWrap,
+  USubCond,
+  USubSat
 };
+constexpr bool isFloatOperation(AtomicOperation Operation) {
+  return Operation >= AtomicOperation::FAdd &&
+         Operation <= AtomicOperation::FMinimum;
+}
+/// The node that combines the old value with the operand, or EntryToken if no
+/// one node does.
+constexpr ISD::NodeType getStepOpcode(AtomicOperation Operation) {
+  using namespace ISD;
+  constexpr NodeType No = EntryToken;
+  constexpr std::array Steps{No,   No,   ADD,     SUB,     AND,      No,
+                             OR,   XOR,  SMAX,    SMIN,    UMAX,     UMIN,
+                             FADD, FSUB, FMAXNUM, FMINNUM, FMAXIMUM, FMINIMUM,
+                             No,   No,   No,      USUBSAT};
+  static_assert(Steps.size() == index(AtomicOperation::USubSat) + 1);
+  return Steps[index(Operation)];
+}
 enum class IndexedMode : uint8_t { Unindexed, PreIncrement, PostIncrement };
 enum class Extension : uint8_t { None, Any, Sign, Zero };
 

@@ -24,6 +24,8 @@ struct ArgInfo {
     Nest = 16,
     /// A later member of the same aggregate as the argument before it.
     Follows = 32,
+    /// IR's `inreg`, which means what the target says, and mostly nothing.
+    InReg = 64,
   };
   /// The outermost aggregate that a member is in. Conventions keep the members
   /// of some kinds together.

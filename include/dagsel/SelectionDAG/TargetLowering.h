@@ -48,10 +48,14 @@ struct NamedRegister {
 /// Where a CallingConvention record puts values. Target.td explains the fields.
 struct CallingConvention {
   llvm::ArrayRef<PhysReg> IntegerArguments{}, IntegerResults{},
-      FloatArguments{}, FloatResults{};
-  PhysReg StructReturn = 0, StructResult = 0, StaticChain = 0;
+      FloatArguments{}, FloatResults{}, NarrowArguments{};
+  PhysReg StructReturn = 0, StructResult = 0, StaticChain = 0, JumpRegister = 0;
   bool FloatsUseIntegerRegisters = false, PairsStartEven = false,
        VariadicPairsStartEven = false, SplitsValues = false;
+  bool PopsArguments = false, AllowsVariadic = true, SharesPositions = false,
+       CopiesLongValues = false;
+  /// The size of the return address if a call pushes it, or else zero.
+  uint8_t PushedByCall = 0;
   /// The target has no record of this name.
   bool IsRefused = false;
   /// A bit for each CallConv to which a jump would lose a saved register.
@@ -108,8 +112,8 @@ struct ArgPart {
   /// registers from `Reg` on. Any rest is then the first thing on the stack,
   /// and the callee's frame must leave room just below that for those words.
   uint8_t NumByValRegs = 0;
-  /// The piece is the address of a copy that the caller makes of the value, or
-  /// of the bytes of a byval argument.
+  /// The piece is the address of a copy that the caller makes of the value, of
+  /// one of its carriers, or of the bytes of a byval argument.
   bool IsReference = false;
   /// The value is a scalar of a legal type that travels as it is.
   bool IsWhole = false;
@@ -230,6 +234,13 @@ public:
     return false;
   }
 
+  // For floats whose rounding and exceptions a program looks at.
+
+  /// Whether the target's own `setcc` raises nothing for a quiet NaN.
+  virtual bool comparesQuietly() const { return false; }
+  /// False if the type is left to routines that ignore the processor's mode.
+  virtual bool heedsRoundingMode(MVT /*VT*/) const { return true; }
+
   /// A switch with more cases takes several tables.
   virtual uint32_t getMaxJumpTableEntries() const { return UINT32_MAX; }
 
@@ -281,6 +292,16 @@ public:
                         llvm::ArrayRef<ExtraRegister> Regs) const;
   virtual void lowerVAStart(SelectionDAG &DAG, SDValue List,
                             ArgumentUsage Fixed, SDValue SaveArea) const;
+
+protected:
+  /// For a convention with NarrowArguments: gives each piece of an integer the
+  /// first free register of its list, if any is left.
+  void assignIntegerRegisters(const Signature &Sig,
+                              llvm::MutableArrayRef<ArgPart> Parts,
+                              bool (*IsNarrow)(const ArgInfo &)) const;
+  /// What findDisagreement has to say of such a convention.
+  std::string findOverflowDisagreement(const Signature &Sig,
+                                       llvm::ArrayRef<ArgPart> Args) const;
 
 private:
   LoweringTables Tables;

@@ -51,8 +51,9 @@ public:
   }
 
   /// `Other` is the type of a chain, and so of an effect that has no value.
-  static const MVT Other, i1, i8, i16, i32, i64, i128, f16, f32, f64, f80, f128,
-      v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v8i8, v4i16, v2i32, v2f32,
+  /// `bf16` is the upper half of an f32.
+  static const MVT Other, i1, i8, i16, i32, i64, i128, bf16, f16, f32, f64, f80,
+      f128, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v8i8, v4i16, v2i32, v2f32,
       v32i8, v16i16, v8i32, v4i64, v8f32, v4f64;
 
   constexpr explicit operator bool() const { return Raw != 0; }
@@ -64,7 +65,11 @@ public:
 
   /// These two hold for vectors of such elements too.
   constexpr bool isInteger() const { return kind() == IntegerKind; }
-  constexpr bool isFloatingPoint() const { return kind() == FloatKind; }
+  constexpr bool isFloatingPoint() const { return (kind() & FloatKind) != 0; }
+  /// An f16 or a bf16, which travel alike and are computed in a wider type.
+  constexpr bool isShortFloat() const {
+    return isFloatingPoint() && !isVector() && getScalarSizeInBits() == 16;
+  }
   constexpr bool isVector() const { return Raw >> LanesShift != 0; }
   constexpr bool isScalarInteger() const { return isInteger() && !isVector(); }
 
@@ -98,7 +103,7 @@ public:
   std::string getName() const;
 
 private:
-  enum Kind : uint8_t { NoKind, OtherKind, IntegerKind, FloatKind };
+  enum Kind : uint8_t { NoKind, IntegerKind, FloatKind, BFloatKind };
   static constexpr unsigned KindShift = 5, BitsShift = 7, LanesShift = 21;
 
   constexpr MVT(Kind K, unsigned Bits, unsigned Lanes)
@@ -110,8 +115,8 @@ private:
 
   static constexpr SimpleType classify(Kind K, unsigned Bits, unsigned Lanes) {
     using enum SimpleType;
-    if (K == OtherKind)
-      return Other;
+    if (K == BFloatKind)
+      return Extended;
     bool Int = K == IntegerKind;
     // `Full` lanes take 128 bits.
     auto Shape = [Lanes](SimpleType Scalar, unsigned Full, SimpleType Vector,
@@ -147,13 +152,15 @@ private:
   uint32_t Raw = 0;
 };
 
-inline constexpr MVT MVT::Other{OtherKind, 0, 0};
+inline constexpr MVT MVT::Other =
+    fromRaw(static_cast<uint32_t>(SimpleType::Other));
 inline constexpr MVT MVT::i1 = getInteger(1);
 inline constexpr MVT MVT::i8 = getInteger(8);
 inline constexpr MVT MVT::i16 = getInteger(16);
 inline constexpr MVT MVT::i32 = getInteger(32);
 inline constexpr MVT MVT::i64 = getInteger(64);
 inline constexpr MVT MVT::i128 = getInteger(128);
+inline constexpr MVT MVT::bf16{BFloatKind, 16, 0};
 inline constexpr MVT MVT::f16 = getFloat(16);
 inline constexpr MVT MVT::f32 = getFloat(32);
 inline constexpr MVT MVT::f64 = getFloat(64);

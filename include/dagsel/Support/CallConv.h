@@ -9,10 +9,32 @@
 
 namespace dagsel {
 
-enum class CallConv : uint8_t { C, Fast, PreserveMost };
+enum class CallConv : uint8_t {
+  C,
+  Fast,
+  PreserveMost,
+  PreserveAll,
+  PreserveNone,
+  Cold,
+  Tail,
+  Win64,
+  SysV64,
+  AAPCS,
+  AAPCSWithVFP
+};
 
 /// As IR, `.dag` files and those records spell them.
-inline constexpr std::array CallConvNames{"ccc", "fastcc", "preserve_mostcc"};
+inline constexpr std::array CallConvNames{"ccc",
+                                          "fastcc",
+                                          "preserve_mostcc",
+                                          "preserve_allcc",
+                                          "preserve_nonecc",
+                                          "coldcc",
+                                          "tailcc",
+                                          "win64cc",
+                                          "x86_64_sysvcc",
+                                          "arm_aapcscc",
+                                          "arm_aapcs_vfpcc"};
 inline constexpr size_t NumCallConvs = CallConvNames.size();
 
 inline std::optional<CallConv> findCallConv(llvm::StringRef Name) {

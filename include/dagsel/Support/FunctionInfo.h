@@ -29,6 +29,8 @@ struct FunctionInfo {
   bool NoJumpTables = false;
   /// Only its own floats and vectors may go in their registers.
   bool NoImplicitFloat = false;
+  /// The processor may take a denormal operand for zero.
+  bool FlushesDenormals = false;
   /// Nothing unwinds through it.
   bool NoUnwindTable = false;
   /// No two calls or traps may become one, so that a crash shows which it was.

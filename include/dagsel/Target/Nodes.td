@@ -15,6 +15,7 @@ def SDTIntLeaf    : SDTypeProfile<1, 0, [SDTCisVT<0, iAny>]>;
 def SDTFPLeaf     : SDTypeProfile<1, 0, [SDTCisVT<0, fAny>]>;
 def SDTPtrLeaf    : SDTypeProfile<1, 0, [SDTCisPtrTy<0>]>;
 def SDTUsePtr     : SDTypeProfile<0, 1, [SDTCisPtrTy<0>]>;
+def SDTUseInt     : SDTypeProfile<0, 1, [SDTCisVT<0, iAny>]>;
 def SDTUnaryOp    : SDTUniform<1, 1>;
 def SDTBinOp      : SDTUniform<1, 2>;
 def SDTIntUnaryOp : SDTUniform<1, 1, [SDTCisInt<0>]>;
@@ -256,6 +257,22 @@ def frameaddr : SDNode<"ISD::FRAMEADDR", SDTPtrLeaf>;
 def returnaddr : SDNode<"ISD::RETURNADDR", SDTPtrLeaf>;
 def trap : SDNode<"ISD::TRAP", SDTNone, [SDNPSideEffect]>;
 def debugtrap : SDNode<"ISD::DEBUGTRAP", SDTNone, [SDNPSideEffect]>;
+def builtin_setjmp : SDNode<"ISD::BUILTIN_SETJMP",
+    SDTypeProfile<1, 2, [SDTCisVT<0, i32>, SDTCisPtrTy<1>, SDTCisPtrTy<2>]>,
+    [SDNPMayStore, SDNPSideEffect]>;
+def builtin_longjmp
+    : SDNode<"ISD::BUILTIN_LONGJMP", SDTUsePtr, [SDNPMayLoad, SDNPSideEffect]>;
+def pop_arguments : SDNode<"ISD::POP_ARGUMENTS", SDTUsePtr>;
+
+def get_rounding : SDNode<"ISD::GET_ROUNDING", SDTIntLeaf, [SDNPSideEffect]>;
+def set_rounding : SDNode<"ISD::SET_ROUNDING", SDTUseInt, [SDNPSideEffect]>;
+def signal_unordered : SDNode<"ISD::SIGNAL_UNORDERED",
+    SDTUniform<0, 2, [SDTCisFP<0>]>, [SDNPSideEffect]>;
+def readcyclecounter
+    : SDNode<"ISD::READCYCLECOUNTER", SDTIntLeaf, [SDNPSideEffect]>;
+def readsteadycounter
+    : SDNode<"ISD::READSTEADYCOUNTER", SDTIntLeaf, [SDNPSideEffect]>;
+def thread_pointer : SDNode<"ISD::THREADPOINTER", SDTPtrLeaf>;
 
 def call : SDNode<"ISD::LOWERED_CALL", SDTCall>;
 def tail_call : SDNode<"ISD::TAIL_CALL", SDTCall>;

@@ -130,6 +130,21 @@ class CallingConvention {
   Register StructReturn = ?;
   Register StructResult = ?;
   Register StaticChain = ?;
+  /// If there are any, integers get their registers before all else is laid out:
+  /// those that the target calls narrow from this list, and others from the first.
+  list<Register> NarrowArguments = [];
+  /// Where an indirect tail call has its callee. If this is not set, it is some
+  /// register that carries no argument and that 'ccc' does not save.
+  Register JumpRegister = ?;
+
+  /// The callee takes its arguments off the stack, and so a tail call can have more.
+  bit PopsArguments = false;
+  bit AllowsVariadic = !not(PopsArguments);
+  /// The Nth argument has the Nth register of either kind, and a variadic call puts a
+  /// float in both.
+  bit SharesPositions = false;
+  /// A byval argument, and a vector or a float of more than a word, go by reference.
+  bit CopiesLongValues = false;
 
   // LoadStoreLowering gives arguments registers in order, and then word-sized
   // slots of the stack, with these four choices. A pair is a value of two words.
@@ -143,7 +158,8 @@ class CallingConvention {
   bit SplitsValues = false;
 
   /// The allocatable registers that a call preserves unless they get its
-  /// results, and the classes in which they are saved.
+  /// results, and the classes in which they are saved. One that is in no class is
+  /// saved by every function.
   list<Register> CalleeSaved;
   RegisterClass SavedAs;
   list<Register> CalleeSavedFloats = [];
@@ -417,8 +433,10 @@ multiclass StackOperations<RegisterClass rc> {
       let Pattern = [(stackrestore $top)];
     }
   }
+  def : Pattern<(pop_arguments imm), []>;
   def : Legal<[stacksave], [iPTR]>;
   def : Legal<[stackrestore], [OtherVT]>;
+  def : Custom<[pop_arguments], [OtherVT]>;
   def : Custom<[dynamic_stackalloc], [iPTR]>;
 }
 

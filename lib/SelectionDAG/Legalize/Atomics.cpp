@@ -13,21 +13,29 @@ namespace {
 
 Term applyOperation(AtomicOperation Operation, Term Old, Term Operand) {
   using enum AtomicOperation;
-  constexpr std::array Opcodes{ISD::ADD,     ISD::SUB,    ISD::AND,  ISD::AND,
-                               ISD::OR,      ISD::XOR,    ISD::SMAX, ISD::SMIN,
-                               ISD::UMAX,    ISD::UMIN,   ISD::FADD, ISD::FSUB,
-                               ISD::FMAXNUM, ISD::FMINNUM};
-  static_assert(Opcodes.size() == index(FMin) - index(Add) + 1);
-  if (Operation == Swap)
+  switch (Operation) {
+  case Swap:
     return Operand;
-  Term New = Old.apply(Opcodes[index(Operation) - index(Add)], Operand);
-  return Operation == Nand ? ~New : New;
+  case Nand:
+    return ~(Old & Operand);
+  case UIncWrap: {
+    Term Wraps = Old.is(ISD::SETUGE, Operand), Next = Old + 1;
+    return Wraps.select(Old.constant(0), Next);
+  }
+  case UDecWrap:
+    // Zero becomes the greatest number, and so wraps too.
+    return (Old - 1).apply(ISD::UMIN, Operand);
+  case USubCond:
+    return (Old - Operand).apply(ISD::UMIN, Old);
+  default:
+    return Old.apply(getStepOpcode(Operation), Operand);
+  }
 }
 
 SDValue updateInLoop(Legalizer &L, Term Operand, SDValue Address,
                      MemOperand Mem) {
   SelectionDAG &DAG = L.getDAG();
-  MVT IntVT = Mem.MemVT = Operand.type().changeTypeToInteger();
+  MVT IntVT = Mem.MemVT = MVT::getInteger(Operand.type().getSizeInBits());
   AtomicOperation Operation = Mem.Operation;
   Mem.Operation = AtomicOperation::None;
   // A torn first guess only costs one more round.
@@ -35,7 +43,7 @@ SDValue updateInLoop(Legalizer &L, Term Operand, SDValue Address,
   Guess.IsVolatile = true;
   LoopBuilder Loop(L, DAG.getLoad(IntVT, Address, Guess));
   Term Old = Loop[0].bitcast(Operand.type());
-  Term New = applyOperation(Operation, Old, Operand).asInteger();
+  Term New = applyOperation(Operation, Old, Operand).bitcast(IntVT);
   auto [Seen, Swapped] = DAG.getNode({ISD::ATOMIC_CMP_SWAP,
                                       IntVT,
                                       {Address, Loop[0], New},
@@ -116,8 +124,8 @@ ValuePair dagsel::lowerAtomic(Legalizer &L, const NodeDesc &Desc) {
   if (Bits < 8 || Bits > 128 || !std::has_single_bit(Bits))
     return refuseNode(DAG, Desc);
 
-  if (Desc.Opc == ISD::ATOMIC_RMW &&
-      (VT.isInteger() || Mem.Operation != AtomicOperation::Swap))
+  if (Desc.Opc == ISD::ATOMIC_RMW && (VT.isInteger() || VT.isVector() ||
+                                      Mem.Operation != AtomicOperation::Swap))
     return {updateInLoop(L, {DAG, Desc.Ops[0]}, Desc.Ops[1], Mem)};
   if (VT.isFloatingPoint())
     return changeValueType(DAG, Desc, VT, VT.changeTypeToInteger(), Mem);

@@ -28,14 +28,14 @@ PassingRules::Carriers PassingRules::getCarriers(MVT VT) const {
                      : Lane,
                  Lanes};
 
-  if (Reshaping == MoreLanes && Lane == MVT::f16 && Rounded < MinVectorBits)
+  if (Reshaping == MoreLanes && Lane.isShortFloat() && Rounded < MinVectorBits)
     return Cut(MinVectorBits);
   if (IsUsualLane && Fills(Rounded) &&
       (Reshaping != ByLanes || std::has_single_bit(Lanes)))
     return Cut(Rounded);
   if (Reshaping == ByLanes)
     return Apart;
-  if (Lanes == 1 && PadsSingleLanes && IsUsualLane && Lane != MVT::f16)
+  if (Lanes == 1 && PadsSingleLanes && IsUsualLane && !Lane.isShortFloat())
     return Cut(MinVectorBits);
   if (Lanes == 1 || !std::has_single_bit(Lanes))
     return IsUsualLane && Fills(Bits) ? Cut(Bits) : Apart;
@@ -88,4 +88,46 @@ TargetLowering::saveVariadicRegisters(SelectionDAG &, ArgumentUsage,
 void TargetLowering::lowerVAStart(SelectionDAG &DAG, SDValue, ArgumentUsage,
                                   SDValue) const {
   DAG.fail("the target does not support va_start");
+}
+
+void TargetLowering::assignIntegerRegisters(
+    const Signature &Sig, llvm::MutableArrayRef<ArgPart> Parts,
+    bool (*IsNarrow)(const ArgInfo &)) const {
+  const CallingConvention &Convention = getConvention(Sig.Convention);
+  for (ArgPart &Part : Parts) {
+    const ArgInfo &Arg = Sig.Params[Part.Index];
+    if (!Part.VT.isScalarInteger() || !Arg.VT.isInteger() ||
+        (Arg.Flags & ArgInfo::ByVal))
+      continue;
+    for (PhysReg Reg : IsNarrow(Arg) ? Convention.NarrowArguments
+                                     : Convention.IntegerArguments)
+      if (std::ranges::find(Parts, Reg, &ArgPart::Reg) == Parts.end()) {
+        Part.Reg = Reg;
+        break;
+      }
+  }
+}
+
+/// llc passes a byval argument as a bare pointer, and falls back on C's rules
+/// in the middle of a value.
+std::string
+TargetLowering::findOverflowDisagreement(const Signature &Sig,
+                                         llvm::ArrayRef<ArgPart> Args) const {
+  if (getConvention(Sig.Convention).NarrowArguments.empty() || Sig.IsVarArg)
+    return {};
+  std::string Name = CallConvNames[index(Sig.Convention)];
+  for (const ArgPart &Part : Args) {
+    if (Part.Reg || Part.Index >= Sig.Params.size())
+      continue;
+    const ArgInfo &Arg = Sig.Params[Part.Index];
+    if (Arg.Flags & ArgInfo::ByVal)
+      return "cannot pass a byval argument with " + Name +
+             ": LLVM makes no copy of it";
+    bool IsPlain = Part.NumParts == 1 && Arg.Within == ArgInfo::Alone &&
+                   !(Arg.Flags & (ArgInfo::SRet | ArgInfo::Nest));
+    if (Part.VT.isScalarInteger() && Arg.VT.isInteger() && !IsPlain)
+      return "cannot pass " + Arg.VT.getName() + " with " + Name +
+             ": beyond its registers, only lone words are supported";
+  }
+  return {};
 }

@@ -7,6 +7,7 @@
 #include "SelectionDAG/Legalize/Calls.h"
 #include "SelectionDAG/Legalize/Scalars.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
 #include "dagsel/Support/SmallList.h"
 
@@ -23,6 +24,8 @@ constexpr uint8_t ExtensionFlags = ArgInfo::ZExt | ArgInfo::SExt;
 constexpr uint64_t ResultBufferAlign = 16;
 /// Offsets on the stack are kept in 32 bits.
 constexpr uint64_t MaxByValBytes = uint64_t{1} << 30;
+/// What a return instruction has room for.
+constexpr uint32_t MaxPoppedBytes = UINT16_MAX;
 
 bool isByVal(const ArgInfo &Arg) { return (Arg.Flags & ArgInfo::ByVal) != 0; }
 
@@ -152,7 +155,7 @@ void CallLowering::beginFunction(const SelectionDAG &NewSource) {
   IncomingArea = VariadicSaveArea = SRetPointer = {};
   OutgoingObject.reset();
   IncomingReferences.clear();
-  CallAlignment = 0;
+  CallAlignment = Reserve = 0;
   Rules = L.getTarget().getPassingRules();
 }
 
@@ -182,6 +185,23 @@ CallLowering::Passing CallLowering::getPassing(const ArgInfo &Arg,
   return {VT, TLI.getPassingType({VT}, Sig, IsResult), Count, Extension::Any};
 }
 
+/// How many copies an argument is passed as, if it goes by reference.
+unsigned CallLowering::countReferences(const ArgInfo &Arg, const Passing &How,
+                                       const Signature &Sig) const {
+  bool CopiesLong =
+      L.getTarget().getConvention(Sig.Convention).CopiesLongValues;
+  if (isByVal(Arg))
+    return CopiesLong || Rules.PassesByValByReference;
+  if (CopiesLong && !How.PassingVT.isScalarInteger() &&
+      How.PassingVT.getSizeInBits() > L.getRegisterType().getSizeInBits())
+    return How.Count;
+  if (Rules.MaxIntegerPieces == UINT16_MAX)
+    return 0;
+  auto [PartVT, NumParts] = L.getLayout(How.PassingVT);
+  return NumParts * How.Count > Rules.MaxIntegerPieces &&
+         PartVT.isScalarInteger();
+}
+
 bool CallLowering::appendPieces(const Signature &Sig, bool IsResult,
                                 PieceList &Pieces) const {
   ArrayRef<ArgInfo> Values = IsResult ? Sig.Results : Sig.Params;
@@ -197,11 +217,13 @@ bool CallLowering::appendPieces(const Signature &Sig, bool IsResult,
     AreWhole = false;
     auto [PartVT, NumParts] = L.getLayout(How.PassingVT);
     NumParts *= How.Count;
-    if (!IsResult &&
-        ((NumParts > Rules.MaxIntegerPieces && PartVT.isScalarInteger()) ||
-         (Rules.PassesByValByReference && isByVal(Values[I])))) [[unlikely]] {
-      Pieces.push_back(
-          {.VT = L.getDAG().getPointerType(), .Index = I, .IsReference = true});
+    if (unsigned Count = IsResult ? 0 : countReferences(Values[I], How, Sig))
+        [[unlikely]] {
+      Pieces.insert(Pieces.end(), Count,
+                    {.VT = L.getDAG().getPointerType(),
+                     .Index = I,
+                     .NumParts = Count,
+                     .IsReference = true});
       continue;
     }
     for (unsigned Part = 0; Part != NumParts; ++Part)
@@ -213,10 +235,12 @@ bool CallLowering::appendPieces(const Signature &Sig, bool IsResult,
 void CallLowering::checkSignature(const Signature &Sig,
                                   const Layout &Where) const {
   const TargetLowering &TLI = L.getTarget();
-  if (TLI.getConvention(Sig.Convention).IsRefused)
+  if (const CallingConvention &Convention = TLI.getConvention(Sig.Convention);
+      Convention.IsRefused || (Sig.IsVarArg && !Convention.AllowsVariadic))
     L.getDAG().fail(llvm::Twine("the calling convention '") +
                     CallConvNames[index(Sig.Convention)] +
-                    "' is not supported");
+                    "' is not supported" +
+                    (Convention.IsRefused ? "" : " with variadic arguments"));
   uint64_t ByValBytes = 0;
   for (const ArgInfo &Param : Sig.Params)
     if (isByVal(Param))
@@ -227,6 +251,24 @@ void CallLowering::checkSignature(const Signature &Sig,
     if (std::string Reason = TLI.findDisagreement(Sig, Where.Args);
         !Reason.empty())
       L.getDAG().fail(Reason);
+}
+
+/// With the return address they keep the stack aligned, so that a tail call can
+/// exchange them for those of any other callee.
+uint32_t CallLowering::countPoppedBytes(const Signature &Sig,
+                                        ArgumentUsage Used) const {
+  const CallingConvention &Convention =
+      L.getTarget().getConvention(Sig.Convention);
+  if (!Convention.PopsArguments)
+    return 0;
+  uint32_t Pushed = Convention.PushedByCall;
+  uint32_t Bytes = llvm::alignTo(Used.StackSize + Pushed,
+                                 L.getTarget().getStackAlignment()) -
+                   Pushed;
+  if (Bytes > MaxPoppedBytes)
+    L.getDAG().fail("a callee would take more than 65,535 bytes of arguments "
+                    "off the stack");
+  return Bytes;
 }
 
 void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
@@ -252,8 +294,11 @@ void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
       --Piece.Index;
   }
   Where.Used.Convention = Sig.Convention;
-  if (!AreWhole || Sig.Convention != CallConv::C)
-    checkSignature(Sig, Where);
+  if (AreWhole && Sig.Convention == CallConv::C)
+    return;
+  checkSignature(Sig, Where);
+  Where.Popped = countPoppedBytes(Sig, Where.Used);
+  Where.Used.StackSize = std::max(Where.Used.StackSize, Where.Popped);
 }
 
 void CallLowering::splitCarrier(SDValue V, const Passing &How,
@@ -262,7 +307,7 @@ void CallLowering::splitCarrier(SDValue V, const Passing &How,
     Term Bits =
         Term(L.getDAG(), V).bitcast(getIntegerOfSameSize(How.CarrierVT));
     MVT WideVT = getIntegerOfSameSize(How.PassingVT);
-    Bits = How.CarrierVT == MVT::f16 && Rules.BoxesHalves
+    Bits = Rules.BoxesHalves && How.CarrierVT.isShortFloat()
                ? Bits.resize(WideVT) | -0x10000
                : Bits.extend(How.Extends, WideVT);
     V = Bits.bitcast(How.PassingVT);
@@ -367,20 +412,54 @@ SDValue CallLowering::receiveByValWords(const ArgPart &Piece,
   return Copy;
 }
 
-SDValue CallLowering::receiveByReference(SDValue Address, const ArgInfo &Arg,
+/// In a copy that is passed by reference, each part has at least a word.
+static int64_t getStrideInCopy(const SelectionDAG &DAG, MVT PartVT) {
+  return std::max(PartVT.getStoreSize(), DAG.getPointerType().getStoreSize());
+}
+
+SDValue CallLowering::receiveByReference(ArrayRef<SDValue> Addresses,
+                                         const ArgInfo &Arg,
                                          const Signature &Sig) {
   if (isByVal(Arg))
-    return Address;
+    return Addresses[0];
   SelectionDAG &DAG = L.getDAG();
   Passing How = getPassing(Arg, Sig, /*IsResult=*/false);
   auto [PartVT, NumParts] = L.getLayout(How.PassingVT);
-  int64_t WordSize = DAG.getPointerType().getStoreSize();
+  MemOperand Mem = MemOperand::aligned(DAG.getPointerType().getStoreSize());
   PartList Parts;
-  for (unsigned I = 0; I != NumParts * How.Count; ++I)
-    Parts.push_back(DAG.getLoad(PartVT,
-                                DAG.getMemBasePlusOffset(Address, I * WordSize),
-                                MemOperand::aligned(WordSize)));
+  for (SDValue Address : Addresses)
+    for (unsigned I = 0; I != NumParts * How.Count / Addresses.size(); ++I)
+      Parts.push_back(DAG.getLoad(
+          PartVT,
+          DAG.getMemBasePlusOffset(Address, I * getStrideInCopy(DAG, PartVT)),
+          Mem));
   return join(Arg.VT, How, Parts);
+}
+
+/// The frame leaves a gap below the arguments, for a tail call that has more.
+void CallLowering::reserveForTailCalls() {
+  for (SDValue V; V.Id != Source->size(); ++V.Id) {
+    if (Source->getOpcode(V) != ISD::CALL)
+      continue;
+    Signature Sig = Source->getCallSignature(V);
+    Layout Where;
+    if (Sig.MayTailCall || Sig.MustTailCall)
+      computeLayout(Sig, Where);
+    if (Where.Popped > Own.Popped)
+      Reserve = std::max(Reserve, Where.Popped - Own.Popped);
+  }
+  int64_t Pushed =
+      L.getTarget().getConvention(Own.Used.Convention).PushedByCall;
+  if (Reserve != 0)
+    L.getDAG().addFrameObject({.Size = Reserve,
+                               .Offset = -Pushed - Reserve,
+                               .Role = FrameObject::IncomingArgument});
+}
+
+void CallLowering::popArguments(int64_t Bytes) {
+  SelectionDAG &DAG = L.getDAG();
+  DAG.getNode(ISD::POP_ARGUMENTS, MVT::Other,
+              DAG.getSignedConstant(Bytes, DAG.getPointerType()));
 }
 
 void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
@@ -389,6 +468,8 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
   Signature Sig = DAG.getSignature();
   Own = {};
   computeLayout(Sig, Own);
+  if (TLI.getConvention(Sig.Convention).PopsArguments) [[unlikely]]
+    reserveForTailCalls();
 
   VariadicRegisters.clear();
   bool ReadsVarArgs = Sig.IsVarArg && sourceContains(ISD::VASTART);
@@ -439,9 +520,9 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
       SRetPointer = Parts[0];
     if (Piece.IsReference) {
       IncomingReferences.resize(Piece.Index);
-      IncomingReferences.push_back(Parts[0]);
+      IncomingReferences.push_back(Parts.size() == 1 ? Parts[0] : SDValue());
       Values[Piece.Index] =
-          receiveByReference(Parts[0], Sig.Params[Piece.Index], Sig);
+          receiveByReference(Parts, Sig.Params[Piece.Index], Sig);
     } else if (!IsHidden && Piece.IsWhole) {
       Values[Piece.Index] =
           convertPiece(DAG, Parts[0], Sig.Params[Piece.Index].VT);
@@ -536,15 +617,20 @@ void CallLowering::splitArguments(ArrayRef<SDValue> Args, const Signature &Sig,
     } else {
       PartList Words;
       split(Args[I], How, Words);
-      int64_t WordSize = DAG.getPointerType().getStoreSize();
-      Parts.push_back(IsTailCall ? IncomingReferences[I]
-                                 : DAG.createStackTemporary(
-                                       Words.size() * WordSize,
-                                       L.getTarget().getStackAlignment()));
-      for (auto [Number, Word] : llvm::enumerate(Words))
-        DAG.getStore(Word,
-                     DAG.getMemBasePlusOffset(Parts.back(), Number * WordSize),
-                     MemOperand::aligned(WordSize));
+      size_t Each = Words.size() / Where.Args[Parts.size()].NumParts;
+      int64_t Stride = getStrideInCopy(DAG, DAG.getType(Words[0]));
+      MemOperand Mem = MemOperand::aligned(DAG.getPointerType().getStoreSize());
+      for (auto [Number, Word] : llvm::enumerate(Words)) {
+        if (Number % Each == 0)
+          Parts.push_back(IsTailCall ? IncomingReferences[I]
+                                     : DAG.createStackTemporary(
+                                           Each * Stride,
+                                           L.getTarget().getStackAlignment()));
+        DAG.getStore(
+            Word,
+            DAG.getMemBasePlusOffset(Parts.back(), Number % Each * Stride),
+            Mem);
+      }
     }
   }
 }
@@ -581,6 +667,15 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
   }
   if (!Sig.IsVarArg)
     return;
+  if (const CallingConvention &Convention = TLI.getConvention(Sig.Convention);
+      Convention.SharesPositions)
+    for (auto [Piece, Part] : llvm::zip(Where.Args, Parts))
+      for (auto [Float, Twin] :
+           llvm::zip(Convention.FloatArguments, Convention.IntegerArguments))
+        if (Piece.Reg == Float) {
+          Call.Ops.push_back(convertPiece(DAG, Part, DAG.getPointerType()));
+          Call.Registers.push_back(Twin);
+        }
   // The caller's own variadic arguments go on; those on the stack stay put.
   if (Sig.MustTailCall) {
     for (const ExtraRegister &Forwarded : VariadicRegisters) {
@@ -687,9 +782,16 @@ void CallLowering::lowerCall(SDValue Callee, ArrayRef<SDValue> Args,
       Types.push_back(Piece.VT);
       Registers.push_back(Piece.Reg);
     }
+  // This also gives the frame a pointer, by which spills and an unwinder find
+  // their way wherever the callee, or one that it jumps to, leaves the stack.
+  SDValue Stack;
+  if (L.getTarget().getConvention(Sig.Convention).PopsArguments) [[unlikely]]
+    Stack = DAG.getNode(ISD::STACKSAVE, DAG.getPointerType());
   SDValue Call =
       DAG.getLoweredNode(ISD::LOWERED_CALL, Lowered.Ops, Types,
                          {Lowered.Registers, Registers, Sig.Convention});
+  if (Stack)
+    DAG.getNode(ISD::STACKRESTORE, MVT::Other, Stack);
   receiveResults(Call, Sig, Where, Results);
   if (Where.HasHiddenPointer)
     layOutResultBuffer(
@@ -721,8 +823,22 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
        !std::ranges::equal(Where.Args, Own.Args, {}, &ArgPart::Reg,
                            &ArgPart::Reg)))
     return "it forwards variadic arguments, but its own are not the caller's";
-  if (Where.Used.StackSize > Own.Used.StackSize ||
-      (Where.Used.Log2StackAlign > Own.Used.Log2StackAlign &&
+  const CallingConvention &Expects =
+      L.getTarget().getConvention(Sig.Convention);
+  if (Promises.PopsArguments != Expects.PopsArguments &&
+      Own.Popped != Where.Popped)
+    return "only one of the two takes its arguments off the stack";
+  if (Where.Popped > Own.Popped && DAG.Info.SignsReturnAddress)
+    return "its further arguments would move the stack pointer with which the "
+           "return address is signed";
+  if (Expects.JumpRegister && DAG.getOpcode(Callee) != ISD::GlobalAddress &&
+      std::ranges::find(Where.Args, Expects.JumpRegister, &ArgPart::Reg) !=
+          Where.Args.end())
+    return "its arguments leave no register for the address of its callee";
+  bool Moves = Promises.PopsArguments && Expects.PopsArguments;
+  if (Where.Used.StackSize > Own.Used.StackSize + (Moves ? Reserve : 0) ||
+      ((Where.Used.Log2StackAlign > Own.Used.Log2StackAlign ||
+        Own.Popped != Where.Popped) &&
        (uint64_t{1} << Where.Used.Log2StackAlign) >
            L.getTarget().getStackAlignment()))
     return "its arguments do not fit where the caller's are";
@@ -736,9 +852,7 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
       return "an argument is passed by reference to the caller's frame";
   }
   if (Where.HasHiddenPointer != Own.HasHiddenPointer ||
-      (SRetPointer &&
-       Promises.StructResult !=
-           L.getTarget().getConvention(Sig.Convention).StructResult))
+      (SRetPointer && Promises.StructResult != Expects.StructResult))
     return "it returns its results elsewhere";
 
   if (SRetPointer && !Own.HasHiddenPointer && Promises.StructResult) {
@@ -762,6 +876,25 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
                           &ArgPart::Reg))
     return "its results are not passed as the caller's are";
   return nullptr;
+}
+
+/// The arguments end where the caller's own do, and a return address that is on
+/// the stack moves to just below them.
+void CallLowering::passShiftedArguments(const Signature &Sig,
+                                        const Layout &Where,
+                                        ArrayRef<SDValue> Parts, int64_t Shift,
+                                        Outgoing &Call) {
+  SelectionDAG &DAG = L.getDAG();
+  int64_t Pushed = L.getTarget().getConvention(Sig.Convention).PushedByCall;
+  SDValue ReturnAddress;
+  if (Pushed != 0)
+    ReturnAddress =
+        loadField(DAG, getIncomingArea(), -Pushed, DAG.getPointerType());
+  SDValue Area = DAG.getMemBasePlusOffset(getIncomingArea(), Shift);
+  passArguments(Sig, Where, Parts, Area, Call);
+  if (ReturnAddress)
+    storeField(DAG, Area, -Pushed, ReturnAddress);
+  popArguments(Shift);
 }
 
 bool CallLowering::lowerTailCall(SDValue Callee, ArrayRef<SDValue> Args,
@@ -790,7 +923,12 @@ bool CallLowering::lowerTailCall(SDValue Callee, ArrayRef<SDValue> Args,
     return false;
   Outgoing Lowered;
   Lowered.Ops.push_back(Callee);
-  passArguments(Sig, Where, Parts, IncomingArea, Lowered);
+  if (int64_t Shift = int64_t{Own.Popped} - Where.Popped)
+    passShiftedArguments(Sig, Where, Parts, Shift, Lowered);
+  else
+    passArguments(Sig, Where, Parts,
+                  Where.Used.StackSize != 0 ? getIncomingArea() : IncomingArea,
+                  Lowered);
   DAG.getLoweredNode(ISD::TAIL_CALL, Lowered.Ops, {}, {Lowered.Registers, {}});
   return true;
 }
@@ -831,5 +969,7 @@ void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
   }
   for (SDValue V : llvm::reverse(Special))
     TLI.sendSpecialResult(DAG, V);
+  if (Own.Popped != 0)
+    popArguments(Own.Popped);
   DAG.getLoweredNode(ISD::LOWERED_RET, Return.Ops, {}, {Return.Registers, {}});
 }

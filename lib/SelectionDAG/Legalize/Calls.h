@@ -32,6 +32,8 @@ private:
     ArgumentUsage Used;
     /// The results go to memory, and `Args` starts with its address.
     bool HasHiddenPointer = false;
+    /// The bytes that the callee takes off the stack.
+    uint32_t Popped = 0;
   };
   /// A value travels as `Count` carriers, each converted to `PassingVT`. A
   /// scalar is its own carrier.
@@ -48,6 +50,7 @@ private:
 
   void computeLayout(const Signature &Sig, Layout &Where) const;
   void checkSignature(const Signature &Sig, const Layout &Where) const;
+  uint32_t countPoppedBytes(const Signature &Sig, ArgumentUsage Used) const;
   /// Returns whether each value is one piece that IsWhole.
   bool appendPieces(const Signature &Sig, bool IsResult,
                     PieceList &Pieces) const;
@@ -57,8 +60,10 @@ private:
   void splitCarrier(SDValue V, const Passing &How, PartList &Parts);
   SDValue join(MVT VT, const Passing &How, llvm::ArrayRef<SDValue> Parts);
   SDValue joinCarrier(const Passing &How, llvm::ArrayRef<SDValue> Parts);
-  SDValue receiveByReference(SDValue Address, const ArgInfo &Arg,
-                             const Signature &Sig);
+  unsigned countReferences(const ArgInfo &Arg, const Passing &How,
+                           const Signature &Sig) const;
+  SDValue receiveByReference(llvm::ArrayRef<SDValue> Addresses,
+                             const ArgInfo &Arg, const Signature &Sig);
   void splitArguments(llvm::ArrayRef<SDValue> Args, const Signature &Sig,
                       const Layout &Where, bool IsTailCall, PartList &Parts);
   SDValue getIncomingArea();
@@ -67,11 +72,16 @@ private:
   void passArguments(const Signature &Sig, const Layout &Where,
                      llvm::ArrayRef<SDValue> Parts, SDValue StackArea,
                      Outgoing &Call);
+  void passShiftedArguments(const Signature &Sig, const Layout &Where,
+                            llvm::ArrayRef<SDValue> Parts, int64_t Shift,
+                            Outgoing &Call);
   void receiveResults(SDValue Call, const Signature &Sig, const Layout &Where,
                       llvm::MutableArrayRef<SDValue> Results);
   const char *findTailCallObstacle(SDValue Callee, llvm::ArrayRef<SDValue> Args,
                                    const Signature &Sig,
                                    const Layout &Where) const;
+  void reserveForTailCalls();
+  void popArguments(int64_t Bytes);
   SDValue getOutgoingArea(ArgumentUsage Used);
   bool sourceContains(ISD::NodeType Opc) const;
   bool sourceHasMustTailCall() const;
@@ -85,6 +95,8 @@ private:
   SDValue IncomingArea, VariadicSaveArea, SRetPointer;
   /// By parameter, as far as the last that is passed by reference.
   std::vector<SDValue> IncomingReferences;
+  /// The bytes below its own arguments that its tail calls may use too.
+  uint32_t Reserve = 0;
   /// What the calls need of the stack pointer. Zero until it is asked for.
   int64_t CallAlignment = 0;
   std::optional<uint32_t> OutgoingObject;

@@ -1,6 +1,8 @@
 #include "dagsel/SelectionDAG/CommonLowering.h"
 
+#include "SelectionDAG/Legalize/Term.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/ADT/Twine.h"
@@ -40,4 +42,35 @@ ValuePair dagsel::swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
   auto [Low, High] = DAG.getNode({Swap, Word, Ops, 0, Word});
   SDValue Old = DAG.getNode(ISD::BUILD_PAIR, Desc.VT, Low, High);
   return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
+}
+
+/// The table has four bits for each index up to seven.
+static Term lookUpNibble(uint32_t Table, Term Index) {
+  return (Index.constant(Table) >> ((Index & 7) << 2)) & 15;
+}
+
+SDValue RoundingField::extract(SelectionDAG &DAG, SDValue Register) const {
+  uint32_t Modes = 0;
+  for (uint32_t Mode = 0; Mode != Codes.size(); ++Mode)
+    Modes |= Mode << 4 * Codes[Mode];
+  Term Bits = Term(DAG, Register).zext(MVT::i32) >> Position;
+  return lookUpNibble(Modes, Bits & lowBits(Width));
+}
+
+SDValue RoundingField::insert(SelectionDAG &DAG, SDValue Register,
+                              SDValue Mode) const {
+  uint32_t Table = 0;
+  for (uint32_t I = 0; I != Codes.size(); ++I)
+    Table |= uint32_t{Codes[I]} << 4 * I;
+  Term Rest = Term(DAG, Register) & ~(lowBits(Width) << Position);
+  return Rest |
+         (lookUpNibble(Table, {DAG, Mode}).zext(Rest.type()) << Position);
+}
+
+SDValue RoundingField::lower(SelectionDAG &DAG, const NodeDesc &Desc,
+                             ISD::NodeType Read, ISD::NodeType Write) const {
+  SDValue Register = DAG.getNode(Read, DAG.getPointerType());
+  if (Desc.Opc == ISD::GET_ROUNDING)
+    return extract(DAG, Register);
+  return DAG.getNode(Write, MVT::Other, insert(DAG, Register, Desc.Ops[0]));
 }

@@ -1,5 +1,5 @@
 // Float operations and conversions that the target lacks. Most become calls to
-// libgcc or libm; half is computed in a wider type.
+// libgcc or libm; half and bfloat are computed in a wider type.
 
 #include "SelectionDAG/Legalize/Scalars.h"
 #include "dagsel/SelectionDAG/Analysis.h"
@@ -75,14 +75,63 @@ Term compareByLibCall(Term A, Term B, ISD::CondCode CC, SelectionDAG &DAG) {
   }
 }
 
+/// Of the two floats around `Rounded + Error`, the one whose last bit is set,
+/// unless the error is zero or a NaN. A later rounding to fewer digits then
+/// gives what rounding the exact value would.
+Term roundToOdd(SelectionDAG &DAG, Term Rounded, Term Error) {
+  Term Bits = Rounded.asInteger();
+  Term IsInexact = Error.is(ISD::SETONE, DAG.getConstantFP(0.0, Error.type()));
+  Term IsNegative = Bits.is(ISD::SETLT, 0);
+  Term WentTooFar = Error.asInteger().is(ISD::SETLT, 0) ^ IsNegative;
+  Term Odd = (Bits - WentTooFar.zext(Bits.type())) | 1;
+  return IsInexact.select(Odd, Bits).bitcast(Rounded.type());
+}
+
+/// Knuth's two-sum finds what the addition lost.
+Term addRoundingToOdd(SelectionDAG &DAG, Term A, Term B) {
+  Term Sum = A.apply(ISD::FADD, B), ShareOfB = Sum.apply(ISD::FSUB, A);
+  Term LostOfA = A.apply(ISD::FSUB, Sum.apply(ISD::FSUB, ShareOfB));
+  Term LostOfB = B.apply(ISD::FSUB, ShareOfB);
+  return roundToOdd(DAG, Sum, LostOfA.apply(ISD::FADD, LostOfB));
+}
+
+Term extendBFloat(Term V) {
+  return (V.asInteger().resize(MVT::i32) << 16).bitcast(MVT::f32);
+}
+
+/// It takes no library, since libgcc has had these only from version 13 on.
+Term roundToBFloat(SelectionDAG &DAG, Term V) {
+  if (V.bits() > 32) {
+    Term Single = V.convert(ISD::FP_ROUND, MVT::f32);
+    V = roundToOdd(
+        DAG, Single,
+        V.apply(ISD::FSUB, Single.convert(ISD::FP_EXTEND, V.type())));
+  }
+  constexpr int64_t Infinity = 0x7F800000, QuietBit = 0x400000;
+  Term Bits = V.asInteger();
+  Term IsNaN = (Bits & INT32_MAX).is(ISD::SETUGT, Infinity);
+  Term Quiet = Bits | QuietBit;
+  // Just under half a unit, and half if that breaks a tie towards even.
+  Term Rounded = ((Bits >> 16) & 1) + Bits + 0x7FFF;
+  return (IsNaN.select(Quiet, Rounded) >> 16)
+      .resize(MVT::i16)
+      .bitcast(MVT::bf16);
+}
+
 /// More than twice the precision makes the second rounding harmless.
-SDValue computeHalfInWiderType(SelectionDAG &DAG, const NodeDesc &Desc) {
+SDValue computeInWiderType(SelectionDAG &DAG, const NodeDesc &Desc) {
   MVT WideVT = Desc.Opc == ISD::FMA ? MVT::f64 : MVT::f32;
   PartList Ops;
   for (SDValue Op : Desc.Ops)
     Ops.push_back(DAG.getNode(ISD::FP_EXTEND, WideVT, Op));
   if (Desc.Opc == ISD::SETCC)
     return DAG.getNode(ISD::SETCC, Desc.VT, Ops, Desc.Payload);
+  // With a bfloat's range, the addend may be too small to show in the sum.
+  if (Desc.Opc == ISD::FMA && Desc.VT == MVT::bf16) {
+    Term Product = Term(DAG, Ops[0]).apply(ISD::FMUL, Ops[1]);
+    return addRoundingToOdd(DAG, Product, {DAG, Ops[2]})
+        .convert(ISD::FP_ROUND, Desc.VT);
+  }
   return DAG.getNode(ISD::FP_ROUND, Desc.VT,
                      DAG.getNode(Desc.Opc, WideVT, Ops));
 }
@@ -174,8 +223,12 @@ Term convertFromUnsignedBySigned(SelectionDAG &DAG, Term Integer, MVT VT) {
 
 SDValue convertBetweenFloats(SelectionDAG &DAG, const NodeDesc &Desc) {
   Term V(DAG, Desc.Ops[0]);
-  if (V.type() == MVT::f16 && Desc.VT != MVT::f32)
-    return V.convert(ISD::FP_EXTEND, MVT::f32).convert(ISD::FP_EXTEND, Desc.VT);
+  if (V.type().isShortFloat() && Desc.VT != MVT::f32)
+    return V.convert(ISD::FP_EXTEND, MVT::f32).convert(Desc.Opc, Desc.VT);
+  if (V.type() == MVT::bf16)
+    return extendBFloat(V);
+  if (Desc.VT == MVT::bf16)
+    return roundToBFloat(DAG, V);
   return makeLibCall(DAG,
                      Twine(Desc.Opc == ISD::FP_ROUND ? "__trunc" : "__extend") +
                          getLibCallMode(V.type()) + getLibCallMode(Desc.VT) +
@@ -196,8 +249,8 @@ ValuePair dagsel::lowerFloatOperation(Legalizer &L, const NodeDesc &Desc) {
   }
   if (std::optional<ValuePair> Expanded = expandOperation(DAG, Desc))
     return *Expanded;
-  if (A.type() == MVT::f16)
-    return {computeHalfInWiderType(DAG, Desc)};
+  if (A.type().isShortFloat())
+    return {computeInWiderType(DAG, Desc)};
   if (Desc.Opc == ISD::SETCC)
     return {compareByLibCall(A, A.with(Desc.Ops[1]),
                              static_cast<ISD::CondCode>(Desc.Payload), DAG)};
@@ -220,8 +273,11 @@ SDValue dagsel::lowerFloatConversion(Legalizer &L, const NodeDesc &Desc) {
   bool IsSigned = Desc.Opc == ISD::SINT_TO_FP || Desc.Opc == ISD::FP_TO_SINT;
   MVT FloatVT = ToFloat ? Desc.VT : V.type();
   unsigned Bits = ToFloat ? V.bits() : Desc.VT.getSizeInBits();
+  if (ToFloat && FloatVT == MVT::bf16 && Bits > FloatFormat(MVT::f32).Precision)
+    return convertFromWideInteger(V, MVT::f32, MVT::i16, IsSigned)
+        .convert(ISD::FP_ROUND, FloatVT);
   // Every integer that is finite as a half is exact as a float.
-  if (FloatVT == MVT::f16)
+  if (FloatVT.isShortFloat())
     return ToFloat
                ? V.convert(Desc.Opc, MVT::f32).convert(ISD::FP_ROUND, FloatVT)
                : V.convert(ISD::FP_EXTEND, MVT::f32).convert(Desc.Opc, Desc.VT);
@@ -267,4 +323,16 @@ SDValue dagsel::lowerFloatConversion(Legalizer &L, const NodeDesc &Desc) {
   return makeLibCall(
       DAG, Twine(Prefix) + getLibCallMode(V.type()) + getLibCallMode(Desc.VT),
       Desc.VT, V);
+}
+
+/// Zero divided by zero raises it. Soft floats have no flags.
+void dagsel::lowerSignalUnordered(Legalizer &L, const NodeDesc &Desc) {
+  if (!L.getTarget().isTypeLegal(MVT::f32))
+    return;
+  SelectionDAG &DAG = L.getDAG();
+  Term Divisor = Term(DAG, Desc.Ops[0])
+                     .is(ISD::SETO, Desc.Ops[1])
+                     .zext(MVT::i32)
+                     .convert(ISD::SINT_TO_FP, MVT::f32);
+  Divisor.apply(ISD::FDIV, Divisor).apply(ISD::OPAQUE);
 }

@@ -253,6 +253,21 @@ ValuePair Legalizer::lowerScalar(const NodeDesc &Desc, MVT KeyVT,
     return {DAG->getChain()};
   case ISD::PREFETCH:
     return {DAG->getChain()};
+  case ISD::POP_ARGUMENTS:
+    return DAG->getRawNode(Desc);
+  case ISD::SIGNAL_UNORDERED:
+    lowerSignalUnordered(*this, Desc);
+    return {DAG->getChain()};
+  case ISD::GET_ROUNDING:
+    // Soft floats always round to nearest.
+    if (!TLI->isTypeLegal(MVT::f32))
+      return {DAG->getConstant(1, Desc.VT)};
+    break;
+  case ISD::READCYCLECOUNTER:
+  case ISD::READSTEADYCOUNTER:
+    return {DAG->getConstant(0, Desc.VT)};
+  case ISD::THREADPOINTER:
+    return refuseNode(*DAG, Desc);
   default:
     break;
   }

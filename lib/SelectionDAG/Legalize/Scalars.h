@@ -32,6 +32,7 @@ ValuePair lowerDivision(Legalizer &L, const NodeDesc &Desc);
 ValuePair lowerFloatOperation(Legalizer &L, const NodeDesc &Desc);
 /// FP_ROUND, FP_EXTEND, or a conversion between integers and floats.
 SDValue lowerFloatConversion(Legalizer &L, const NodeDesc &Desc);
+void lowerSignalUnordered(Legalizer &L, const NodeDesc &Desc);
 
 SDValue lowerLoad(Legalizer &L, const NodeDesc &Desc);
 void lowerStore(Legalizer &L, const NodeDesc &Desc);

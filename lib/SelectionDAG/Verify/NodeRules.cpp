@@ -24,7 +24,7 @@ public:
       return {};
     bool IsKnown = checkLeaf() || checkArithmetic() || checkConversion() ||
                    checkChoice() || checkVector() || checkMemory() ||
-                   checkStackOrControl();
+                   checkStackOrControl() || checkProcessorState();
     require(IsKnown, "may not appear in a graph");
     require(Desc.SecondVT == SecondVT || Desc.Opc == CALL ||
                 hasRegisterAssignment(Desc.Opc),
@@ -110,6 +110,7 @@ private:
   bool checkVector();
   bool checkMemory();
   bool checkStackOrControl();
+  bool checkProcessorState();
 
   const SelectionDAG &DAG;
   const NodeDesc &Desc;
@@ -239,7 +240,11 @@ bool NodeChecker::checkConversion() {
   case TRUNCATE:
   case FP_ROUND:
     convert(Desc.Opc == TRUNCATE, Desc.Opc == TRUNCATE);
-    operandIs(0, type(0) == VT || isNarrower(VT, type(0)), "a wider type");
+    // Rounding also leads from one 16-bit format to the other.
+    operandIs(0,
+              type(0).getSizeInBits() == VT.getSizeInBits() ||
+                  isNarrower(VT, type(0)),
+              "a wider type");
     return true;
   case ZERO_EXTEND ... ANY_EXTEND:
   case FP_EXTEND:
@@ -429,7 +434,7 @@ bool NodeChecker::checkMemory() {
     operands({VT, Pointer});
     require(Mem.Operation != AtomicOperation::None, "needs an operation");
     require(Mem.Operation == AtomicOperation::Swap ||
-                VT.isInteger() == (Mem.Operation < AtomicOperation::FAdd),
+                VT.isFloatingPoint() == isFloatOperation(Mem.Operation),
             "has an operation that does not suit its type");
     break;
   case ATOMIC_CMP_SWAP:
@@ -453,6 +458,7 @@ bool NodeChecker::checkStackOrControl() {
   case STACKSAVE:
   case FRAMEADDR:
   case RETURNADDR:
+  case THREADPOINTER:
     count(0);
     result(Pointer);
     return true;
@@ -463,12 +469,25 @@ bool NodeChecker::checkStackOrControl() {
   case PREFETCH:
   case STACKRESTORE:
   case VASTART:
+  case BUILTIN_LONGJMP:
   case BR_JT:
   case BRIND:
     effect({Pointer});
     return true;
   case VACOPY:
     effect({Pointer, Pointer});
+    return true;
+  case BUILTIN_SETJMP:
+    operands({Pointer, Pointer});
+    result(MVT::i32);
+    require(
+        DAG.Info.CallsReturnsTwice,
+        "needs a function that is marked as calling one that returns twice");
+    return true;
+  case POP_ARGUMENTS:
+    effect({Pointer});
+    operandIs(0, Problem.empty() && DAG.getOpcode(Desc.Ops[0]) == Constant,
+              "a constant");
     return true;
   case ATOMIC_FENCE:
   case COMPILER_BARRIER:
@@ -501,6 +520,27 @@ bool NodeChecker::checkStackOrControl() {
   case LOWERED_RET:
   case TokenFactor:
     result(MVT::Other);
+    return true;
+  default:
+    return false;
+  }
+}
+
+bool NodeChecker::checkProcessorState() {
+  switch (Desc.Opc) {
+  case GET_ROUNDING:
+  case READCYCLECOUNTER:
+  case READSTEADYCOUNTER:
+    count(0);
+    result(Desc.Opc == GET_ROUNDING ? MVT::i32 : MVT::i64);
+    return true;
+  case SET_ROUNDING:
+    effect({MVT::i32});
+    return true;
+  case SIGNAL_UNORDERED:
+    effect({type(0), type(0)});
+    operandIs(0, type(0).isFloatingPoint() && !type(0).isVector(),
+              "a scalar float");
     return true;
   default:
     return false;

@@ -2,7 +2,8 @@
 """Tests calls between dag-llc's code and llc's, over seeded random IR signatures.
 
 Each side defines a function of every signature and calls the other side's. Values are cut from longer loads, so that
-the bits which a convention leaves open are not zero. Prints each signature that fails. Needs LLVM's tools on the path.
+the bits which a convention leaves open are not zero. Around a call with one of the rarer conventions, the caller keeps
+more values than there are registers. Prints each signature that fails. Needs LLVM's tools on the path.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import random
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator
 
@@ -29,6 +30,15 @@ class Target:
     def is_riscv(self) -> bool:
         return self.triple.startswith("riscv")
 
+    @property
+    def rare_conventions(self) -> list[str]:
+        if self.is_riscv:
+            return ["preserve_mostcc"]
+        common = ["preserve_mostcc", "preserve_allcc", "tailcc", "tailcc"]
+        if self.is_arm:
+            return common + ["arm_aapcscc"] + ["arm_aapcs_vfpcc"] * bool(self.features)
+        return common + ["preserve_nonecc", "win64cc"] * 2 + ["coldcc", "x86_64_sysvcc"] * self.triple.startswith("x86")
+
 
 TARGETS = {
     "x86_64": Target("x86_64-linux-gnu", toolchain="x86_64-linux-gnu"),
@@ -40,7 +50,7 @@ TARGETS = {
     "thumb2-soft": Target("thumbv7m-none-eabi"),
 }
 
-FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
+FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128}
 DATA_SIZE = 4096
 
 DRIVER = r"""#include <setjmp.h>
@@ -49,7 +59,20 @@ DRIVER = r"""#include <setjmp.h>
 extern void (*const ours_all[])(void), (*const theirs_all[])(void);
 static sigjmp_buf Escape;
 static volatile int NumRight;
-void check(int Holds) { NumRight += Holds; }
+void check(int Holds) {
+  NumRight += Holds;
+  // Whatever C does not save is overwritten.
+#if defined __x86_64__
+  __asm__ volatile(".irp r, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11\nmovq $-1, %\\r\n.endr\n"
+                   ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\npcmpeqd %xmm\\n, %xmm\\n\n.endr");
+#elif defined __aarch64__
+  __asm__ volatile(".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17\nmov x\\n, -1\n.endr\n"
+                   ".irp n, 8,9,10,11,12,13,14,15\nfmov d\\n, d\\n\n.endr\n"
+                   ".irp n, 0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\nfmov d\\n, x0\n.endr");
+#elif defined __riscv
+  __asm__ volatile(".irp r, a0,a1,a2,a3,a4,a5,a6,a7,t0,t1,t2,t3,t4,t5,t6\nli \\r, -1\n.endr");
+#endif
+}
 static void leave(int Signal) { siglongjmp(Escape, Signal); }
 static int passes(void (*Caller)(void)) {
   NumRight = 0;
@@ -100,6 +123,11 @@ class Signature:
     is_variadic: bool
     is_forwarded: bool
 
+    def lengthened(self) -> "Signature":
+        """With further arguments, some of which go on the stack on any target."""
+        more = [Value(Type("i64", "i64"), 0)] * (9 + len(self.params) % 3)
+        return replace(self, params=self.params + more)
+
     def returns(self) -> str:
         return f"{self.convention} {self.result.attribute} {self.result.type.name}"
 
@@ -118,14 +146,16 @@ class Signature:
 class Chooser:
     """Leaves out what dagsel refuses, and where it follows the psABI rather than llc."""
 
-    def __init__(self, seed: int, target: Target) -> None:
+    def __init__(self, seed: int, target: Target, rare_share: float) -> None:
         self.rng = random.Random(seed)
         self.target = target
+        self.rare_share = rare_share
         self.float_share = 0.0
 
     def scalar(self) -> Type:
         if self.rng.random() < self.float_share:
-            names = ["float", "double"] * 3 + ["half", "fp128"] + ["x86_fp80"] * self.target.triple.startswith("x86")
+            names = ["float", "double"] * 3 + ["half", "bfloat", "fp128"]
+            names += ["x86_fp80"] * self.target.triple.startswith("x86")
         else:
             names = ["ptr"] + [f"i{bits}" for bits in (1, 1, 5, 8, 8, 16, 16, 24, 32, 32, 32, 40, 64, 64, 64, 100,
                                                        128, 128, 130, 256)]
@@ -137,7 +167,7 @@ class Chooser:
             lane, lanes = self.scalar().name, self.rng.choice([1, 2, 2, 2, 3, 4, 4, 4, 5, 6, 8, 8, 16, 32])
             size = lanes * (32 if lane == "ptr" else count_bits(lane))
             has_neon = "+neon" in self.target.features
-            if size > 1024 or (lane == "half" and (self.target.is_arm or self.target.is_riscv)):
+            if size > 1024 or (lane in ("half", "bfloat") and (self.target.is_arm or self.target.is_riscv)):
                 continue
             if not self.target.is_arm or has_neon or size not in (64, 128):
                 return Type(f"<{lanes} x {lane}>", lane, lanes)
@@ -176,7 +206,7 @@ class Chooser:
         while sum(each.lanes or 1 for _, each in made.leaves()) > 40 or (is_param and self.is_unfit(made)):
             made = self.type()
         if made.name.startswith("i"):
-            return Value(made, offset, self.rng.choice(["", "zeroext", "signext"]))
+            return Value(made, offset, self.rng.choice(["", "zeroext", "signext"] * 3 + ["inreg"]))
         # On ARM, llc heeds alignstack only where the environment is plain EABI.
         if is_param and made.members and self.rng.random() < 0.3 and "gnueabi" not in self.target.triple:
             return Value(made, offset, f"alignstack({self.rng.choice([4, 8, 16])})")
@@ -190,7 +220,9 @@ class Chooser:
             params.append(Value(Type("ptr", "ptr"), 0, "nest"))
         if self.rng.random() < 0.08:
             result = Value(Type("void"), 0)
-            params.insert(0, Value(Type("ptr"), 64, "sret([24 x i8]) align 8", 24))
+            params.insert(0, Value(Type("ptr"), 64, "sret([24 x i8]) align 8" + self.rng.choice(["", " inreg"]), 24))
+        if self.rng.random() < self.rare_share:
+            return self.rare_signature(result, params)
         is_fast = self.rng.random() < 0.15
         if is_fast and self.target.is_riscv:
             params = [each for each in params if each.attribute != "nest" and not each.type.members
@@ -198,9 +230,36 @@ class Chooser:
         return Signature("fastcc" if is_fast else "ccc", result, params, not is_fast and self.rng.random() < 0.1,
                          self.rng.random() < 0.3)
 
+    def rare_signature(self, result: Value, params: list[Value]) -> Signature:
+        convention = self.rng.choice(self.target.rare_conventions)
+        may_jump = self.target.is_arm or convention in ("tailcc", "x86_64_sysvcc")
+        if convention == "preserve_nonecc":
+            # Only lone words may go beyond the registers.
+            words = [Value(Type(name, name), 64 * i) for i, name in enumerate(["i8", "i64", "i16", "i32"] * 7)]
+            params = [each for each in params if "byval" not in each.attribute]
+            while sum(count_words(each.type) for each in params) > 5:
+                params.pop()
+            params += words[:self.rng.randrange(1, len(words))]
+            may_jump = True
+        elif convention == "win64cc":
+            may_jump = not any(leaf.lanes for each in params for _, leaf in each.type.leaves())
+        elif convention == "tailcc":
+            # The arguments of a tail call move, and so keep only the stack's own alignment.
+            params = [each for each in params if not each.attribute.endswith(("align 16", "align 32"))]
+        is_variadic = convention in ("win64cc", "preserve_allcc") and self.rng.random() < 0.3
+        # llc crashes on a short float among Microsoft's variadic arguments on AArch64.
+        is_variadic &= not any("half" in each.type.name or "bfloat" in each.type.name for each in params)
+        return Signature(convention, result, params, is_variadic, may_jump and self.rng.random() < 0.6)
+
 
 def count_bits(scalar: str) -> int:
     return 64 if scalar == "ptr" else FLOAT_BITS.get(scalar) or int(scalar[1:])
+
+
+def count_words(of: Type) -> int:
+    """At most this many integer registers hold it."""
+    return sum((leaf.lanes or 1) * -(-count_bits(leaf.scalar) // 64) for _, leaf in of.leaves()
+               if leaf.scalar not in FLOAT_BITS)
 
 
 class Body:
@@ -287,11 +346,12 @@ def define_callee(name: str, of: Signature) -> str:
     return body.finish(of.head(name), kind if kind == "void" else f"{kind} {body.make(of.result)}")
 
 
-def define_forwarder(name: str, callee: str, of: Signature) -> str:
-    call = "musttail " + of.call(callee, [f"%a{i}" for i in range(len(of.params))], True)
+def define_forwarder(name: str, own: Signature, callee: str, of: Signature) -> str:
+    args = [f"%a{i}" if i < len(own.params) else "0" for i in range(len(of.params))]
+    call = ("tail " if of.convention == "tailcc" else "musttail ") + of.call(callee, args, True)
     kind = of.result.type.name
     body = f"{call}\n  ret void" if kind == "void" else f"%r = {call}\n  ret {kind} %r"
-    return f"define {of.head(name)} nounwind {{\n  {body}\n}}"
+    return f"define {own.head(name)} nounwind {{\n  {body}\n}}"
 
 
 def define_caller(name: str, callee: str, of: Signature) -> str:
@@ -299,7 +359,16 @@ def define_caller(name: str, callee: str, of: Signature) -> str:
     args = [body.add("alloca [24 x i8], align 8") if each.attribute.startswith("sret") else
             body.make(each) if each.type.scalar or each.type.members else address(each.offset) for each in of.params]
     has_result = of.result.type.name != "void"
-    body.expect(body.run(of.call(callee, args, False), has_result), of.result)
+    kinds = [] if of.convention in ("ccc", "fastcc") else ["i64", "<2 x double>"] * 26
+    loads = [f"load volatile {kind}, ptr {address(16 * i)}" for i, kind in enumerate(kinds)]
+    kept = [body.add(load) for load in loads]
+    result = body.run(of.call(callee, args, False), has_result)
+    for kind, value, load in zip(kinds, kept, loads):
+        body.run(f"store volatile {kind} {value}, ptr @kept", False)
+        bits = 64 if kind == "i64" else 128
+        copies = f"load volatile i{bits}, ptr @kept", load.replace(kind, f"i{bits}")
+        body.compare(f"i{bits}", [body.add(each) for each in copies])
+    body.expect(result, of.result)
     if of.params and of.params[0].attribute.startswith("sret"):
         body.expect_bytes(args[0], of.params[0])
     return body.finish(f"void @{name}()", "void")
@@ -310,23 +379,28 @@ def write_module(own: str, other: str, signatures: list[Signature], forwards: bo
     data = "".join(f"\\{byte & ~0x40:02X}" for byte in random.Random(0).randbytes(DATA_SIZE))
     callers = "".join(f"ptr @{own}_caller{i}, " for i in range(len(signatures)))
     parts = [f'@data = internal constant [{DATA_SIZE} x i8] c"{data}", align 64', "declare void @check(i32)",
+             "@kept = internal global i128 0, align 16",
              f"@{own}_all = constant [{len(signatures) + 1} x ptr] [{callers}ptr null]"]
     for i, each in enumerate(signatures):
         parts += [f"declare {each.head(f'{other}{i}')}", define_caller(f"{own}_caller{i}", f"{other}{i}", each)]
         if each.is_forwarded and forwards:
-            parts += [define_forwarder(f"{own}{i}", f"behind{i}", each), define_callee(f"behind{i}", each)]
+            # A callee that pops its arguments can have more than its caller, and then fewer.
+            middle = each.lengthened() if each.convention == "tailcc" else each
+            parts += [define_forwarder(f"{own}{i}", each, f"between{i}", middle),
+                      define_forwarder(f"between{i}", middle, f"behind{i}", each), define_callee(f"behind{i}", each)]
         else:
             parts.append(define_callee(f"{own}{i}", each))
     return "\n".join(parts) + "\n"
 
 
-def judge(dag_llc: str, name: str, seed: int, count: int, folder: Path) -> list[bool]:
-    """Whether each signature works. Leaves out those that llc gets wrong between two objects of its own."""
+def judge(dag_llc: str, name: str, seed: int, count: int, rare_share: float, folder: Path) -> list[bool]:
+    """Whether each signature works. Leaves out those that llc gets wrong between two objects of its own, if dag-llc
+    gets them right between two of its."""
     def run(*command: str) -> str:
         return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     target = TARGETS[name]
-    chooser = Chooser(seed, target)
+    chooser = Chooser(seed, target, rare_share)
     signatures = [chooser.signature() for _ in range(count)]
     options = [f"-mtriple={target.triple}", f"-mattr={target.features}", "-relocation-model=static", "-filetype=obj"]
     processor = target.toolchain.split("-")[0]
@@ -336,9 +410,9 @@ def judge(dag_llc: str, name: str, seed: int, count: int, folder: Path) -> list[
         (folder / f"{file}.ll").write_text(write_module(own, other, signatures))
         run("llc", "-O1", *options, *["-target-abi=lp64d"] * target.is_riscv, f"{file}.ll", "-o", f"{file}.o")
 
-    def find_failures(ours: str) -> set[int]:
+    def find_failures(ours: str, theirs: str = "theirs.o") -> set[int]:
         run(f"{target.toolchain}-gcc", "-no-pie", "-Wl,--no-warn-mismatch,-z,noexecstack", "driver.c", ours,
-            "theirs.o", "-o", "program")
+            theirs, "-o", "program")
         lines = run("timeout", "60", *emulator, "./program").splitlines()
         return {i for i in range(count) if lines[i] != "1 1"}
 
@@ -357,7 +431,8 @@ def judge(dag_llc: str, name: str, seed: int, count: int, folder: Path) -> list[
     left_out: set[int] = set()
     if failed:
         run_llc("control", "ours", "theirs")
-        left_out = failed & find_failures("control.o")
+        run(dag_llc, "-O2", *options, "theirs.ll", "-o", "mirror.o")
+        left_out = failed & find_failures("control.o") - find_failures("ours.o", "mirror.o")
     for i in sorted(failed):
         verdict = "wrong in llc alone" if i in left_out else "failed"
         print(f"{name} seed {seed}, {verdict}: {signatures[i].head(str(i))}")
@@ -371,6 +446,7 @@ def main() -> int:
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--count", type=int, default=40, help="signatures for each seed")
+    parser.add_argument("--rare", type=float, default=0.3, help="the share with other conventions than ccc and fastcc")
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the last files")
     args = parser.parse_args()
     dag_llc = str(Path(args.dag_llc).resolve()) if "/" in args.dag_llc else args.dag_llc
@@ -378,7 +454,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         for name in args.target or TARGETS:
             for seed in range(args.first_seed, args.first_seed + args.seeds):
-                verdicts += judge(dag_llc, name, seed, args.count, args.keep or Path(scratch))
+                verdicts += judge(dag_llc, name, seed, args.count, args.rare, args.keep or Path(scratch))
     print(f"{len(verdicts)} signatures, {verdicts.count(False)} failed")
     return not (verdicts and all(verdicts))
 

@@ -1,4 +1,5 @@
 // Sorts requests by kind, and legalizes those that compute lane by lane.
+#include "SelectionDAG/Legalize/Scalars.h"
 #include "SelectionDAG/Legalize/Vector/VectorLegalizer.h"
 
 #include "dagsel/SelectionDAG/Analysis.h"
@@ -425,6 +426,8 @@ ValuePair VectorLegalizer::legalize(const NodeDesc &Desc) {
   case ATOMIC_LOAD:
   case ATOMIC_STORE:
     return {lowerAtomic(Desc)};
+  case ATOMIC_RMW:
+    return dagsel::lowerAtomic(L, Desc);
   default:
     break;
   }
