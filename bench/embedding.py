@@ -84,8 +84,6 @@ def check_checked(build: Path, work: Path) -> None:
 
 def check_self(build: Path, work: Path) -> None:
     flags = " ".join(f"'{flag}'" for flag in plugin_flags(build))
-    # Catch2's own breakpoint is inline assembly.
-    flags += " -DCATCH_BREAK_INTO_DEBUGGER=__builtin_debugtrap"
     run("cmake", "-S", PROJECT, "-B", work, "-G", "Ninja", "--log-level=WARNING", "-DCMAKE_BUILD_TYPE=Release",
         f"-DCMAKE_CXX_COMPILER={corpus.LLVM}/clang++", f"-DCMAKE_CXX_FLAGS_RELEASE=-O2 {flags}",
         "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", "-DCMAKE_CXX_COMPILER_LAUNCHER=env")

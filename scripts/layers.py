@@ -58,7 +58,8 @@ class Project:
 
     def check_include(self, path: str, name: str) -> str | None:
         layer = get_layer(path)
-        if LLVM_BACK_END.match(name) and not path.startswith("tools/dagsel-clang/"):
+        is_allowed = path.startswith("tools/dagsel-clang/") or (layer == "Assembler" and name.startswith("llvm/MC/"))
+        if LLVM_BACK_END.match(name) and not is_allowed:
             return "is part of LLVM's back end"
         if name.startswith("llvm/IR/") and layer not in ("LLVMImport", "tools"):
             return "is only for LLVMImport"

@@ -4,8 +4,10 @@
 #include "Compiler/Threads.h"
 #include "Compiler/Timing.h"
 #include "dagsel/Compiler/FailureSource.h"
+#include "dagsel/Compiler/FrameLog.h"
 #include "dagsel/Compiler/TargetPlugin.h"
 #include "dagsel/DAGText/Printer.h"
+#include "dagsel/Emit/AssemblyJob.h"
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/ISel/InstructionSelector.h"
 #include "dagsel/Machine/MachineFunction.h"
@@ -13,6 +15,8 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
+
+#include <forward_list>
 
 using llvm::Error;
 using llvm::Expected;
@@ -71,6 +75,8 @@ private:
   struct Variant {
     std::string CPU, Features;
     std::unique_ptr<Subtarget> Target;
+    /// With the option's.
+    std::string AllFeatures;
   };
 
   // The steps.
@@ -85,6 +91,7 @@ private:
   Error emit();
 
   Expected<const Subtarget &> findVariant(const SelectionDAG &DAG);
+  AssemblyJob startJob() const;
   Error inspect(Stage S);
   bool isWanted(Stage S) const {
     return Options.Observer && Options.Observer->wantsStage(S);
@@ -94,7 +101,11 @@ private:
 
   llvm::raw_ostream &Out;
   std::unique_ptr<FileWriter> OwnWriter;
-  std::vector<Variant> Variants;
+  /// Machine functions refer to the strings of these two.
+  std::forward_list<Variant> Variants;
+  const std::string OwnFeatures = addFeatures(Options.DefaultFeatures, Options);
+  /// The one that findVariant gave last, or null for the default.
+  const Variant *LastVariant = nullptr;
 
   // The function that is on its way.
   const Subtarget *Target = nullptr;
@@ -132,6 +143,21 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
   Selector.setFastTier(Options.OptLevel == 0);
 }
 
+AssemblyJob Compiler::Pipeline::startJob() const {
+  AssemblyJob Job;
+  Job.Triple = M.TargetTriple;
+  Job.Target = &DefaultTarget->getEmitter();
+  Job.Parts = {
+      {0, Options.CPU,
+       (Job.Target->getFormat().AssemblerFeatures + "," + OwnFeatures).str()}};
+  Job.IsPIC = Options.IsPIC;
+  Job.IncludeDirs = Options.IncludeDirs;
+  Job.TakeObject = Options.TakeObject;
+  Job.Out = &Out;
+  Job.Warn = Options.WarnOfAssembly;
+  return Job;
+}
+
 void Compiler::Pipeline::startFile() {
   const TargetEmitter &Emitter = DefaultTarget->getEmitter();
   FileType Type = Options.Writer ? FileType::None : Options.Output;
@@ -139,7 +165,9 @@ void Compiler::Pipeline::startFile() {
     return Options.TakeObject ? Options.TakeObject(File, For)
                               : writeElf(File, For.getFormat().Elf, Out);
   };
-  if (Type == FileType::Object)
+  if (Type == FileType::Object && M.HasAssembly && Options.Assemble)
+    OwnWriter = createAssemblingWriter(M, startJob(), Options.Assemble);
+  else if (Type == FileType::Object)
     OwnWriter = createObjectBuilder(M, Emitter, Options.IsPIC, Write);
   else if (Type == FileType::Assembly)
     OwnWriter = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
@@ -221,11 +249,12 @@ Error Compiler::Pipeline::nameFunction(Error Failure) const {
 /// features are applied after the function's.
 Expected<const Subtarget &>
 Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
+  LastVariant = nullptr;
   if (DAG.CPU.empty() && DAG.Features.empty())
     return *DefaultTarget;
   for (const Variant &Known : Variants)
     if (Known.CPU == DAG.CPU && Known.Features == DAG.Features)
-      return *Known.Target;
+      return *(LastVariant = &Known)->Target;
   std::string Features = addFeatures(
       DAG.Features.empty() ? Options.DefaultFeatures : DAG.Features, Options);
   Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
@@ -234,8 +263,10 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
        Features, Options.IsPIC, /*IsForFunction=*/true});
   if (!Made)
     return Made.takeError();
-  Variants.push_back({DAG.CPU.str(), DAG.Features.str(), std::move(*Made)});
-  return *Variants.back().Target;
+  LastVariant =
+      &Variants.emplace_front(Variant{DAG.CPU.str(), DAG.Features.str(),
+                                      std::move(*Made), std::move(Features)});
+  return *LastVariant->Target;
 }
 
 Error Compiler::Pipeline::buildFunction(
@@ -265,9 +296,11 @@ Error Compiler::Pipeline::chooseSubtarget() {
     return nameFunction(Found.takeError());
   Target = &*Found;
   Input.setTarget(&Target->getLowering());
-  if (Error Refusal =
-          checkProtections(Input.Info, Target->getLowering().getPlatformABI()))
+  PlatformABI ABI = Target->getLowering().getPlatformABI();
+  if (Error Refusal = checkProtections(Input.Info, ABI))
     return nameFunction(std::move(Refusal));
+  if (!ABI.FloatRefusal.empty() && hasFloats(Input))
+    return nameFunction(llvm::createStringError(ABI.FloatRefusal));
   IsIntegerOnly = Input.Info.NoImplicitFloat && !hasFloatsOrVectors(Input);
   Graph = &Input;
   IsLegalAlready = Input.hasEntryRegisters();
@@ -341,6 +374,8 @@ Error Compiler::Pipeline::layOutBlocks() {
           MF, Target->getInstrInfo(), Options.Narrow,
           Options.Observer ? Options.Observer->getNarrowingLog() : nullptr))
     return nameFunction(std::move(Fault));
+  if (Options.Frames)
+    Options.Frames->add(MF);
   if (Options.AfterAllocation)
     Options.AfterAllocation(MF);
   return Error::success();
@@ -351,6 +386,11 @@ Error Compiler::Pipeline::emit() {
     return nameFunction(std::move(Misfit));
   if (!Writer)
     return Error::success();
+  if (M.HasAssembly) {
+    MF.CPU = LastVariant && !LastVariant->CPU.empty() ? LastVariant->CPU
+                                                      : Options.CPU;
+    MF.Features = LastVariant ? LastVariant->AllFeatures : OwnFeatures;
+  }
   if (!M[Function].IsDefined)
     M.change([&] { M[Function].IsDefined = true; });
   Passes.describeUnwinding(MF, Target->getInstrInfo());
@@ -389,6 +429,7 @@ Compiler::create(Module &M, const CompilerOptions &Options,
 
 const Subtarget &Compiler::getSubtarget() const { return *Self->DefaultTarget; }
 FileWriter *Compiler::getWriter() { return Self->Writer; }
+void Compiler::expectAssembly() { Self->startFile(); }
 SelectionDAG &Compiler::getDAG() { return Self->Input; }
 Error Compiler::buildFunction(llvm::function_ref<Error(SelectionDAG &)> Build) {
   return timePhase(Self->Options.Times, Phase::Import,
@@ -445,6 +486,8 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
                                      Options.IsPIC);
       }))
     return Failure;
+  if (M.HasAssembly)
+    C.expectAssembly();
   if (Options.Observer)
     Options.Observer->observeModule(M);
 

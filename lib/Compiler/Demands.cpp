@@ -16,6 +16,13 @@ llvm::Error checkProtections(const FunctionInfo &Info, const PlatformABI &ABI) {
   return llvm::Error::success();
 }
 
+bool hasFloats(const SelectionDAG &DAG) {
+  for (SDValue V; V.Id != DAG.size(); ++V.Id)
+    if (DAG.getType(V).isFloatingPoint())
+      return true;
+  return false;
+}
+
 bool hasFloatsOrVectors(const SelectionDAG &DAG) {
   for (SDValue V; V.Id != DAG.size(); ++V.Id)
     if (MVT VT = DAG.getType(V); VT.isVector() || VT.isFloatingPoint())
@@ -31,10 +38,14 @@ llvm::Error checkOnlyIntegerRegisters(const MachineFunction &MF,
       Classes[Target.Matcher
                   ->ClassOfType[index(DAG.getPointerType().getSimple())]]
           .Units;
-  for (RegClassId Class : MF.VirtRegClasses)
-    if ((Classes[Class].Units & Integers) == 0)
-      return llvm::createStringError(
-          "it needs float registers, which 'noimplicitfloat' forbids");
+  // Assembly may use or clobber what it likes.
+  for (const MachineInstr &MI : MF.Instrs)
+    for (MachineOperand Op : MF.operands(MI))
+      if (Op.isVirtual() && MI.Opcode != TargetOpcode::INLINE_ASM &&
+          MI.Opcode != TargetOpcode::BARRIER &&
+          (Classes[MF.VirtRegClasses[Op.Value]].Units & Integers) == 0)
+        return llvm::createStringError(
+            "it needs float registers, which 'noimplicitfloat' forbids");
   return llvm::Error::success();
 }
 

@@ -13,6 +13,7 @@ struct TargetSelector;
 
 llvm::Error checkProtections(const FunctionInfo &Info, const PlatformABI &ABI);
 
+bool hasFloats(const SelectionDAG &DAG);
 bool hasFloatsOrVectors(const SelectionDAG &DAG);
 /// For a function that has neither, and may not be given any.
 llvm::Error checkOnlyIntegerRegisters(const MachineFunction &MF,

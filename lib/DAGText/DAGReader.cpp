@@ -34,6 +34,7 @@ struct DAGReader::Impl {
 
   TokenStream Tokens;
   std::string Triple, SourceName;
+  std::optional<std::string> Assembly;
   std::vector<Statement> Declarations, Definitions;
   std::vector<Token> Initializers;
   std::vector<SymbolId> Functions;
@@ -82,6 +83,10 @@ void DAGReader::Impl::readOutline() {
       Triple = Tokens.readString();
       continue;
     }
+    if (Tokens.accept("assembly")) {
+      Assembly = Assembly.value_or("") + Tokens.readString();
+      continue;
+    }
     if (Tokens.accept("source")) {
       SourceName = Tokens.readString();
       continue;
@@ -98,7 +103,7 @@ void DAGReader::Impl::readOutline() {
     } else if (Tokens.accept("constructor") || Tokens.accept("destructor")) {
       Initializers.push_back(Start);
     } else {
-      Tokens.failExpected("function, data, declare, target, source, "
+      Tokens.failExpected("function, data, declare, target, source, assembly, "
                           "constructor or destructor");
     }
     while (!Tokens.atEndOfLine())
@@ -148,6 +153,13 @@ void DAGReader::Impl::readDeclaration(Symbol &Declared) {
       Declared.Comdat = Parser->save(Tokens.readString());
     } else if (Tokens.accept("no_deduplicate")) {
       Declared.KeepsDuplicates = true;
+    } else if (Tokens.accept("far")) {
+      Declared.IsFar = true;
+    } else if (Declared.Role == Symbol::Data &&
+               Tokens.accept("large_section")) {
+      Declared.IsInLargeSection = true;
+    } else if (Declared.Role == Symbol::Data && Tokens.accept("zero_section")) {
+      Declared.IsInZeroSection = true;
     } else if (Declared.Role <= Symbol::Data && Tokens.accept("associated")) {
       Declared.Associated = Symbols->read();
     } else if (Declared.Role == Symbol::Function && Tokens.accept("prefix")) {
@@ -260,6 +272,8 @@ llvm::Error DAGReader::declareSymbols(Module &M, const TargetLowering &Target,
   TokenStream &Tokens = Self->Tokens;
   M.SourceName = Self->SourceName;
   M.TargetTriple = Self->Triple;
+  M.Assembly = Self->Assembly.value_or("");
+  M.HasAssembly = Self->Assembly.has_value();
   Self->Functions.clear();
   Self->Symbols.emplace(Tokens, M);
   Self->Parser.emplace(Tokens, *Self->Symbols, Target);

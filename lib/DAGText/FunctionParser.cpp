@@ -63,6 +63,8 @@ void FunctionParser::readFunction(const Token &Name) {
     bool IsPreamble = Blocks.empty() && !HasColon && !IsBlock;
     if (IsPreamble && First.Text == "frame") {
       readFrameObject();
+    } else if (IsPreamble && First.Text == "assembly") {
+      readStatement();
     } else if (IsPreamble && First.Text == "personality" && !Exceptions) {
       readPersonality();
     } else if (IsPreamble && Exceptions &&
@@ -107,6 +109,14 @@ void FunctionParser::readHeader() {
     if (Flag != std::end(keywords::FunctionFlags)) {
       DAG->Info.*Flag->Member = true;
       Tokens.take();
+    } else if (const auto *Number = std::ranges::find(
+                   keywords::FunctionNumbers, Tokens.peek().Text,
+                   &keywords::FunctionNumber::Name);
+               Number != std::end(keywords::FunctionNumbers)) {
+      Tokens.take();
+      DAG->Info.*Number->Member = Tokens.readUnsigned(UINT16_MAX);
+    } else if (Tokens.accept("entry_hook")) {
+      DAG->Info.EntryHook = Symbols.read();
     } else if (Tokens.accept("cpu")) {
       DAG->CPU = save(Tokens.readString());
     } else if (Tokens.accept("features")) {
@@ -322,12 +332,13 @@ std::vector<SDValue> FunctionParser::makeNode(const Request &Node) {
                  llvm::MutableArrayRef(Results).drop_back(!HasValue));
     break;
   case ISD::LOWERED_CALL:
-  case ISD::IN_REGISTERS:
+  case ISD::INLINE_ASM:
   case ISD::LOWERED_RET:
   case ISD::TAIL_CALL: {
     SDValue First = DAG->getLoweredNode(
         Node.Opc, Node.Ops, llvm::ArrayRef(Node.Types).drop_back(!HasValue),
-        {Node.OperandRegisters, Node.ResultRegisters, Node.Convention});
+        {Node.OperandRegisters, Node.ResultRegisters, Node.Convention,
+         Node.Statement});
     for (auto [I, Result] : llvm::enumerate(Results))
       Result = First.getValue(I);
     break;
@@ -371,9 +382,10 @@ void FunctionParser::readTerminator(const Request &Node) {
   size_t Wanted = Node.Opc == ISD::BRCOND || Node.Opc == ISD::BR_UNWIND
                       ? 2
                       : Node.Opc == ISD::BR;
-  if (HasCases && Edges.empty())
+  if ((HasCases || Node.Opc == ISD::BR_ASM) && Edges.empty())
     Tokens.failExpected("'->' and the edges");
-  if (!HasCases && Node.Opc != ISD::BRIND && Edges.size() != Wanted)
+  if (!HasCases && Node.Opc != ISD::BRIND && Node.Opc != ISD::BR_ASM &&
+      Edges.size() != Wanted)
     Tokens.fail(Node.At, Node.At.Text + " needs " + Twine(Wanted) +
                              (Wanted == 1 ? " edge" : " edges") + ", not " +
                              Twine(Edges.size()));
@@ -398,6 +410,8 @@ void FunctionParser::readTerminator(const Request &Node) {
   }
   case ISD::BR_UNWIND:
     return DAG->createBrUnwind(Edges[0], Edges[1], Node.Payload);
+  case ISD::BR_ASM:
+    return DAG->createBrAsm(Edges);
   case ISD::BRIND:
     return DAG->createIndirectBr(Node.Ops[0], Edges);
   case ISD::RET:

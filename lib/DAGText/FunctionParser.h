@@ -38,6 +38,7 @@ private:
     OwnedSignature Callee;
     std::vector<PhysReg> OperandRegisters, ResultRegisters;
     CallConv Convention = CallConv::C;
+    uint32_t Statement = 0;
 
     NodeDesc describe() const;
   };
@@ -66,6 +67,10 @@ private:
   void readTerminator(const Request &Node);
   void define(const Token &Name, Definition Defined);
   void nameOtherNodes();
+
+  // Statements.cpp: inline assembly.
+  void readStatement();
+  AsmOperand readAsmOperand();
 
   // Migrations.cpp: what only files of earlier releases have.
   bool readRetiredNode(const Token &Name, const Token &Opcode);
@@ -98,6 +103,7 @@ private:
   SelectionDAG *DAG = nullptr;
   llvm::StringRef Stage;
   std::shared_ptr<ExceptionTable> Exceptions;
+  std::shared_ptr<std::vector<AsmStatement>> Statements;
   llvm::StringMap<Definition> Definitions;
   llvm::StringMap<BlockId> BlocksByName;
   std::vector<BlockState> Blocks;

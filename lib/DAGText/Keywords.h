@@ -42,6 +42,9 @@ inline constexpr StringLiteral ArgFlags[] = {"zext", "sext",    "byval", "sret",
 inline constexpr StringLiteral Aggregates[] = {"", "in_struct", "in_array",
                                                "in_integer_array"};
 
+inline constexpr StringLiteral AsmRoles[] = {"register", "memory", "constant",
+                                             "label", "named"};
+
 struct FunctionFlag {
   StringLiteral Name;
   bool FunctionInfo::*Member;
@@ -65,7 +68,17 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"signs_with_key_b", &FunctionInfo::SignsWithKeyB},
     {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice},
     {"probes_stack", &FunctionInfo::ProbesStack},
+    {"naked", &FunctionInfo::IsNaked},
     {"stack_guard", &FunctionInfo::HasStackGuard}};
+
+struct FunctionNumber {
+  StringLiteral Name;
+  uint16_t FunctionInfo::*Member;
+};
+inline constexpr FunctionNumber FunctionNumbers[] = {
+    {"entry_nops", &FunctionInfo::NumEntryNops},
+    {"known_stack_align", &FunctionInfo::KnownStackAlign},
+    {"wanted_stack_align", &FunctionInfo::WantedStackAlign}};
 
 /// What may stand in a name without quotes.
 constexpr bool isNameCharacter(char C) {

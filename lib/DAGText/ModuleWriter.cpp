@@ -4,6 +4,7 @@
 #include "dagsel/DAGText/TextWriter.h"
 #include "dagsel/SelectionDAG/Reachability.h"
 #include "dagsel/Support/ExceptionTable.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,11 +15,15 @@ namespace dagsel {
 void SymbolSelection::addFunction(const SelectionDAG &DAG, bool KeepDead) {
   const Module &M = DAG.getModule();
   Uses.resize(M.getSymbolLimit());
-  std::vector<SymbolId> Pending{DAG.Info.Symbol};
+  std::vector<SymbolId> Pending{DAG.Info.Symbol, DAG.Info.EntryHook};
   if (const ExceptionTable *Table = DAG.Info.Exceptions.get()) {
     Pending.push_back(Table->Personality);
     llvm::append_range(Pending, Table->Types);
   }
+  if (DAG.Info.Statements)
+    for (const AsmStatement &Statement : *DAG.Info.Statements)
+      for (const AsmOperand &Operand : Statement.Operands)
+        Pending.push_back(Operand.Symbol);
   Reachability Graph(DAG, KeepDead);
   for (SDValue V; V.Id != DAG.size(); ++V.Id)
     if (Graph.isLive(V) &&
@@ -96,6 +101,9 @@ void HeaderWriter::writeDeclaration(SymbolId Id, const Symbol &Declared) {
   if (!Declared.Comdat.empty())
     writeQuoted(OS << " comdat ", Declared.Comdat);
   writeWord(Declared.KeepsDuplicates ? "no_deduplicate" : "");
+  writeWord(Declared.IsFar ? "far" : "");
+  writeWord(Declared.IsInLargeSection ? "large_section" : "");
+  writeWord(Declared.IsInZeroSection ? "zero_section" : "");
   if (Declared.Associated != SymbolId::None) {
     OS << " associated";
     writeName(Declared.Associated);
@@ -161,6 +169,10 @@ void writeModuleHeader(llvm::raw_ostream &OS, const Module &M,
       writeQuoted(OS << Keyword, *Text);
       OS << '\n';
     }
+  if (M.HasAssembly) {
+    writeQuoted(OS << "assembly ", M.Assembly);
+    OS << '\n';
+  }
   OS << '\n';
 
   HeaderWriter Writer(OS, M, SymbolNumbers);

@@ -214,6 +214,10 @@ void FunctionParser::readPayload(Request &Node) {
     if (Tokens.accept("->"))
       Node.ResultRegisters = readRegisters();
     Node.Convention = readConvention();
+    if (Node.Opc == ISD::INLINE_ASM) {
+      Tokens.expect("assembly");
+      Node.Statement = Tokens.readUnsigned(UINT32_MAX);
+    }
     break;
   default:
     Node.Payload = Tokens.readUnsigned();

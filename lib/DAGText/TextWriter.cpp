@@ -51,7 +51,7 @@ PayloadKind getPayloadKind(ISD::NodeType Opc) {
   case ISD::CALL:
     return PayloadKind::Signature;
   case ISD::LOWERED_CALL:
-  case ISD::IN_REGISTERS:
+  case ISD::INLINE_ASM:
   case ISD::LOWERED_RET:
   case ISD::TAIL_CALL:
     return PayloadKind::Registers;
@@ -311,6 +311,8 @@ void TextWriter::writePayload(SDValue V) {
       writeRegisters(DAG.getRegisters(V).Results);
     }
     writeConvention(OS, DAG.getRegisters(V).Convention);
+    if (N.Opc == ISD::INLINE_ASM)
+      OS << " assembly " << DAG.getRegisters(V).Statement;
     break;
   }
   OS << '>';
@@ -459,6 +461,12 @@ void TextWriter::writeHeader() {
   for (const keywords::FunctionFlag &Flag : keywords::FunctionFlags)
     if (DAG.Info.*Flag.Member)
       OS << ' ' << Flag.Name;
+  for (const keywords::FunctionNumber &Number : keywords::FunctionNumbers)
+    if (DAG.Info.*Number.Member != 0)
+      OS << ' ' << Number.Name << ' ' << DAG.Info.*Number.Member;
+  if (DAG.Info.EntryHook != SymbolId::None)
+    writeSymbol(OS << " entry_hook ", DAG.getModule(), DAG.Info.EntryHook,
+                Options.SymbolNumbers);
   if (!DAG.CPU.empty())
     writeQuoted(OS << " cpu ", DAG.CPU);
   if (!DAG.Features.empty())
@@ -481,6 +489,8 @@ void TextWriter::writeHeader() {
   }
   if (DAG.Info.Exceptions)
     writeExceptions(*DAG.Info.Exceptions);
+  if (DAG.Info.Statements)
+    writeStatements();
 }
 
 void TextWriter::writeFunction() {

@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselEmbedIR dagselEmbed dagselLLVMImport)
+dagsel_add_engine_library(dagselEmbedIR dagselEmbed dagselAssembler dagselLLVMImport)

@@ -3,11 +3,14 @@
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
 #include "Emit/UnwindTables.h"
-#include "dagsel/Emit/FileWriter.h"
+#include "dagsel/Emit/AssemblyJob.h"
+#include "dagsel/Emit/Statements.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <bit>
@@ -40,9 +43,9 @@ namespace {
 class AssemblyWriter final : public FileWriter, AsmNames {
 public:
   AssemblyWriter(const Module &M, const TargetEmitter &Target, bool IsPIC,
-                 llvm::raw_ostream &Out)
-      : M(M), Format(Target.getFormat()), Out(Out),
-        Sections(M, Known, Format.PointerSize, IsPIC) {}
+                 llvm::raw_ostream &Out, AssemblyJob *Job = nullptr)
+      : M(M), ModuleTarget(Target), Format(Target.getFormat()), Out(Out),
+        Job(Job), Sections(M, Known, Format.PointerSize, IsPIC) {}
 
   llvm::Error addFunction(const MachineFunction &MF,
                           const TargetEmitter &Target) override;
@@ -65,6 +68,13 @@ private:
   void startFile();
   void switchTo(SectionId Id, unsigned Log2Align);
   void printAlignment(unsigned Log2Align);
+  void startPart(StringRef CPU, StringRef Features, const ObjectFormat &For);
+  void printExcerpt(StringRef Text, bool InSecondSyntax,
+                    const TargetEmitter &Target, AssemblyJob::Excerpt About);
+  llvm::Error printStatement(const MachineFunction &MF, const MachineInstr &MI,
+                             const TargetEmitter &Target);
+  llvm::Error printInstr(const MachineFunction &MF, const MachineInstr &MI,
+                         const TargetEmitter &Target);
   void printPool(const MachineFunction &MF);
   void printJumpTables(const MachineFunction &MF);
   void printAddressCells();
@@ -79,8 +89,14 @@ private:
   }
 
   const Module &M;
+  const TargetEmitter &ModuleTarget;
   const ObjectFormat &Format;
   llvm::raw_ostream &Out;
+  /// If there is one, `Out` is its text, which no person will read.
+  AssemblyJob *Job;
+  /// Where names go: to `Out`, or into the text of an instruction.
+  llvm::raw_ostream *NamesOut = &Out;
+  unsigned NumStatements = 0;
   /// They stay empty, since their contents go out as text.
   std::vector<Section> Known;
   SectionTable Sections;
@@ -114,9 +130,10 @@ void AssemblyWriter::printString(StringRef Text) {
 }
 
 void AssemblyWriter::printLocalLabel(SymbolId Id) {
-  Out << ".L" << index(Id);
+  // A program's own labels may well be .L1 and .L2.
+  *NamesOut << (M.HasAssembly ? ".Lsym." : ".L") << index(Id);
   if (StringRef Name = M[Id].Name; isPlainName(Name))
-    Out << (Name[0] == '.' ? "" : ".") << Name;
+    *NamesOut << (Name[0] == '.' ? "" : ".") << Name;
 }
 
 void AssemblyWriter::printName(SymbolId Id) {
@@ -133,7 +150,7 @@ void AssemblyWriter::printReference(SymbolId Id, int64_t Offset) {
   if (goesByLabel(M[Id]) || !isPlainName(M[Id].Name))
     printLocalLabel(Id);
   else
-    Out << M[Id].Name;
+    *NamesOut << M[Id].Name;
   if (Offset != 0)
     Out << (Offset > 0 ? "+" : "") << Offset;
 }
@@ -143,10 +160,10 @@ void AssemblyWriter::print(MachineOperand Op) {
     printReference(Op.getSymbol());
     return;
   }
-  Out << (Op.Role == MachineOperand::Block       ? ".LBB"
-          : Op.Role == MachineOperand::JumpTable ? ".LJTI"
-                                                 : ".LCPI")
-      << FunctionNumber << '_' << Op.Value;
+  *NamesOut << (Op.Role == MachineOperand::Block       ? ".LBB"
+                : Op.Role == MachineOperand::JumpTable ? ".LJTI"
+                                                       : ".LCPI")
+            << FunctionNumber << '_' << Op.Value;
 }
 
 void AssemblyWriter::printDirective(StringRef Directive, SymbolId Id,
@@ -160,7 +177,9 @@ void AssemblyWriter::printBinding(SymbolId Id) {
   const Symbol &S = M[Id];
   if (isTemporary(S) || S.Link == Linkage::Internal)
     return;
-  printDirective(S.Link == Linkage::Weak ? ".weak" : ".globl", Id, "\n");
+  // The program's own text may define it, and with any binding.
+  if (S.Link == Linkage::Weak || S.IsDefined || !M.HasAssembly)
+    printDirective(S.Link == Linkage::Weak ? ".weak" : ".globl", Id, "\n");
   if (S.Visible != Visibility::Default)
     printDirective(S.Visible == Visibility::Hidden ? ".hidden" : ".protected",
                    Id, "\n");
@@ -180,11 +199,107 @@ void AssemblyWriter::startFile() {
   if (std::exchange(HasStarted, true))
     return;
   Out << Format.AsmPreamble;
-  if (M.SourceName.empty())
+  if (!M.SourceName.empty()) {
+    Out << "\t.file\t";
+    printString(M.SourceName);
+    Out << '\n';
+  }
+  // The preamble's choice of features must not outlast it.
+  auto Restart = [&] {
+    if (Job)
+      Job->Parts.push_back(
+          {Out.tell(), Job->Parts.front().CPU, Job->Parts.front().Features});
+  };
+  Restart();
+  if (M.Assembly.empty())
     return;
-  Out << "\t.file\t";
-  printString(M.SourceName);
+  printExcerpt(M.Assembly + '\n', /*InSecondSyntax=*/false, ModuleTarget,
+               {.Start = 0,
+                .End = 0,
+                .Context = "in module-level assembly",
+                .Cookies = {}});
+  Restart();
+}
+
+void AssemblyWriter::startPart(StringRef CPU, StringRef Features,
+                               const ObjectFormat &For) {
+  std::string All = (For.AssemblerFeatures + "," + Features).str();
+  if (Job->Parts.back().CPU != CPU || Job->Parts.back().Features != All)
+    Job->Parts.push_back({Out.tell(), CPU.str(), std::move(All)});
+}
+
+void AssemblyWriter::printExcerpt(StringRef Text, bool InSecondSyntax,
+                                  const TargetEmitter &Target,
+                                  AssemblyJob::Excerpt About) {
+  size_t Before = Out.tell();
+  Target.printAsmText(Text, InSecondSyntax, Out);
+  CurrentSection.reset();
+  if (!Job)
+    return;
+  About.Start = Job->Text.find(Text, Before);
+  About.End = Job->Text.size();
+  Job->Excerpts.push_back(std::move(About));
+}
+
+llvm::Error AssemblyWriter::printStatement(const MachineFunction &MF,
+                                           const MachineInstr &MI,
+                                           const TargetEmitter &Target) {
+  std::string Buffer;
+  llvm::raw_string_ostream Scratch(Buffer);
+  llvm::SaveAndRestore<llvm::raw_ostream *> Redirect(NamesOut, &Scratch);
+  llvm::Expected<FilledStatement> Filled =
+      fillStatement(MF, MI, Target, NumStatements++, *this, Scratch);
+  if (!Filled)
+    return Filled.takeError();
+  const AsmStatement &Statement = MF.getStatement(MI);
+  std::string Context = "in function '" + M[MF.Info.Symbol].Name.str() + "'";
+  if (!Statement.Location.empty())
+    Context += ": " + Statement.Location;
+  Out << Filled->Before;
+  if (!Filled->Text.empty())
+    printExcerpt('\t' + Filled->Text, Statement.UsesSecondSyntax, Target,
+                 {0, 0, std::move(Context), Statement.Cookies});
+  Out << Filled->After;
+  return llvm::Error::success();
+}
+
+/// Some instructions have labels such as 1: within them. The program's text may
+/// mean its own by 1b or 1f, so these get a number that it will not.
+static void printRenumbered(StringRef Text, llvm::raw_ostream &Out) {
+  auto IsInName = [](char C) { return isPlainName(std::string{'_', C}); };
+  while (!Text.empty()) {
+    StringRef Word = Text.take_while(IsInName);
+    Text = Text.drop_front(Word.size());
+    bool IsLabel = Word.size() == 1
+                       ? Text.starts_with(":")
+                       : Word.size() == 2 && StringRef("bf").contains(Word[1]);
+    Out << (IsLabel && llvm::isDigit(Word[0]) ? "7654" : "") << Word
+        << Text.take_front();
+    Text = Text.substr(1);
+  }
+}
+
+llvm::Error AssemblyWriter::printInstr(const MachineFunction &MF,
+                                       const MachineInstr &MI,
+                                       const TargetEmitter &Target) {
+  if (MachineFunction::isStatement(MI))
+    return printStatement(MF, MI, Target);
+  Out << '\t';
+  uint64_t Before = Out.tell();
+  if (MF.Info.Statements) {
+    std::string Text;
+    llvm::raw_string_ostream Scratch(Text);
+    llvm::SaveAndRestore<llvm::raw_ostream *> Redirect(NamesOut, &Scratch);
+    Target.print(MF, MI, *this, Scratch);
+    printRenumbered(Text, Out);
+  } else {
+    Target.print(MF, MI, *this, Out);
+  }
+  // A stream that discards its input stays at zero.
+  if (Before != 0 && Out.tell() == Before)
+    return makeUnexpandedError(MF.getDesc(MI));
   Out << '\n';
+  return llvm::Error::success();
 }
 
 void AssemblyWriter::printAlignment(unsigned Log2Align) {
@@ -210,7 +325,7 @@ void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
     for (auto [Flag, Letter] : FlagLetters)
       if ((getElfFlags(S) & Flag) != 0)
         Out << Letter;
-    Out << "\",%" << getElfType(S, Format.Elf).second;
+    Out << (S.IsLarge ? "l" : "") << "\",%" << getElfType(S, Format.Elf).second;
     if (S.EntrySize != 0)
       Out << ',' << S.EntrySize;
     if (S.LinkedTo != SymbolId::None) {
@@ -271,9 +386,11 @@ void AssemblyWriter::printAddressCells() {
 llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
                                         const TargetEmitter &Target) {
   startFile();
+  if (Job)
+    startPart(MF.CPU, MF.Features, Target.getFormat());
   Instrs = MF.Instrs;
   if (!Format.AssemblerRelaxesBranches) {
-    if (llvm::Error Failure = Encoder.layOut(MF, Target))
+    if (llvm::Error Failure = Encoder.layOut(MF, Target, /*OnlyMeasure=*/true))
       return Failure;
     Encoder.applyRelaxation(Instrs);
   }
@@ -308,13 +425,8 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
       Unwinding.beforeInstruction();
       if (MF.getDesc(MI).isMeta())
         continue;
-      Out << '\t';
-      uint64_t Before = Out.tell();
-      Target.print(MF, MI, *this, Out);
-      // A stream that discards its input stays at zero.
-      if (Before != 0 && Out.tell() == Before)
-        return makeUnexpandedError(MF.getDesc(MI));
-      Out << '\n';
+      if (llvm::Error Failure = printInstr(MF, MI, Target))
+        return Failure;
     }
   }
   Unwinding.endFunction();
@@ -460,6 +572,36 @@ std::unique_ptr<FileWriter> createAssemblyWriter(const Module &M,
                                                  bool IsPIC,
                                                  llvm::raw_ostream &Out) {
   return std::make_unique<AssemblyWriter>(M, Target, IsPIC, Out);
+}
+
+namespace {
+class AssemblingWriter final : public FileWriter {
+public:
+  AssemblingWriter(const Module &M, AssemblyJob Begun, Assembler *Assemble)
+      : Job(std::move(Begun)), Writer(M, *Job.Target, Job.IsPIC, Text, &Job),
+        Assemble(Assemble) {}
+
+  llvm::Error addFunction(const MachineFunction &MF,
+                          const TargetEmitter &Target) override {
+    return Writer.addFunction(MF, Target);
+  }
+  llvm::Error finish() override {
+    if (llvm::Error Failure = Writer.finish())
+      return Failure;
+    return Assemble(Job);
+  }
+
+private:
+  AssemblyJob Job;
+  llvm::raw_string_ostream Text{Job.Text};
+  AssemblyWriter Writer;
+  Assembler *Assemble;
+};
+} // namespace
+
+std::unique_ptr<FileWriter>
+createAssemblingWriter(const Module &M, AssemblyJob Job, Assembler *Assemble) {
+  return std::make_unique<AssemblingWriter>(M, std::move(Job), Assemble);
 }
 
 } // namespace dagsel

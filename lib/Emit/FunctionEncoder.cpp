@@ -6,6 +6,7 @@
 #include "Emit/FunctionEncoder.h"
 
 #include "dagsel/Module/Module.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include <algorithm>
 #include <cstring>
@@ -30,6 +31,11 @@ uint8_t getLog2FunctionAlign(const MachineFunction &MF,
 llvm::Error makeUnexpandedError(const InstrDesc &Desc) {
   return llvm::createStringError(llvm::Twine("the pseudo-instruction ") +
                                  Desc.Name + " was never expanded");
+}
+
+llvm::Error makeNoAssemblerError() {
+  return llvm::createStringError(
+      "assembly in the input needs CompilerOptions::Assemble to be set");
 }
 
 static const MachineOperand *findBlockOperand(const MachineFunction &MF,
@@ -76,8 +82,14 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
       }
       Cursor.Start = Cursor.Next = &FixedBytes[Offset];
       Target->encode(*MF, MI, Cursor);
-      if (Cursor.Next == Cursor.Start && !MF->getDesc(MI).isMeta())
-        return makeUnexpandedError(MF->getDesc(MI));
+      if (Cursor.Next == Cursor.Start && !MF->getDesc(MI).isMeta()) {
+        if (!MachineFunction::isStatement(MI))
+          return makeUnexpandedError(MF->getDesc(MI));
+        if (!OnlyMeasures)
+          return makeNoAssemblerError();
+        Offset +=
+            MF->getStatement(MI).getSizeBound(Target->getFormat().MaxLineSize);
+      }
       if (Cursor.HasMisfit) [[unlikely]]
         return llvm::createStringError(llvm::Twine("an operand of ") +
                                        MF->getDesc(MI).Name +
@@ -132,7 +144,9 @@ llvm::Error FunctionEncoder::relaxBranches() {
 }
 
 llvm::Error FunctionEncoder::layOut(const MachineFunction &Function,
-                                    const TargetEmitter &Emitter) {
+                                    const TargetEmitter &Emitter,
+                                    bool OnlyMeasure) {
+  OnlyMeasures = OnlyMeasure;
   MF = &Function;
   Target = &Emitter;
   Gaps.clear();

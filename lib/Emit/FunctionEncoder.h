@@ -12,7 +12,10 @@ namespace dagsel {
 class FunctionEncoder {
 public:
   /// Decides where everything goes. Offsets count from the function's start.
-  llvm::Error layOut(const MachineFunction &MF, const TargetEmitter &Target);
+  /// With `OnlyMeasure`, inline assembly counts as the most that it may take,
+  /// and nothing may be written.
+  llvm::Error layOut(const MachineFunction &MF, const TargetEmitter &Target,
+                     bool OnlyMeasure = false);
 
   uint32_t getSize() const { return NumFixedBytes + Gaps.back().Shift; }
   uint32_t getBlockOffset(uint32_t Block) const {
@@ -61,6 +64,7 @@ private:
   /// The instructions that do not depend on where any block is.
   llvm::SmallVector<uint8_t, 0> FixedBytes;
   uint32_t NumFixedBytes = 0;
+  bool OnlyMeasures = false;
   /// An empty one follows the last byte.
   std::vector<Gap> Gaps;
   std::vector<Place> Blocks, Marks;
@@ -73,5 +77,6 @@ uint8_t getLog2FunctionAlign(const MachineFunction &MF,
 
 /// For a pseudo that the target should have expanded.
 llvm::Error makeUnexpandedError(const InstrDesc &Desc);
+llvm::Error makeNoAssemblerError();
 
 } // namespace dagsel

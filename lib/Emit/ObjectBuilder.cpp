@@ -406,6 +406,8 @@ llvm::Error ObjectBuilder::checkLocalsAreDefined() const {
 }
 
 llvm::Error ObjectBuilder::finish() {
+  if (!M.Assembly.empty())
+    return makeNoAssemblerError();
   llvm::Expected<std::vector<PlacedData>> Placed =
       Sections.placeData(NumFileBytes);
   if (!Placed)

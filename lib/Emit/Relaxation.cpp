@@ -9,7 +9,7 @@ getRelaxedInstrs(const MachineFunction &MF, const TargetEmitter &Target) {
   std::vector<MachineInstr> Instrs = MF.Instrs;
   FunctionEncoder Encoder;
   if (!Target.getFormat().AssemblerRelaxesBranches &&
-      !errorToBool(Encoder.layOut(MF, Target)))
+      !errorToBool(Encoder.layOut(MF, Target, /*OnlyMeasure=*/true)))
     Encoder.applyRelaxation(Instrs);
   return Instrs;
 }

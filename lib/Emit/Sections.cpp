@@ -82,6 +82,7 @@ SectionTable::Request SectionTable::requestByName(llvm::StringRef Name,
       {".data.rel.ro", SectionKind::Relocated, Writable},
       {".data", SectionKind::Data, Writable},
       {".bss", SectionKind::Zeros, Writable},
+      {".lbss", SectionKind::Zeros, Writable},
       {".tdata", SectionKind::Data, PerThread},
       {".tbss", SectionKind::Zeros, PerThread},
       {".init_array", SectionKind::Constructors, Writable},
@@ -102,6 +103,12 @@ SectionTable::requestByContents(const DataObject &Object) const {
   if (S.ThreadLocal != TLSModel::None)
     return isAllZero(Object) ? Request{".tbss", SectionKind::Zeros, PerThread}
                              : Request{".tdata", SectionKind::Data, PerThread};
+  if (S.IsInLargeSection) {
+    if (Object.IsConstant && !(IsPIC && holdsAddress(Object)))
+      return {".lrodata"};
+    return isAllZero(Object) ? Request{".lbss", SectionKind::Zeros, Writable}
+                             : Request{".ldata", SectionKind::Data, Writable};
+  }
   if (!Object.IsConstant)
     return isAllZero(Object) ? Request{".bss", SectionKind::Zeros, Writable}
                              : Request{".data", SectionKind::Data, Writable};
@@ -218,9 +225,12 @@ llvm::Expected<SectionId> SectionTable::forData(const DataObject &Object) {
   Request Wanted = requestByContents(Object);
   if (!S.Section.empty())
     Wanted = requestByName(S.Section, Wanted.Access);
+  if (S.IsInZeroSection)
+    Wanted.Kind = SectionKind::Zeros;
   SectionId Id =
       S.Section.empty() ? internFor(S, Wanted) : internNamed(S, Wanted);
   Section &Home = Sections[Id];
+  Home.IsLarge |= S.IsInLargeSection;
   auto Refuse = [&](llvm::StringRef Reason) {
     return makeSymbolError(S, "cannot go in section '" + Home.Name +
                                   "', which " + Reason);

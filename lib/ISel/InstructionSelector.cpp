@@ -200,7 +200,9 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
   MF.Symbols = &DAG.getModule();
   MF.Info = DAG.Info;
   MF.Convention = DAG.getSignature().Convention;
-  MF.CalleeSavedUnits = MF.Tables->Frames->getSaves(MF.Convention).Units;
+  MF.ReservedByUser = Target.ReservedByUser;
+  MF.CalleeSavedUnits =
+      MF.Tables->Frames->getSaves(MF.Convention).Units & ~MF.ReservedByUser;
   llvm::append_range(MF.Frame, DAG.frameObjects());
   Self->Order.compute(DAG);
   if (Trace)

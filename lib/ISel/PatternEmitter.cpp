@@ -22,7 +22,7 @@ PatternEmitter::PatternEmitter(const SelectionDAG &DAG,
 }
 
 VirtReg PatternEmitter::createRegister(SDValue V) {
-  return MF.createVirtReg(Table.ClassOfType[index(DAG.getType(V).getSimple())]);
+  return MF.createVirtReg(getClassOf(V));
 }
 
 VirtReg PatternEmitter::materialize(SDValue Leaf) {
@@ -127,8 +127,7 @@ void PatternEmitter::reuse(SDValue Source, VirtReg Result) {
   if (DAG[Source].Block != BlockId::None && !isInRegister(Source)) {
     RegisterOf[Source.Id] = Result;
     // Reading the class of the source first keeps its spelling in dumps.
-    MF.VirtRegClasses[index(Result)] =
-        Table.ClassOfType[index(DAG.getType(Source).getSimple())];
+    MF.VirtRegClasses[index(Result)] = getClassOf(Source);
   }
   VirtReg Reg = getRegister(Source);
   constrain(Reg, Class);
@@ -236,19 +235,6 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
   return Step;
 }
 
-[[gnu::always_inline]] inline MachineOperand
-PatternEmitter::resolveComplex(MachineOperand Op, const OperandDesc &Slot) {
-  if (Op.isVirtual()) {
-    VirtReg Reg = getRegister({Op.Value});
-    constrain(Reg, Slot.RegClass);
-    Op.Value = index(Reg);
-    Op.FixedReg = Slot.FixedReg;
-  } else if (Op.Role == MachineOperand::ConstantPool) {
-    Op.Value = Storage.Pool.addValue(MF, DAG, {Op.Value});
-  }
-  return Op;
-}
-
 MachineOperand PatternEmitter::getLeafOperand(SDValue V) {
   const Node &N = DAG[V];
   return N.Opc == ISD::FrameIndex
@@ -300,6 +286,8 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
                         MachineOperand::use(getRegister(DAG[Root].Ops[0])));
   if (!ISD::hasRegisterAssignment(Opc))
     return MI;
+  if (Opc == ISD::INLINE_ASM)
+    return makeStatement(Root);
   llvm::SmallVector<MachineOperand, 2 * MaxFixedOperands> Ops(MF.operands(MI));
   RegisterAssignment Registers = DAG.getRegisters(Root);
   ArrayRef<SDValue> Passed =
@@ -309,12 +297,9 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
         MachineOperand::use(getRegister(Passed[I]), Registers.Operands[I]));
   // A call clobbers the registers of its unused results anyway.
   for (size_t I = 0; I != Registers.Results.size(); ++I)
-    if (SDValue Result = Root.getValue(I);
-        isInRegister(Result) || Opc == ISD::IN_REGISTERS)
+    if (SDValue Result = Root.getValue(I); isInRegister(Result))
       Ops.push_back(
           MachineOperand::def(getHomeRegister(Result), Registers.Results[I]));
-  if (Opc == ISD::IN_REGISTERS) [[unlikely]]
-    MF.NamedInputs |= getUnits(MF, Registers.Operands);
   if (Opc == ISD::LOWERED_RET && MF.Convention != CallConv::C)
     MF.CalleeSavedUnits &= ~getUnits(MF, Registers.Operands);
   MI = MF.makeInstr(MI.Opcode, Ops);

@@ -64,7 +64,18 @@ private:
 
   struct Emission;
   const EmitStep *emitInstruction(Emission &State, const EmitStep *Step);
-  MachineOperand resolveComplex(MachineOperand Op, const OperandDesc &Slot);
+  [[gnu::always_inline]] MachineOperand
+  resolveComplex(MachineOperand Op, const OperandDesc &Slot) {
+    if (Op.isVirtual()) {
+      VirtReg Reg = getRegister({Op.Value});
+      constrain(Reg, Slot.RegClass);
+      Op.Value = index(Reg);
+      Op.FixedReg = Slot.FixedReg;
+    } else if (Op.Role == MachineOperand::ConstantPool) {
+      Op.Value = Storage.Pool.addValue(MF, DAG, {Op.Value});
+    }
+    return Op;
+  }
   MachineOperand getLeafOperand(SDValue V);
   MachineOperand addJumpTable(SDValue Branch);
   MachineInstr addPassedValues(MachineInstr MI, SDValue Root);
@@ -73,8 +84,17 @@ private:
   [[gnu::cold, gnu::noinline]] void noteInput(SDValue V) {
     Inputs.push_back(V);
   }
+  // InlineAsm.cpp
+  struct StatementOperands;
+  MachineInstr makeStatement(SDValue Root);
+  void addAddress(StatementOperands &List, SDValue Address);
+  void addClobbers(StatementOperands &List, llvm::ArrayRef<PhysReg> Clobbers);
+
   VirtReg materialize(SDValue Leaf);
   VirtReg createRegister(SDValue V);
+  RegClassId getClassOf(SDValue V) const {
+    return Table.ClassOfType[index(DAG.getType(V).getSimple())];
+  }
   void constrain(VirtReg Reg, RegClassId Class) {
     RegClassId &Has = MF.VirtRegClasses[index(Reg)];
     Has = Table.JoinedClasses[Has * NumClasses + Class];

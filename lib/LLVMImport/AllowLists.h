@@ -13,12 +13,14 @@ using enum Verdict;
 inline constexpr AllowListRow Attributes[] = {
     {ActedOn,
      "target-cpu target-features frame-pointer uwtable nounwind optsize "
-     "minsize noredzone cold returns_twice nobuiltin builtin no-builtins "
+     "minsize naked noredzone cold returns_twice nobuiltin builtin no-builtins "
      "no-builtin-* disable-tail-calls "
      "no-jump-tables noimplicitfloat nomerge nonlazybind use-soft-float "
      "denormal-fp-math denormal-fp-math-f32 strictfp trap-func-name "
-     "dontcall-error "
-     "dontcall-warn"},
+     "dontcall-error dontcall-warn"},
+    {ActedOn, "stackrealign warn-stack-size fentry-call instrument-function-* "
+              "patchable-function-entry patchable-function-prefix "
+              "patchable-function-entry-section"},
     {ActedOn,
      "align alignstack byval elementtype inreg nest signext sret zeroext"},
     {ActedOn, "ssp sspstrong sspreq stack-protector-buffer-size probe-stack "
@@ -68,13 +70,11 @@ inline constexpr AllowListRow Attributes[] = {
     {Refused, "inalloca preallocated swiftasync swifterror swiftself "
               "cmse_nonsecure_call no_callee_saved_registers aarch64_*"},
     {RefusedOnBody,
-     "naked stackrealign split-stack interrupt save-fp cmse_nonsecure_entry "
-     "no_caller_saved_registers presplitcoroutine warn-stack-size "
-     "implicit-section-name"},
-    {RefusedOnBody,
-     "fentry-call mnop-mcount mrecord-mcount function-instrument "
-     "instrument-function-* xray-* patchable-function* hybrid_patchable "
-     "loader-replaceable marked_for_windows_hot_patching"},
+     "split-stack interrupt save-fp cmse_nonsecure_entry "
+     "no_caller_saved_registers presplitcoroutine implicit-section-name"},
+    {RefusedOnBody, "mnop-mcount mrecord-mcount function-instrument "
+                    "xray-* patchable-function hybrid_patchable "
+                    "loader-replaceable marked_for_windows_hot_patching"},
     {RefusedOnBody,
      "safestack shadowcallstack hw-shadow-stack sanitize_memtag "
      "speculative_load_hardening fn_ret_thunk_extern zero-call-used-regs "
@@ -83,13 +83,14 @@ inline constexpr AllowListRow Attributes[] = {
 
 /// As with attributes, a flag that is zero asks for nothing.
 inline constexpr AllowListRow ModuleFlags[] = {
-    {ActedOn, "PIE~Level Code~Model RtLibUseGOT target-abi "
-              "override-stack-alignment cf-protection-branch "
-              "cf-protection-return branch-target-enforcement "
-              "guarded-control-stack sign-return-address "
-              "sign-return-address-all sign-return-address-with-bkey "
-              "stack-protector-guard stack-protector-guard-offset "
-              "stack-protector-guard-reg stack-protector-guard-symbol"},
+    {ActedOn,
+     "PIE~Level Code~Model Large~Data~Threshold RtLibUseGOT target-abi "
+     "override-stack-alignment cf-protection-branch "
+     "cf-protection-return branch-target-enforcement "
+     "guarded-control-stack sign-return-address "
+     "sign-return-address-all sign-return-address-with-bkey "
+     "stack-protector-guard stack-protector-guard-offset "
+     "stack-protector-guard-reg stack-protector-guard-symbol"},
     // Each function or global says the same of itself.
     {Safe, "PIC~Level uwtable frame-pointer probe-stack stack-probe-size "
            "direct-access-external-data SemanticInterposition riscv-isa"},
@@ -101,7 +102,7 @@ inline constexpr AllowListRow ModuleFlags[] = {
     // Leave to make shorter code, which dagsel does not take.
     {Safe, "SmallDataLimit SkipRaxSetup MaxTLSAlign"},
     // These matter only together with something that is refused.
-    {Safe, "Large~Data~Threshold indirect_branch_cs_prefix kcfi-* "
+    {Safe, "indirect_branch_cs_prefix kcfi-* "
            "cfi-normalize-integers CFI~Canonical~Jump~Tables"},
     // For passes on the IR, and for the link-time optimizer.
     {Safe, "ProfileSummary CSProfileSummary CG~Profile EnableValueProfiling "
@@ -137,7 +138,7 @@ inline constexpr AllowListRow MetadataKinds[] = {
 };
 
 inline constexpr AllowListRow NamedMetadata[] = {
-    {ActedOn, "llvm.module.flags"},
+    {ActedOn, "llvm.module.flags llvm.named.register.*"},
     // It is dropped with a warning.
     {Safe, "llvm.dbg.cu"},
     // The name of the front end, and notes for passes on the IR.
@@ -150,7 +151,8 @@ inline constexpr AllowListRow NamedMetadata[] = {
 inline constexpr AllowListRow VariableAttributes[] = {
     // For a pass on the IR. clang puts it on a block that captures nothing.
     {Safe, "objc_arc_inert"},
-    {Refused, "bss-section data-section relro-section rodata-section toc-data"},
+    {ActedOn, "bss-section data-section relro-section rodata-section"},
+    {Refused, "toc-data"},
 };
 
 /// Of the variables with appending linkage.

@@ -66,7 +66,7 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
   Result.IsRare =
       !Result.Refusal.empty() || List.hasFnAttr(Attribute::NoMerge) ||
       List.hasFnAttr(Attribute::NonLazyBind) ||
-      List.hasFnAttr(Attribute::NoCfCheck) ||
+      Flags.Model == CodeModel::Large || List.hasFnAttr(Attribute::NoCfCheck) ||
       List.hasFnAttr("dontcall-error") || List.hasFnAttr("dontcall-warn");
 
   // The function's own set and the result's come before the parameters'.
@@ -122,6 +122,16 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
   } else if (uint64_t Bytes = 0; Name == "stack-probe-size") {
     IsSupported = !Info.ProbesStack ||
                   (!Value.getAsInteger(0, Bytes) && Bytes >= PageSize);
+  } else if (Name == "stackrealign") {
+    Body.RealignsStack = IsOn;
+  } else if (Name == "warn-stack-size") {
+    IsSupported = !Value.getAsInteger(10, Info.QuietFrameSize);
+  } else if (Name == "patchable-function-entry") {
+    IsSupported = !Value.getAsInteger(10, Info.NumEntryNops);
+    Body.IsInstrumented |= IsOn;
+  } else if (Name.starts_with("patchable-") || Name == "fentry-call" ||
+             Name.starts_with("instrument-function-")) {
+    Body.IsInstrumented |= IsOn;
   } else if (Name == "branch-target-enforcement") {
     Info.MarksJumpTargets |= IsOn;
   } else if (Name == "sign-return-address") {
@@ -139,9 +149,6 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
   auto Has = [&](auto... Kinds) { return (Set.hasAttribute(Kinds) || ...); };
   BodyAttributes Body;
   Body.Refusal = findRefusal(Set, /*IsBody=*/true);
-  // On a parameter it means something else.
-  if (Has(Attribute::StackAlignment))
-    Body.Refusal = "the attribute 'alignstack' of a function is not supported";
   Body.AsksForProtector =
       Has(Attribute::StackProtect, Attribute::StackProtectStrong,
           Attribute::StackProtectReq);
@@ -153,6 +160,13 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
   Info.NoUnwindTable = Has(Attribute::NoUnwind) && !Has(Attribute::UWTable) &&
                        !Flags.HasDebugInfo;
   Info.LibraryAvoidsPLT = Flags.LibraryAvoidsPLT;
+  Info.KnownStackAlign = Flags.KnownStackAlign;
+  Info.WantedStackAlign = Flags.WantedStackAlign;
+  if (llvm::MaybeAlign Wanted = Set.getStackAlignment()) {
+    Info.WantedStackAlign =
+        std::max<uint16_t>(Info.WantedStackAlign, Wanted->value());
+    Body.RealignsStack = true;
+  }
   Info.MarksJumpTargets = Flags.MarksBranchTargets;
   Info.SignsReturnAddress = Flags.SignsReturnAddress;
   Info.SignsInLeaf = Flags.SignsInLeaf;
@@ -160,6 +174,13 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
   for (Attribute Attr : Set)
     if (Attr.isStringAttribute() && judge(Attr) == Verdict::ActedOn)
       readBodyAttribute(Attr, Body);
+  if (Has(Attribute::Naked)) {
+    Info.IsNaked = true;
+    Body.RealignsStack = false;
+    Info.WantedStackAlign = Info.KnownStackAlign = 0;
+    Body.AsksForProtector = Info.SignsReturnAddress = Info.SignsInLeaf = false;
+    Info.KeepFramePointer = Info.KeepFramePointerUnlessLeaf = false;
+  }
   Info.MarksEntry = Info.MarksJumpTargets && !Has(Attribute::NoCfCheck);
   Info.SignsWithKeyB &= Info.SignsReturnAddress;
   return Body;

@@ -36,6 +36,10 @@ struct BodyAttributes {
   llvm::StringRef CPU, Features;
   bool AllowsTailCalls = true;
   bool AsksForProtector = false;
+  /// It does not trust its callers to have aligned the stack.
+  bool RealignsStack = false;
+  /// It calls a profiler, or has a patchable entry.
+  bool IsInstrumented = false;
   llvm::StringRef Refusal;
 };
 

@@ -116,6 +116,8 @@ bool FunctionImporter::applyRareAttributes(const llvm::CallBase &Call,
   if (Attribute Attr = Call.getFnAttr("dontcall-warn"); Attr.isValid())
     Warnings.insert("in function '" + Call.getFunction()->getName().str() +
                     "': " + Describe("warning", Attr));
+  if (Attributes.getModuleFlags().Model == CodeModel::Large)
+    return true;
   return Call.hasFnAttr(Attribute::NonLazyBind) && !Callee->isDSOLocal();
 }
 
@@ -209,7 +211,9 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   Sig.MayTailCall =
       Sig.MustTailCall || (Plain && Plain->isTailCall() && AllowsTailCalls);
   if (Sig.MayTailCall && isFollowedByReturn(*Plain)) {
-    // With a guard, only a musttail call gets here.
+    // With a profiler or a guard, only a musttail call gets here.
+    if (!ExitProfiler.empty())
+      callProfiler(ExitProfiler);
     if (GuardSlot)
       checkStackGuard();
     DAG->createTailCall(Address, Operands, Sig);

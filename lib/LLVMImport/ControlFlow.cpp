@@ -103,6 +103,8 @@ bool FunctionImporter::readProfile(const Instruction &I) {
 }
 
 void FunctionImporter::buildReturn(const llvm::Value *Result) {
+  if (!ExitProfiler.empty())
+    callProfiler(ExitProfiler);
   if (GuardSlot)
     checkStackGuard();
   Results.clear();
@@ -259,13 +261,8 @@ const BasicBlock *FunctionImporter::buildTerminator(const Instruction &I) {
   case Instruction::Unreachable:
     DAG->createUnreachable();
     break;
-  case Instruction::CallBr: {
-    // Only empty assembly is accepted, and that takes none of its labels.
-    const auto &Asm = cast<llvm::CallBrInst>(I);
-    if (MVT VT = getType(I.getType()))
-      Mapped.set(&I, buildCall(Asm, VT));
-    return buildJump(I, *Asm.getDefaultDest());
-  }
+  case Instruction::CallBr:
+    return buildAsmGoto(cast<llvm::CallBrInst>(I));
   default:
     refuseOpcode(I.getOpcode());
   }

@@ -2,6 +2,7 @@
 
 #include "LLVMImport/Arithmetic.h"
 #include "LLVMImport/FunctionImporter.h"
+#include "LLVMImport/InlineAsm.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/IR/EHPersonalities.h"
@@ -100,8 +101,10 @@ const BasicBlock *FunctionImporter::buildInvoke(const llvm::InvokeInst &I) {
     refuse("unwinding to a funclet");
   if (DAG->hasFailed())
     return nullptr;
-  // Neither assembly without instructions nor a supported intrinsic throws.
-  if (I.isInlineAsm() || I.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
+  // No supported intrinsic throws, and assembly only if it says so.
+  const auto *Asm = llvm::dyn_cast<llvm::InlineAsm>(I.getCalledOperand());
+  if ((Asm && !(Asm->canThrow() && hasText(*Asm))) ||
+      I.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
     if (SDValue Result = buildCall(I, VT))
       Mapped.set(&I, Result);
     return buildJump(I, *I.getNormalDest());

@@ -105,7 +105,19 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
                 .IsVarArg = F.isVarArg(),
                 .NumFixedParams = uint32_t(ParamInfos.size())};
   describeConvention(Sig, F.getCallingConv(), &F);
+  // Its text finds the arguments, wherever they are.
+  bool IgnoresArguments = Body.Info.IsNaked &&
+                          llvm::all_of(F.args(), [](const llvm::Argument &Arg) {
+                            return Arg.use_empty();
+                          });
+  if (IgnoresArguments)
+    Sig = {.Results = ResultInfos};
   Body.Info.Symbol = Id;
+  if (Body.RealignsStack) {
+    Body.Info.KnownStackAlign = DAG->getPointerType().getStoreSize();
+    Body.Info.WantedStackAlign = std::max<uint16_t>(
+        Body.Info.WantedStackAlign, DefaultTarget.getStackAlignment());
+  }
   DAG->CPU = Body.CPU;
   DAG->Features = Body.Features;
   DAG->beginDirectly(Body.Info, Sig);
@@ -121,14 +133,19 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
       DAG->fail(Refusal);
   if (F.hasGC())
     refuse("the garbage collector '" + F.getGC() + "'");
-  if (F.hasPrefixData() || F.hasPrologueData())
-    refuse("prefix or prologue data");
+  if (F.hasPrologueData())
+    refuse("prologue data");
 
   unsigned Next = 0;
-  for (const llvm::Argument &Arg : F.args())
-    mapMembers(Arg, [&](MVT) { return DAG->getParam(BlockId::Entry, Next++); });
+  if (!IgnoresArguments)
+    for (const llvm::Argument &Arg : F.args())
+      mapMembers(Arg,
+                 [&](MVT) { return DAG->getParam(BlockId::Entry, Next++); });
   if (Body.AsksForProtector)
     protectStack(F);
+  ExitProfiler = {};
+  if (Body.IsInstrumented)
+    instrumentEntry(F);
 }
 
 template <typename Source>

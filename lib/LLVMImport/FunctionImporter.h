@@ -20,6 +20,7 @@
 
 namespace dagsel {
 
+struct AsmValue;
 struct IRListing;
 
 class FunctionImporter {
@@ -80,6 +81,11 @@ private:
   SDValue getOperand(const llvm::User &U, unsigned I) {
     return getValue(U.getOperand(I));
   }
+  /// The same for a pointer that memory is accessed through.
+  SDValue getPointer(const llvm::Value *V) {
+    SDValue Offset = getValue(V);
+    return Types.hasSegments() ? addSegment(*V->getType(), Offset) : Offset;
+  }
   /// Appends `V`, or its members if it is an aggregate.
   void appendValue(const llvm::Value *V, std::vector<SDValue> &List) {
     if (V->getType()->isAggregateType()) [[unlikely]]
@@ -124,6 +130,7 @@ private:
   SDValue buildFreeze(const llvm::User &U, MVT VT);
 
   // Memory.cpp
+  SDValue addSegment(const llvm::Type &Pointer, SDValue Offset);
   SDValue buildGEP(const llvm::User &U, MVT VT);
   unsigned getFieldNumber(const llvm::Value &Index);
   SDValue buildIndex(const llvm::Value *Index, uint64_t Stride, MVT VT,
@@ -181,7 +188,11 @@ private:
   SDValue buildCall(const llvm::CallBase &Call, MVT VT);
 
   // InlineAsm.cpp
+  std::vector<AsmStatement> &getStatements();
+  void describeInput(const llvm::Value &Arg, SDValue Built, AsmValue &V);
   SDValue buildInlineAsm(const llvm::CallBase &Call, MVT VT);
+  const llvm::BasicBlock *buildAsmGoto(const llvm::CallBrInst &I);
+  SDValue buildRegisterAccess(const llvm::CallBase &Call, MVT VT);
 
   // Exceptions.cpp
   ExceptionTable &getExceptionTable();
@@ -190,6 +201,11 @@ private:
   const llvm::BasicBlock *buildInvoke(const llvm::InvokeInst &I);
   SDValue buildLandingPad(const llvm::LandingPadInst &I, MVT VT);
   void buildResume(const llvm::ResumeInst &I);
+
+  // Instrumentation.cpp
+  void instrumentEntry(const llvm::Function &F);
+  void makePatchable(const llvm::Function &F);
+  void callProfiler(llvm::StringRef Name);
 
   // StackProtector.cpp
   static FrameObject::Exposure getExposure(const llvm::AllocaInst &Local);
@@ -255,6 +271,11 @@ private:
   llvm::DenseMap<uint32_t, uint32_t> TypeNumbers;
   llvm::DenseMap<const llvm::Value *, uint32_t> PadActions, FilterNumbers;
 
+  /// The last list that a function's Info was given.
+  std::shared_ptr<std::vector<AsmStatement>> Statements;
+
+  /// What the function calls before it returns, if anything.
+  llvm::StringRef ExitProfiler;
   /// No value unless the stack is protected.
   SDValue GuardSlot;
   BlockId GuardFailure = BlockId::None;

@@ -13,8 +13,9 @@ using llvm::isa;
 namespace dagsel {
 
 Globals::Globals(const llvm::Module &IR, const llvm::DataLayout &Layout,
-                 TypeTable &Types, Module &M, bool IsPIC)
-    : IR(IR), Layout(Layout), Types(Types), M(M), IsPIC(IsPIC),
+                 TypeTable &Types, const ModuleFlags &Flags, Module &M,
+                 bool IsPIC)
+    : IR(IR), Layout(Layout), Types(Types), Flags(Flags), M(M), IsPIC(IsPIC),
       IsSharedLibrary(IsPIC && IR.getPIELevel() == llvm::PIELevel::Default) {}
 
 void Globals::refuse(const llvm::Twine &Reason) {
@@ -71,6 +72,7 @@ void Globals::describe(const GlobalValue &GV, Symbol &Sym) {
   Sym.IsDSOLocal = (GV.isDSOLocal() || (!IsPIC && Sym.IsDefined)) &&
                    !GV.hasExternalWeakLinkage() && !isa<llvm::GlobalIFunc>(GV);
   Sym.ThreadLocal = chooseTLSModel(GV, Sym.IsDSOLocal);
+  chooseDistance(GV, Sym);
 
   if (isa<llvm::GlobalAlias>(GV)) {
     Sym.Role = Symbol::Alias;
@@ -93,6 +95,9 @@ void Globals::describe(const GlobalValue &GV, Symbol &Sym) {
   if (!Sym.IsDefined)
     return;
   Sym.Section = GV.getSection();
+  if (const auto *Variable = dyn_cast<llvm::GlobalVariable>(&GV);
+      Variable && Variable->hasAttributes() && Sym.Section.empty())
+    applySectionPragma(*Variable, Sym);
   if (const llvm::Comdat *Group = GV.getComdat()) {
     Sym.Comdat = Group->getName();
     Sym.KeepsDuplicates =
@@ -105,8 +110,10 @@ void Globals::describe(const GlobalValue &GV, Symbol &Sym) {
 /// Of the others, DLL storage means nothing in ELF, and all that concerns a
 /// sanitizer but memory tagging has been done to the IR.
 void Globals::checkProperties(const GlobalValue &GV) {
-  if (GV.getAddressSpace() != 0)
-    refuse("address spaces are not supported");
+  if (GV.getAddressSpace() != 0 &&
+      (!Types[GV.getType()].VT || isa<llvm::Function>(GV) ||
+       GV.isThreadLocal()))
+    refuse("its address space is not supported");
   if (!GV.hasName() && GV.isDeclarationForLinker())
     refuse("a declaration needs a name");
   if (GV.hasPartition())
@@ -116,16 +123,11 @@ void Globals::checkProperties(const GlobalValue &GV) {
   const auto *Variable = dyn_cast<llvm::GlobalVariable>(&GV);
   if (!Variable)
     return;
-  if (Variable->getCodeModel().value_or(llvm::CodeModel::Small) !=
-      llvm::CodeModel::Small)
-    refuse("a 'code_model' other than the small one is not supported");
-  if (Variable->hasImplicitSection())
-    refuse("'#pragma clang section' is not supported");
   for (llvm::Attribute Attr : Variable->getAttributes()) {
     std::string Name = Attr.isStringAttribute() ? Attr.getKindAsString().str()
                                                 : Attr.getAsString();
     if (Verdict Ruling = findVerdict(allowed::VariableAttributes, Name);
-        Ruling != Verdict::Safe)
+        Ruling != Verdict::Safe && Ruling != Verdict::ActedOn)
       refuse(describeRefusal("attribute", Name, Ruling));
   }
 }
@@ -212,7 +214,8 @@ void Globals::declare(const GlobalValue &GV) {
                            .Link = Linkage::Private,
                            .Log2Align = Sym.Log2Align,
                            .IsDefined = true,
-                           .IsDSOLocal = true});
+                           .IsDSOLocal = true,
+                           .IsFar = Sym.IsFar});
   Symbols[&GV] = {Id, ForCode};
 
   if (const auto *F = dyn_cast<llvm::Function>(&GV); F && Sym.IsDefined) {
@@ -288,10 +291,8 @@ void Globals::readSpecialVariable(const llvm::GlobalVariable &GV) {
 
 llvm::Error Globals::declareAll() {
   if (!llvm::StringRef(IR.getModuleInlineAsm()).trim().empty())
-    return llvm::createStringError("module-level assembly is not supported");
-  if (IR.getCodeModel().value_or(llvm::CodeModel::Small) !=
-      llvm::CodeModel::Small)
-    return llvm::createStringError("only the small code model is supported");
+    M.Assembly = IR.getModuleInlineAsm();
+  M.HasAssembly |= !M.Assembly.empty();
   M.SourceName = IR.getSourceFileName();
 
   for (const char *Name : {"bcmp", "sqrt", "sqrtf"})
@@ -301,8 +302,10 @@ llvm::Error Globals::declareAll() {
   Symbols.reserve(IR.getValueSymbolTable().size());
   std::vector<const GlobalValue *> Renamed;
   for (const GlobalValue &GV : IR.global_values()) {
-    if (isSpecial(GV))
+    if (isSpecial(GV)) {
+      M.HasAssembly |= GV.getName().contains("_register.");
       continue;
+    }
     if (GV.getName().starts_with("\1"))
       Renamed.push_back(&GV);
     else
@@ -323,6 +326,11 @@ llvm::Error Globals::declareAll() {
     else if (!GV.isDeclarationForLinker())
       defineVariable(GV);
   }
+  for (const llvm::Function &F : IR)
+    if (F.hasPrefixData() && !F.isDeclarationForLinker()) {
+      Current = &F;
+      definePrefix(F);
+    }
   for (const llvm::GlobalAlias &GV : IR.aliases())
     if (!GV.isDeclarationForLinker())
       defineAlias(*(Current = &GV), *GV.getAliasee());

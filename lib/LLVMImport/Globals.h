@@ -1,9 +1,11 @@
 // The symbols and the data of an IR module.
 #pragma once
 
+#include "LLVMImport/ModuleFlags.h"
 #include "LLVMImport/Types.h"
 #include "dagsel/Module/Module.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
@@ -24,7 +26,7 @@ inline constexpr unsigned MaxConstantDepth = 256;
 class Globals {
 public:
   Globals(const llvm::Module &IR, const llvm::DataLayout &Layout,
-          TypeTable &Types, Module &M, bool IsPIC);
+          TypeTable &Types, const ModuleFlags &Flags, Module &M, bool IsPIC);
 
   /// Adds every global of the IR to the Module.
   llvm::Error declareAll();
@@ -42,6 +44,14 @@ public:
   }
   /// The symbol that stands for the address of a block.
   SymbolId getLabel(const llvm::BasicBlock &Block);
+
+  /// Puts `Nops` before the function, and lists the address at `Offset` from
+  /// it. It does so once, however often the function is built.
+  void addPatchableEntry(SymbolId Function, llvm::StringRef Nops,
+                         int64_t Offset, llvm::StringRef Section);
+  /// The symbol and the offset that make up a constant, if it is of that form.
+  std::optional<std::pair<SymbolId, int64_t>>
+  findAddress(const llvm::Constant &C);
 
   llvm::ArrayRef<SymbolId> functions() const { return Functions; }
   const llvm::Function &getFunction(SymbolId Id) const {
@@ -77,6 +87,11 @@ private:
   void readSpecialVariable(const llvm::GlobalVariable &GV);
   void refuse(const llvm::Twine &Reason);
 
+  // Placement.cpp
+  void chooseDistance(const llvm::GlobalValue &GV, Symbol &Sym);
+  void applySectionPragma(const llvm::GlobalVariable &GV, Symbol &Sym) const;
+  void definePrefix(const llvm::Function &F);
+
   // Initializers.cpp
   void defineVariable(const llvm::GlobalVariable &GV);
   void write(const llvm::Constant &C, uint64_t Offset, DataObject &Object);
@@ -92,6 +107,7 @@ private:
   const llvm::Module &IR;
   const llvm::DataLayout &Layout;
   TypeTable &Types;
+  const ModuleFlags &Flags;
   Module &M;
   bool IsPIC, IsSharedLibrary;
 
@@ -99,6 +115,7 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, SymbolId> Labels;
   llvm::DenseMap<const llvm::GlobalValue *, SymbolId> Thunks;
   llvm::DenseMap<uint32_t, SymbolId> ThunkCallees;
+  llvm::DenseSet<uint32_t> Patchable;
   std::vector<SymbolId> Functions;
   llvm::SmallVector<const llvm::Function *, 3> LibraryFunctions;
   /// By symbol.

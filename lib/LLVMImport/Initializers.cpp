@@ -40,7 +40,8 @@ void Globals::defineVariable(const llvm::GlobalVariable &GV) {
   TypeInfo Type = Types[GV.getValueType()];
   if (!Type.HasFixedSize)
     return refuse(Types.explainSize(GV.getValueType()));
-  if (Type.Stride > MaxVariableBytes)
+  if (Type.Stride > MaxVariableBytes &&
+      !(M[getSymbol(GV)].IsFar && GV.getInitializer()->isNullValue()))
     return refuse("its size is past the limit of 2 GiB");
   if (const auto *Excess =
           M.data().empty() ? findExcessContents(IR, Types) : nullptr) {
@@ -157,6 +158,18 @@ void Globals::writeExpression(const Constant &C, uint64_t Offset,
                                 static_cast<uint8_t>(Bits / 8)});
 }
 
+std::optional<std::pair<SymbolId, int64_t>>
+Globals::findAddress(const Constant &C) {
+  // An equivalent may need a new function, for which it is too late.
+  const auto *Near = dyn_cast<llvm::DSOLocalEquivalent>(&C);
+  unsigned Budget = MaxConstantDepth;
+  std::optional<LinkTimeValue> Value =
+      evaluate(Near ? *Near->getGlobalValue() : C, Budget);
+  if (!Value || Value->Minus != SymbolId::None)
+    return std::nullopt;
+  return std::pair(Value->Target, static_cast<int64_t>(Value->Addend));
+}
+
 /// The result is right in as many low bits as the type of `C` has. Each step
 /// takes one from `Budget`, since shared operands could make the walk
 /// exponential.
@@ -199,6 +212,7 @@ std::optional<Globals::LinkTimeValue> Globals::evaluate(const Constant &C,
   }
   if (const auto *GEP = dyn_cast<llvm::GEPOperator>(Expr)) {
     APInt Offset(Layout.getIndexTypeSizeInBits(C.getType()), 0);
+    auto Lock = Types.lockContext();
     if (!GEP->accumulateConstantOffset(Layout, Offset))
       return std::nullopt;
     Left->Addend += Offset.getSExtValue();

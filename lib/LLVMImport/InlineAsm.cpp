@@ -1,264 +1,249 @@
-// Inline assembly that has no instructions. Its inputs are computed, and put in
-// any registers that they name. Each output is whatever then lies in its place,
-// but nothing may be assumed of it.
+// Reads the IR of inline assembly, and of the intrinsics for named registers.
 
+#include "LLVMImport/InlineAsm.h"
+
+#include "LLVMImport/AsmBuilder.h"
 #include "LLVMImport/FunctionImporter.h"
-#include "dagsel/SelectionDAG/TargetLowering.h"
-#include "dagsel/Support/AllowList.h"
 
-#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IntrinsicInst.h"
 
+using llvm::dyn_cast;
 using llvm::InlineAsm;
 using llvm::StringRef;
 
 namespace dagsel {
-namespace {
 
-struct AsmOperand {
-  InlineAsm::ConstraintPrefix Role;
-  bool IsIndirect;
-  /// The register that it names, without the braces, or nothing.
-  std::string Register;
-  /// For an input: the output whose place it has.
-  std::optional<unsigned> TiedTo;
-  /// The input, or the address of an indirect operand.
-  SDValue Argument;
-  MVT VT;
-};
-
-/// Of several alternatives it takes the first.
-AsmOperand readConstraint(const InlineAsm::ConstraintInfo &Info) {
-  AsmOperand Operand{Info.Type, Info.isIndirect, {}, {}, {}, {}};
-  const InlineAsm::ConstraintCodeVector &Codes =
-      Info.isMultipleAlternative && Info.Codes.empty()
-          ? Info.multipleAlternatives.front().Codes
-          : Info.Codes;
-  for (StringRef Code : Codes)
-    if (unsigned Number = 0; !Code.getAsInteger(10, Number))
-      Operand.TiedTo = Number;
-    // With no instructions, a condition of the flags may be anything.
-    else if (Code.starts_with('{') && !Code.starts_with("{@") &&
-             Codes.size() == 1)
-      Operand.Register = Code.drop_front().drop_back().lower();
-  return Operand;
+static std::vector<std::vector<std::string>>
+readAlternatives(const InlineAsm::ConstraintInfo &Info) {
+  std::vector<std::vector<std::string>> Alternatives;
+  for (const InlineAsm::SubConstraintInfo &Each : Info.multipleAlternatives)
+    Alternatives.push_back(Each.Codes);
+  if (Alternatives.empty())
+    Alternatives.push_back(Info.Codes);
+  for (std::vector<std::string> &Codes : Alternatives)
+    for (std::string &Code : Codes)
+      if (!getNamedRegister(Code).empty())
+        Code = StringRef(Code).lower();
+  return Alternatives;
 }
 
-/// The value that a register has as type `VT` after `V` was put into it.
-SDValue reinterpret(SelectionDAG &DAG, SDValue V, MVT VT) {
-  if (DAG.getType(V) == VT)
-    return V;
-  SDValue Bits =
-      DAG.getBitcast(MVT::getInteger(DAG.getType(V).getSizeInBits()), V);
-  return DAG.getBitcast(
-      VT, DAG.getZExtOrTrunc(Bits, MVT::getInteger(VT.getSizeInBits())));
+/// The call that gave `V`, alone or among its results, or null.
+static const llvm::CallBase *findMaker(const llvm::Value *V) {
+  if (const auto *Member = dyn_cast<llvm::ExtractValueInst>(V))
+    V = Member->getAggregateOperand();
+  return dyn_cast<llvm::CallBase>(V);
 }
 
-class EmptyAssembly {
-public:
-  EmptyAssembly(SelectionDAG &DAG, const TargetLowering &Target,
-                std::vector<AsmOperand> List)
-      : DAG(DAG), Target(Target), Registers(Target.getTables().NamedRegisters),
-        Operands(std::move(List)), Values(Operands.size()) {}
+/// Whether `V` is what some assembly has left in the register.
+static bool isOutputIn(const llvm::Value *V, StringRef Register) {
+  const llvm::CallBase *Maker = findMaker(V);
+  if (!Maker || !Maker->isInlineAsm())
+    return false;
+  const auto *Member = dyn_cast<llvm::ExtractValueInst>(V);
+  unsigned Left = Member ? Member->getIndices().front() : 0;
+  for (const InlineAsm::ConstraintInfo &Info :
+       llvm::cast<InlineAsm>(Maker->getCalledOperand())->ParseConstraints())
+    if (Info.Type == InlineAsm::isOutput && !Info.isIndirect && Left-- == 0)
+      return Info.Codes.size() == 1 &&
+             getNamedRegister(Info.Codes.front()) == Register;
+  return false;
+}
 
-  /// Returns the outputs that are not stored.
-  std::vector<SDValue> build() {
-    for (AsmOperand &Each : Operands)
-      if (Each.Role == InlineAsm::isInput)
-        placeInput(Each);
-    std::vector<std::pair<size_t, size_t>> ResultOfOutput;
-    for (auto [Number, Each] : llvm::enumerate(Operands))
-      if (Each.Role == InlineAsm::isClobber)
-        clobber(Each.Register);
-      else if (Each.Role == InlineAsm::isOutput && !Values[Number])
-        if (std::optional<size_t> Result = placeOutput(Each, Values[Number]))
-          ResultOfOutput.emplace_back(Number, *Result);
-    if (DAG.hasFailed())
-      return {};
-    if (!Read.empty() || !Written.empty()) {
-      SDValue Node = DAG.getLoweredNode(ISD::IN_REGISTERS, Inputs, ResultTypes,
-                                        {Read, Written});
-      for (auto [Number, Result] : ResultOfOutput)
-        Values[Number] = Node.getValue(Result);
+static StringRef getRegisterName(const llvm::CallBase &Intrinsic) {
+  const auto *Names = llvm::cast<llvm::MDNode>(
+      llvm::cast<llvm::MetadataAsValue>(Intrinsic.getArgOperand(0))
+          ->getMetadata());
+  const auto *Name =
+      Names->getNumOperands() != 1
+          ? nullptr
+          : llvm::dyn_cast_or_null<llvm::MDString>(Names->getOperand(0).get());
+  return Name ? Name->getString() : "?";
+}
+
+static bool isReadOf(const llvm::Value *V, StringRef Register) {
+  const auto *Read = dyn_cast<llvm::IntrinsicInst>(V);
+  return Read && Read->getIntrinsicID() == llvm::Intrinsic::read_register &&
+         getRegisterName(*Read) == Register;
+}
+
+static void describeSource(const llvm::CallBase &Call,
+                           AsmStatement &Statement) {
+  if (const llvm::DILocation *At = Call.getDebugLoc())
+    Statement.Location =
+        (At->getFilename() + ":" + llvm::Twine(At->getLine())).str();
+  if (const llvm::MDNode *Lines = Call.getMetadata("srcloc"))
+    for (const llvm::MDOperand &Line : Lines->operands())
+      if (auto *Cookie =
+              llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(Line))
+        Statement.Cookies.push_back(Cookie->getLimitedValue());
+}
+
+std::vector<AsmStatement> &FunctionImporter::getStatements() {
+  if (!DAG->Info.Statements)
+    DAG->Info.Statements = Statements =
+        std::make_shared<std::vector<AsmStatement>>();
+  return *Statements;
+}
+
+void FunctionImporter::describeInput(const llvm::Value &Arg, SDValue Built,
+                                     AsmValue &V) {
+  const Node &N = (*DAG)[Built];
+  std::optional<llvm::APInt> Bits;
+  if (const auto *Int = dyn_cast<llvm::ConstantInt>(&Arg))
+    Bits = Int->getValue();
+  else if (const auto *Float = dyn_cast<llvm::ConstantFP>(&Arg))
+    Bits = Float->getValueAPF().bitcastToAPInt();
+  else if (N.Opc == ISD::Constant)
+    Bits = DAG->getConstantBits(Built);
+  if (Bits && !V.VT.isVector() && Bits->getSignificantBits() <= 64) {
+    V.IsConstant = true;
+    V.Unsigned = Bits->getLimitedValue();
+    V.Signed = Bits->getBitWidth() == 1 ? Bits->isOne() : Bits->getSExtValue();
+  } else if (const auto *C = dyn_cast<llvm::Constant>(&Arg)) {
+    if (auto Address = Symbols.findAddress(*C)) {
+      V.IsConstant = true;
+      std::tie(V.Symbol, V.Signed) = *Address;
+      V.Unsigned = V.Signed;
     }
-    return takeOutputs();
+  } else if (N.Opc == ISD::GlobalAddress) {
+    V.IsConstant = true;
+    V.Symbol = N.getSymbol();
+    V.Signed = N.getSymbolOffset();
   }
-
-private:
-  SDValue hide(SDValue V) {
-    MVT VT = DAG.getType(V);
-    return DAG.getNode(ISD::OPAQUE, VT, DAG.getNode(ISD::FREEZE, VT, V));
-  }
-
-  /// The type in which a register holds a value, or none. An integer fills it,
-  /// since a target may promise something of the bits above a narrower one.
-  MVT findHoldingType(PhysReg Reg, MVT VT) const {
-    MVT Found;
-    for (unsigned I = 0; I != NumSimpleTypes; ++I) {
-      MVT Each = MVT::get(static_cast<SimpleType>(I));
-      if (!(Registers[Reg].Types >> I & 1) || !Target.isTypeLegal(Each) ||
-          Each.getSizeInBits() < VT.getSizeInBits())
-        continue;
-      if (!Found || Each == VT || Each.isScalarInteger())
-        Found = Each;
-    }
-    return Found;
-  }
-
-  /// No register if the operand may be anywhere. That also goes for a float or
-  /// a vector of a type that dagsel keeps in no one register.
-  std::pair<PhysReg, MVT> findRegister(const AsmOperand &Operand) {
-    if (Operand.Register.empty())
-      return {};
-    for (auto [Reg, Each] : llvm::enumerate(Registers))
-      if (containsWord(Each.Spellings, Operand.Register))
-        if (MVT Held = findHoldingType(Reg, Operand.VT))
-          return {Reg, Held};
-    if (Operand.VT.isScalarInteger() || Target.isTypeLegal(Operand.VT))
-      DAG.fail("an operand of type " + Operand.VT.getName() +
-               " in the register '" + Operand.Register + "' is not supported");
-    return {};
-  }
-
-  bool namesStackPointer(const AsmOperand &Operand) const {
-    return llvm::any_of(Registers, [&](const NamedRegister &Each) {
-      return containsWord(Each.Spellings, "sp") &&
-             containsWord(Each.Spellings, Operand.Register);
-    });
-  }
-
-  std::optional<unsigned> findSharedOutput(const AsmOperand &Input) const {
-    for (auto [Number, Each] : llvm::enumerate(Operands))
-      if (Each.Role == InlineAsm::isOutput &&
-          (Input.TiedTo == Number ||
-           (!Input.Register.empty() && Input.Register == Each.Register)))
-        return Number;
-    return std::nullopt;
-  }
-
-  void placeInput(AsmOperand &Input) {
-    std::optional<unsigned> Output = findSharedOutput(Input);
-    if (Output)
-      Input.Register = Operands[*Output].Register;
-    SDValue V = Input.Argument;
-    if (DAG.isUndef(V))
-      return;
-    if (Input.IsIndirect && !Input.Register.empty())
-      V = DAG.getLoad(Input.VT, V, MemOperand());
-    if (auto [Reg, Held] = findRegister(Input); Reg != 0) {
-      if (!llvm::is_contained(Read, Reg)) {
-        Read.push_back(Reg);
-        Inputs.push_back(reinterpret(DAG, V, Held));
-      }
-    } else if (Output && !Input.IsIndirect) {
-      Values[*Output] = hide(V);
-    } else if (DAG[V].Block != BlockId::None) {
-      hide(V);
-    }
-  }
-
-  size_t addResult(PhysReg Reg, MVT VT) {
-    size_t Position = llvm::find(Written, Reg) - Written.begin();
-    if (Position == Written.size()) {
-      Written.push_back(Reg);
-      ResultTypes.push_back(VT);
-    }
-    return Position;
-  }
-
-  /// Returns its position among the results, or else sets `Value`.
-  std::optional<size_t> placeOutput(const AsmOperand &Output, SDValue &Value) {
-    if (!Output.Register.empty() && namesStackPointer(Output)) {
-      Value = DAG.getNode(ISD::STACKSAVE, DAG.getPointerType());
-      return std::nullopt;
-    }
-    if (auto [Reg, Held] = findRegister(Output); Reg != 0)
-      return addResult(Reg, Held);
-    if (!Output.IsIndirect)
-      Value = hide(DAG.getUNDEF(Output.VT));
-    return std::nullopt;
-  }
-
-  /// No value is ever kept in a register that this does not find.
-  void clobber(StringRef Name) {
-    DAG.Info.NoRedZone |= Name == "redzone";
-    for (auto [Reg, Each] : llvm::enumerate(Registers))
-      if (containsWord(Each.Spellings, Name))
-        if (MVT Held = findHoldingType(Reg, MVT::i1))
-          addResult(Reg, Held);
-  }
-
-  std::vector<SDValue> takeOutputs() {
-    std::vector<SDValue> Results;
-    for (auto [Each, Value] : llvm::zip_equal(Operands, Values)) {
-      if (!Value)
-        continue;
-      // The output's type says how much is written, whatever the input's is.
-      SDValue Output = reinterpret(DAG, Value, Each.VT);
-      if (Each.IsIndirect)
-        DAG.getStore(Output, Each.Argument, MemOperand());
-      else
-        Results.push_back(Output);
-    }
-    return Results;
-  }
-
-  SelectionDAG &DAG;
-  const TargetLowering &Target;
-  llvm::ArrayRef<NamedRegister> Registers;
-  /// The outputs come first, and the clobbers last.
-  std::vector<AsmOperand> Operands;
-  /// By operand: the value of an output.
-  std::vector<SDValue> Values;
-
-  // The node for the operands that name registers.
-  std::vector<SDValue> Inputs;
-  std::vector<MVT> ResultTypes;
-  std::vector<PhysReg> Read, Written;
-};
-
-} // namespace
+}
 
 SDValue FunctionImporter::buildInlineAsm(const llvm::CallBase &Call, MVT VT) {
   const auto *Asm = llvm::cast<InlineAsm>(Call.getCalledOperand());
-  if (!StringRef(Asm->getAsmString()).trim().empty())
-    return refuse("inline assembly that is not empty (" +
-                  quoteText(Asm->getAsmString()) + ")");
-
-  std::vector<AsmOperand> List;
-  llvm::SmallVector<Member, 4> ResultMembers(getMembers(Call.getType()));
-  bool IsBarrier = Asm->hasSideEffects(), HasAggregate = false;
-  unsigned NumArguments = 0, NumResults = 0;
-  auto IsOneValue = [](const AsmOperand &Operand) {
-    return Operand.VT && Operand.VT != MVT::Other;
-  };
-  for (const InlineAsm::ConstraintInfo &Info : Asm->ParseConstraints()) {
-    AsmOperand &Operand = List.emplace_back(readConstraint(Info));
-    IsBarrier |= Info.isIndirect || Operand.Register == "memory";
-    if (Info.hasArg()) {
-      const llvm::Value *Arg = Call.getArgOperand(NumArguments);
-      llvm::Type *Pointee = Call.getParamElementType(NumArguments++);
-      Operand.Argument = getValue(Arg);
-      Operand.VT = Types[Pointee ? Pointee : Arg->getType()].VT;
-      // An operand that stays in memory may be of any type.
-      if (!Pointee || !Operand.Register.empty())
-        HasAggregate |= !IsOneValue(Operand);
-      if (Operand.TiedTo && !Pointee)
-        HasAggregate |= !IsOneValue(List[*Operand.TiedTo]);
-    } else if (Info.Type == InlineAsm::isOutput &&
-               NumResults++ < ResultMembers.size()) {
-      Operand.VT = ResultMembers[NumResults - 1].VT;
-    }
+  AsmBuilder Builder(*DAG, getStatements());
+  AsmStatement &Statement = Builder.Statement;
+  if (hasText(*Asm)) {
+    Statement.Text = Asm->getAsmString();
+    Statement.UsesSecondSyntax = Asm->getDialect() == InlineAsm::AD_Intel;
+    Statement.MayUnwind = Asm->canThrow();
+    Statement.MakesCalls = Asm->isAlignStack() || Asm->canThrow();
+    auto Lock = Types.lockContext();
+    describeSource(Call, Statement);
   }
-  if (HasAggregate || NumResults != ResultMembers.size())
+
+  llvm::SmallVector<Member, 4> ResultMembers(getMembers(Call.getType()));
+  bool IsBarrier = Asm->hasSideEffects() || llvm::isa<llvm::CallBrInst>(Call);
+  unsigned NumArguments = 0, NumResults = 0;
+  for (const InlineAsm::ConstraintInfo &Info : Asm->ParseConstraints()) {
+    IsBarrier |= Info.isIndirect;
+    if (Info.Type == InlineAsm::isClobber) {
+      Builder.Clobbers.push_back(getNamedRegister(Info.Codes.front()).lower());
+      IsBarrier |= Builder.Clobbers.back() == "memory";
+      DAG->Info.NoRedZone |= Builder.Clobbers.back() == "redzone";
+      continue;
+    }
+    if (Info.Type == InlineAsm::isLabel) {
+      Builder.NumLabels += hasText(*Asm);
+      continue;
+    }
+    AsmRequest &Request = Builder.Requests.emplace_back();
+    Request.Alternatives = readAlternatives(Info);
+    Request.IsEarly = Info.isEarlyClobber;
+    Request.IsIndirect = Info.isIndirect;
+    Request.Value.IsOutput = Info.Type == InlineAsm::isOutput;
+    if (!Info.hasArg()) {
+      if (NumResults++ < ResultMembers.size())
+        Request.Value.VT = ResultMembers[NumResults - 1].VT;
+      continue;
+    }
+    const llvm::Value &Arg = *Call.getArgOperand(NumArguments);
+    llvm::Type *Pointee = Call.getParamElementType(NumArguments++);
+    if (Arg.getType()->isAggregateType())
+      return refuse("an aggregate operand of inline assembly");
+    Request.Argument = Pointee ? getPointer(&Arg) : getValue(&Arg);
+    if (MVT Own = Types[Pointee ? Pointee : Arg.getType()].VT;
+        Own != MVT::Other)
+      Request.Value.VT = Own;
+    if (DAG->hasFailed())
+      return {};
+    if (!Pointee)
+      describeInput(Arg, Request.Argument, Request.Value);
+    // A variable that is the stack pointer need not be moved into it.
+    StringRef Name = getOnlyRegister(Request);
+    if (unsigned Tied = 0;
+        Info.Codes.size() == 1 && llvm::to_integer(Info.Codes.front(), Tied))
+      Name = getOnlyRegister(Builder.Requests[Tied]);
+    if (isStackPointer(*DAG->getTarget(), Name) &&
+        (isReadOf(&Arg, Name) || isOutputIn(&Arg, Name)))
+      Request.Argument = DAG->getUNDEF(Request.Value.VT);
+  }
+  if (NumResults != ResultMembers.size())
     return refuse("an aggregate operand of inline assembly");
+  Statement.IsPure = !IsBarrier;
+  Results = Builder.build();
   if (DAG->hasFailed())
     return {};
-  Results = EmptyAssembly(*DAG, *DAG->getTarget(), std::move(List)).build();
-  if (DAG->hasFailed())
-    return {};
-  if (IsBarrier)
+  if (IsBarrier && Statement.Text.empty())
     DAG->getNode(ISD::COMPILER_BARRIER, MVT::Other);
   return joinValue(VT, Results);
+}
+
+/// Each edge gets a block of its own, since labels may be alike and the outputs
+/// may be wanted on any of them.
+const llvm::BasicBlock *
+FunctionImporter::buildAsmGoto(const llvm::CallBrInst &I) {
+  if (!I.isInlineAsm()) {
+    refuse("a callbr of anything but assembly");
+    return nullptr;
+  }
+  if (MVT VT = getType(I.getType()))
+    if (SDValue Result = buildCall(I, VT))
+      Mapped.set(&I, Result);
+  if (DAG->hasFailed())
+    return nullptr;
+  if (!hasText(*llvm::cast<InlineAsm>(I.getCalledOperand())))
+    return buildJump(I, *I.getDefaultDest());
+
+  // Such labels are mostly for faults and for code that is switched off.
+  constexpr uint32_t StraightWeight = 16;
+  llvm::SmallVector<Edge, 4> Ways;
+  for (unsigned No = 0; No <= I.getNumIndirectDests(); ++No)
+    Ways.push_back({DAG->createBlock(), {}, 1});
+  Ways.back().Weight = StraightWeight;
+  DAG->createBrAsm(Ways);
+  for (auto [To, Way] : llvm::zip(I.getIndirectDests(), Ways)) {
+    DAG->setInsertBlock(Way.Target);
+    beginEdges();
+    addEdge(*I.getParent(), *To);
+    if (finishEdges())
+      DAG->createBr(Edges.front());
+  }
+  DAG->setInsertBlock(Ways.back().Target);
+  return buildJump(I, *I.getDefaultDest());
+}
+
+SDValue FunctionImporter::buildRegisterAccess(const llvm::CallBase &Call,
+                                              MVT VT) {
+  StringRef Name = getRegisterName(Call);
+  AsmRequest Request{.Alternatives = {{'{' + Name.lower() + '}'}},
+                     .Value = {.VT = VT, .IsOutput = true}};
+  if (VT == MVT::Other) {
+    const llvm::Value *Written = Call.getArgOperand(1);
+    if (isStackPointer(*DAG->getTarget(), Name) && isOutputIn(Written, Name))
+      return {};
+    Request.Argument = getValue(Written);
+    Request.Value = {.VT = DAG->getType(Request.Argument)};
+  }
+  // The frame pointer is the one allocatable register that code keeps alone.
+  AsmPlace Place =
+      DAG->getTarget()->findAsmPlace(Request.Alternatives[0][0], Request.Value);
+  bool IsReadOfFrame =
+      Request.Value.IsOutput && Place &&
+      (DAG->Info.KeepFramePointer || DAG->Info.ReservesFramePointer);
+  if (Place.Role != AsmOperand::Named && !IsReadOfFrame)
+    return refuse("a variable in the register '" + Name +
+                  "', which is not reserved,");
+  AsmBuilder Builder(*DAG, getStatements());
+  Builder.Statement.IsPure =
+      Call.getIntrinsicID() == llvm::Intrinsic::read_register;
+  Builder.Requests = {Request};
+  std::vector<SDValue> Read = Builder.build();
+  return Read.empty() ? SDValue() : Read.front();
 }
 
 } // namespace dagsel

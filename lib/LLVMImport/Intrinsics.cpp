@@ -56,6 +56,10 @@ std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
   case Intrinsic::get_dynamic_area_offset:
   case Intrinsic::invariant_start:
     return getZero(VT);
+  case Intrinsic::read_register:
+  case Intrinsic::read_volatile_register:
+  case Intrinsic::write_register:
+    return buildRegisterAccess(Call, VT);
   case Intrinsic::eh_typeid_for:
     return DAG->getConstant(getTypeNumber(*Call.getArgOperand(0)), VT);
   case Intrinsic::is_constant:
@@ -96,6 +100,12 @@ FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
     Mem.IsVolatile = getImmediate(Call, 3);
     Mem.MustInline =
         Id == Intrinsic::memcpy_inline || Id == Intrinsic::memset_inline;
+    // No function of the library can be given an address in a segment.
+    if (Types.hasSegments())
+      Mem.MustInline |= llvm::any_of(Call.args(), [](const llvm::Value *Arg) {
+        return Arg->getType()->isPointerTy() &&
+               Arg->getType()->getPointerAddressSpace() != 0;
+      });
     SDValue Size = DAG->getZExtOrTrunc(Args[2], Pointer);
     return DAG->getNode(Opc, VT, {Args[0], Args[1], Size}, Mem.pack());
   };
@@ -186,6 +196,8 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
       return Result ? Result : Refuse();
     }
     appendValue(Arg, Operands);
+    if (Types.hasSegments() && !Call.doesNotAccessMemory() && !Operands.empty())
+      Operands.back() = addSegment(*Arg->getType(), Operands.back());
   }
   if (DAG->hasFailed())
     return {};

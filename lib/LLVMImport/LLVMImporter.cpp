@@ -24,8 +24,7 @@ struct LLVMImporter::Impl {
   llvm::DataLayout Layout{""};
   std::mutex ContextMutex;
   TypeTable Types{Layout, ContextMutex};
-  /// Why the module's metadata is refused, if it is.
-  std::string Refusal;
+  ModuleSurvey Survey;
   ModuleFlags Flags;
   std::optional<Globals> Symbols;
   const TargetLowering *Target = nullptr;
@@ -35,7 +34,9 @@ struct LLVMImporter::Impl {
     explicit Builder(Impl &Shared)
         : Types(Shared.Layout, Shared.ContextMutex),
           Attributes(Types, Shared.Flags),
-          Functions(Types, Attributes, *Shared.Symbols, *Shared.Target) {}
+          Functions(Types, Attributes, *Shared.Symbols, *Shared.Target) {
+      Types.setTarget(*Shared.Target);
+    }
     TypeTable Types;
     AttributeTable Attributes;
     FunctionImporter Functions;
@@ -47,7 +48,7 @@ struct LLVMImporter::Impl {
 LLVMImporter::LLVMImporter(const llvm::Module &IR)
     : Self(std::make_unique<Impl>()) {
   Self->IR = &IR;
-  Self->Refusal = checkMetadata(IR);
+  Self->Survey = surveyModule(IR);
 }
 
 LLVMImporter::~LLVMImporter() = default;
@@ -114,10 +115,13 @@ Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
   if (Error Refused =
           readModuleFlags(*Self->IR, Target, M).moveInto(Self->Flags))
     return Refused;
-  if (!Self->Refusal.empty())
-    return llvm::createStringError(Self->Refusal);
-  Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, M, IsPIC);
+  if (!Self->Survey.Refusal.empty())
+    return llvm::createStringError(Self->Survey.Refusal);
+  M.HasAssembly = Self->Survey.HasInlineAssembly;
+  Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, Self->Flags, M,
+                        IsPIC);
   Self->Target = &Target;
+  Self->Types.setTarget(Target);
   Self->Builders.clear();
   Self->Builders.emplace_back(*Self);
   return Self->Symbols->declareAll();

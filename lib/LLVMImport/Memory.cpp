@@ -1,6 +1,7 @@
 // Addresses, stack objects and accesses to memory.
 
 #include "LLVMImport/FunctionImporter.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/IR/Operator.h"
 
@@ -81,6 +82,17 @@ unsigned FunctionImporter::getFieldNumber(const llvm::Value &Index) {
     return Int->getZExtValue();
   auto Lock = Types.lockContext();
   return cast<llvm::Constant>(Index).getUniqueInteger().getZExtValue();
+}
+
+SDValue FunctionImporter::addSegment(const llvm::Type &Pointer,
+                                     SDValue Offset) {
+  if (!Pointer.isPtrOrPtrVectorTy() || Pointer.getPointerAddressSpace() == 0 ||
+      DAG->hasFailed())
+    return Offset;
+  if (Pointer.isVectorTy())
+    return refuse("an access through a vector of pointers into a segment");
+  return DAG->getTarget()->getSegmentAddress(
+      *DAG, Pointer.getPointerAddressSpace(), Offset);
 }
 
 /// The result is (add (add base, indices...), constant): the shape that
@@ -195,7 +207,7 @@ static MemOperand getAtomicOperand(SelectionDAG &DAG, const Access &I, MVT VT,
 }
 
 SDValue FunctionImporter::buildLoad(const llvm::LoadInst &I, MVT VT) {
-  SDValue Address = getValue(I.getPointerOperand());
+  SDValue Address = getPointer(I.getPointerOperand());
   if (DAG->hasFailed())
     return Address;
   if (I.getOrdering() != llvm::AtomicOrdering::NotAtomic) [[unlikely]]
@@ -215,7 +227,7 @@ SDValue FunctionImporter::buildLoad(const llvm::LoadInst &I, MVT VT) {
 
 void FunctionImporter::buildStore(const llvm::StoreInst &I) {
   const llvm::Value *Stored = I.getValueOperand();
-  SDValue Value = getValue(Stored), Address = getValue(I.getPointerOperand());
+  SDValue Value = getValue(Stored), Address = getPointer(I.getPointerOperand());
   if (DAG->hasFailed())
     return;
   if (I.getOrdering() != llvm::AtomicOrdering::NotAtomic) [[unlikely]] {
@@ -275,7 +287,8 @@ SDValue FunctionImporter::buildAtomicRMW(const llvm::AtomicRMWInst &I, MVT VT) {
     return refuse("'atomicrmw " +
                   llvm::AtomicRMWInst::getOperationName(I.getOperation()) +
                   "'");
-  std::array Ops{getValue(I.getValOperand()), getValue(I.getPointerOperand())};
+  std::array Ops{getValue(I.getValOperand()),
+                 getPointer(I.getPointerOperand())};
   if (DAG->hasFailed())
     return {};
   return DAG->getNode(ISD::ATOMIC_RMW, VT, Ops, Mem.pack());
@@ -283,7 +296,7 @@ SDValue FunctionImporter::buildAtomicRMW(const llvm::AtomicRMWInst &I, MVT VT) {
 
 SDValue
 FunctionImporter::buildCompareExchange(const llvm::AtomicCmpXchgInst &I) {
-  std::array Ops{getValue(I.getPointerOperand()),
+  std::array Ops{getPointer(I.getPointerOperand()),
                  getValue(I.getCompareOperand()),
                  getValue(I.getNewValOperand())};
   if (DAG->hasFailed())

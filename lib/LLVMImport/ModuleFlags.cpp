@@ -1,12 +1,14 @@
 #include "LLVMImport/ModuleFlags.h"
 
 #include "LLVMImport/AllowLists.h"
+#include "LLVMImport/InlineAsm.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Endian.h"
 
@@ -66,16 +68,12 @@ public:
   /// Returns false if the target cannot do what it asks.
   bool read(StringRef Name, const llvm::Metadata *Value) {
     uint64_t Number = getFlagNumber(Value).value_or(1);
-    if (Name.starts_with("stack-protector-guard")) {
-      readGuardFlag(Name, getFlagText(Value));
-      return true;
-    }
     if (Number == 0)
       return true;
     if (Name == "target-abi")
       return ABI.Name.empty() || getFlagText(Value) == ABI.Name;
     if (Name == "override-stack-alignment")
-      return Number == StackAlign;
+      return readStackAlign(Number);
     if (Name == "cf-protection-branch" || Name == "branch-target-enforcement") {
       Flags.MarksBranchTargets = true;
       return protect(ABI.BranchTargetsBit);
@@ -103,18 +101,64 @@ private:
     return Bit != 0;
   }
 
-  void readGuardFlag(StringRef Name, StringRef Text) {
-    bool NamesKind = Name == "stack-protector-guard";
-    if (NamesKind && Text == "global")
-      Flags.GuardSymbol = "__stack_chk_guard";
-    else if (!NamesKind || Text != "tls" || !ABI.HasGuardInThreadBlock)
-      Flags.RefusedGuardFlag = Name;
+  bool readStackAlign(uint64_t Bytes) {
+    if (Bytes != StackAlign)
+      (Bytes < StackAlign ? Flags.KnownStackAlign : Flags.WantedStackAlign) =
+          Bytes;
+    return std::has_single_bit(Bytes) && Bytes <= UINT16_MAX;
   }
 
   unsigned StackAlign;
 };
 
 } // namespace
+
+static void readCodeModel(const llvm::Module &IR, const PlatformABI &ABI,
+                          ModuleFlags &Flags) {
+  // Elsewhere the medium model asks only for addresses relative to the code.
+  Flags.HasLargeSections = ABI.HasLargeSections;
+  std::optional<llvm::CodeModel::Model> Model = IR.getCodeModel();
+  if (Model == llvm::CodeModel::Kernel)
+    Flags.Model = CodeModel::Kernel;
+  else if (Model == llvm::CodeModel::Large)
+    Flags.Model = CodeModel::Large;
+  else if (Model == llvm::CodeModel::Medium && ABI.HasLargeSections)
+    Flags.Model = CodeModel::Medium;
+  constexpr uint64_t UsualThreshold = 65536;
+  Flags.LargeDataThreshold = IR.getLargeDataThreshold().value_or(
+      Flags.Model == CodeModel::Large ? 0 : UsualThreshold);
+  Flags.LibraryAvoidsPLT |= Flags.Model == CodeModel::Large;
+}
+
+static void readGuardFlags(const llvm::Module &IR, const TargetLowering &Target,
+                           ModuleFlags &Flags) {
+  StringRef Kind = IR.getStackProtectorGuard(),
+            Register = IR.getStackProtectorGuardReg(),
+            Symbol = IR.getStackProtectorGuardSymbol();
+  bool HasOffset = IR.getStackProtectorGuardOffset() != INT_MAX;
+  bool IsKernel = Flags.Model == CodeModel::Kernel;
+  bool IsInThreadBlock = Kind.empty()
+                             ? Target.getPlatformABI().HasGuardInThreadBlock
+                             : Kind == "tls";
+  if (IsInThreadBlock && (!Kind.empty() || !Register.empty() ||
+                          !Symbol.empty() || HasOffset || IsKernel)) {
+    constexpr int UsualOffset = 40;
+    Flags.GuardSegment = Target.findGuardSegment(Register, IsKernel);
+    Flags.GuardSymbol = Symbol;
+    Flags.GuardOffset =
+        HasOffset ? IR.getStackProtectorGuardOffset() : UsualOffset;
+    if (Flags.GuardSegment == 0)
+      Flags.RefusedGuardFlag = Register.empty() ? "stack-protector-guard"
+                                                : "stack-protector-guard-reg";
+  } else if (!Kind.empty() && Kind != "global") {
+    Flags.RefusedGuardFlag = "stack-protector-guard";
+  } else if (!Register.empty() || HasOffset) {
+    Flags.RefusedGuardFlag = HasOffset ? "stack-protector-guard-offset"
+                                       : "stack-protector-guard-reg";
+  } else if (!Kind.empty() || !Symbol.empty()) {
+    Flags.GuardSymbol = Symbol.empty() ? "__stack_chk_guard" : Symbol;
+  }
+}
 
 llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
                                             const TargetLowering &Target,
@@ -132,17 +176,20 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
           "module flag", (Name + (Text.empty() ? "" : "=") + Text).str(),
           Ruling));
   }
+  readCodeModel(IR, Reader.ABI, Reader.Flags);
+  readGuardFlags(IR, Target, Reader.Flags);
   if (Reader.Protections != 0)
     addPropertyNote(M, Reader.ABI.PropertyType, Reader.Protections);
-  Reader.Flags.HasDebugInfo = IR.getNamedMetadata("llvm.dbg.cu") != nullptr;
+  Reader.Flags.HasDebugInfo = !IR.debug_compile_units().empty();
   return Reader.Flags;
 }
 
-std::string checkMetadata(const llvm::Module &IR) {
+ModuleSurvey surveyModule(const llvm::Module &IR) {
+  ModuleSurvey Found;
   for (const llvm::NamedMDNode &Node : IR.named_metadata())
     if (Verdict Ruling = findVerdict(allowed::NamedMetadata, Node.getName());
         isRefusal(Ruling) && Node.getNumOperands() != 0)
-      return describeRefusal("named metadata", Node.getName(), Ruling);
+      return {describeRefusal("named metadata", Node.getName(), Ruling)};
 
   llvm::SmallVector<StringRef, 64> Names;
   IR.getMDKindNames(Names);
@@ -164,19 +211,24 @@ std::string checkMetadata(const llvm::Module &IR) {
     std::optional<unsigned> Kind = FindRefused();
     const auto *F = llvm::dyn_cast<llvm::Function>(&Owner);
     if (F)
-      for (const llvm::Instruction &I : llvm::instructions(*F))
+      for (const llvm::Instruction &I : llvm::instructions(*F)) {
         if (I.hasMetadataOtherThanDebugLoc() && !Kind) {
           I.getAllMetadataOtherThanDebugLoc(Attached);
           Kind = FindRefused();
         }
+        if (const auto *Call = llvm::dyn_cast<llvm::CallBase>(&I))
+          if (auto *Asm =
+                  llvm::dyn_cast<llvm::InlineAsm>(Call->getCalledOperand()))
+            Found.HasInlineAssembly |= mayNeedAssembler(*Asm);
+      }
     if (Kind)
-      return (llvm::Twine(F ? "in function '" : "in global '") +
-              Owner.getName() + "': " +
-              describeRefusal("metadata", ("!" + Names[*Kind]).str(),
-                              Rulings[*Kind]))
-          .str();
+      return {(llvm::Twine(F ? "in function '" : "in global '") +
+               Owner.getName() + "': " +
+               describeRefusal("metadata", ("!" + Names[*Kind]).str(),
+                               Rulings[*Kind]))
+                  .str()};
   }
-  return {};
+  return Found;
 }
 
 } // namespace dagsel

@@ -13,6 +13,9 @@ namespace dagsel {
 class Module;
 class TargetLowering;
 
+/// The tiny model is served by the small one.
+enum class CodeModel : uint8_t { Small, Kernel, Medium, Large };
+
 /// What bears on each function.
 struct ModuleFlags {
   bool MarksBranchTargets = false, UsesShadowStack = false;
@@ -20,8 +23,18 @@ struct ModuleFlags {
   bool SignsReturnAddress = false, SignsInLeaf = false, SignsWithKeyB = false;
   bool LibraryAvoidsPLT = false;
   bool HasDebugInfo = false;
-  /// The variable with the stack guard's secret, if the module chooses that.
+  CodeModel Model = CodeModel::Small;
+  /// Past the small models, a variable of more bytes is far from the code.
+  uint64_t LargeDataThreshold = 0;
+  bool HasLargeSections = false;
+  /// As in FunctionInfo.
+  uint16_t KnownStackAlign = 0, WantedStackAlign = 0;
+
+  /// Where the stack guard's secret is, unless the target is to say: in a
+  /// variable, or at a symbol or an offset in a segment.
   llvm::StringRef GuardSymbol;
+  unsigned GuardSegment = 0;
+  int64_t GuardOffset = 0;
   /// A flag that puts the secret in a place that is not supported.
   llvm::StringRef RefusedGuardFlag;
 };
@@ -31,7 +44,12 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
                                             const TargetLowering &Target,
                                             Module &M);
 
-/// The refusal of some metadata in the module, or nothing.
-std::string checkMetadata(const llvm::Module &IR);
+/// What one walk over all of a module's instructions finds.
+struct ModuleSurvey {
+  /// Of some metadata, or nothing.
+  std::string Refusal;
+  bool HasInlineAssembly = false;
+};
+ModuleSurvey surveyModule(const llvm::Module &IR);
 
 } // namespace dagsel

@@ -58,6 +58,7 @@ SDValue FunctionImporter::buildOperation(const llvm::User &U, unsigned Opcode,
     return buildUnary(
         U, cast<Instruction>(U).hasNonNeg() ? ISD::SINT_TO_FP : ISD::UINT_TO_FP,
         VT);
+  case Instruction::AddrSpaceCast: // It keeps the offset into a segment.
   case Instruction::PtrToInt:
 #if LLVM_VERSION_MAJOR >= 22
   case Instruction::PtrToAddr:

@@ -70,12 +70,17 @@ static MemOperand getGuardAccess(MVT Pointer) {
 }
 
 SDValue FunctionImporter::loadSecret() {
-  llvm::StringRef Name = Attributes.getModuleFlags().GuardSymbol;
-  if (Name.empty())
+  const ModuleFlags &Flags = Attributes.getModuleFlags();
+  if (Flags.GuardSymbol.empty() && Flags.GuardSegment == 0)
     return DAG->getTarget()->loadStackGuard(*DAG);
   MVT Pointer = DAG->getPointerType();
-  return DAG->getLoad(Pointer, DAG->getExternalSymbol(Name),
-                      getGuardAccess(Pointer));
+  SDValue Address = Flags.GuardSymbol.empty()
+                        ? DAG->getSignedConstant(Flags.GuardOffset, Pointer)
+                        : DAG->getExternalSymbol(Flags.GuardSymbol);
+  if (Flags.GuardSegment != 0)
+    Address =
+        DAG->getTarget()->getSegmentAddress(*DAG, Flags.GuardSegment, Address);
+  return DAG->getLoad(Pointer, Address, getGuardAccess(Pointer));
 }
 
 void FunctionImporter::protectStack(const llvm::Function &F) {

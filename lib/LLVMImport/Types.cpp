@@ -1,5 +1,7 @@
 #include "LLVMImport/Types.h"
 
+#include "dagsel/SelectionDAG/TargetLowering.h"
+
 #include "llvm/ADT/Twine.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/Value.h"
@@ -10,16 +12,19 @@ using llvm::Type;
 
 namespace dagsel {
 
-MVT TypeTable::getFirstClassType(Type *Ty) const {
+MVT TypeTable::getFirstClassType(Type *Ty) {
   switch (Ty->getTypeID()) {
   case Type::IntegerTyID: {
     unsigned Bits = Ty->getIntegerBitWidth();
     return Bits <= MaxIntegerBits ? MVT::getInteger(Bits) : MVT();
   }
   case Type::PointerTyID:
-    return Ty->getPointerAddressSpace() == 0
-               ? MVT::getInteger(Layout.getPointerSizeInBits())
-               : MVT();
+    if (unsigned Space = Ty->getPointerAddressSpace()) {
+      if (!Target || !Target->isSegment(Space))
+        return {};
+      HasSegments = true;
+    }
+    return MVT::getInteger(Layout.getPointerSizeInBits());
   case Type::BFloatTyID:
     return MVT::bf16;
   case Type::HalfTyID:

@@ -12,6 +12,8 @@
 
 namespace dagsel {
 
+class TargetLowering;
+
 /// A struct or an array that is used as a value is taken apart into at most
 /// this many scalars and vectors.
 inline constexpr unsigned MaxAggregateMembers = 1024;
@@ -49,6 +51,11 @@ public:
     return std::unique_lock(ContextMutex);
   }
 
+  /// It says which address spaces there are besides the usual one.
+  void setTarget(const TargetLowering &Lowering) { Target = &Lowering; }
+  /// Whether a pointer into one of those has been looked up.
+  bool hasSegments() const { return HasSegments; }
+
   /// A copy, since the next call may give the line to another type.
   TypeInfo operator[](llvm::Type *Ty) {
     CacheLine &Line = Cache[reinterpret_cast<uintptr_t>(Ty) / 8 % Cache.size()];
@@ -80,10 +87,12 @@ private:
   void refill(CacheLine &Line, llvm::Type *Ty);
   TypeInfo lookUp(llvm::Type *Ty, unsigned Depth = 0);
   TypeInfo describeAggregate(llvm::Type *Ty, unsigned Depth);
-  MVT getFirstClassType(llvm::Type *Ty) const;
+  MVT getFirstClassType(llvm::Type *Ty);
 
   const llvm::DataLayout &Layout;
   std::mutex &ContextMutex;
+  const TargetLowering *Target = nullptr;
+  bool HasSegments = false;
   llvm::DenseMap<llvm::Type *, TypeInfo> Known;
   std::array<CacheLine, 256> Cache;
 };

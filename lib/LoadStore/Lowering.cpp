@@ -2,6 +2,7 @@
 
 #include "LoadStore/VariadicArea.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/AsmLowering.h"
 #include "dagsel/SelectionDAG/CommonLowering.h"
 #include "dagsel/Support/SmallList.h"
 
@@ -17,7 +18,13 @@ LoadStoreLowering::LoadStoreLowering(const LoadStoreTables &Tables,
     : TargetLowering(*Tables.Lowering, Features,
                      {MVT::getInteger(8 * Tables.PointerSize)}),
       Frames(*Tables.Machine->Frames), WordVT(getDataLayout().PointerVT),
-      WordSize(Tables.PointerSize), IsPIC(IsPIC) {}
+      WordSize(Tables.PointerSize), IsPIC(IsPIC) {
+  for (auto [Bit, Feature] : llvm::enumerate(Tables.Features))
+    if (llvm::StringRef Name = Feature.Name;
+        (Features >> Bit & 1) && Name.consume_front("reserve-"))
+      for (PhysReg Reg : findRegisters(*this, Name))
+        Reserved |= Tables.Machine->Registers[Reg].Units;
+}
 
 TLSModel LoadStoreLowering::getTLSModel(const SelectionDAG &DAG,
                                         SymbolId Variable) const {

@@ -233,6 +233,10 @@ const char *Checker::findFault(llvm::ArrayRef<MachineOperand> Old,
       bool IsTied = Slot && Slot->TiedTo == int(No);
       bool MustDiffer =
           Old[Other].IsDef || (Wanted.isEarlyClobber() && !IsTied);
+      // Where both are fixed, the program has asked for the overlap.
+      if (Old[No].FixedReg && Old[Other].FixedReg && !Old[Other].IsDef &&
+          No >= Desc.NumOperands)
+        continue;
       if (Other != No && Old[Other].isVirtual() && MustDiffer &&
           (getUnits(Reg) & getUnits(getRegister(New[Other]))))
         return "a def overlaps another operand";
@@ -246,9 +250,11 @@ void Checker::checkOriginal(const MachineInstr &Old, const MachineInstr &New) {
   if (const char *Found = findFault(Before.operands(Old), New))
     require(false, llvm::Twine(Desc.Name) + ": " + Found);
   for (auto [Was, Is] : llvm::zip(Before.operands(Old), After.operands(New))) {
-    // Empty assembly may name the frame pointer, and leaves it as it is.
+    // Assembly may name a register that no other code is given.
     if (Was.isVirtual() && Was.IsDef &&
-        !(Was.FixedReg && Old.Opcode == TargetOpcode::BARRIER &&
+        !(Was.FixedReg &&
+          (Old.Opcode == TargetOpcode::BARRIER ||
+           Old.Opcode == TargetOpcode::INLINE_ASM) &&
           (getUnits(Was.FixedReg) & Reserved)))
       checkWrite(Is);
     require(!Desc.isReturn() ||

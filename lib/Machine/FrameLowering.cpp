@@ -138,6 +138,18 @@ StackAddress FrameLowering::getAddress(const MachineFunction &MF,
           Layout.Locals.Offset + static_cast<int64_t>(Offset)};
 }
 
+/// Only a target whose addresses reach the whole frame puts objects in one.
+void FrameLowering::lowerStatement(MachineFunction &MF,
+                                   const TargetInstrInfo &TII,
+                                   MachineInstr MI) {
+  for (unsigned No = 0; No != MI.NumOperands; ++No)
+    if (MachineOperand Op = MF.operands(MI)[No]; isFrameIndex(Op)) {
+      TII.emitFrameAccess(MF, MI, No, getAddress(MF, Op));
+      MF.Instrs.pop_back();
+    }
+  MF.Instrs.push_back(MI);
+}
+
 [[gnu::always_inline]] inline void
 FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
                      MachineInstr MI) {
@@ -151,9 +163,11 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
       return TII.emitReload(MF, To.getPhysReg(), getAddress(MF, From), Class);
     return TII.emitCopy(MF, To.getPhysReg(), From.getPhysReg(), Class);
   }
-  if (MI.Opcode < TargetOpcode::FirstTargetOpcode &&
-      MI.Opcode != TargetOpcode::UNWIND_EDGE)
+  if (MI.Opcode < TargetOpcode::FirstTargetOpcode) {
+    if (MI.Opcode >= TargetOpcode::UNWIND_EDGE)
+      lowerStatement(MF, TII, MI);
     return;
+  }
   const InstrDesc &Desc = MF.getDesc(MI);
   if (Desc.isReturn())
     return TII.emitEpilogue(MF, Layout, MI);
@@ -204,11 +218,12 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   StackPointer = ABI.StackPointer;
   Layout = {FrameShape(MF, ABI)};
   Layout.SavedUnits = Usage.SavedUnits | Layout.PointerUnits;
+  Layout.Log2LocalAlign = Layout.Log2ForcedAlign;
   if (!findAreas(MF, ABI))
     return false;
   // The object that asked for it may have lost all its references.
   Layout.IsRealigned &=
-      uint64_t{1} << Layout.Log2LocalAlign > ABI.StackAlignment;
+      uint64_t{1} << Layout.Log2LocalAlign > Layout.KnownAlign;
   placeAreas();
   if (Layout.LocalSize + Layout.OutgoingSize > ABI.MaxFrameSize)
     return false;

@@ -21,6 +21,10 @@ public:
   uint64_t getGrowth() const {
     return Layout.Adjustment + (uint64_t{1} << Layout.Log2LocalAlign);
   }
+  bool hasFrame() const {
+    return Layout.LocalSize + Layout.OutgoingSize != 0 ||
+           Layout.HasFramePointer;
+  }
 
 private:
   /// Room for one object, or for several that share their storage.
@@ -38,6 +42,8 @@ private:
   void lower(MachineFunction &MF, const TargetInstrInfo &TII, MachineInstr MI);
   void lowerBlock(MachineFunction &MF, const TargetInstrInfo &TII,
                   llvm::ArrayRef<MachineInstr> Block);
+  void lowerStatement(MachineFunction &MF, const TargetInstrInfo &TII,
+                      MachineInstr MI);
   void lowerWithSources(MachineFunction &MF, const TargetInstrInfo &TII,
                         llvm::ArrayRef<MachineInstr> Block);
 

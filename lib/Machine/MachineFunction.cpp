@@ -2,6 +2,7 @@
 
 #include "dagsel/Machine/MachineTrace.h"
 #include "dagsel/Support/Growth.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include <algorithm>
 #include <utility>
@@ -48,6 +49,11 @@ void MachineFunction::setSourceFrom(size_t First, uint32_t Source) {
       setSource(MI, Source);
 }
 
+const AsmStatement &
+MachineFunction::getStatement(const MachineInstr &MI) const {
+  return (*Info.Statements)[operands(MI).front().Value];
+}
+
 void MachineFunction::noteEffect(FrameEffect::Kind Role, PhysReg Reg,
                                  int64_t Offset) {
   MachineInstr &MI = Instrs.back();
@@ -84,8 +90,9 @@ void MachineFunction::clear() {
   Info = {};
   HasCalls = NeedsFramePointer = TracksSources = RanOutOfEvictions = false;
   CallsLoseBasePointer = false;
-  NamedInputs = 0;
   Trace = nullptr;
+  HasTightStatement = false;
+  NamedUnits = 0;
   Blocks.clear();
   Instrs.clear();
   Operands.clear();

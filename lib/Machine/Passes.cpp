@@ -6,6 +6,7 @@
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
+#include "Machine/Statements.h"
 #include "Machine/Tracing.h"
 #include "Machine/Unwinding.h"
 #include "Machine/Verifier.h"
@@ -40,9 +41,12 @@ MachinePasses::~MachinePasses() = default;
 llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
                                              const TargetInstrInfo &TII,
                                              bool Check) {
-  if (MF.NamedInputs != 0 && (MF.NamedInputs & TII.getReservedUnits(MF)) != 0)
-    return llvm::createStringError("inline assembly puts a value in a register "
-                                   "that the frame needs");
+  if (MF.Info.Statements)
+    if (llvm::Error Refusal = prepareStatements(MF, TII))
+      return Refusal;
+  if (MF.ReservedByUser)
+    if (llvm::Error Refusal = checkReservedRegisters(MF, TII))
+      return Refusal;
   if (MF.CallsLoseBasePointer && FrameShape(MF, TII.Convention).HasBasePointer)
     return llvm::createStringError(
         "its frame is both dynamic and over-aligned, and it makes a call whose "
@@ -77,9 +81,13 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
 
 llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
                                        const TargetInstrInfo &TII) {
+  if (MF.Info.Statements)
+    if (llvm::Error Failure = finishStatements(
+            MF, {MF, Self->Flow, Self->Usage, Self->NumSelectedBlocks}))
+      return Failure;
   if (MF.Info.Exceptions) {
     if (llvm::Error Failure = prepareLandingPads(
-            MF, TII, Self->Flow, Self->Usage, Self->NumSelectedBlocks))
+            MF, TII, {MF, Self->Flow, Self->Usage, Self->NumSelectedBlocks}))
       return Failure;
     if (MF.Trace)
       traceLandingPads(MF);
@@ -88,6 +96,8 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
     return llvm::createStringError(
         "the stack frame is larger than the limit of " +
         llvm::Twine(TII.Convention.MaxFrameSize) + " bytes");
+  if (MF.Info.IsNaked && Self->Frames.hasFrame())
+    return llvm::createStringError("it is naked, but needs a frame");
   constexpr uint64_t PageSize = 4096;
   if (MF.Info.ProbesStack && !TII.canProbeStack() &&
       (MF.NeedsFramePointer || Self->Frames.getGrowth() >= PageSize))

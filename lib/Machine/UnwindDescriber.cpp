@@ -137,7 +137,7 @@ void UnwindDescriber::markCalls() {
     llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(Block);
     for (const MachineInstr &MI : Instrs) {
       ++Position;
-      if (!MF->getDesc(MI).isCall() || MF->getDesc(MI).isReturn())
+      if (!mayThrow(*MF, MI))
         continue;
       UnwindMark Run{Position, UnwindMark::EndOfCalls};
       if (const MachineInstr *Next = &MI + 1;

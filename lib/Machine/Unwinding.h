@@ -1,8 +1,7 @@
 // The two passes that let an exception, a debugger or a profiler leave a frame.
 #pragma once
 
-#include "Machine/FlowGraph.h"
-#include "Machine/FrameLowering.h"
+#include "Machine/EdgeFiller.h"
 
 namespace llvm {
 class Error;
@@ -10,12 +9,17 @@ class Error;
 
 namespace dagsel {
 
+/// A tail call has left the frame by then.
+inline bool mayThrow(const MachineFunction &MF, const MachineInstr &MI) {
+  return (MF.getDesc(MI).isCall() && !MF.getDesc(MI).isReturn()) ||
+         MI.Opcode == TargetOpcode::INLINE_ASM;
+}
+
 /// Follows allocation in a function that has landing pads. Afterwards each
 /// UNWIND_EDGE comes right after its call, and its first edge leads to code
-/// that the unwinder can enter. Allocation began with `NumOldBlocks` blocks.
+/// that the unwinder can enter.
 llvm::Error prepareLandingPads(MachineFunction &MF, const TargetInstrInfo &TII,
-                               FlowGraph &Flow, RegisterUsage &Usage,
-                               uint32_t NumOldBlocks);
+                               EdgeFiller Edges);
 
 /// Fills in MachineFunction::UnwindMarks. Keeps its memory between functions.
 class UnwindDescriber {

@@ -179,7 +179,7 @@ private:
           checkValue(Op.Value, Defs);
     if (MI.Opcode < TargetOpcode::FirstTargetOpcode) {
       require(After < MachineStage::FrameLayout ||
-                  MI.Opcode == TargetOpcode::UNWIND_EDGE,
+                  MI.Opcode >= TargetOpcode::UNWIND_EDGE,
               MI, "is not an instruction of the target");
       return;
     }

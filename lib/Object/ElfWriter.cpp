@@ -291,7 +291,7 @@ private:
       SectionHeader &Header =
           addSection(addString(S.Name), getElfType(S, Target).first, S.Size,
                      uint64_t{1} << S.Log2Align, S.EntrySize);
-      Header.sh_flags = getElfFlags(S);
+      Header.sh_flags = getElfFlags(S) | (S.IsLarge ? Target.LargeFlag : 0);
       Header.sh_addr = S.Address;
       if (S.LinkedTo != SymbolId::None)
         Header.sh_link = numberOf(S.LinkedSection);

@@ -310,6 +310,13 @@ void TargetModel::readConventions() {
       if (std::exchange(Conventions[index(*Id)], Def))
         PrintFatalError(Def, "two conventions are named '" + Spelling + "'");
     }
+  // Assembly lists what it writes of the registers that hold values.
+  RegUnitMask Unlisted = Conventions[0] ? getClobbers(Conventions[0]) : 0;
+  for (const RegClassModel &Class : RegClasses)
+    if (Class.Def->getValueAsBit("isAllocatable"))
+      Unlisted &= ~Class.Units;
+  Instrs[TargetOpcode::INLINE_ASM].ImplicitDefs = Unlisted;
+  Instrs[TargetOpcode::ASM_GOTO].ImplicitDefs = Unlisted;
   for (InstrModel &Instr : Instrs) {
     if (!Instr.IsVariadic || !Instr.Def->getValueAsBit("isCall") ||
         Instr.Def->getValueAsBit("isReturn"))

@@ -78,10 +78,12 @@ SDValue SelectionDAG::getGlobalAddress(SymbolId Symbol, int32_t Offset) {
 
 SDValue SelectionDAG::getLibraryFunction(llvm::StringRef Name) {
   SDValue Address = getExternalSymbol(Name);
-  if (Info.LibraryAvoidsPLT &&
-      !getModule()[(*this)[Address].getSymbol()].IsDSOLocal)
-    return getNode(ISD::OPAQUE, getPointerType(), Address);
-  return Address;
+  if (!Info.LibraryAvoidsPLT)
+    return Address;
+  const Symbol &Callee = getModule()[(*this)[Address].getSymbol()];
+  return Callee.IsDSOLocal && !Callee.IsFar
+             ? Address
+             : getNode(ISD::OPAQUE, getPointerType(), Address);
 }
 
 SDValue SelectionDAG::getExternalSymbol(llvm::StringRef FunctionName) {
@@ -222,6 +224,9 @@ SDValue SelectionDAG::getTokenFactor(ArrayRef<SDValue> Chains) {
 
 uint32_t SelectionDAG::addFrameObject(const FrameObject &Object) {
   Frame.push_back(Object);
+  if (Info.KnownStackAlign != 0 && Object.Role == FrameObject::IncomingArgument)
+    Frame.back().Log2Align = std::min<uint8_t>(
+        Object.Log2Align, std::countr_zero(Info.KnownStackAlign));
   return Frame.size() - 1;
 }
 

@@ -82,7 +82,7 @@ SDValue SelectionDAG::getLoweredNode(ISD::NodeType Opc, ArrayRef<SDValue> Ops,
                  InsertBlock);
   Store->Assignments.push_back({copyInto(Store->Registers, Registers.Operands),
                                 copyInto(Store->Registers, Registers.Results),
-                                Registers.Convention});
+                                Registers.Convention, Registers.Statement});
   checkNumResults(ResultTypes.size());
   for (size_t I = 1; I < ResultTypes.size(); ++I)
     appendResult(V, ResultTypes[I]);
@@ -234,6 +234,10 @@ void SelectionDAG::createBrUnwind(const Edge &Pad, const Edge &Returned,
   if (!Info.Exceptions)
     fail("br_unwind needs an exception table");
   createRawTerminator(ISD::BR_UNWIND, {}, {Pad, Returned}, Action);
+}
+
+void SelectionDAG::createBrAsm(ArrayRef<Edge> To) {
+  createRawTerminator(ISD::BR_ASM, {}, To);
 }
 
 void SelectionDAG::createRet(ArrayRef<SDValue> Results) {

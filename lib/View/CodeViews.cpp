@@ -2,6 +2,7 @@
 
 #include "dagsel/DAGText/TextWriter.h"
 #include "dagsel/Emit/Relaxation.h"
+#include "dagsel/Emit/Statements.h"
 #include "dagsel/LLVMImport/IRListing.h"
 #include "dagsel/Machine/MachineTrace.h"
 #include "dagsel/Machine/Passes.h"
@@ -163,8 +164,12 @@ View makeAssemblyView(const MachineFunction &MF, const TargetEmitter &Emitter,
       Text.clear();
       if (MF.getDesc(MI).isMeta())
         Allocated.Items[Origin].Fate = "it encodes to nothing";
-      else
+      else if (!MachineFunction::isStatement(MI))
         Emitter.print(MF, MI, Names, OS);
+      else if (auto Filled = fillStatement(MF, MI, Emitter, Origin, Names, OS))
+        Text = Filled->Before + Filled->Text + Filled->After;
+      else
+        Text = toString(Filled.takeError());
       std::ranges::replace(Text, '\t', ' ');
       for (StringRef Each : llvm::split(Text, '\n')) {
         if (Each = Each.trim(); Each.ends_with(":"))

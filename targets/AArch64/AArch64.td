@@ -8,9 +8,12 @@ def AArch64 : Target {
   let PointerType = i64;
 }
 
-// The ABI needs both.
+// Code has both, or keeps to the general registers and has soft floats.
 def FP   : SubtargetFeature<"fp-armv8">;
 def NEON : SubtargetFeature<"neon", [FP]>;
+def HasNEON : Predicate<[NEON]>;
+foreach n = {1...7, 9...15, 20...28} in
+  def ReserveX#n : SubtargetFeature<"reserve-x"#n>;
 // From Armv8.4 on, an aligned load of a pair is atomic.
 def LSE2 : SubtargetFeature<"lse2">;
 foreach version = ["8.4", "8.5", "8.6", "8.7", "8.8", "8.9", "9", "9.1", "9.2", "9.3", "9.4",

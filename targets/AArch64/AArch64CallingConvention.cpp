@@ -31,9 +31,11 @@ SDValue alignTo16(SelectionDAG &DAG, SDValue V) {
 
 /// The bytes of the two areas. That of the integers ends on a multiple of 16.
 struct SaveAreas {
-  explicit SaveAreas(ArgumentUsage Fixed)
+  SaveAreas(ArgumentUsage Fixed, bool HasVectors)
       : Integers(IntegerSize * (NumArgumentRegisters - Fixed.NumIntegerRegs)),
-        Vectors(VectorSize * (NumArgumentRegisters - Fixed.NumFloatRegs)),
+        Vectors(HasVectors
+                    ? VectorSize * (NumArgumentRegisters - Fixed.NumFloatRegs)
+                    : 0),
         Total(Vectors + Integers + Integers % 16) {}
   int64_t Integers, Vectors, Total;
 };
@@ -55,6 +57,8 @@ size_t countPiecesOfBlock(const Signature &Sig, const ArgPart &First) {
 } // namespace
 
 PassingRules AArch64Lowering::getPassingRules() const {
+  if (!hasVectors())
+    return {.SkipsAbsentCallees = true};
   return {.MinVectorBits = 64,
           .Reshaping = PassingRules::WiderLanes,
           .PadsSingleLanes = true,
@@ -68,11 +72,11 @@ MVT AArch64Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
   if (Sig.Convention == CallConv::Win64 && Sig.IsVarArg && !IsResult &&
       Arg.VT.isFloatingPoint() && !Arg.VT.isVector() && Arg.VT != MVT::f128)
     return Arg.VT == MVT::f64 ? MVT::i64 : MVT::i32;
-  if (Arg.VT.isShortFloat())
+  if (Arg.VT.isShortFloat() && hasVectors())
     return MVT::f32;
-  if (Arg.VT == MVT::f128)
+  if (Arg.VT == MVT::f128 && hasVectors())
     return MVT::v2i64;
-  if (Arg.VT.isVector() && Arg.VT.getSizeInBits() == 64)
+  if (Arg.VT.isVector() && Arg.VT.getSizeInBits() == 64 && hasVectors())
     return MVT::f64;
   // Whoever makes a bool extends it to a byte, with or without an attribute.
   if (Arg.VT == MVT::i1 && !(Arg.Flags & (ArgInfo::ZExt | ArgInfo::SExt)))
@@ -160,7 +164,7 @@ AArch64Lowering::layOutArguments(const Signature &Sig,
 
 void AArch64Lowering::getVariadicRegisters(
     ArgumentUsage Fixed, std::vector<ExtraRegister> &Regs) const {
-  if (Fixed.Convention != CallConv::Win64)
+  if (Fixed.Convention != CallConv::Win64 && hasVectors())
     for (PhysReg Reg :
          getConvention(CallConv::C).FloatArguments.slice(Fixed.NumFloatRegs))
       Regs.push_back({Reg, MVT::v2i64});
@@ -173,7 +177,7 @@ AArch64Lowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
                                        ArrayRef<ExtraRegister> Regs) const {
   if (Fixed.Convention == CallConv::Win64)
     return LoadStoreLowering::saveVariadicRegisters(DAG, Fixed, Regs);
-  SaveAreas Size(Fixed);
+  SaveAreas Size(Fixed, hasVectors());
   SDValue Area = DAG.createStackTemporary(Size.Total, 16);
   int64_t Offset = 0;
   for (const ExtraRegister &Reg : Regs) {
@@ -190,7 +194,7 @@ void AArch64Lowering::lowerVAStart(SelectionDAG &DAG, SDValue List,
                                    SDValue SaveArea) const {
   if (Fixed.Convention == CallConv::Win64)
     return LoadStoreLowering::lowerVAStart(DAG, List, Fixed, SaveArea);
-  SaveAreas Size(Fixed);
+  SaveAreas Size(Fixed, hasVectors());
   storeField(DAG, List, NextOnStack,
              getIncomingAddress(DAG, Fixed.StackSize, 0));
   storeField(DAG, List, IntegerTop,
@@ -211,7 +215,8 @@ void AArch64Lowering::lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From) {
 
 SDValue AArch64Lowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
                                     MVT VT) const {
-  bool IsInteger = VT.isScalarInteger(), IsLong = VT.getStoreSize() > 8;
+  bool IsInteger = VT.isScalarInteger() || !hasVectors();
+  bool IsLong = VT.getStoreSize() > 8;
   ListField Field = IsInteger ? IntegerOffset : VectorOffset;
   SDValue Offset = loadField(DAG, List, Field, MVT::i32);
   SDValue Stack = loadField(DAG, List, NextOnStack, WordVT), OnStack = Stack;

@@ -10,12 +10,15 @@ public:
   AArch64Emitter(const LoadStoreTables &Tables, FeatureMask Features)
       : LoadStoreEmitter(Tables, Features) {
     Format.AssemblerRelaxesBranches = false;
+    Format.CommentMark = "//";
   }
 
   void encode(const MachineFunction &MF, const MachineInstr &MI,
               CodeCursor &Out) const override;
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
              llvm::raw_ostream &OS) const override;
+  bool printAsmOperand(const MachineFunction &MF,
+                       const AsmMention &Mention) const override;
   const TargetLoader *getLoader() const override;
 };
 

@@ -8,18 +8,19 @@ namespace dagsel::AArch64 {
 inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::ActedOn, "lse2 v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a "
                        "v9.2a v9.3a v9.4a v9.5a v9.6a v9.7a"},
-    {Verdict::Required, "fp-armv8 neon"},
+    {Verdict::ActedOn,
+     "reserve-x1 reserve-x2 reserve-x3 reserve-x4 reserve-x5 reserve-x6 "
+     "reserve-x7 reserve-x9 reserve-x10 reserve-x11 reserve-x12 reserve-x13 "
+     "reserve-x14 reserve-x15 reserve-x20 reserve-x21 reserve-x22 reserve-x23 "
+     "reserve-x24 reserve-x25 reserve-x26 reserve-x27 reserve-x28"},
+    {Verdict::ActedOn, "fp-armv8 neon"},
     // No value is ever given these registers.
     {Verdict::Safe, "call-saved-x18 reserve-lr-for-ra reserve-x18"},
     // Other ABIs.
     {Verdict::Refused,
      "call-saved-x10 call-saved-x11 call-saved-x12 call-saved-x13 "
-     "call-saved-x14 call-saved-x15 call-saved-x8 call-saved-x9 reserve-x1 "
-     "reserve-x10 reserve-x11 reserve-x12 reserve-x13 reserve-x14 reserve-x15 "
-     "reserve-x2 reserve-x20 reserve-x21 reserve-x22 reserve-x23 reserve-x24 "
-     "reserve-x25 reserve-x26 reserve-x27 reserve-x28 reserve-x3 reserve-x4 "
-     "reserve-x5 reserve-x6 reserve-x7 reserve-x9 tagged-globals tpidr-el1 "
-     "tpidr-el2 tpidr-el3 tpidrro-el0"},
+     "call-saved-x14 call-saved-x15 call-saved-x8 call-saved-x9 tagged-globals "
+     "tpidr-el1 tpidr-el2 tpidr-el3 tpidrro-el0"},
     // Hardening, and limits on the code.
     {Verdict::Refused,
      "execute-only fix-cortex-a53-835769 harden-sls-blr harden-sls-nocomdat "

@@ -102,6 +102,10 @@ def FixupAccess64 : FixupKind<286>;
 def FixupAccess128 : FixupKind<299>;
 /// By log2 of the size.
 defvar FixupAccess = [FixupAccess8, FixupAccess16, FixupAccess32, FixupAccess64, FixupAccess128];
+def FixupQuarter0 : FixupKind<264>;
+def FixupQuarter1 : FixupKind<266>;
+def FixupQuarter2 : FixupKind<268>;
+def FixupQuarter3 : FixupKind<269>;
 def FixupJump : FixupKind<282, "Callee">;
 def FixupCall : FixupKind<283, "Callee">;
 def FixupGOTPage : FixupKind<311, "AddressCell"> { let NeedsSymbol = true; }

@@ -4,6 +4,7 @@
 class Hint<int number> : A64<(outs), (ins), "hint\t#"#number, !or(0xD503201F, !shl(number, 5))> {
   let hasSideEffects = true;
 }
+def NOP : Hint<0>;
 /// Where an indirect call, and an indirect jump, must land.
 def BTI_C : Hint<34>;
 def BTI_J : Hint<36>;

@@ -32,7 +32,7 @@ void AArch64InstrInfo::planFrame(const MachineFunction &MF,
   if (countUnits(Frame.SavedUnits) % 2 == 0 || !MF.IsOptimized)
     return;
   for (PhysReg Reg : Convention.getSaves(MF.Convention).Integers.drop_back())
-    if (!(Frame.SavedUnits & unitsOf(Reg))) {
+    if (!((Frame.SavedUnits | MF.ReservedByUser) & unitsOf(Reg))) {
       Frame.SavedUnits |= unitsOf(Reg);
       return LoadStoreInstrInfo::planFrame(MF, Frame);
     }
@@ -46,13 +46,16 @@ bool AArch64InstrInfo::isSigned(const MachineFunction &MF,
 
 void AArch64InstrInfo::emitPrologue(MachineFunction &MF,
                                     const FrameLayout &Frame) const {
-  // A call may also land on the instruction that signs.
+  // Even a direct call is indirect if the linker adds a veneer. It may also
+  // land on the instruction that signs.
+  if ((MF.Info.MarksEntry || MF.Info.MarksJumpTargets) &&
+      (!isSigned(MF, Frame) || MF.Info.NumEntryNops != 0))
+    MF.append(BTI_C, {});
+  for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)
+    MF.append(NOP, {});
   if (isSigned(MF, Frame)) {
     MF.append(MF.Info.SignsWithKeyB ? PACIBSP : PACIASP, {});
     MF.noteEffect(FrameEffect::ToggleSignature);
-  } else if (MF.Info.MarksEntry || MF.Info.MarksJumpTargets) {
-    // Even a direct call is indirect if the linker adds a veneer.
-    MF.append(BTI_C, {});
   }
   if (MF.Convention == CallConv::Win64)
     MF.append(FROM_X18, {def(X16)});

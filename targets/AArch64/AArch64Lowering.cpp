@@ -119,7 +119,10 @@ PlatformABI AArch64Lowering::getPlatformABI() const {
           .PropertyType = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
           .BranchTargetsBit = GNU_PROPERTY_AARCH64_FEATURE_1_BTI,
           .SignedReturnsBit = GNU_PROPERTY_AARCH64_FEATURE_1_PAC,
-          .ShadowStackBit = GNU_PROPERTY_AARCH64_FEATURE_1_GCS};
+          .ShadowStackBit = GNU_PROPERTY_AARCH64_FEATURE_1_GCS,
+          .Nop = "\x1F\x20\x03\xD5",
+          .MarksEveryEntry = true,
+          .PassesCallerToProfiler = true};
 }
 
 /// (or (and Whole, ~Field), Bits), where `Bits` lie within a run of ones

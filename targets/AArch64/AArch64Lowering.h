@@ -44,7 +44,14 @@ public:
   void lowerVAStart(SelectionDAG &DAG, SDValue List, ArgumentUsage Fixed,
                     SDValue SaveArea) const override;
 
+  // AArch64InlineAsm.cpp
+
+  AsmPlace findAsmPlace(llvm::StringRef Code, const AsmValue &V) const override;
+  void carryAsmOperands(AsmStatement &Statement,
+                        llvm::ArrayRef<std::string> Clobbers) const override;
+
 private:
+  bool hasVectors() const { return isTypeLegal(MVT::v16i8); }
   SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
   static void lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From);
 };

@@ -103,7 +103,17 @@ let isReMaterializable = true in {
                          FixupPage, 0x91000000, FixupInPage>;
   def GOT_ENTRY : TwoParts<"adrp\t$d, :got:$sym\n\tldr\t$d, [$d, :got_lo12:$sym]",
                            FixupGOTPage, 0xF9400000, FixupGOTInPage>;
+  def FAR_ADDRESS : Sequence<(outs GPR64:$d), (ins symbolic:$sym),
+      "movz\t$d, #:abs_g0_nc:$sym\n\tmovk\t$d, #:abs_g1_nc:$sym\n\t"
+      "movk\t$d, #:abs_g2_nc:$sym\n\tmovk\t$d, #:abs_g3:$sym", 4,
+      !con(Relocated<0xD2800000, FixupQuarter0, "d">.E, Relocated<0xF2A00000, FixupQuarter1, "d">.E,
+           Relocated<0xF2C00000, FixupQuarter2, "d">.E, Relocated<0xF2E00000, FixupQuarter3, "d">.E)>;
 }
+// GNU as gives a wrong entry of the table for a local symbol. The ABI has no large model
+// for code that is position independent, so that stays within the 4 GiB that ADRP reaches.
+class OwnFarSymbol<string isPIC> : ComplexPattern<iPTR, 2, "selectOwnFarSymbol<"#isPIC#">", [globaladdr], 5>;
+def : Pat<(i64 OwnFarSymbol<"false">:$sym), (FAR_ADDRESS $sym)>;
+def : Pat<(i64 OwnFarSymbol<"true">:$sym), (ADDRESS $sym)>;
 def : Pat<(i64 nearSymbol:$sym), (ADDRESS $sym)>;
 def : Pat<(i64 wholeSymbol:$sym), (GOT_ENTRY $sym)>;
 def : Pat<(i64 globaladdr:$g),

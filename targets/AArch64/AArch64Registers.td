@@ -35,6 +35,7 @@ defvar Vectors = !listconcat(IntVectors, FloatVectors);
 class VectorRegisters<list<ValueType> types, int bytes, int nameIndex>
     : RegisterClass<types, bytes, (add (sequence "V%u", 0, 7), (sequence "V%u", 16, 31),
                                        (sequence "V%u", 8, 15))> {
+  let Predicates = [HasNEON];
   let NameIndex = nameIndex;
 }
 def VPR    : VectorRegisters<Vectors, 16, 0>;

@@ -203,6 +203,17 @@ bool selectAlignedSymbol(const MatchContext &Context, SDValue V,
          inferPointerAlign(Context.DAG, V) >> Log2 != 0;
 }
 
+template <bool IsPIC>
+bool selectOwnFarSymbol(const MatchContext &Context, SDValue V,
+                        MachineOperand *Out) {
+  const Node &N = Context.DAG[V];
+  const Symbol &Named = Context.DAG.getModule()[N.getSymbol()];
+  Out[0] = MachineOperand::symbol(N.getSymbol());
+  Out[1] = MachineOperand::imm(N.getSymbolOffset());
+  return Named.IsFar && Named.IsDSOLocal && Named.IsDefined &&
+         Context.Target.IsPIC == IsPIC;
+}
+
 /// A 64-bit factor that its low half gives when extended.
 template <bool IsSigned>
 bool selectLongFactor(const MatchContext &Context, SDValue V,

@@ -206,7 +206,7 @@ foreach log2 = 0...4 in {
     defm : Pairs<letters, log2>;
 }
 def : Gives<"ADRP", (bvandnot $sym, 0xFFF)>;
-def : Gives<"ADDRESS GOT_ENTRY", (seq $sym)>;
+def : Gives<"ADDRESS FAR_ADDRESS GOT_ENTRY", (seq $sym)>;
 def : Gives<"POOL.", (readMemory $sym, (widthOf $d))>;
 
 // Atomics, as one thread sees them.
@@ -239,6 +239,8 @@ include "AArch64VectorSemantics.td"
 
 defm : LoadStoreSemantics;
 defm : ShiftCountContracts<GPR64>;
+def : SumContract<"selectOwnFarSymbol<false>">;
+def : SumContract<"selectOwnFarSymbol<true>">;
 let MayYieldConstant = true in
 def : Contract<"selectOrZero", (bveq (lowPart $r, (widthOf $represented)), $represented),
     (ops GPR64:$r)>;

@@ -26,8 +26,9 @@ dagsel::createAArch64Subtarget(const SubtargetOptions &Options) {
   if (CPU && CPU->Arch.is_superset(llvm::AArch64::ARMV8_4A))
     Features |= FeatureLSE2;
   Features = applyFeatures(Tables, Features, Options.Features);
-  if (!(Features & FeatureNEON))
-    return llvm::createStringError("AArch64 without NEON is not supported");
+  if ((Features & FeatureFP) && !(Features & FeatureNEON))
+    return llvm::createStringError(
+        "AArch64 with floats but without NEON is not supported");
   return std::make_unique<
       LoadStoreSubtarget<AArch64Emitter, AArch64Lowering, AArch64InstrInfo>>(
       Tables, Features, Options.IsPIC);

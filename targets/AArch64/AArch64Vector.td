@@ -199,7 +199,7 @@ def ADDP_2D : Across<"addp", 0x5EF1B800, addAcross, D2>;
 def ADDV_8B : A64<(outs VPR:$d), (ins VPR:$n), "addv\t${d:printByte}, $n.8b", 0x0E31B800>;
 def : Pat<(ctpop i32:$a), (FMOVWS (ADDV_8B (CNT_16B (FMOVSW $a))))>;
 def : Pat<(ctpop i64:$a), (FMOVWS (ADDV_8B (CNT_16B (FMOVDX $a))))>;
-def : Legal<[ctpop], [AnyWidth]>;
+def : Legal<[ctpop], [AnyWidth]>, Requires<[HasNEON]>;
 
 // Floats.
 

@@ -1,2 +1,3 @@
 dagsel_add_library(dagselAArch64 dagselLoadStore LLVMTargetParser)
 dagsel_describe_target(dagselAArch64 AArch64)
+dagsel_assemble_as(AArch64)

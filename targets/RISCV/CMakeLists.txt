@@ -1,2 +1,3 @@
 dagsel_add_library(dagselRISCV dagselLoadStore LLVMTargetParser)
 dagsel_describe_target(dagselRISCV RISCV)
+dagsel_assemble_as(RISCV)

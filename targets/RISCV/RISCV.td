@@ -18,6 +18,8 @@ def A   : SubtargetFeature<"a", [Zaamo, Zalrsc]>;
 def C   : SubtargetFeature<"c", [Zca, Zcd]>;
 def Zba : SubtargetFeature<"zba">;
 def Zbb : SubtargetFeature<"zbb">;
+foreach n = 5...30 in
+  def ReserveX#n : SubtargetFeature<"reserve-x"#n>;
 def FastMisaligned : SubtargetFeature<"unaligned-scalar-mem">;
 // The ABI needs these two.
 def F   : SubtargetFeature<"f">;

@@ -107,6 +107,12 @@ let isReturn = true, isTerminator = true, isBarrier = true in {
       [(ret)]>;
 }
 
+/// For patchable entries.
+let hasSideEffects = true in {
+  def NOP : RVInst<(outs), (ins), ".insn\t4, 0x13", (encode (word 4, 0x13))>;
+  def C_NOP : RVInst<(outs), (ins), ".insn\t2, 0x1", (encode (word 2, 0x1))>;
+}
+
 let isTrap = true in
 def UNIMP : RVInst<(outs), (ins), "unimp", (encode (word 4, 0xC0001073)), [(trap)]>;
 def EBREAK : RVInst<(outs), (ins), "ebreak", (encode (word 4, 0x00100073)), [(debugtrap)]>;

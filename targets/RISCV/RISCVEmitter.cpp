@@ -44,7 +44,13 @@ RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
     : LoadStoreEmitter(Tables, Features) {
   Format.Elf.Flags = llvm::ELF::EF_RISCV_FLOAT_ABI_DOUBLE;
   // A function may use these although the rest of its module does not.
-  Format.AsmPreamble = "\t.option\tpic\n\t.option\tarch, +zba, +zbb\n";
+  Format.AsmPreamble = "\t.option\tarch, +zba, +zbb\n";
+  for (auto [Bit, Name] : llvm::enumerate(RISCV::FeatureNames))
+    FeatureList += (Features >> Bit & 1) ? std::string(",+") + Name : "";
+  Format.AssemblerFeatures = FeatureList;
+  Format.AssemblerABI = "lp64d";
+  // The longest is `li`, of eight instructions.
+  Format.MaxLineSize = 32;
   Format.AssemblerRelaxesBranches = false;
   if (Features & RISCV::FeatureC) {
     Format.Elf.Flags |= llvm::ELF::EF_RISCV_RVC;

@@ -14,6 +14,12 @@ public:
               CodeCursor &Out) const override;
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
              llvm::raw_ostream &OS) const override;
+  bool printAsmOperand(const MachineFunction &MF,
+                       const AsmMention &Mention) const override;
+
+private:
+  /// `Format` refers to it.
+  std::string FeatureList;
 };
 
 } // namespace dagsel

@@ -9,17 +9,19 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::ActedOn,
      "a c m unaligned-scalar-mem zaamo zalrsc zba zbb zca zcd zmmul"},
     {Verdict::ActedOn, "v zve32f zve32x zve64d zve64f zve64x"},
+    {Verdict::ActedOn,
+     "reserve-x5 reserve-x6 reserve-x7 reserve-x8 reserve-x9 reserve-x10 "
+     "reserve-x11 reserve-x12 reserve-x13 reserve-x14 reserve-x15 reserve-x16 "
+     "reserve-x17 reserve-x18 reserve-x19 reserve-x20 reserve-x21 reserve-x22 "
+     "reserve-x23 reserve-x24 reserve-x25 reserve-x26 reserve-x27 reserve-x28 "
+     "reserve-x29 reserve-x30"},
     {Verdict::Required, "64bit d f i zicsr"},
     // No value is ever given the global pointer or the thread pointer.
     {Verdict::Safe, "reserve-x3 reserve-x4"},
     // Other ABIs.
     {Verdict::Refused,
-     "32bit e forced-atomics reserve-x1 reserve-x10 reserve-x11 reserve-x12 "
-     "reserve-x13 reserve-x14 reserve-x15 reserve-x16 reserve-x17 reserve-x18 "
-     "reserve-x19 reserve-x2 reserve-x20 reserve-x21 reserve-x22 reserve-x23 "
-     "reserve-x24 reserve-x25 reserve-x26 reserve-x27 reserve-x28 reserve-x29 "
-     "reserve-x30 reserve-x31 reserve-x5 reserve-x6 reserve-x7 reserve-x8 "
-     "reserve-x9 tagged-globals zdinx zfinx zhinx zhinxmin"},
+     "32bit e forced-atomics reserve-x1 reserve-x2 reserve-x31 tagged-globals "
+     "zdinx zfinx zhinx zhinxmin"},
     // Hardening.
     {Verdict::Refused, "experimental-zicfilp experimental-zicfiss"},
     // Leave to make shorter code, or fewer fences, which dagsel does not take.

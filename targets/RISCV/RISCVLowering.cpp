@@ -9,6 +9,14 @@
 using namespace dagsel;
 using llvm::MutableArrayRef;
 
+PlatformABI RISCVLowering::getPlatformABI() const {
+  return {.Name = "lp64d",
+          .Nop = hasFeatures(RISCV::FeatureZca)
+                     ? llvm::StringRef("\x01\0", 2)
+                     : llvm::StringRef("\x13\0\0\0", 4),
+          .PassesCallerToProfiler = true};
+}
+
 /// Linux completes such an access in its trap handler, but far too slowly.
 bool RISCVLowering::trapsOnMisalignedAccess() const {
   return !hasFeatures(RISCV::FeatureFastMisaligned);

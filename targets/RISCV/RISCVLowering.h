@@ -9,7 +9,7 @@ class RISCVLowering final : public LoadStoreLowering {
 public:
   using LoadStoreLowering::LoadStoreLowering;
 
-  PlatformABI getPlatformABI() const override { return {.Name = "lp64d"}; }
+  PlatformABI getPlatformABI() const override;
 
   std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
                                           const NodeDesc &Desc) const override;
@@ -27,6 +27,13 @@ public:
                   llvm::MutableArrayRef<ArgPart> Parts) const override;
   bool layOutResults(const Signature &Sig,
                      llvm::MutableArrayRef<ArgPart> Parts) const override;
+
+  // RISCVInlineAsm.cpp
+
+  AsmPlace findAsmPlace(llvm::StringRef Code, const AsmValue &V) const override;
+  void carryAsmOperands(AsmStatement &Statement,
+                        llvm::ArrayRef<std::string> Clobbers) const override;
+  llvm::StringRef getAsmJump() const override { return "j"; }
 
 private:
   SDValue lowerThreadLocal(SelectionDAG &DAG, SymbolId Variable) const;

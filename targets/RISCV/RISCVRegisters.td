@@ -11,7 +11,7 @@ defvar FloatNames = !listconcat(
 // The records go by the names of the ABI: ZERO, SP, A0, FA0.
 foreach n = 0...31 in
   def !toupper(IntegerNames[n]) : Register<[IntegerNames[n]], n, n> {
-    let OtherNames = ["x"#n];
+    let OtherNames = !if(!eq(n, 8), ["x8", "fp"], ["x"#n]);
   }
 foreach n = 0...31 in
   def !toupper(FloatNames[n]) : Register<[FloatNames[n]], n, !add(32, n)> {

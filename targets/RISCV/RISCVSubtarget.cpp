@@ -25,6 +25,12 @@ public:
   using LoadStoreInstrInfo::LoadStoreInstrInfo;
 
 private:
+  void emitPrologue(MachineFunction &MF,
+                    const FrameLayout &Frame) const override {
+    for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)
+      MF.append(Features & FeatureZca ? C_NOP : NOP, {});
+    LoadStoreInstrInfo::emitPrologue(MF, Frame);
+  }
   uint16_t getProbeLoop() const override { return PROBE_LOOP; }
   void expandPseudo(MachineFunction &MF, MachineInstr MI) const override {
     if (!MF.getDesc(MI).isMoveImm())

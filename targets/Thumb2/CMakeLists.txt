@@ -1,2 +1,3 @@
 dagsel_add_library(dagselThumb2 dagselLoadStore LLVMTargetParser)
 dagsel_describe_target(dagselThumb2 Thumb2)
+dagsel_assemble_as(ARM)

@@ -13,6 +13,8 @@
 namespace dagsel::Thumb2 {
 
 inline constexpr unsigned WordSize = 4;
+/// Of inline assembly: an instruction, and an IT that the assembler may add.
+inline constexpr unsigned MaxLineSize = 6;
 
 /// The TargetFlags of a symbol: what the literal that stands for it holds.
 enum SymbolFlag : uint8_t {

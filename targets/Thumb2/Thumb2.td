@@ -8,6 +8,7 @@ def Thumb2 : Target {
 
 def VFP    : SubtargetFeature<"vfp3d16">;
 def ThreadRegister : SubtargetFeature<"read-tp-tpidruro">;
+def ReserveR9 : SubtargetFeature<"reserve-r9">;
 def HWDiv  : SubtargetFeature<"hwdiv">;
 def DSP    : SubtargetFeature<"dsp">;
 def AClass : SubtargetFeature<"aclass">;

@@ -26,9 +26,15 @@ public:
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
              llvm::raw_ostream &OS) const override;
 
+  // Thumb2InlineAsm.cpp
+  bool printAsmOperand(const MachineFunction &MF,
+                       const AsmMention &Mention) const override;
+  void printAsmText(llvm::StringRef Text, bool InSecondSyntax,
+                    llvm::raw_ostream &OS) const override;
+
 private:
   /// `Format` refers to these.
-  std::string Attributes, Preamble;
+  std::string Attributes, Preamble, FeatureList;
   ObjectFormat Format;
 };
 

@@ -8,14 +8,14 @@ namespace dagsel::Thumb2 {
 inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::ActedOn,
      "d32 dsp fp-armv8 fp-armv8d16 fp-armv8d16sp fp-armv8sp fp64 fpregs hwdiv "
-     "neon read-tp-tpidruro soft-float vfp2 vfp2sp vfp3 vfp3d16 vfp3d16sp "
-     "vfp3sp vfp4 vfp4d16 vfp4d16sp vfp4sp"},
+     "neon read-tp-tpidruro reserve-r9 soft-float vfp2 vfp2sp vfp3 vfp3d16 "
+     "vfp3d16sp vfp3sp vfp4 vfp4d16 vfp4d16sp vfp4sp"},
     {Verdict::Required,
      "db thumb-mode thumb2 v4t v5t v5te v6 v6k v6m v6t2 v7 v7clrex"},
     // Other ABIs.
     {Verdict::Refused,
      "aapcs-frame-chain big-endian-instructions read-tp-tpidrprw "
-     "read-tp-tpidrurw reserve-r9"},
+     "read-tp-tpidrurw"},
     // Hardening, and limits on the code.
     {Verdict::Refused,
      "execute-only harden-sls-blr harden-sls-nocomdat harden-sls-retbr "

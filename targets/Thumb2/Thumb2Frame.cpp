@@ -70,7 +70,10 @@ struct Pushes {
     if (First != 0 || (Frame.SavedUnits & unitsOf(LR)) != 0)
       First = (First != 0 ? First : getListBit(R4)) | getListBit(LR);
     if (std::has_single_bit(Second))
-      Second |= Second == getListBit(R8) ? Second << 1 : Second >> 1;
+      Second |= getListBit(Second == getListBit(R11)  ? R10
+                           : MF.ReservedByUser        ? R11
+                           : Second == getListBit(R9) ? R8
+                                                      : R9);
     for (PhysReg Reg : Saves.Floats)
       if ((Frame.SavedUnits & unitsOf(Reg)) != 0)
         NumDoubles = Reg - D8 + 1;
@@ -173,6 +176,12 @@ void Thumb2InstrInfo::emitPrologue(MachineFunction &MF,
   int64_t Size = Frame.Adjustment;
   bool IsProbed = needsProbes(MF, Frame);
   uint32_t Padding = IsProbed ? 0 : Saved.getPadding(Size);
+  // The profiler pops the return address, and keeps the arguments.
+  if (MF.Info.EntryHook != SymbolId::None) {
+    emit(MF, STRpre,
+         {defOf(SP), useOf(LR), useOf(SP), immediate(-int64_t{WordSize})});
+    MF.append(BL, {MachineOperand::symbol(MF.Info.EntryHook)});
+  }
   moveStackPointer(MF, -Saved.getHomeSize(Frame));
   transferList(MF, PUSH, Saved.First, Padding);
   if (PhysReg FP = Convention.FramePointer; Frame.HasFramePointer) {

@@ -6,6 +6,7 @@
 // that does not fall through, or failing that, behind a jump of its own.
 
 #include "Thumb2InstrInfo.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -93,13 +94,16 @@ private:
   }
 
   bool loadsLiteral(const MachineInstr &MI) const {
-    return MF.getDesc(MI).isPseudo() && !MF.getDesc(MI).isTerminator();
+    return MF.getDesc(MI).isPseudo() && !MF.getDesc(MI).isTerminator() &&
+           !MachineFunction::isStatement(MI);
   }
 
   /// With its share of an IT, but without any literal or table trampolines.
   int64_t getMaxSize(const MachineInstr &MI) const {
     if (MI.Opcode == SWITCH)
       return 4 + 2 * (int64_t{getTable(MI).NumEntries} + 1);
+    if (MachineFunction::isStatement(MI))
+      return MF.getStatement(MI).getSizeBound(MaxLineSize);
     const InstrDesc *Desc = &MF.getDesc(MI);
     if (loadsLiteral(MI))
       return MI.Opcode == ADDRESS ? 10 : 4;

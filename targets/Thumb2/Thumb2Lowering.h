@@ -23,7 +23,9 @@ public:
   bool comparesQuietly() const override { return true; }
   bool heedsRoundingMode(MVT VT) const override;
   PlatformABI getPlatformABI() const override {
-    return {.Name = "aapcs", .TracksCleanups = true};
+    return {.Name = "aapcs",
+            .TracksCleanups = true,
+            .EntryHook = "__gnu_mcount_nc"};
   }
   /// TBH reaches 128 KiB: enough for these entries and a branch for each.
   uint32_t getMaxJumpTableEntries() const override { return 16384; }
@@ -40,6 +42,12 @@ public:
                   llvm::MutableArrayRef<ArgPart> Parts) const override;
   bool layOutResults(const Signature &Sig,
                      llvm::MutableArrayRef<ArgPart> Parts) const override;
+
+  // Thumb2InlineAsm.cpp
+
+  AsmPlace findAsmPlace(llvm::StringRef Code, const AsmValue &V) const override;
+  void carryAsmOperands(AsmStatement &Statement,
+                        llvm::ArrayRef<std::string> Clobbers) const override;
 
 private:
   bool usesFloatRegisters(const Signature &Sig) const;

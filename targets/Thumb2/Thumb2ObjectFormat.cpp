@@ -28,6 +28,7 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
       {Tag::CPU_arch_profile, IsAClass ? 'A' : 'M'},
       {Tag::THUMB_ISA_use, Tag::AllowThumb32},
       {Tag::FP_arch, HasVFP ? Tag::AllowFPv3B : 0},
+      {Tag::Advanced_SIMD_arch, 0},
       {Tag::ABI_FP_denormal, Tag::IEEEDenormals},
       {Tag::ABI_FP_number_model, Tag::AllowIEEE754},
       {Tag::ABI_align_needed, Tag::Align8Byte},
@@ -40,8 +41,11 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
 
   // A function may have features of its own, so the assembler allows them all.
   Preamble = "\t.syntax\tunified\n\t.arch\t";
-  Preamble += IsAClass ? "armv7-a\n\t.arch_extension\tidiv\n\t.fpu\tvfpv3-d16\n"
+  Preamble += IsAClass ? "armv7-a\n\t.arch_extension\tidiv\n\t.fpu\tneon\n"
                        : "armv7e-m\n";
+  FeatureList = std::string(HasVFP ? "+vfp3d16" : "") +
+                (Features & FeatureHWDiv ? ",+hwdiv" : "") +
+                (Features & FeatureDSP ? ",+dsp" : "");
   Preamble += "\t.thumb\n";
   std::string Pairs;
   for (auto [Name, Value] : Values) {
@@ -75,6 +79,9 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
   Format.FunctionAddressBits = 1;
   Format.MixesCodeAndData = true;
   Format.AsmPreamble = Preamble;
+  Format.AssemblerFeatures = FeatureList;
+  Format.CommentMark = "@";
+  Format.MaxLineSize = MaxLineSize;
   Format.AssemblerRelaxesBranches = false;
 }
 

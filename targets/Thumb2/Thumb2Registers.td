@@ -1,9 +1,12 @@
 // An i1 is 0 or 1 in the whole of its register.
 
 foreach n = 0...12 in
-  def R#n : Register<["r"#n], n, n>;
-def SP : Register<["sp"], 13, 13>;
-def LR : Register<["lr"], 14, 14>;
+  def R#n : Register<["r"#n], n, n> {
+    let OtherNames = !cond(!eq(n, 9) : ["sb"], !eq(n, 10) : ["sl"], !eq(n, 11) : ["fp"],
+                           !eq(n, 12) : ["ip"], true : []<string>);
+  }
+def SP : Register<["sp"], 13, 13> { let OtherNames = ["r13"]; }
+def LR : Register<["lr"], 14, 14> { let OtherNames = ["r14"]; }
 def CPSR : Register<["cpsr"]>;
 
 class Registers<string prefix, list<int> numbers> {

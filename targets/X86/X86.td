@@ -6,8 +6,11 @@ def X86 : Target {
   let PointerType = i64;
 }
 
-// SSE2 is part of the architecture.
-def SSSE3  : SubtargetFeature<"ssse3">;
+// Code without SSE2 keeps to the general registers.
+def SSE2   : SubtargetFeature<"sse2">;
+def X87    : SubtargetFeature<"x87">;
+def SoftFloat : SubtargetFeature<"soft-float">;
+def SSSE3  : SubtargetFeature<"ssse3", [SSE2]>;
 def SSE41  : SubtargetFeature<"sse4.1", [SSSE3]>;
 def SSE42  : SubtargetFeature<"sse4.2", [SSE41]>;
 def AVX    : SubtargetFeature<"avx", [SSE42]>;
@@ -17,7 +20,7 @@ def BMI    : SubtargetFeature<"bmi">;
 def BMI2   : SubtargetFeature<"bmi2">;
 def CX16   : SubtargetFeature<"cx16">;
 
-foreach feature = [SSSE3, SSE41, SSE42, AVX, POPCNT, LZCNT, BMI, BMI2, CX16] in
+foreach feature = [SSE2, SSSE3, SSE41, SSE42, AVX, POPCNT, LZCNT, BMI, BMI2, CX16] in
   def Has#feature : Predicate<[feature]>;
 
 include "X86Registers.td"

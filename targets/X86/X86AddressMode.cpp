@@ -21,7 +21,7 @@ bool isNearOffset(int64_t Offset) { return llvm::isInt<25>(Offset); }
 struct Terms {
   SDValue Base, Index;
   int32_t Displacement = 0;
-  uint8_t Log2Scale = 0;
+  uint8_t Log2Scale = 0, Segment = NoSegment;
 };
 
 class AddressMatcher {
@@ -57,6 +57,7 @@ public:
         Found.Index ? MatchContext::inRegister(Found.Index, Found.Log2Scale)
                     : MachineOperand();
     Out[AddrDisplacement] = MachineOperand::imm(Found.Displacement);
+    Out[AddrDisplacement].TargetFlags = Found.Segment;
   }
 
   Terms Found;
@@ -107,7 +108,7 @@ private:
              addScaled(N, Amount.Payload);
     }
     if (N.Opc != ISD::ADD && N.Opc != ISD::OR)
-      return false;
+      return N.Opc == X86ISD::IN_SEGMENT && addSegment(N, Depth);
     // Arithmetic that others share is computed in any case.
     if (IsArithmetic && !IsRoot && !Context.hasOneUse(V))
       return false;
@@ -131,6 +132,13 @@ private:
     }
     Found.Base = N.Ops[0];
     Found.Index = N.Ops[1];
+    return true;
+  }
+
+  [[gnu::noinline]] bool addSegment(const Node &N, unsigned Depth) {
+    if (IsArithmetic || Found.Segment != NoSegment || !add(N.Ops[0], Depth))
+      return false;
+    Found.Segment = N.Payload;
     return true;
   }
 

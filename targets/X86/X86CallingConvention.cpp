@@ -79,7 +79,7 @@ SDValue getIncomingAddress(SelectionDAG &DAG, int64_t Offset, uint64_t Size) {
 
 MVT X86Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                 bool IsResult) const {
-  if (Arg.VT.isFloatingPoint())
+  if (Arg.VT.isFloatingPoint() && hasFeatures(FeatureSSE2))
     return Arg.VT.isShortFloat() ? MVT::f32
            : Arg.VT == MVT::f128 ? MVT::v2i64
                                  : Arg.VT;
@@ -197,7 +197,7 @@ void X86Lowering::getVariadicRegisters(ArgumentUsage Fixed,
   const CallingConvention &ABI = getConvention(Fixed.Convention);
   for (PhysReg Reg : ABI.IntegerArguments.slice(Fixed.NumIntegerRegs))
     Regs.push_back({Reg, MVT::i64});
-  if (ABI.SharesPositions)
+  if (ABI.SharesPositions || !hasFeatures(FeatureSSE2))
     return;
   // AL says how many of these hold arguments, but saving all needs no branch.
   for (PhysReg Reg : ABI.FloatArguments.slice(Fixed.NumFloatRegs))
@@ -263,7 +263,8 @@ SDValue X86Lowering::lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) {
   SDValue NextOverflow = DAG.getMemBasePlusOffset(Address, Size);
 
   if (VT != MVT::f80) {
-    bool IsInteger = VT.isScalarInteger();
+    bool IsInteger =
+        VT.isScalarInteger() || !DAG.getTarget()->hasFeatures(FeatureSSE2);
     ListField Field = IsInteger ? IntegerOffset : FloatOffset;
     SDValue Offset = loadField(DAG, List, Field, MVT::i32);
     SDValue Next = DAG.getNodeWithImm(ISD::ADD, Offset, IsInteger ? Size : 16);

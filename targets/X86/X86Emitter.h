@@ -19,6 +19,10 @@ public:
   // X86AsmPrinter.cpp
   void print(const MachineFunction &MF, const MachineInstr &MI, AsmNames &Names,
              llvm::raw_ostream &OS) const override;
+  bool printAsmOperand(const MachineFunction &MF,
+                       const AsmMention &Mention) const override;
+  void printAsmText(llvm::StringRef Text, bool InSecondSyntax,
+                    llvm::raw_ostream &OS) const override;
 };
 
 namespace X86 {

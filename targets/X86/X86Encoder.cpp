@@ -387,7 +387,10 @@ void Encoder::moveUnless(Slot CC, Slot To, Slot From) {
 
 const ObjectFormat &X86Emitter::getFormat() const {
   static constexpr ObjectFormat Format{
-      .Log2FunctionAlign = 4, .Fixups = Fixups, .Elf = {llvm::ELF::EM_X86_64}};
+      .Log2FunctionAlign = 4,
+      .Fixups = Fixups,
+      .Elf = {.Machine = llvm::ELF::EM_X86_64,
+              .LargeFlag = llvm::ELF::SHF_X86_64_LARGE}};
   return Format;
 }
 

@@ -6,11 +6,11 @@
 namespace dagsel::X86 {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
-    {Verdict::ActedOn,
-     "avx avx2 avx512f bmi bmi2 cx16 lzcnt popcnt sse3 sse4.1 sse4.2 ssse3"},
-    {Verdict::Required, "64bit 64bit-mode cmov sse sse2 x87"},
+    {Verdict::ActedOn, "avx avx2 avx512f bmi bmi2 cx16 lzcnt popcnt soft-float "
+                       "sse sse2 sse3 sse4.1 sse4.2 ssse3 x87"},
+    {Verdict::Required, "64bit 64bit-mode cmov"},
     // Other modes and ABIs.
-    {Verdict::Refused, "16bit-mode 32bit-mode soft-float tagged-globals x32"},
+    {Verdict::Refused, "16bit-mode 32bit-mode tagged-globals x32"},
     // Hardening.
     {Verdict::Refused,
      "harden-sls-ijmp harden-sls-ret lvi-cfi lvi-load-hardening retpoline "

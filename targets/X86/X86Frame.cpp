@@ -161,6 +161,11 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
                                 const FrameLayout &Frame) const {
   if (MF.Info.MarksEntry)
     emitJumpTargetMarker(MF);
+  for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)
+    MF.append(NOOP, {});
+  if (MF.Info.EntryHook != SymbolId::None)
+    MF.append(CALL64pcrel32,
+              {MachineOperand::symbol(MF.Info.EntryHook, MO_PLT)});
   Saves Top(MF, Frame, Convention);
   emitStackMove(MF, -Top.Gap, -Top.Gap);
   for (PhysReg Reg : Top.Lists.Integers) {

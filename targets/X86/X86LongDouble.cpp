@@ -13,7 +13,10 @@ class X87Stack {
 public:
   explicit X87Stack(SelectionDAG &DAG)
       : DAG(DAG), Slot(DAG.getFrameIndex(DAG.addFrameObject(
-                      {.Size = 16, .SharedSlot = ~0U, .Log2Align = 4}))) {}
+                      {.Size = 16, .SharedSlot = ~0U, .Log2Align = 4}))) {
+    if (!DAG.getTarget()->hasFeatures(X86::FeatureX87 | X86::FeatureSSE2))
+      DAG.fail("x86_fp80 needs the features 'x87' and 'sse2'");
+  }
 
   void push(SDValue V) {
     DAG.getStore(V, Slot, Aligned);

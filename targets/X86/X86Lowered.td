@@ -20,6 +20,14 @@ def PROBESTACK : X86Inst<(outs), (ins InR11:$top),
             (rawBytes 3, 0x4C39DC), (rawBytes 2, 0x77F0), (rawBytes 3, 0x4C89DC),
             (rawBytes 4, 0x48852424))>;
 
+/// An offset into the segment that is its payload. It is only ever part of an
+/// address, since no instruction that any program may use reads a segment's base.
+def inSegment : TargetNode<"IN_SEGMENT", SDTPtrUnaryOp>;
+
+/// What patchable entries are filled with.
+let hasSideEffects = true in
+def NOOP : X86Inst<(outs), (ins), "nop", (encode (rawBytes 1, 0x90))>;
+
 /// The C library keeps the stack protector's secret in each thread's block.
 def stackGuard : TargetNode<"STACK_GUARD", SDTPtrLeaf, [SDNPSideEffect]>;
 let hasSideEffects = true in

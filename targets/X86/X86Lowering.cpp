@@ -124,7 +124,35 @@ PlatformABI X86Lowering::getPlatformABI() const {
           .PropertyType = GNU_PROPERTY_X86_FEATURE_1_AND,
           .BranchTargetsBit = GNU_PROPERTY_X86_FEATURE_1_IBT,
           .ShadowStackBit = GNU_PROPERTY_X86_FEATURE_1_SHSTK,
-          .HasGuardInThreadBlock = IsLinux};
+          .HasGuardInThreadBlock = IsLinux,
+          .Nop = "\x90",
+          .EntryHook = "__fentry__",
+          .HasLargeSections = true,
+          .FloatRefusal =
+              getFeatures() & (X86::FeatureSSE2 | X86::FeatureSoftFloat)
+                  ? ""
+                  : "floats without the feature 'sse2' need 'soft-float'"};
+}
+
+/// As LLVM numbers them.
+static constexpr unsigned SpaceOfGS = 256, SpaceOfFS = 257;
+
+bool X86Lowering::isSegment(unsigned AddressSpace) const {
+  return AddressSpace == SpaceOfGS || AddressSpace == SpaceOfFS;
+}
+
+SDValue X86Lowering::getSegmentAddress(SelectionDAG &DAG, unsigned AddressSpace,
+                                       SDValue Offset) const {
+  return DAG.getNode(X86ISD::IN_SEGMENT, MVT::i64, llvm::ArrayRef(Offset),
+                     AddressSpace == SpaceOfGS ? X86::SegmentGS
+                                               : X86::SegmentFS);
+}
+
+unsigned X86Lowering::findGuardSegment(llvm::StringRef Register,
+                                       bool IsKernel) const {
+  if (Register.empty())
+    return IsKernel ? SpaceOfGS : SpaceOfFS;
+  return Register == "gs" ? SpaceOfGS : Register == "fs" ? SpaceOfFS : 0;
 }
 
 SDValue X86Lowering::loadStackGuard(SelectionDAG &DAG) const {

@@ -28,6 +28,11 @@ public:
                                            unsigned Depth) const override;
   PlatformABI getPlatformABI() const override;
   SDValue loadStackGuard(SelectionDAG &DAG) const override;
+  bool isSegment(unsigned AddressSpace) const override;
+  SDValue getSegmentAddress(SelectionDAG &DAG, unsigned AddressSpace,
+                            SDValue Offset) const override;
+  unsigned findGuardSegment(llvm::StringRef Register,
+                            bool IsKernel) const override;
   bool allowsMisalignedAccess(MVT /*VT*/) const override { return true; }
   bool comparesQuietly() const override { return true; }
 
@@ -51,6 +56,13 @@ public:
                         llvm::ArrayRef<ExtraRegister> Regs) const override;
   void lowerVAStart(SelectionDAG &DAG, SDValue List, ArgumentUsage Fixed,
                     SDValue SaveArea) const override;
+
+  // X86InlineAsm.cpp
+
+  AsmPlace findAsmPlace(llvm::StringRef Code, const AsmValue &V) const override;
+  void carryAsmOperands(AsmStatement &Statement,
+                        llvm::ArrayRef<std::string> Clobbers) const override;
+  llvm::StringRef getAsmJump() const override { return "jmp"; }
 
   // X86LongDouble.cpp
 

@@ -1,10 +1,10 @@
 // One record stands for a register at every width; the classes are its views.
 // Bits above a value's type are unknown, but an i1 is 0 or 1 in its low byte.
 
-def RAX : Register<["rax", "eax", "ax", "al"], 0, 0>;
-def RCX : Register<["rcx", "ecx", "cx", "cl"], 1, 2>;
-def RDX : Register<["rdx", "edx", "dx", "dl"], 2, 1>;
-def RBX : Register<["rbx", "ebx", "bx", "bl"], 3, 3>;
+def RAX : Register<["rax", "eax", "ax", "al"], 0, 0> { let OtherNames = ["ah"]; }
+def RCX : Register<["rcx", "ecx", "cx", "cl"], 1, 2> { let OtherNames = ["ch"]; }
+def RDX : Register<["rdx", "edx", "dx", "dl"], 2, 1> { let OtherNames = ["dh"]; }
+def RBX : Register<["rbx", "ebx", "bx", "bl"], 3, 3> { let OtherNames = ["bh"]; }
 def RSP : Register<["rsp", "esp", "sp", "spl"], 4, 7>;
 def RBP : Register<["rbp", "ebp", "bp", "bpl"], 5, 6>;
 def RSI : Register<["rsi", "esi", "si", "sil"], 6, 4>;
@@ -12,7 +12,9 @@ def RDI : Register<["rdi", "edi", "di", "dil"], 7, 5>;
 foreach n = 8...15 in
   def R#n : Register<["r"#n, "r"#n#"d", "r"#n#"w", "r"#n#"b"], n, n>;
 foreach n = 0...15 in
-  def XMM#n : Register<["xmm"#n], n, !add(17, n)>;
+  def XMM#n : Register<["xmm"#n], n, !add(17, n)> {
+    let OtherNames = ["ymm"#n, "zmm"#n];
+  }
 def EFLAGS : Register<["flags"], 0, 49>;
 
 // Those that need no saving and no REX prefix come first. R12 and R13 come last
@@ -30,7 +32,7 @@ def GR8  : GeneralRegisters<i8, 4, 3>;
 def GR1  : GeneralRegisters<i1, 4, 3>;
 
 class XMMRegisters<list<ValueType> types, int bytes>
-    : RegisterClass<types, bytes, (sequence "XMM%u", 0, 15)>;
+    : RegisterClass<types, bytes, (sequence "XMM%u", 0, 15)>, Requires<[HasSSE2]>;
 def FR32  : XMMRegisters<[f32], 4>;
 def FR64  : XMMRegisters<[f64], 8>;
 def VR128 : XMMRegisters<[v16i8, v8i16, v4i32, v2i64, v4f32, v2f64], 16>;

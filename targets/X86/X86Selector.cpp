@@ -87,6 +87,7 @@ int64_t getCondition(const SelectionDAG &DAG, const Node &SetCC) {
 
 std::unique_ptr<dagsel::TargetSelector>
 dagsel::createX86Selector(FeatureMask Features, bool IsPIC) {
-  return std::make_unique<TargetSelector>(
-      TargetSelector{&X86::Matcher, &X86::Machine, Features, IsPIC});
+  return std::make_unique<TargetSelector>(TargetSelector{
+      &X86::Matcher, &X86::Machine, Features, IsPIC, X86::selectAddress,
+      X86::Machine.Instrs[X86::MOV64rm].operands().drop_front()});
 }

@@ -52,8 +52,9 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
     Enabled[Feature] = IsOn;
     llvm::X86::updateImpliedFeatures(Feature, IsOn, Enabled);
   };
-  // LLVM's list for the baseline processor leaves it out.
+  // LLVM's list for the baseline processor leaves these out.
   Set("sse2", true);
+  Set("x87", true);
   llvm::SmallVector<StringRef, 64> OfCPU;
   llvm::X86::getFeaturesForCPU(CPU, OfCPU);
   for (StringRef Feature : OfCPU)
@@ -64,8 +65,10 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
     Feature.consume_front("+");
     Set(Feature, IsOn);
   }
-  if (!Enabled.lookup("sse2"))
-    return llvm::createStringError("x86-64 without SSE2 is not supported");
+  if (Enabled.lookup("soft-float")) {
+    Set("sse", false);
+    Enabled["x87"] = false;
+  }
 
   FeatureMask Mask = 0;
   for (auto [Bit, Name] : llvm::enumerate(X86::FeatureNames))

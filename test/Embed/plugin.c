@@ -20,11 +20,10 @@
 // RUN: %t | FileCheck %s
 // RUN: not %{clang} -O2 -DREFUSED -Werror -c %s -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=FATAL
-// WHY: warning: dagsel leaves this file to LLVM: in function 'main': inline assembly
+// WHY: warning: dagsel leaves this file to LLVM: in function 'refused': the attribute 'no_caller_saved_registers'
 // FATAL: error: dagsel leaves this file to LLVM
 //
-// RUN: %{clang} -mcmodel=large -c %s -o %t.o 2>&1 | grep "LLVM: the option '-mcmodel'"
-// RUN: %{clang} -fstack-usage -c %s -o %t.o 2>&1 | grep "LLVM: the option '-fstack-usage'"
+// RUN: %{clang} -fstack-size-section -c %s -o %t.o 2>&1 | grep "LLVM: the option '-fstack-size-section'"
 // RUN: %{clang} --target=thumbv7m-none-eabi -frwpi -c -x c /dev/null -o %t.o 2>&1 | grep "'-frwpi'"
 // RUN: %{clang} -g -c %s -o %t.o 2>&1 | grep 'warning: dagsel: debug info is dropped'
 
@@ -32,9 +31,10 @@
 
 volatile int Six = 6;
 
-int main(void) {
 #ifdef REFUSED
-  __asm__("nop");
+__attribute__((no_caller_saved_registers, target("general-regs-only"))) void refused(void) {}
 #endif
+
+int main(void) {
   printf("%d\n", Six * 7);
 }

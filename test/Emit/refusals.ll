@@ -17,10 +17,8 @@
 ; TRIPLE: the {{target 'x86_64-.*|environment 'gnux32}}' is not supported
 ; RUN: %{fails} %t/empty.ll -mcpu=pentium 2>&1 | FileCheck %s --check-prefix=CPU
 ; CPU: 'pentium' is not an x86-64 processor
-; RUN: %{fails} %t/empty.ll -mattr=-sse 2>&1 | FileCheck %s --check-prefix=SSE
-; SSE: without SSE2
-; RUN: %{fails} %t/empty.ll -mattr=+soft-float 2>&1 | FileCheck %s --check-prefix=SOFT
-; SOFT: the feature 'soft-float' is not supported
+; RUN: %{fails} %t/empty.ll -mattr=+x32 2>&1 | FileCheck %s --check-prefix=X32
+; X32: the feature 'x32' is not supported
 
 ;--- bss.ll
 @one = global i32 1, section ".bss"

@@ -5,6 +5,8 @@
 #include "Common/Options.h"
 #include "Process/Heap.h"
 #include "Process/Output.h"
+#include "dagsel/Assembler/Assembler.h"
+#include "dagsel/Compiler/FrameLog.h"
 #include "dagsel/DAGText/DAGReader.h"
 #include "dagsel/JIT/Image.h"
 
@@ -48,6 +50,13 @@ cl::opt<bool> TrustInput("disable-verify",
 cl::opt<unsigned> Threads("j", cl::Prefix, cl::init(1), cl::value_desc("N"),
                           cl::desc("Compile on N threads; 0 is one per core"),
                           cl::cat(Category));
+cl::list<std::string>
+    IncludeDirs("I", cl::Prefix, cl::value_desc("folder"),
+                cl::desc("Where assembly's .include and .incbin look"),
+                cl::cat(Category));
+cl::opt<std::string> UsageName("stack-usage-file", cl::value_desc("file"),
+                               cl::desc("Write the size of each frame"),
+                               cl::cat(Category));
 cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
                                cl::desc("Write the seconds of each phase"),
                                cl::cat(Category));
@@ -98,6 +107,22 @@ std::string formatTimes(const PhaseTimes &Times, double Read, double Backend) {
   return Text;
 }
 
+void warn(const llvm::Twine &Message) {
+  llvm::WithColor::warning(llvm::errs(), "dag-llc") << Message << '\n';
+}
+
+Error reportFrames(const FrameLog &Frames) {
+  std::string Usage;
+  for (const FrameReport &Frame : llvm::make_second_range(Frames.Reports)) {
+    Usage += Frame.describe(InputName);
+    if (Frame.Size > Frame.QuietSize)
+      warn("in function '" + Frame.Function + "': its frame of " +
+           llvm::Twine(Frame.Size) + " bytes is larger than " +
+           llvm::Twine(Frame.QuietSize));
+  }
+  return UsageName.empty() ? Error::success() : writeFile(UsageName, Usage);
+}
+
 Expected<std::unique_ptr<ModuleSource>> readInput() {
   auto Buffer = llvm::MemoryBuffer::getFileOrSTDIN(InputName);
   if (!Buffer)
@@ -141,6 +166,13 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
     return Failure;
   PhaseTimes Times{};
   Options.Output = OutputType;
+  Options.Assemble = assembleWithMC;
+  Options.IncludeDirs = IncludeDirs;
+  Options.WarnOfAssembly = [](const std::string &Message, uint64_t) {
+    warn(Message);
+  };
+  FrameLog Frames(/*WantsAll=*/!UsageName.empty());
+  Options.Frames = &Frames;
   // More threads than this could only run the process out of memory.
   constexpr unsigned MaxThreads = 256;
   Options.Threads = std::min<unsigned>(
@@ -167,7 +199,9 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
   double BackendTime = secondsSince(Start);
 
   for (const std::string &Warning : Source.getWarnings())
-    llvm::WithColor::warning(llvm::errs(), "dag-llc") << Warning << '\n';
+    warn(Warning);
+  if (Error Failure = reportFrames(Frames))
+    return Failure;
   if (Options.Times)
     if (Error Failure =
             writeFile(TimesName, formatTimes(Times, ReadTime, BackendTime)))

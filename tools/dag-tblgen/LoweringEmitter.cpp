@@ -21,7 +21,8 @@ static void writeNamedRegister(const TargetModel &Target,
     if (Reg.Def && Class.Def->getValueAsBit("isAllocatable") &&
         is_contained(Class.Order, Target.numberOf(Reg.Def)))
       Types |= Class.Types;
-  OS << "{" << quoted(join(Names, " ")) << ", " << hex(Types) << "}";
+  OS << "{" << quoted(join(Names, " ")) << ", " << hex(Types) << ", "
+     << spellUnits(Reg.Units) << "}";
 }
 
 static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {

@@ -8,6 +8,6 @@ target_compile_definitions(dagsel-clang PRIVATE DAGSEL_VERSION="${PROJECT_VERSIO
 # It must share clang's LLVM. Coming first, that leaves nothing to be taken from
 # the archives that the engine's libraries name.
 target_link_libraries(dagsel-clang PRIVATE
-  LLVM dagselCompiler dagselLLVMImport dagselOptions)
+  LLVM dagselCompiler dagselAssembler dagselLLVMImport dagselOptions)
 target_link_options(dagsel-clang PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 set_target_properties(dagsel-clang PROPERTIES PREFIX "")

@@ -29,8 +29,11 @@ static const char *findRefusedFlag(const llvm::Module &IR,
       {Model == llvm::Reloc::ROPI || Model == llvm::Reloc::ROPI_RWPI, "-fropi"},
       {Model == llvm::Reloc::RWPI, "-frwpi"},
       {OfAssembler.FDPIC, "-mfdpic"},
-      {Machine.getCodeModel() != llvm::CodeModel::Small, "-mcmodel"},
-      {!llvm::is_contained({"", "aapcs", "aapcs-linux", "lp64d"},
+      // The importer goes by what the module says.
+      {Machine.getCodeModel() !=
+           IR.getCodeModel().value_or(llvm::CodeModel::Small),
+       "-mcmodel"},
+      {!llvm::is_contained({"", "aapcs", "aapcs-linux", "aapcs-soft", "lp64d"},
                            OfAssembler.ABIName),
        "-mabi"},
       {Triple.isThumb() && Asked.FloatABIType != llvm::FloatABI::Default &&
@@ -55,7 +58,6 @@ static const char *findRefusedFlag(const llvm::Module &IR,
       {Asked.BBAddrMap, "-fbasic-block-address-map"},
       {Asked.EmitCallGraphSection, "-fexperimental-call-graph-section"},
       {Asked.EmitStackSizeSection, "-fstack-size-section"},
-      {!Asked.StackUsageOutput.empty(), "-fstack-usage"},
       {Asked.ForceDwarfFrameSection, "-fforce-dwarf-frame"},
       {OfAssembler.EmitSFrameUnwind, "-Wa,--gsframe"},
       {!OfAssembler.SplitDwarfFile.empty(), "-gsplit-dwarf"},
@@ -89,6 +91,7 @@ readClangOptions(const llvm::Module &IR, const llvm::TargetMachine &Machine,
   Options.IsPIC = Machine.isPositionIndependent();
   Options.FunctionSections = Machine.getFunctionSections();
   Options.DataSections = Machine.getDataSections();
+  Options.IncludeDirs = Machine.Options.MCOptions.IASSearchPaths;
   Options.Output = Type == llvm::CodeGenFileType::ObjectFile
                        ? FileType::Object
                        : FileType::Assembly;

@@ -1,12 +1,16 @@
 // Makes dagsel the back end of clang: -fpass-plugin=dagsel-clang.so.
 
 #include "ClangOptions.h"
+#include "dagsel/Assembler/Assembler.h"
+#include "dagsel/Compiler/FrameLog.h"
 #include "dagsel/LLVMImport/LLVMImporter.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace {
 
@@ -22,6 +26,32 @@ private:
   std::string Message;
 };
 
+void reportFrames(llvm::Module &IR, const dagsel::FrameLog &Frames,
+                  llvm::StringRef UsageFile) {
+  std::string Usage;
+  for (const auto &Frame : llvm::make_second_range(Frames.Reports)) {
+    const llvm::Function *F = IR.getFunction(Frame.Function);
+    if (!F)
+      F = IR.getFunction('\1' + Frame.Function);
+    const llvm::DISubprogram *Source = F ? F->getSubprogram() : nullptr;
+    Usage += Frame.describe(
+        Source ? (Source->getFilename() + ":" + llvm::Twine(Source->getLine()))
+                     .str()
+               : IR.getName().str());
+    if (F && Frame.Size > Frame.QuietSize)
+      IR.getContext().diagnose(
+          llvm::DiagnosticInfoStackSize(*F, Frame.Size, Frame.QuietSize));
+  }
+  if (UsageFile.empty())
+    return;
+  if (llvm::Error Failure =
+          llvm::writeToOutput(UsageFile, [&](llvm::raw_ostream &OS) {
+            OS << Usage;
+            return llvm::Error::success();
+          }))
+    IR.getContext().emitError(toString(std::move(Failure)));
+}
+
 /// Returns false to leave the module to LLVM.
 bool generateCode(llvm::Module &IR, llvm::TargetMachine &Machine,
                   llvm::CodeGenFileType Type, llvm::raw_pwrite_stream &Out) {
@@ -36,6 +66,14 @@ bool generateCode(llvm::Module &IR, llvm::TargetMachine &Machine,
       dagsel::readClangOptions(IR, Machine, Type);
   if (!Options)
     return Leave(Options.takeError());
+  // If the file is left to LLVM after all, that will warn by itself.
+  std::vector<std::pair<std::string, uint64_t>> OfAssembly;
+  Options->Assemble = dagsel::assembleWithMC;
+  Options->WarnOfAssembly = [&](const std::string &Message, uint64_t Cookie) {
+    OfAssembly.emplace_back(Message, Cookie);
+  };
+  dagsel::FrameLog Frames(!Machine.Options.StackUsageOutput.empty());
+  Options->Frames = &Frames;
   dagsel::LLVMImporter Source(IR);
   llvm::SmallVector<char, 0> Bytes;
   llvm::raw_svector_ostream File(Bytes);
@@ -43,6 +81,13 @@ bool generateCode(llvm::Module &IR, llvm::TargetMachine &Machine,
     return Leave(std::move(Refusal));
   for (const std::string &Loss : Source.getWarnings())
     IR.getContext().diagnose(Warning("dagsel: " + Loss));
+  for (const auto &[Message, Cookie] : OfAssembly)
+    if (!Machine.Options.MCOptions.MCNoWarn)
+      IR.getContext().diagnose(llvm::DiagnosticInfoInlineAsm(
+          Cookie, Message,
+          Machine.Options.MCOptions.MCFatalWarnings ? llvm::DS_Error
+                                                    : llvm::DS_Warning));
+  reportFrames(IR, Frames, Machine.Options.StackUsageOutput);
   Out << File.str();
   return true;
 }

@@ -12,6 +12,7 @@
 
 namespace dagsel {
 
+class FrameLog;
 struct MachineFunction;
 struct MachineTrace;
 struct NodeDesc;
@@ -88,10 +89,19 @@ struct CompilerOptions {
   std::function<SDValue(SelectionDAG &, const NodeDesc &)> Combine;
   /// A client's own passes over the code of Stage::Selected and ::Allocated.
   std::function<void(MachineFunction &)> AfterSelection, AfterAllocation;
+  /// If given, it is told the sizes of frames.
+  FrameLog *Frames = nullptr;
   /// If given, it takes the code in place of the writer for `Output`.
   FileWriter *Writer = nullptr;
   /// If given, it takes the object, which is then not written as ELF.
   ObjectConsumer TakeObject;
+  /// Makes the object of a module that has assembly. Without one, such a module
+  /// can only be written as text.
+  Assembler *Assemble = nullptr;
+  /// Where its .include and .incbin look, after the current folder.
+  std::vector<std::string> IncludeDirs;
+  /// If given, it takes that assembler's warnings.
+  AssemblyWarner WarnOfAssembly;
   /// For compileModule, if it has no observer. The output does not depend on
   /// it.
   unsigned Threads = 1;
@@ -116,6 +126,9 @@ public:
   const Subtarget &getSubtarget() const;
   /// Null if there is no output.
   FileWriter *getWriter();
+  /// Chooses the writer again, once the module has come to have assembly. No
+  /// function may have been compiled.
+  void expectAssembly();
   /// The graph in which to build each function.
   SelectionDAG &getDAG();
   /// Has `Build` fill that graph. At -O0 it saves a sweep if `Build` starts

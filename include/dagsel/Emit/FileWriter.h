@@ -1,8 +1,10 @@
 // Turns machine code and a module's data into an ObjectFile or assembly text.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 
 namespace llvm {
 class Error;
@@ -11,6 +13,7 @@ class raw_ostream;
 
 namespace dagsel {
 
+struct AssemblyJob;
 struct MachineFunction;
 class Module;
 struct ObjectFile;
@@ -44,5 +47,14 @@ std::unique_ptr<FileWriter> createAssemblyWriter(const Module &M,
                                                  const TargetEmitter &Target,
                                                  bool IsPIC,
                                                  llvm::raw_ostream &Out);
+
+/// Makes an object of text. dagsel/Assembler/Assembler.h has one.
+using Assembler = llvm::Error(const AssemblyJob &);
+/// `Cookie` is what the front end knows the line by, or zero.
+using AssemblyWarner =
+    std::function<void(const std::string &Message, uint64_t Cookie)>;
+/// Adds the module's text to `Job`, which has its first part, and assembles it.
+std::unique_ptr<FileWriter>
+createAssemblingWriter(const Module &M, AssemblyJob Job, Assembler *Assemble);
 
 } // namespace dagsel

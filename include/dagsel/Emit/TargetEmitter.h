@@ -3,6 +3,7 @@
 
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/Object/Elf.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -45,6 +46,28 @@ public:
   virtual ~AsmNames() = default;
   /// `Op` is a Symbol, ConstantPool, JumpTable or Block.
   virtual void print(MachineOperand Op) = 0;
+};
+
+/// One mention of an operand in inline assembly.
+struct AsmMention {
+  const AsmOperand &Operand;
+  /// Its registers, or the parts of its address.
+  llvm::ArrayRef<MachineOperand> Parts;
+  /// The letter of ${0:w}, or zero.
+  char Modifier;
+  bool InSecondSyntax;
+  AsmNames &Names;
+  llvm::raw_ostream &OS;
+
+  /// As a plain expression.
+  void printConstant() const {
+    if (Operand.Symbol != SymbolId::None)
+      Names.print(MachineOperand::symbol(Operand.Symbol));
+    if (Operand.Symbol == SymbolId::None || Operand.Value < 0)
+      OS << Operand.Value;
+    else if (Operand.Value != 0)
+      OS << '+' << Operand.Value;
+  }
 };
 
 /// Each method takes the position of its first operand.
@@ -112,6 +135,11 @@ struct ObjectFormat {
   llvm::StringRef AsmPreamble{};
   /// If not, assembly spells each branch in the form that an object would have.
   bool AssemblerRelaxesBranches = true;
+  /// What an assembler needs to be told besides the features of the input.
+  llvm::StringRef AssemblerFeatures{}, AssemblerABI{};
+  llvm::StringRef CommentMark = "#";
+  /// The most bytes that one line of inline assembly makes, but for directives.
+  uint8_t MaxLineSize = 4;
 };
 
 class TargetEmitter {
@@ -133,6 +161,17 @@ public:
   /// Writes one instruction for GNU as, with neither indent nor final newline.
   virtual void print(const MachineFunction &MF, const MachineInstr &MI,
                      AsmNames &Names, llvm::raw_ostream &OS) const = 0;
+  /// Returns false if the operand has no such form. Labels, and constants with
+  /// the modifiers c and n, are not asked for.
+  virtual bool printAsmOperand(const MachineFunction &,
+                               const AsmMention &) const {
+    return false;
+  }
+  /// Writes lines that the program gave, and puts back any mode that they set.
+  virtual void printAsmText(llvm::StringRef Text, bool /*InSecondSyntax*/,
+                            llvm::raw_ostream &OS) const {
+    OS << Text;
+  }
 };
 
 } // namespace dagsel

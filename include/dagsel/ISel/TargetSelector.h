@@ -8,11 +8,20 @@
 
 namespace dagsel {
 
+class MatchContext;
+
 struct TargetSelector {
   const MatcherTable *Matcher = nullptr;
   const MachineTables *Machine = nullptr;
   FeatureMask Features = 0;
   bool IsPIC = true;
+  /// The complex pattern and the slots of an address in inline assembly. They
+  /// end with an immediate. Without them, such an address is one register.
+  bool (*SelectAsmAddress)(const MatchContext &, SDValue,
+                           MachineOperand *) = nullptr;
+  llvm::ArrayRef<OperandDesc> AsmAddress{};
+  /// As TargetLowering::getReservedByUser.
+  RegUnitMask ReservedByUser = 0;
 };
 
 class MatchContext {

@@ -32,6 +32,8 @@ public:
                         llvm::ArrayRef<ExtraRegister> Regs) const override;
   void lowerVAStart(SelectionDAG &DAG, SDValue List, ArgumentUsage Fixed,
                     SDValue SaveArea) const override;
+  /// A feature named reserve-REGISTER keeps that one.
+  RegUnitMask getReservedByUser() const override { return Reserved; }
 
 protected:
   /// The cheapest model that is right for the variable.
@@ -49,6 +51,8 @@ protected:
   const bool IsPIC;
 
 private:
+  RegUnitMask Reserved = 0;
+
   void layOutValue(const Signature &Sig, llvm::MutableArrayRef<ArgPart> Parts,
                    ArgumentUsage &Used) const;
   SDValue getFrameRecord(SelectionDAG &DAG, uint64_t Depth) const;

@@ -33,7 +33,9 @@ public:
                      bool IsPIC)
       : Tables(Generated, Features), Lowering(Tables, Features, IsPIC),
         Selector{Tables.Matcher, Generated.Machine, Features, IsPIC},
-        InstrInfo(Tables, Features), Emitter(Tables, Features) {}
+        InstrInfo(Tables, Features), Emitter(Tables, Features) {
+    Selector.ReservedByUser = Lowering.getReservedByUser();
+  }
 
   const TargetLowering &getLowering() const override { return Lowering; }
   const TargetSelector &getSelector() const override { return Selector; }

@@ -97,7 +97,14 @@ enum : uint16_t {
   /// Stands for an effect that needs no code. It may have uses and defs.
   BARRIER,
   /// (pad, action) Ends a block whose last call unwinds to its first successor.
+  /// This and those below last until the code is written.
   UNWIND_EDGE,
+  /// (statement, its registers and addresses in order, clobbers) It may write
+  /// the flags.
+  INLINE_ASM,
+  /// Ends a block whose last statement has labels. After allocation it is that
+  /// statement, with an operand more for each label.
+  ASM_GOTO,
   FirstTargetOpcode,
 };
 } // namespace TargetOpcode

@@ -14,6 +14,7 @@
 #include "dagsel/Support/FunctionInfo.h"
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <array>
 #include <vector>
@@ -150,8 +151,14 @@ struct MachineFunction {
   bool TracksSources = false;
   /// For viewers: the allocator left long values in memory, to save time.
   bool RanOutOfEvictions = false;
-  /// The registers into which the source itself puts values.
-  RegUnitMask NamedInputs = 0;
+  /// Some inline assembly needs more registers than one pass could find.
+  bool HasTightStatement = false;
+  /// The registers that inline assembly has changed for it, or changes.
+  RegUnitMask NamedUnits = 0;
+  /// Those that the features keep for the program, which no function saves.
+  RegUnitMask ReservedByUser = 0;
+  /// For an assembler. The compiler owns the text.
+  llvm::StringRef CPU, Features;
   CallConv Convention = CallConv::C;
   /// What that convention saves, less the registers of the results.
   RegUnitMask CalleeSavedUnits = 0;
@@ -250,6 +257,11 @@ struct MachineFunction {
     return {FrameEffects.data() + getFacts(MI).FirstEffect,
             getFacts(MI).NumEffects};
   }
+  static bool isStatement(const MachineInstr &MI) {
+    return MI.Opcode == TargetOpcode::INLINE_ASM ||
+           MI.Opcode == TargetOpcode::ASM_GOTO;
+  }
+  const AsmStatement &getStatement(const MachineInstr &MI) const;
   /// Adds to what the last instruction is known to do to the frame.
   void noteEffect(FrameEffect::Kind Role, PhysReg Reg = 0, int64_t Offset = 0);
 

@@ -16,6 +16,9 @@ struct FrameShape {
   FrameShape() = default;
   FrameShape(const MachineFunction &MF, const FrameConvention &ABI);
 
+  /// Of the stack at the entry, in bytes, and what the function aligns it to
+  /// even without an object that needs that.
+  uint8_t KnownAlign = 1, Log2ForcedAlign = 0;
   /// Some object needs more alignment than the stack has.
   bool IsRealigned = false;
   bool HasFramePointer = false;

@@ -60,6 +60,11 @@ struct Symbol {
   bool IsRetained = false;
   /// The linker keeps or drops its comdat whole, but merges it with no other.
   bool KeepsDuplicates = false;
+  /// It may be at any distance from the code. With `IsInLargeSection`, the
+  /// linker is also told to put it where it takes no room that is near.
+  bool IsFar = false, IsInLargeSection = false;
+  /// Its `Section` takes no room in the file, whatever its name.
+  bool IsInZeroSection = false;
   /// The linker keeps it only with this symbol, and in the same order.
   SymbolId Associated = SymbolId::None;
   /// Bytes that lie just before a function.
@@ -68,7 +73,7 @@ struct Symbol {
   /// Whether its distance from the code is fixed by linking. An undefined weak
   /// symbol may be null, which is far away.
   bool isNearCode() const {
-    return IsDSOLocal && Role != IndirectFunction &&
+    return IsDSOLocal && !IsFar && Role != IndirectFunction &&
            (IsDefined || Link != Linkage::Weak);
   }
 };
@@ -138,6 +143,11 @@ public:
 
   std::string SourceName;
   std::string TargetTriple;
+  /// Text for the assembler, which comes before all else.
+  std::string Assembly;
+  /// It has such text, or a function may have inline assembly. An object is
+  /// then made by way of an assembler.
+  bool HasAssembly = false;
   std::vector<Initializer> Constructors;
   std::vector<Initializer> Destructors;
   /// Whether each function, and each data object, gets a section of its own.

@@ -22,6 +22,8 @@ struct ElfTarget {
   /// A section that tells the linker what the code assumes, if it has a name.
   llvm::StringRef AttributesName{}, Attributes{};
   uint32_t AttributesType = 0, UnwindIndexType = 0;
+  /// The flag of a section that may be far from the code.
+  uint32_t LargeFlag = 0;
 };
 
 /// Spoils `File`. On an error it writes nothing.

@@ -55,7 +55,7 @@ constexpr bool isStore(NodeType Opc) {
 /// Whether its payload is a RegisterAssignment.
 constexpr bool hasRegisterAssignment(NodeType Opc) {
   return Opc == LOWERED_CALL || Opc == TAIL_CALL || Opc == LOWERED_RET ||
-         Opc == IN_REGISTERS;
+         Opc == INLINE_ASM;
 }
 
 /// The name of a target-independent opcode, as in `.dag` files.

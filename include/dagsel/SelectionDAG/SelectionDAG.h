@@ -293,6 +293,8 @@ public:
   /// Comes right after a call, and goes to `Pad` if that throws. `Action` is
   /// one of those in Info.Exceptions.
   void createBrUnwind(const Edge &Pad, const Edge &Returned, uint32_t Action);
+  /// Follows inline assembly that has labels: an edge for each, and a last one.
+  void createBrAsm(llvm::ArrayRef<Edge> To);
   void createRet(llvm::ArrayRef<SDValue> Results = {});
   /// A call, and a return of its results if the function has any. That is a
   /// jump if the signature and the target allow.

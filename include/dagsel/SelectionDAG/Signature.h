@@ -89,6 +89,9 @@ struct RegisterAssignment {
   llvm::ArrayRef<PhysReg> Results{};
   /// Of a call: it decides what else is clobbered.
   CallConv Convention = CallConv::C;
+  /// Of inline assembly: a position in Info.Statements. The allocator chooses
+  /// the registers that are zero.
+  uint32_t Statement = 0;
 };
 
 } // namespace dagsel

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
+#include "dagsel/Support/RegSet.h"
 
 namespace llvm {
 struct KnownBits;
 } // namespace llvm
 
 namespace dagsel {
+
+struct AsmPlace;
+struct AsmValue;
 
 /// What becomes of an operation. Whatever a target does not mention is
 /// expanded.
@@ -43,6 +47,7 @@ struct NamedRegister {
   const char *Spellings;
   /// A bit for each SimpleType that it may be allocated for.
   uint32_t Types;
+  RegUnitMask Units;
 };
 
 /// Where a CallingConvention record puts values. Target.td explains the fields.
@@ -94,6 +99,21 @@ struct PlatformABI {
   bool HasGuardInThreadBlock = false;
   /// The C++ runtime keeps a list of the cleanups that are running.
   bool TracksCleanups = false;
+  /// The bytes of the no-op of patchable entries, if the target has those.
+  llvm::StringRef Nop{};
+  /// What a jump may land on has this size, and a function that has any has
+  /// one at its entry even if its address is not taken.
+  uint8_t MarkerSize = 4;
+  bool MarksEveryEntry = false;
+  /// The profiler that a function calls before its prologue, if there is one.
+  llvm::StringRef EntryHook{};
+  /// The profiler that it calls after its prologue gets the return address.
+  bool PassesCallerToProfiler = false;
+  /// Symbols that are far from the code have sections of their own.
+  bool HasLargeSections = false;
+  /// Why a function may have no floats, if it may not. It may still use
+  /// vectors.
+  llvm::StringRef FloatRefusal{};
 };
 
 /// One legal piece of an argument or a result. The pieces of one value are
@@ -247,6 +267,35 @@ public:
   virtual PlatformABI getPlatformABI() const { return {}; }
   /// Reads the secret of the stack protector; by default, __stack_chk_guard.
   virtual SDValue loadStackGuard(SelectionDAG &DAG) const;
+
+  /// Whether pointers of this address space of the IR are offsets into a
+  /// segment, and the address that memory nodes take for one.
+  virtual bool isSegment(unsigned /*AddressSpace*/) const { return false; }
+  virtual SDValue getSegmentAddress(SelectionDAG &, unsigned /*AddressSpace*/,
+                                    SDValue Offset) const {
+    return Offset;
+  }
+  /// The address space of the thread's block, as -mstack-protector-guard-reg
+  /// names it, or zero. Without a name it depends on the code model.
+  virtual unsigned findGuardSegment(llvm::StringRef /*Register*/,
+                                    bool /*IsKernel*/) const {
+    return 0;
+  }
+
+  // Inline assembly. AsmLowering.h has the types, and helpers for these.
+
+  /// Where one code of a constraint, such as "r" or "{r0}", would put a value.
+  /// The default knows the codes that mean the same on all targets.
+  virtual AsmPlace findAsmPlace(llvm::StringRef Code, const AsmValue &V) const;
+  /// Writes `Before` and `After` for a statement that has Named operands. It
+  /// may first choose their names, among those that are not clobbered.
+  virtual void
+  carryAsmOperands(AsmStatement &,
+                   llvm::ArrayRef<std::string> /*Clobbers*/) const {}
+  /// The mnemonic of a jump.
+  virtual llvm::StringRef getAsmJump() const { return "b"; }
+  /// Allocatable registers that the features keep for the program's own use.
+  virtual RegUnitMask getReservedByUser() const { return 0; }
 
   // The calling convention.
 

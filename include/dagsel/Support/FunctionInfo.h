@@ -5,9 +5,11 @@
 #include "dagsel/Support/Ids.h"
 
 #include <memory>
+#include <vector>
 
 namespace dagsel {
 
+struct AsmStatement;
 struct ExceptionTable;
 
 /// How far the stack may grow between two probes: half of the smallest guard
@@ -48,8 +50,21 @@ struct FunctionInfo {
   /// Whether it signs a return address that it saves, and one that it does not.
   bool SignsReturnAddress = false, SignsInLeaf = false;
   bool SignsWithKeyB = false;
+  /// Its body is assembly, which makes any frame and returns by itself.
+  bool IsNaked = false;
+  /// How many no-ops follow any marker at its entry, for others to patch.
+  uint16_t NumEntryNops = 0;
+  /// In bytes, or zero: how well the stack is aligned at its entry if that is
+  /// less than the ABI says, and how well it must align the stack itself.
+  uint16_t KnownStackAlign = 0, WantedStackAlign = 0;
+  /// The target's profiler, if it calls that before its prologue.
+  SymbolId EntryHook = SymbolId::None;
+  /// A larger frame deserves a warning.
+  uint32_t QuietFrameSize = UINT32_MAX;
   /// Null unless it has landing pads.
   std::shared_ptr<const ExceptionTable> Exceptions{};
+  /// Null unless it has inline assembly.
+  std::shared_ptr<const std::vector<AsmStatement>> Statements{};
 };
 
 /// A piece of the stack frame, named by its position in the function's list.

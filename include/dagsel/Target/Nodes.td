@@ -276,10 +276,11 @@ def thread_pointer : SDNode<"ISD::THREADPOINTER", SDTPtrLeaf>;
 
 def call : SDNode<"ISD::LOWERED_CALL", SDTCall>;
 def tail_call : SDNode<"ISD::TAIL_CALL", SDTCall>;
-def in_registers : SDNode<"ISD::IN_REGISTERS", SDTVariadic>;
+def inline_asm : SDNode<"ISD::INLINE_ASM", SDTVariadic>;
 def ret : SDNode<"ISD::LOWERED_RET", SDTVariadic>;
 def br : SDNode<"ISD::BR", SDTNone>;
 def br_unwind : SDNode<"ISD::BR_UNWIND", SDTNone>;
+def br_asm : SDNode<"ISD::BR_ASM", SDTNone>;
 def unreachable : SDNode<"ISD::UNREACHABLE", SDTNone>;
 def brcond : SDNode<"ISD::BRCOND", SDTBrCond>;
 def br_jt : SDNode<"ISD::BR_JT", SDTUsePtr>;

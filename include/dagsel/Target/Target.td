@@ -332,6 +332,11 @@ let isMeta = true in {
   let hasSideEffects = true, isTerminator = true in
   def UNWIND_EDGE : StandardInstruction<(outs), (ins landing_pad:$pad, i32imm:$action)>;
 }
+let hasSideEffects = true, isNotDuplicable = true in {
+  def INLINE_ASM : StandardInstruction<(outs), (ins variable_ops)>;
+  let isTerminator = true in
+  def ASM_GOTO : StandardInstruction<(outs), (ins variable_ops)>;
+}
 
 // Patterns.
 
@@ -385,7 +390,8 @@ def : Pattern<(br), []>;
 def : Pattern<(unreachable), []>;
 def : Pattern<(br_unwind:$n), [(UNWIND_EDGE taken, (payload $n))]>;
 def : Pat<(compiler_barrier), (BARRIER)>;
-def : Pat<(in_registers), (BARRIER)>;
+def : Pat<(inline_asm), (INLINE_ASM)>;
+def : Pattern<(br_asm), [(ASM_GOTO)]>;
 def : Pattern<(opaque $x), [(BARRIER), (reuse $x)]>;
 foreach op = [freeze, assertzext, assertsext] in
   def : Pat<(op $x), (reuse $x)>;

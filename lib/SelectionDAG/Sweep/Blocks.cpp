@@ -247,6 +247,9 @@ BlockId Sweep::copyTerminator(BlockId B) {
   case ISD::BRIND:
     To->createIndirectBr(Ops[0], copyEdges(Edges));
     break;
+  case ISD::BR_ASM:
+    To->createBrAsm(copyEdges(Edges));
+    break;
   case ISD::BR_UNWIND:
     Edges = copyEdges(Edges);
     To->createBrUnwind(Edges[0], Edges[1], (*From)[Old].Payload);

@@ -190,7 +190,7 @@ void Sweep::copyUnusualNode(SDValue Old) {
   case ISD::CALL:
     return copyCall(Old);
   case ISD::LOWERED_CALL:
-  case ISD::IN_REGISTERS:
+  case ISD::INLINE_ASM:
     return copyLoweredNode(Old);
   default:
     break;

@@ -495,6 +495,7 @@ bool NodeChecker::checkStackOrControl() {
   case DEBUGTRAP:
   case BR:
   case BR_UNWIND:
+  case BR_ASM:
   case UNREACHABLE:
     effect({});
     return true;
@@ -514,7 +515,7 @@ bool NodeChecker::checkStackOrControl() {
   case OPAQUE:
     operands({Desc.VT});
     return true;
-  case IN_REGISTERS:
+  case INLINE_ASM:
     return true;
   case RET:
   case LOWERED_RET:

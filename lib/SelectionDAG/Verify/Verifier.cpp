@@ -7,6 +7,7 @@
 #include "dagsel/SelectionDAG/Reachability.h"
 #include "dagsel/SelectionDAG/Schedule.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
+#include "dagsel/Support/InlineAssembly.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -66,6 +67,7 @@ private:
   void checkChain(SDValue Chain);
   void checkValues(ArrayRef<SDValue> Values, ArrayRef<ArgInfo> Wanted,
                    const char *What);
+  void checkStatement(const RegisterAssignment &Registers);
   void checkCallOrReturn();
   void checkEdges(BlockId B);
   void checkCases(size_t NumEdges);
@@ -173,6 +175,29 @@ void Verifier::checkValues(ArrayRef<SDValue> Values, ArrayRef<ArgInfo> Wanted,
           Twine("has other ") + What + " than the signature");
 }
 
+void Verifier::checkStatement(const RegisterAssignment &Registers) {
+  if (!require(DAG.Info.Statements &&
+                   Registers.Statement < DAG.Info.Statements->size(),
+               "names a statement that is not listed"))
+    return;
+  ArrayRef<AsmOperand> Operands =
+      (*DAG.Info.Statements)[Registers.Statement].Operands;
+  size_t NumInputs = 0, NumOutputs = 0;
+  for (auto [No, Each] : llvm::enumerate(Operands)) {
+    if (Each.Role == AsmOperand::Register)
+      (Each.IsOutput ? NumOutputs : NumInputs) += Each.NumParts;
+    NumInputs += Each.Role == AsmOperand::Memory;
+    if (size_t Tied = Each.TiedTo; Each.TiedTo >= 0)
+      require(Tied < No && !Each.IsOutput && Operands[Tied].IsOutput &&
+                  Operands[Tied].Role == Each.Role &&
+                  Operands[Tied].NumParts == Each.NumParts,
+              "ties an operand to one of another kind");
+  }
+  require(NumInputs == Registers.Operands.size() &&
+              NumOutputs == Registers.Results.size(),
+          "has other operands or results than its statement");
+}
+
 void Verifier::checkCallOrReturn() {
   ArrayRef<SDValue> Ops = DAG.operands(Current);
   switch (DAG.getOpcode(Current)) {
@@ -189,7 +214,7 @@ void Verifier::checkCallOrReturn() {
   case ISD::TAIL_CALL:
     Ops = Ops.drop_front();
     [[fallthrough]];
-  case ISD::IN_REGISTERS:
+  case ISD::INLINE_ASM:
   case ISD::LOWERED_RET: {
     RegisterAssignment Registers = DAG.getRegisters(Current);
     require(Registers.Operands.size() == Ops.size() &&
@@ -198,6 +223,8 @@ void Verifier::checkCallOrReturn() {
     // A machine instruction counts its operands in a byte.
     require(Ops.size() + currentResults().size() <= 200,
             "has more than 200 registers");
+    if (DAG.getOpcode(Current) == ISD::INLINE_ASM)
+      checkStatement(Registers);
     break;
   }
   default:
@@ -228,6 +255,8 @@ void Verifier::checkEdges(BlockId B) {
   } else if (Opc == ISD::BR_JT) {
     for (uint32_t Entry : DAG.getJumpTable(Current))
       require(Entry < Edges.size(), "has a table entry without an edge");
+  } else if (Opc == ISD::BR_ASM) {
+    require(!Edges.empty(), "needs an edge to go on by");
   } else if (Opc == ISD::BRIND) {
     for (const Edge &E : Edges)
       require(DAG.getBlockLabel(E.Target) != SymbolId::None,
@@ -279,7 +308,7 @@ void Verifier::checkLegalNode(const TargetLowering &TLI) {
   case ISD::AssertSext:
   case ISD::COMPILER_BARRIER:
   case ISD::OPAQUE:
-  case ISD::IN_REGISTERS:
+  case ISD::INLINE_ASM:
   case ISD::LOWERED_CALL:
     return;
   default:

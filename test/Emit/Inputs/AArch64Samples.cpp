@@ -99,7 +99,7 @@ class AArch64Samples final : public SampleSource {
       return {{Op::symbol(Symbols.ThreadLocal), Op::imm(0)}};
     if (Desc.isCall() || Opcode == GOT_ENTRY)
       return {{Op::symbol(Symbols.Ordinary), Op::imm(0)}};
-    if (startsWithAny(Name, {"ADRP", "ADDRESS", "POOL"}) ||
+    if (startsWithAny(Name, {"ADRP", "ADDRESS", "FAR_ADDRESS", "POOL"}) ||
         Name.ends_with("_low"))
       return {{Op::symbol(Symbols.Ordinary), Op::imm(-4112)}};
 

@@ -79,6 +79,8 @@ Description::Description() {
   add("ARGUMENTS", 0, {}, {Variadic, VariadicOpsAreDefs});
   add("BARRIER", 0, {});
   add("UNWIND_EDGE", 0, {});
+  add("INLINE_ASM", 0, {});
+  add("ASM_GOTO", 0, {});
   add("ADD", 1, {in(Word), in(Word), in(Word)}, {Commutable});
   add("ADD_TIED", 1, {in(Word), tied(Word), in(Word)}, {Commutable});
   add("ADD_LONG", 1, {in(Long), tied(Long), in(Long)}, {Commutable});

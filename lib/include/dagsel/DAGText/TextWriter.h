@@ -12,6 +12,8 @@ class raw_ostream;
 
 namespace dagsel {
 
+struct AsmOperand;
+
 /// The names that a `.dag` file gave, by id. Without them, nodes are t1, t2,
 /// and blocks bb0, bb1.
 struct GraphNames {
@@ -83,6 +85,8 @@ public:
   std::vector<std::string> getCasesByEdge(BlockId B) const;
 
 private:
+  void writeStatements();
+  void writeAsmOperand(const AsmOperand &Operand);
   void writeExceptions(const ExceptionTable &Table);
   void writeOpcode(ISD::NodeType Opc);
   void writePayload(SDValue V);

@@ -52,6 +52,8 @@ struct Section {
   bool IsNamedByProgram = false;
   /// The linker keeps it even if nothing refers to it.
   bool IsRetained = false;
+  /// The linker puts it beyond the others, since code need not reach it.
+  bool IsLarge = false;
   /// The linker keeps only one of the groups that have this name.
   bool IsComdat = false;
   uint8_t Log2Align = 0;
