@@ -307,7 +307,8 @@ void FunctionParser::checkRequest(const Request &Node) {
       Problem = "may not appear after legalization";
     break;
   default:
-    if (!ISD::hasRegisterAssignment(Node.Opc) && Node.Types.size() > 2)
+    if (!ISD::hasRegisterAssignment(Node.Opc) && Node.Types.size() > 2 &&
+        Node.Opc < ISD::FirstTargetEffectOpcode)
       Problem = "has too many results";
     if (!IsLowered &&
         (Node.Opc == ISD::LOWERED_CALL || Node.Opc == ISD::LOWERED_RET ||
@@ -349,8 +350,11 @@ std::vector<SDValue> FunctionParser::makeNode(const Request &Node) {
       break;
     }
     ValuePair Made = DAG->getNode(Node.describe());
-    Results = {Made.First, Made.Second};
-    Results.resize(Node.Types.size());
+    if (Results.size() > 2 && (*DAG)[Made.First].NumResults != Results.size())
+      Tokens.fail(Node.At, Node.At.Text + " has another number of results");
+    Results[0] = Made.First;
+    for (unsigned I = 1; I != Results.size(); ++I)
+      Results[I] = Made.Second.getValue(I - 1);
   }
   if (!HasValue)
     Results[0] = DAG->getChain();

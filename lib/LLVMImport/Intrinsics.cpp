@@ -3,7 +3,7 @@
 
 #include "LLVMImport/Arithmetic.h"
 #include "LLVMImport/FunctionImporter.h"
-#include "dagsel/SelectionDAG/TargetLowering.h"
+#include "dagsel/SelectionDAG/IntrinsicLowering.h"
 
 using llvm::cast;
 namespace Intrinsic = llvm::Intrinsic;
@@ -203,8 +203,16 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
     return {};
 
   if (Callee.isTargetIntrinsic()) {
+    ParamTypes.clear();
+    if (!Call.getType()->isVoidTy())
+      for (const Member &Part : getMembers(Call.getType()))
+        ParamTypes.push_back(Part.VT);
+    Results.resize(ParamTypes.size());
+    if (buildTargetIntrinsic(*DAG, Intrinsic::getBaseName(Id), Operands,
+                             ParamTypes, Results))
+      return Results.empty() ? SDValue() : joinValue(VT, Results);
     std::optional<SDValue> Result;
-    if (!Call.getType()->isAggregateType())
+    if (!Call.getType()->isAggregateType() && !DAG->hasFailed())
       Result = DAG->getTarget()->buildIntrinsic(*DAG, Callee.getName(), VT,
                                                 Operands);
     return Result ? *Result : Refuse();

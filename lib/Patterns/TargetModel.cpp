@@ -136,6 +136,9 @@ void TargetModel::readNodes() {
         any_of(Def->getValueAsListOfDefs("Properties"), [](const Record *P) {
           return P->getName() != "SDNPCommutative";
         });
+    if (!IsEffect &&
+        Def->getValueAsDef("TypeProfile")->getValueAsInt("NumResults") > 2)
+      PrintFatalError(Def, "only an effect can have more than two results");
     unsigned First =
         IsEffect ? ISD::FirstTargetEffectOpcode : ISD::FirstTargetOpcode;
     unsigned Limit = IsEffect ? ISD::OpcodeLimit : ISD::FirstTargetEffectOpcode;

@@ -230,6 +230,12 @@ SDValue SelectionDAG::appendNode(const NodeDesc &Desc, BlockId Block) {
     Chain = V;
   if (Desc.SecondVT)
     appendResult(V, Desc.SecondVT);
+  if (Desc.SecondVT && Desc.Opc >= ISD::FirstTargetEffectOpcode && Target) {
+    ArrayRef<uint8_t> Counts = Target->getTables().EffectNodeResults;
+    size_t Position = Desc.Opc - ISD::FirstTargetEffectOpcode;
+    while (Position < Counts.size() && N.NumResults < Counts[Position])
+      appendResult(V, Desc.SecondVT);
+  }
   return V;
 }
 

@@ -14,11 +14,13 @@ def NEON : SubtargetFeature<"neon", [FP]>;
 def HasNEON : Predicate<[NEON]>;
 foreach n = {1...7, 9...15, 20...28} in
   def ReserveX#n : SubtargetFeature<"reserve-x"#n>;
+def CRC : SubtargetFeature<"crc">;
 // From Armv8.4 on, an aligned load of a pair is atomic.
 def LSE2 : SubtargetFeature<"lse2">;
 foreach version = ["8.4", "8.5", "8.6", "8.7", "8.8", "8.9", "9", "9.1", "9.2", "9.3", "9.4",
                    "9.5", "9.6", "9.7"] in
   def V#!subst(".", "", version)#A : SubtargetFeature<"v"#version#"a", [LSE2]>;
+def HasCRC : Predicate<[CRC]>;
 def HasLSE2 : Predicate<[LSE2]>;
 
 include "AArch64Registers.td"
@@ -29,6 +31,7 @@ include "AArch64Memory.td"
 include "AArch64Float.td"
 include "AArch64Vector.td"
 include "AArch64VectorLanes.td"
+include "AArch64Crypto.td"
 include "AArch64Control.td"
 include "AArch64Atomics.td"
 include "AArch64State.td"

@@ -6,7 +6,7 @@
 namespace dagsel::AArch64 {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
-    {Verdict::ActedOn, "lse2 v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a "
+    {Verdict::ActedOn, "crc lse2 v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a "
                        "v9.2a v9.3a v9.4a v9.5a v9.6a v9.7a"},
     {Verdict::ActedOn,
      "reserve-x1 reserve-x2 reserve-x3 reserve-x4 reserve-x5 reserve-x6 "
@@ -60,7 +60,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     // of.
     {Verdict::Safe,
      "CONTEXTIDREL2 aes all altnzcv am amvs bf16 brbe bti btie ccdp ccidx "
-     "ccpp chk clrbhb cmh cmpbr complxnum cpa crc crypto cssc d128 dit "
+     "ccpp chk clrbhb cmh cmpbr complxnum cpa crypto cssc d128 dit "
      "dotprod ecv el2vmsa el3 ete f16f32dot f16f32mm f16mm f32mm f64mm "
      "f8f16mm f8f32mm faminmax fgt flagm fmv fp16fml fp8 fp8dot2 fp8dot4 "
      "fp8fma fpac fprcvt fptoint fullfp16 gcie gcs hbc hcx i8mm ite jsconv "

@@ -234,6 +234,7 @@ def : WholeNodeSemantics<"loadPair", (ops $p),
     (seq (readMemory $p, 128):$old, (secondResult (highPart $old, 64)), (lowPart $old, 64))>;
 
 include "AArch64VectorSemantics.td"
+include "AArch64CryptoSemantics.td"
 
 // The C++ that patterns name.
 

@@ -1,6 +1,7 @@
 // -gen-lowering: the tables that drive the legalizer.
 
 #include "ConventionEmitter.h"
+#include "IntrinsicEmitter.h"
 #include "Output.h"
 #include "dagsel/Patterns/Actions.h"
 
@@ -28,6 +29,7 @@ static void writeNamedRegister(const TargetModel &Target,
 static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
   TargetModel Target(Records);
   emitSourceFileHeader("Legalization tables", OS);
+  OS << "#include \"dagsel/SelectionDAG/IntrinsicLowering.h\"\n\n";
   OS << "namespace dagsel::" << Target.Name << " {\n";
   writeArray(OS, "ActionRow", "Actions", readActions(Target),
              [&](const ActionModel &Action) {
@@ -58,7 +60,13 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
   writeArray(
       OS, "NamedRegister", "NamedRegisters", Target.Registers,
       [&](const RegisterModel &Reg) { writeNamedRegister(Target, Reg, OS); });
+  writeArray(
+      OS, "uint8_t", "EffectNodeResults", Target.EffectNodes,
+      [&](const Record *Node) {
+        OS << Node->getValueAsDef("TypeProfile")->getValueAsInt("NumResults");
+      });
   writeCallingConventions(Target, OS);
+  writeIntrinsics(Target, OS);
   auto WriteTypes = [&](const TypesModel &Row) {
     OS << "{" << hex(Row.Required) << ", " << hex(Row.Excluded) << ", "
        << hex(Row.Types) << "}";
@@ -71,7 +79,7 @@ static void emitLowering(const RecordKeeper &Records, raw_ostream &OS) {
   OS << "constinit const LoweringTables Lowering{0, Actions, "
         "ExpandedCondCodes, NodeNames, EffectNodeNames, "
         "RegisterNames, NamedRegisters, ClassTypes, PointerTypes, Conventions, "
-        "StackAlignment};\n} // "
+        "StackAlignment, EffectNodeResults, &IntrinsicRules};\n} // "
         "namespace dagsel::"
      << Target.Name << "\n";
 }

@@ -12,8 +12,8 @@ enum NodeType : uint16_t {
   NumGenericOpcodes,
   /// dag-tblgen numbers a target's own nodes from these two.
   FirstTargetOpcode = 256,
-  FirstTargetEffectOpcode = 448,
-  OpcodeLimit = 512,
+  FirstTargetEffectOpcode = 640,
+  OpcodeLimit = 768,
 };
 static_assert(NumGenericOpcodes <= FirstTargetOpcode);
 

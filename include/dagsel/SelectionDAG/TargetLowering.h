@@ -12,6 +12,7 @@ namespace dagsel {
 
 struct AsmPlace;
 struct AsmValue;
+struct IntrinsicTable;
 
 /// What becomes of an operation. Whatever a target does not mention is
 /// expanded.
@@ -82,6 +83,9 @@ struct LoweringTables {
   llvm::ArrayRef<TypeRow> ClassTypes{}, PointerTypes{};
   std::array<CallingConvention, NumCallConvs> Conventions{};
   uint8_t StackAlignment = 16;
+  /// How many results each of the target's effects has.
+  llvm::ArrayRef<uint8_t> EffectNodeResults{};
+  const IntrinsicTable *Intrinsics = nullptr;
 
   MVT getPointerType(FeatureMask Features) const;
 };
@@ -228,8 +232,9 @@ public:
   /// A better form of a node, or no value. It runs after the generic combines.
   virtual SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const;
 
-  /// Builds a call of an intrinsic that belongs to this target, named as in IR.
-  /// `VT` is MVT::Other if it has no result. Nothing means it is unsupported.
+  /// Builds a call of an intrinsic that no IntrinsicRule covers, named as in
+  /// IR. `VT` is MVT::Other if it has no result. Nothing means it is
+  /// unsupported.
   virtual std::optional<SDValue>
   buildIntrinsic(SelectionDAG & /*DAG*/, llvm::StringRef /*Name*/, MVT /*VT*/,
                  llvm::ArrayRef<SDValue> /*Args*/) const {

@@ -21,7 +21,8 @@ class SDNode<string opcode, SDTypeProfile profile,
 }
 
 /// A node of the target's own. It is <Target>ISD::<name> in C++, and is an
-/// effect, on the chain, if it loads, stores or has a side effect.
+/// effect, on the chain, if it loads, stores or has a side effect. Only an effect
+/// may have more than two results, and the later ones have the type of the second.
 class TargetNode<string name, SDTypeProfile profile,
                  list<SDNodeProperty> properties = []>
     : SDNode<name, profile, properties>;

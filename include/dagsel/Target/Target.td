@@ -31,6 +31,8 @@ class Requires<list<Predicate> predicates> {
   list<Predicate> Predicates = predicates;
 }
 
+include "dagsel/Target/Intrinsics.td"
+
 // Registers.
 
 /// `names` has its spelling for each NameIndex of the classes that hold it.

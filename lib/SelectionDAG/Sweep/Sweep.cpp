@@ -207,8 +207,8 @@ void Sweep::copyUnusualNode(SDValue Old) {
               : To->fail("a combine gave a value of another type", Desc.VT));
   ValuePair New = IsCombining ? Combines.combine(Old, Desc) : To->getNode(Desc);
   define(Old, New.First);
-  if (Desc.SecondVT)
-    define(Old.getValue(1), New.Second);
+  for (unsigned I = 1; I != (*From)[Old].NumResults; ++I)
+    define(Old.getValue(I), New.Second.getValue(I - 1));
 }
 
 void Sweep::copyCall(SDValue Old) {

@@ -70,6 +70,19 @@ def : Legal<[load, store], [i32, i64]>;
 def : Legal<[and], [i32]>;
 #endif
 
+// Rules of each kind, for intrinsics.ll. LLVM must know the names, so they are borrowed.
+def : Pat<(i32 imm:$c), (LI $c)>;
+def saturate : TargetNode<"SATURATE", SDTIntUnaryOp>;
+def SAT : Inst<(outs GPR:$a), (ins GPR:$b, i32imm:$c), " $a, $b, $c">;
+def : Pat<(i32 (saturate:$n $b)), (SAT $b, (payload $n))>;
+let Prefix = "arm." in {
+  def : Intrinsic<"{s,u}add16", add>, Requires<[IsWide]>;
+  def : IntrinsicRule<"{s,u}add16 qadd", (and (add $b, 7), $a)>;
+  def : Intrinsic<"qsub", add>, Requires<[HasFloats]>;
+  def : IntrinsicWithImm<"ssat", saturate, 1, 32>;
+  def : IntrinsicRule<"ldrex", (load $a)>;
+}
+
 let isTerminator = true, isBarrier = true in {
   let isBranch = true in
   def B : Inst<(outs), (ins block:$to), " $to">, SignedReach<16>;
