@@ -67,6 +67,7 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"signs_in_leaf", &FunctionInfo::SignsInLeaf},
     {"signs_with_key_b", &FunctionInfo::SignsWithKeyB},
     {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice},
+    {"saves_all_integers", &FunctionInfo::SavesAllIntegers},
     {"probes_stack", &FunctionInfo::ProbesStack},
     {"naked", &FunctionInfo::IsNaked},
     {"stack_guard", &FunctionInfo::HasStackGuard}};

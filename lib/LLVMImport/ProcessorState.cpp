@@ -62,6 +62,14 @@ FunctionImporter::buildStateIntrinsic(const llvm::CallBase &Call,
     return DAG->getNode(ISD::READSTEADYCOUNTER, VT);
   case Intrinsic::thread_pointer:
     return DAG->getNode(ISD::THREADPOINTER, VT);
+  case Intrinsic::eh_dwarf_cfa: {
+    uint32_t Top = DAG->addFrameObject({.Role = FrameObject::IncomingArgument});
+    return DAG->getNode(ISD::ADD, VT, DAG->getFrameIndex(Top),
+                        DAG->getSExtOrTrunc(Operands[0], VT));
+  }
+  case Intrinsic::eh_unwind_init:
+    DAG->Info.SavesAllIntegers = true;
+    return SDValue();
   case Intrinsic::eh_sjlj_setjmp:
   case Intrinsic::eh_sjlj_longjmp:
     return buildBuiltinJump(VT);

@@ -218,6 +218,9 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   StackPointer = ABI.StackPointer;
   Layout = {FrameShape(MF, ABI)};
   Layout.SavedUnits = Usage.SavedUnits | Layout.PointerUnits;
+  if (MF.Info.SavesAllIntegers) [[unlikely]]
+    for (PhysReg Reg : ABI.getSaves(MF.Convention).Integers)
+      Layout.SavedUnits |= MF.getUnits(Reg) & MF.CalleeSavedUnits;
   Layout.Log2LocalAlign = Layout.Log2ForcedAlign;
   if (!findAreas(MF, ABI))
     return false;

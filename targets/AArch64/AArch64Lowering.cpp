@@ -113,6 +113,18 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   return LoadStoreLowering::lowerOperation(DAG, Desc);
 }
 
+std::optional<SDValue>
+AArch64Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT,
+                                llvm::ArrayRef<SDValue> Args) const {
+  // The later hints have effects on registers, or on the flow of control.
+  static constexpr OptionIntrinsic Known[] = {
+      {"llvm.aarch64.dsb", AArch64ISD::DSB, 15},
+      {"llvm.aarch64.dmb", AArch64ISD::DMB, 15},
+      {"llvm.aarch64.isb", AArch64ISD::ISB, 15},
+      {"llvm.aarch64.hint", AArch64ISD::HINT, 5}};
+  return buildOptionIntrinsic(DAG, Known, Name, Args);
+}
+
 PlatformABI AArch64Lowering::getPlatformABI() const {
   using namespace llvm::ELF;
   return {.Name = "aapcs",

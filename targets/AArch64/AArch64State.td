@@ -18,3 +18,16 @@ def MRS_COUNTER : A64<(outs GPR64:$d), (ins), "mrs\t$d, cntvct_el0", 0xD53BE040,
                       [(set $d, (readcyclecounter))]>;
 def : Pat<(thread_pointer), (THREAD_POINTER)>;
 def : Legal<[readcyclecounter, thread_pointer], [i64]>;
+
+/// A barrier or a hint, whose option is the payload of AArch64ISD::<its name>.
+multiclass Optioned<int opcode, int position, int width> {
+  def Node : TargetNode<NAME, SDTNone, [SDNPSideEffect]>;
+  let hasSideEffects = true in
+  def i : A64<(outs), (ins i32imm:$option), !tolower(NAME)#"\t#$option", opcode, [],
+              (encode (bitField $option, position, width))>;
+  def : Pat<(!cast<SDNode>(NAME#"Node"):$n), (!cast<Instruction>(NAME#"i") (payload $n))>;
+}
+defm DSB : Optioned<0xD503309F, 8, 4>;
+defm DMB : Optioned<0xD50330BF, 8, 4>;
+defm ISB : Optioned<0xD50330DF, 8, 4>;
+defm HINT : Optioned<0xD503201F, 5, 7>;

@@ -340,6 +340,17 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   }
 }
 
+std::optional<SDValue>
+Thumb2Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT,
+                               ArrayRef<SDValue> Args) const {
+  static constexpr OptionIntrinsic Known[] = {
+      {"llvm.arm.dsb", Thumb2ISD::DSB, 15},
+      {"llvm.arm.dmb", Thumb2ISD::DMB, 15},
+      {"llvm.arm.isb", Thumb2ISD::ISB, 15},
+      {"llvm.arm.hint", Thumb2ISD::HINT, 4}};
+  return buildOptionIntrinsic(DAG, Known, Name, Args);
+}
+
 SDValue Thumb2Lowering::combineNode(SelectionDAG &DAG,
                                     const NodeDesc &Desc) const {
   if (Desc.Opc != ISD::XOR || Desc.VT != MVT::i1)

@@ -48,3 +48,22 @@ def LONGJMP : ThumbInst<12, (outs), (ins InR0:$buffer),
 foreach unit = [HasFPRegs, LacksFPRegs] in
   def : Legal<[builtin_setjmp], [i32]>, Requires<[unit]>;
 def : Legal<[builtin_longjmp], [OtherVT]>;
+
+/// A barrier, whose option is the payload of Thumb2ISD::<its name>.
+multiclass Barrier<int opcode> {
+  def Node : TargetNode<NAME, SDTNone, [SDNPSideEffect]>;
+  let hasSideEffects = true in
+  def i : ThumbInst<4, (outs), (ins RangedImmediate<0, 15>:$option), !tolower(NAME)#"\t$option",
+                    (encode (op32 opcode), (number 0, 0, $option))>;
+  def : Pat<(!cast<SDNode>(NAME#"Node"):$n), (!cast<Instruction>(NAME#"i") (payload $n))>;
+}
+defm DSB : Barrier<0xF3BF8F40>;
+defm DMB : Barrier<0xF3BF8F50>;
+defm ISB : Barrier<0xF3BF8F60>;
+
+def hint : TargetNode<"HINT", SDTNone, [SDNPSideEffect]>;
+class HintNumber<int n> : PatFrag<(ops), (hint)> { let Condition = (Equal Payload, n); }
+defvar HintNames = ["nop", "yield", "wfe", "wfi", "sev"];
+foreach n = !range(HintNames) in
+  def HINT#n : ThumbInst<2, (outs), (ins), HintNames[n],
+                         (encode (op16 !or(0xBF00, !shl(n, 4)))), [(HintNumber<n>)]>;

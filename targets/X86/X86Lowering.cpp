@@ -168,7 +168,31 @@ SDValue X86Lowering::combineNode(SelectionDAG &DAG,
 std::optional<SDValue>
 X86Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
                             ArrayRef<SDValue> Args) const {
+  if (Name == "llvm.x86.rdtsc")
+    return DAG.getNode(ISD::READCYCLECOUNTER, VT);
+  if (Name == "llvm.x86.xgetbv")
+    return DAG.getNode(X86ISD::XGETBV, VT, Args);
   return buildX86VectorIntrinsic(DAG, Name, VT, Args);
+}
+
+/// (carry, a, b) gives the new carry and the sum or the difference.
+std::optional<ValuePair>
+X86Lowering::buildIntrinsicPair(SelectionDAG &DAG, llvm::StringRef Name,
+                                ArrayRef<SDValue> Args) const {
+  bool Adds = Name.starts_with("llvm.x86.addcarry.");
+  if (!Adds && !Name.starts_with("llvm.x86.subborrow."))
+    return std::nullopt;
+  MVT VT = DAG.getType(Args[1]);
+  auto Step = [&](SDValue A, SDValue B) {
+    return DAG.getNode(
+        {Adds ? ISD::UADDO : ISD::USUBO, VT, {A, B}, 0, MVT::i1});
+  };
+  SDValue CarryIn =
+      DAG.getSetCC(Args[0], DAG.getConstant(0, MVT::i8), ISD::SETNE);
+  auto [Partial, FirstCarry] = Step(Args[1], Args[2]);
+  auto [Result, SecondCarry] = Step(Partial, DAG.getZExtOrTrunc(CarryIn, VT));
+  SDValue Carry = DAG.getNode(ISD::OR, MVT::i1, FirstCarry, SecondCarry);
+  return {{DAG.getZExtOrTrunc(Carry, MVT::i8), Result}};
 }
 
 void X86Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,

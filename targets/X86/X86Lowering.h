@@ -21,6 +21,9 @@ public:
   std::optional<SDValue>
   buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
                  llvm::ArrayRef<SDValue> Args) const override;
+  std::optional<ValuePair>
+  buildIntrinsicPair(SelectionDAG &DAG, llvm::StringRef Name,
+                     llvm::ArrayRef<SDValue> Args) const override;
   void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                      llvm::KnownBits &Known,
                                      unsigned Depth) const override;

@@ -10,10 +10,18 @@ foreach p = [Single, Double] in
       (ins p.RC:$dst, p.RC:$src), [(signal_unordered p.RC:$dst, $src)]>;
 def : Legal<[signal_unordered], [f32, f64]>;
 
-let Defs = [RDX, EFLAGS] in
-def RDTSC : X86Inst<(outs InRAX:$dst), (ins), "rdtsc\n\tshlq\t$$32, %rdx\n\torq\t%rdx, %rax",
-    (encode (rawBytes 2, 0x0F31), (rawBytes 4, 0x48C1E220), (rawBytes 3, 0x4809D0)),
-    [(set $dst, (readcyclecounter))]>;
+/// It gives a number in EDX and EAX.
+class ReadsHalves<string mnemonic, dag opcode, dag uses, dag source>
+    : X86Inst<(outs InRAX:$dst), uses, mnemonic#"\n\tshlq\t$$32, %rdx\n\torq\t%rdx, %rax",
+              !con(opcode, (encode (rawBytes 4, 0x48C1E220), (rawBytes 3, 0x4809D0))),
+              [(set $dst, source)]> {
+  let Defs = [RDX, EFLAGS];
+}
+def RDTSC : ReadsHalves<"rdtsc", (encode (rawBytes 2, 0x0F31)), (ins), (readcyclecounter)>;
+def readExtendedControl : TargetNode<"XGETBV",
+    SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisVT<1, i32>]>, [SDNPSideEffect]>;
+def XGETBV : ReadsHalves<"xgetbv", (encode (rawBytes 3, 0x0F01D0)), (ins FixedRegister<GR32, RCX>:$number),
+                         (readExtendedControl $number)>;
 def : Pat<(thread_pointer), (MOV64fs)>;
 def : Legal<[readcyclecounter, thread_pointer], [i64]>;
 

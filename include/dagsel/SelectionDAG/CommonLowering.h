@@ -32,6 +32,18 @@ inline void storeField(SelectionDAG &DAG, SDValue Base, int64_t Offset,
 ValuePair swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
                           ISD::NodeType Swap, ISD::NodeType Pair);
 
+/// An effect whose one argument is a small constant, such as a barrier.
+struct OptionIntrinsic {
+  llvm::StringRef Name;
+  ISD::NodeType Opc;
+  uint8_t LastOption;
+};
+/// Makes its node, with the option as the payload. Gives nothing if the name or
+/// the option is not known.
+std::optional<SDValue>
+buildOptionIntrinsic(SelectionDAG &DAG, llvm::ArrayRef<OptionIntrinsic> Known,
+                     llvm::StringRef Name, llvm::ArrayRef<SDValue> Args);
+
 /// Where a control register keeps the rounding mode.
 struct RoundingField {
   uint8_t Position, Width;

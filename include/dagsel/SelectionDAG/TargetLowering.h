@@ -241,6 +241,13 @@ public:
     return std::nullopt;
   }
 
+  /// The same for one with two results.
+  virtual std::optional<ValuePair>
+  buildIntrinsicPair(SelectionDAG & /*DAG*/, llvm::StringRef /*Name*/,
+                     llvm::ArrayRef<SDValue> /*Args*/) const {
+    return std::nullopt;
+  }
+
   /// For vectors, these two describe every lane.
   virtual void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                              llvm::KnownBits &Known,

@@ -39,6 +39,9 @@ struct FunctionInfo {
   bool KeepsCallsApart = false;
   /// The calls that lowering adds take their addresses from the GOT.
   bool LibraryAvoidsPLT = false;
+  /// Its frame holds every callee-saved integer register, for a garbage
+  /// collector to find.
+  bool SavesAllIntegers = false;
   /// It calls setjmp or the like.
   bool CallsReturnsTwice = false;
   /// It touches each page as its stack grows, so as to skip no guard page.

@@ -44,6 +44,19 @@ ValuePair dagsel::swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
   return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
 }
 
+std::optional<SDValue> dagsel::buildOptionIntrinsic(
+    SelectionDAG &DAG, llvm::ArrayRef<OptionIntrinsic> Known,
+    llvm::StringRef Name, llvm::ArrayRef<SDValue> Args) {
+  const auto *Found = std::ranges::find(Known, Name, &OptionIntrinsic::Name);
+  if (Found == Known.end())
+    return std::nullopt;
+  std::optional<uint64_t> Option = DAG.getConstantValue(Args[0]);
+  if (!Option || *Option > Found->LastOption)
+    return std::nullopt;
+  return DAG.getNode(Found->Opc, MVT::Other, llvm::ArrayRef<SDValue>(),
+                     *Option);
+}
+
 /// The table has four bits for each index up to seven.
 static Term lookUpNibble(uint32_t Table, Term Index) {
   return (Index.constant(Table) >> ((Index & 7) << 2)) & 15;
