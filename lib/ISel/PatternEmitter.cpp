@@ -272,11 +272,20 @@ static void setClobbers(MachineFunction &MF, MachineInstr &Call,
   // An unwinder gives a landing pad back only the registers that C saves.
   if (MF.Info.Exceptions)
     Own |= Usual;
-  if (Own == Usual)
+  if (Own == Usual) [[likely]]
     return;
   MF.editFacts(Call).Clobbers = Own;
   MF.CallsLoseBasePointer |=
       (Own & MF.getUnits(MF.Tables->Frames->BasePointer)) != 0;
+}
+
+[[gnu::noinline]] static void notePoppedBytes(MachineFunction &MF,
+                                              MachineInstr &Exit,
+                                              const SelectionDAG &DAG,
+                                              SDValue Root) {
+  const Node &Before = DAG[DAG[Root].getChain()];
+  if (Before.Opc == ISD::POP_ARGUMENTS)
+    MF.editFacts(Exit).Popped = DAG[Before.Ops[0]].getSExtValue();
 }
 
 MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
@@ -305,9 +314,7 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   MI = MF.makeInstr(MI.Opcode, Ops);
   if (Registers.Convention != CallConv::C && Opc == ISD::LOWERED_CALL)
     setClobbers(MF, MI, Registers);
-  if (MF.Convention != CallConv::C)
-    if (const Node &Before = DAG[DAG[Root].getChain()];
-        Before.Opc == ISD::POP_ARGUMENTS)
-      MF.editFacts(MI).Popped = DAG[Before.Ops[0]].getSExtValue();
+  if (MF.Convention != CallConv::C && Opc != ISD::LOWERED_CALL)
+    notePoppedBytes(MF, MI, DAG, Root);
   return MI;
 }

@@ -46,8 +46,8 @@ bool isDenormal(const SelectionDAG &DAG, SDValue V) {
 }
 
 /// Whether it takes a denormal constant as a number, and not just as bits.
-[[gnu::cold]] bool computesWithDenormal(const SelectionDAG &DAG,
-                                        const NodeDesc &Desc) {
+[[gnu::cold, gnu::noinline]] bool computesWithDenormal(const SelectionDAG &DAG,
+                                                       const NodeDesc &Desc) {
   ISD::NodeType Opc = Desc.Opc;
   bool Computes =
       (Opc >= ISD::FADD && Opc <= ISD::FMA) ||

@@ -259,8 +259,6 @@ uint32_t CallLowering::countPoppedBytes(const Signature &Sig,
                                         ArgumentUsage Used) const {
   const CallingConvention &Convention =
       L.getTarget().getConvention(Sig.Convention);
-  if (!Convention.PopsArguments)
-    return 0;
   uint32_t Pushed = Convention.PushedByCall;
   uint32_t Bytes = llvm::alignTo(Used.StackSize + Pushed,
                                  L.getTarget().getStackAlignment()) -
@@ -297,8 +295,8 @@ void CallLowering::computeLayout(const Signature &Sig, Layout &Where) const {
   if (AreWhole && Sig.Convention == CallConv::C)
     return;
   checkSignature(Sig, Where);
-  Where.Popped = countPoppedBytes(Sig, Where.Used);
-  Where.Used.StackSize = std::max(Where.Used.StackSize, Where.Popped);
+  if (TLI.getConvention(Sig.Convention).PopsArguments) [[unlikely]]
+    Where.Used.StackSize = Where.Popped = countPoppedBytes(Sig, Where.Used);
 }
 
 void CallLowering::splitCarrier(SDValue V, const Passing &How,
