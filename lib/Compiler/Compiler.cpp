@@ -260,7 +260,8 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
   Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
       Options,
       {M.TargetTriple, DAG.CPU.empty() ? llvm::StringRef(Options.CPU) : DAG.CPU,
-       Features, Options.IsPIC, /*IsForFunction=*/true});
+       Features, Options.IsPIC, /*IsForFunction=*/true,
+       Options.LinksStaticLibraries});
   if (!Made)
     return Made.takeError();
   LastVariant =
@@ -420,7 +421,8 @@ Compiler::create(Module &M, const CompilerOptions &Options,
   }
   Expected<std::unique_ptr<Subtarget>> Default = findSubtarget(
       Options, {M.TargetTriple, Options.CPU,
-                addFeatures(Options.DefaultFeatures, Options), Options.IsPIC});
+                addFeatures(Options.DefaultFeatures, Options), Options.IsPIC,
+                /*IsForFunction=*/false, Options.LinksStaticLibraries});
   if (!Default)
     return Default.takeError();
   return std::unique_ptr<Compiler>(new Compiler(

@@ -52,6 +52,7 @@ llvm::Expected<std::unique_ptr<jit::Image>>
 jit::linkModule(ModuleSource &Source, CompilerOptions Options,
                 const embed::JITOptions &Linking) {
   Options.IsPIC = true;
+  Options.LinksStaticLibraries = false;
   Options.Output = FileType::Object;
   SourceForJIT Adapted(Source);
   std::unique_ptr<Image> Linked;

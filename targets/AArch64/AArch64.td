@@ -15,13 +15,23 @@ def HasNEON : Predicate<[NEON]>;
 foreach n = {1...7, 9...15, 20...28} in
   def ReserveX#n : SubtargetFeature<"reserve-x"#n>;
 def CRC : SubtargetFeature<"crc">;
+def AES : SubtargetFeature<"aes", [NEON]>;
+def SHA2 : SubtargetFeature<"sha2", [NEON]>;
+def Crypto : SubtargetFeature<"crypto", [AES, SHA2]>;
+def RDM : SubtargetFeature<"rdm", [NEON]>;
+def DotProd : SubtargetFeature<"dotprod", [NEON]>;
+def LSE : SubtargetFeature<"lse">;
+// Functions of libgcc choose between LSE and a loop as the program runs.
+def OutlineAtomics : SubtargetFeature<"outline-atomics">;
 // From Armv8.4 on, an aligned load of a pair is atomic.
 def LSE2 : SubtargetFeature<"lse2">;
+foreach version = ["8.1", "8.2", "8.3"] in
+  def V#!subst(".", "", version)#A : SubtargetFeature<"v"#version#"a", [CRC, LSE]>;
 foreach version = ["8.4", "8.5", "8.6", "8.7", "8.8", "8.9", "9", "9.1", "9.2", "9.3", "9.4",
                    "9.5", "9.6", "9.7"] in
-  def V#!subst(".", "", version)#A : SubtargetFeature<"v"#version#"a", [LSE2]>;
-def HasCRC : Predicate<[CRC]>;
-def HasLSE2 : Predicate<[LSE2]>;
+  def V#!subst(".", "", version)#A : SubtargetFeature<"v"#version#"a", [CRC, LSE, LSE2]>;
+foreach feature = [CRC, AES, SHA2, RDM, DotProd, LSE, LSE2] in
+  def Has#!cast<string>(feature) : Predicate<[feature]>;
 
 include "AArch64Registers.td"
 include "AArch64Formats.td"

@@ -14,6 +14,7 @@ def compareBits : PatFrag<(ops node:$a, node:$b), (compare (oneuse (and node:$a,
 def compareEquality : PatFrag<(ops node:$a, node:$b), (compare node:$a, node:$b)> {
   let CondCodes = [SETEQ, SETNE];
 }
+def subtrahend : ImmWhere<AnyWidth, (InRange Imm, 1, 4095), ImmXForm<(Minus 0, Imm)>>;
 def uimm5 : ImmWhere<AnyWidth, (IsUInt Imm, 5)>;
 defvar Conditional = (encode (bitField $cc, 12, 4));
 
@@ -39,6 +40,10 @@ let isCompare = true, Defs = [NZCV] in {
                             !or(0x1E202000, p.Type), [(compare p.RC:$n, $m)]>;
     def FCMP#p.Letter#zero : A64<(outs), (ins p.RC:$n), "fcmp\t$n, #0.0",
                                  !or(0x1E202008, p.Type), [(compare p.RC:$n, fpZero)]>;
+    let Uses = [NZCV] in
+    def FCCMP#p.Letter : A64<(outs), (ins p.RC:$n, p.RC:$m, i32imm:$flags, ccode:$cc),
+        "fccmp\t$n, $m, #$flags, $cc", !or(0x1E200400, p.Type), [],
+        !con(Conditional, (encode (bitField $flags, 0, 4)))>;
   }
 }
 foreach w = [W, X] in {
@@ -48,6 +53,8 @@ foreach w = [W, X] in {
   def : Pat<(compare w.VT:$a, extended:$b), (Named<"CMP"#w.Letter#"rx">.I $a, $b)>;
   let AddedComplexity = -2 in
   def : Pat<(compareEquality (w.VT extended:$b), $a), (Named<"CMP"#w.Letter#"rx">.I $a, $b)>;
+  let AddedComplexity = -2 in
+  def : Pat<(compareEquality (w.VT shifted:$b), $a), (CMP $a, $b)>;
   def : Pat<(compareBits w.VT:$a, $b), (Named<"TST"#w.Letter#"rs">.I $a, (ops $b, 0))>;
   def : Pat<(compareBits w.VT:$a, logicalImm:$b), (Named<"TST"#w.Letter#"ri">.I $a, $b)>;
 }
@@ -115,6 +122,11 @@ foreach w = [W, X] in {
   def : Pat<(brcond (setlt w.VT:$a, 0)), (TBZ taken, $a, sign, CondNE)>;
   def : Pat<(brcond (setge w.VT:$a, 0)), (TBZ taken, $a, sign, CondEQ)>;
   def : Pat<(brcond (setgt w.VT:$a, -1)), (TBZ taken, $a, sign, CondEQ)>;
+  foreach i = [0, 1] in {
+    defvar narrow = !dag([sext_inregi8, sext_inregi16][i], [w.VT], ["a"]);
+    def : Pat<(brcond (setlt narrow, 0)), (TBZ taken, $a, PickInt<[7, 15], i>.N, CondNE)>;
+    def : Pat<(brcond (setgt narrow, -1)), (TBZ taken, $a, PickInt<[7, 15], i>.N, CondEQ)>;
+  }
 }
 def : Pattern<(brcond (setcc:$c node, node)), [(flagsOf $c), (BCC taken, (conditionOf $c))]>;
 def : Pat<(brcond (trunc $c)), (TBZW taken, $c, 0, CondNE)>;
@@ -143,15 +155,19 @@ class BitTest<dag source> : Test<source, [(TSTWri $c, 1)], (ops CondNE), (ops Co
 // answer open.
 def flagsThatFail : SDNodeXForm<setcc, "return getFlagsFor(getCondition(DAG, N) ^ 1);">;
 def flagsThatHold : SDNodeXForm<setcc, "return getFlagsFor(getCondition(DAG, N));">;
-class Chained<SDNode op, Width w, bit isImm>
-    : Test<(oneuse (op (oneuse (setcc:$first node, node)),
-                       (oneuse (setcc:$c w.VT:$x, !if(isImm, uimm5, node):$y)))),
+class Chained<SDNode op, dag second, Instruction test>
+    : Test<(op (oneuse (setcc:$first node, node)), (oneuse second)),
            [(flagsOf $first),
-            !if(!eq(op, and),
-                (Named<"CCMP"#w.Letter#Pick<["rr", "ri"], isImm>.S>.I $x, $y, (flagsThatFail $c), (conditionOf $first)),
-                (Named<"CCMP"#w.Letter#Pick<["rr", "ri"], isImm>.S>.I $x, $y, (flagsThatHold $c), (inverseOf $first)))]>;
-defvar Chains = [Chained<and, W, 0>, Chained<and, W, 1>, Chained<and, X, 0>, Chained<and, X, 1>,
-                 Chained<or, W, 0>, Chained<or, W, 1>, Chained<or, X, 0>, Chained<or, X, 1>];
+            !if(!eq(op, and), (test $x, $y, (flagsThatFail $c), (conditionOf $first)),
+                              (test $x, $y, (flagsThatHold $c), (inverseOf $first)))]>;
+class ChainsOf<SDNode op> {
+  list<Test> All = [
+    Chained<op, (setcc:$c i32:$x, $y), CCMPWrr>, Chained<op, (setcc:$c i32:$x, uimm5:$y), CCMPWri>,
+    Chained<op, (setcc:$c i64:$x, $y), CCMPXrr>, Chained<op, (setcc:$c i64:$x, uimm5:$y), CCMPXri>,
+    Chained<op, (setcc:$c f32:$x, $y), FCCMPS>, Chained<op, (setcc:$c f64:$x, $y), FCCMPD>];
+}
+defvar Joined = !listconcat(ChainsOf<and>.All, ChainsOf<or>.All);
+defvar Chains = !foreach(test, Joined, Test<(oneuse test.Source), test.Steps>);
 
 foreach test = !listconcat([Compared, BitTest<(trunc $c)>, BitTest<(node $c)>], Chains) in {
   def : Reads<test, (TypeChoice<[i1, i32]> (select test.Source, orZero:$t, orZero:$f)), (CSELW $t, $f)>;
@@ -159,11 +175,12 @@ foreach test = !listconcat([Compared, BitTest<(trunc $c)>, BitTest<(node $c)>], 
 }
 foreach test = Chains in
   def : Reads<test, (brcond test.Source), (BCC taken)>;
-foreach test = [Compared, BitTest<(node $c)>] in {
+foreach test = !listconcat([Compared, BitTest<(node $c)>], Chains) in {
   def : Reads<test, (select test.Source, f32:$t, $f), (FCSELS $t, $f)>;
   def : Reads<test, (select test.Source, f64:$t, $f), (FCSELD $t, $f)>;
 }
-def : Reads<Compared, (i1 Compared.Source), (CSET)>;
+foreach test = !listconcat([Compared], Joined) in
+  def : Reads<test, (i1 test.Source), (CSET)>;
 def : Legal<[select], [i1, AnyWidth, f32, f64]>;
 
 /// What a conditional select can make of its second operand.
@@ -185,15 +202,43 @@ foreach w = [W, X] in {
   def : Reads<Compared, (w.VT (sext Compared.Source)), (Named<"CSINV"#w.Letter>.I ZR, ZR), false>;
   def : Reads<Compared, (add (w.VT (oneuse (zext Compared.Source))), $a),
               (Named<"CSINC"#w.Letter>.I $a, $a), false>;
+  def : Reads<Compared, (xor (w.VT (oneuse (sext Compared.Source))), $a),
+              (Named<"CSINV"#w.Letter>.I $a, $a), false>;
+
+  // The sign of a number, spread over its width, is a mask.
+  defvar signs = (ops $a, !add(128, w.Bits, -1));
+  defvar keep = Named<"AND"#w.Letter#"rs">.I;
+  defvar clear = Named<"AND"#w.Letter#"not">.I;
+  def : Pat<(select (setlt w.VT:$a, 0), w.VT:$b, 0), (keep $b, signs)>;
+  def : Pat<(select (setlt w.VT:$a, 0), 0, w.VT:$b), (clear $b, signs)>;
+  def : Pat<(select (setgt w.VT:$a, -1), w.VT:$b, 0), (clear $b, signs)>;
+  def : Pat<(select (setgt w.VT:$a, 0), $a, 0), (clear $a, signs)>;
+
+  // Minus one, zero or one, by the order of two numbers.
+  foreach i = [0, 1] in
+    def : Pattern<(w.VT (sub (oneuse (zext ([setgt, setugt][i] w.VT:$a, $b))),
+                             (oneuse (zext ([setlt, setult][i] $a, $b))))),
+                  [(Named<"CMP"#w.Letter#"rs">.I $a, (ops $b, 0)),
+                   (Named<"CSINV"#w.Letter>.I (CSET PickInt<[CondGT, CondHI], i>.N), ZR,
+                                              PickInt<[CondGE, CondHS], i>.N)]>;
 
   // A subtraction that borrows clears the carry.
-  defvar overflows = [saddo, uaddo, ssubo, usubo];
-  foreach i = !range(overflows) in
-    def : Pattern<(overflows[i] w.VT:$a, $b),
-                  [(Named<Pick<["ADD", "ADD", "SUB", "SUB"], i>.S#w.Letter#"flags">.I $a, $b),
-                   (CSET PickInt<[CondVS, CondHS, CondVS, CondLO], i>.N)]>;
+  defvar sum = Named<"ADD"#w.Letter#"flags">.I;
+  defvar difference = Named<"SUB"#w.Letter#"flags">.I;
+  defvar step = Named<"ADDS"#w.Letter#"ri">.I;
+  foreach i = [0, 1] in {
+    defvar overflows = (CSET PickInt<[CondVS, CondHS], i>.N);
+    defvar borrows = (CSET PickInt<[CondVS, CondLO], i>.N);
+    def : Pattern<([saddo, uaddo][i] w.VT:$a, $b), [(sum $a, $b), overflows]>;
+    def : Pattern<([saddo, uaddo][i] w.VT:$a, arithmeticImm:$b), [(step $a, $b), overflows]>;
+    def : Pattern<([ssubo, usubo][i] w.VT:$a, $b), [(difference $a, $b), borrows]>;
+    def : Pattern<([ssubo, usubo][i] w.VT:$a, subtrahend:$b), [(step $a, $b), borrows]>;
+  }
+  def : Pat<(uaddsat w.VT:$a, $b), (Named<"CSINV"#w.Letter>.I (sum $a, $b), ZR, CondLO)>;
+  def : Pat<(usubsat w.VT:$a, $b), (Named<"CSEL"#w.Letter>.I (difference $a, $b), ZR, CondHS)>;
+  def : Pat<(usubsat w.VT:$a, subtrahend:$b), (Named<"CSEL"#w.Letter>.I (step $a, $b), ZR, CondHS)>;
 }
-def : Legal<[saddo, uaddo, ssubo, usubo], [AnyWidth]>;
+def : Legal<[saddo, uaddo, ssubo, usubo, uaddsat, usubsat], [AnyWidth]>;
 
 // A jump table holds distances from its own start.
 def : Pattern<(br_jt $index), [

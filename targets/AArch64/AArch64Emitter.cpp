@@ -82,6 +82,9 @@ public:
     OS << (valueOf(Slot) ? "z" : "nz");
   }
 
+  void printAcquire(unsigned Slot) { OS << (valueOf(Slot) & 2 ? "a" : ""); }
+  void printRelease(unsigned Slot) { OS << (valueOf(Slot) & 1 ? "l" : ""); }
+
   void printAddOrSub(unsigned Slot) {
     OS << (valueOf(Slot) < 0 ? "sub" : "add");
   }

@@ -11,6 +11,11 @@ public:
       : LoadStoreEmitter(Tables, Features) {
     Format.AssemblerRelaxesBranches = false;
     Format.CommentMark = "//";
+    // Any one function may have these.
+    Format.AsmPreamble =
+        "\t.arch_extension\tcrc\n\t.arch_extension\tlse\n"
+        "\t.arch_extension\taes\n\t.arch_extension\tsha2\n"
+        "\t.arch_extension\trdma\n\t.arch_extension\tdotprod\n";
   }
 
   void encode(const MachineFunction &MF, const MachineInstr &MI,

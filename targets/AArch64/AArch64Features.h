@@ -6,8 +6,11 @@
 namespace dagsel::AArch64 {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
-    {Verdict::ActedOn, "crc lse2 v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a "
-                       "v9.2a v9.3a v9.4a v9.5a v9.6a v9.7a"},
+    {Verdict::ActedOn,
+     "aes crc crypto dotprod lse lse2 outline-atomics rdm sha2"},
+    {Verdict::ActedOn,
+     "v8.1a v8.2a v8.3a v8.4a v8.5a v8.6a v8.7a v8.8a v8.9a v9a v9.1a "
+     "v9.2a v9.3a v9.4a v9.5a v9.6a v9.7a"},
     {Verdict::ActedOn,
      "reserve-x1 reserve-x2 reserve-x3 reserve-x4 reserve-x5 reserve-x6 "
      "reserve-x7 reserve-x9 reserve-x10 reserve-x11 reserve-x12 reserve-x13 "
@@ -25,9 +28,8 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::Refused,
      "execute-only fix-cortex-a53-835769 harden-sls-blr harden-sls-nocomdat "
      "harden-sls-retbr strict-align"},
-    // The code is right without these: atomics are loops, and a marker too many
-    // does no harm.
-    {Verdict::Safe, "no-bti-at-return-twice outline-atomics"},
+    // A marker too many does no harm.
+    {Verdict::Safe, "no-bti-at-return-twice"},
     // Advice on speed, and the names of processors.
     {Verdict::Safe,
      "a320 a35 a510 a520 a520ae a53 a55 a57 a64fx a65 a710 a715 a72 a720 "
@@ -59,22 +61,21 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     // These allow instructions, or describe a machine, that dagsel makes no use
     // of.
     {Verdict::Safe,
-     "CONTEXTIDREL2 aes all altnzcv am amvs bf16 brbe bti btie ccdp ccidx "
-     "ccpp chk clrbhb cmh cmpbr complxnum cpa crypto cssc d128 dit "
-     "dotprod ecv el2vmsa el3 ete f16f32dot f16f32mm f16mm f32mm f64mm "
-     "f8f16mm f8f32mm faminmax fgt flagm fmv fp16fml fp8 fp8dot2 fp8dot4 "
-     "fp8fma fpac fprcvt fptoint fullfp16 gcie gcs hbc hcx i8mm ite jsconv "
-     "lor ls64 lscp lse lse128 lsfe lsui lut mec mops mops-go mpam "
-     "mpamv2 mte mtetc nmi nv occmo pan pan-rwv pauth pauth-lr pcdphint "
-     "perfmon poe2 pops predres prfm-slc-target rand ras rasv2 rcpc rcpc-immo "
-     "rcpc3 rdm rme sb sel2 sha2 sha3 sm4 sme sme-b16b16 sme-f16f16 "
+     "CONTEXTIDREL2 all altnzcv am amvs bf16 brbe bti btie ccdp ccidx ccpp chk "
+     "clrbhb cmh cmpbr complxnum cpa cssc d128 dit ecv el2vmsa el3 ete "
+     "f16f32dot f16f32mm f16mm f32mm f64mm f8f16mm f8f32mm faminmax fgt flagm "
+     "fmv fp16fml fp8 fp8dot2 fp8dot4 fp8fma fpac fprcvt fptoint fullfp16 gcie "
+     "gcs hbc hcx i8mm ite jsconv lor ls64 lscp lse128 lsfe lsui lut mec mops "
+     "mops-go mpam mpamv2 mte mtetc nmi nv occmo pan pan-rwv pauth pauth-lr "
+     "pcdphint perfmon poe2 pops predres prfm-slc-target rand ras rasv2 rcpc "
+     "rcpc-immo rcpc3 rme sb sel2 sha3 sm4 sme sme-b16b16 sme-f16f16 "
      "sme-f64f64 sme-f8f16 sme-f8f32 sme-fa64 sme-i16i64 sme-lutv2 sme-mop4 "
      "sme-tmop sme2 sme2p1 sme2p2 sme2p3 spe spe-eef specres2 specrestrict "
      "ssbs ssve-aes ssve-bitperm ssve-fexpa ssve-fp8dot2 ssve-fp8dot4 "
      "ssve-fp8fma sve sve-aes sve-aes2 sve-b16b16 sve-b16mm sve-bfscale "
      "sve-bitperm sve-f16f32mm sve-sha3 sve-sm4 sve2 sve2-aes sve2-bitperm "
      "sve2-sha3 sve2-sm4 sve2p1 sve2p2 sve2p3 tev the tlb-rmi tlbid tlbiw "
-     "tracev8.4 trbe uaops v8.1a v8.2a v8.3a v8a v8r vh wfxt xs"},
+     "tracev8.4 trbe uaops v8a v8r vh wfxt xs"},
 };
 
 } // namespace dagsel::AArch64

@@ -42,6 +42,12 @@ foreach p = [Single, Double] in {
                                  (fma (fneg $n), $m, $a)>;
     def FNMSUB#p.Letter : Ternary<"fnmsub", !or(0x1F208000, p.Type), p.RC, p.RC,
                                   (fma $n, $m, (fneg $a))>;
+    def FNMADD#p.Letter : Ternary<"fnmadd", !or(0x1F200000, p.Type), p.RC, p.RC,
+                                  (fma (fneg $n), $m, (fneg $a))>;
+    def FNMUL#p.Letter : Binary<"fnmul", !or(0x1E208800, p.Type), p.RC,
+                                [(set $d, (fneg (oneuse (fmul $n, $m))))]>;
+    def FABD#p.Letter : Binary<"fabd", !or(0x7EA0D400, p.Type), p.RC,
+                               [(set $d, (fabs (oneuse (fsub $n, $m))))]>;
     foreach i = !range(Roundings) in
       def FRINT#!toupper(!substr(RoundingLetters, i, 1))#p.Letter : FloatUnary<"frint"#!substr(RoundingLetters, i, 1),
           !or(0x1E244000, !shl(PickInt<[0, 1, 2, 3, 4, 6, 7], i>.N, 15)), p, Roundings[i]>;
@@ -51,6 +57,13 @@ foreach p = [Single, Double] in {
                                            [(set $d, (toSigned p.RC:$n))]>;
       def FCVTZU#w.Letter#p.Letter : Unary<"fcvtzu", !or(0x1E390000, types), w.RC, p.RC,
                                            [(set $d, (toUnsigned p.RC:$n))]>;
+      foreach i = [0, 1, 2, 4] in
+        foreach u = [0, 1] in {
+          defvar name = "fcvt"#!substr(RoundingLetters, i, 1)#!substr("su", u, 1);
+          def !toupper(name)#w.Letter#p.Letter : Unary<name,
+              !or(0x1E200000, types, !shl(u, 16), !if(!eq(i, 4), 0x40000, !shl(i, 19))), w.RC, p.RC,
+              [(set $d, ([toSigned, toUnsigned][u] (Roundings[i] p.RC:$n)))]>;
+        }
       def SCVTF#p.Letter#w.Letter : Unary<"scvtf", !or(0x1E220000, types), p.RC, w.RC,
                                           [(set $d, (sint_to_fp w.RC:$n))]>;
       def UCVTF#p.Letter#w.Letter : Unary<"ucvtf", !or(0x1E230000, types), p.RC, w.RC,
@@ -76,6 +89,9 @@ foreach p = [Single, Double] in {
   def : Legal<[bitconvert], [p.VT], [p.Int.VT]>;
   def : Legal<[bitconvert], [p.Int.VT], [p.VT]>;
 }
+// Only the rounding towards an infinity could tell the two apart, and strict code hides its operands.
+def : Pat<(fmul (oneuse (fneg f32:$n)), $m), (FNMULS $n, $m)>;
+def : Pat<(fmul (oneuse (fneg f64:$n)), $m), (FNMULD $n, $m)>;
 def FCVTDS : Unary<"fcvt", 0x1E22C000, FPR64, FPR32, [(set $d, (fpextend $n))]>;
 def FCVTSD : Unary<"fcvt", 0x1E624000, FPR32, FPR64, [(set $d, (fpround $n))]>;
 

@@ -84,6 +84,9 @@ defvar CondNE = 1;
 defvar CondHS = 2;
 defvar CondLO = 3;
 defvar CondVS = 6;
+defvar CondHI = 8;
+defvar CondGE = 10;
+defvar CondGT = 12;
 
 let AlwaysMatches = true in {
   /// The constant 0 is the zero register.

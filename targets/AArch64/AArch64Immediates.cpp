@@ -98,6 +98,13 @@ ConstantSteps buildConstant(uint64_t Value, unsigned Bits) {
     return {{First, 0, 0}};
   if (Steps.size() > 1 && encodeLogicalImmediate(Value, Bits))
     return {{IsWide ? ORRXri : ORRWri, 0, static_cast<int64_t>(Value)}};
+  // All but one of the pieces may be those of a logical immediate.
+  for (uint8_t Shift = 0; Shift != Bits && Steps.size() > 2; Shift += 16)
+    for (uint64_t Piece : {PieceAt(Shift ^ 32), uint16_t{0}, uint16_t{0xffff}})
+      if (uint64_t Near = Value ^ (Piece ^ PieceAt(Shift)) << Shift;
+          encodeLogicalImmediate(Near, Bits))
+        return {{ORRXri, 0, static_cast<int64_t>(Near)},
+                {MOVKX, Shift, PieceAt(Shift)}};
   return Steps;
 }
 

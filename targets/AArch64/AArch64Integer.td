@@ -106,6 +106,11 @@ foreach w = [W, X] in {
       (ins w.RC:$n, RangedImmediate<!sub(0, 0xFFF000), 0xFFF000>:$imm),
       "${imm:printAddOrSub}\t$d, $n, #${imm:printMagnitude}", !or(w.SF, 0x11000000),
       [(set $d, (add $n, arithmeticImm:$imm))], (encode (arithImm $imm))>, Reach<-4095, 4095>;
+  let Defs = [NZCV] in
+  def ADDS#w.Letter#ri : A64<(outs w.RC:$d),
+      (ins w.RC:$n, RangedImmediate<!sub(0, 0xFFF000), 0xFFF000>:$imm),
+      "${imm:printAddOrSub}s\t$d, $n, #${imm:printMagnitude}", !or(w.SF, 0x31000000), [],
+      (encode (arithImm $imm))>;
   defm ADD#w.Letter : AddOrSubtract<0x0B000000, add, w>;
   defm SUB#w.Letter : AddOrSubtract<0x4B000000, sub, w>;
   defm AND#w.Letter : Logic<0x0A000000, 0x12000000, and, "bic", w>;
@@ -127,6 +132,8 @@ foreach w = [W, X] in {
   def : Pat<(w.VT (add (oneuse (mul:$product node, node)), arithmeticImm:$b)), (AddImm $product, $b)>;
   def : Pat<(w.VT (add $a, twoSteps:$b)), (AddImm (AddImm $a, (highStep $b)), (lowStep $b))>;
   def : Pat<(w.VT (mul $a, powerOf2Plus1:$n)), (Named<"ADD"#w.Letter#"rs">.I $a, (ops $a, $n))>;
+  def : Pat<(w.VT (sub 0, (oneuse (mul $a, $b)))), (Named<"MSUB"#w.Letter>.I $a, $b, ZR)>;
+  def : Pat<(w.VT (not (oneuse (xor $a, $b)))), (Named<"EOR"#w.Letter#"not">.I $a, (ops $b, 0))>;
   def : Pat<(w.VT (not $a)), (OrNot ZR, (ops $a, 0))>;
   def : Pat<(w.VT (not shiftedOrRotated:$a)), (OrNot ZR, $a)>;
 }
@@ -139,6 +146,8 @@ multiclass MultiplyLong<string sign, int opcode, string isSigned> {
       !or(opcode, 0x7C00), [(set $d, (mul factor:$n, factor:$m))]>;
   def MADDL : Ternary<sign#"maddl", opcode, GPR64, GPR32,
                       (add (oneuse (mul factor:$n, factor:$m)), $a)>;
+  def MSUBL : Ternary<sign#"msubl", !or(opcode, 0x8000), GPR64, GPR32,
+                      (sub $a, (oneuse (mul factor:$n, factor:$m)))>;
   def MULH : Binary<sign#"mulh", !xor(opcode, 0x607C00), GPR64>;
 }
 defm U : MultiplyLong<"u", 0x9BA00000, "false">;

@@ -7,45 +7,11 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/CommonLowering.h"
-#include "dagsel/Support/SmallList.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace dagsel;
-
-/// A narrow value travels in 32 bits. Nothing for an update that takes a loop
-/// around a compare-and-swap.
-static std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
-  MemOperand Mem = MemOperand::unpack(Desc.Payload);
-  MVT VT = Desc.Opc == ISD::ATOMIC_STORE ? DAG.getType(Desc.Ops[0]) : Desc.VT;
-  if (VT == MVT::i128 && Desc.Opc == ISD::ATOMIC_CMP_SWAP)
-    return swapPairIfEqual(DAG, Desc, AArch64ISD::SWAP_PAIR, AArch64ISD::PAIR);
-  if (VT == MVT::i128) {
-    auto [Low, High] =
-        DAG.getNode({AArch64ISD::LOAD_PAIR, MVT::i64, Desc.Ops, 0, MVT::i64});
-    return {{DAG.getNode(ISD::BUILD_PAIR, VT, Low, High)}};
-  }
-  if (Mem.Operation > AtomicOperation::Xor ||
-      Mem.Operation == AtomicOperation::Nand)
-    return std::nullopt;
-  if (!Mem.MemVT)
-    Mem.MemVT = VT;
-  Desc.Payload = Mem.pack();
-  if (VT.getSizeInBits() >= 32)
-    return DAG.getRawNode(Desc);
-
-  FixedList<SDValue, 3> Ops;
-  for (SDValue Op : Desc.Ops)
-    Ops.push_back(DAG.getType(Op) == VT ? DAG.getAnyExtOrTrunc(Op, MVT::i32)
-                                        : Op);
-  Desc.Ops = {Ops.data(), Ops.size()};
-  if (Desc.Opc == ISD::ATOMIC_STORE)
-    return DAG.getRawNode(Desc);
-  Desc.VT = MVT::i32;
-  auto [Old, Swapped] = DAG.getRawNode(Desc);
-  return {{DAG.getNode(ISD::TRUNCATE, VT, Old), Swapped}};
-}
 
 static SDValue convertHalf(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (Desc.Opc == ISD::FP_EXTEND) {
@@ -80,9 +46,11 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   }
   case ISD::ATOMIC_LOAD:
   case ISD::ATOMIC_STORE:
+    return lowerAtomicAccess(DAG, Desc);
   case ISD::ATOMIC_RMW:
+    return lowerAtomicUpdate(DAG, Desc);
   case ISD::ATOMIC_CMP_SWAP:
-    return lowerAtomic(DAG, Desc);
+    return lowerCompareAndSwap(DAG, Desc);
   case ISD::RETURNADDR:
     return {{DAG.getNode(AArch64ISD::STRIP_SIGNATURE, WordVT,
                          getReturnAddress(DAG, Desc.Payload))}};

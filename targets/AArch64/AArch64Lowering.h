@@ -54,6 +54,14 @@ public:
                         llvm::ArrayRef<std::string> Clobbers) const override;
 
 private:
+  // AArch64Atomics.cpp
+
+  static ValuePair lowerAtomicAccess(SelectionDAG &DAG, const NodeDesc &Desc);
+  /// Nothing for one that takes a loop around a compare-and-swap.
+  std::optional<ValuePair> lowerAtomicUpdate(SelectionDAG &DAG,
+                                             const NodeDesc &Desc) const;
+  ValuePair lowerCompareAndSwap(SelectionDAG &DAG, const NodeDesc &Desc) const;
+
   bool hasVectors() const { return isTypeLegal(MVT::v16i8); }
   SDValue lowerVAArg(SelectionDAG &DAG, SDValue List, MVT VT) const;
   static void lowerVACopy(SelectionDAG &DAG, SDValue To, SDValue From);

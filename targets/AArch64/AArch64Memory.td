@@ -89,6 +89,7 @@ foreach loads = [0, 1] in {
   defm name#"D" : Pair<!tolower(name), 3, true, 1, FPR64, loads>;
   defm name#"Q" : Pair<!tolower(name), 4, true, 2, FPR128, loads>;
 }
+defm LDPSW : Pair<"ldpsw", 2, false, 1, GPR64, true>;
 
 // Addresses. The global offset table and the constant pool do not change.
 
@@ -149,14 +150,16 @@ multiclass Stores<dag value, SDPatternOperator op, string name, int log2> {
 
 class Unsigned<string vt> : PatFrags<(ops node:$p),
     [(!cast<PatFrag>("zextload"#vt) node:$p), (!cast<PatFrag>("extload"#vt) node:$p)]>;
+class Signed<string vt> : PatFrags<(ops node:$p), [(!cast<PatFrag>("sextload"#vt) node:$p),
+    (!cast<PatFrag>("sext_inreg"#vt) (!cast<PatFrag>("extload"#vt) node:$p))]>;
 defm : Loads<AnyWidth, Unsigned<"i8">, "LDRB", 0>;
 defm : Loads<AnyWidth, Unsigned<"i16">, "LDRH", 1>;
 defm : Loads<i64, Unsigned<"i32">, "LDRW", 2>;
-defm : Loads<i32, sextloadi8, "LDRSBW", 0>;
-defm : Loads<i32, sextloadi16, "LDRSHW", 1>;
-defm : Loads<i64, sextloadi8, "LDRSBX", 0>;
-defm : Loads<i64, sextloadi16, "LDRSHX", 1>;
-defm : Loads<i64, sextloadi32, "LDRSW", 2>;
+defm : Loads<i32, Signed<"i8">, "LDRSBW", 0>;
+defm : Loads<i32, Signed<"i16">, "LDRSHW", 1>;
+defm : Loads<i64, Signed<"i8">, "LDRSBX", 0>;
+defm : Loads<i64, Signed<"i16">, "LDRSHX", 1>;
+defm : Loads<i64, Signed<"i32">, "LDRSW", 2>;
 defm : Loads<i32, load, "LDRW", 2>;
 defm : Loads<i64, load, "LDRX", 3>;
 defm : Loads<f32, load, "LDRS", 2>;

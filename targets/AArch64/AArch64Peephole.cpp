@@ -1,6 +1,6 @@
-// Improves a block after allocation: drops repeated comparisons, pairs loads
-// and stores, and lets saves and restores move the stack pointer. Each search
-// looks a fixed number of instructions ahead.
+// Improves a block after allocation: drops comparisons whose answer is in the
+// flags already, pairs loads and stores, and lets accesses step their base.
+// Each search looks a fixed number of instructions away.
 
 #include "AArch64.h"
 #include "AArch64Accesses.h"
@@ -20,15 +20,20 @@ constexpr ptrdiff_t MaxDistance = 12;
 
 class Peephole : BlockEditor {
 public:
-  Peephole(MachineFunction &MF, uint32_t First) : BlockEditor(MF, First) {}
+  Peephole(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
+      : BlockEditor(MF, First), LiveOut(LiveOut) {}
 
   void run() {
     for (MachineInstr *MI = Begin; MI != End; ++MI) {
-      if (MF.getDesc(*MI).isCompare())
-        eraseRepeatedCompare(*MI, MaxDistance);
-      else if (const AccessForms *Forms = getSingleAccess(*MI);
-               Forms && Forms->Pair)
+      if (MF.getDesc(*MI).isCompare()) {
+        if (!eraseRepeatedCompare(*MI, MaxDistance))
+          MI->Opcode == TSTWri ? reuseCondition(MI) : reuseDifference(*MI);
+      } else if (MI->Opcode == TBZW) {
+        reuseCondition(MI);
+      } else if (const AccessForms *Forms = getSingleAccess(*MI);
+                 Forms && Forms->Pair) {
         findPair(MI, *Forms);
+      }
     }
     for (MachineInstr *MI = Begin; MI != End; ++MI)
       if (MI->Opcode == ADDXri && operand(*MI, 0).getPhysReg() == SP &&
@@ -37,6 +42,86 @@ public:
   }
 
 private:
+  bool isDeadAfter(const MachineInstr *MI, RegUnitMask Units) const {
+    if (End - MI > 4 * MaxDistance)
+      return false;
+    while (++MI != End)
+      if (RegAccess Access = getAccess(*MI); Access.all() & Units)
+        return !(Access.Reads & Units);
+    return !(LiveOut & Units);
+  }
+
+  /// The one instruction that reads the flags of `Compare`, or null.
+  MachineInstr *findOnlyReader(MachineInstr *Compare) const {
+    MachineInstr *Reader = nullptr;
+    RegUnitMask Flags = MF.getUnits(NZCV);
+    for (MachineInstr *MI = Compare + 1; MI != End; ++MI) {
+      RegAccess Access = getAccess(*MI);
+      if (MI - Compare > 4 * MaxDistance ||
+          ((Access.Reads & Flags) && std::exchange(Reader, MI)))
+        return nullptr;
+      if (Access.Writes & Flags)
+        break;
+    }
+    return Reader;
+  }
+
+  /// `Test` looks at a bit that a CSET has taken from flags that still hold, as
+  /// it has after an overflow check or a compare-and-swap.
+  void reuseCondition(MachineInstr *Test) {
+    bool Branches = Test->Opcode == TBZW;
+    if (MF.getImm(operand(*Test, Branches + 1)) != !Branches)
+      return;
+    RegUnitMask Bit = getUnits(operand(*Test, Branches));
+    RegAccess Between;
+    MachineInstr *Set =
+        findWriter(*Test, Bit | MF.getUnits(NZCV), MaxDistance, Between);
+    if (!Set || Set->Opcode != CSET)
+      return;
+    MachineInstr *Reader = Branches ? Test : findOnlyReader(Test);
+    if (!Reader)
+      return;
+    MachineOperand &Asked = operand(*Reader, Reader->NumOperands - 1);
+    if (Asked.Role != MachineOperand::Immediate || Asked.getImm() > COND_NE)
+      return;
+    Asked = MachineOperand::imm(operand(*Set, 1).getImm() ^
+                                (Asked.getImm() == COND_EQ));
+    if (Branches)
+      replace(*Test, BCC, {operand(*Test, 0), Asked});
+    else
+      erase(*Test);
+    if (!(Between.Reads & Bit) && isDeadAfter(Test, Bit))
+      erase(*Set);
+  }
+
+  /// An earlier subtraction of the same registers can set the flags.
+  void reuseDifference(MachineInstr &Compare) {
+    bool IsWide = Compare.Opcode == CMPXrs;
+    if ((!IsWide && Compare.Opcode != CMPWrs) ||
+        operand(Compare, 2).getImm() != 0)
+      return;
+    uint16_t Plain = IsWide ? SUBXrs : SUBWrs;
+    uint16_t Setting = IsWide ? SUBXflags : SUBWflags;
+    RegAccess Own = getAccess(Compare);
+    for (MachineInstr *MI = &Compare;
+         MI != Begin && &Compare - MI != MaxDistance;) {
+      RegAccess Here = getAccess(*--MI);
+      if (Here.Writes & Own.Reads)
+        return;
+      llvm::ArrayRef<MachineOperand> Ops = MF.operands(*MI);
+      if (llvm::is_contained({Plain, Setting}, MI->Opcode) &&
+          Ops.slice(1, 2) == MF.operands(Compare).take_front(2) &&
+          (MI->Opcode == Setting || Ops[3].getImm() == 0)) {
+        // The readers of the flags look for the comparison.
+        if (MI->Opcode == Plain)
+          *MI = MF.mergeInstrs(Compare, *MI, Setting, {Ops[0], Ops[1], Ops[2]});
+        return erase(Compare);
+      }
+      if (Here.all() & Own.Writes)
+        return;
+    }
+  }
+
   int64_t offsetOf(const MachineInstr *MI) const {
     return MF.getImm(MF.operands(*MI).back());
   }
@@ -129,6 +214,8 @@ private:
                    Ops);
     }
   }
+
+  RegUnitMask LiveOut;
 };
 
 } // namespace
@@ -137,7 +224,7 @@ void AArch64InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
                                    RegUnitMask LiveOut) const {
   LoadStoreInstrInfo::finishBlock(MF, First, LiveOut);
   if (MF.IsOptimized)
-    Peephole(MF, First).run();
+    Peephole(MF, First, LiveOut).run();
 }
 
 } // namespace dagsel

@@ -141,10 +141,13 @@ bool selectDeposit(const MatchContext &Context, SDValue V,
   if (!isWorthFolding(Context, N.Ops[0]))
     return false;
   if (N.Opc == ISD::AND) {
-    std::optional<unsigned> Up = matchShift(DAG, Inner, ISD::SHL);
+    const Node &Shift =
+        Inner.Opc == ISD::ANY_EXTEND ? DAG[Inner.Ops[0]] : Inner;
+    std::optional<unsigned> Up = matchShift(DAG, Shift, ISD::SHL);
     uint64_t Mask = Up ? DAG.getConstantValue(N.Ops[1]).value_or(0) >> *Up : 0;
     return Up > 0U && llvm::isMask_64(Mask) &&
-           write(Out, Inner.Ops[0], *Up, std::popcount(Mask));
+           *Up + std::popcount(Mask) <= Shift.VT.getSizeInBits() &&
+           write(Out, Shift.Ops[0], *Up, std::popcount(Mask));
   }
   std::optional<unsigned> Up = matchShift(DAG, N, ISD::SHL);
   LowBits Low = matchLowBits(DAG, Inner);

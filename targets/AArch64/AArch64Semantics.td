@@ -7,7 +7,7 @@ include "dagsel/Target/Semantics/NZCV.td"
 
 def : ConstantRegister<"ZR", 0>;
 // There, 31 is the stack pointer.
-def : ExcludesConstant<"(ADD|SUB|CMP).r[xi]|ADD_TPREL|(LD|ST|PRF|ATOMIC).*", ["n", "p"]>;
+def : ExcludesConstant<"(ADDS?|SUB|CMP).r[xi]|ADD_TPREL|(LD|ST|PRF|ATOMIC).*", ["n", "p"]>;
 def : Representation<i1, (zeroExt $value, 8)>;
 class Gives<string names, dag value> : Semantics<names, (set $d, value)>;
 
@@ -72,6 +72,10 @@ multiclass Arithmetic<string name, Callable op> {
 defm : Arithmetic<"ADD", bvadd>;
 defm : Arithmetic<"SUB", bvsub>;
 def : Gives<"ADD.ri", (bvadd $n, ArithmeticOperand)>;
+def : Gives<"ADDS.ri", (seq
+    (ite (topBit $imm), (setFlagsOfDifference $n, (bvneg ArithmeticOperand)),
+                        (setFlagsOfSum $n, ArithmeticOperand, 0)),
+    (bvadd $n, ArithmeticOperand))>;
 def : Gives<"ADD.flags", (seq (setFlagsOfSum $n, $m, 0), (bvadd $n, $m))>;
 def : Gives<"SUB.flags", (seq (setFlagsOfDifference $n, $m), (bvsub $n, $m))>;
 def : Gives<"ADCX", (sumWithCarry $n, $m, FlagC)>;
@@ -94,6 +98,7 @@ def : Gives<"SDIV.", (Quotient<bvsdiv> $n, $m)>;
 multiclass LongProducts<string sign, Callable product> {
   def : Gives<sign#"MULL", (product $n, $m)>;
   def : Gives<sign#"MADDL", (bvadd $a, (product $n, $m))>;
+  def : Gives<sign#"MSUBL", (bvsub $a, (product $n, $m))>;
   def : Gives<sign#"MULH", (highPart (product $n, $m), 64)>;
 }
 defm : LongProducts<"U", unsignedProduct>;
@@ -150,6 +155,8 @@ class ConditionalCompare<string names, dag other>
 def : ConditionalCompare<"CCMP.rr", (seq $m)>;
 def : ConditionalCompare<"CCMP.ri", (ranged $m, 0, 31)>;
 def : Semantics<"FCMP[SD]", (setFlagsOfFloats $n, $m)>;
+def : Semantics<"FCCMP.", (seq (ranged $flags, 0, 15),
+    (ite (conditionHolds $cc), (setFlagsOfFloats $n, $m), (setFlagsTo $flags)))>;
 def : Semantics<"FCMP.zero", (setFlagsOfFloats $n, (zeroExt 0, (widthOf $n)))>;
 
 class Chooses<string names, dag otherwise> : Gives<names, (ite (conditionHolds $cc), $n, otherwise)>;
@@ -205,6 +212,8 @@ foreach log2 = 0...4 in {
   if !ge(log2, 2) then
     defm : Pairs<letters, log2>;
 }
+def : Semantics<"LDPSW", (seq (require (isScaled (partOf $n, 1), 2, -64, 63)), (readMemory $n, 64):$both,
+    (set $d, (signExt (lowPart $both, 32), 64)), (set $a, (signExt (highPart $both, 32), 64)))>;
 def : Gives<"ADRP", (bvandnot $sym, 0xFFF)>;
 def : Gives<"ADDRESS FAR_ADDRESS GOT_ENTRY", (seq $sym)>;
 def : Gives<"POOL.", (readMemory $sym, (widthOf $d))>;
@@ -215,14 +224,23 @@ foreach width = [8, 16, 32, 64] in {
   defvar read = (seq (readMemory $p, width):$was, (set $old, $was), $was);
   def : Gives<name#"LOAD", (readMemory $n, width)>;
   def : Semantics<name#"STORE", (writeMemory $n, (lowPart $d, width))>;
-  def : Semantics<name#"SWAP", (seq read, (writeMemory $p, (lowPart $v, width)))>;
+  def : Semantics<name#"(LSE_)?SWAP", (seq read, (writeMemory $p, (lowPart $v, width)))>;
   foreach i = !range(Updates) in
     def : Semantics<name#!toupper(Updates[i]),
         (writeMemory $p, !dag([bvadd, bvsub, bvand, bvor, bvxor][i], [read, (lowPart $v, width)], ?))>;
   def : Semantics<name#"CAS", (seq read:$was, (bveq $was, (lowPart $expected, width)):$isEqual,
       (set FlagZ, $isEqual), (when $isEqual, (writeMemory $p, (lowPart $v, width))))>;
+  foreach i = 0...7 in
+    def : Semantics<name#"LSE_"#!toupper(LSEUpdates[i]), (writeMemory $p,
+        !dag([bvadd, bvandnot, bvxor, bvor, bvsmax, bvsmin, bvumax, bvumin][i], [read, (lowPart $v, width)], ?))>;
+  def : Semantics<name#"LSE_CAS",
+      (set $old, (swapIfEqual $p, (lowPart $expected, width), (lowPart $v, width)))>;
 }
-def : Semantics<"ATOMIC128_CAS", (seq (swapIfEqual $p, (concat $b, $a), (concat $w, $v)):$old,
+def : WholeNodeSemantics<"compareAndSwap", (ops $p, $expected, $new),
+    (zeroExt (swapIfEqual $p, (lowPart $expected, $narrow), (lowPart $new, $narrow)), $size)> {
+  let MayNarrow = true;
+}
+def : Semantics<"ATOMIC128_(LSE_)?CAS", (seq (swapIfEqual $p, (concat $b, $a), (concat $w, $v)):$old,
     (set $lo, (lowPart $old, 64)), (set $hi, (highPart $old, 64)))>;
 def : Semantics<"ATOMIC128_LOAD", (seq (readMemory $p, 128):$old,
     (set $lo, (lowPart $old, 64)), (set $hi, (highPart $old, 64)))>;

@@ -23,9 +23,19 @@ dagsel::createAArch64Subtarget(const SubtargetOptions &Options) {
     return llvm::createStringError("'" + Options.CPU +
                                    "' is not an AArch64 processor");
   FeatureMask Features = FeatureFP | FeatureNEON;
-  if (CPU && CPU->Arch.is_superset(llvm::AArch64::ARMV8_4A))
-    Features |= FeatureLSE2;
+  if (CPU) {
+    using namespace llvm::AArch64;
+    static constexpr std::pair<ArchExtKind, FeatureMask> Extensions[] = {
+        {AEK_CRC, FeatureCRC},   {AEK_AES, FeatureAES},
+        {AEK_SHA2, FeatureSHA2}, {AEK_RDM, FeatureRDM},
+        {AEK_LSE, FeatureLSE},   {AEK_DOTPROD, FeatureDotProd}};
+    for (auto [Extension, Feature] : Extensions)
+      Features |= CPU->getImpliedExtensions().test(Extension) ? Feature : 0;
+    Features |= CPU->Arch.is_superset(ARMV8_4A) ? FeatureLSE2 : 0;
+  }
   Features = applyFeatures(Tables, Features, Options.Features);
+  if (!Options.LinksStaticLibraries)
+    Features &= ~FeatureOutlineAtomics;
   if ((Features & FeatureFP) && !(Features & FeatureNEON))
     return llvm::createStringError(
         "AArch64 with floats but without NEON is not supported");

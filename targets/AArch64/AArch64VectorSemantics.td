@@ -43,6 +43,9 @@ defm : Float1<"FRINTA", roundTiesAway>;
 def : Gives<"FMADD.", (floatFma $n, $m, $a)>;
 def : Gives<"FMSUB.", (floatFma (floatNeg $n), $m, $a)>;
 def : Gives<"FNMSUB.", (floatFma $n, $m, (floatNeg $a))>;
+def : Gives<"FNMADD.", (floatFma (floatNeg $n), $m, (floatNeg $a))>;
+def : Gives<"FNMUL.", (floatNeg (floatMul $n, $m))>;
+def : Gives<"FABD.", (floatAbs (floatSub $n, $m))>;
 defm : Lanes3<"FMLA", FloatLanes, (floatFma $n, $m, $old)>;
 def : Gives<"FMOV([SD]|[WXSD][WXSD]) MOVV", (seq $n)>;
 def : Gives<"FMOV.i", (expandFloat (ranged $imm, 0, 255), (widthOf $d))>;
@@ -54,6 +57,11 @@ multiclass Conversion<string name, string scalars, Callable op>
 }
 defm : Conversion<"FCVTZS", "[WX][SD]", floatToSigned>;
 defm : Conversion<"FCVTZU", "[WX][SD]", floatToUnsigned>;
+foreach i = 0...3 in {
+  defvar round = [roundToEven, roundUp, roundDown, roundTiesAway][i];
+  def : Gives<"FCVT"#!substr("NPMA", i, 1)#"S[WX][SD]", (floatToSigned (round $n), (widthOf $d))>;
+  def : Gives<"FCVT"#!substr("NPMA", i, 1)#"U[WX][SD]", (floatToUnsigned (round $n), (widthOf $d))>;
+}
 defm : Conversion<"SCVTF", "[SD][WX]", fpFromSigned>;
 defm : Conversion<"UCVTF", "[SD][WX]", fpFromUnsigned>;
 def : Gives<"FCVTDS FCVTSD", (floatResize $n, (widthOf $d))>;

@@ -86,3 +86,66 @@ define <4 x i32> @vector_across_call(<4 x i32> %a) {
   call void @other()
   ret <4 x i32> %a
 }
+
+declare void @sink()
+
+; CHECK-LABEL: overflow_stays_in_flags:
+; CHECK:      adds w{{[0-9]+}}, w0, #2
+; CHECK-NEXT: str
+; CHECK-NEXT: b.v{{[cs]}}
+define void @overflow_stays_in_flags(i32 %a, ptr %p) {
+  %pair = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 2)
+  %sum = extractvalue { i32, i1 } %pair, 0
+  %wrapped = extractvalue { i32, i1 } %pair, 1
+  store i32 %sum, ptr %p
+  br i1 %wrapped, label %yes, label %no
+yes:
+  call void @sink()
+  ret void
+no:
+  ret void
+}
+
+; CHECK-LABEL: call_loses_the_flags:
+; CHECK: cset [[BIT:w[0-9]+]], vs
+; CHECK: bl sink
+; CHECK: tst [[BIT]], #0x1
+define i32 @call_loses_the_flags(i32 %a, i32 %b) {
+  %pair = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 %b)
+  %wrapped = extractvalue { i32, i1 } %pair, 1
+  call void @sink()
+  %r = select i1 %wrapped, i32 %a, i32 %b
+  ret i32 %r
+}
+
+; CHECK-LABEL: subtraction_compares:
+; CHECK:     subs
+; CHECK-NOT: cmp
+; CHECK:     csel
+define i64 @subtraction_compares(i64 %a, i64 %b, i64 %c) {
+  %d = sub i64 %a, %b
+  %less = icmp slt i64 %a, %b
+  %r = select i1 %less, i64 %c, i64 %d
+  ret i64 %r
+}
+
+; CHECK-LABEL: two_float_tests:
+; CHECK:      fcmp
+; CHECK-NEXT: fccmp
+; CHECK-NEXT: fcsel
+define float @two_float_tests(float %a, float %b, float %c) {
+  %x = fcmp olt float %a, %b
+  %y = fcmp olt float %b, %c
+  %both = and i1 %x, %y
+  %r = select i1 %both, float %a, float %c
+  ret float %r
+}
+
+; CHECK-LABEL: nearly_logical:
+; CHECK-NEXT: .cfi_startproc
+; CHECK-NEXT: orr x0, xzr, #0x5555555555555555
+; CHECK-NEXT: movk x0, #21846
+; CHECK-NEXT: ret
+define i64 @nearly_logical() {
+  ret i64 u0x5555555555555556
+}

@@ -6,6 +6,8 @@
 // RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf -- -pthread | FileCheck %s
 // RUN: %run %s -mtriple=riscv64-linux-gnu -- -pthread -latomic | FileCheck %s
 // RUN: %run %s -mtriple=aarch64-linux-gnu -- -pthread -latomic | FileCheck %s
+// RUN: %run %s -mtriple=aarch64-linux-gnu -mattr=+lse -- -pthread | FileCheck %s
+// RUN: %run %s -mtriple=aarch64-linux-gnu -mattr=-outline-atomics -- -pthread | FileCheck %s
 // CHECK: 0 wrong; 64 400000 400000 200000.0 400000
 
 #pragma clang diagnostic ignored "-Watomic-alignment"

@@ -80,6 +80,8 @@ struct CompilerOptions {
   std::vector<const TargetPlugin *> Plugins;
   unsigned OptLevel = 2;
   bool IsPIC = true;
+  /// If not, code may call only what shared libraries have.
+  bool LinksStaticLibraries = true;
   /// Whether instructions take the shorter forms that the target lists.
   bool Narrow = true;
   FileType Output = FileType::Object;

@@ -7,6 +7,10 @@ namespace dagsel {
 
 enum class TLSModel : uint8_t;
 
+/// Calls a function of libgcc, libm or libc. `ResultVT` may be no type.
+SDValue makeLibCall(SelectionDAG &DAG, const llvm::Twine &Name, MVT ResultVT,
+                    llvm::ArrayRef<SDValue> Args);
+
 /// The fastest model that the variable and the kind of code allow.
 TLSModel chooseTLSModel(const SelectionDAG &DAG, SymbolId Variable, bool IsPIC);
 

@@ -21,6 +21,8 @@ struct SubtargetOptions {
   /// The features begin with a front end's list, which turns off all that its
   /// own version of LLVM knows and the processor lacks.
   bool IsForFunction = false;
+  /// If not, code may call only what shared libraries have.
+  bool LinksStaticLibraries = true;
 };
 
 /// A target with one set of features. It does not change once it is made.

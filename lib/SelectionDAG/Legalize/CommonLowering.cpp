@@ -39,7 +39,7 @@ ValuePair dagsel::swapPairIfEqual(SelectionDAG &DAG, const NodeDesc &Desc,
   };
   std::array Ops{Desc.Ops[0], Half(1, 0), Half(1, 1),
                  DAG.getNode(Pair, Word, std::array{Half(2, 0), Half(2, 1)})};
-  auto [Low, High] = DAG.getNode({Swap, Word, Ops, 0, Word});
+  auto [Low, High] = DAG.getNode({Swap, Word, Ops, Desc.Payload, Word});
   SDValue Old = DAG.getNode(ISD::BUILD_PAIR, Desc.VT, Low, High);
   return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
 }

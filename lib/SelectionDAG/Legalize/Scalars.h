@@ -3,15 +3,13 @@
 
 #include "SelectionDAG/Legalize/Legalizer.h"
 #include "SelectionDAG/Legalize/Term.h"
+#include "dagsel/SelectionDAG/CommonLowering.h"
 
 namespace dagsel {
 
 /// Refuses the request, and gives values to carry on with.
 ValuePair refuseNode(SelectionDAG &DAG, const NodeDesc &Desc);
 
-/// Calls a function of libgcc, libm or libc. `ResultVT` may be no type.
-SDValue makeLibCall(SelectionDAG &DAG, const llvm::Twine &Name, MVT ResultVT,
-                    llvm::ArrayRef<SDValue> Args);
 /// What libgcc's names call the type, such as "si" or "df".
 const char *getLibCallMode(MVT VT);
 

@@ -61,13 +61,15 @@ std::vector<int64_t> getNumbers(StringRef Name, bool IsLast, unsigned Bits) {
   if (unsigned Lanes = 0; !Arrangement.consumeInteger(10, Lanes))
     return Name.contains("SH") ? getRange(1, 128 / Lanes - 1)
                                : getRange(0, Lanes - 1);
+  if (Name.starts_with("ATOMIC"))
+    return getRange(0, 3);
   if (Name.ends_with("_update"))
     return {-512, -8, 8, 504};
   if (Name.ends_with("_pre") || Name.ends_with("_post"))
     return {-256, -1, 1, 255};
   if (Name.starts_with("CBZ") || (Name.starts_with("TBZ") && IsLast))
     return {COND_EQ, COND_NE};
-  if (startsWithAny(Name, {"CS", "FCSEL", "BCC", "CCMP"}))
+  if (startsWithAny(Name, {"CS", "FCSEL", "BCC", "CCMP", "FCCMP"}))
     return getRange(COND_EQ, COND_LE);
   if (startsWithAny(Name, {"TBZ", "LSR", "ASR", "EXTR"}))
     return getRange(0, Bits - 1);
