@@ -139,11 +139,12 @@ uint64_t FunctionParser::readMemOperand() {
   auto Operation = Mem.Operation;
   auto Ordering = Mem.Ordering;
   auto Indexing = Mem.Indexing;
+  auto Extended = Mem.IndexedExtension;
   Tokens.readList(">", [&] {
     if (Tokens.acceptOneOf(keywords::AtomicOperations, Operation) ||
         Tokens.acceptOneOf(keywords::Orderings, Ordering) ||
         Tokens.acceptOneOf(keywords::IndexedModes, Indexing) ||
-        Tokens.acceptOneOf(keywords::Extensions, Mem.IndexedExtension))
+        Tokens.acceptOneOf(keywords::Extensions, Extended))
       return;
     if (Tokens.accept("align"))
       Mem.Log2Align = Tokens.readLog2Align();
@@ -161,6 +162,7 @@ uint64_t FunctionParser::readMemOperand() {
   Mem.Operation = Operation;
   Mem.Ordering = Ordering;
   Mem.Indexing = Indexing;
+  Mem.IndexedExtension = Extended;
   return Mem.pack();
 }
 

@@ -17,7 +17,8 @@ static LaneResult halves(const APInt &Wide, unsigned Width) {
 
 static bool isSigned(NodeType Opc) {
   return llvm::is_contained({MULHS, SDIV, SREM, SMIN, SMAX, SADDSAT, SSUBSAT,
-                             SSHLSAT, SADDO, SSUBO, SMULO, SMUL_LOHI, SDIVREM},
+                             SSHLSAT, ABDS, AVGFLOORS, AVGCEILS, SADDO, SSUBO,
+                             SMULO, SMUL_LOHI, SDIVREM},
                             Opc);
 }
 
@@ -76,6 +77,11 @@ static LaneResult evaluateExactly(const LaneOperation &Op, const APInt &First,
     if (Second.uge(Width))
       return {Lane::poison(Width)};
     return Clamp(A << Second.getZExtValue());
+  case ABDS:
+  case ABDU:
+    return one((A - B).abs().trunc(Width));
+  case AVGFLOORS ... AVGCEILU:
+    return one((A + B + (Op.Opc >= AVGCEILS)).extractBits(Width, 1));
   case SADDO:
   case UADDO:
     return Check(A + B);
@@ -124,8 +130,8 @@ static LaneResult reorderOrCountBits(NodeType Opc, const APInt &A) {
   if (Opc >= CTLZ_ZERO_UNDEF && A.isZero())
     return {Lane::poison(Width)};
   bool FromTop = Opc == CTLZ || Opc == CTLZ_ZERO_UNDEF;
-  if (Opc == CTPOP)
-    Count = A.popcount();
+  if (Opc == CTPOP || Opc == PARITY)
+    Count = Opc == CTPOP ? A.popcount() : A.popcount() % 2;
   else
     while (Count != Width && !A[FromTop ? Width - 1 - Count : Count])
       ++Count;

@@ -110,6 +110,29 @@ static Lane reduce(const NodeDesc &Desc, ArrayRef<RuntimeValue> Operands) {
   return Total;
 }
 
+static RuntimeValue sumLanes(const NodeDesc &Desc,
+                             ArrayRef<RuntimeValue> Operands) {
+  MVT Wide = Desc.VT.getScalarType(), Narrow = Operands[0].VT.getScalarType();
+  NodeType Extend = isSignedLaneSum(Desc.Opc) ? SIGN_EXTEND : ZERO_EXTEND;
+  unsigned Group = Wide.getSizeInBits() / Narrow.getSizeInBits();
+  RuntimeValue Result{Desc.VT};
+  for (unsigned I = 0; I != Operands[0].Lanes.size(); ++I) {
+    std::vector<Lane> Factors;
+    for (const RuntimeValue &Each : Operands)
+      Factors.push_back(
+          evaluateLane({Extend, Wide, Narrow}, Each.Lanes[I]).First);
+    Lane Term = Factors.size() == 1
+                    ? Factors[0]
+                    : evaluateLane({MUL, Wide, Wide}, Factors).First;
+    if (I % Group == 0)
+      Result.Lanes.push_back(Term);
+    else
+      Result.Lanes.back() =
+          evaluateLane({ADD, Wide, Wide}, {Result.Lanes.back(), Term}).First;
+  }
+  return Result;
+}
+
 static RuntimeValue moveLanes(const SelectionDAG &DAG, const NodeDesc &Desc,
                               ArrayRef<RuntimeValue> Operands) {
   RuntimeValue Result = makeUndefined(Desc.VT);
@@ -173,7 +196,10 @@ std::optional<Outcome> evaluatePure(const SelectionDAG &DAG,
   case ADD ... UINT_TO_FP:
   case SIGN_EXTEND_INREG ... VSELECT:
     return evaluateEachLane(Desc, Operands);
-  case BUILD_VECTOR ... SIGN_MASK:
+  case SLANESUM ... UDOTSUM:
+    return {{sumLanes(Desc, Operands)}};
+  case BUILD_VECTOR ... VECTOR_SHUFFLE:
+  case SIGN_MASK:
     return {{moveLanes(DAG, Desc, Operands)}};
   case VECREDUCE_ADD ... VECREDUCE_SEQ_FMUL:
     return {{{Desc.VT, {reduce(Desc, Operands)}}}};

@@ -129,6 +129,14 @@ private:
   SDValue buildInsertValue(const llvm::InsertValueInst &I);
   SDValue buildFreeze(const llvm::User &U, MVT VT);
 
+  // FastMath.cpp. The last two give no value if the flags allow nothing better.
+  SDValue buildFloatSum(const llvm::User &U, ISD::NodeType Opc, MVT VT);
+  SDValue buildFloatDivision(const llvm::User &U, MVT VT);
+  ISD::CondCode relaxCondition(const llvm::CmpInst &I, ISD::CondCode CC,
+                               MVT VT);
+  SDValue buildFastSelect(const llvm::User &U, MVT VT);
+  SDValue buildFastIntrinsic(const llvm::CallBase &Call, MVT VT);
+
   // Memory.cpp
   SDValue addSegment(const llvm::Type &Pointer, SDValue Offset);
   SDValue buildGEP(const llvm::User &U, MVT VT);
@@ -168,7 +176,7 @@ private:
   // LibraryCalls.cpp. These return no value if the call is to stay a call.
   SDValue buildLibraryCall(const llvm::CallBase &Call,
                            const llvm::Function &Callee, MVT VT);
-  SDValue buildByteComparison(const llvm::CallBase &Call, MVT VT);
+  SDValue buildByteComparison(const llvm::CallBase &Call, bool Orders, MVT VT);
   SDValue buildSquareRoot(const llvm::CallBase &Call,
                           const llvm::Function &Callee, MVT VT);
 

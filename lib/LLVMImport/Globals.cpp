@@ -295,7 +295,7 @@ llvm::Error Globals::declareAll() {
   M.HasAssembly |= !M.Assembly.empty();
   M.SourceName = IR.getSourceFileName();
 
-  for (const char *Name : {"bcmp", "sqrt", "sqrtf"})
+  for (const char *Name : {"bcmp", "memcmp", "sqrt", "sqrtf"})
     if (const llvm::Function *F = IR.getFunction(Name); F && F->isDeclaration())
       LibraryFunctions.push_back(F);
 

@@ -117,7 +117,7 @@ private:
   llvm::DenseMap<uint32_t, SymbolId> ThunkCallees;
   llvm::DenseSet<uint32_t> Patchable;
   std::vector<SymbolId> Functions;
-  llvm::SmallVector<const llvm::Function *, 3> LibraryFunctions;
+  llvm::SmallVector<const llvm::Function *, 4> LibraryFunctions;
   /// By symbol.
   std::vector<const llvm::Function *> Bodies;
   /// The global that is being read, and the first refusal.

@@ -225,6 +225,9 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
           buildMemoryIntrinsic(Call, Id, VT, Operands))
     return *Result;
 
+  if (VT.isFloatingPoint())
+    if (SDValue Result = buildFastIntrinsic(Call, VT))
+      return Result;
   // Only a real product shows what the processor makes of a denormal.
   if (Id == Intrinsic::canonicalize && DAG->Info.FlushesDenormals)
     return DAG->getNode(

@@ -26,10 +26,10 @@ SDValue FunctionImporter::buildOperation(const llvm::User &U, unsigned Opcode,
   case Instruction::AShr:    return buildBinary(U, ISD::SRA, VT);
   case Instruction::SRem:    return buildBinary(U, ISD::SREM, VT);
   case Instruction::URem:    return buildBinary(U, ISD::UREM, VT);
-  case Instruction::FAdd:    return buildBinary(U, ISD::FADD, VT);
-  case Instruction::FSub:    return buildBinary(U, ISD::FSUB, VT);
+  case Instruction::FAdd:    return buildFloatSum(U, ISD::FADD, VT);
+  case Instruction::FSub:    return buildFloatSum(U, ISD::FSUB, VT);
   case Instruction::FMul:    return buildBinary(U, ISD::FMUL, VT);
-  case Instruction::FDiv:    return buildBinary(U, ISD::FDIV, VT);
+  case Instruction::FDiv:    return buildFloatDivision(U, VT);
   case Instruction::FRem:    return buildBinary(U, ISD::FREM, VT);
   case Instruction::SDiv:    return buildDivision(U, ISD::SDIV, VT);
   case Instruction::UDiv:    return buildDivision(U, ISD::UDIV, VT);
@@ -153,10 +153,16 @@ SDValue FunctionImporter::buildCompare(const llvm::CmpInst &I, MVT VT) {
   SDValue Left = getValue(I.getOperand(0)), Right = getValue(I.getOperand(1));
   if (DAG->hasFailed())
     return Left;
-  return DAG->getSetCC(Left, Right, getCondCode(I.getPredicate()), VT);
+  ISD::CondCode CC = getCondCode(I.getPredicate());
+  if (I.isFPPredicate())
+    CC = relaxCondition(I, CC, DAG->getType(Left));
+  return DAG->getSetCC(Left, Right, CC, VT);
 }
 
 SDValue FunctionImporter::buildSelect(const llvm::User &U, MVT VT) {
+  if (VT.isFloatingPoint())
+    if (SDValue Extreme = buildFastSelect(U, VT))
+      return Extreme;
   SDValue Cond = getOperand(U, 0);
   if (VT != MVT::Other) [[likely]] {
     SDValue IfTrue = getOperand(U, 1);

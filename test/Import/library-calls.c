@@ -11,9 +11,9 @@
   int differ##N(const char *A, const char *B) { return memcmp(A, B, N) != 0; }
 // CODE-LABEL: differ3:
 // CODE-NOT: bcmp
-// CODE-LABEL: differ33:
+// CODE-LABEL: differ65:
 // CODE: bcmp
-DIFFER(3) DIFFER(7) DIFFER(9) DIFFER(16) DIFFER(31) DIFFER(32) DIFFER(33)
+DIFFER(3) DIFFER(7) DIFFER(9) DIFFER(16) DIFFER(31) DIFFER(32) DIFFER(65)
 
 // CODE-LABEL: ownRoot:
 // CODE-NOT: sqrtsd
@@ -28,9 +28,9 @@ __attribute__((noinline)) float rootOfFloat(float X) { return sqrtf(X); }
 
 // How many bytes the comparison notices a change in, and the last of them.
 void probe(int (*volatile Differ)(const char *, const char *)) {
-  char A[48] = {0}, B[48] = {0};
+  char A[80] = {0}, B[80] = {0};
   int Count = 0, Last = -1;
-  for (int I = 0; I != 48; ++I) {
+  for (int I = 0; I != 80; ++I) {
     B[I] = -128;
     if (Differ(A + 1, B + 1)) {
       ++Count;
@@ -42,9 +42,9 @@ void probe(int (*volatile Differ)(const char *, const char *)) {
 }
 
 int main(void) {
-  // CHECK: 3/3 7/7 9/9 16/16 31/31 32/32 33/33
+  // CHECK: 3/3 7/7 9/9 16/16 31/31 32/32 65/65
   int (*All[])(const char *, const char *) = {
-      differ3, differ7, differ9, differ16, differ31, differ32, differ33};
+      differ3, differ7, differ9, differ16, differ31, differ32, differ65};
   for (int I = 0; I != 7; ++I)
     probe(All[I]);
 

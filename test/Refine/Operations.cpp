@@ -229,7 +229,8 @@ std::vector<Terms> Operations::apply(const NodeDesc &Desc,
                                      ArrayRef<MVT> OperandTypes) {
   unsigned Width = Desc.VT.getScalarSizeInBits();
   std::vector<Terms> Results;
-  if (isTargetOpcode(Desc.Opc) && !hasTrait(Desc.Opc, Effect)) {
+  if ((isTargetOpcode(Desc.Opc) && !hasTrait(Desc.Opc, Effect)) ||
+      (Desc.Opc >= SLANESUM && Desc.Opc <= UDOTSUM)) {
     Terms Wholes;
     for (const Terms &Operand : Operands)
       Wholes.push_back(join(Operand));
@@ -241,7 +242,8 @@ std::vector<Terms> Operations::apply(const NodeDesc &Desc,
   switch (Desc.Opc) {
   case BITCAST:
     return {reinterpret(Operands[0], Width)};
-  case BUILD_VECTOR ... SIGN_MASK:
+  case BUILD_VECTOR ... VECTOR_SHUFFLE:
+  case SIGN_MASK:
     return {moveLanes(Desc, Operands)};
   case VECREDUCE_ADD ... VECREDUCE_SEQ_FMUL:
     return {{reduce(Desc, Operands)}};

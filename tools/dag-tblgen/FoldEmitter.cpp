@@ -53,12 +53,12 @@ class RuleWriter {
 public:
   RuleWriter(const Record *Rule, const PatternNode &Source);
 
-  /// It reads no constant and converts no type, so it holds at any width, and
-  /// for each lane of a vector.
-  bool holdsForAnyType() const { return IsGeneral; }
+  /// Whether it holds at the type of the root, which may be a vector or wide.
+  std::string getTypeTest() const;
+  bool usesAnalysis() const { return UsesAnalysis; }
   /// The tests that only look at the nodes.
   std::string getShapeTest() const { return joinTests(ShapeTests, " && "); }
-  std::string getCode(unsigned Number) const;
+  std::string getCode(unsigned Number, bool TestsType) const;
   /// The same tests for a FoldProbe, without the rewrite.
   std::string getProbe(StringRef Opcode) const;
 
@@ -87,7 +87,11 @@ private:
   /// The condition code of each setcc in the source.
   std::vector<std::string> SourceCondCodes;
   std::string Built;
+  /// What only a rule that is not general asks of the conditions in its source.
+  std::vector<RuleTest> MaskTests;
+  /// It reads no constant and converts no type, so it holds at any width.
   bool IsGeneral = true;
+  bool UsesAnalysis = false;
 };
 
 bool hasCondition(const Record *Rule) {
@@ -97,6 +101,10 @@ bool hasCondition(const Record *Rule) {
 
 bool isComparison(const Record *Def) {
   return Def->isSubClassOf("SetCCWith") || Def->isSubClassOf("SourceSetCC");
+}
+
+std::string nameType(StringRef Lane) {
+  return "Types::like(N.VT, MVT::" + Lane.str() + ")";
 }
 
 bool isResizing(const Record *Def) {
@@ -111,6 +119,22 @@ RuleWriter::RuleWriter(const Record *Rule, const PatternNode &Source)
   if (hasCondition(Rule))
     addConditions(Rule->getValueAsDag("Condition"));
   Built = build({Rule->getValueAsDag("Result"), ""}, "N.VT");
+  if (!IsGeneral)
+    append_range(ShapeTests, MaskTests);
+}
+
+std::string RuleWriter::getTypeTest() const {
+  if (!Rule->getValueAsBit("ForVectors"))
+    return "isSmallScalar(N.VT)";
+  return IsGeneral ? "true" : "N.VT.getScalarSizeInBits() <= 64";
+}
+
+std::string testOpcode(const PatternNode &Tree, const std::string &Value) {
+  if (Tree.isOperator("select"))
+    return "Types::isSelect(DAG[" + Value + "].Opc)";
+  return (Tree.isConstant() ? "Types::peek(DAG, " + Value + ")"
+                            : "DAG[" + Value + "]") +
+         ".Opc == " + Tree.Def->getValueAsString("Opcode").str();
 }
 
 /// The root has no value yet: it is the request `N`.
@@ -128,14 +152,22 @@ void RuleWriter::match(const PatternNode &Tree, const std::string &Value) {
          {Subject}});
   if (Tree.Role == PatternNode::Operator && !Value.empty())
     ShapeTests.push_back(
-        {Node + ".Opc == " + Tree.Def->getValueAsString("Opcode").str(),
+        {testOpcode(Tree, Value),
          "{} is not " +
              (Tree.isConstant() ? "a constant" : Tree.Def->getName().str()),
          {Subject}});
   if (!Tree.Type.Reason.empty())
-    ShapeTests.push_back(
-        {"hasType(" + Node + ".VT, " + utostr(Tree.Type.Set) + "U)",
-         "{} has another type than the rule names",
+    ShapeTests.push_back({"hasType(Types::lane(" + Node + ".VT), " +
+                              utostr(Tree.Type.Set) + "U)",
+                          "{} has another type than the rule names",
+                          {Subject}});
+  if (Tree.isOperator("select") || Tree.isOperator("setcc"))
+    MaskTests.push_back(
+        {"Types::isMaskOf(" +
+             (Tree.isOperator("setcc") ? Node + ".VT"
+                                       : "DAG.getType(" + Node + ".Ops[0])") +
+             ", " + Node + ".VT)",
+         "the condition of {} is not an i1 for each lane",
          {Subject}});
   bool ChangesType =
       Tree.isOperator("setcc") ||
@@ -212,16 +244,17 @@ void RuleWriter::addConditions(const Init *Expression) {
 
 std::string RuleWriter::compile(const Init *Expression) {
   IsGeneral = false;
-  return compileExpression(Expression, Rule,
-                           [&](StringRef Name, const Record *Operator) {
-                             std::string Value = getVariable(Name);
-                             Mentioned.insert(Name);
-                             if (Operator->isSubClassOf("ValueFact"))
-                               return Value;
-                             if (!Names.at(Name.str()).second)
-                               fail("$" + Name + " is not a constant");
-                             return "DAG[" + Value + "].getSExtValue()";
-                           });
+  return compileExpression(
+      Expression, Rule, [&](StringRef Name, const Record *Operator) {
+        std::string Value = getVariable(Name);
+        Mentioned.insert(Name);
+        UsesAnalysis |= Operator->isSubClassOf("AnalysisFact");
+        if (Operator->isSubClassOf("ValueFact"))
+          return Value;
+        if (!Names.at(Name.str()).second)
+          fail("$" + Name + " is not a constant");
+        return "Types::peek(DAG, " + Value + ").getSExtValue()";
+      });
 }
 
 /// The type that a term has whatever uses it, or an empty string.
@@ -232,9 +265,9 @@ std::string RuleWriter::findType(Term Result) const {
   if (!Head || Head->isSubClassOf("ExprOperator") || isResizing(Head))
     return "";
   if (Head->isSubClassOf("ValueType"))
-    return "MVT::" + Head->getName().str();
+    return nameType(Head->getName());
   if (isComparison(Head))
-    return "MVT::i1";
+    return nameType("i1");
   for (unsigned I = Head->getName() == "select"; I < Result.size(); ++I)
     if (std::string Type = findType(Result[I]); !Type.empty())
       return Type;
@@ -250,20 +283,20 @@ std::string RuleWriter::define(const std::string &Value) {
 
 std::string RuleWriter::build(Term Result, const std::string &Type) {
   if (isa<UnsetInit>(Result.Value))
-    return getVariable(Result.Name);
+    return "take(Builder, " + getVariable(Result.Name) + ")";
   if (Type.empty())
     fail("nothing gives '" + Result.Value->getAsString() + "' a type");
   if (isa<IntInit>(Result.Value))
-    return define("DAG.getSignedConstant(" + Result.Value->getAsString() +
-                  ", " + Type + ")");
+    return define("To.getSignedConstant(" + Result.Value->getAsString() + ", " +
+                  Type + ")");
   const Record *Head = Result.getHead();
   if (!Head)
     fail("'" + Result.Value->getAsString() + "' cannot stand in a result");
   if (Head->isSubClassOf("ExprOperator"))
-    return define("DAG.getConstant(" + compile(Result.Value) + ", " + Type +
+    return define("To.getConstant(" + compile(Result.Value) + ", " + Type +
                   ")");
   if (Head->getName() == "undef")
-    return define("DAG.getUNDEF(" + Type + ")");
+    return define("To.getUNDEF(" + Type + ")");
   if (Result.size() == 1 &&
       (Head->isSubClassOf("ValueType") || Head->getName() == "node"))
     return build(Result[0], Type);
@@ -295,8 +328,8 @@ std::string RuleWriter::buildCompare(Term Result) {
   Conditions.push_back({"canCompare(DAG, " + Code + ", " + Type + ")",
                         "the target lacks the comparison that it would make"});
   std::string Left = build(Result[0], Type), Right = build(Result[1], Type);
-  return define("make(Builder, ISD::SETCC, MVT::i1, {" + Left + ", " + Right +
-                "}, " + Code + ")");
+  return define("make(Builder, ISD::SETCC, " + nameType("i1") + ", {" + Left +
+                ", " + Right + "}, " + Code + ")");
 }
 
 std::string RuleWriter::buildNode(Term Result, const std::string &Type) {
@@ -317,27 +350,29 @@ std::string RuleWriter::buildNode(Term Result, const std::string &Type) {
       {"canCreate(DAG, " + Opcode + ", " + Type + ")", Illegal});
   std::vector<std::string> Ops;
   for (unsigned I = 0; I != Result.size(); ++I)
-    Ops.push_back(build(
-        Result[I], I == 0 && Head->getName() == "select" ? "MVT::i1" : Type));
+    Ops.push_back(build(Result[I], I == 0 && Head->getName() == "select"
+                                       ? nameType("i1")
+                                       : Type));
   return define("make(Builder, " + Opcode + ", " + Type + ", {" +
                 join(Ops, ", ") + "})");
 }
 
-std::string RuleWriter::getCode(unsigned Number) const {
+std::string RuleWriter::getCode(unsigned Number, bool TestsType) const {
   std::vector<RuleTest> Tests = ShapeTests;
+  if (TestsType)
+    Tests.push_back({getTypeTest(), ""});
   append_range(Tests, Conditions);
   std::string Code = "    // " + Rule->getName().str() + "\n    if (" +
                      joinTests(Tests, " &&\n        ") + ") [[unlikely]] {\n";
   for (const std::string &Step : Steps)
     Code += "      " + Step + "\n";
-  return Code + "      return report(DAG, Rules[" + utostr(Number) + "], N, " +
-         Built + ");\n    }\n";
+  return Code + "      return report(To, Rules[" + utostr(Number) +
+         "], getRequest(Builder, N), " + Built + ");\n    }\n";
 }
 
 std::string RuleWriter::getProbe(StringRef Opcode) const {
-  bool IsForAnyType = IsGeneral && Rule->isSubClassOf("Fold");
-  std::string Code = "    if (begin(" + Opcode.str() + ", " +
-                     (IsForAnyType ? "true" : "false") + ")";
+  std::string Code =
+      "    if (begin(" + Opcode.str() + ", " + getTypeTest() + ")";
   for (const RuleTest &Test : concat<const RuleTest>(ShapeTests, Conditions))
     Code += " &&\n        test(" + Test.Code + ", " +
             quoted(StringRef(Test.Failure)) + ", {" + join(Test.Values, ", ") +
@@ -354,8 +389,11 @@ void writeFunction(raw_ostream &OS, StringRef Name, StringRef Types,
                    StringRef Builder, const RulesByOpcode &Rules) {
   OS << "SDValue dagsel::" << Name << "(" << Builder
      << " &Builder, const NodeDesc &N) {\n  using Types = " << Types
-     << ";\n  SelectionDAG &DAG = getDAG(Builder);\n  switch (N.Opc) {\n";
+     << ";\n  const SelectionDAG &DAG = getSource(Builder);\n"
+        "  SelectionDAG &To = getDAG(Builder);\n  switch (N.Opc) {\n";
   for (const auto &[Opcode, Variants] : Rules) {
+    if (Opcode == "ISD::SELECT" && Types == "AnyTypes")
+      OS << "  case ISD::VSELECT:\n";
     OS << "  case " << Opcode << ":\n";
     for (const RuleCode &Variant : Variants)
       OS << Variant.Code;
@@ -400,20 +438,26 @@ std::string describe(const Record *Rule) {
 static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
   TypeTable Types(Records);
   std::vector<const Record *> Rules = definitionsOf(Records, "Rule");
-  RulesByOpcode Folds, GeneralFolds, Combines;
+  RulesByOpcode Folds, GeneralFolds, Combines, EarlyCombines;
   std::vector<std::string> Probes(Rules.size());
   for (auto [Number, Rule] : enumerate(Rules))
     for (const PatternNode &Tree :
          parsePattern(Rule->getValueAsDag("Source"), Rule, Types))
       for (const PatternNode &Variant : commutedVariants(Tree)) {
         RuleWriter Writer(Rule, Variant);
-        RuleCode Code{Writer.getShapeTest(), Writer.getCode(Number)};
+        auto GetCode = [&](bool TestsType) {
+          return RuleCode{Writer.getShapeTest(),
+                          Writer.getCode(Number, TestsType)};
+        };
         StringRef Opcode = Variant.Def->getValueAsString("Opcode");
         Probes[Number] += Writer.getProbe(Opcode);
         bool IsFold = Rule->isSubClassOf("Fold");
-        (IsFold ? Folds : Combines)[Opcode].push_back(Code);
-        if (IsFold && Writer.holdsForAnyType())
-          GeneralFolds[Opcode].push_back(Code);
+        (IsFold ? Folds : Combines)[Opcode].push_back(GetCode(false));
+        // What is known of an old value need not hold for the bits of the new
+        // one that nothing reads.
+        if (IsFold ? Rule->getValueAsBit("ForVectors") : !Writer.usesAnalysis())
+          (IsFold ? GeneralFolds : EarlyCombines)[Opcode].push_back(
+              GetCode(true));
       }
 
   emitSourceFileHeader("Folds and combines", OS);
@@ -433,6 +477,8 @@ static void emitFolds(const RecordKeeper &Records, raw_ostream &OS) {
   writeFunction(OS, "foldSmallScalar", "SmallScalars", "SelectionDAG", Folds);
   writeFunction(OS, "foldAnyType", "AnyTypes", "SelectionDAG", GeneralFolds);
   writeFunction(OS, "combineSmallScalar", "SmallScalars", "Combiner", Combines);
+  writeFunction(OS, "combineAnyType", "AnyTypes", "EarlyCombiner",
+                EarlyCombines);
   OS << "#endif\n";
 }
 

@@ -1,6 +1,6 @@
 // What can be proved about a value by looking at the nodes above it. Each query
 // looks a few levels up at most, so it takes constant time. For a vector, the
-// answer holds for every lane.
+// answer holds for every lane, or for those whose bits are set in `Lanes`.
 #pragma once
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
@@ -13,6 +13,8 @@ namespace dagsel {
 
 /// A query gives up once its `Depth` has reached this.
 inline constexpr unsigned MaxAnalysisDepth = 6;
+
+inline constexpr uint64_t AllLanes = ~uint64_t{0};
 
 /// A word whose lowest `Bits` bits are set. More than 64 count as 64.
 constexpr uint64_t lowBits(unsigned Bits) {
@@ -34,12 +36,15 @@ struct KnownWord {
 };
 /// Of a wider type, it describes the low 64 bits.
 KnownWord computeKnownWord(const SelectionDAG &DAG, SDValue V,
-                           unsigned Depth = 0);
+                           unsigned Depth = 0, uint64_t Lanes = AllLanes);
 llvm::KnownBits computeKnownBits(const SelectionDAG &DAG, SDValue V,
                                  unsigned Depth = 0);
 /// How many of the top bits equal the sign bit, itself included.
 unsigned computeNumSignBits(const SelectionDAG &DAG, SDValue V,
-                            unsigned Depth = 0);
+                            unsigned Depth = 0, uint64_t Lanes = AllLanes);
+/// Whether `V` already is that extension of its own low `Bits` bits.
+bool isExtendedFrom(const SelectionDAG &DAG, Extension Kind, SDValue V,
+                    unsigned Bits);
 inline bool maskedValueIsZero(const SelectionDAG &DAG, SDValue V,
                               uint64_t Mask) {
   return (Mask & ~computeKnownWord(DAG, V).Zero) == 0;

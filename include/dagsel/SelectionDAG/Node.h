@@ -81,6 +81,9 @@ constexpr ISD::NodeType getStepOpcode(AtomicOperation Operation) {
 }
 enum class IndexedMode : uint8_t { Unindexed, PreIncrement, PostIncrement };
 enum class Extension : uint8_t { None, Any, Sign, Zero };
+/// What is read of the old value that an ATOMIC_RMW gives. `ChangedBits` are
+/// those that an AND, OR or XOR with its constant operand may change.
+enum class AtomicUse : uint8_t { All, ChangedBits, None };
 
 /// The details of a memory access, packed into a node's payload.
 struct MemOperand {
@@ -94,7 +97,10 @@ struct MemOperand {
   IndexedMode Indexing : 2 = IndexedMode::Unindexed;
   AtomicOrdering Ordering : 3 = AtomicOrdering::NotAtomic;
   AtomicOperation Operation : 5 = AtomicOperation::None;
-  Extension IndexedExtension = Extension::None;
+  Extension IndexedExtension : 2 = Extension::None;
+  /// A combining sweep finds it out. The rest of the result may be anything.
+  AtomicUse ResultUse : 2 = AtomicUse::All;
+  uint8_t Reserved : 4 = 0;
 
   static MemOperand aligned(uint64_t Bytes) {
     MemOperand Mem;

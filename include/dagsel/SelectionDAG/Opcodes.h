@@ -52,6 +52,10 @@ constexpr bool isStore(NodeType Opc) {
   return Opc == STORE || Opc == TRUNCSTORE;
 }
 
+constexpr bool isSignedLaneSum(NodeType Opc) {
+  return Opc == SLANESUM || Opc == SDOTSUM;
+}
+
 /// Whether its payload is a RegisterAssignment.
 constexpr bool hasRegisterAssignment(NodeType Opc) {
   return Opc == LOWERED_CALL || Opc == TAIL_CALL || Opc == LOWERED_RET ||

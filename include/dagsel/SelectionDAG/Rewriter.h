@@ -25,6 +25,8 @@ struct SweepOptions {
   /// Legal nodes are copied as they stand, and not folded or shared again. It
   /// needs a target, and excludes combining.
   bool IsQuick = false;
+  /// Values are made as late as they can be, so that few are live at once.
+  bool SinksValues = false;
 };
 
 /// Keeps its memory from one function to the next.

@@ -16,6 +16,10 @@ public:
   /// `Roots` count as used once more than the graph shows.
   void compute(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots = {});
 
+  /// Puts off each value until a store needs it, where memory allows. The order
+  /// is then no longer that of the ids.
+  void sinkValues(const SelectionDAG &DAG);
+
   /// The reachable blocks, in reverse postorder.
   llvm::ArrayRef<BlockId> blocks() const { return BlockOrder; }
   /// The live nodes of a block as they run, the terminator last. Parameters,

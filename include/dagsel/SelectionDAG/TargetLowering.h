@@ -4,6 +4,8 @@
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 #include "dagsel/Support/RegSet.h"
 
+#include <climits>
+
 namespace llvm {
 struct KnownBits;
 } // namespace llvm
@@ -255,6 +257,10 @@ public:
   virtual unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG,
                                                    SDValue V,
                                                    unsigned Depth) const;
+
+  /// How many instructions put the lanes of one `VT` in any order, with zeros
+  /// among them. A longer chain of shuffles is worth merging.
+  virtual unsigned getCostOfAnyShuffle(MVT /*VT*/) const { return UINT_MAX; }
 
   /// Whether memcpy and the like should use `VT` at any address.
   virtual bool allowsMisalignedAccess(MVT /*VT*/) const { return false; }

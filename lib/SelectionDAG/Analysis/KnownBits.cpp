@@ -2,6 +2,7 @@
 // of a wider integer too. All the bits of one are followed only through the few
 // operations that matter before such integers are split.
 
+#include "SelectionDAG/Analysis/LaneSources.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
@@ -44,13 +45,13 @@ static KnownWord multiply(KnownWord A, KnownWord B, uint64_t All) {
 }
 
 static KnownWord computeForShift(const SelectionDAG &DAG, const Node &N,
-                                 unsigned Depth) {
+                                 unsigned Depth, uint64_t Lanes) {
   unsigned Bits = N.VT.getScalarSizeInBits();
   std::optional<uint64_t> Amount = getConstantOrSplat(DAG, N.Ops[1]);
   if (Bits > 64 || (Amount && *Amount >= Bits) ||
       (!Amount && N.Opc == ISD::SRA))
     return {};
-  KnownWord Known = computeKnownWord(DAG, N.Ops[0], Depth + 1);
+  KnownWord Known = computeKnownWord(DAG, N.Ops[0], Depth + 1, Lanes);
   if (!Amount)
     return N.Opc == ISD::SHL ? KnownWord{lowBits(std::countr_one(Known.Zero))}
                              : atMost(~Known.Zero & lowBits(Bits));
@@ -64,12 +65,12 @@ static KnownWord computeForShift(const SelectionDAG &DAG, const Node &N,
 
 /// The operations whose low bits depend on all bits of their operands.
 static KnownWord computeForWholeWords(const SelectionDAG &DAG, const Node &N,
-                                      unsigned Depth) {
+                                      unsigned Depth, uint64_t Lanes) {
   unsigned Bits = N.VT.getScalarSizeInBits();
   if (Bits > 64)
     return {};
   auto Operand = [&](unsigned I) {
-    return computeKnownWord(DAG, N.Ops[I], Depth + 1);
+    return computeKnownWord(DAG, N.Ops[I], Depth + 1, Lanes);
   };
   auto Largest = [&](unsigned I) { return ~Operand(I).Zero & lowBits(Bits); };
   switch (N.Opc) {
@@ -81,6 +82,10 @@ static KnownWord computeForWholeWords(const SelectionDAG &DAG, const Node &N,
     return atMost(std::min(Largest(0), Largest(1)));
   case ISD::USUBSAT:
     return atMost(Largest(0));
+  case ISD::ABDU:
+  case ISD::AVGFLOORU:
+  case ISD::AVGCEILU:
+    return atMost(Largest(0) | Largest(1));
   case ISD::MULHU: {
     unsigned Width = std::bit_width(Largest(0)) + std::bit_width(Largest(1));
     return {~lowBits(std::max(Width, Bits) - Bits)};
@@ -92,11 +97,62 @@ static KnownWord computeForWholeWords(const SelectionDAG &DAG, const Node &N,
   }
   default: {
     KnownWord A = Operand(0), B = Operand(1), Known = intersect(A, B);
+    uint64_t Sign = uint64_t{1} << (Bits - 1);
     if (N.Opc == ISD::SMAX)
-      Known.Zero |= (A.Zero | B.Zero) & uint64_t{1} << (Bits - 1);
+      Known.Zero |= (A.Zero | B.Zero) & Sign;
+    else if (N.Opc == ISD::SMIN && (Known.Zero & Sign) != 0)
+      Known.Zero |=
+          atMost(std::min(~A.Zero & (Sign - 1), ~B.Zero & (Sign - 1))).Zero;
     return Known;
   }
   }
+}
+
+[[gnu::noinline]] static KnownWord computeForMovedLanes(const SelectionDAG &DAG,
+                                                        const Node &N,
+                                                        unsigned Depth,
+                                                        uint64_t Lanes) {
+  std::optional<KnownWord> Known;
+  visitLaneSources(DAG, N, Lanes, [&](SDValue Source, uint64_t Taken) {
+    KnownWord Own =
+        Source ? computeKnownWord(DAG, Source, Depth + 1, Taken) : KnownWord();
+    Known = intersect(Known.value_or(Own), Own);
+    return (Known->Zero | Known->One) != 0;
+  });
+  return Known.value_or(KnownWord());
+}
+
+[[gnu::noinline]] static KnownWord computeForBitcast(const SelectionDAG &DAG,
+                                                     const Node &N,
+                                                     unsigned Depth,
+                                                     uint64_t Lanes) {
+  MVT From = DAG.getType(N.Ops[0]);
+  unsigned Bits = N.VT.getScalarSizeInBits(), Each = From.getScalarSizeInBits();
+  unsigned Wide = std::max(Bits, Each), Narrow = std::min(Bits, Each);
+  if (!From.isVector() || DAG.getDataLayout().IsBigEndian || Wide > 64 ||
+      Narrow % 8 != 0 || Wide % Narrow != 0 ||
+      std::max(From.getNumLanes(), N.VT.getNumLanes()) > MaxTrackedLanes)
+    return {};
+  unsigned Ratio = Wide / Narrow;
+  uint64_t Firsts = 0, Source = rescaleLanes(Lanes, N.VT, From);
+  for (unsigned I = 0; I < MaxTrackedLanes; I += Ratio)
+    Firsts |= uint64_t{1} << I;
+  if (Bits > Each) {
+    KnownWord Known;
+    for (unsigned I = 0; I != Ratio; ++I) {
+      KnownWord Part =
+          computeKnownWord(DAG, N.Ops[0], Depth + 1, Source & Firsts << I);
+      Known = {Known.Zero | Part.Zero << I * Each,
+               Known.One | Part.One << I * Each};
+    }
+    return Known;
+  }
+  KnownWord Whole = computeKnownWord(DAG, N.Ops[0], Depth + 1, Source);
+  KnownWord Known{~uint64_t{0}, ~uint64_t{0}};
+  for (unsigned I = 0; I != Ratio; ++I)
+    if ((Lanes & Firsts << I) != 0)
+      Known = intersect(Known, {Whole.Zero >> I * Bits, Whole.One >> I * Bits});
+  return Known;
 }
 
 static llvm::KnownBits computeForTargetNode(const SelectionDAG &DAG, SDValue V,
@@ -114,11 +170,11 @@ static bool isMadeByTarget(const SelectionDAG &DAG, const Node &N) {
 
 /// The bits above the type's width may be anything.
 static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
-                                 unsigned Depth) {
+                                 unsigned Depth, uint64_t Lanes) {
   const Node &N = DAG[V];
   unsigned Bits = N.VT.getScalarSizeInBits();
   auto Operand = [&](unsigned I) {
-    return computeKnownWord(DAG, N.Ops[I], Depth + 1);
+    return computeKnownWord(DAG, N.Ops[I], Depth + 1, Lanes);
   };
   auto OperandBits = [&] {
     return DAG.getType(N.Ops[0]).getScalarSizeInBits();
@@ -154,7 +210,7 @@ static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
   case ISD::SHL:
   case ISD::SRL:
   case ISD::SRA:
-    return computeForShift(DAG, N, Depth);
+    return computeForShift(DAG, N, Depth, Lanes);
   case ISD::UDIV:
   case ISD::UREM:
   case ISD::UMIN:
@@ -164,7 +220,12 @@ static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
   case ISD::USUBSAT:
   case ISD::MULHU:
   case ISD::BSWAP:
-    return computeForWholeWords(DAG, N, Depth);
+  case ISD::ABDU:
+  case ISD::AVGFLOORU:
+  case ISD::AVGCEILU:
+    return computeForWholeWords(DAG, N, Depth, Lanes);
+  case ISD::PARITY:
+    return atMost(1);
   case ISD::CTPOP:
   case ISD::CTLZ:
   case ISD::CTTZ:
@@ -202,24 +263,17 @@ static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
   }
   case ISD::SIGN_MASK:
     return {~lowBits(DAG.getType(N.Ops[0]).getNumLanes())};
-  case ISD::BUILD_VECTOR:
-  case ISD::CONCAT_VECTORS: {
-    KnownWord Known{~uint64_t{0}, ~uint64_t{0}};
-    for (SDValue Part : DAG.operands(N)) {
-      Known = intersect(Known, computeKnownWord(DAG, Part, Depth + 1));
-      if (IsUnknown(Known))
-        break;
-    }
-    return Known;
-  }
-  case ISD::EXTRACT_SUBVECTOR:
-    return Operand(0);
-  case ISD::EXTRACT_VECTOR_ELT: {
-    // Past the end, the lane could be anything.
-    std::optional<uint64_t> Lane = DAG.getConstantValue(N.Ops[1]);
-    return Lane && *Lane < DAG.getType(N.Ops[0]).getNumLanes() ? Operand(0)
-                                                               : KnownWord{};
-  }
+  case ISD::ULANESUM:
+    return Bits > 64 ? KnownWord()
+                     : atMost(lowBits(OperandBits()) * (Bits / OperandBits()));
+  case ISD::BUILD_VECTOR... ISD::VECTOR_SHUFFLE:
+    return computeForMovedLanes(DAG, N, Depth, Lanes);
+  case ISD::BITCAST:
+    return computeForBitcast(DAG, N, Depth, Lanes);
+  case ISD::LEGAL_PARTS:
+    return N.VT.isScalarInteger()
+               ? computeKnownWord(DAG, DAG.getOperand(V, 0), Depth + 1)
+               : KnownWord();
   case ISD::FrameIndex:
   case ISD::GlobalAddress:
     return {inferPointerAlign(DAG, V) - 1};
@@ -232,14 +286,14 @@ static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
 }
 
 KnownWord dagsel::computeKnownWord(const SelectionDAG &DAG, SDValue V,
-                                   unsigned Depth) {
+                                   unsigned Depth, uint64_t Lanes) {
   const Node &N = DAG[V];
   uint64_t All = lowBits(N.VT.getScalarSizeInBits());
   if (N.Opc == ISD::Constant || N.Opc == ISD::ConstantFP)
     return {~N.Payload & All, N.Payload};
   if (Depth >= MaxAnalysisDepth)
     return {};
-  KnownWord Known = computeUnmasked(DAG, V, Depth);
+  KnownWord Known = computeUnmasked(DAG, V, Depth, Lanes);
   return {Known.Zero & All, Known.One & All};
 }
 

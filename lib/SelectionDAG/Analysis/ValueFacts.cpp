@@ -1,5 +1,6 @@
 // Constants, sign bits, and the values that a node can never have.
 
+#include "SelectionDAG/Analysis/LaneSources.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
@@ -45,22 +46,22 @@ bool dagsel::isAllOnesConstant(const SelectionDAG &DAG, SDValue V) {
 }
 
 static unsigned countKnownSignBits(const SelectionDAG &DAG, SDValue V,
-                                   unsigned Depth) {
+                                   unsigned Depth, uint64_t Lanes) {
   unsigned Bits = DAG.getType(V).getScalarSizeInBits();
   if (Bits > 64)
     return computeKnownBits(DAG, V, Depth).countMinSignBits();
-  KnownWord Known = computeKnownWord(DAG, V, Depth);
+  KnownWord Known = computeKnownWord(DAG, V, Depth, Lanes);
   return std::max({std::countl_one(Known.Zero << (64 - Bits)),
                    std::countl_one(Known.One << (64 - Bits)), 1});
 }
 
 /// What follows from the sign bits of the operands. One or less says nothing.
-static int propagateSignBits(const SelectionDAG &DAG, SDValue V,
-                             unsigned Depth) {
+static int propagateSignBits(const SelectionDAG &DAG, SDValue V, unsigned Depth,
+                             uint64_t Lanes) {
   const Node &N = DAG[V];
   int Bits = N.VT.getScalarSizeInBits();
   auto Operand = [&](unsigned I) -> int {
-    return computeNumSignBits(DAG, DAG.operands(N)[I], Depth + 1);
+    return computeNumSignBits(DAG, DAG.operands(N)[I], Depth + 1, Lanes);
   };
   auto Fewest = [&](unsigned First) {
     int Count = Bits;
@@ -89,17 +90,36 @@ static int propagateSignBits(const SelectionDAG &DAG, SDValue V,
     return std::min(Bits, Operand(0) + Amount(0));
   case ISD::SHL:
     return Operand(0) - Amount(Bits);
+  case ISD::SMIN:
+  case ISD::SMAX:
+    // A clamp gives one of its bounds, or something between them.
+    if (const Node &Inner = DAG[N.Ops[0]];
+        Inner.Opc == (N.Opc == ISD::SMIN ? ISD::SMAX : ISD::SMIN))
+      return std::min<int>(
+          Operand(1), computeNumSignBits(DAG, Inner.Ops[1], Depth + 1, Lanes));
+    [[fallthrough]];
   case ISD::AND:
   case ISD::OR:
   case ISD::XOR:
-  case ISD::SMIN:
-  case ISD::SMAX:
   case ISD::UMIN:
   case ISD::UMAX:
-  case ISD::BUILD_VECTOR:
-  case ISD::CONCAT_VECTORS:
-  case ISD::EXTRACT_SUBVECTOR:
+  case ISD::AVGFLOORS:
+  case ISD::AVGCEILS:
     return Fewest(0);
+  case ISD::BUILD_VECTOR... ISD::VECTOR_SHUFFLE: {
+    unsigned Count = Bits;
+    auto Visit = [&](SDValue Source, uint64_t Taken) {
+      Count = std::min(
+          Count,
+          Source ? computeNumSignBits(DAG, Source, Depth + 1, Taken) : 1);
+      return Count > 1;
+    };
+    return visitLaneSources(DAG, N, Lanes, Visit) ? Count : 1;
+  }
+  case ISD::LEGAL_PARTS:
+    return N.VT.isScalarInteger() && N.NumInlineOps == 1
+               ? Operand(0) + Added(DAG.getType(N.Ops[0]))
+               : 1;
   case ISD::SELECT:
   case ISD::VSELECT:
     return Fewest(1);
@@ -110,6 +130,7 @@ static int propagateSignBits(const SelectionDAG &DAG, SDValue V,
       return Bits;
     [[fallthrough]];
   case ISD::ADD:
+  case ISD::ABS:
     return Fewest(0) - 1;
   case ISD::MUL:
     return Operand(0) + Operand(1) - Bits - 1;
@@ -118,12 +139,14 @@ static int propagateSignBits(const SelectionDAG &DAG, SDValue V,
   case ISD::SETCC:
     return N.VT.isVector() ? Bits : 1;
   case ISD::BITCAST: {
-    // Lanes of all zeros or all ones stay so when they are cut up.
+    // Of the pieces of a lane, the lowest has the fewest.
     MVT From = DAG.getType(N.Ops[0]);
     int FromBits = From.getScalarSizeInBits();
-    return From.isInteger() && FromBits % Bits == 0 && Operand(0) == FromBits
-               ? Bits
-               : 1;
+    if (!From.isInteger() || FromBits % Bits != 0)
+      return 1;
+    int Count = computeNumSignBits(DAG, N.Ops[0], Depth + 1,
+                                   rescaleLanes(Lanes, N.VT, From));
+    return Count - (FromBits - Bits);
   }
   default:
     SDValue Maker = N.Opc == ISD::RESULT ? N.Ops[0] : V;
@@ -134,9 +157,20 @@ static int propagateSignBits(const SelectionDAG &DAG, SDValue V,
 }
 
 unsigned dagsel::computeNumSignBits(const SelectionDAG &DAG, SDValue V,
-                                    unsigned Depth) {
-  int Count = Depth < MaxAnalysisDepth ? propagateSignBits(DAG, V, Depth) : 1;
-  return Count > 1 ? Count : countKnownSignBits(DAG, V, Depth);
+                                    unsigned Depth, uint64_t Lanes) {
+  int Count =
+      Depth < MaxAnalysisDepth ? propagateSignBits(DAG, V, Depth, Lanes) : 1;
+  return Count > 1 ? Count : countKnownSignBits(DAG, V, Depth, Lanes);
+}
+
+bool dagsel::isExtendedFrom(const SelectionDAG &DAG, Extension Kind, SDValue V,
+                            unsigned Bits) {
+  unsigned Width = DAG.getType(V).getScalarSizeInBits();
+  if (Kind == Extension::Sign)
+    return computeNumSignBits(DAG, V) > Width - Bits;
+  return Kind == Extension::Any ||
+         (Width <= 64 &&
+          maskedValueIsZero(DAG, V, lowBits(Width) & ~lowBits(Bits)));
 }
 
 bool dagsel::isKnownNeverZero(const SelectionDAG &DAG, SDValue V,

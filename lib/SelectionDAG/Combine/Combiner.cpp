@@ -1,10 +1,12 @@
 // Sends each node to the combines that could apply to it.
 
-#include "SelectionDAG/Combine/Combiner.h"
+#include "SelectionDAG/Combine/EarlyCombiner.h"
 #include "SelectionDAG/Fold/Folds.h"
 #include "SelectionDAG/Rules/Filters.h"
 #include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/SelectionDAG/Analysis.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 using namespace dagsel;
 
@@ -21,15 +23,30 @@ void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
   TLI = New.getTarget();
   Map = Values;
   MVT Word = New.getPointerType();
+  // The parts of a split access are better off with offsets from one base.
   HasIndexedAccess =
-      TLI && (TLI->isOperationLegalOrCustom(ISD::INDEXED_LOAD, Word, Word) ||
-              TLI->isOperationLegalOrCustom(ISD::INDEXED_STORE, Word, Word));
+      TLI && !From.hasEntryRegisters() &&
+      (TLI->isOperationLegalOrCustom(ISD::INDEXED_LOAD, Word, Word) ||
+       TLI->isOperationLegalOrCustom(ISD::INDEXED_STORE, Word, Word));
+  EarlyTypes =
+      ~0U << index(SimpleType::v16i8) | 1U << index(SimpleType::Extended);
+  for (MVT VT : {MVT::i8, MVT::i16, MVT::i32, MVT::i64})
+    if (TLI && !TLI->isTypeLegal(VT))
+      EarlyTypes |= 1U << index(VT.getSimple());
   Users.compute(From, FromOrder);
   Uses.assign(From.size(), 0);
 }
 
 bool Combiner::isLegal(ISD::NodeType Opc, MVT VT, MVT SecondVT) const {
   return !TLI || TLI->isOperationLegal(Opc, VT, SecondVT);
+}
+
+MVT Combiner::getHolder(MVT VT) const {
+  for (MVT Wide : {MVT::i8, MVT::i16, MVT::i32, MVT::i64})
+    if (TLI && VT.isScalarInteger() && TLI->isTypeLegal(Wide) &&
+        Wide.getSizeInBits() >= VT.getSizeInBits())
+      return Wide;
+  return VT;
 }
 
 /// Whether one load or store can move `Mem.MemVT` to or from a `VT`.
@@ -73,6 +90,13 @@ SDValue Combiner::dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded) {
   case ISD::MUL:
   case ISD::SHL:
     return narrowOperation(Desc, Demanded);
+  case ISD::FSHR: {
+    unsigned Bits = Desc.VT.getSizeInBits();
+    uint64_t Amount = DAG->getConstantValue(Desc.Ops[2]).value_or(Bits);
+    if (Amount < Bits && Demanded <= lowBits(Bits - Amount))
+      return DAG->getNode(ISD::SRL, Desc.VT, Desc.Ops[1], Desc.Ops[2]);
+    return {};
+  }
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
     if (Demanded <= lowBits(DAG->getType(Desc.Ops[0]).getSizeInBits()))
@@ -147,9 +171,34 @@ ValuePair Combiner::getNode(const NodeDesc &Desc) {
   return DAG->getNode(Desc);
 }
 
+[[gnu::noinline]] SDValue Combiner::combineEarly(SDValue OldNode,
+                                                 const NodeDesc &Desc) {
+  // A graph that was legal already has nothing more to show.
+  return Old->hasEntryRegisters()
+             ? SDValue()
+             : EarlyCombiner(*this, OldNode, Desc).combine();
+}
+
+/// Tells the target how much of the old value it has to fetch.
+ValuePair Combiner::combineAtomic(SDValue OldNode, NodeDesc Desc) {
+  using enum AtomicOperation;
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  std::optional<uint64_t> Operand = DAG->getConstantValue(Desc.Ops[0]);
+  uint64_t Read = ~Users[OldNode].Unread & lowBits(Desc.VT.getSizeInBits());
+  if (Order->getNumUses(OldNode) == 0)
+    Mem.ResultUse = AtomicUse::None;
+  else if (Operand && llvm::is_contained({And, Or, Xor}, Mem.Operation) &&
+           (Read & (Mem.Operation == And ? *Operand : ~*Operand)) == 0)
+    Mem.ResultUse = AtomicUse::ChangedBits;
+  Desc.Payload = Mem.pack();
+  return DAG->getNode(Desc);
+}
+
 /// The combines that depend on what the users of the old node want.
 [[gnu::noinline]] ValuePair Combiner::combineForUsers(SDValue OldNode,
                                                       const NodeDesc &Desc) {
+  if (Desc.Opc == ISD::ATOMIC_RMW)
+    return combineAtomic(OldNode, Desc);
   const UseFacts &Facts = Users[OldNode];
   if (Facts.Unread != 0)
     if (SDValue Simpler = dropUnreadBits(

@@ -29,7 +29,11 @@ public:
       return {combineLoad(OldNode, Desc)};
     if (ISD::isStore(Desc.Opc))
       return {combineStore(OldNode, Desc)};
-    if (Users[OldNode].Unread != 0 || Desc.Opc == ISD::OR)
+    if (mayCombineEarly(OldNode, Desc)) [[unlikely]]
+      if (SDValue Early = combineEarly(OldNode, Desc))
+        return {Early};
+    if (Users[OldNode].Unread != 0 || Desc.Opc == ISD::ATOMIC_RMW ||
+        Desc.Opc == ISD::OR)
       return combineForUsers(OldNode, Desc);
     return getNode(Desc);
   }
@@ -59,6 +63,22 @@ public:
   }
 
 private:
+  friend class EarlyCombiner;
+
+  /// Whether legalization may have hidden what the operands were.
+  bool mayCombineEarly(SDValue OldNode, const NodeDesc &Desc) const {
+    if ((EarlyTypes >> index(Desc.VT.getSimple()) & 1) != 0)
+      return !Desc.Ops.empty();
+    if (Desc.Opc == ISD::SETCC)
+      return DAG->getOpcode(Desc.Ops[0]) !=
+             Old->getOpcode((*Old)[OldNode].Ops[0]);
+    return Desc.Opc == ISD::EXTRACT_VECTOR_ELT ||
+           Desc.Opc == ISD::VECREDUCE_ADD ||
+           (Desc.Opc >= ISD::TRUNCATE && Desc.Opc <= ISD::SIGN_EXTEND &&
+            DAG->getOpcode(Desc.Ops[0]) == ISD::LEGAL_PARTS);
+  }
+  SDValue combineEarly(SDValue OldNode, const NodeDesc &Desc);
+  ValuePair combineAtomic(SDValue OldNode, NodeDesc Desc);
   ValuePair combineForUsers(SDValue OldNode, const NodeDesc &Desc);
   void noteHeir(Succession Change) {
     if (!Successions) [[likely]]
@@ -73,6 +93,8 @@ private:
   /// Without a target, anything is.
   bool isLegal(ISD::NodeType Opc, MVT VT, MVT SecondVT = {}) const;
   bool canAccess(ISD::NodeType Opc, MVT VT, MemOperand Mem) const;
+  /// `VT`, or the wider legal integer that would hold it.
+  MVT getHolder(MVT VT) const;
 
   // Loads.cpp
   SDValue combineLoad(SDValue OldNode, const NodeDesc &Desc);
@@ -109,6 +131,8 @@ private:
   UseAnalysis Users;
   /// By new id.
   std::vector<uint32_t> Uses;
+  /// A bit for each SimpleType that is a vector, or is not legal.
+  uint32_t EarlyTypes = 0;
   bool HasIndexedAccess = false;
   /// How many combines are waiting for the current request.
   unsigned Depth = 0;
@@ -116,5 +140,8 @@ private:
 
 /// Division and remainder, of scalars and vectors.
 SDValue combineDivision(SelectionDAG &DAG, const NodeDesc &Desc);
+/// For `SetCC`, which compares the remainder of `X` and `Y` with zero.
+SDValue testDivisibility(SelectionDAG &DAG, const NodeDesc &SetCC,
+                         bool IsSigned, SDValue X, SDValue Y);
 
 } // namespace dagsel

@@ -153,9 +153,15 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   NodeDesc Wider = Desc;
   if (SDValue User = Users[OldNode].Extension; User && Desc.Opc == ISD::LOAD) {
     const Node &Extend = (*Old)[User];
-    Wider.Opc = Extend.Opc == ISD::SIGN_EXTEND ? ISD::SEXTLOAD : ISD::ZEXTLOAD;
-    Wider.VT = Extend.VT;
-    if (!isWholeBytes(Desc.VT) || !isLegal(Wider.Opc, Wider.VT, Desc.VT))
+    Wider.Opc = Extend.Opc == ISD::ZERO_EXTEND ? ISD::ZEXTLOAD : ISD::SEXTLOAD;
+    bool Extends =
+        Extend.Opc == ISD::ZERO_EXTEND || Extend.Opc == ISD::SIGN_EXTEND;
+    Wider.VT = getHolder(Extends ? Extend.VT : Desc.VT);
+    if (Extend.Opc == ISD::SINT_TO_FP && Desc.VT.getSizeInBits() < 32 &&
+        !Desc.VT.isVector())
+      Wider.VT = MVT::i32;
+    if (Wider.VT == Desc.VT || !isWholeBytes(Desc.VT) ||
+        !isLegal(Wider.Opc, Wider.VT, Desc.VT))
       Wider = Desc;
   }
   SDValue Load = HasIndexedAccess ? makeIndexed(OldNode, Wider) : SDValue();
@@ -302,6 +308,11 @@ SDValue Combiner::mergeLoads(const NodeDesc &Or) {
   boost::container::static_vector<Piece, MaxPieces> Pieces;
   boost::container::static_vector<SDValue, MaxPieces> Open{Or.Ops[0],
                                                            Or.Ops[1]};
+  // A narrow integer has been promoted by now.
+  for (SDValue &V : Open)
+    if (const Node &N = (*DAG)[V];
+        N.Opc == ISD::LEGAL_PARTS && N.NumInlineOps == 1)
+      V = N.Ops[0];
   PointerInfo Common;
   while (!Open.empty()) {
     SDValue V = Open.back();
@@ -345,13 +356,15 @@ SDValue Combiner::mergeLoads(const NodeDesc &Or) {
   if (!std::has_single_bit(Total) || Lowest >= Bits || Lowest + Total > Bits)
     return {};
   Mem.MemVT = MVT::getInteger(Total);
-  MVT VT = Swaps ? Mem.MemVT : Or.VT;
+  MVT VT = getHolder(Swaps ? Mem.MemVT : Or.VT);
   if (!canAccess(ISD::ZEXTLOAD, VT, Mem) ||
       (Swaps && (Each != 8 || !isLegal(ISD::BSWAP, VT))))
     return {};
   SDValue Whole = DAG->getExtLoad(ISD::ZEXTLOAD, VT, Pieces[0].Load->Ops[0],
                                   Mem.MemVT, Mem);
   if (Swaps)
-    Whole = DAG->getZExtOrTrunc(DAG->getNode(ISD::BSWAP, VT, Whole), Or.VT);
+    Whole = DAG->getNodeWithImm(ISD::SRL, DAG->getNode(ISD::BSWAP, VT, Whole),
+                                VT.getSizeInBits() - Total);
+  Whole = DAG->getZExtOrTrunc(Whole, Or.VT);
   return DAG->getNodeWithImm(ISD::SHL, Whole, Lowest);
 }

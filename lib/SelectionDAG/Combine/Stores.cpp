@@ -49,7 +49,16 @@ Slice findSlice(const SelectionDAG &DAG, SDValue V, unsigned Bits) {
       Found.Source = DAG[Found.Source].Ops[0];
     return Has;
   };
-  Found.IsSwapped = DAG.getType(V).getSizeInBits() == Bits && Peel(ISD::BSWAP);
+  if (DAG[V].NumInlineOps == 1)
+    Peel(ISD::LEGAL_PARTS);
+  // In a wider register, swapped bytes have been shifted back down.
+  const Node &Top = DAG[Found.Source];
+  unsigned Padding = Top.VT.getSizeInBits() - Bits;
+  if (Padding == 0 ||
+      (Top.Opc == ISD::SRL && Bits > 8 &&
+       DAG.getConstantValue(Top.Ops[1]) == Padding &&
+       DAG.getOpcode(Top.Ops[0]) == ISD::BSWAP && Peel(ISD::SRL)))
+    Found.IsSwapped = Peel(ISD::BSWAP);
   Peel(ISD::TRUNCATE);
   const Node &N = DAG[Found.Source];
   if (N.Opc != ISD::SRL && N.Opc != ISD::SRA)
@@ -153,11 +162,12 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
       return mayAlias(*DAG, Earlier.At, Earlier.getSize(), Other.At,
                       Other.getSize());
     };
-    if (!canAccess(ISD::STORE, Mem.MemVT, Mem) ||
+    MVT Holder = getHolder(Mem.MemVT);
+    if (!canAccess(ISD::TRUNCSTORE, Holder, Mem) ||
         std::ranges::any_of(Passed, IsInTheWay))
       continue;
     SDValue Whole = joinValues(*DAG, First, Ascends ? Later : Earlier,
-                               Mem.MemVT, isLegal(ISD::BSWAP, Mem.MemVT));
+                               Mem.MemVT, isLegal(ISD::BSWAP, Holder));
     if (!Whole)
       continue;
     removeStore(Chain, {Passed.data(), Passed.size()});

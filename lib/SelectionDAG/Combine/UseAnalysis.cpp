@@ -2,9 +2,11 @@
 // mask and the value that it guards could each be dropped because of the other.
 
 #include "SelectionDAG/Combine/UseAnalysis.h"
+#include "SelectionDAG/Analysis/LaneSources.h"
 #include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/Schedule.h"
+#include "dagsel/SelectionDAG/VectorQueries.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,8 +15,43 @@ using namespace dagsel;
 /// A sign extension wins, since loads extend with zeros for free more often.
 static bool isBetterExtension(const Node &New, const Node &Old) {
   if (New.Opc != Old.Opc)
-    return New.Opc == ISD::SIGN_EXTEND || Old.Opc == ISD::EntryToken;
+    return New.Opc == ISD::SIGN_EXTEND || Old.Opc != ISD::SIGN_EXTEND;
   return New.VT.getSizeInBits() > Old.VT.getSizeInBits();
+}
+
+uint64_t UseAnalysis::getUnreadLanes(const SelectionDAG &DAG,
+                                     const Schedule &Order, SDValue V) const {
+  LaneUses Uses = Lanes.lookup(V.Id);
+  unsigned Count = DAG.getType(V).getNumLanes();
+  return Uses.Count == Order.getNumUses(V) && Count <= MaxTrackedLanes
+             ? ~Uses.Read & lowBits(Count)
+             : 0;
+}
+
+[[gnu::noinline]] void UseAnalysis::visitVector(const SelectionDAG &DAG,
+                                                const Schedule &Order,
+                                                SDValue V) {
+  const Node &N = DAG[V];
+  uint64_t Read = N.VT.isVector() ? ~getUnreadLanes(DAG, Order, V) : AllLanes;
+  auto Demand = [&](SDValue Source, uint64_t Taken) {
+    if (DAG.getType(Source).isVector())
+      Lanes[Source.Id].Read |= Taken;
+    return true;
+  };
+  // A division may trap in a lane that nothing reads.
+  bool PassesOn = Read != AllLanes && N.NumResults == 1 &&
+                  (N.Opc < ISD::SDIV || N.Opc > ISD::UREM);
+  if (PassesOn && N.Opc == ISD::BITCAST)
+    Demand(N.Ops[0], rescaleLanes(Read, N.VT, DAG.getType(N.Ops[0])));
+  else if (PassesOn && isLaneWise(N.Opc))
+    for (SDValue Op : DAG.operands(N))
+      Demand(Op, Read);
+  else if (N.Opc == ISD::BUILD_VECTOR ||
+           !visitLaneSources(DAG, N, Read, Demand))
+    return;
+  for (SDValue Op : DAG.operands(N))
+    if (DAG.getType(Op).isVector())
+      ++Lanes[Op.Id].Count;
 }
 
 [[gnu::always_inline]] inline void
@@ -37,7 +74,39 @@ UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
       Demand(I, Carries ? lowBits(std::bit_width(Demanded())) : Demanded());
   };
 
+  auto ReadAsSigned = [&] {
+    for (SDValue Op : {N.Ops[0], N.Ops[1]})
+      if (DAG.getOpcode(Op) == ISD::LOAD && !Facts[Op.Id].Extension)
+        Facts[Op.Id].Extension = V;
+  };
+
+  if (N.VT.isVector()) [[unlikely]]
+    visitVector(DAG, Order, V);
   switch (N.Opc) {
+  case ISD::EXTRACT_VECTOR_ELT:
+    return visitVector(DAG, Order, V);
+  case ISD::SETCC:
+    if (!ISD::isSignedIntSetCC(N.getCondCode()))
+      return;
+    [[fallthrough]];
+  case ISD::SDIV:
+  case ISD::SREM:
+  case ISD::SRA:
+  case ISD::SMIN:
+  case ISD::SMAX:
+  case ISD::ABS:
+  case ISD::SADDSAT:
+  case ISD::SSUBSAT:
+  case ISD::ABDS:
+  case ISD::AVGFLOORS:
+  case ISD::AVGCEILS:
+  case ISD::SADDO:
+  case ISD::SSUBO:
+  case ISD::SMULO:
+  case ISD::SINT_TO_FP:
+    return ReadAsSigned();
+  case ISD::SIGN_EXTEND_INREG:
+    return Demand(0, lowBits(N.getPayloadType().getSizeInBits()));
   case ISD::AND:
     if (std::optional<uint64_t> Mask = ConstantOperand())
       return Demand(0, Demanded() & *Mask);
@@ -79,6 +148,7 @@ UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
 
 void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order) {
   Facts.assign(DAG.size(), {});
+  Lanes.clear();
   for (BlockId B : llvm::reverse(Order.blocks()))
     for (SDValue V : llvm::reverse(Order.nodes(B)))
       visit(DAG, Order, V);

@@ -28,26 +28,17 @@ static SDValue extendOrTruncate(SelectionDAG &DAG, ISD::NodeType Extension,
   return convert(DAG, Widens ? Extension : ISD::TRUNCATE, VT, V);
 }
 
-/// Whether `V` already is the extension of its own low `Bits` bits.
-static bool isExtendedFrom(const SelectionDAG &DAG, ISD::NodeType Extension,
-                           SDValue V, unsigned Bits) {
-  unsigned Width = getWidth(DAG, V);
-  if (Extension == ISD::SIGN_EXTEND)
-    return computeNumSignBits(DAG, V) > Width - Bits;
-  return Extension == ISD::ANY_EXTEND ||
-         (Width <= 64 &&
-          maskedValueIsZero(DAG, V, lowBits(Width) & ~lowBits(Bits)));
-}
-
 static SDValue foldExtension(SelectionDAG &DAG, const NodeDesc &Desc,
                              const Node &Inner) {
   // After a zero extension, the sign is zero.
   if (Inner.Opc == Desc.Opc || Inner.Opc == ISD::ZERO_EXTEND ||
       (Desc.Opc == ISD::ANY_EXTEND && isExtension(Inner.Opc)))
     return convert(DAG, Inner.Opc, Desc.VT, Inner.Ops[0]);
+  Extension Kind = Desc.Opc == ISD::SIGN_EXTEND   ? Extension::Sign
+                   : Desc.Opc == ISD::ZERO_EXTEND ? Extension::Zero
+                                                  : Extension::Any;
   if (Inner.Opc == ISD::TRUNCATE &&
-      isExtendedFrom(DAG, Desc.Opc, Inner.Ops[0],
-                     Inner.VT.getScalarSizeInBits()))
+      isExtendedFrom(DAG, Kind, Inner.Ops[0], Inner.VT.getScalarSizeInBits()))
     return extendOrTruncate(DAG, Desc.Opc, Desc.VT, Inner.Ops[0]);
   return {};
 }
@@ -64,7 +55,7 @@ static SDValue foldTruncate(SelectionDAG &DAG, MVT VT, const Node &Inner) {
 static SDValue foldSignExtendInReg(SelectionDAG &DAG, const NodeDesc &Desc,
                                    const Node &Inner) {
   MVT From = MVT::fromRaw(Desc.Payload);
-  if (isExtendedFrom(DAG, ISD::SIGN_EXTEND, Desc.Ops[0],
+  if (isExtendedFrom(DAG, Extension::Sign, Desc.Ops[0],
                      From.getScalarSizeInBits()))
     return Desc.Ops[0];
   // The inner one is from a wider type, or the test above would have held.

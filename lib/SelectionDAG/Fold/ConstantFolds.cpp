@@ -92,6 +92,8 @@ static std::optional<APInt> foldUnary(const NodeDesc &Desc, const APInt &A) {
     return A.abs();
   case ISD::CTPOP:
     return APInt(Bits, A.popcount());
+  case ISD::PARITY:
+    return APInt(Bits, A.popcount() % 2);
   case ISD::CTLZ:
   case ISD::CTLZ_ZERO_UNDEF:
     return APInt(Bits, A.countl_zero());
@@ -178,6 +180,18 @@ static std::optional<APInt> foldBinary(const NodeDesc &Desc, const APInt &A,
     return A.sshl_sat(B);
   case ISD::USHLSAT:
     return A.ushl_sat(B);
+  case ISD::ABDS:
+    return abds(A, B);
+  case ISD::ABDU:
+    return abdu(A, B);
+  case ISD::AVGFLOORS:
+    return avgFloorS(A, B);
+  case ISD::AVGFLOORU:
+    return avgFloorU(A, B);
+  case ISD::AVGCEILS:
+    return avgCeilS(A, B);
+  case ISD::AVGCEILU:
+    return avgCeilU(A, B);
   case ISD::BUILD_PAIR:
     return B.concat(A);
   case ISD::SETCC: {

@@ -8,7 +8,9 @@
 #include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
+#include "dagsel/SelectionDAG/VectorQueries.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
@@ -113,6 +115,24 @@ static SDValue foldFreeze(SelectionDAG &DAG, SDValue V) {
   return IsFixed ? V : SDValue();
 }
 
+/// X * 2 -> X + X, and X / 4 -> X * 0.25. Both round as the original does.
+static SDValue foldFloatScaling(SelectionDAG &DAG, const NodeDesc &Desc) {
+  SDValue X = Desc.Ops[0], Scale = Desc.Ops[1];
+  if (Desc.VT.isVector())
+    Scale = getSplatValue(DAG, Scale);
+  if (DAG.getOpcode(Scale) != ISD::ConstantFP)
+    return {};
+  llvm::APFloat Value = DAG.getConstantFPValue(Scale), Inverse = Value;
+  if (Desc.Opc == ISD::FMUL)
+    return Value.isExactlyValue(2.0) && canCreate(DAG, ISD::FADD, Desc.VT)
+               ? DAG.getNode(ISD::FADD, Desc.VT, X, X)
+               : SDValue();
+  if (!Value.getExactInverse(&Inverse) || !canCreate(DAG, ISD::FMUL, Desc.VT))
+    return {};
+  return DAG.getNode(ISD::FMUL, Desc.VT, X,
+                     DAG.getConstantFP(Inverse, Desc.VT));
+}
+
 static ValuePair foldStructure(SelectionDAG &DAG, const NodeDesc &Desc) {
   const Node &A = DAG[Desc.Ops[0]];
   switch (Desc.Opc) {
@@ -158,6 +178,9 @@ static ValuePair foldStructure(SelectionDAG &DAG, const NodeDesc &Desc) {
   case ISD::BUILD_PAIR:
   case ISD::EXTRACT_ELEMENT:
     return {FOLD(Halves, foldHalves(DAG, Desc))};
+  case ISD::FMUL:
+  case ISD::FDIV:
+    return {FOLD(FloatScaling, foldFloatScaling(DAG, Desc))};
   case ISD::FREEZE:
     return {FOLD(Freeze, foldFreeze(DAG, Desc.Ops[0]))};
   case ISD::SELECT:
@@ -210,7 +233,8 @@ static bool mayFoldStructure(const NodeDesc &Desc, const Node &A) {
   case ISD::XOR:
     return A.Opc == ISD::SETCC;
   case ISD::SETCC:
-    return IsCast || A.VT == MVT::i1 || Desc.Ops[0] == Desc.Ops[1] ||
+    return IsCast || A.Opc == ISD::SELECT || A.VT == MVT::i1 ||
+           Desc.Ops[0] == Desc.Ops[1] ||
            !ISD::isEqualitySetCC(static_cast<ISD::CondCode>(Desc.Payload));
   case ISD::TRUNCATE:
   case ISD::ZERO_EXTEND:

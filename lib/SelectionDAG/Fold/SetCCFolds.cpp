@@ -36,6 +36,7 @@ private:
   SDValue foldRangeEdge(uint64_t Constant, unsigned Bits);
   SDValue foldBoolean(SDValue Bit, uint64_t IfTrue, uint64_t Constant);
   SDValue foldExtended(const Node &Extension, uint64_t Constant);
+  SDValue foldChoice(const Node &Select);
 
   SelectionDAG &DAG;
   SDValue A, B;
@@ -102,6 +103,21 @@ SDValue SetCCFolder::foldExtended(const Node &Extension, uint64_t Constant) {
   return compare(Narrow, DAG.getConstant(Low, NarrowVT), NarrowCC);
 }
 
+/// (setcc (select C, 3, 1), 1) is C, its opposite, or a constant.
+SDValue SetCCFolder::foldChoice(const Node &Select) {
+  SDValue Cond = Select.Ops[0];
+  if (DAG.getType(Cond) != VT || !getConstantOrSplat(DAG, Select.Ops[1]) ||
+      !getConstantOrSplat(DAG, Select.Ops[2]))
+    return {};
+  SDValue IfTrue = DAG.getSetCC(Select.Ops[1], B, CC, VT);
+  SDValue IfFalse = DAG.getSetCC(Select.Ops[2], B, CC, VT);
+  if (!DAG[IfTrue].isLiteralOrVector() || !DAG[IfFalse].isLiteralOrVector())
+    return {};
+  if (IfTrue == IfFalse)
+    return IfTrue;
+  return isNullConstant(DAG, IfFalse) ? Cond : DAG.getNOT(Cond);
+}
+
 SDValue SetCCFolder::fold() {
   const Node &Left = DAG[A], &Right = DAG[B];
   if (Left.isLiteralOrVector() && !Right.isLiteralOrVector())
@@ -116,6 +132,9 @@ SDValue SetCCFolder::fold() {
   if (!Constant)
     return {};
 
+  if (Left.Opc == ISD::SELECT || Left.Opc == ISD::VSELECT)
+    if (SDValue Folded = foldChoice(Left))
+      return Folded;
   unsigned Bits = Left.VT.getScalarSizeInBits();
   if (!ISD::isEqualitySetCC(CC)) {
     if (SDValue Folded = foldRangeEdge(*Constant, Bits))

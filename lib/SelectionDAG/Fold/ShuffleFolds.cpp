@@ -219,6 +219,13 @@ static SDValue foldResizingShuffle(SelectionDAG &DAG, SDValue A, SDValue B,
     return FOLD(ShuffleIsSubvector, Part);
   }
 
+  if (InputLanes == 1 && std::ranges::max(Mask) == 0) {
+    SDValue Scalar = DAG.getBitcast(InputVT.getScalarType(), A);
+    // The splat of a lane would become this shuffle again.
+    if (DAG.getOpcode(Scalar) != ISD::EXTRACT_VECTOR_ELT)
+      return FOLD(ShuffleOfKnownLanes, DAG.getSplat(VT, Scalar));
+  }
+
   int Common = std::max(NumLanes, InputLanes);
   ShuffleMask Padded(Common, -1);
   std::ranges::transform(Mask, Padded.begin(), [&](int M) {

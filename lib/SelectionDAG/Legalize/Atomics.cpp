@@ -76,7 +76,9 @@ ValuePair changeValueType(SelectionDAG &DAG, const NodeDesc &Desc, MVT OldVT,
   PartList Ops(Desc.Ops.begin(), Desc.Ops.end());
   for (size_t I = 0; I + 1 != Ops.size(); ++I) {
     SDValue &Op = Ops[AddressIsLast ? I : I + 1];
-    Op = Term(DAG, Op).asInteger().zext(VT);
+    // Only the expected value is compared, with a load that extends by zeros.
+    Op = Term(DAG, Op).asInteger().extend(
+        !AddressIsLast && I == 0 ? Extension::Zero : Extension::Any, VT);
   }
   bool HasValue = Desc.Opc != ISD::ATOMIC_STORE;
   ValuePair Result = DAG.getNode(

@@ -222,6 +222,12 @@ SDValue IntegerExpander::expand() {
   case ISD::CTLZ_ZERO_UNDEF:
   case ISD::CTTZ_ZERO_UNDEF:
     return countBits();
+  case ISD::PARITY: {
+    Term Folded = constant(0);
+    for (SDValue Part : A)
+      Folded = Folded ^ Part;
+    return Folded.apply(ISD::PARITY).zext(Desc.VT);
+  }
   case ISD::SIGN_EXTEND_INREG:
     return signExtendInReg(MVT::fromRaw(Desc.Payload).getSizeInBits());
   default:

@@ -2,6 +2,7 @@
 // and for scalars and vectors alike.
 
 #include "SelectionDAG/Legalize/Scalars.h"
+#include "SelectionDAG/Legalize/Vector/VectorLegalizer.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
 #include "llvm/ADT/APFloat.h"
@@ -25,12 +26,28 @@ private:
   bool isLegal(ISD::NodeType Other) const {
     return DAG.getTarget()->isOperationLegal(Other, VT);
   }
+  /// The same, or custom, in the registers that would do it.
+  bool has(ISD::NodeType Other) const {
+    const TargetLowering &TLI = *DAG.getTarget();
+    return TLI.isOperationLegalOrCustom(
+        Other, VT.isVector() ? getVectorRegister(TLI, VT) : VT);
+  }
+  /// A power of two, at least 8, of low bits above which the operand has zeros.
+  unsigned countActiveBits() const {
+    if (Bits > 64)
+      return Bits;
+    uint64_t MayBeSet = ~computeKnownWord(DAG, A).Zero & lowBits(Bits);
+    return std::min(Bits, std::bit_ceil<unsigned>(
+                              std::max<int>(std::bit_width(MayBeSet), 8)));
+  }
+  /// Whether the sum and the difference of the operands cannot wrap.
+  bool hasSpareBit(bool IsSigned) const {
+    return Bits > 1 &&
+           isExtendedFrom(DAG, getExtension(IsSigned), A, Bits - 1) &&
+           isExtendedFrom(DAG, getExtension(IsSigned), B, Bits - 1);
+  }
   MVT getIntegerType(unsigned Width) const {
     return VT.changeElementType(MVT::getInteger(Width));
-  }
-  /// The byte in every position.
-  Term repeat(uint8_t Byte) const {
-    return A.constant(APInt::getSplat(Bits, APInt(8, Byte)));
   }
   Term getSignBit(Term Like) const {
     return Like.constant(APInt::getSignMask(Like.bits()));
@@ -45,7 +62,10 @@ private:
   Term rotate(bool IsLeft);
   Term funnelShift(bool IsLeft, Term High, Term Low, Term Amount);
   Term saturate();
+  Term measureDistance(bool IsSigned);
+  Term average();
   Term countOnes();
+  Term findParity();
   Term countZeros();
   Term swapBytes();
   Term reverseBits();
@@ -87,7 +107,10 @@ ValuePair Expander::multiplyInFull(bool IsSigned) {
   const TargetLowering &TLI = *DAG.getTarget();
   MVT WideVT = getIntegerType(std::max(2 * Bits, VT.isVector() ? 0U : 32U));
   if (VT.isVector() ? Bits > 32 && Bits % 2 == 0
-                    : TLI.isTypeLegal(VT) && !TLI.isTypeLegal(WideVT))
+                    : !TLI.isTypeLegal(WideVT) &&
+                          (TLI.isTypeLegal(VT) ||
+                           (Bits % 2 == 0 && Bits >= 64 &&
+                            TLI.isTypeLegal(getIntegerType(Bits / 2)))))
     return {A * B, multiplyHighByHalves(IsSigned)};
   Term Wide = A.extend(getExtension(IsSigned), WideVT);
   Wide = Wide * B.extend(getExtension(IsSigned), WideVT);
@@ -109,6 +132,19 @@ ValuePair Expander::checkOverflow() {
     return {Result, Flag(Result, ISD::SETULT, A)};
   if (Opc == ISD::USUBO)
     return {Result, Flag(A, ISD::SETULT, B)};
+  // Without overflow, the result lies on the side of A that B's sign says.
+  if (std::optional<uint64_t> Step = getConstantOrSplat(DAG, B);
+      Step && has(ISD::ADD))
+    return {Result,
+            Flag(Result,
+                 (*Step >> (Bits - 1) != 0) == (Opc == ISD::SADDO) ? ISD::SETGT
+                                                                   : ISD::SETLT,
+                 A)};
+  if (!VT.isVector() && Bits >= 32 && isLegal(ISD::SETCC)) {
+    Term Fell = Result.is(ISD::SETLT, A);
+    return {Result,
+            Fell ^ B.is(Opc == ISD::SADDO ? ISD::SETLT : ISD::SETGT, Zero)};
+  }
   Term Changed = Result ^ A;
   return {Result, Flag(Changed & (B ^ (Opc == ISD::SADDO ? Result : A)),
                        ISD::SETLT, Zero)};
@@ -162,6 +198,14 @@ Term Expander::saturate() {
     return A.apply(ISD::UMIN, ~B) + B;
   if (Opc == ISD::USUBSAT && isLegal(ISD::UMAX))
     return A.apply(ISD::UMAX, B) - B;
+  if (Opc == ISD::UADDSAT && !VT.isVector()) {
+    Term Sum = A + B;
+    return Sum.is(ISD::SETULT, A).select(A.constant(-1), Sum);
+  }
+  if (Opc == ISD::USUBSAT && !VT.isVector()) {
+    Term Difference = A - B;
+    return A.is(ISD::SETULT, B).select(A.constant(0), Difference);
+  }
   bool IsSigned =
       Opc == ISD::SADDSAT || Opc == ISD::SSUBSAT || Opc == ISD::SSHLSAT;
   // A signed result overflows in the direction of the first operand's sign.
@@ -179,18 +223,79 @@ Term Expander::saturate() {
   return A.with(Overflow).select(Limit, Result);
 }
 
+Term Expander::measureDistance(bool IsSigned) {
+  ISD::NodeType Most = IsSigned ? ISD::SMAX : ISD::UMAX;
+  if (VT.isVector() && !IsSigned && Bits <= 16 && has(ISD::USUBSAT)) {
+    Term Excess = A.apply(ISD::USUBSAT, B);
+    return Excess | B.apply(ISD::USUBSAT, A);
+  }
+  if (isLegal(Most)) {
+    Term Greater = A.apply(Most, B);
+    return Greater - A.apply(IsSigned ? ISD::SMIN : ISD::UMIN, B);
+  }
+  Term Difference = A - B;
+  if (hasSpareBit(IsSigned))
+    return Difference.apply(ISD::ABS);
+  Term IsLess = A.is(IsSigned ? ISD::SETLT : ISD::SETULT, B);
+  if (!VT.isVector())
+    return IsLess.select(B - A, Difference);
+  Term Sign = IsLess.sext(VT);
+  return (Difference ^ Sign) - Sign;
+}
+
+Term Expander::average() {
+  bool IsSigned = Opc == ISD::AVGFLOORS || Opc == ISD::AVGCEILS;
+  bool RoundsUp = Opc >= ISD::AVGCEILS;
+  ISD::NodeType Halve = IsSigned ? ISD::SRA : ISD::SRL;
+  if (Bits == 1)
+    return RoundsUp != IsSigned ? A | B : A & B;
+  if (hasSpareBit(IsSigned))
+    return (A + B + int64_t{RoundsUp}).apply(Halve, 1);
+  if (MVT WideVT = Bits < 32 ? MVT::i32 : MVT::i64;
+      !VT.isVector() && (Bits < 32 || (Bits == 32 && IsSigned)) &&
+      DAG.getTarget()->isTypeLegal(WideVT)) {
+    Term Wide = A.extend(getExtension(IsSigned), WideVT);
+    return Wide.apply(Opc, B.extend(getExtension(IsSigned), WideVT)).resize(VT);
+  }
+  if (IsSigned && RoundsUp && Bits == 8 && has(ISD::AVGCEILU)) {
+    Term Sign = getSignBit(A), Raised = A ^ Sign;
+    return Raised.apply(ISD::AVGCEILU, B ^ Sign) ^ Sign;
+  }
+  // The bits that both have count in full, and the others half.
+  Term Half = (A ^ B).apply(Halve, 1);
+  return RoundsUp ? (A | B) - Half : (A & B) + Half;
+}
+
 Term Expander::countOnes() {
-  Term Sums = A - (A >> 1 & repeat(0x55));
-  Term Even = Sums & repeat(0x33);
-  Sums = Even + (Sums >> 2 & repeat(0x33));
-  Sums = (Sums + (Sums >> 4)) & repeat(0x0f);
-  if (Bits == 8)
+  unsigned Active = countActiveBits();
+  // One product spreads a byte's bits to the nibbles, and one adds those up.
+  if (constexpr int64_t Nibbles = 0x11111111;
+      Active == 8 && VT == MVT::i32 && isLegal(ISD::MUL))
+    return (A * 0x08040201 >> 3 & Nibbles) * Nibbles >> 28;
+  auto Repeat = [&](uint8_t Byte) {
+    return A.constant(APInt::getSplat(Active, APInt(8, Byte)));
+  };
+  Term Sums = A - (A >> 1 & Repeat(0x55));
+  Term Even = Sums & Repeat(0x33);
+  Sums = Even + (Sums >> 2 & Repeat(0x33));
+  Sums = (Sums + (Sums >> 4)) & Repeat(0x0f);
+  if (Active == 8)
     return Sums;
-  if (isLegal(ISD::MUL))
-    return Sums * repeat(1) >> (Bits - 8);
-  for (unsigned Shift = 8; Shift < Bits; Shift *= 2)
+  if (Active > 16 && isLegal(ISD::MUL))
+    return Sums * Repeat(1) >> (Active - 8) & 0xff;
+  for (unsigned Shift = 8; Shift < Active; Shift *= 2)
     Sums = Sums + (Sums >> Shift);
-  return Sums & 0xff;
+  return Sums & (2 * Active - 1);
+}
+
+Term Expander::findParity() {
+  if (has(ISD::CTPOP))
+    return A.apply(ISD::CTPOP) & 1;
+  Term Folded = A;
+  for (unsigned Shift = std::bit_ceil(countActiveBits()) / 2; Shift != 0;
+       Shift /= 2)
+    Folded = Folded ^ Folded >> Shift;
+  return Folded & 1;
 }
 
 Term Expander::countZeros() {
@@ -211,9 +316,12 @@ Term Expander::countZeros() {
     return Below.apply(ISD::CTPOP);
   }
   Term Smeared = A;
-  for (unsigned Shift = 1; Shift < Bits; Shift *= 2)
+  unsigned Active = countActiveBits();
+  for (unsigned Shift = 1; Shift < Active; Shift *= 2)
     Smeared = Smeared | Smeared >> Shift;
-  return (~Smeared).apply(ISD::CTPOP);
+  // The mask tells what the shifts have hidden from the analysis.
+  Term Zeros = ~Smeared & A.constant(APInt::getLowBitsSet(Bits, Active));
+  return Zeros.apply(ISD::CTPOP) + (Bits - Active);
 }
 
 /// Exchanges each group of `Size` bits with its neighbour.
@@ -299,6 +407,13 @@ SDValue Expander::expandInteger() {
   case ISD::SSHLSAT:
   case ISD::USHLSAT:
     return saturate();
+  case ISD::ABDS:
+  case ISD::ABDU:
+    return measureDistance(Opc == ISD::ABDS);
+  case ISD::AVGFLOORS... ISD::AVGCEILU:
+    return average();
+  case ISD::PARITY:
+    return findParity();
   case ISD::CTPOP:
     if (HasOddWidth)
       return A.zext(RoundVT).apply(Opc).resize(VT);

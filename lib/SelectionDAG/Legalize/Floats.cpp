@@ -290,7 +290,12 @@ SDValue dagsel::lowerFloatConversion(Legalizer &L, const NodeDesc &Desc) {
                      V.extend(getExtension(IsSigned), IntVT)})
           .First;
     ISD::NodeType Opc = AsSigned ? ISD::FP_TO_SINT : ISD::FP_TO_UINT;
-    return V.with(L.legalize({Opc, IntVT, V}).First).resize(Desc.VT);
+    SDValue Wide = L.legalize({Opc, IntVT, V}).First;
+    // Any other result is poison.
+    if (IsSigned)
+      Wide = DAG.getNode(ISD::AssertSext, IntVT, llvm::ArrayRef(Wide),
+                         Desc.VT.raw());
+    return V.with(Wide).resize(Desc.VT);
   };
   auto HasSignedForm = [&](MVT IntVT) {
     const TargetLowering &TLI = L.getTarget();

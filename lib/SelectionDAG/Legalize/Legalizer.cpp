@@ -88,6 +88,8 @@ SDValue expandCondCode(SelectionDAG &DAG, const NodeDesc &Desc) {
   bool IsUnordered = CC == ISD::SETUO;
   if (!IsUnordered && (A.type().isInteger() || Lowest == CC))
     return refuseNode(DAG, Desc).First;
+  if (IsUnordered && A == B)
+    return A.is(ISD::SETUNE, A);
   Term Second = IsUnordered ? B.is(ISD::SETUNE, B)
                             : A.is(static_cast<ISD::CondCode>(CC ^ Lowest), B);
   Term First = IsUnordered ? A.is(ISD::SETUNE, A) : A.is(Lowest, B);
@@ -142,6 +144,7 @@ void Legalizer::beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
   DAG = &Result;
   TLI = &Target;
   NumExpansions = 0;
+  HasScalarized = false;
   SeesWholeSource = &Source != &Result;
   Calls->beginFunction(Source);
   // The address of a target does not identify it: another may take its place.
@@ -182,8 +185,10 @@ ValuePair Legalizer::legalize(const NodeDesc &Desc) {
     return SplitsMisaligned && isMisaligned(Desc) ? splitMisaligned(*DAG, Desc)
                                                   : DAG->getRawNode(Desc);
 
-  return IsVector ? legalizeVectorNode(*this, Desc)
-                  : lowerScalar(Desc, KeyVT, SecondVT);
+  if (!IsVector)
+    return lowerScalar(Desc, KeyVT, SecondVT);
+  HasScalarized |= !TLI->isTypeLegal(MVT::v16i8);
+  return legalizeVectorNode(*this, Desc);
 }
 
 ValuePair Legalizer::lowerScalar(const NodeDesc &Desc, MVT KeyVT,

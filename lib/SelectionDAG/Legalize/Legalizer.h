@@ -84,6 +84,8 @@ public:
   MVT getRegisterType() const { return RegisterVT; }
   /// How many operations on integers were split into parts, in this function.
   unsigned getNumExpansions() const { return NumExpansions; }
+  /// Whether it has had vectors, and the target has no registers for them.
+  bool hasScalarized() const { return HasScalarized; }
 
 private:
   ValuePair lowerScalar(const NodeDesc &Desc, MVT KeyVT, MVT SecondVT);
@@ -104,7 +106,7 @@ private:
   const TargetLowering *TLI = nullptr;
   std::unique_ptr<CallLowering> Calls;
   std::unique_ptr<SwitchLowering> Switches;
-  bool SplitsMisaligned = false, SeesWholeSource = false;
+  bool SplitsMisaligned = false, SeesWholeSource = false, HasScalarized = false;
   MVT RegisterVT;
   unsigned NumExpansions = 0;
 };

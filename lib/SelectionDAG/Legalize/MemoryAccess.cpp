@@ -166,7 +166,8 @@ ValuePair dagsel::lowerIndexedAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
   Term Base(DAG, Desc.Ops[Desc.Ops.size() - 2]);
   Term Updated = Base + Desc.Ops.back();
   SDValue Address = Mem.Indexing == IndexedMode::PreIncrement ? Updated : Base;
-  Extension Kind = std::exchange(Mem.IndexedExtension, Extension::None);
+  Extension Kind = Mem.IndexedExtension;
+  Mem.IndexedExtension = Extension::None;
   Mem.Indexing = IndexedMode::Unindexed;
   if (Desc.Opc == ISD::INDEXED_STORE) {
     DAG.getTruncStore(Desc.Ops[0], Address, Mem.MemVT, Mem);

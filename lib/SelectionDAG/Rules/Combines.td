@@ -2,6 +2,7 @@
 // that leave the form in which IR arrives for one that machines prefer.
 
 // Constants move outwards, where an address can absorb them.
+let ForVectors = false in
 def ShiftOfSum : Combine<(shl (oneuse (add $x, imm:$a)), imm:$n),
                          (add (shl $x, $n), (ShiftLeft $a, $n)),
                          (Both (Below $n, Width), (IsInt (ShiftLeft $a, $n), 32))>;
@@ -22,6 +23,7 @@ foreach op = [srl, sra] in
 def SrlOfShl : Combine<(srl (oneuse (shl $x, imm:$n)), $n),
                        (and $x, (LowBits (Minus Width, $n))),
                        (Both (Below $n, Width), (Less (Minus Width, $n), 33))>;
+let ForVectors = false in
 foreach vt = [i8, i16, i32] in
   def "SraOfShlExtends"#!toupper(!cast<string>(vt))
       : Combine<(sra (oneuse (shl $x, imm:$a)), imm:$b),
@@ -29,6 +31,7 @@ foreach vt = [i8, i16, i32] in
                 (Both (Equal (Minus Width, $a), vt.ScalarBits),
                       (Both (Less 0, $a), (InRange $b, 0, $a)))>;
 // This is how IR spells the sign extension of some 32-bit arithmetic.
+let ForVectors = false in
 def SraOfHighSum : Combine<(sra (oneuse (add i64:$x, imm:$a)), imm:$n),
                            (sext (i32 (add (trunc (srl $x, 32)), (ShiftRight $a, 32)))),
                            (Both (Equal $n, 32), (Equal (BitAnd $a, (LowBits 32)), 0))>;
@@ -43,11 +46,14 @@ def RotateFromShifts : Combine<(or (shl $x, imm:$a), (srl $x, imm:$b)), (rotl $x
                                      (Equal (Plus $a, $b), Width))>;
 
 // A mask does the work of an extension.
+let ForVectors = false in
 def ExtendMasked : Combine<(zext (oneuse (and $x, imm:$a))),
                            (and (anyext $x), (Unsigned $a)),
                            (Both (NotEqual $a, 0), (Less (WidthOf $x), 32))>;
+let ForVectors = false in
 def MaskExtends : Combine<(and (anyext $x), imm:$a), (zext $x),
                           (Equal (Unsigned $a), (LowBits (WidthOf $x)))>;
+let ForVectors = false in
 def ExtendLowBit : Combine<(zext (i1 (trunc $x))), (and (anyext $x), 1)>;
 def ExtendNonNegative
     : Combine<(sext $x), (zext $x),
@@ -72,6 +78,7 @@ def SelectZeroOrBit : Combine<(select (setcc $x, $y), 0, imm:$a),
                               (IsPowerOf2 (Unsigned $a))>;
 
 // A select can then read the flags. Without any freeze it could give poison.
+let ForVectors = false in
 def SelectOnFrozen : Combine<(select (oneuse (freeze (oneuse (setcc $a, $b)))), $x, $y),
                              (select (samesetcc (freeze $a), (freeze $b)), $x, $y)>;
 
@@ -80,20 +87,24 @@ def DifferenceIsZero : Combine<(setequality (oneuse (sub $x, $y)), 0), (samesetc
 def XorIsZero        : Combine<(setequality (oneuse (xor $x, $y)), 0), (samesetcc $x, $y)>;
 def SumIsConstant    : Combine<(setequality (oneuse (add $x, imm:$a)), imm:$b),
                                (samesetcc $x, (Minus $b, $a))>;
+let ForVectors = false in
 def ShiftedBitsAreZero
     : Combine<(setequality (oneuse (and (oneuse (srl $x, imm:$n)), imm:$a)), 0),
               (samesetcc (and $x, (ShiftLeft $a, $n)), 0),
               (Both (Below $n, (Least (WidthOf $x), 31)),
                     (IsUInt $a, (Minus 31, $n)))>;
 // A shift is shorter than a constant of over 32 bits.
+let ForVectors = false in
 def WideMaskIsZero
     : Combine<(setequality (oneuse (and i64:$x, imm:$a)), 0),
               (samesetcc (i32 (and (trunc (srl $x, (TrailingZeros $a))),
                                    (ShiftRight $a, (TrailingZeros $a)))), 0),
               (Both (Not (Either (IsInt $a, 32), (IsUInt $a, 32))),
                     (Below (ShiftRight $a, (TrailingZeros $a)), 0x100000000))>;
+let ForVectors = false in
 def BelowLargePowerOf2 : Combine<(setult $x, imm:$a), (seteq (srl $x, (TrailingZeros $a)), 0),
                                  (Both (Not (IsInt $a, 32)), (IsPowerOf2 $a))>;
+let ForVectors = false in
 def AboveLargeMask : Combine<(setugt $x, imm:$a),
                              (setne (srl $x, (TrailingZeros (Plus $a, 1))), 0),
                              (Both (Not (IsInt $a, 32)), (IsPowerOf2 (Plus $a, 1)))>;

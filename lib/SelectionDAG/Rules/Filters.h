@@ -15,6 +15,12 @@ struct SmallScalars {
            N.Payload ==
                (Value < 0 ? lowBits(N.VT.getScalarSizeInBits()) : Value);
   }
+  // AnyTypes, in Terms.h, tells what the rest are for.
+  static const Node &peek(const SelectionDAG &DAG, SDValue V) { return DAG[V]; }
+  static bool isSelect(ISD::NodeType Opc) { return Opc == ISD::SELECT; }
+  static MVT lane(MVT VT) { return VT; }
+  static MVT like(MVT, MVT Lane) { return Lane; }
+  static bool isMaskOf(MVT, MVT) { return true; }
 };
 
 constexpr bool hasType(MVT VT, uint32_t Types) {

@@ -96,12 +96,13 @@ FoldProbe::Obstacle FoldProbe::explainNamedFold() const {
           {Root}};
 }
 
-bool FoldProbe::begin(ISD::NodeType Opc, bool HoldsForAnyType) {
+bool FoldProbe::begin(ISD::NodeType Opc, bool FitsType) {
   NumPassed = 0;
   std::string Mismatch = std::string("{} is not ") + ISD::getOpcodeName(Opc);
-  return test(DAG.getOpcode(Root) == Opc, Mismatch.c_str(), {Root}) &&
-         test(HoldsForAnyType || isSmallScalar(DAG.getType(Root)),
-              "{} is not a scalar of up to 64 bits", {Root});
+  ISD::NodeType Own = DAG.getOpcode(Root);
+  return test((Own == ISD::VSELECT ? ISD::SELECT : Own) == Opc,
+              Mismatch.c_str(), {Root}) &&
+         test(FitsType, "{} is not a scalar of up to 64 bits", {Root});
 }
 
 bool FoldProbe::test(bool Holds, const char *Text,

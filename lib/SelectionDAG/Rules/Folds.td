@@ -51,6 +51,9 @@ def AndAbsorbs   : Fold<(and $x, (or $x, $y)), (node $x)>;
 def AndConstants : Fold<(and (and $x, imm:$a), imm:$b), (and $x, (BitAnd $a, $b))>;
 def AndKeepsAll  : Fold<(and $x, imm:$a), (node $x),
                         (Both (NotEqual $a, 0), (Equal (BitAnd (MayBeSet $x), (BitNot $a)), 0))>;
+def AndShiftedMask : Fold<(and (srl (and $x, imm:$a), imm:$n), imm:$b), (and (srl $x, $n), $b),
+                          (Both (Below $n, Width),
+                                (Equal (BitAnd (ShiftLeft (Unsigned $b), $n), (BitNot $a)), 0))>;
 def OrZero       : Fold<(or $x, 0), (node $x)>;
 def OrOnes       : Fold<(or $x, -1), (node -1)>;
 def OrSelf       : Fold<(or $x, $x), (node $x)>;
@@ -116,13 +119,15 @@ def SelectIsOr     : Fold<(select $c, 1, i1:$x), (or $c, $x)>;
 def SelectIsAndNot : Fold<(select $c, 0, i1:$x), (and (xor $c, -1), $x)>;
 def SelectIsOrNot  : Fold<(select $c, i1:$x, 1), (or (xor $c, -1), $x)>;
 
-// Comparisons with zero need no immediate.
-def GreaterThanMinusOne : Fold<(setgt $x, -1), (setge $x, 0)>;
-def AtMostMinusOne      : Fold<(setle $x, -1), (setlt $x, 0)>;
-def LessThanOne : Fold<(setlt $x, 1), (setle $x, 0), (Less 1, (WidthOf $x))>;
-def AtLeastOne  : Fold<(setge $x, 1), (setgt $x, 0), (Less 1, (WidthOf $x))>;
-def BitIsItself : Fold<(setequality (and:$y $x, imm:$a), $a), (inversesetcc $y, 0),
-                       (IsPowerOf2 (Unsigned $a))>;
+// Comparisons with zero need no immediate. Vector units seldom have "or equal".
+let ForVectors = false in {
+  def GreaterThanMinusOne : Fold<(setgt $x, -1), (setge $x, 0)>;
+  def LessThanOne : Fold<(setlt $x, 1), (setle $x, 0), (Less 1, (WidthOf $x))>;
+  def BitIsItself : Fold<(setequality (and:$y $x, imm:$a), $a), (inversesetcc $y, 0),
+                         (IsPowerOf2 (Unsigned $a))>;
+}
+def AtMostMinusOne : Fold<(setle $x, -1), (setlt $x, 0)>;
+def AtLeastOne : Fold<(setge $x, 1), (setgt $x, 0), (Less 1, (WidthOf $x))>;
 
 // Floats. These only move or change a sign, so they are exact.
 def FNegTwice    : Fold<(fneg (fneg $x)), (node $x)>;

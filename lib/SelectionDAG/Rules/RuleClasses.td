@@ -10,6 +10,8 @@ class Rule<dag source, dag result, dag condition> {
   dag Source = source;
   dag Result = result;
   dag Condition = condition;
+  /// Whether it also pays for each lane of a vector, whose constants are splats.
+  bit ForVectors = true;
 }
 /// Tried on every request for a node, so it must pay whatever the uses are.
 class Fold<dag source, dag result, dag condition = (Always)>
@@ -21,11 +23,14 @@ class Combine<dag source, dag result, dag condition = (Always)>
 // In an expression, the name of a constant is its sign-extended value, and
 // `Width` is that of the source. The operand of a ValueFact is any name.
 class ValueFact<string cxx> : ExprOperator<1, cxx>;
-def Unsigned  : ValueFact<"int64_t(DAG[$0].getZExtValue())">;
+def Unsigned  : ValueFact<"int64_t(Types::peek(DAG, $0).getZExtValue())">;
 def WidthOf   : ValueFact<"int64_t(DAG.getType($0).getScalarSizeInBits())">;
+def IsVector  : ExprOperator<0, "N.VT.isVector()">;
+/// It depends on the bits of the value, and not just on its node.
+class AnalysisFact<string cxx> : ValueFact<cxx>;
 /// The bits that are not known to be zero, zero-extended.
-def MayBeSet  : ValueFact<"int64_t(findBitsThatMayBeSet(DAG, $0))">;
-def SignBits  : ValueFact<"int64_t(computeNumSignBits(DAG, $0))">;
+def MayBeSet  : AnalysisFact<"int64_t(findBitsThatMayBeSet(DAG, $0))">;
+def SignBits  : AnalysisFact<"int64_t(computeNumSignBits(DAG, $0))">;
 
 /// A mask of that many bits.
 def LowBits : ExprOperator<1, "int64_t(lowBits($0))">;

@@ -1,7 +1,7 @@
 // The generated rules, and how they build their results.
 
 #include "SelectionDAG/Rules/Rules.h"
-#include "SelectionDAG/Combine/Combiner.h"
+#include "SelectionDAG/Combine/EarlyCombiner.h"
 #include "SelectionDAG/Fold/Folds.h"
 #include "SelectionDAG/Rules/Terms.h"
 
@@ -10,12 +10,24 @@ using namespace dagsel;
 namespace {
 
 SelectionDAG &getDAG(SelectionDAG &DAG) { return DAG; }
-SelectionDAG &getDAG(Combiner &Builder) { return Builder.getDAG(); }
+SelectionDAG &getDAG(auto &Builder) { return Builder.getDAG(); }
+
+// A rule builds in the graph where it has matched, unless it combines early.
+const SelectionDAG &getSource(auto &Builder) { return getDAG(Builder); }
+const SelectionDAG &getSource(EarlyCombiner &Builder) { return Builder.Old; }
+SDValue take(auto &, SDValue V) { return V; }
+SDValue take(EarlyCombiner &Builder, SDValue V) { return Builder.take(V); }
+const NodeDesc &getRequest(auto &, const NodeDesc &N) { return N; }
+const NodeDesc &getRequest(EarlyCombiner &Builder, const NodeDesc &) {
+  return Builder.Desc;
+}
 
 template <typename BuilderT>
 [[gnu::noinline]] SDValue make(BuilderT &Builder, ISD::NodeType Opc, MVT VT,
                                std::initializer_list<SDValue> Ops,
                                uint64_t Payload = 0) {
+  if (Opc == ISD::SELECT && getDAG(Builder).getType(*Ops.begin()).isVector())
+    Opc = ISD::VSELECT;
   return Builder.getNode(NodeDesc{Opc, VT, Ops, Payload}).First;
 }
 

@@ -7,6 +7,7 @@
 namespace dagsel {
 
 class Combiner;
+class EarlyCombiner;
 class SelectionDAG;
 
 /// The type for which every rule is written: a scalar of up to 64 bits.
@@ -16,7 +17,9 @@ constexpr bool isSmallScalar(MVT VT) {
 
 SDValue foldSmallScalar(SelectionDAG &Builder, const NodeDesc &N);
 SDValue combineSmallScalar(Combiner &Builder, const NodeDesc &N);
-/// Only the folds that hold at any width, and for each lane of a vector.
+/// For vectors, and with the few folds that hold at any width, wide integers.
 SDValue foldAnyType(SelectionDAG &Builder, const NodeDesc &N);
+/// `N` is a node of the old graph, a small scalar or a vector of them.
+SDValue combineAnyType(EarlyCombiner &Builder, const NodeDesc &N);
 
 } // namespace dagsel

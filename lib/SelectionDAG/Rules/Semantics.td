@@ -11,6 +11,8 @@ def : OperatorSemantics<"Wrapped", (ops $x), (lowPart $x, $width)>;
 def : BinaryOperator<"Below", (bvult $x, $y)>;
 def : BinaryOperator<"Least", (bvsmin $x, $y)>;
 
+def : OperatorSemantics<"IsVector", (ops), (unknown 1)>;
+
 // An analysis may give any answer that errs on the safe side.
 def : OperatorSemantics<"MayBeSet", (ops $x), (bvor $x, (unknown (widthOf $x)))>;
 def : OperatorSemantics<"SignBits", (ops $x),

@@ -12,10 +12,24 @@ struct AnyTypes {
   static bool equals(const SelectionDAG &DAG, SDValue V, int64_t Value) {
     return isConstantOrSplatOf(DAG, V, Value);
   }
+  /// The node, or the lane of a constant splat.
+  static const Node &peek(const SelectionDAG &DAG, SDValue V) {
+    return DAG[DAG.getType(V).isVector() && getConstantOrSplat(DAG, V)
+                   ? DAG.getOperand(V, 0)
+                   : V];
+  }
+  static bool isSelect(ISD::NodeType Opc) {
+    return Opc == ISD::SELECT || Opc == ISD::VSELECT;
+  }
+  static MVT lane(MVT VT) { return VT.getScalarType(); }
+  /// What a type that a rule names stands for, where the root has `Shape`.
+  static MVT like(MVT Shape, MVT Lane) { return Shape.changeElementType(Lane); }
+  /// Rules know conditions only as an i1 for each lane.
+  static bool isMaskOf(MVT Mask, MVT VT) { return Mask == like(VT, MVT::i1); }
 };
 
 inline bool isSmallInteger(MVT VT) {
-  return VT.isInteger() && isSmallScalar(VT);
+  return VT.isInteger() && VT.getScalarSizeInBits() <= 64;
 }
 
 inline uint64_t findBitsThatMayBeSet(const SelectionDAG &DAG, SDValue V) {

@@ -96,9 +96,13 @@ SelectionDAG &Rewriter::legalize(SelectionDAG &DAG, SelectionDAG &Scratch,
                                  const TargetLowering &Target, bool Combine) {
   sweep(DAG, Scratch,
         {.Target = &Target, .Combine = Combine, .IsQuick = !Combine});
-  if (!Combine || Scratch.hasFailed() || !Self->Copier.hasExpanded())
+  bool HasLanes = Self->Copier.hasScalarized();
+  if (!Combine || Scratch.hasFailed() ||
+      (!HasLanes && !Self->Copier.hasExpanded()))
     return Scratch;
-  Self->sweepAgain(Scratch, DAG, {&Target, Combine});
+  Self->sweepAgain(
+      Scratch, DAG,
+      {.Target = &Target, .Combine = true, .SinksValues = HasLanes});
   return DAG;
 }
 

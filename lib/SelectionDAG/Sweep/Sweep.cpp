@@ -25,6 +25,8 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
   Edited = Pending ? &Graph.emplace(Source, *Pending) : nullptr;
   Order.compute(Source,
                 Pending ? ArrayRef(Pending->Roots) : ArrayRef<SDValue>());
+  if (Options.SinksValues)
+    Order.sinkValues(Source);
   refill(Map, Source.size());
   Origins.clear();
 

@@ -32,6 +32,7 @@ public:
 
   /// Whether the last run split integers, whose parts may combine further.
   bool hasExpanded() const { return L.getNumExpansions() != 0; }
+  bool hasScalarized() const { return L.hasScalarized(); }
 
 private:
   enum class BlockState : uint8_t { Unreached, Passed, Reached, Copied };

@@ -176,7 +176,7 @@ bool NodeChecker::checkArithmetic() {
     return true;
   case ADD ... ROTR:
   case SMIN ... UMAX:
-  case SADDSAT ... USHLSAT:
+  case SADDSAT ... AVGCEILU:
     integers(2);
     return true;
   case FSHL:
@@ -353,6 +353,15 @@ bool NodeChecker::checkVector() {
               "has no lane " + Twine(Lane) + " to take");
     return true;
   }
+  case SLANESUM ... UDOTSUM:
+    allOperands(Desc.Opc < SDOTSUM ? 1 : 2, type(0));
+    resultIs(VT.isVector() && VT.isInteger(), "a vector of integers");
+    operandIs(
+        0,
+        type(0).isInteger() && type(0).getSizeInBits() == VT.getSizeInBits() &&
+            type(0).getNumLanes() > Lanes && type(0).getNumLanes() % Lanes == 0,
+        "several integer lanes in the bits of each that it gives");
+    return true;
   case SIGN_MASK:
     count(1);
     operandIs(0, type(0).isVector() && type(0).getNumLanes() <= 32,

@@ -58,6 +58,7 @@ constexpr auto Examples = std::to_array<Example>({
   {"AndAbsorbs", "(and x (or y x))", "x"},
   {"AndConstants", "(and (and x 12) 10)", "(and x 8)"},
   {"AndKeepsAll", "(and (srl x 24) 255)", "(srl x 24)"},
+  {"AndShiftedMask", "(and (srl (and x 255) 4) 3)", "(and (srl x 4) 3)"},
   {"OrZero", "(or x 0)", "x"},
   {"OrOnes", "(or x -1)", "-1"},
   {"OrSelf", "(or x x)", "x"},
@@ -119,6 +120,54 @@ constexpr auto Examples = std::to_array<Example>({
   {"FAddNegation", "(fadd (fneg g) f)", "(fsub f g)"},
   {"FSubNegation", "(fsub f (fneg g))", "(fadd f g)"},
   {"FCopyOwnSign", "(fcopysign f f)", "f"},
+
+  {"SignedMin", "(select (setlt x y) x y)", "(smin x y)"},
+  {"SignedMax", "(select (setge x y) x y)", "(smax x y)"},
+  {"SignedDistance", "(select (setgt x y) (sub x y) (sub y x))", "(abds x y)"},
+  {"SignedSpread", "(sub (smax x y) (smin y x))", "(abds x y)"},
+  {"SignedBelowKeeps", "(select (setlt x 10) x 9)", "(smin x 9)"},
+  {"SignedBelowReplaces", "(select (setlt x 10) 9 x)", "(smax x 9)"},
+  {"SignedAboveKeeps", "(select (setgt x 8) x 9)", "(smax x 9)"},
+  {"SignedAboveReplaces", "(select (setgt x 8) 9 x)", "(smin x 9)"},
+  {"SignedAverage", "(truncate:i8 (srl (add (sign_extend:i32 a) (sign_extend:i32 b)) 1))", "(avgfloors a b)"},
+  {"SignedRoundedAverage", "(truncate:i8 (sra (add (add (sign_extend:i32 a) 1) (sign_extend:i32 b)) 1))", "(avgceils a b)"},
+  {"SignedAverageOfBits", "(add (and x y) (sra (xor x y) 1))", "(avgfloors x y)"},
+  {"SignedRoundedAverageOfBits", "(sub (or x y) (sra (xor x y) 1))", "(avgceils x y)"},
+  {"SignedWideDistance", "(abs (sub (sign_extend:i32 a) (sign_extend:i32 b)))", "(zero_extend:i32 (abds a b))"},
+  {"UnsignedMin", "(select (setult x y) x y)", "(umin x y)"},
+  {"UnsignedMax", "(select (setuge x y) x y)", "(umax x y)"},
+  {"UnsignedDistance", "(select (setugt x y) (sub x y) (sub y x))", "(abdu x y)"},
+  {"UnsignedSpread", "(sub (umax x y) (umin y x))", "(abdu x y)"},
+  {"UnsignedBelowKeeps", "(select (setult x 10) x 9)", "(umin x 9)"},
+  {"UnsignedBelowReplaces", "(select (setult x 10) 9 x)", "(umax x 9)"},
+  {"UnsignedAboveKeeps", "(select (setugt x 8) x 9)", "(umax x 9)"},
+  {"UnsignedAboveReplaces", "(select (setugt x 8) 9 x)", "(umin x 9)"},
+  {"UnsignedAverage", "(truncate:i8 (srl (add (zero_extend:i32 a) (zero_extend:i32 b)) 1))", "(avgflooru a b)"},
+  {"UnsignedRoundedAverage", "(truncate:i8 (sra (add (add (zero_extend:i32 a) 1) (zero_extend:i32 b)) 1))", "(avgceilu a b)"},
+  {"UnsignedAverageOfBits", "(add (and x y) (srl (xor x y) 1))", "(avgflooru x y)"},
+  {"UnsignedRoundedAverageOfBits", "(sub (or x y) (srl (xor x y) 1))", "(avgceilu x y)"},
+  {"UnsignedWideDistance", "(abs (sub (zero_extend:i32 a) (zero_extend:i32 b)))", "(zero_extend:i32 (abdu a b))"},
+  {"SelectIsAbs", "(select (setgt x -1) x (sub 0 x))", "(abs x)"},
+  {"SelectIsNegatedAbs", "(select (setlt x 0) x (sub 0 x))", "(sub 0 (abs x))"},
+  {"SignFlipIsAbs", "(sub (xor x (sra x 31)) (sra x 31))", "(abs x)"},
+  {"SelectIsSubSat", "(select (setugt x y) (sub x y) 0)", "(usubsat x y)"},
+  {"SelectIsSubSatOfConstant", "(select (setult x 9) 0 (sub x 9))", "(usubsat x 9)"},
+  {"ExcessOfMax", "(sub (umax x y) y)", "(usubsat x y)"},
+  {"ExcessOverMin", "(sub x (umin x y))", "(usubsat x y)"},
+  {"EitherExcess", "(or (usubsat x y) (usubsat y x))", "(abdu x y)"},
+  {"SelectIsAddSat", "(select (setult (add x y) x) -1 (add x y))", "(uaddsat x y)"},
+  {"ClampedSum", "(truncate:i8 (smin (smax (add (sign_extend:i32 a) (sign_extend:i32 b)) -128) 127))", "(saddsat a b)"},
+  {"ClampedDifference", "(truncate:i8 (smax (smin (sub (sign_extend:i32 a) (sign_extend:i32 b)) 127) -128))", "(ssubsat a b)"},
+  {"CappedSum", "(truncate:i8 (umin (add (zero_extend:i32 a) (zero_extend:i32 b)) 255))", "(uaddsat a b)"},
+  {"CappedSignedSum", "(truncate:i8 (smin (add (zero_extend:i32 a) (zero_extend:i32 b)) 255))", "(uaddsat a b)"},
+  {"FlooredDifference", "(truncate:i8 (smax (sub (zero_extend:i32 a) (zero_extend:i32 b)) 0))", "(usubsat a b)"},
+  {"NarrowedMax", "(select (setlt x -127) -128 (truncate:i8 x))", "(truncate:i8 (smax x -128))"},
+  {"NarrowedMin", "(select (setgt x 127) 127 (truncate:i8 x))", "(truncate:i8 (smin x 127))"},
+  {"NarrowedMaxThenMin", "(select (setlt x 99) (truncate:i8 (smax x -9)) 99)", "(truncate:i8 (smin (smax x -9) 99))"},
+  {"NarrowedMinThenMax", "(select (setgt x -9) (truncate:i8 (smin x 99)) -9)", "(truncate:i8 (smax (smin x 99) -9))"},
+  {"LowBitOfCount", "(and (ctpop x) 1)", "(parity x)"},
+  {"LowBitOfResizedCount", "(and (truncate:i32 (ctpop p)) 1)", "(truncate:i32 (parity p))"},
+  {"CountIsOdd", "(truncate:i1 (ctpop x))", "(truncate:i1 (parity x))"},
 
   {"ShiftOfSum", "(shl (add x 3) 2)", "(add (shl x 2) 12)"},
   {"ShiftOfProduct", "(shl (mul x 3) 2)", "(mul x 12)"},
@@ -276,4 +325,20 @@ TEST_CASE("a combine leaves a shared operand alone") {
   Graph G;
   CHECK(G.combine("(store (sub x y) p) (seteq (sub x y) 0)") ==
         "(store.i32 (sub x y) p) (seteq (sub x y) 0)");
+}
+
+TEST_CASE("rules with constants hold for splats") {
+  Graph G;
+  CHECK(G.fold("(add (add v 1) 2)") == G.fold("(add v 3)"));
+  CHECK(G.fold("(mul v 8)") == G.fold("(shl v 3)"));
+  CHECK(G.combine("(or (shl v 7) (srl v 25))") == G.fold("(rotl v 7)"));
+  // This one only serves addresses.
+  CHECK(G.combine("(shl (add v 3) 2)") == G.fold("(shl (add v 3) 2)"));
+}
+
+TEST_CASE("a comparison of a choice between constants is its condition") {
+  Graph G;
+  CHECK(G.fold("(seteq (select (setlt x y) 3 1) 3)") == "(setlt x y)");
+  CHECK(G.fold("(seteq (select (setlt x y) 3 1) 1)") == "(setge x y)");
+  CHECK(G.fold("(setugt (select c 3 1) 0)") == "1");
 }

@@ -416,6 +416,15 @@ SDValue Generator::tryVector(NodeType Opc, MVT VT) {
     Ops = {value(VT), value(VT)};
     return DAG.getVectorShuffle(Ops[0], Ops[1], Mask);
   }
+  case SLANESUM ... UDOTSUM: {
+    unsigned Group = Dice.pick({2, 2, 4, 8}), Bits = VT.getScalarSizeInBits();
+    if (!VT.isInteger() || Bits % Group != 0 || Lanes * Group > 32)
+      return {};
+    while (Ops.size() != (Opc < SDOTSUM ? 1 : 2))
+      Ops.push_back(
+          value(MVT::getVector(MVT::getInteger(Bits / Group), Lanes * Group)));
+    return DAG.getNode(Opc, VT, Ops);
+  }
   case SIGN_MASK:
     Other = withAnyShape(anyInteger());
     return VT == MVT::i32 && Other.isVector() ? node(Opc, VT, {value(Other)})

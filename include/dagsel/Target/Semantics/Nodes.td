@@ -44,12 +44,21 @@ class SaturatingShiftNode<string name, Callable back, dag limit> : BinaryNode<na
 def : SaturatingShiftNode<"sshlsat", bvashr,
     (ite (topBit $a), (leastSigned $width), (bvnot (leastSigned $width)))>;
 def : SaturatingShiftNode<"ushlsat", bvlshr, (seq -1)>;
+def : BinaryNode<"abds", (ite (bvslt $a, $b), (bvsub $b, $a), (bvsub $a, $b))>;
+def : BinaryNode<"abdu", (ite (bvult $a, $b), (bvsub $b, $a), (bvsub $a, $b))>;
+class AverageNode<string name, Callable sum, int bias>
+    : BinaryNode<name, (bitsAt (bvadd (sum $a, $b), bias), 1, $width)>;
+def : AverageNode<"avgfloors", signedSum, 0>;
+def : AverageNode<"avgflooru", unsignedSum, 0>;
+def : AverageNode<"avgceils", signedSum, 1>;
+def : AverageNode<"avgceilu", unsignedSum, 1>;
 def : NodeIs2<"rotl", rotateLeft>;
 def : NodeIs2<"rotr", rotateRight>;
 def : TernaryNode<"fshl", (funnelLeft $a, $b, $c)>;
 def : TernaryNode<"fshr", (funnelRight $a, $b, $c)>;
 def : NodeIs1<"abs", bvabs>;
 def : NodeIs1<"ctpop", countOnes>;
+def : UnaryNode<"parity", (bvand (countOnes $a), 1)>;
 def : NodeIs1<"ctlz", countLeadingZeros>;
 def : NodeIs1<"cttz", countTrailingZeros>;
 def : NodeIs1<"bitreverse", reverseBits>;
@@ -172,6 +181,16 @@ def : WholeNodeSemantics<"extractelt", (ops $v, $n), (seq
     (poisonIf (bvule (bvudiv (widthOf $v), $width), (zeroExt $n, 64))), (laneAt $v, $width, $n))>;
 def : WholeNodeSemantics<"insertelt", (ops $v, $x, $n), (seq
     (poisonIf (bvule $lanes, (zeroExt $n, 64))), (withLane $v, (zeroExt $n, 64), $x))>;
+class LaneSumNode<string name, dag operands, dag term> : WholeNodeSemantics<name, operands, (seq
+    (require (bvult $operandWidth, $width)),
+    (eachLane $width, operands,
+        (repeat (bvudiv $width, $operandWidth), (zeroExt 0, $width):$sum, (bvadd $sum, term))))>;
+foreach sign = ["s", "u"] in {
+  defvar widened = OfOne<!dag(!if(!eq(sign, "s"), signExt, zeroExt),
+                              [(laneAt $x, $operandWidth, $i), (seq $width)], ?)>;
+  def : LaneSumNode<sign#"lanesum", (ops $a), (widened $a)>;
+  def : LaneSumNode<sign#"dotsum", (ops $a, $b), (bvmul (widened $a), (widened $b))>;
+}
 def : WholeNodeSemantics<"sign_mask", (ops $v),
     (zeroExt (eachLane $operandWidth, (ops $v), (topBit $v)), 32)>;
 

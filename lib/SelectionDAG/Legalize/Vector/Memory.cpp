@@ -127,6 +127,8 @@ void VectorLegalizer::lowerStore(const NodeDesc &Desc) {
     return;
   }
   bool IsPacked = VT.getScalarSizeInBits() % 8 != 0;
+  if (!IsPacked && !getRegister(VT) && !Mem.IsVolatile && !isBigEndian())
+    return storeLanesInWords(L, V, Base, Mem);
   LaneList Bits = IsPacked ? toBits(V) : LaneList();
   BitReader Reader(DAG, Bits);
   unsigned Lane = 0;

@@ -95,12 +95,19 @@ static std::optional<ISD::NodeType> getPromotion(ISD::NodeType Opc) {
   case UMIN:
   case UMAX:
   case USUBSAT:
+  case ABDU:
+  case AVGFLOORU:
+  case AVGCEILU:
   case CTPOP:
+  case PARITY:
     return ZERO_EXTEND;
   case SRA:
   case SMIN:
   case SMAX:
   case ABS:
+  case ABDS:
+  case AVGFLOORS:
+  case AVGCEILS:
     return SIGN_EXTEND;
   default:
     return std::nullopt;
@@ -378,6 +385,25 @@ SDValue VectorLegalizer::lowerReduction(const NodeDesc &Desc) {
   return Total;
 }
 
+static SDValue expandLaneSum(SelectionDAG &DAG, const NodeDesc &Desc) {
+  MVT From = DAG.getType(Desc.Ops[0]);
+  unsigned Count = Desc.VT.getNumLanes(), Group = From.getNumLanes() / Count;
+  Extension Kind = getExtension(ISD::isSignedLaneSum(Desc.Opc));
+  Term Sum(DAG, DAG.getConstant(0, Desc.VT));
+  for (unsigned First = 0; First != Group; ++First) {
+    ShuffleMask Mask;
+    for (unsigned I = 0; I != Count; ++I)
+      Mask.push_back(First + I * Group);
+    Term Product = Sum.constant(1);
+    for (SDValue Op : Desc.Ops)
+      Product =
+          Product * Sum.with(DAG.getVectorShuffle(Op, DAG.getUNDEF(From), Mask))
+                        .extend(Kind, Desc.VT);
+    Sum = Sum + Product;
+  }
+  return Sum;
+}
+
 ValuePair VectorLegalizer::legalize(const NodeDesc &Desc) {
   using namespace ISD;
   if (Desc.Opc == BITCAST)
@@ -411,6 +437,8 @@ ValuePair VectorLegalizer::legalize(const NodeDesc &Desc) {
   case INSERT_SUBVECTOR:
   case VECTOR_SHUFFLE:
     return {lowerPermutation(Desc)};
+  case SLANESUM ... UDOTSUM:
+    return {expandLaneSum(DAG, Desc)};
   case SIGN_MASK:
     return {lowerSignMask(Desc)};
   case VECREDUCE_ADD ... VECREDUCE_SEQ_FMUL:

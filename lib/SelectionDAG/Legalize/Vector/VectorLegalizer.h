@@ -53,6 +53,11 @@ private:
   unsigned Consumed = 0; ///< Of the first piece.
 };
 
+/// For a vector that lives in scalar registers: stores its lanes, several to a
+/// word where the word is cheaper to make than they are.
+void storeLanesInWords(Legalizer &L, SDValue V, SDValue Address,
+                       MemOperand Mem);
+
 /// Has no state of its own, so one is made for each request.
 class VectorLegalizer {
 public:

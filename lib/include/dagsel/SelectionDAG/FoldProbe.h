@@ -34,7 +34,7 @@ private:
 
   // The generated tests, and what they are written in terms of.
   bool tryRule(const NodeDesc &N);
-  bool begin(ISD::NodeType Opc, bool HoldsForAnyType);
+  bool begin(ISD::NodeType Opc, bool FitsType);
   bool test(bool Holds, const char *Text,
             std::initializer_list<SDValue> Values = {});
   bool hasOneUse(SDValue V) const;
