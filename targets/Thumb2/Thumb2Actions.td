@@ -6,6 +6,10 @@ def : Legal<[and, or, xor, select, freeze], [i1, i32]>;
 def : Legal<[add, sub, mul, mulhu, mulhs, umul_lohi, smul_lohi, shl, srl, sra, rotl, rotr,
              bswap, bitreverse, ctlz, cttz, ctlz_zero_undef, cttz_zero_undef, sub_parts,
              saddo, uaddo, ssubo, usubo, setcc, load, store, assertzext, assertsext], [i32]>;
+def : Legal<[smin, smax, umin, umax, abs, abds, abdu, uaddsat, usubsat], [i32]>;
+def : Legal<[saddsat, ssubsat], [i32]>, Requires<[HasDSP]>;
+def : Custom<[saddsat, ssubsat, uaddsat, usubsat], [i8, i16]>, Requires<[HasDSP]>;
+def : Custom<[smin, smax, umin, umax, uaddsat, usubsat], [i64]>;
 def : Legal<[zext, sext, anyext], [i32], [i1]>;
 def : Legal<[trunc], [i1], [i32]>;
 def : Legal<[sext_inreg, extload, sextload, zextload, truncstore], [i32], [i8, i16]>;
@@ -45,6 +49,7 @@ let Predicates = [HasVFP] in {
 
 // Atomics and the rest.
 def : Custom<[atomic_load, atomic_store, atomic_cmp_swap], [i32]>;
-def : Custom<[atomic_load, atomic_store, atomic_cmp_swap], [i64]>, Requires<[HasAClass]>;
+def : Custom<[atomic_rmw], [i8, i16, i32]>;
+def : Custom<[atomic_load, atomic_store, atomic_rmw, atomic_cmp_swap], [i64]>, Requires<[HasAClass]>;
 def : Legal<[atomic_fence, prefetch, trap, debugtrap, br_jt], [OtherVT]>;
 def : Custom<[tls_address], [i32]>;

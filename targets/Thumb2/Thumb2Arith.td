@@ -169,7 +169,7 @@ let Constraints = "$a = $d" in {
   def BFI : Wide<(outs GPR:$d), (ins GPR:$a, bitsOf:$b), "bfi", "$d, $b", 0xF3600000,
                  (encode (reg 8, $d), (reg 16, $b), (bitRange 1, $b))>;
 }
-def unsignedField : ComplexPattern<i32, 3, "selectUnsignedField", [and], 10>;
+def unsignedField : ComplexPattern<i32, 3, "selectUnsignedField", [and], 12>;
 def signedField   : ComplexPattern<i32, 3, "selectSignedField", [sra], 10>;
 def clearedField  : ComplexPattern<i32, 3, "selectClearedField", [and], 4>;
 def insertedField : ComplexPattern<i32, 3, "selectInsertedField">;
@@ -234,6 +234,15 @@ def : Pat<(mulhs i32:$a, $b), (resultOf 1, (SMULL $a, $b))>;
 def : Pat<(mulhu i32:$a, $b), (resultOf 1, (UMULL $a, $b))>;
 def : Pat<(signedProductSum i32:$a, $b, $lo, $hi), (SMLAL $a, $b, $lo, $hi)>;
 def : Pat<(unsignedProductSum i32:$a, $b, $lo, $hi), (UMLAL $a, $b, $lo, $hi)>;
+def SMMLA  : Accumulate<"smmla", 0xFB500000>;
+def SMULBB : Product<"smulbb", 0xFB10F000>;
+def SMLABB : Accumulate<"smlabb", 0xFB100000>;
+defvar ProductOfHalves = (mul (sext_inregi16 i32:$a), (sext_inregi16 $b));
+let Predicates = [HasDSP] in {
+  def : Pat<(add (oneuse (mulhs i32:$a, $b)), $c), (SMMLA $a, $b, $c)>;
+  def : Pat<ProductOfHalves, (SMULBB $a, $b)>;
+  def : Pat<(add (oneuse ProductOfHalves), $c), (SMLABB $a, $b, $c)>;
+}
 let Predicates = [HasHWDiv] in {
   def : Pat<(sdiv i32:$a, $b), (SDIV $a, $b)>;
   def : Pat<(udiv i32:$a, $b), (UDIV $a, $b)>;

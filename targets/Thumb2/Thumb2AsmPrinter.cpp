@@ -80,6 +80,7 @@ public:
 
   void printNumber(unsigned Slot) { OS << valueAt(Slot); }
   void printImmediate(unsigned Slot) { OS << '#' << valueAt(Slot); }
+  void printOneMore(unsigned Slot) { OS << '#' << valueAt(Slot) + 1; }
   void printModifiedImmediate(unsigned Slot) {
     OS << '#' << Operands[Slot].Value;
   }

@@ -114,6 +114,9 @@ let isBranch = true, isTerminator = true in {
     def CMPZBcc : ThumbInst<6, (outs), uses, testText#"b${cc:printCondition}.w\t$to",
                             !con(test, wideForm)>;
     def CBZFar : ThumbInst<8, (outs), uses, testText#farText, !con(test, farForm)>;
+    /// The same for any register.
+    let Size = 2 in
+    def BRZ : Pseudo<(outs), (ins brtarget:$to, RangedImmediate<CondEQ, CondNE>:$cc, GPR:$a)>;
   }
 }
 def : Pat<(br_jt $index), (SWITCH $index, jumptable)>;
@@ -127,8 +130,7 @@ def oppositePayload : ImmXForm<(BitXor Payload, 1)>;
 def movable : ImmLeaf<i32, [{ return isMovableImmediate(Imm); }]>;
 
 /// `setFlags` makes the condition `holds` true just when `test` is.
-multiclass Condition<dag test, list<dag> setFlags, dag holds, dag fails> {
-  def : Pattern<(brcond test), !listconcat(setFlags, [(tBcc taken, holds)])>;
+multiclass Selects<dag test, list<dag> setFlags, dag holds, dag fails> {
   foreach rc = [GPR, SPR, DPR] in
     def : Pattern<(select test, rc:$t, $f),
                   !listconcat(setFlags, [(Named<"SELECT"#rc>.I $f, $t, holds)])>;
@@ -136,6 +138,10 @@ multiclass Condition<dag test, list<dag> setFlags, dag holds, dag fails> {
   def : Pattern<(select test, $t, movable:$f), !listconcat(setFlags, [(SELECTi $t, $f, fails)])>;
   def : Pattern<(select test, movable:$t, movable:$f),
                 !listconcat(setFlags, [(SELECTii $f, $t, holds)])>;
+}
+multiclass Condition<dag test, list<dag> setFlags, dag holds, dag fails>
+    : Selects<test, setFlags, holds, fails> {
+  def : Pattern<(brcond test), !listconcat(setFlags, [(tBcc taken, holds)])>;
 }
 /// The same for a comparison, whose value may be wanted in a register.
 multiclass Comparison<dag test, list<dag> setFlags, dag holds, dag fails>
@@ -149,9 +155,17 @@ def flagTest : PatLeaf<(setcc node, node)> {
                    SETOEQ, SETOGT, SETOGE, SETOLT, SETOLE, SETO, SETUO, SETUNE];
 }
 defm : Comparison<(i1 flagTest:$c), [(flagsOf $c)], (conditionOf $c), (oppositeOf $c)>;
-defm : Condition<(i1 node:$c), [(CMPri $c, 0)], (ops CondNE), (ops CondEQ)>;
-defm : Condition<(not i1:$c), [(CMPri $c, 0)], (ops CondEQ), (ops CondNE)>;
+defm : Selects<(i1 node:$c), [(CMPri $c, 0)], (ops CondNE), (ops CondEQ)>;
+defm : Selects<(not i1:$c), [(CMPri $c, 0)], (ops CondEQ), (ops CondNE)>;
 defm : Condition<(trunc $c), [(LSLri:$low $c, 31, CondAL, CPSR)], (ops CondNE), (ops CondEQ)>;
+
+def : Pat<(brcond $c), (BRZ taken, CondNE, $c)>;
+def : Pat<(brcond (not $c)), (BRZ taken, CondEQ, $c)>;
+def : Pat<(brcond (setne i32:$a, 0)), (BRZ taken, CondNE, $a)>;
+def : Pat<(brcond (seteq i32:$a, 0)), (BRZ taken, CondEQ, $a)>;
+// A test of bits needs no register for them.
+def : Pattern<(brcond (SetCCWith<[SETEQ, SETNE]>:$c (oneuse (and i32, node)), 0)),
+              [(flagsOf $c), (tBcc taken, (conditionOf $c))]>;
 
 /// As the shift that moves it to the sign.
 def oneBit : ImmWhere<i32, (Both (Less 1, Imm), (IsPowerOf2 Imm)),
@@ -172,12 +186,16 @@ defm : Comparison<(comparePairs:$c $a0, $a1, modImm:$b0, modImm:$b1),
                   [(CMPri $a0, $b0), (SBCri:$high $a1, $b1, CondAL, CPSR)],
                   (payload $c), (oppositePayload $c)>;
 
-class Overflow<SDNode op, Instruction instruction, int condition>
-    : Pattern<(op i32:$a, $b), [(instruction $a, $b, CondAL, CPSR), (SELECTii 0, 1, condition)]>;
-def : Overflow<saddo, ADDrr, CondVS>;
-def : Overflow<uaddo, ADDrr, CondHS>;
-def : Overflow<ssubo, SUBrr, CondVS>;
-def : Overflow<usubo, SUBrr, CondLO>;
+multiclass Overflow<SDNode op, string name, int condition> {
+  def : Pattern<(op i32:$a, $b),
+                [(Named<name#"rr">.I $a, $b, CondAL, CPSR), (SELECTii 0, 1, condition)]>;
+  def : Pattern<(op $a, modImm:$b),
+                [(Named<name#"ri">.I $a, $b, CondAL, CPSR), (SELECTii 0, 1, condition)]>;
+}
+defm : Overflow<saddo, "ADD", CondVS>;
+defm : Overflow<uaddo, "ADD", CondHS>;
+defm : Overflow<ssubo, "SUB", CondVS>;
+defm : Overflow<usubo, "SUB", CondLO>;
 
 // Calls and returns. The linker makes a BLX of a BL that leads to ARM code.
 

@@ -104,6 +104,21 @@ multiclass FloatInstructions<Precision p> {
 defm S : FloatInstructions<Single>;
 defm D : FloatInstructions<Double>;
 
+/// VLDR and VSTR fault unless the address is a multiple of four.
+let Condition = (Less 1, (BitAnd (ShiftRight Payload, 32), 63)) in {
+  def alignedLoad : PatFrag<(ops node:$at), (load node:$at)>;
+  def alignedStore : PatFrag<(ops node:$v, node:$at), (store node:$v, node:$at)>;
+}
+/// An integer that is only converted stays out of the core's registers.
+multiclass Conversions<Precision p, SDNode toFloat, SDNode toInteger, string sign> {
+  defvar Up = Named<"V"#sign#"ITO"#p.Letter>.I;
+  defvar Down = Named<"VTO"#sign#"I"#p.Letter>.I;
+  def : Pat<(p.VT (toFloat i32:$a)), (Up (VMOVSR $a))>;
+  def : Pat<(p.VT (toFloat (i32 (alignedLoad wordsAddr:$at)))), (Up (VLDRS $at))>;
+  def : Pat<(p.VT (toFloat (i32 (oneuse (toInteger p.VT:$a))))), (Up (Down $a))>;
+  def : Pat<(alignedStore (i32 (oneuse (toInteger p.VT:$a))), wordsAddr:$at), (VSTRS (Down $a), $at)>;
+}
+
 class At<string name, Precision p> : Named<name#p.Letter>;
 foreach p = [Single, Double] in {
   def : Pat<(p.VT fpimm:$a), (At<"VCONST", p>.I (payload $a))>;
@@ -120,8 +135,8 @@ foreach p = [Single, Double] in {
   def : Pat<(fneg (oneuse (fmul p.VT:$a, $b))), (At<"VNMUL", p>.I $a, $b)>;
   def : Pat<(fadd $sum, (oneuse (fmul p.VT:$a, $b))), (At<"VMLA", p>.I $sum, $a, $b)>;
   def : Pat<(fsub $sum, (oneuse (fmul p.VT:$a, $b))), (At<"VMLS", p>.I $sum, $a, $b)>;
-  def : Pat<(p.VT (uint_to_fp i32:$a)), (At<"VUITO", p>.I (VMOVSR $a))>;
-  def : Pat<(p.VT (sint_to_fp i32:$a)), (At<"VSITO", p>.I (VMOVSR $a))>;
+  defm : Conversions<p, uint_to_fp, fp_to_uint, "U">;
+  defm : Conversions<p, sint_to_fp, fp_to_sint, "S">;
   // The conversions saturate, and make zero of a NaN.
   foreach op = [fp_to_uint, fp_to_uint_sat] in
     def : Pat<(i32 (op p.VT:$a)), (VMOVRS (At<"VTOUI", p>.I $a))>;

@@ -8,6 +8,9 @@ defvar CondLO = 3;
 defvar CondMI = 4;
 defvar CondPL = 5;
 defvar CondVS = 6;
+defvar CondHI = 8;
+defvar CondLT = 11;
+defvar CondGT = 12;
 defvar CondAL = 14;
 
 // Operands.

@@ -96,7 +96,7 @@ bool Thumb2InstrInfo::canSplitBlock(const MachineFunction &MF,
 
 bool Thumb2InstrInfo::invertBranch(MachineFunction &MF,
                                    MachineInstr &MI) const {
-  if (MI.Opcode != tBcc && MI.Opcode != CBZ)
+  if (MI.Opcode != tBcc && MI.Opcode != CBZ && MI.Opcode != BRZ)
     return false;
   MF.operands(MI)[1].Value ^= 1;
   return true;

@@ -200,27 +200,87 @@ ValuePair lowerFloatAccess(SelectionDAG &DAG, const NodeDesc &Desc) {
   return {DAG.getChain()};
 }
 
-/// No plain store of eight bytes is sure to be atomic.
-void storePairAtomically(SelectionDAG &DAG, const NodeDesc &Desc) {
-  MemOperand Mem = MemOperand::unpack(Desc.Payload);
-  Mem.Operation = AtomicOperation::Swap;
-  Mem.Ordering = AtomicOrdering::SequentiallyConsistent;
-  DAG.getNode(ISD::ATOMIC_RMW, MVT::i64, Desc.Ops, Mem.pack());
+SDValue applyToPairs(SelectionDAG &DAG, ISD::NodeType Opc,
+                     ArrayRef<SDValue> Pairs, uint64_t Payload = 0) {
+  auto [A0, A1] = getHalves(DAG, Pairs[0]);
+  auto [B0, B1] = getHalves(DAG, Pairs[1]);
+  return joinHalves(DAG,
+                    DAG.getNode({Opc, Word, {A0, A1, B0, B1}, Payload, Word}));
 }
 
-ValuePair lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
+SDValue lowerPairExtreme(SelectionDAG &DAG, const NodeDesc &Desc) {
+  bool IsSigned = Desc.Opc == ISD::SMIN || Desc.Opc == ISD::SMAX;
+  bool IsMax = Desc.Opc == ISD::SMAX || Desc.Opc == ISD::UMAX;
+  if (IsSigned && isNullConstant(DAG, Desc.Ops[1])) {
+    SDValue Sign = DAG.getNodeWithImm(ISD::SRA, Desc.Ops[0], 63);
+    return DAG.getNode(ISD::AND, Desc.VT, Desc.Ops[0],
+                       IsMax ? DAG.getNOT(Sign) : Sign);
+  }
+  // The halves of a constant often settle part of the comparison.
+  if (DAG.getOpcode(Desc.Ops[1]) == ISD::Constant)
+    return {};
+  CondCode Less = IsSigned ? COND_LT : COND_LO;
+  return applyToPairs(DAG, Thumb2ISD::CHOOSE_PAIR, Desc.Ops,
+                      IsMax ? Less : Less ^ 1);
+}
+
+/// A narrow value is the lowest lane of a word.
+SDValue lowerSaturation(SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (Desc.VT == MVT::i64)
+    return applyToPairs(DAG,
+                        Desc.Opc == ISD::UADDSAT ? Thumb2ISD::UADDSAT_PAIRS
+                                                 : Thumb2ISD::USUBSAT_PAIRS,
+                        Desc.Ops);
+  constexpr std::array OfBytes{Thumb2ISD::QADD8, Thumb2ISD::UQADD8,
+                               Thumb2ISD::QSUB8, Thumb2ISD::UQSUB8};
+  constexpr std::array OfHalves{Thumb2ISD::QADD16, Thumb2ISD::UQADD16,
+                                Thumb2ISD::QSUB16, Thumb2ISD::UQSUB16};
+  SDValue A = DAG.getAnyExtOrTrunc(Desc.Ops[0], Word);
+  SDValue Lanes = DAG.getNode(
+      (Desc.VT == MVT::i8 ? OfBytes : OfHalves)[Desc.Opc - ISD::SADDSAT], Word,
+      A, DAG.getAnyExtOrTrunc(Desc.Ops[1], Word));
+  return DAG.getAnyExtOrTrunc(Lanes, Desc.VT);
+}
+
+/// The access itself, without barriers.
+ValuePair accessAtomically(SelectionDAG &DAG, NodeDesc Desc, MVT VT,
+                           MemOperand Mem) {
+  if (VT == MVT::i64 && Desc.Opc == ISD::ATOMIC_LOAD)
+    return {joinHalves(DAG, DAG.getNode({Thumb2ISD::ATOMIC_LOAD_PAIR, Word,
+                                         Desc.Ops, 0, Word}))};
+  if (VT == MVT::i64) {
+    // No plain store of eight bytes is sure to be atomic.
+    if (Desc.Opc == ISD::ATOMIC_STORE)
+      Mem.Operation = AtomicOperation::Swap;
+    auto [Low, High] = getHalves(DAG, Desc.Ops[0]);
+    return {joinHalves(DAG, DAG.getNode({Thumb2ISD::ATOMIC_RMW_PAIR,
+                                         Word,
+                                         {Low, High, Desc.Ops[1]},
+                                         Mem.pack(),
+                                         Word}))};
+  }
+  Desc.Payload = Mem.pack();
+  if (VT == Word)
+    return DAG.getRawNode(Desc);
+  SDValue Wide = DAG.getAnyExtOrTrunc(Desc.Ops[0], Word);
+  SDValue Old =
+      DAG.getRawNode({Desc.Opc, Word, {Wide, Desc.Ops[1]}, Desc.Payload}).First;
+  return {DAG.getAnyExtOrTrunc(
+      DAG.getNode(ISD::AssertZext, Word, ArrayRef(Old), VT.raw()), VT)};
+}
+
+std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, const NodeDesc &Desc) {
   using enum AtomicOrdering;
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   bool IsStore = Desc.Opc == ISD::ATOMIC_STORE;
   MVT VT = IsStore ? DAG.getType(Desc.Ops[0]) : Desc.VT;
-  if (VT == MVT::i64 && IsStore) {
-    storePairAtomically(DAG, Desc);
-    return {DAG.getChain()};
-  }
+  if (Mem.Operation == AtomicOperation::Nand ||
+      Mem.Operation > AtomicOperation::Xor)
+    return std::nullopt;
   if (VT == MVT::i64 && Desc.Opc == ISD::ATOMIC_CMP_SWAP) {
     SDValue Old =
         callHelper(DAG, "__sync_val_compare_and_swap_8", Desc.Ops, VT).First;
-    return {Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)};
+    return {{Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)}};
   }
 
   auto Fence = [&] {
@@ -232,12 +292,7 @@ ValuePair lowerAtomic(SelectionDAG &DAG, NodeDesc Desc) {
     Fence();
   if (!Mem.MemVT)
     Mem.MemVT = VT;
-  Desc.Payload = Mem.pack();
-  ValuePair Result =
-      VT == Word
-          ? DAG.getRawNode(Desc)
-          : ValuePair{joinHalves(DAG, DAG.getNode({Thumb2ISD::ATOMIC_LOAD_PAIR,
-                                                   Word, Desc.Ops, 0, Word}))};
+  ValuePair Result = accessAtomically(DAG, Desc, VT, Mem);
   if (Mem.Ordering == Acquire || Mem.Ordering >= AcquireRelease)
     Fence();
   return IsStore ? ValuePair{DAG.getChain()} : Result;
@@ -291,6 +346,12 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::FP_EXTEND:
   case ISD::FP_ROUND:
     return lowerConversion(DAG, Desc);
+  case ISD::SMIN... ISD::UMAX:
+    if (SDValue Result = lowerPairExtreme(DAG, Desc))
+      return {{Result}};
+    return std::nullopt;
+  case ISD::SADDSAT... ISD::USUBSAT:
+    return {{lowerSaturation(DAG, Desc)}};
   case ISD::ADD_PARTS:
     return lowerPairAddition(DAG, Desc);
   case ISD::SHL_PARTS:
@@ -318,6 +379,7 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     return std::nullopt;
   case ISD::ATOMIC_LOAD:
   case ISD::ATOMIC_STORE:
+  case ISD::ATOMIC_RMW:
   case ISD::ATOMIC_CMP_SWAP:
     return lowerAtomic(DAG, Desc);
   case ISD::TLS_ADDRESS:

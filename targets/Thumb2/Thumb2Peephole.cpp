@@ -90,23 +90,24 @@ private:
     return true;
   }
 
-  bool shortenComparisonWithZero() {
+  /// Has the previous instruction set the flags, if it made this register.
+  bool takeFlagsFromResult(PhysReg Reg) {
     MachineInstr *Previous = getPrevious();
-    if (Previous != nullptr && MF.getDesc(*Previous).hasOptionalDef() &&
-        MF.operands(*Previous)[0].Value == reg(0) &&
-        !isPredicated(MF, *Previous) && isOnlySignOrZeroRead()) {
-      MF.operands(*Previous).back() = defOf(CPSR);
-      return true;
-    }
-    if (Next == Input.size() || Input[Next].Opcode != tBcc ||
-        !isLowRegister(reg(0)))
+    if (!MF.IsOptimized || Previous == nullptr ||
+        !MF.getDesc(*Previous).hasOptionalDef() ||
+        MF.operands(*Previous)[0].Value != Reg || isPredicated(MF, *Previous))
       return false;
-    ArrayRef<MachineOperand> Branch = MF.operands(Input[Next]);
-    if (Branch[1].Value > COND_NE)
-      return false;
-    Input[Next] =
-        MF.remakeInstr(Input[Next], CBZ, {Branch[0], Branch[1], Ops[0]});
+    MF.operands(*Previous).back() = defOf(CPSR);
     return true;
+  }
+
+  void emitBranchOnZero() {
+    if (!takeFlagsFromResult(reg(2))) {
+      if (isLowRegister(reg(2)))
+        return emit(MF, CBZ, Ops);
+      emit(MF, CMPri, {Ops[2], immediate(0)});
+    }
+    emit(MF, tBcc, {Ops[0], Ops[1]});
   }
 
   // Loads and stores.
@@ -196,7 +197,8 @@ private:
     if (!MF.IsOptimized)
       return false;
     if (MI.Opcode == CMPri)
-      return Ops[1].Value == 0 && shortenComparisonWithZero();
+      return Ops[1].Value == 0 && isOnlySignOrZeroRead() &&
+             takeFlagsFromResult(reg(0));
     return (MI.Opcode == LDRi || MI.Opcode == STRi) && pair(MI);
   }
 
@@ -248,6 +250,20 @@ private:
     case SELECTii:
       emitConstant(Ops[2].Value, condition());
       emitConstant(Ops[1].Value, getOpposite(condition()));
+      return true;
+    case ADDIF:
+    case SUBIF:
+      emit(MF, Opcode == ADDIF ? ADDri : SUBri, {Ops[0], Ops[1], Ops[2]},
+           condition());
+      return true;
+    case NEGIF:
+      emit(MF, RSBri, {Ops[0], Ops[1], immediate(0)}, condition());
+      return true;
+    case NOTIF:
+      emit(MF, MVNr, {Ops[0], Ops[1]}, condition());
+      return true;
+    case BRZ:
+      emitBranchOnZero();
       return true;
     case READFP:
       emitMove(MF, reg(0), Machine.Frames->FramePointer);

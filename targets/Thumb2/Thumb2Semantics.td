@@ -92,6 +92,10 @@ def : Gives<"ADDRESS LEA", (seq $of)>;
 def : Gives<"MUL", (bvmul $a, $b)>;
 def : Gives<"MLA", (bvadd $c, (bvmul $a, $b))>;
 def : Gives<"MLS", (bvsub $c, (bvmul $a, $b))>;
+def : Gives<"SMMLA", (bvadd $c, (signedHigh $a, $b))>;
+defvar HalvesProduct = (bvmul (signExt (lowPart $a, 16), 32), (signExt (lowPart $b, 16), 32));
+def : Gives<"SMULBB", HalvesProduct>;
+def : Gives<"SMLABB", (bvadd $c, HalvesProduct)>;
 def : Gives<"SDIV", (Quotient<bvsdiv> $a, $b)>;
 def : Gives<"UDIV", (Quotient<bvudiv> $a, $b)>;
 multiclass LongProducts<string sign, string node, Callable product> {
@@ -156,7 +160,13 @@ foreach i = 0...2 in {
   defm : Addressings<"STR"#size, OfOne<(writeMemory $x, (lowPart $t, width))>>;
   if !lt(i, 2) then
     defm : Addressings<"LDRS"#size, Loading<signExt, width>>;
-  def : Semantics<"CAS"#size, (seq (zeroExt (readMemory $at, width), 32):$was, (set $old, $was),
+  foreach u = Updates in
+    def : Semantics<"ATOMIC"#width#"_"#u.Name#".", (seq (readMemory $at, width):$was,
+        (writeMemory $at, (atomicUpdate u.Number, $was, (lowPart $v, width))),
+        (set $old, (zeroExt $was, 32)), (set $new, (unknown 32)), (set $status, 0))>;
+  def : Semantics<"ATOMIC"#width#"_swap", (seq (set $old, (zeroExt (readMemory $at, width), 32)),
+      (writeMemory $at, (lowPart $new, width)), (set $status, 0))>;
+  def : Semantics<"ATOMIC"#width#"_cas", (seq (zeroExt (readMemory $at, width), 32):$was, (set $old, $was),
       (when (bveq $was, $expected), (writeMemory $at, (lowPart $new, width))),
       (set $status, (unknown 32)), (set FlagZ, (bveq $was, $expected)))>;
 }
@@ -164,17 +174,55 @@ def : Semantics<"LDRD LDREXD",
     (seq (readMemory $at, 64):$both, (set $t, (lowPart $both, 32)), (set $u, (highPart $both, 32)))>;
 def : Semantics<"STRD", (writeMemory $at, (concat $u, $t))>;
 def : WholeNodeSemantics<"loadPair", (ops $at), (bothHalves (readMemory $at, 64))>;
+def exchangePair : OfTwo<(seq (readMemory $at, 64):$was, (writeMemory $at, (atomicUpdate $x, $was, $y)),
+    (set $old0, (lowPart $was, 32)), (set $old1, (highPart $was, 32)), (set $status, 0))>;
+def : Semantics<"ATOMIC64_swap", (exchangePair 1, (concat $new1, $new0))>;
+foreach u = Updates in
+  def : Semantics<"ATOMIC64_"#u.Name, (seq (exchangePair u.Number, (concat $v1, $v0)),
+                                           (set $new0, (unknown 32)), (set $new1, (unknown 32)))>;
+def : WholeNodeSemantics<"updatePair", (ops $v0, $v1, $at), (seq (readMemory $at, 64):$was,
+    (writeMemory $at, (atomicUpdate OperationField, $was, (concat $v1, $v0))), (bothHalves $was))>;
 
 // Control.
 
 def : Gives<"SELECT([GSD]PR|i|ii)", (ite (conditionHolds (ranged $cc, 0, 13)), $b, $a)>;
 def : Semantics<"t?B BRIND", (jumpTo $to)>;
 def : Semantics<"t?Bcc BccFar", (when (conditionHolds $cc), (jumpTo $to))>;
-def : Semantics<"CBZ CBZFar CMPZt?Bcc", (when (bvxor (bveq $a, 0), (bitAt $cc, 0)), (jumpTo $to))>;
-def : NodeSemantics<"comparePairs", (ops $a0, $a1, $b0, $b1), (seq
+def : Semantics<"BRZ CBZ CBZFar CMPZt?Bcc", (when (bvxor (bveq $a, 0), (bitAt $cc, 0)), (jumpTo $to))>;
+def pairsCompare : OfTwo<(seq
     (require (bvor (within $payload, CondHS, CondLO), (within $payload, 10, 11))),
-    (concat $a1, $a0):$a, (concat $b1, $b0):$b,
-    (bvxor (bitAt $payload, 0), (ite (bvult $payload, 10), (bvule $b, $a), (bvsle $b, $a))))>;
+    (bvxor (bitAt $payload, 0), (ite (bvult $payload, 10), (bvule $y, $x), (bvsle $y, $x))))>;
+def : NodeSemantics<"comparePairs", (ops $a0, $a1, $b0, $b1),
+    (pairsCompare (concat $a1, $a0), (concat $b1, $b0))>;
+
+// Choices.
+
+class GivesIf<string name, dag value>
+    : Gives<name, (ite (conditionHolds (ranged $cc, 0, 13)), value, $a)>;
+def : GivesIf<"ADDIF", (bvadd $a, $b)>;
+def : GivesIf<"SUBIF", (bvsub $a, $b)>;
+def : GivesIf<"NEGIF", (bvneg $a)>;
+def : GivesIf<"NOTIF", (bvnot $a)>;
+def clampedSum : OfTwo<(ite (bvult (bvadd $x, $y), $x), -1, (bvadd $x, $y))>;
+def clampedDifference : OfTwo<(ite (bvult $x, $y), 0, (bvsub $x, $y))>;
+def : PartsNode<"choosePair", OfTwo<(ite (pairsCompare $x, $y), $y, $x)>>;
+def : PartsNode<"addPairsSat", clampedSum>;
+def : PartsNode<"subPairsSat", clampedDifference>;
+defvar LowOnes = (bvnot (bvshl (zeroExt -1, 32), $n));
+def : Gives<"SSAT", (bvsmax (bvsmin $a, LowOnes), (bvnot LowOnes))>;
+def : Gives<"USAT", (bvsmax (bvsmin $a, LowOnes), (zeroExt 0, 32))>;
+def : Gives<"QADD", (addClampSigned $a, $b)>;
+def : Gives<"QSUB", (subClampSigned $a, $b)>;
+multiclass InLanes<string name, Callable op> {
+  foreach width = [8, 16] in {
+    def : Gives<name#width, (eachLane width, (ops $a, $b), (op $a, $b))>;
+    def : BinaryNode<name#width#"Node", (eachLane width, (ops $a, $b), (op $a, $b))>;
+  }
+}
+defm : InLanes<"QADD", addClampSigned>;
+defm : InLanes<"QSUB", subClampSigned>;
+defm : InLanes<"UQADD", clampedSum>;
+defm : InLanes<"UQSUB", clampedDifference>;
 
 // Floats.
 

@@ -151,7 +151,18 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
     Desc.Payload = improveAlignment(Mem, Desc.Ops[0]).pack();
 
   NodeDesc Wider = Desc;
-  if (SDValue User = Users[OldNode].Extension; User && Desc.Opc == ISD::LOAD) {
+  SDValue User = Desc.Opc == ISD::LOAD ? Users[OldNode].Extension : SDValue();
+  if (Old->getOpcode(User) == ISD::STORE) {
+    // Where integers can be accessed more freely, they also pair up better.
+    if (TLI && TLI->allowsMisalignedAccess(MVT::i32) &&
+        !TLI->allowsMisalignedAccess(MVT::f32) && TLI->isTypeLegal(MVT::f32) &&
+        !TLI->isOperationLegal(ISD::LOAD, MVT::f32))
+      return report(
+          *DAG, RULE(CopyAsInteger), Desc,
+          DAG->getBitcast(MVT::f32,
+                          DAG->getLoad(MVT::i32, Desc.Ops[0],
+                                       MemOperand::unpack(Desc.Payload))));
+  } else if (User) {
     const Node &Extend = (*Old)[User];
     Wider.Opc = Extend.Opc == ISD::ZERO_EXTEND ? ISD::ZEXTLOAD : ISD::SEXTLOAD;
     bool Extends =

@@ -139,6 +139,10 @@ UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
     return;
   case ISD::TRUNCATE:
     return Demand(0, Demanded());
+  case ISD::STORE:
+    if (DAG.getType(N.Ops[0]) == MVT::f32 && Order.getNumUses(N.Ops[0]) == 1)
+      Facts[N.Ops[0].Id].Extension = V;
+    return;
   case ISD::TRUNCSTORE:
     return Demand(0, lowBits(N.getMemOperand().MemVT.getScalarSizeInBits()));
   default:

@@ -18,7 +18,8 @@ struct UseFacts {
   /// a vector or a value of over 64 bits.
   uint64_t Unread = 0;
   /// The ZERO_EXTEND or SIGN_EXTEND of it that a load had best do itself, or
-  /// else a user that reads it as a signed number.
+  /// else a user that reads it as a signed number, or a store that only copies
+  /// it.
   SDValue Extension{};
   /// A user that is an OR, or an ADD of a constant. If there are several, it is
   /// the first in the schedule.
