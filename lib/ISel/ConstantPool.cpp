@@ -37,9 +37,9 @@ uint32_t ConstantPool::addSplat(MachineFunction &MF, const SelectionDAG &DAG,
 }
 
 uint32_t ConstantPool::add(MachineFunction &MF, const PoolConstant &Constant) {
-  auto [Low, High] = std::bit_cast<std::array<uint64_t, 2>>(Constant.Bytes);
+  auto [A, B, C, D] = std::bit_cast<std::array<uint64_t, 4>>(Constant.Bytes);
   auto [Found, IsNew] =
-      Positions.try_emplace({Low, High, Constant.Size}, MF.Constants.size());
+      Positions.try_emplace({A, B, C, D, Constant.Size}, MF.Constants.size());
   if (IsNew)
     MF.Constants.push_back(Constant);
   return Found->second;

@@ -15,7 +15,7 @@ public:
   void clear() { Positions.clear(); }
 
   /// These two return a position in `MF.Constants`. `V` is a constant, or a
-  /// BUILD_VECTOR of constants and UNDEFs, of up to 16 bytes.
+  /// BUILD_VECTOR of constants and UNDEFs, of up to 32 bytes.
   uint32_t addValue(MachineFunction &MF, const SelectionDAG &DAG, SDValue V);
   /// Sixteen bytes that hold `Word` twice.
   uint32_t addSplat(MachineFunction &MF, const SelectionDAG &DAG,
@@ -24,7 +24,10 @@ public:
 private:
   uint32_t add(MachineFunction &MF, const PoolConstant &Constant);
 
-  llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint32_t>, uint32_t> Positions;
+  /// By the words and the size.
+  llvm::DenseMap<std::tuple<uint64_t, uint64_t, uint64_t, uint64_t, uint32_t>,
+                 uint32_t>
+      Positions;
 };
 
 } // namespace dagsel

@@ -2,6 +2,7 @@
 
 #include "ISel/Explain.h"
 #include "dagsel/Machine/CallConv.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/SmallVector.h"
@@ -265,13 +266,15 @@ static RegUnitMask getUnits(const MachineFunction &MF,
 
 /// The descriptor of a call has only the clobbers of C's convention.
 static void setClobbers(MachineFunction &MF, MachineInstr &Call,
-                        const RegisterAssignment &Registers) {
+                        const RegisterAssignment &Registers,
+                        RegUnitMask PartlySaved) {
   RegUnitMask Usual = MF.getDesc(Call).ImplicitDefs;
   RegUnitMask Own = MF.Tables->Frames->getSaves(Registers.Convention).Clobbers |
                     getUnits(MF, Registers.Results);
   // An unwinder gives a landing pad back only the registers that C saves.
   if (MF.Info.Exceptions)
     Own |= Usual;
+  Own |= Usual & PartlySaved;
   if (Own == Usual) [[likely]]
     return;
   MF.editFacts(Call).Clobbers = Own;
@@ -301,19 +304,29 @@ MachineInstr PatternEmitter::addPassedValues(MachineInstr MI, SDValue Root) {
   RegisterAssignment Registers = DAG.getRegisters(Root);
   ArrayRef<SDValue> Passed =
       DAG.operands(Root).take_back(Registers.Operands.size());
+  auto Pass = [&](MachineOperand Op, SDValue V) {
+    if (DAG.getType(V).getSimple() >= SimpleType::v32i8)
+      Op.TargetFlags = MachineOperand::LongVector;
+    Ops.push_back(Op);
+  };
   for (size_t I = 0; I != Passed.size(); ++I)
-    Ops.push_back(
-        MachineOperand::use(getRegister(Passed[I]), Registers.Operands[I]));
+    Pass(MachineOperand::use(getRegister(Passed[I]), Registers.Operands[I]),
+         Passed[I]);
   // A call clobbers the registers of its unused results anyway.
   for (size_t I = 0; I != Registers.Results.size(); ++I)
     if (SDValue Result = Root.getValue(I); isInRegister(Result))
-      Ops.push_back(
-          MachineOperand::def(getHomeRegister(Result), Registers.Results[I]));
+      Pass(MachineOperand::def(getHomeRegister(Result), Registers.Results[I]),
+           Result);
   if (Opc == ISD::LOWERED_RET && MF.Convention != CallConv::C)
     MF.CalleeSavedUnits &= ~getUnits(MF, Registers.Operands);
   MI = MF.makeInstr(MI.Opcode, Ops);
-  if (Registers.Convention != CallConv::C && Opc == ISD::LOWERED_CALL)
-    setClobbers(MF, MI, Registers);
+  if (Registers.Convention != CallConv::C && Opc == ISD::LOWERED_CALL) {
+    // A callee may save only the low half of a register of 256 bits.
+    RegClassId Long = Table.ClassOfType[index(SimpleType::v32i8)];
+    bool HasLong = DAG.getTarget() && DAG.getTarget()->isTypeLegal(MVT::v32i8);
+    setClobbers(MF, MI, Registers,
+                HasLong ? MF.Tables->RegClasses[Long].Units : 0);
+  }
   if (MF.Convention != CallConv::C && Opc != ISD::LOWERED_CALL)
     notePoppedBytes(MF, MI, DAG, Root);
   return MI;

@@ -215,10 +215,6 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
     if (!Call.getType()->isAggregateType() && !DAG->hasFailed())
       Result = DAG->getTarget()->buildIntrinsic(*DAG, Callee.getName(), VT,
                                                 Operands);
-    else if (std::optional<ValuePair> Pair =
-                 DAG->getTarget()->buildIntrinsicPair(*DAG, Callee.getName(),
-                                                      Operands))
-      Result = joinValue(VT, {Pair->First, Pair->Second});
     return Result ? *Result : Refuse();
   }
   if (std::optional<SDValue> Result =

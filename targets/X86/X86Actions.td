@@ -8,18 +8,19 @@ defvar Floats = [f32, f64];
 // Integers.
 def : Legal<[and, or, xor, select, freeze], !listconcat([i1], Ints)>;
 def : Legal<[add, sub, mul, shl, srl, sra, rotl, rotr, setcc, load, store,
-             assertzext, assertsext], Ints>;
+             assertzext, assertsext, saddo, uaddo, ssubo, usubo, smulo, umulo,
+             saddsat, uaddsat, ssubsat, usubsat, abds, abdu], Ints>;
 defvar Divisions = [sdiv, udiv, srem, urem, sdivrem, udivrem];
 defvar PartialCounts = [ctlz_zero_undef, cttz_zero_undef];
 def : Legal<!listconcat(Divisions, PartialCounts), WideInts>;
 def : Promote<!listconcat(Divisions, PartialCounts, [ctlz, cttz, ctpop]), NarrowInts>;
-def : Legal<[mulhu, mulhs, umul_lohi, smul_lohi, fshl, fshr, bswap,
-             saddo, uaddo, ssubo, usubo, smulo, umulo], WideInts>;
+def : Legal<[mulhu, mulhs, umul_lohi, smul_lohi, fshl, fshr, bswap, ctlz, cttz], WideInts>;
 def : Legal<[bswap], [i16]>;
 def : Legal<[add_parts, sub_parts], [i64]>;
 def : Legal<[ctpop], WideInts>, Requires<[HasPOPCNT]>;
-def : Legal<[ctlz], WideInts>, Requires<[HasLZCNT]>;
-def : Legal<[cttz], WideInts>, Requires<[HasBMI]>;
+def : Custom<[parity], NarrowInts>;
+def : Custom<[parity], WideInts>, Requires<[NoPOPCNT]>;
+def : Custom<[ctlz_zero_undef], NarrowInts>, Requires<[NoLZCNT]>;
 
 foreach i = !range(Ints) in {
   defvar narrower = !foreach(j, !range(i), Ints[j]);
@@ -30,11 +31,10 @@ foreach i = !range(Ints) in {
 }
 
 // SSE floats. After UCOMISD, only "above" tells an ordered result from a NaN.
-def : Legal<[fadd, fsub, fmul, fdiv, fsqrt, fneg, fabs, setcc, select, freeze,
+def : Legal<[fadd, fsub, fmul, fdiv, fsqrt, fneg, fabs, fcopysign, setcc, select, freeze,
              load, store], Floats>;
 def : ExpandCondCodes<[SETOLT, SETOLE, SETUGT, SETUGE], Floats>;
-def : Legal<[ffloor, fceil, ftrunc, frint, fnearbyint, froundeven], Floats>,
-      Requires<[HasSSE41]>;
+def : Legal<!foreach(r, Roundings, r.Node), Floats>, Requires<[HasSSE41]>;
 def : Legal<[fpextend], [f64], [f32]>;
 def : Legal<[fpround], [f32], [f64]>;
 def : Legal<[fp_to_sint], WideInts, Floats>;

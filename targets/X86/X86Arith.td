@@ -12,8 +12,7 @@ multiclass BinaryForms<string mnemonic, int digit, IntWidth w, bit commutes> {
     let Constraints = "$a = $dst" in {
       def rm : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.Mem:$b), op#"\t$b, $dst",
           (encode (modrm w.Prefixes, !or(opcode, 2), $dst, $b))>;
-      let isAdd = !eq(digit, 0), isConvertibleToThreeAddress = !eq(digit, 0) in
-      if !ge(w.Bits, 32) then {
+      let isAdd = !eq(digit, 0), isConvertibleToThreeAddress = !eq(digit, 0) in {
         let MemoryForm = NAME#"rm", isCommutable = commutes in
         def rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b), op#"\t$b, $dst",
             (encode (modrm w.Prefixes, opcode, $b, $dst))>;
@@ -42,13 +41,13 @@ defm AND : Binary<"and", 4>;
 defm SUB : Binary<"sub", 5, false>;
 defm XOR : Binary<"xor", 6>;
 
+// A narrow form has the flags of its own width. If nothing reads those, a peephole widens it.
 foreach op = [add, or, and, sub, xor] in
 foreach w = [W8, W16, W32, W64] in {
   defvar name = !toupper(!cast<string>(op));
-  defvar inRegisters = !if(!eq(w.Bits, 64), 64, 32);
-  def : Pat<(op w.RC:$a, $b), (Form<name, inRegisters, "rr">.I $a, $b)>;
+  def : Pat<(op w.RC:$a, $b), (Form<name, w.Bits, "rr">.I $a, $b)>;
   let AddedComplexity = PrefersImmediate in
-  def : Pat<(op w.RC:$a, simm32:$b), (Form<name, inRegisters, "ri">.I $a, $b)>;
+  def : Pat<(op w.RC:$a, simm32:$b), (Form<name, w.Bits, "ri">.I $a, $b)>;
   def : Pat<(op w.RC:$a, (load addr:$p)), (Form<name, w.Bits, "rm">.I $a, $p)>;
   def : Pat<(store (op (load addr:$p), w.RC:$b), addr:$p),
             (Form<name, w.Bits, "mr">.I $p, $b)>;
@@ -101,32 +100,14 @@ defm : UnaryPatterns<"NOT", not>;
 defm : UnaryPatterns<"NEG", ineg>;
 
 // Booleans.
-def : Pat<(and i1:$a, $b), (AND32rr $a, $b)>;
-def : Pat<(or i1:$a, $b), (OR32rr $a, $b)>;
-def : Pat<(xor i1:$a, $b), (XOR32rr $a, $b)>;
-def : Pat<(not i1:$a), (XOR32ri $a, 1)>;
+def : Pat<(and i1:$a, $b), (AND8rr $a, $b)>;
+def : Pat<(or i1:$a, $b), (OR8rr $a, $b)>;
+def : Pat<(xor i1:$a, $b), (XOR8rr $a, $b)>;
+def : Pat<(not i1:$a), (XOR8ri $a, 1)>;
 def : Pat<(i1 (trunc $a)), (AND32ri $a, 1)>;
+def : Pat<(i8 (sext i1:$a)), (NEG32r $a)>;
 def : Pat<(UpTo32 (sext i1:$a)), (NEG32r (MOVZX32rr8 $a))>;
 def : Pat<(i64 (sext i1:$a)), (NEG64r (MOVZX32rr8 $a))>;
-
-// Carry chains.
-let Uses = [EFLAGS], Defs = [EFLAGS], Constraints = "$a = $dst" in
-foreach op = ["adc", "sbb"] in {
-  defvar digit = !if(!eq(op, "adc"), 2, 3);
-  let isCommutable = !eq(op, "adc") in
-  def !toupper(op)#"64rr" : X86Inst<(outs GR64:$dst), (ins GR64:$a, GR64:$b),
-      op#"q\t$b, $dst", (encode (modrm RexW, !or(!shl(digit, 3), 1), $b, $dst))>;
-  def !toupper(op)#"64ri" : X86Inst<(outs GR64:$dst), (ins GR64:$a, i32imm:$b),
-      op#"q\t$b, $dst", (encode (aluImm RexW, digit, $dst, $b))>;
-}
-multiclass CarryChain<SDNode op, string low, string high> {
-  def : Pattern<(op i64:$a0, $a1, $b0, $b1),
-                [(Form<low, 64, "rr">.I $a0, $b0), (Form<high, 64, "rr">.I $a1, $b1)]>;
-  def : Pattern<(op i64:$a0, $a1, $b0, simm32:$b1),
-                [(Form<low, 64, "rr">.I $a0, $b0), (Form<high, 64, "ri">.I $a1, $b1)]>;
-}
-defm : CarryChain<add_parts, "ADD", "ADC">;
-defm : CarryChain<sub_parts, "SUB", "SBB">;
 
 // Multiplication and division.
 multiclass MultiplyDivide<IntWidth w, FixedRegister A, FixedRegister D,
@@ -179,3 +160,23 @@ defm "32" : MultiplyDivide<W32, InEAX, InEDX, "cltd">;
 defm "64" : MultiplyDivide<W64, InRAX, InRDX, "cqto">;
 def : Pat<(mul Narrow:$a, $b), (IMUL32rr $a, $b)>;
 def : Pat<(mul Narrow:$a, imm:$b), (IMUL32rri $a, $b)>;
+
+// Narrow products, for their flags.
+let Defs = [EFLAGS] in {
+  let Constraints = "$a = $dst", isCommutable = true in
+  def IMUL16rr : X86Inst<(outs GR16:$dst), (ins GR16:$a, GR16:$b), "imulw\t$b, $dst",
+      (encode (modrm Size16, 0x0FAF, $dst, $b))>;
+  def MUL16r : X86Inst<(outs FixedRegister<GR16, RAX>:$lo, FixedRegister<GR16, RDX>:$hi),
+      (ins FixedRegister<GR16, RAX>:$a, GR16:$b), "mulw\t$b", (encode (modrm Size16, 0xF7, 4, $b))>;
+  foreach name = ["mul", "imul"] in
+    def !toupper(name)#"8r" : X86Inst<(outs FixedRegister<GR16, RAX>:$dst),
+        (ins FixedRegister<GR8, RAX>:$a, GR8:$b), name#"b\t$b",
+        (encode (modrm NoPrefix, 0xF6, !if(!eq(name, "mul"), 4, 5), $b))>;
+}
+// It leaves the flags alone, and has only one fixed register.
+let Predicates = [HasBMI2] in {
+  def MULX64rr : X86Inst<(outs GR64:$lo, GR64:$hi), (ins InRDX:$a, GR64:$b), "mulxq\t$b, $lo, $hi",
+      (encode (vex RexW, 0xF20F38F6, $hi, $lo, $b)), [(set $lo, $hi, (umul_lohi $a, $b))]>;
+  def MULXHIGH64rr : X86Inst<(outs GR64:$hi), (ins InRDX:$a, GR64:$b), "mulxq\t$b, $hi, $hi",
+      (encode (vex RexW, 0xF20F38F6, $hi, $hi, $b)), [(set $hi, (mulhu $a, $b))]>;
+}

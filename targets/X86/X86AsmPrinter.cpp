@@ -95,6 +95,8 @@ public:
     OS << '$' << (Operands[Slot].getImm() & 0xFF);
   }
 
+  void printScale(unsigned Slot) { OS << Operands[Slot].getImm(); }
+
   void printCondition(unsigned Slot) {
     static constexpr const char *Suffixes[] = {
         "o", "no", "b", "ae", "e", "ne", "be", "a",
@@ -143,10 +145,9 @@ static bool printAsmRegister(PhysReg Reg, const AsmMention &Mention) {
     return false;
   OS << (Modifier == 'A' ? "*" : "") << Mark;
   if (Reg >= XMM0) {
-    OS << (Modifier == 't'   ? 'y'
-           : Modifier == 'g' ? 'z'
-                             : 'x')
-       << "mm" << Reg - XMM0;
+    bool IsLong =
+        Modifier == 't' || (Modifier != 'x' && Mention.Operand.Bits > 128);
+    OS << (Modifier == 'g' ? 'z' : IsLong ? 'y' : 'x') << "mm" << Reg - XMM0;
     return !StringRef("bhwkq").contains(Modifier);
   }
   if (Modifier == 'h') {

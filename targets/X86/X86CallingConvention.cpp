@@ -97,17 +97,15 @@ MVT X86Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
 
 std::string X86Lowering::findDisagreement(const Signature &Sig,
                                           ArrayRef<ArgPart> Args) const {
-  if (!hasFeatures(FeatureAVX))
+  if (!hasFeatures(FeatureAVX512))
     return findOverflowDisagreement(Sig, Args);
-  if (Sig.Convention == CallConv::PreserveAll)
-    return "with AVX, preserve_allcc saves whole YMM registers, which is not "
-           "supported";
   for (const ArgInfo &Arg :
        llvm::concat<const ArgInfo>(Sig.Params, Sig.Results)) {
     unsigned Bits = std::max(8U, std::bit_ceil(Arg.VT.getScalarSizeInBits()));
-    if (Bits <= 64 && Bits * Arg.VT.getNumLanes() > 128)
+    if (Bits <= 64 && Bits * Arg.VT.getNumLanes() > 256)
       return "cannot pass or return " + Arg.VT.getName() +
-             ": with AVX it belongs in a YMM register, which is not supported";
+             ": with AVX-512 it belongs in a ZMM register, which is not "
+             "supported";
   }
   return findOverflowDisagreement(Sig, Args);
 }
@@ -150,10 +148,12 @@ X86Lowering::layOutArguments(const Signature &Sig,
     } else if (Part.VT.isScalarInteger() && FreeIntegers != 0) {
       Part.Reg = ABI.IntegerArguments[Used.NumIntegerRegs++];
     } else if (!Part.VT.isScalarInteger() &&
-               Used.NumFloatRegs != ABI.FloatArguments.size()) {
+               Used.NumFloatRegs != ABI.FloatArguments.size() &&
+               !(Sig.IsVarArg && Part.VT.getSizeInBits() > 128)) {
       Part.Reg = ABI.FloatArguments[Used.NumFloatRegs++];
     } else {
-      Push(Part, Part.VT.getStoreSize(), Part.VT.isVector() ? 4 : 3);
+      Push(Part, Part.VT.getStoreSize(),
+           Part.VT.isVector() ? std::countr_zero(Part.VT.getStoreSize()) : 3);
     }
   }
   return Used;

@@ -7,8 +7,11 @@ defvar CondB = 2;
 defvar CondAE = 3;
 defvar CondE = 4;
 defvar CondNE = 5;
+defvar CondA = 7;
+defvar CondS = 8;
 defvar CondP = 10;
 defvar CondNP = 11;
+defvar CondL = 12;
 
 def conditionOf : SDNodeXForm<setcc, [{ return getCondition(DAG, N); }]>;
 
@@ -95,9 +98,9 @@ let Uses = [EFLAGS] in {
 
 def : Pattern<(i1 flagTest:$c), [(flagsOf $c), (SETCCr (conditionOf $c))]>;
 def : Pattern<(i1 (setoeq:$c node, node)),
-              [(flagsOf $c), (AND32rr (SETCCr CondE), (SETCCr CondNP))]>;
+              [(flagsOf $c), (AND8rr (SETCCr CondE), (SETCCr CondNP))]>;
 def : Pattern<(i1 (setune:$c node, node)),
-              [(flagsOf $c), (OR32rr (SETCCr CondNE), (SETCCr CondP))]>;
+              [(flagsOf $c), (OR8rr (SETCCr CondNE), (SETCCr CondP))]>;
 
 multiclass Select<ValueType vt, Instruction CMOV> {
   def : Pattern<(select flagTest:$c, vt:$t, $f),
@@ -107,15 +110,3 @@ multiclass Select<ValueType vt, Instruction CMOV> {
 }
 defm : Select<TypeChoice<[i1, UpTo32]>, CMOV32rr>;
 defm : Select<i64, CMOV64rr>;
-
-class Overflow<SDNode op, IntWidth w, string name, string form, int condition>
-    : Pattern<(op w.RC:$a, $b),
-              [(resultOf 0, (Form<name, w.Bits, form>.I $a, $b)), (SETCCr condition)]>;
-foreach w = [W32, W64] in {
-  def : Overflow<saddo, w, "ADD", "rr", CondO>;
-  def : Overflow<uaddo, w, "ADD", "rr", CondB>;
-  def : Overflow<ssubo, w, "SUB", "rr", CondO>;
-  def : Overflow<usubo, w, "SUB", "rr", CondB>;
-  def : Overflow<smulo, w, "IMUL", "rr", CondO>;
-  def : Overflow<umulo, w, "MUL", "r", CondO>;
-}

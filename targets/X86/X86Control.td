@@ -40,19 +40,6 @@ def : Pattern<(brcond (trunc $c)), [(TEST8ri $c, 1), (JCC_1 taken, CondNE)]>;
 def : Pattern<(brcond (not $c)), [(TEST8rr $c, $c), (JCC_1 taken, CondE)]>;
 def : Pattern<(brcond $c), [(TEST8rr $c, $c), (JCC_1 taken, CondNE)]>;
 
-def bitOf : PatFrags<(ops node:$x, node:$n), [(and (srl node:$x, node:$n), 1),
-                                              (and (shl 1, node:$n), node:$x)]>;
-foreach w = [W32, W64] in {
-  let isCompare = true, Defs = [EFLAGS] in
-  def BT#w.Bits#rr : X86Inst<(outs), (ins w.RC:$x, w.RC:$n), "bt"#w.Suffix#"\t$n, $x",
-      (encode (modrm w.Prefixes, 0x0FA3, $n, $x))>;
-  defvar count = CountOf<w>.P;
-  defvar test = (Form<"BT", w.Bits, "rr">.I $x, $n);
-  def : Pattern<(brcond (setne (bitOf w.RC:$x, count:$n), 0)), [test, (JCC_1 taken, CondB)]>;
-  def : Pattern<(brcond (seteq (bitOf w.RC:$x, count:$n), 0)), [test, (JCC_1 taken, CondAE)]>;
-  def : Pattern<(brcond (trunc (srl w.RC:$x, count:$n))), [test, (JCC_1 taken, CondB)]>;
-}
-
 // A jump table holds distances from its own start.
 let AlwaysMatches = true in
 def timesFour : ComplexPattern<iPTR, 1, "selectTableIndex">;
@@ -77,6 +64,11 @@ let isCall = true in {
         (encode (modrm NoPrefix, 0xFF, 4, $to)), [(tail_call $to)]>;
   }
 }
+
+/// Only the last pass makes this, of a branch to a tail call.
+let isTerminator = true, Uses = [EFLAGS] in
+def TAILJCC : X86Inst<(outs), (ins symbol:$to, ccode:$cc), "j$cc\t$to",
+    (encode (bytesCond 0x0F80, $cc), (relative $to))>;
 
 let isReturn = true, isTerminator = true, isBarrier = true in
 def RET : X86Inst<(outs), (ins variable_ops), "retq", (encode (bytes NoPrefix, 0xC3)), [(ret)]>;

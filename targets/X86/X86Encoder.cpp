@@ -18,7 +18,7 @@ using namespace X86;
 namespace {
 
 /// As X86Formats.td numbers them.
-enum Prefix : uint32_t { RexW = 1, Size16 = 2, Lock = 4, Size8 = 8 };
+enum Prefix : uint32_t { RexW = 1, Size16 = 2, Lock = 4, Size8 = 8, VexL = 16 };
 
 enum RexBit : uint8_t { RexB = 1, RexX = 2, RexR = 4, Wide = 8, Rex = 0x40 };
 
@@ -36,6 +36,12 @@ struct Field {
     return NeededRex | (Number >= 8 ? Rex | Extension : 0);
   }
 };
+
+/// RSP's number stands for a SIB byte, and in that for no index. RBP's, with
+/// no displacement, stands for RIP, and in a SIB byte for no base.
+constexpr unsigned UsesSIB = 4, NoIndexField = 4, NoBase = 5;
+/// The square of a mode is the size of its displacement.
+enum Mode : uint8_t { NoDisplacement, Displacement8, Displacement32 };
 
 uint8_t numberOf(PhysReg Reg) { return Machine.Registers[Reg].Encoding; }
 
@@ -60,8 +66,8 @@ uint8_t takeMandatoryPrefix(uint32_t &Opcode) {
 class Encoder {
 public:
   Encoder(const MachineFunction &MF, const MachineInstr &MI, CodeCursor &Out)
-      : MF(MF), Operands(MF.operands(MI).data()),
-        Descs(MF.getDesc(MI).OperandList), Out(Out) {}
+      : MF(MF), Operands(MF.operands(MI).data()), Desc(MF.getDesc(MI)),
+        Descs(Desc.OperandList), Out(Out) {}
 
   static Slot operand(unsigned Position) { return static_cast<Slot>(Position); }
 
@@ -81,6 +87,9 @@ public:
                           Slot RM, Condition CC) {
     modRM(Prefixes, Opcode + valueOf(CC), Reg, RM);
   }
+  void bytesWithCondition(uint32_t Opcode, Slot CC) {
+    bytes(0, Opcode + valueOf(CC));
+  }
   void plusRegister(uint32_t Prefixes, uint32_t Opcode, Slot Reg) {
     Field F = fieldOf(Reg);
     putOpcode(Prefixes, Opcode + F.low(), F.rex(RexB));
@@ -90,6 +99,9 @@ public:
            Slot RM) {
     putWithVEX(Prefixes, Opcode, fieldOf(Reg), fieldOf(VVVV), RM);
   }
+  void fourthRegister(Slot Reg) { putImmediate(1, fieldOf(Reg).Number << 4); }
+  void vexWithIndices(uint32_t Prefixes, uint32_t Opcode, Slot Reg, Slot VVVV,
+                      Slot Base, Slot Indices, Slot Scale);
 
   void immediate(uint32_t Bytes, uint32_t Value) { putImmediate(Bytes, Value); }
   void immediate(uint32_t Bytes, Slot Imm);
@@ -108,7 +120,8 @@ public:
       put(Distance >> I * 8);
   }
   void relative(Slot Target);
-  void moveUnless(Slot CC, Slot To, Slot From);
+  void moveUnless(Slot CC, uint32_t IsVEX, uint32_t Prefixes, Slot To,
+                  Slot From);
 
 private:
   const MachineOperand &get(Slot S) const { return Operands[index(S)]; }
@@ -170,11 +183,15 @@ private:
   uint8_t startAddress(const Address &A);
   void putAddress(const Address &A, unsigned Reg, FixupKind GOTKind);
   void putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg, Slot RM);
+  void putVEX(uint32_t Prefixes, uint32_t Opcode, uint8_t Extensions,
+              Field VVVV);
+  void shortenVEX(uint32_t &Opcode, Field &Reg, Field &VVVV, Field &RM) const;
   void putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg, Field VVVV,
                   Slot RM);
 
   const MachineFunction &MF;
   const MachineOperand *Operands;
+  const InstrDesc &Desc;
   const OperandDesc *Descs;
   CodeCursor &Out;
   /// The last fixup counts from the end of an instruction that may still grow.
@@ -233,12 +250,6 @@ static FixupKind getRelativeKind(MachineOperand Target, FixupKind GOTKind) {
 }
 
 void Encoder::putAddress(const Address &A, unsigned Reg, FixupKind GOTKind) {
-  // RSP's number stands for a SIB byte, and in that for no index. RBP's, with
-  // no displacement, stands for RIP, and in a SIB byte for no base.
-  constexpr unsigned UsesSIB = 4, NoIndex = 4, NoBase = 5;
-  // The square of a mode is the size of its displacement.
-  enum Mode : uint8_t { NoDisplacement, Displacement8, Displacement32 };
-
   if (A.isRIPRelative()) {
     put(packFields(NoDisplacement, Reg, NoBase));
     putFixup(*A.Symbol, getRelativeKind(*A.Symbol, GOTKind),
@@ -255,8 +266,8 @@ void Encoder::putAddress(const Address &A, unsigned Reg, FixupKind GOTKind) {
   unsigned Size = Displacement32 - IsShort - IsAbsent;
   bool HasSIB = !HasBase | HasIndex | (Base == UsesSIB);
   put(packFields(Size * HasBase, Reg, HasSIB ? UsesSIB : Base));
-  put(packFields(A.Log2Scale * HasIndex, HasIndex ? numberOf(A.Index) : NoIndex,
-                 Base));
+  put(packFields(A.Log2Scale * HasIndex,
+                 HasIndex ? numberOf(A.Index) : NoIndexField, Base));
   Out.Next -= !HasSIB;
   if (A.Symbol != nullptr)
     putFixup(*A.Symbol,
@@ -284,12 +295,9 @@ void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   putAddress(A, Reg.Number, GOTKind);
 }
 
-void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
-                         Field VVVV, Slot RM) {
+void Encoder::putVEX(uint32_t Prefixes, uint32_t Opcode, uint8_t Extensions,
+                     Field VVVV) {
   EndsRelativeFixup = false;
-  uint8_t Extensions =
-      Reg.rex(RexR) |
-      (isAddress(RM) ? startAddress(getAddress(RM)) : fieldOf(RM).rex(RexB));
   uint8_t Mandatory = takeMandatoryPrefix(Opcode);
   unsigned Implied = Mandatory == 0x66   ? 1
                      : Mandatory == 0xF3 ? 2
@@ -298,7 +306,8 @@ void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   unsigned Map = Opcode >> 8 == 0x0F38 ? 2 : Opcode >> 8 == 0x0F3A ? 3 : 1;
   // VEX holds the register bits inverted.
   uint8_t Inverted = ~Extensions << 5;
-  uint8_t Last = (~VVVV.Number & 15) << 3 | Implied;
+  uint8_t Last =
+      (~VVVV.Number & 15) << 3 | ((Prefixes & VexL) != 0 ? 4 : 0) | Implied;
   if (Map == 1 && (Prefixes & RexW) == 0 && (Extensions & (RexX | RexB)) == 0) {
     put(0xC5);
     put((Inverted & 0x80) | Last);
@@ -308,10 +317,50 @@ void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
     put(((Prefixes & RexW) != 0 ? 0x80 : 0) | Last);
   }
   put(Opcode);
-  if (isAddress(RM))
-    putAddress(getAddress(RM), Reg.Number, FixupGOT);
-  else
-    put(packFields(3, Reg.Number, fieldOf(RM).Number));
+}
+
+/// The prefix is a byte shorter if its r/m register is one of the first eight.
+/// Assemblers exchange operands to have that, and the bytes must be theirs.
+void Encoder::shortenVEX(uint32_t &Opcode, Field &Reg, Field &VVVV,
+                         Field &RM) const {
+  constexpr uint32_t MOVAPS = 0x0F28, MOVQ = 0xF30F7E, CMPPS = 0x0FC2,
+                     CMPPD = 0x660FC2;
+  if ((Opcode == MOVAPS || Opcode == MOVQ) && Reg.Number < 8) {
+    Opcode = Opcode == MOVAPS ? 0x0F29 : 0x660FD6;
+    return std::swap(Reg, RM);
+  }
+  bool Commutes = Desc.isCommutable() && !Desc.isSelect();
+  if (Opcode == CMPPS || Opcode == CMPPD)
+    Commutes = (valueOf(operand(Desc.NumOperands - 1)) & 3) % 3 == 0;
+  if (Commutes && (Opcode & 0xFF00) == 0x0F00 && VVVV.Number < 8)
+    std::swap(VVVV, RM);
+}
+
+void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
+                         Field VVVV, Slot RM) {
+  if (isAddress(RM)) {
+    Address A = getAddress(RM);
+    putVEX(Prefixes, Opcode, Reg.rex(RexR) | startAddress(A), VVVV);
+    return putAddress(A, Reg.Number, FixupGOT);
+  }
+  Field Other = fieldOf(RM);
+  if (Other.Number >= 8)
+    shortenVEX(Opcode, Reg, VVVV, Other);
+  putVEX(Prefixes, Opcode, Reg.rex(RexR) | Other.rex(RexB), VVVV);
+  put(packFields(3, Reg.Number, Other.Number));
+}
+
+void Encoder::vexWithIndices(uint32_t Prefixes, uint32_t Opcode, Slot Reg,
+                             Slot VVVV, Slot Base, Slot Indices, Slot Scale) {
+  Field To = fieldOf(Reg), From = fieldOf(Base), Index = fieldOf(Indices);
+  auto Factor = static_cast<uint32_t>(valueOf(Scale));
+  Out.require(std::has_single_bit(Factor));
+  putVEX(Prefixes, Opcode, To.rex(RexR) | Index.rex(RexX) | From.rex(RexB),
+         fieldOf(VVVV));
+  unsigned Size = From.low() == NoBase ? Displacement8 : NoDisplacement;
+  put(packFields(Size, To.Number, UsesSIB));
+  put(packFields(std::countr_zero(Factor), Index.Number, From.Number));
+  putImmediate(Size, 0);
 }
 
 void Encoder::immediate(uint32_t Bytes, Slot Imm) {
@@ -378,10 +427,14 @@ void Encoder::relative(Slot Target) {
            -4);
 }
 
-void Encoder::moveUnless(Slot CC, Slot To, Slot From) {
+void Encoder::moveUnless(Slot CC, uint32_t IsVEX, uint32_t Prefixes, Slot To,
+                         Slot From) {
   put(0x70 + valueOf(CC));
   uint8_t *Distance = Out.Next++;
-  modRM(0, 0x0F28, To, From);
+  if (IsVEX)
+    vex(Prefixes, 0x0F28, To, 0U, From);
+  else
+    modRM(Prefixes, 0x0F28, To, From);
   *Distance = Out.Next - (Distance + 1);
 }
 

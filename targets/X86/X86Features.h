@@ -6,8 +6,9 @@
 namespace dagsel::X86 {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
-    {Verdict::ActedOn, "avx avx2 avx512f bmi bmi2 cx16 lzcnt popcnt soft-float "
-                       "sse sse2 sse3 sse4.1 sse4.2 ssse3 x87"},
+    {Verdict::ActedOn, "aes avx avx2 avx512f bmi bmi2 crc32 cx16 f16c fma "
+                       "lzcnt movbe pclmul popcnt rdrnd rdseed sha soft-float "
+                       "sse sse2 sse3 sse4.1 sse4.2 ssse3 vaes vpclmulqdq x87"},
     {Verdict::Required, "64bit 64bit-mode cmov"},
     // Other modes and ABIs.
     {Verdict::Refused, "16bit-mode 32bit-mode tagged-globals x32"},
@@ -38,19 +39,17 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     // These allow instructions, or describe a machine, that dagsel makes no use
     // of.
     {Verdict::Safe,
-     "adx aes amx-avx512 amx-bf16 amx-complex amx-fp16 amx-fp8 amx-int8 "
-     "amx-movrs amx-tf32 amx-tile avx10.1 avx10.1-512 avx10.2 avx10.2-512 "
-     "avx512bf16 avx512bitalg avx512bw avx512cd avx512dq avx512fp16 "
-     "avx512ifma avx512vbmi avx512vbmi2 avx512vl avx512vnni "
-     "avx512vp2intersect avx512vpopcntdq avxifma avxneconvert avxvnni "
-     "avxvnniint16 avxvnniint8 ccmp cf cldemote clflushopt clwb clzero "
-     "cmpccxadd crc32 cx8 egpr enqcmd evex512 f16c fma fma4 fsgsbase fxsr "
-     "gfni hreset inline-asm-use-gpr32 invpcid kl lwp mmx movbe movdir64b "
-     "movdiri movrs mwaitx ndd nf nopl pclmul pconfig pku ppx prefetchi "
-     "prfchw ptwrite push2pop2 raoint rdpid rdpru rdrnd rdseed rtm sahf "
-     "serialize sgx sha sha512 shstk sm3 sm4 sse-unaligned-mem sse4a tbm "
-     "tsxldtrk uintr usermsr vaes vpclmulqdq waitpkg wbnoinvd widekl xop "
-     "xsave xsavec xsaveopt xsaves zu"},
+     "adx amx-avx512 amx-bf16 amx-complex amx-fp16 amx-fp8 amx-int8 amx-movrs "
+     "amx-tf32 amx-tile avx10.1 avx10.1-512 avx10.2 avx10.2-512 avx512bf16 "
+     "avx512bitalg avx512bw avx512cd avx512dq avx512fp16 avx512ifma avx512vbmi "
+     "avx512vbmi2 avx512vl avx512vnni avx512vp2intersect avx512vpopcntdq "
+     "avxifma avxneconvert avxvnni avxvnniint16 avxvnniint8 ccmp cf cldemote "
+     "clflushopt clwb clzero cmpccxadd cx8 egpr enqcmd evex512 fma4 fsgsbase "
+     "fxsr gfni hreset inline-asm-use-gpr32 invpcid kl lwp mmx movdir64b "
+     "movdiri movrs mwaitx ndd nf nopl pconfig pku ppx prefetchi prfchw "
+     "ptwrite push2pop2 raoint rdpid rdpru rtm sahf serialize sgx sha512 shstk "
+     "sm3 sm4 sse-unaligned-mem sse4a tbm tsxldtrk uintr usermsr waitpkg "
+     "wbnoinvd widekl xop xsave xsavec xsaveopt xsaves zu"},
 };
 
 } // namespace dagsel::X86

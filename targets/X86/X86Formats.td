@@ -8,6 +8,7 @@ def i16mem  : X86Address<2>;
 def i32mem  : X86Address<4>;
 def i64mem  : X86Address<8>;
 def i128mem : X86Address<16>;
+def i256mem : X86Address<32>;
 def anymem  : X86Address<0>;
 /// A 32-bit LEA reads only the low halves of its registers.
 def lea32mem : MemoryOperand<(ops GR32, GR32, i32imm), 0>;
@@ -39,6 +40,7 @@ defvar RexW     = 1;
 defvar Size16   = 2;
 defvar Lock     = 4;
 defvar Size8    = 8; // Only tells the steps below which immediate to write.
+defvar VexL     = 16; // The vectors have 256 bits.
 
 /// (bytes prefixes, opcode)
 def bytes : EncodingStep<"bytes">;
@@ -48,10 +50,16 @@ def rawBytes : EncodingStep<"rawBytes">;
 def modrm : EncodingStep<"modRM">;
 /// The same, with a condition to add to the opcode as a fifth argument.
 def modrmCond : EncodingStep<"modRMWithCondition">;
+/// (bytesCond opcode, condition)
+def bytesCond : EncodingStep<"bytesWithCondition">;
 /// (plusReg prefixes, opcode, register)
 def plusReg : EncodingStep<"plusRegister">;
-/// (vex W, opcode, register or /digit, vvvv register, register or address)
+/// (vex prefixes, opcode, register or /digit, vvvv register or 0, register or address)
 def vex : EncodingStep<"vex">;
+/// (fourthRegister register): a byte that names it.
+def fourthRegister : EncodingStep<"fourthRegister">;
+/// (vsib prefixes, opcode, register, vvvv register, base, vector of indices, scale)
+def vsib : EncodingStep<"vexWithIndices">;
 /// (immediate bytes, operand or number)
 def immediate : EncodingStep<"immediate">;
 /// These take the shortest form that the immediate and the register allow.
@@ -86,6 +94,8 @@ class IntWidth<int width, string suffix, int prefixes> {
   ValueType VT = !cast<ValueType>("i"#width);
   RegisterClass RC = !cast<RegisterClass>("GR"#width);
   Operand Mem = !cast<Operand>("i"#width#"mem");
+  /// The width of an instruction that has no narrow form, or a slow one.
+  int Whole = !if(!eq(width, 64), 64, 32);
 }
 def W8  : IntWidth<8, "b", Size8>;
 def W16 : IntWidth<16, "w", Size16>;

@@ -17,7 +17,7 @@ using namespace X86;
 using enum FrameEffect::Kind;
 
 static constexpr uint64_t SlotSize = 8, RedZoneSize = 128;
-static constexpr int64_t PageSize = 4096, VectorSize = 16;
+static constexpr int64_t PageSize = 4096;
 
 static MachineOperand immediate(int64_t Value) {
   return MachineOperand::imm(static_cast<int32_t>(Value));
@@ -28,8 +28,14 @@ namespace {
 /// The top of a frame.
 struct Saves {
   Saves(const MachineFunction &MF, const FrameLayout &Frame,
-        const FrameConvention &ABI)
-      : Lists(ABI.getSaves(MF.Convention)) {
+        const X86InstrInfo &Target)
+      : Lists(Target.Convention.getSaves(MF.Convention)) {
+    if (Target.HasAVX) {
+      bool IsWhole = MF.Convention == CallConv::PreserveAll;
+      VectorSize = IsWhole ? 32 : 16;
+      Store = IsWhole ? VMOVUPSYmr : VMOVUPSmr;
+      Load = IsWhole ? VMOVUPSYrm : VMOVUPSrm;
+    }
     for (PhysReg Reg : Lists.Floats)
       FloatBytes += (Frame.SavedUnits & MF.getUnits(Reg)) != 0 ? VectorSize : 0;
     PushedBytes =
@@ -42,6 +48,8 @@ struct Saves {
 
   const SavedRegisters &Lists;
   int64_t Gap = 0, PushedBytes = 0, FloatBytes = 0;
+  int64_t VectorSize = 16;
+  uint16_t Store = MOVUPSmr, Load = MOVUPSrm;
 };
 
 } // namespace
@@ -55,7 +63,7 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
       Frame.SavedUnits |= MF.getUnits(R11);
     Frame.SavedUnits &= Convention.getSaves(MF.Convention).Units;
   }
-  Saves Top(MF, Frame, Convention);
+  Saves Top(MF, Frame, *this);
   // The stack was aligned just before the return address was pushed.
   uint64_t Pushed = SlotSize + Top.Gap + Top.PushedBytes + Top.FloatBytes;
   int64_t AboveFramePointer = 2 * SlotSize + Top.Gap;
@@ -116,11 +124,11 @@ static void transferFloats(MachineFunction &MF, const FrameLayout &Frame,
     if ((Frame.SavedUnits & MF.getUnits(Reg)) == 0)
       continue;
     if (Role == Save)
-      MF.append(MOVUPSmr, {useOf(RSP), {}, immediate(Offset), useOf(Reg)});
+      MF.append(Top.Store, {useOf(RSP), {}, immediate(Offset), useOf(Reg)});
     else
-      MF.append(MOVUPSrm, {defOf(Reg), useOf(RSP), {}, immediate(Offset)});
+      MF.append(Top.Load, {defOf(Reg), useOf(RSP), {}, immediate(Offset)});
     MF.noteEffect(Role, Reg, Role == Save ? Offset : 0);
-    Offset += VectorSize;
+    Offset += Top.VectorSize;
   }
   if (Role == Restore)
     emitStackMove(MF, Top.FloatBytes, Top.FloatBytes);
@@ -166,7 +174,7 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
   if (MF.Info.EntryHook != SymbolId::None)
     MF.append(CALL64pcrel32,
               {MachineOperand::symbol(MF.Info.EntryHook, MO_PLT)});
-  Saves Top(MF, Frame, Convention);
+  Saves Top(MF, Frame, *this);
   emitStackMove(MF, -Top.Gap, -Top.Gap);
   for (PhysReg Reg : Top.Lists.Integers) {
     if (!(Frame.SavedUnits & MF.getUnits(Reg)))
@@ -187,7 +195,7 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
 
 void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
                                 MachineInstr Return) const {
-  Saves Top(MF, Frame, Convention);
+  Saves Top(MF, Frame, *this);
   if (MF.NeedsFramePointer || Frame.IsRealigned) {
     int64_t BelowFramePointer = Top.PushedBytes + Top.FloatBytes - SlotSize;
     emitAddImmediate(MF, RSP, RBP, -BelowFramePointer);

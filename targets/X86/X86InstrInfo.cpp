@@ -14,29 +14,36 @@ struct MoveOpcodes {
 };
 } // namespace
 
-static constexpr MoveOpcodes chooseMoves(RegClassId Class) {
+static constexpr MoveOpcodes chooseMoves(RegClassId Class, bool HasAVX) {
   switch (Class) {
   case GR64RegClass:
     return {MOV64rr, MOV64rm, MOV64mr};
   case FR32RegClass:
-    return {MOVAPSrr, MOVSSrm, MOVSSmr};
+    return HasAVX ? MoveOpcodes{VMOVAPSrr, VMOVSSrm, VMOVSSmr}
+                  : MoveOpcodes{MOVAPSrr, MOVSSrm, MOVSSmr};
   case FR64RegClass:
-    return {MOVAPSrr, MOVSDrm, MOVSDmr};
+    return HasAVX ? MoveOpcodes{VMOVAPSrr, VMOVSDrm, VMOVSDmr}
+                  : MoveOpcodes{MOVAPSrr, MOVSDrm, MOVSDmr};
+  case VR256RegClass:
+    if (HasAVX)
+      return {VMOVAPSYrr, VMOVUPSYrm, VMOVUPSYmr};
+    [[fallthrough]];
   case VR128RegClass:
-    return {MOVAPSrr, MOVAPSrm, MOVAPSmr};
+    return HasAVX ? MoveOpcodes{VMOVAPSrr, VMOVUPSrm, VMOVUPSmr}
+                  : MoveOpcodes{MOVAPSrr, MOVAPSrm, MOVAPSmr};
   default:
     return {MOV32rr, MOV32rm, MOV32mr};
   }
 }
 
-static MoveOpcodes getMoves(RegClassId Class) {
+static MoveOpcodes getMoves(RegClassId Class, bool HasAVX) {
   static constexpr auto Table = [] {
-    std::array<MoveOpcodes, NumRegClasses> ByClass{};
+    std::array<std::array<MoveOpcodes, 2>, NumRegClasses> ByClass{};
     for (size_t Id = 0; Id != ByClass.size(); ++Id)
-      ByClass[Id] = chooseMoves(Id);
+      ByClass[Id] = {chooseMoves(Id, false), chooseMoves(Id, true)};
     return ByClass;
   }();
-  return Table[Class];
+  return Table[Class][HasAVX];
 }
 
 static constexpr MachineOperand NoIndex;
@@ -47,18 +54,18 @@ static MachineOperand offsetOf(StackAddress Address) {
 
 void X86InstrInfo::emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                             RegClassId Class) const {
-  MF.append(getMoves(Class).Copy, {defOf(To), useOf(From)});
+  MF.append(getMoves(Class, HasAVX).Copy, {defOf(To), useOf(From)});
 }
 
 void X86InstrInfo::emitReload(MachineFunction &MF, PhysReg To,
                               StackAddress From, RegClassId Class) const {
-  MF.append(getMoves(Class).Load,
+  MF.append(getMoves(Class, HasAVX).Load,
             {defOf(To), useOf(From.Base), NoIndex, offsetOf(From)});
 }
 
 void X86InstrInfo::emitSpill(MachineFunction &MF, StackAddress To, PhysReg From,
                              RegClassId Class) const {
-  MF.append(getMoves(Class).Store,
+  MF.append(getMoves(Class, HasAVX).Store,
             {useOf(To.Base), NoIndex, offsetOf(To), useOf(From)});
 }
 

@@ -8,7 +8,9 @@ namespace dagsel {
 
 class X86InstrInfo final : public TargetInstrInfo {
 public:
-  X86InstrInfo() : TargetInstrInfo(*X86::Machine.Frames) {}
+  explicit X86InstrInfo(FeatureMask Features)
+      : TargetInstrInfo(*X86::Machine.Frames),
+        HasAVX((Features & X86::FeatureAVX) != 0) {}
 
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                 RegClassId Class) const override;
@@ -39,6 +41,11 @@ public:
   // X86Peephole.cpp
   void finishBlock(MachineFunction &MF, uint32_t First,
                    RegUnitMask LiveOut) const override;
+
+  // X86Finishing.cpp
+  void finishFunction(MachineFunction &MF) const override;
+
+  const bool HasAVX;
 };
 
 namespace X86 {

@@ -42,4 +42,4 @@ let Defs = [EFLAGS], hasSideEffects = true in
 def FUCOMIPP : X86Inst<(outs), (ins), "fucomip\t%st(1), %st\n\tfstp\t%st(0)",
     (encode (rawBytes 4, 0xDFE9DDD8))>;
 def : Pattern<(x87Test:$n), [(FUCOMIPP), (SETCCr (payload $n))]>;
-def : Pattern<(x87Equal), [(FUCOMIPP), (AND32rr (SETCCr CondE), (SETCCr CondNP))]>;
+def : Pattern<(x87Equal), [(FUCOMIPP), (AND8rr (SETCCr CondE), (SETCCr CondNP))]>;

@@ -114,6 +114,43 @@ defm "16" : Atomics<W16, MOVZX32rm16, MOV16mr>;
 defm "32" : Atomics<W32, MOV32rm, MOV32mr>;
 defm "64" : Atomics<W64, MOV64rm, MOV64mr>;
 
+/// (value, address) An update whose old value nothing reads.
+multiclass LockedUpdate<int digit> {
+  def Node : TargetNode<NAME, SDTStore, ReadsAndWrites>;
+  defvar op = !cast<SDNode>(NAME#"Node");
+  let Defs = [EFLAGS] in
+  foreach w = [W8, W16, W32, W64] in {
+    defvar asm = "lock "#!tolower(!substr(NAME, 4))#w.Suffix#"\t$b, $dst";
+    defvar locked = !or(w.Prefixes, Lock);
+    def NAME#w.Bits#mr : X86Inst<(outs), (ins w.Mem:$dst, w.RC:$b), asm,
+        (encode (modrm locked, !or(!shl(digit, 3), w.WideBit), $b, $dst)), [(op w.RC:$b, addr:$dst)]>;
+    def NAME#w.Bits#mi : X86Inst<(outs), (ins w.Mem:$dst, i32imm:$b), asm,
+        (encode (aluImm locked, digit, $dst, $b)), [(op (w.VT simm32:$b), addr:$dst)]>;
+  }
+}
+defm LOCKADD : LockedUpdate<0>;
+defm LOCKOR  : LockedUpdate<1>;
+defm LOCKAND : LockedUpdate<4>;
+defm LOCKSUB : LockedUpdate<5>;
+defm LOCKXOR : LockedUpdate<6>;
+
+/// (number of a bit, address) -> what it was. The number has the type of the word.
+multiclass LockedBit<int digit> {
+  def Node : TargetNode<NAME, SDTypeProfile<1, 2, [SDTCisVT<0, i1>, SDTCisVT<1, iAny>, SDTCisPtrTy<2>]>,
+                        ReadsAndWrites>;
+  foreach w = [W16, W32, W64] in {
+    let Defs = [EFLAGS], mayLoad = true, mayStore = true, hasSideEffects = true in
+    def NAME#w.Bits#mi : X86Inst<(outs), (ins w.Mem:$dst, u8imm:$n),
+        "lock "#!tolower(!substr(NAME, 4))#w.Suffix#"\t$n, $dst",
+        (encode (modrm !or(w.Prefixes, Lock), 0x0FBA, digit, $dst), (immediate 1, $n))>;
+    def : Pattern<(!cast<SDNode>(NAME#"Node") (w.VT imm:$n), addr:$p),
+                  [(!cast<Instruction>(NAME#w.Bits#"mi") $p, (countImm $n)), (SETCCr CondB)]>;
+  }
+}
+defm LOCKBTS : LockedBit<5>;
+defm LOCKBTR : LockedBit<6>;
+defm LOCKBTC : LockedBit<7>;
+
 /// (address, expected low, high, new pair) -> old low, high
 def exchangePair : TargetNode<"EXCHANGE_PAIR", SDTUniform<2, 4, [SDTCisPtrTy<0>]>,
                               ReadsAndWrites>;
@@ -132,8 +169,8 @@ def LCMPXCHG16B : X86Inst<(outs InRAX:$lo, InRDX:$hi),
 /// A processor that has AVX makes this load atomically, and it writes nothing.
 def loadPair : TargetNode<"LOAD_PAIR", SDTypeProfile<1, 1, [SDTCisVT<0, v2i64>, SDTCisPtrTy<1>]>,
                           [SDNPMayLoad, SDNPSideEffect]>;
-def MOVAPSatomic : SSEInst<"movaps", 0x0F28, (outs VR128:$dst), (ins i128mem:$src),
-    [(set $dst, (loadPair addr:$src))]>, Requires<[HasAVX]>;
+def VMOVAPSatomic : SSEInst<VEX128, "movaps", 0x0F28, (outs VR128:$dst), (ins i128mem:$src),
+    [(set $dst, (loadPair addr:$src))]>;
 
 def MFENCE : X86Inst<(outs), (ins), "mfence", (encode (rawBytes 3, 0x0FAEF0)),
     [(sequentialFence)]>;

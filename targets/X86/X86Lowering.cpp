@@ -5,6 +5,7 @@
 #include "X86VectorLowering.h"
 
 #include "dagsel/Module/Module.h"
+#include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/CommonLowering.h"
 
 #include "llvm/BinaryFormat/ELF.h"
@@ -29,8 +30,45 @@ SDValue getReturnAddress(SelectionDAG &DAG, uint64_t Depth) {
   return loadField(DAG, DAG.getFrameIndex(Slot), 0, MVT::i64);
 }
 
+/// An update whose old value is not needed whole, or no value.
+SDValue lowerLockedUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
+  using enum AtomicOperation;
+  struct Form {
+    AtomicOperation Operation;
+    ISD::NodeType Whole, OneBit = ISD::UNDEF;
+  };
+  static constexpr std::array<Form, 5> Forms{
+      {{Add, X86ISD::LOCKADD},
+       {Sub, X86ISD::LOCKSUB},
+       {Or, X86ISD::LOCKOR, X86ISD::LOCKBTS},
+       {And, X86ISD::LOCKAND, X86ISD::LOCKBTR},
+       {Xor, X86ISD::LOCKXOR, X86ISD::LOCKBTC}}};
+  MemOperand Mem = MemOperand::unpack(Desc.Payload);
+  const auto *Own = std::ranges::find(Forms, Mem.Operation, &Form::Operation);
+  if (Own == Forms.end() || Mem.ResultUse == AtomicUse::All)
+    return {};
+  if (Mem.ResultUse == AtomicUse::None) {
+    DAG.getNode(Own->Whole, MVT::Other, Desc.Ops);
+    return DAG.getUNDEF(Desc.VT);
+  }
+  std::optional<uint64_t> Operand = DAG.getConstantValue(Desc.Ops[0]);
+  if (!Operand || Own->OneBit == ISD::UNDEF || Desc.VT == MVT::i8)
+    return {};
+  uint64_t Changed = Mem.Operation == And
+                         ? ~*Operand & lowBits(Desc.VT.getSizeInBits())
+                         : *Operand;
+  if (!std::has_single_bit(Changed))
+    return {};
+  int Bit = std::countr_zero(Changed);
+  SDValue Old = DAG.getNode(Own->OneBit, MVT::i1, DAG.getConstant(Bit, Desc.VT),
+                            Desc.Ops[1]);
+  return DAG.getNodeWithImm(ISD::SHL, DAG.getZExtOrTrunc(Old, Desc.VT), Bit);
+}
+
 /// No value for an operation that takes a compare-and-swap loop.
 SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
+  if (SDValue Old = lowerLockedUpdate(DAG, Desc))
+    return Old;
   switch (MemOperand::unpack(Desc.Payload).Operation) {
   case AtomicOperation::Swap:
     return DAG.getNode(X86ISD::EXCHANGE, Desc.VT, Desc.Ops);
@@ -42,6 +80,34 @@ SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
   default:
     return {};
   }
+}
+
+/// The flags have the parity of a byte.
+SDValue lowerParity(SelectionDAG &DAG, SDValue V) {
+  MVT VT = DAG.getType(V);
+  for (unsigned Half = VT.getSizeInBits() / 2; Half >= 8; Half /= 2) {
+    MVT Narrow = Half == 8 ? MVT::i8 : MVT::i32;
+    SDValue High =
+        DAG.getAnyExtOrTrunc(DAG.getNodeWithImm(ISD::SRL, V, Half), Narrow);
+    V = DAG.getNode(ISD::XOR, Narrow, DAG.getAnyExtOrTrunc(V, Narrow), High);
+  }
+  return DAG.getZExtOrTrunc(DAG.getNode(X86ISD::PARITY, MVT::i1, V), VT);
+}
+
+/// An XOR takes off the extra zeros, and joins the one that follows BSR.
+SDValue countNarrowZeros(SelectionDAG &DAG, SDValue V) {
+  MVT VT = DAG.getType(V);
+  SDValue Count = DAG.getNode(ISD::CTLZ_ZERO_UNDEF, MVT::i32,
+                              DAG.getZExtOrTrunc(V, MVT::i32));
+  return DAG.getNodeWithImm(ISD::XOR, DAG.getZExtOrTrunc(Count, VT),
+                            32 - VT.getSizeInBits());
+}
+
+bool convertsHalves(const SelectionDAG &DAG, const NodeDesc &Desc) {
+  MVT From = DAG.getType(Desc.Ops[0]).getScalarType(),
+      To = Desc.VT.getScalarType();
+  return (From == MVT::f16 && To == MVT::f32) ||
+         (From == MVT::f32 && To == MVT::f16);
 }
 
 /// The x87 unit and SSE each have a mode of their own. Like the C library, this
@@ -84,10 +150,17 @@ SDValue X86Lowering::lowerThreadLocal(SelectionDAG &DAG,
 std::optional<ValuePair>
 X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   MVT OperandVT = Desc.Ops.empty() ? MVT() : DAG.getType(Desc.Ops[0]);
-  if (Desc.VT.isVector() || OperandVT.isVector())
-    return lowerX86VectorOperation(*this, DAG, Desc);
+  if (Desc.VT.isVector() || OperandVT.isVector()) {
+    if (SDValue Lowered = X86::lowerVectorOperation(*this, DAG, Desc))
+      return {{Lowered}};
+    return std::nullopt;
+  }
 
   switch (Desc.Opc) {
+  case ISD::PARITY:
+    return {{lowerParity(DAG, Desc.Ops[0])}};
+  case ISD::CTLZ_ZERO_UNDEF:
+    return {{countNarrowZeros(DAG, Desc.Ops[0])}};
   case ISD::FRAMEADDR:
     return {{getFrameAddress(DAG, Desc.Payload)}};
   case ISD::RETURNADDR:
@@ -114,6 +187,8 @@ X86Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   default:
     if (Desc.VT == MVT::f80 || OperandVT == MVT::f80)
       return {{lowerLongDouble(DAG, Desc)}};
+    if (convertsHalves(DAG, Desc))
+      return {{X86::convertHalves(*this, DAG, Desc)}};
     return std::nullopt;
   }
 }
@@ -162,48 +237,18 @@ SDValue X86Lowering::loadStackGuard(SelectionDAG &DAG) const {
 
 SDValue X86Lowering::combineNode(SelectionDAG &DAG,
                                  const NodeDesc &Desc) const {
-  return combineX86VectorNode(*this, DAG, Desc);
-}
-
-std::optional<SDValue>
-X86Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
-                            ArrayRef<SDValue> Args) const {
-  if (Name == "llvm.x86.rdtsc")
-    return DAG.getNode(ISD::READCYCLECOUNTER, VT);
-  if (Name == "llvm.x86.xgetbv")
-    return DAG.getNode(X86ISD::XGETBV, VT, Args);
-  return buildX86VectorIntrinsic(DAG, Name, VT, Args);
-}
-
-/// (carry, a, b) gives the new carry and the sum or the difference.
-std::optional<ValuePair>
-X86Lowering::buildIntrinsicPair(SelectionDAG &DAG, llvm::StringRef Name,
-                                ArrayRef<SDValue> Args) const {
-  bool Adds = Name.starts_with("llvm.x86.addcarry.");
-  if (!Adds && !Name.starts_with("llvm.x86.subborrow."))
-    return std::nullopt;
-  MVT VT = DAG.getType(Args[1]);
-  auto Step = [&](SDValue A, SDValue B) {
-    return DAG.getNode(
-        {Adds ? ISD::UADDO : ISD::USUBO, VT, {A, B}, 0, MVT::i1});
-  };
-  SDValue CarryIn =
-      DAG.getSetCC(Args[0], DAG.getConstant(0, MVT::i8), ISD::SETNE);
-  auto [Partial, FirstCarry] = Step(Args[1], Args[2]);
-  auto [Result, SecondCarry] = Step(Partial, DAG.getZExtOrTrunc(CarryIn, VT));
-  SDValue Carry = DAG.getNode(ISD::OR, MVT::i1, FirstCarry, SecondCarry);
-  return {{DAG.getZExtOrTrunc(Carry, MVT::i8), Result}};
-}
-
-void X86Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,
-                                                SDValue V,
-                                                llvm::KnownBits &Known,
-                                                unsigned Depth) const {
-  computeKnownBitsForX86VectorNode(DAG, V, Known, Depth);
-}
-
-unsigned X86Lowering::computeNumSignBitsForTargetNode(const SelectionDAG &DAG,
-                                                      SDValue V,
-                                                      unsigned Depth) const {
-  return computeNumSignBitsForX86VectorNode(DAG, V, Depth);
+  switch (Desc.Opc) {
+  case ISD::FMA:
+    return isOperationLegal(ISD::FMA, Desc.VT)
+               ? X86::combineFusedOperation(DAG, Desc)
+               : SDValue();
+  case ISD::FP_EXTEND:
+  case ISD::FP_ROUND:
+    return Desc.VT.isVector() && hasFeatures(X86::FeatureF16C) &&
+                   convertsHalves(DAG, Desc)
+               ? X86::convertHalves(*this, DAG, Desc)
+               : SDValue();
+  default:
+    return {};
+  }
 }

@@ -18,17 +18,6 @@ public:
   std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
                                           const NodeDesc &Desc) const override;
   SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const override;
-  std::optional<SDValue>
-  buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
-                 llvm::ArrayRef<SDValue> Args) const override;
-  std::optional<ValuePair>
-  buildIntrinsicPair(SelectionDAG &DAG, llvm::StringRef Name,
-                     llvm::ArrayRef<SDValue> Args) const override;
-  void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
-                                     llvm::KnownBits &Known,
-                                     unsigned Depth) const override;
-  unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
-                                           unsigned Depth) const override;
   PlatformABI getPlatformABI() const override;
   SDValue loadStackGuard(SelectionDAG &DAG) const override;
   bool isSegment(unsigned AddressSpace) const override;
@@ -38,6 +27,17 @@ public:
                             bool IsKernel) const override;
   bool allowsMisalignedAccess(MVT /*VT*/) const override { return true; }
   bool comparesQuietly() const override { return true; }
+
+  // X86VectorLowering.cpp
+
+  SDValue extendLanes(SelectionDAG &DAG, SDValue V, unsigned First, MVT VT,
+                      bool IsSigned) const override;
+  unsigned getCostOfAnyShuffle(MVT VT) const override;
+  void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
+                                     llvm::KnownBits &Known,
+                                     unsigned Depth) const override;
+  unsigned computeNumSignBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
+                                           unsigned Depth) const override;
 
   // X86CallingConvention.cpp
 

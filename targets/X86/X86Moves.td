@@ -126,7 +126,7 @@ def : Pat<(zext i16:$x), (MOVZX32rr16 $x)>;
 def : Pat<(zext i32:$x), (MOVZX64rr32 $x)>;
 
 def zeroAbove : PatLeaf<(node), [{ return isZeroAboveType(N); }]>;
-def : Pat<(zext zeroAbove:$x), (reuse $x)>;
+def : Pat<(iAny (zext zeroAbove:$x)), (reuse $x)>;
 let AddedComplexity = 1 in
 def : Pat<(i8 (zext i1:$x)), (reuse $x)>;
 def : Pat<(anyext iAny:$x), (reuse $x)>;

@@ -33,12 +33,47 @@ constexpr std::array<FlagSet, 8> FlagsOfCondition{Overflow,
                                                   Zero | Sign | Overflow};
 
 constexpr unsigned MaxDistance = 8;
+/// The only SchedClass, which X86Float.td defines.
+constexpr uint16_t FromInteger = 1;
 
 /// How an instruction's flags compare with those of a TEST of its result.
 struct ResultFlags {
   uint8_t Bytes = 0;
   FlagSet Agreeing = 0;
 };
+
+/// The forms of an operation of the ADD group at one width.
+struct BinaryForms {
+  uint8_t Bytes;
+  bool IsLogic;
+  uint16_t RR, RI, RM, MR, MI;
+  /// What does the same to the low bits at 32 bits.
+  uint16_t WideRR, WideRI;
+};
+#define DAGSEL_FORMS_AT(OP, BITS, IS_LOGIC)                                    \
+  BinaryForms{(BITS) / 8,   IS_LOGIC,     OP##BITS##rr,                        \
+              OP##BITS##ri, OP##BITS##rm, OP##BITS##mr,                        \
+              OP##BITS##mi, OP##32rr,     OP##32ri}
+#define DAGSEL_FORMS(OP, IS_LOGIC)                                             \
+  DAGSEL_FORMS_AT(OP, 8, IS_LOGIC), DAGSEL_FORMS_AT(OP, 16, IS_LOGIC),         \
+      DAGSEL_FORMS_AT(OP, 32, IS_LOGIC), DAGSEL_FORMS_AT(OP, 64, IS_LOGIC)
+constexpr std::array AllForms{DAGSEL_FORMS(ADD, false),
+                              DAGSEL_FORMS(SUB, false), DAGSEL_FORMS(AND, true),
+                              DAGSEL_FORMS(OR, true), DAGSEL_FORMS(XOR, true)};
+#undef DAGSEL_FORMS
+#undef DAGSEL_FORMS_AT
+
+/// Null unless the opcode is one of the three forms that write a register.
+const BinaryForms *findForms(uint16_t Opcode) {
+  static constexpr auto Rows = [] {
+    std::array<uint8_t, NumOpcodes> ByOpcode{};
+    for (size_t I = 0; I != AllForms.size(); ++I)
+      for (uint16_t Form : {AllForms[I].RR, AllForms[I].RI, AllForms[I].RM})
+        ByOpcode[Form] = I + 1;
+    return ByOpcode;
+  }();
+  return Rows[Opcode] == 0 ? nullptr : &AllForms[Rows[Opcode] - 1];
+}
 
 class Peephole : BlockEditor {
 public:
@@ -61,7 +96,11 @@ private:
   void narrowTest(MachineInstr &MI);
   MachineInstr *getPrevious(MachineInstr &MI) const;
   bool updateInPlace(MachineInstr &Store, unsigned Bytes);
+  bool compareByLockedUpdate(MachineInstr &MI, bool IsWide);
+  bool keepCarry(MachineInstr &MI);
+  void removeFirstClear(MachineInstr &MI);
   void clearBeforeCompare(MachineInstr &MI);
+  void stepMemory(MachineInstr &MI, uint16_t Up, uint16_t Down);
   void improveZero(MachineInstr &MI);
   void removeCopyBack(MachineInstr &MI);
   void improve(MachineInstr &MI);
@@ -79,20 +118,18 @@ private:
 
 static ResultFlags getResultFlags(uint16_t Opcode) {
   constexpr FlagSet OfResult = Zero | Sign | Parity;
+  if (const BinaryForms *Forms = findForms(Opcode))
+    return {Forms->Bytes, Forms->IsLogic ? AllFlags : OfResult};
   switch (Opcode) {
     // clang-format off
-  case AND32rr: case AND32ri: case AND32rm: case OR32rr: case OR32ri:
-  case OR32rm: case XOR32rr: case XOR32ri: case XOR32rm:
-    return {4, AllFlags};
-  case AND64rr: case AND64ri: case AND64rm: case OR64rr: case OR64ri:
-  case OR64rm: case XOR64rr: case XOR64ri: case XOR64rm:
-    return {8, AllFlags};
-  case ADD32rr: case ADD32ri: case ADD32rm: case SUB32rr: case SUB32ri:
-  case SUB32rm: case NEG32r: case SHL32ri: case SHR32ri: case SAR32ri:
+  case NEG32r: case SHL32ri: case SHR32ri: case SAR32ri:
     return {4, OfResult};
-  case ADD64rr: case ADD64ri: case ADD64rm: case SUB64rr: case SUB64ri:
-  case SUB64rm: case NEG64r: case SHL64ri: case SHR64ri: case SAR64ri:
+  case NEG64r: case SHL64ri: case SHR64ri: case SAR64ri:
     return {8, OfResult};
+  case ANDN32rr: case BLSI32rr: case BLSR32rr: case BZHI32rr: case POPCNT32rr:
+    return {4, Zero | Sign | Overflow};
+  case ANDN64rr: case BLSI64rr: case BLSR64rr: case BZHI64rr: case POPCNT64rr:
+    return {8, Zero | Sign | Overflow};
     // clang-format on
   default:
     return {};
@@ -183,7 +220,8 @@ void Peephole::removeTest(MachineInstr &MI, unsigned Bytes) {
   if (!Writer)
     return;
   ResultFlags Flags = getResultFlags(Writer->Opcode);
-  if (Flags.Bytes == 0 || Flags.Bytes > Bytes ||
+  // Only a write of 32 bits clears what is above.
+  if ((Flags.Bytes != Bytes && (Flags.Bytes != 4 || Bytes != 8)) ||
       operand(*Writer, 0).Value != Tested.Value)
     return;
   // A shift by zero leaves the flags alone.
@@ -244,24 +282,81 @@ MachineInstr *Peephole::getPrevious(MachineInstr &MI) const {
 /// that if a test of the result, which is gone now, also used it.
 bool Peephole::updateInPlace(MachineInstr &Store, unsigned Bytes) {
   MachineInstr *Update = getPrevious(Store);
-  MachineInstr *Load = Update ? getPrevious(*Update) : nullptr;
+  const BinaryForms *Forms = Update ? findForms(Update->Opcode) : nullptr;
   MachineOperand Value = operand(Store, NumAddrOperands);
-  if (!Load || Load->Opcode != (Bytes == 8 ? MOV64rm : MOV32rm) ||
-      (getUnits(Value) & (Live | getAccess(*Load).Reads)))
+  if (!Forms || Forms->Bytes != Bytes || operand(*Update, 1) != Value ||
+      (getUnits(Value) & Live))
     return false;
-  const InstrDesc &Desc = MF.getDesc(*Update);
   llvm::ArrayRef<MachineOperand> Address =
       MF.operands(Store).take_front(NumAddrOperands);
-  if (!Desc.MemoryForm || Desc.MemorySize != Bytes || Desc.NumOperands != 3 ||
-      !Desc.OperandList[Desc.MemoryOperand].isTied() ||
-      operand(*Update, 2).Role != MachineOperand::Immediate ||
-      operand(*Update, 1) != Value || operand(*Load, 0).Value != Value.Value ||
-      MF.operands(*Load).drop_front() != Address)
+  MachineInstr *Load =
+      Update->Opcode == Forms->RM ? Update : getPrevious(*Update);
+  if (!Load || Load->IsOrdered || Store.IsOrdered ||
+      MF.operands(*Load).take_back(NumAddrOperands) != Address ||
+      (getUnits(Value) & (getUnits(Address[0]) | getUnits(Address[1]))))
     return false;
-  merge(Store, *Update, Desc.MemoryForm,
-        {Address[0], Address[1], Address[2], operand(*Update, 2)});
+  constexpr std::array Loads{MOVZX32rm8, MOVZX32rm16, MOV32rm, MOV64rm};
+  MachineOperand Other = Load == Update ? Value : operand(*Update, 2);
+  if (Load == Update
+          ? !MF.Tables->Instrs[Forms->RR].isCommutable()
+          : Load->Opcode != Loads[std::countr_zero(Bytes)] ||
+                operand(*Load, 0).Value != Value.Value || Other == Value)
+    return false;
+  merge(Store, *Update, Other.isPhysical() ? Forms->MR : Forms->MI,
+        {Address[0], Address[1], Address[2], Other});
   erase(*Load);
   return true;
+}
+
+/// `mov eax, -1; lock xadd [p], eax; cmp eax, 1` becomes `lock sub [p], 1`.
+bool Peephole::compareByLockedUpdate(MachineInstr &MI, bool IsWide) {
+  if (&MI - Begin < 2)
+    return false;
+  MachineInstr &Update = (&MI)[-1], &Move = (&MI)[-2];
+  MachineOperand Old = operand(MI, 0), Step = operand(MI, 1);
+  if (Update.Opcode != (IsWide ? LXADD64rm : LXADD32rm) ||
+      Move.Opcode != (IsWide ? MOV64ri32 : MOV32ri) ||
+      operand(Update, 1) != Old || operand(Move, 0).Value != Old.Value ||
+      Step.Role != MachineOperand::Immediate ||
+      operand(Move, 1) !=
+          MachineOperand::imm(static_cast<int32_t>(-Step.Value)) ||
+      Step.getImm() == INT32_MIN ||
+      (getUnits(Old) &
+       (Live | getUnits(operand(Update, 2)) | getUnits(operand(Update, 3)))))
+    return false;
+  merge(MI, Update, IsWide ? LOCKSUB64mi : LOCKSUB32mi,
+        {operand(Update, 2), operand(Update, 3), operand(Update, 4), Step});
+  erase(Move);
+  return true;
+}
+
+/// `setb al; add al, -1` gives back the carry that there was.
+bool Peephole::keepCarry(MachineInstr &MI) {
+  MachineOperand Flag = operand(MI, 1);
+  if (LiveFlags != Carry || operand(MI, 2) != MachineOperand::imm(-1) ||
+      (getUnits(Flag) & Live))
+    return false;
+  RegAccess Between;
+  MachineInstr *Set = findWriter(MI, getUnits(Flag) | FlagsUnit, Between);
+  if (!Set || Set->Opcode != SETCCr || operand(*Set, 1).Value != COND_B)
+    return false;
+  erase(MI);
+  return true;
+}
+
+/// A conversion has nothing to wait for in a register that the function has not
+/// written yet.
+void Peephole::removeFirstClear(MachineInstr &MI) {
+  if (MF.Blocks.size() != 1 || &MI - Begin > MaxDistance)
+    return;
+  RegUnitMask Units = getUnits(operand(MI, 0));
+  RegAccess Between;
+  MachineInstr *Clear = findWriter(MI, getUnits(operand(MI, 1)), Between);
+  if (Clear && getUnits(operand(*Clear, 0)) == Units &&
+      !(Between.Reads & Units) &&
+      llvm::is_contained({ZEROSS, ZEROSD, VZEROSS, VZEROSD}, Clear->Opcode) &&
+      !findWriter(*Clear, Units, Between))
+    erase(*Clear);
 }
 
 /// `cmp; set al; movzx ecx, al` becomes `xor ecx, ecx; cmp; set cl`, which is
@@ -311,6 +406,14 @@ void Peephole::improveZero(MachineInstr &MI) {
   improve(MI);
 }
 
+void Peephole::stepMemory(MachineInstr &MI, uint16_t Up, uint16_t Down) {
+  int32_t Step = operand(MI, NumAddrOperands).getImm();
+  if ((LiveFlags & Carry) || (Step != 1 && Step != -1))
+    return;
+  MI.Opcode = Step == 1 ? Up : Down;
+  --MI.NumOperands;
+}
+
 void Peephole::improve(MachineInstr &MI) {
   switch (MI.Opcode) {
   case MOV32ri:
@@ -321,14 +424,27 @@ void Peephole::improve(MachineInstr &MI) {
   case ADD64rr:
   case ADD64ri:
     return improveAdd(MI, true);
+  case ADD8mi:
+    return stepMemory(MI, INC8m, DEC8m);
+  case ADD16mi:
+    return stepMemory(MI, INC16m, DEC16m);
   case ADD32mi:
+    return stepMemory(MI, INC32m, DEC32m);
   case ADD64mi:
-    if (int32_t Step = operand(MI, 3).getImm();
-        !(LiveFlags & Carry) && (Step == 1 || Step == -1)) {
-      bool IsWide = MI.Opcode == ADD64mi;
-      MI.Opcode =
-          Step == 1 ? (IsWide ? INC64m : INC32m) : (IsWide ? DEC64m : DEC32m);
-      --MI.NumOperands;
+    return stepMemory(MI, INC64m, DEC64m);
+  case ADD8ri:
+    if (keepCarry(MI))
+      return;
+    [[fallthrough]];
+    // clang-format off
+  case ADD8rr: case SUB8rr: case AND8rr: case OR8rr: case XOR8rr:
+  case SUB8ri: case AND8ri: case OR8ri: case XOR8ri:
+  case ADD16rr: case SUB16rr: case AND16rr: case OR16rr: case XOR16rr:
+  case ADD16ri: case SUB16ri: case AND16ri: case OR16ri: case XOR16ri:
+    // clang-format on
+    if (const BinaryForms *Forms = findForms(MI.Opcode); !LiveFlags) {
+      MI.Opcode = MI.Opcode == Forms->RR ? Forms->WideRR : Forms->WideRI;
+      improve(MI);
     }
     return;
   case SHL32ri:
@@ -342,10 +458,17 @@ void Peephole::improve(MachineInstr &MI) {
   case MOV32rr:
   case MOV64rr:
   case MOVAPSrr:
+  case VMOVAPSrr:
+  case VMOVAPSYrr:
     return removeCopyBack(MI);
+  case MOV8mr:
+  case MOV16mr:
   case MOV32mr:
   case MOV64mr:
-    if (updateInPlace(MI, MI.Opcode == MOV64mr ? 8 : 4))
+    if (updateInPlace(MI, MI.Opcode == MOV8mr    ? 1
+                          : MI.Opcode == MOV16mr ? 2
+                          : MI.Opcode == MOV32mr ? 4
+                                                 : 8))
       improve(MI);
     return;
   case SETCCr:
@@ -358,6 +481,16 @@ void Peephole::improve(MachineInstr &MI) {
     return narrowTest(MI);
   case TEST8rr:
     branchOnFlags(MI);
+    if (!isErased(MI))
+      removeTest(MI, 1);
+    break;
+  case TEST16rr:
+    removeTest(MI, 2);
+    break;
+  case CMP32ri:
+  case CMP64ri:
+    if (compareByLockedUpdate(MI, MI.Opcode == CMP64ri))
+      return;
     break;
   case TEST32rr:
   case TEST64rr:
@@ -366,7 +499,9 @@ void Peephole::improve(MachineInstr &MI) {
   default:
     break;
   }
-  if (MF.getDesc(MI).isCompare())
+  if (MF.getDesc(MI).SchedClass == FromInteger)
+    removeFirstClear(MI);
+  else if (MF.getDesc(MI).isCompare())
     eraseRepeatedCompare(MI, MaxDistance);
 }
 
@@ -382,6 +517,10 @@ void Peephole::stepOver(const MachineInstr &MI) {
   const InstrDesc &Desc = MF.getDesc(MI);
   bool HasCondition =
       Desc.isSelect() || Desc.isConditionalBranch() || MI.Opcode == SETCCr;
+  if (llvm::is_contained({ADC32rr, ADC64rr, SBB32rr, SBB64rr}, MI.Opcode)) {
+    LiveFlags = Carry;
+    return;
+  }
   if (!HasCondition || Conditions.size() == Conditions.capacity()) {
     LiveFlags = AllFlags;
     return;

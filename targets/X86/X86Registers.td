@@ -12,8 +12,8 @@ def RDI : Register<["rdi", "edi", "di", "dil"], 7, 5>;
 foreach n = 8...15 in
   def R#n : Register<["r"#n, "r"#n#"d", "r"#n#"w", "r"#n#"b"], n, n>;
 foreach n = 0...15 in
-  def XMM#n : Register<["xmm"#n], n, !add(17, n)> {
-    let OtherNames = ["ymm"#n, "zmm"#n];
+  def XMM#n : Register<["xmm"#n, "ymm"#n], n, !add(17, n)> {
+    let OtherNames = ["zmm"#n];
   }
 def EFLAGS : Register<["flags"], 0, 49>;
 
@@ -36,10 +36,14 @@ class XMMRegisters<list<ValueType> types, int bytes>
 def FR32  : XMMRegisters<[f32], 4>;
 def FR64  : XMMRegisters<[f64], 8>;
 def VR128 : XMMRegisters<[v16i8, v8i16, v4i32, v2i64, v4f32, v2f64], 16>;
+let NameIndex = 1, Predicates = [HasAVX] in
+def VR256 : XMMRegisters<[v32i8, v16i16, v8i32, v4i64, v8f32, v4f64], 32>;
 
 def InCL  : FixedRegister<GR8, RCX>;
 def InEAX : FixedRegister<GR32, RAX>;
+def InECX : FixedRegister<GR32, RCX>;
 def InEDX : FixedRegister<GR32, RDX>;
 def InRAX : FixedRegister<GR64, RAX>;
 def InRDX : FixedRegister<GR64, RDX>;
 def InR11 : FixedRegister<GR64, R11>;
+def InXMM0 : FixedRegister<VR128, XMM0>;

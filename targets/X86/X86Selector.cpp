@@ -41,6 +41,16 @@ bool isZeroAboveType(const Node &N) {
                             N.Opc);
 }
 
+/// Whether `V` is most likely not needed after its one user, as a sum that a
+/// loop carries or a chain adds to.
+bool isRunningSum(const MatchContext &Context, SDValue V) {
+  const Node &N = Context.DAG[V];
+  if (!Context.hasOneUse(V) || N.isLiteralOrVector())
+    return false;
+  return N.Opc == ISD::BlockParam ? N.Block != BlockId::Entry
+                                  : N.Block == Context.getBlock();
+}
+
 /// UCOMISD sets the flags as an unsigned comparison would, and sets the zero,
 /// parity and carry flags if the operands are unordered.
 int64_t getCondition(const SelectionDAG &DAG, const Node &SetCC) {

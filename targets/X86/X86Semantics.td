@@ -12,12 +12,13 @@ def : LowBitsOf<"GR8 u8imm", 8>;
 def : LowBitsOf<"GR16", 16>;
 def : LowBitsOf<"GR32 FR32", 32>;
 def : LowBitsOf<"FR64", 64>;
+def : LowBitsOf<"VR128", 128>;
 def : OperandSemantics<"i32imm", (ops $x), (seq (require (fitsSigned $x, 32)), $x)>;
 
 defvar AddressSlots = (ops $base, $index, $offset);
 defvar EffectiveAddress = (seq (require (fitsSigned $offset, 32)), (bvadd $base, $index, $offset));
 def : OperandSemantics<"anymem lea32mem", AddressSlots, EffectiveAddress>;
-foreach width = [8, 16, 32, 64, 128] in
+foreach width = [8, 16, 32, 64, 128, 256] in
   def : OperandSemantics<"i"#width#"mem", AddressSlots, (memoryAt EffectiveAddress, width)>;
 
 /// A write of one or two bytes leaves the rest of the register alone.
@@ -68,8 +69,13 @@ defm : InPlaceForms<"SUB", minus>;
 defm : InPlaceForms<"AND", Logical<bvand>>;
 defm : InPlaceForms<"OR", Logical<bvor>>;
 defm : InPlaceForms<"XOR", Logical<bvxor>>;
-def : Gives<"ADC64r.", (adding $a, $b, CF)>;
-def : Gives<"SBB64r.", (subtracting $a, $b, CF)>;
+def : Gives<"ADC[0-9]+r.", (adding $a, $b, CF)>;
+def : Gives<"SBB[0-9]+r.", (subtracting $a, $b, CF)>;
+def : Gives<"CARRIES.*", (signExt CF, (widthOf $dst))>;
+class CarryNode<string node, Callable flip> : WholeNodeSemantics<node, (ops $a, $b, $c), (seq
+    (flip $b):$b, (flip (bvne $c, 0)):$c, (secondResult (flip (carryOut $a, $b, $c))), (sumWithCarry $a, $b, $c))>;
+def : CarryNode<"X86adc", OfOne<(seq $x)>>;
+def : CarryNode<"X86sbb", bvnot>;
 def : Semantics<"CMP[0-9]+..", (minus $a, $b)>;
 def : Semantics<"TEST[0-9]+..", (Logical<bvand> $a, $b)>;
 
@@ -88,12 +94,18 @@ class Multiplying<Callable product, Callable fits> : OfTwo<(seq (product $x, $y)
     (bvnot (fits $r, (widthOf $x))):$isLost, (set CF, $isLost), (set OF, $isLost),
         (highPart $r, (widthOf $x)))>;
 defvar SignedMultiply = Multiplying<signedProduct, fitsSigned>;
-def : Gives<"IMUL(32|64)r[rm]i?",
+def : Gives<"IMUL(16|32|64)r[rm]i?",
     (seq (lowPart $b, (widthOf $a)):$b, (SignedMultiply $a, $b), (bvmul $a, $b))>;
 class WideProduct<string names, Callable op>
     : Semantics<names, (seq (set $lo, (bvmul $a, $b)), (set $hi, (op $a, $b)))>;
 def : WideProduct<"IMUL(32|64)r", SignedMultiply>;
-def : WideProduct<"MUL(32|64)r", Multiplying<unsignedProduct, fitsUnsigned>>;
+defvar UnsignedMultiply = Multiplying<unsignedProduct, fitsUnsigned>;
+def : WideProduct<"MUL(32|64)r", UnsignedMultiply>;
+def : WideProduct<"MULX64rr", unsignedHigh>;
+def : Semantics<"MULXHIGH64rr", (set $hi, (unsignedHigh $a, $b))>;
+def : Semantics<"MUL16r", (seq (setLow $lo, (bvmul $a, $b)), (setLow $hi, (UnsignedMultiply $a, $b)))>;
+def : Gives<"MUL8r", (concat (UnsignedMultiply $a, $b), (bvmul $a, $b))>;
+def : Gives<"IMUL8r", (concat (SignedMultiply $a, $b), (bvmul $a, $b))>;
 def : Semantics<"SIGNFILL.*", (set $hi, (signExt (topBit $lo), (widthOf $lo)))>;
 
 // Only for a dividend whose high half extends its low half.
@@ -108,25 +120,64 @@ def : Semantics<"IDIV(32|64)r", (seq
 
 /// The bits of $n that count when $x is shifted.
 def countFor : OfOne<(zeroExt (lowPart $n, (cases (widthOf $x), 64, 6, 5)), (widthOf $x))>;
-class Shifting<string name, Callable op> : Gives<name#"X?[0-9]+r(i|CL|r)", (op $a, (countFor $a))>;
-def : Shifting<"SHL", bvshl>;
-def : Shifting<"SHR", bvlshr>;
-def : Shifting<"SAR", bvashr>;
-def : Shifting<"ROL", rotateLeft>;
-def : Shifting<"ROR", rotateRight>;
+multiclass Shifting<string name, Callable op> {
+  def : Gives<name#"X?[0-9]+r(i|CL|r)", (op $a, (countFor $a))>;
+  def : Gives<name#"[0-9]+mi", (op $dst, (countFor $dst))>;
+}
+defm : Shifting<"SHL", bvshl>;
+defm : Shifting<"SHR", bvlshr>;
+defm : Shifting<"SAR", bvashr>;
+defm : Shifting<"ROL", rotateLeft>;
+defm : Shifting<"ROR", rotateRight>;
 def : Gives<"SHLD.*", (funnelLeft $a, $b, (countFor $a))>;
 def : Gives<"SHRD.*", (funnelRight $b, $a, (countFor $a))>;
 def : Gives<"BSWAP.*", (reverseBytes $a)>;
-def : Gives<"BSR.*", (ite (bveq $a, 0), (unknown 64),
-    (zeroExt (bvsub (bvsub (widthOf $a), 1), (countLeadingZeros $a)), 64))>;
-def : Gives<"TZCNT.*", (countTrailingZeros $a)>;
+def : Gives<"MOVBE.*", (reverseBytes $src)>;
+defvar HighestBit = (zeroExt (bvsub (bvsub (widthOf $a), 1), (countLeadingZeros $a)), 64);
+def : Gives<"BSR..rr", (ite (bveq $a, 0), (unknown 64), HighestBit)>;
+def : Gives<"TZCNT..rr", (countTrailingZeros $a)>;
+// The high half after a scan of zero at 32 bits is either kept or cleared.
+class Scan<string names, dag found, dag more = (seq 1)> : Semantics<names, (seq
+    (require (bvand more, (bveq (partOf $other, 0), (zeroExt $other, 64)))),
+    (set $dst, (ite (bveq $a, 0), (zeroExt $other, 64), found)))>;
+def : Scan<"BSR..or", HighestBit>;
+def : Scan<"TZCNT..or", (zeroExt (countTrailingZeros $a), 64), (bveq $other, (widthOf $a))>;
 def : Gives<"LZCNT.*", (countLeadingZeros $a)>;
 def : Gives<"POPCNT.*", (countOnes $a)>;
 def : Gives<"ANDN(32|64)rr", (bvandnot $b, $a)>;
 def : Gives<"BLSR.*", (bvand $a, (bvsub $a, 1))>;
 def : Gives<"BLSMSK.*", (bvxor $a, (bvsub $a, 1))>;
 def : Gives<"BLSI.*", (bvand $a, (bvneg $a))>;
-def : Semantics<"BT(32|64)rr", (set CF, (bitAt $x, (countFor $x)))>;
+def : Semantics<"BT(32|64)r.", (set CF, (bitAt $x, (countFor $x)))>;
+def : UnaryNode<"X86parity", (Reduced<bvxor> $a, 1)>;
+
+multiclass ChangingBit<string name, Callable op> {
+  def : Gives<name#"(32|64)r.", (op $a, (bvshl (zeroExt 1, (widthOf $a)), (countFor $a)))>;
+  def : Semantics<"LOCK"#name#"[0-9]+mi", (seq (bvurem (zeroExt $n, (widthOf $dst)), (widthOf $dst)):$bit,
+      (set CF, (bitAt $dst, $bit)), (set $dst, (op $dst, (bvshl (zeroExt 1, (widthOf $dst)), $bit))))>;
+  def : WholeNodeSemantics<"LOCK"#name#"Node", (ops $n, $p), (seq (readMemory $p, (widthOf $n)):$old,
+      (bvurem $n, (widthOf $n)):$bit, (writeMemory $p, (op $old, (bvshl (zeroExt 1, (widthOf $n)), $bit))),
+      (bitAt $old, $bit))>;
+}
+defm : ChangingBit<"BTS", bvor>;
+defm : ChangingBit<"BTR", bvandnot>;
+defm : ChangingBit<"BTC", bvxor>;
+
+multiclass WordsAndNode<string name, Callable op> {
+  def : Gives<name#"_?[0-9]+r[rm]", (op $a, $b)>;
+  def : NodeIs2<"X86"#!tolower(name), op>;
+}
+/// The bits of $x below the position in the low byte of $y.
+def keepBelow : OfTwo<(bvandnot $x, (bvshl (signExt -1, (widthOf $x)), (bvand $y, 255)))>;
+defm : WordsAndNode<"BZHI", keepBelow>;
+defm : WordsAndNode<"BEXTR", OfTwo<(keepBelow (bvlshr $x, (bvand $y, 255)), (bvlshr $y, 8))>>;
+defm : WordsAndNode<"PEXT", OfTwo<(seq (reverseBits $x):$x, (reverseBits $y):$y,
+    (repeat (widthOf $x), (zeroExt 0, (widthOf $x)):$r,
+        (ite (bitAt $y, $i), (zeroExt (concat $r, (bitAt $x, $i)), (widthOf $x)), $r)))>>;
+defm : WordsAndNode<"PDEP", OfTwo<(seq (widthOf $x):$w,
+    (makeLanes $w, (bvand (bitAt $y, $i), (bitAt $x, (countOnes (keepBelow $y, (zeroExt $i, $w)))))))>>;
+defm : WordsAndNode<"CRC32", OfTwo<(zeroExt (repeat (widthOf $y), (lowPart $x, 32):$r,
+    (bvxor (bvlshr $r, 1), (ite (bvxor (bitAt $r, 0), (bitAt $y, $i)), (zeroExt 0x82F63B78, 32), 0))), (widthOf $x))>>;
 
 // Control.
 
@@ -140,6 +191,16 @@ def : Semantics<"JCC_.", (when (conditionHolds $cc), (jumpTo $to))>;
 
 def : Gives<"XCHG.*", (seq (set $p, $v), $p)>;
 def : Gives<"LXADD.*", (seq (set $p, (plus $p, $v)), $p)>;
+multiclass Locked<string name, Callable withFlags, Callable op> {
+  def : Gives<"LOCK"#name#"[0-9]+m.", (withFlags $dst, $b)>;
+  def : WholeNodeSemantics<"LOCK"#name#"Node", (ops $v, $p),
+      (writeMemory $p, (op (readMemory $p, (widthOf $v)), $v))>;
+}
+defm : Locked<"ADD", plus, bvadd>;
+defm : Locked<"SUB", minus, bvsub>;
+defm : Locked<"AND", Logical<bvand>, bvand>;
+defm : Locked<"OR", Logical<bvor>, bvor>;
+defm : Locked<"XOR", Logical<bvxor>, bvxor>;
 // If it succeeds, it does not write its register.
 def : Semantics<"LCMPXCHG[0-9]+mr", (seq (minus $expected, $p),
     (ite (bveq $p, $expected), (seq (set $p, $new), (set $old, (partOf $expected, 0))),

@@ -1,4 +1,4 @@
-// Shifts, rotates and the instructions that count or move bits.
+// Shifts, rotates and swaps of bytes.
 
 /// The hardware reads only five bits of a count, or six for 64-bit operands, so
 /// a mask or an extension that keeps those is free.
@@ -10,6 +10,7 @@ class CountOf<IntWidth w> {
   ComplexPattern P = !if(!eq(w.Bits, 64), count6, count5);
 }
 def countImm : ImmXForm<(BitAnd Imm, (Minus Width, 1))>;
+def countBack : ImmXForm<(BitAnd (Minus 0, Imm), (Minus Width, 1))>;
 
 multiclass Shift<string mnemonic, int digit, SDNode op> {
   foreach w = [W64, W32, W16, W8] in {
@@ -23,6 +24,11 @@ multiclass Shift<string mnemonic, int digit, SDNode op> {
       def NAME#w.Bits#rCL : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, InCL:$n), asm,
           (encode (modrm w.Prefixes, !or(0xD2, w.WideBit), digit, $dst))>;
     }
+    let Defs = [EFLAGS] in
+    def NAME#w.Bits#mi : X86Inst<(outs), (ins w.Mem:$dst, u8imm:$n), asm,
+        (encode (shiftImm w.Prefixes, digit, $dst, $n))>;
+    def : Pat<(store (op (w.VT (load addr:$p)), imm:$n), addr:$p),
+              (!cast<Instruction>(NAME#w.Bits#"mi") $p, (countImm $n))>;
     def : Pat<(op w.RC:$a, imm:$n),
               (!cast<Instruction>(NAME#width#"ri") $a, (countImm $n))>;
     def : Pat<(op w.RC:$a, CountOf<w>.P:$n),
@@ -63,17 +69,6 @@ multiclass DoubleShift<string mnemonic, int opcode, IntWidth w> {
   }
 }
 
-multiclass BitCount<string mnemonic, int opcode, IntWidth w> {
-  let Defs = [EFLAGS] in
-  def rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a), mnemonic#w.Suffix#"\t$a, $dst",
-      (encode (modrm w.Prefixes, opcode, $dst, $a))>;
-}
-
-class LowestBit<string mnemonic, int digit, IntWidth w, dag source>
-    : X86Inst<(outs w.RC:$dst), (ins w.RC:$a), mnemonic#w.Suffix#"\t$a, $dst",
-              (encode (vex w.Prefixes, 0x0F38F3, digit, $dst, $a)),
-              [(set $dst, source)]>;
-
 class FlaglessShift<string mnemonic, int opcode, IntWidth w, SDNode op>
     : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$n),
               mnemonic#w.Suffix#"\t$n, $a, $dst",
@@ -97,29 +92,25 @@ foreach w = [W32, W64] in {
       "bswap"#w.Suffix#"\t$dst", (encode (plusReg w.Prefixes, 0x0FC8, $dst)),
       [(set $dst, (bswap $a))]>;
 
-  defm BSR#w.Bits    : BitCount<"bsr", 0x0FBD, w>;
-  defm TZCNT#w.Bits  : BitCount<"tzcnt", 0xF30FBC, w>;
-  defm LZCNT#w.Bits  : BitCount<"lzcnt", 0xF30FBD, w>;
-  defm POPCNT#w.Bits : BitCount<"popcnt", 0xF30FB8, w>;
-  def : Pat<(ctlz_zero_undef w.RC:$a),
-            (XOR32ri (Form<"BSR", w.Bits, "rr">.I $a), !sub(w.Bits, 1))>;
-  // Without BMI this runs as BSF, which agrees on all but zero, and the flags.
-  def : Pat<(cttz_zero_undef w.RC:$a), (Form<"TZCNT", w.Bits, "rr">.I $a)>;
-  def : Pat<(cttz w.RC:$a), (Form<"TZCNT", w.Bits, "rr">.I $a)>, Requires<[HasBMI]>;
-  def : Pat<(ctpop w.RC:$a), (Form<"POPCNT", w.Bits, "rr">.I $a)>, Requires<[HasPOPCNT]>;
-  foreach op = [ctlz, ctlz_zero_undef] in
-    def : Pat<(op w.RC:$a), (Form<"LZCNT", w.Bits, "rr">.I $a)>, Requires<[HasLZCNT]>;
-
-  let Predicates = [HasBMI], Defs = [EFLAGS] in {
-    def ANDN#w.Bits#rr : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, w.RC:$b),
-        "andn"#w.Suffix#"\t$b, $a, $dst", (encode (vex w.Prefixes, 0x0F38F2, $dst, $a, $b)),
-        [(set $dst, (and (not $a), $b))]>;
-    def BLSR#w.Bits#rr : LowestBit<"blsr", 1, w, (and (add $a, -1), $a)>;
-    def BLSMSK#w.Bits#rr : LowestBit<"blsmsk", 2, w, (xor (add $a, -1), $a)>;
-    def BLSI#w.Bits#rr : LowestBit<"blsi", 3, w, (and (ineg $a), $a)>;
-  }
   def SHLX#w.Bits#rr : FlaglessShift<"shlx", 0x660F38F7, w, shl>;
   def SHRX#w.Bits#rr : FlaglessShift<"shrx", 0xF20F38F7, w, srl>;
   def SARX#w.Bits#rr : FlaglessShift<"sarx", 0xF30F38F7, w, sra>;
+
+  def RORX#w.Bits#ri : X86Inst<(outs w.RC:$dst), (ins w.RC:$a, u8imm:$n), "rorx"#w.Suffix#"\t$n, $a, $dst",
+      (encode (vex w.Prefixes, 0xF20F3AF0, $dst, 0, $a), (immediate 1, $n))>;
+  let Predicates = [HasBMI2] in {
+    def : Pat<(rotr w.RC:$a, imm:$n), (Form<"RORX", w.Bits, "ri">.I $a, (countImm $n))>;
+    def : Pat<(rotl w.RC:$a, imm:$n), (Form<"RORX", w.Bits, "ri">.I $a, (countBack $n))>;
+  }
 }
+def : Pat<(shl Narrow:$a, count5:$n), (SHLX32rr $a, $n)>, Requires<[HasBMI2]>;
 def : Pat<(bswap i16:$a), (ROL16ri $a, 8)>;
+
+let Predicates = [HasMOVBE] in
+foreach w = [W16, W32, W64] in {
+  defvar asm = "movbe"#w.Suffix#"\t$src, $dst";
+  def MOVBE#w.Bits#mr : X86Inst<(outs), (ins w.Mem:$dst, w.RC:$src), asm,
+      (encode (modrm w.Prefixes, 0x0F38F1, $src, $dst)), [(store (oneuse (bswap w.RC:$src)), addr:$dst)]>;
+  def MOVBE#w.Bits#rm : X86Inst<(outs w.RC:$dst), (ins w.Mem:$src), asm,
+      (encode (modrm w.Prefixes, 0x0F38F0, $dst, $src)), [(set $dst, (bswap (load addr:$src)))]>;
+}

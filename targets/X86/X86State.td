@@ -5,8 +5,9 @@ def : Custom<[get_rounding], [i32]>;
 def : Custom<[set_rounding], [OtherVT]>;
 
 let Defs = [EFLAGS] in
+foreach e = ShortEncodings in
 foreach p = [Single, Double] in
-  def COMI#p.Name#rr : SSEInst<"comis"#p.Letter, !if(!eq(p, Single), 0x0F2F, 0x660F2F), (outs),
+  def e.Prefix#"COMI"#p.Name#rr : SSEInst<e, "comis"#p.Letter, !or(p.PackedPrefix, 0x0F2F), (outs),
       (ins p.RC:$dst, p.RC:$src), [(signal_unordered p.RC:$dst, $src)]>;
 def : Legal<[signal_unordered], [f32, f64]>;
 
@@ -20,8 +21,12 @@ class ReadsHalves<string mnemonic, dag opcode, dag uses, dag source>
 def RDTSC : ReadsHalves<"rdtsc", (encode (rawBytes 2, 0x0F31)), (ins), (readcyclecounter)>;
 def readExtendedControl : TargetNode<"XGETBV",
     SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisVT<1, i32>]>, [SDNPSideEffect]>;
-def XGETBV : ReadsHalves<"xgetbv", (encode (rawBytes 3, 0x0F01D0)), (ins FixedRegister<GR32, RCX>:$number),
+def XGETBV : ReadsHalves<"xgetbv", (encode (rawBytes 3, 0x0F01D0)), (ins InECX:$number),
                          (readExtendedControl $number)>;
+def readCounterAndProcessor : TargetNode<"RDTSCP",
+    SDTypeProfile<2, 0, [SDTCisVT<0, i64>, SDTCisVT<1, i32>]>, [SDNPSideEffect]>;
+let OutOperandList = (outs InRAX:$dst, InECX:$processor) in
+def RDTSCP : ReadsHalves<"rdtscp", (encode (rawBytes 3, 0x0F01F9)), (ins), (readCounterAndProcessor)>;
 def : Pat<(thread_pointer), (MOV64fs)>;
 def : Legal<[readcyclecounter, thread_pointer], [i64]>;
 

@@ -22,7 +22,7 @@ class X86Subtarget final : public Subtarget {
 public:
   X86Subtarget(FeatureMask Features, bool IsPIC, bool IsLinux)
       : Lowering(X86::Lowering, Features, IsPIC, IsLinux),
-        Selector(createX86Selector(Features, IsPIC)) {}
+        Selector(createX86Selector(Features, IsPIC)), InstrInfo(Features) {}
 
   const TargetLowering &getLowering() const override { return Lowering; }
   const TargetSelector &getSelector() const override { return *Selector; }
@@ -40,7 +40,8 @@ private:
 
 static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
                                                  StringRef Changes) {
-  if (CPU == "native")
+  bool IsNative = CPU == "native";
+  if (IsNative)
     CPU = llvm::sys::getHostCPUName();
   if (CPU.empty() || CPU == "generic")
     CPU = "x86-64";
@@ -59,6 +60,10 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
   llvm::X86::getFeaturesForCPU(CPU, OfCPU);
   for (StringRef Feature : OfCPU)
     Set(Feature, true);
+  // A system may turn off what its model of processor has.
+  if (IsNative)
+    for (const auto &[Feature, IsOn] : llvm::sys::getHostCPUFeatures())
+      Enabled[Feature] = IsOn;
   for (StringRef Feature : llvm::split(Changes, ',')) {
     Feature = Feature.trim();
     bool IsOn = !Feature.consume_front("-");

@@ -30,11 +30,11 @@ static SDValue multiplyByShifting(const VectorBuilder &B, SDValue X,
 }
 
 static SDValue multiplyBytes(const VectorBuilder &B, SDValue X, SDValue Y) {
-  MVT VT = MVT::v8i16;
+  MVT VT = B.I16;
   SDValue Even = B.apply(ISD::AND, VT, B.apply(ISD::MUL, VT, X, Y), 0xff);
   SDValue OddX = B.apply(ISD::AND, VT, X, 0xff00);
   SDValue Odd = B.apply(ISD::MUL, VT, OddX, B.apply(ISD::SRL, VT, Y, 8));
-  return B.apply(ISD::OR, MVT::v16i8, Even, Odd);
+  return B.apply(ISD::OR, B.I8, Even, Odd);
 }
 
 /// The low (0) or high (1) half of the full product of each 32-bit lane.
@@ -43,31 +43,33 @@ static SDValue multiplyDwords(const VectorBuilder &B, ISD::NodeType Opc,
   auto OddLanes = [&](SDValue V) {
     return getSplatValue(B.DAG, V, /*AllowUndefs=*/false)
                ? V
-               : B.shuffle(MVT::v4i32, V, {}, {1, AnyLane, 3, AnyLane});
+               : B.shuffle(B.I32, V, {}, {1, AnyLane, 3, AnyLane});
   };
-  SDValue Even = B.binary(Opc, MVT::v2i64, X, Y), OddX = OddLanes(X);
-  SDValue Odd = B.binary(Opc, MVT::v2i64, OddX, OddLanes(Y));
-  return B.shuffle(MVT::v4i32, Even, Odd, {Half, Half + 4, Half + 2, Half + 6});
+  SDValue Even = B.binary(Opc, B.I64, X, Y), OddX = OddLanes(X);
+  SDValue Odd = B.binary(Opc, B.I64, OddX, OddLanes(Y));
+  return B.shuffle(B.I32, Even, Odd, {Half, Half + 4, Half + 2, Half + 6});
 }
 
 /// The same low halves, without what only clears or sign-extends the high ones.
 static SDValue getLowHalves(const SelectionDAG &DAG, SDValue V) {
   const Node &N = DAG[V];
-  if (N.Opc == ISD::AND && getConstantOrSplat(DAG, N.Ops[1]) == lowBits(32))
+  if (N.Opc == X86ISD::SEXTLOW ||
+      (N.Opc == ISD::AND && getConstantOrSplat(DAG, N.Ops[1]) == lowBits(32)))
     return N.Ops[0];
   return V;
 }
 
 static SDValue multiplyQwords(const VectorBuilder &B, SDValue X, SDValue Y) {
   SelectionDAG &DAG = B.DAG;
-  MVT VT = MVT::v2i64;
+  MVT VT = B.I64;
   auto Multiply = [&](SDValue U, SDValue V) {
     V = getLowHalves(DAG, V);
     return B.binary(X86ISD::PMULUDQ, VT, getLowHalves(DAG, U), V);
   };
   if (B.has(FeatureSSE41) && computeNumSignBits(DAG, X) > 32 &&
       computeNumSignBits(DAG, Y) > 32)
-    return B.binary(X86ISD::PMULDQ, VT, X, Y);
+    return B.binary(X86ISD::PMULDQ, VT, getLowHalves(DAG, X),
+                    getLowHalves(DAG, Y));
   SDValue Cross = DAG.getConstant(0, VT);
   for (auto [U, V] : {std::pair{X, Y}, {Y, X}})
     if (!fitsUnsigned(DAG, U, 32))
@@ -77,19 +79,31 @@ static SDValue multiplyQwords(const VectorBuilder &B, SDValue X, SDValue Y) {
   return B.apply(ISD::ADD, VT, Low, B.apply(ISD::SHL, VT, Cross, 32));
 }
 
+/// For dwords that are sign extensions of their low words.
+static SDValue clearHighWords(const VectorBuilder &B, SDValue V) {
+  const Node &N = B.DAG[V];
+  if (N.Opc == X86ISD::SEXT && N.Payload == 16)
+    return B.unary(X86ISD::ZEXT, B.I32, N.Ops[0], 16);
+  if (N.Opc == X86ISD::VSRAI && N.Payload == 16)
+    return B.unary(X86ISD::VSRLI, B.I32, N.Ops[0], 16);
+  return fitsUnsigned(B.DAG, V, 16) ? V : B.apply(ISD::AND, B.I32, V, 0xffff);
+}
+
 static SDValue multiply(const VectorBuilder &B, const NodeDesc &Desc) {
   SelectionDAG &DAG = B.DAG;
   SDValue X = Desc.Ops[0], Y = Desc.Ops[1];
   // If one high word is zero, PMADDWD multiplies just the signed low words.
-  if (Desc.VT == MVT::v4i32)
-    for (auto [U, V] : {std::pair{X, Y}, {Y, X}})
-      if (fitsUnsigned(DAG, U, 15) && computeNumSignBits(DAG, V) > 16)
-        return B.binary(X86ISD::PMADDWD, Desc.VT, X, Y);
+  if (Desc.VT == B.I32 && computeNumSignBits(DAG, X) > 16 &&
+      computeNumSignBits(DAG, Y) > 16) {
+    if (!fitsUnsigned(DAG, X, 16))
+      Y = clearHighWords(B, Y);
+    return B.binary(X86ISD::PMADDWD, Desc.VT, X, Y);
+  }
   if (SDValue Shifted = multiplyByShifting(B, X, Y))
     return Shifted;
-  if (Desc.VT == MVT::v16i8)
+  if (Desc.VT == B.I8)
     return multiplyBytes(B, X, Y);
-  if (Desc.VT == MVT::v2i64)
+  if (Desc.VT == B.I64)
     return multiplyQwords(B, X, Y);
   return B.has(FeatureSSE41) ? DAG.getRawNode(Desc).First
                              : multiplyDwords(B, X86ISD::PMULUDQ, X, Y, 0);
@@ -100,17 +114,18 @@ static SDValue multiplyHigh(const VectorBuilder &B, const NodeDesc &Desc) {
   SDValue X = Desc.Ops[0], Y = Desc.Ops[1];
   MVT VT = Desc.VT;
   bool IsSigned = Desc.Opc == ISD::MULHS;
-  if (VT == MVT::v16i8) {
+  if (VT == B.I64)
+    return unrollVectorOp(DAG, Desc).First;
+  if (VT == B.I8) {
     // With both bytes at the top of a word, the high word is their product.
     auto Products = [&](ISD::NodeType Align, int Imm) {
-      SDValue U = B.apply(Align, MVT::v8i16, X, Imm);
-      return B.apply(Desc.Opc, MVT::v8i16, U,
-                     B.apply(Align, MVT::v8i16, Y, Imm));
+      SDValue U = B.apply(Align, B.I16, X, Imm);
+      return B.apply(Desc.Opc, B.I16, U, B.apply(Align, B.I16, Y, Imm));
     };
-    SDValue Even = B.apply(ISD::SRL, MVT::v8i16, Products(ISD::SHL, 8), 8);
+    SDValue Even = B.apply(ISD::SRL, B.I16, Products(ISD::SHL, 8), 8);
     return B.apply(
         ISD::OR, VT, Even,
-        B.apply(ISD::AND, MVT::v8i16, Products(ISD::AND, 0xff00), 0xff00));
+        B.apply(ISD::AND, B.I16, Products(ISD::AND, 0xff00), 0xff00));
   }
   if (IsSigned && B.has(FeatureSSE41))
     return multiplyDwords(B, X86ISD::PMULDQ, X, Y, 1);
@@ -126,15 +141,15 @@ static SDValue multiplyHigh(const VectorBuilder &B, const NodeDesc &Desc) {
 
 static SDValue compareEqual(const VectorBuilder &B, MVT VT, SDValue X,
                             SDValue Y) {
-  if (VT != MVT::v2i64 || B.has(FeatureSSE41))
+  if (VT != B.I64 || B.has(FeatureSSE41))
     return B.binary(X86ISD::PCMPEQ, VT, X, Y);
-  SDValue Halves = B.binary(X86ISD::PCMPEQ, MVT::v4i32, X, Y);
+  SDValue Halves = B.binary(X86ISD::PCMPEQ, B.I32, X, Y);
   return B.apply(ISD::AND, VT, Halves, B.shuffle(VT, Halves, {}, {1, 0, 3, 2}));
 }
 
 static SDValue compareGreater(const VectorBuilder &B, MVT VT, SDValue X,
                               SDValue Y, bool IsSigned) {
-  bool InHalves = VT == MVT::v2i64 && !B.has(FeatureSSE42);
+  bool InHalves = VT == B.I64 && !B.has(FeatureSSE42);
   if (InHalves && IsSigned && isBuildVectorAllZeros(B.DAG, X))
     return B.apply(ISD::SRA, VT, Y, 63);
   // Flipping the top bit turns the unsigned order into the signed one.
@@ -145,8 +160,8 @@ static SDValue compareGreater(const VectorBuilder &B, MVT VT, SDValue X,
   Y = B.apply(ISD::XOR, VT, Y, static_cast<int64_t>(Flip));
   if (!InHalves)
     return B.binary(X86ISD::PCMPGT, VT, X, Y);
-  SDValue Greater = B.binary(X86ISD::PCMPGT, MVT::v4i32, X, Y);
-  SDValue Equal = B.binary(X86ISD::PCMPEQ, MVT::v4i32, X, Y);
+  SDValue Greater = B.binary(X86ISD::PCMPGT, B.I32, X, Y);
+  SDValue Equal = B.binary(X86ISD::PCMPEQ, B.I32, X, Y);
   SDValue ByLow =
       B.apply(ISD::AND, VT, Equal, B.shuffle(VT, Greater, {}, {0, 0, 2, 2}));
   return B.shuffle(VT, B.apply(ISD::OR, VT, Greater, ByLow), {}, {1, 1, 3, 3});
@@ -167,44 +182,47 @@ static SDValue compare(const VectorBuilder &B, const NodeDesc &Desc) {
   if (CC == ISD::SETLT || CC == ISD::SETGE || CC == ISD::SETULT ||
       CC == ISD::SETUGE)
     std::swap(X, Y);
-  if (!ISD::isTrueWhenEqual(CC))
+  bool HasMinimum = VT == B.I8 || (VT != B.I64 && B.has(FeatureSSE41));
+  bool IsStrict = !ISD::isTrueWhenEqual(CC);
+  if (!IsSigned && HasMinimum &&
+      !(IsStrict &&
+        (DAG[X].isLiteralOrVector() || DAG[Y].isLiteralOrVector()))) {
+    SDValue AtMost = compareEqual(B, VT, DAG.getNode(ISD::UMIN, VT, X, Y), X);
+    return IsStrict ? DAG.getNOT(AtMost) : AtMost;
+  }
+  if (IsStrict)
     return compareGreater(B, VT, X, Y, IsSigned);
-  if (!IsSigned && B.TLI.isOperationLegal(ISD::UMIN, VT))
-    return compareEqual(B, VT, DAG.getNode(ISD::UMIN, VT, X, Y), X);
-  if (!IsSigned && VT == MVT::v8i16) {
+  if (IsSigned && isBuildVectorAllZeros(DAG, X) &&
+      (VT != B.I64 || B.has(FeatureSSE42)))
+    return compareGreater(B, VT, Y, DAG.getAllOnesConstant(VT), true);
+  if (!IsSigned && VT == B.I16) {
     SDValue Excess = DAG.getNode(ISD::USUBSAT, VT, X, Y);
     return compareEqual(B, VT, Excess, DAG.getConstant(0, VT));
   }
   return DAG.getNOT(compareGreater(B, VT, X, Y, IsSigned));
 }
 
-static SDValue sumBytesOfQwords(const VectorBuilder &B, SDValue V) {
-  return B.binary(X86ISD::PSADBW, MVT::v2i64, V,
-                  B.DAG.getConstant(0, MVT::v16i8));
-}
-
-static SDValue countBits(const VectorBuilder &B, MVT VT, SDValue V) {
-  // Sum neighbouring fields of 1, 2 and then 4 bits.
-  auto Fields = [&](unsigned Shift, int Kept) {
-    return B.apply(ISD::AND, MVT::v16i8,
-                   B.apply(ISD::SRL, MVT::v8i16, V, Shift), Kept);
-  };
-  V = B.apply(ISD::SUB, MVT::v16i8, V, Fields(1, 0x55));
-  SDValue Low = Fields(0, 0x33);
-  V = B.apply(ISD::ADD, MVT::v16i8, Low, Fields(2, 0x33));
-  V = B.apply(ISD::ADD, MVT::v16i8, V, B.apply(ISD::SRL, MVT::v8i16, V, 4));
-  V = Fields(0, 0x0f);
-  if (VT == MVT::v2i64)
-    return sumBytesOfQwords(B, V);
-  unsigned Bits = VT.getScalarSizeInBits();
-  for (unsigned Shift = 8; Shift < Bits; Shift *= 2)
-    V = B.apply(ISD::ADD, VT, V, B.apply(ISD::SHL, VT, V, Shift));
-  return B.apply(ISD::SRL, VT, V, Bits - 8);
+/// PHMINPOSUW finds the least unsigned word. Flipping bits gives the other
+/// orders.
+static SDValue findExtreme(const VectorBuilder &B, const NodeDesc &Desc) {
+  SelectionDAG &DAG = B.DAG;
+  SDValue V = Desc.Ops[0];
+  MVT VT = DAG.getType(V);
+  int64_t Top = int64_t{1} << (VT.getScalarSizeInBits() - 1);
+  int64_t Flip = Desc.Opc == ISD::VECREDUCE_UMIN   ? 0
+                 : Desc.Opc == ISD::VECREDUCE_UMAX ? -1
+                 : Desc.Opc == ISD::VECREDUCE_SMIN ? Top
+                                                   : Top - 1;
+  V = B.apply(ISD::XOR, VT, V, Flip);
+  if (VT == B.I8)
+    V = B.apply(ISD::UMIN, VT, V, B.apply(ISD::SRL, B.I16, V, 8));
+  V = B.as(VT, B.unary(X86ISD::PHMINPOSUW, B.I16, V));
+  return DAG.getNodeWithImm(ISD::XOR, DAG.getExtractVectorElt(V, 0), Flip);
 }
 
 SDValue VectorBuilder::lowerIntegers(const NodeDesc &Desc) const {
   MVT VT = Desc.VT;
-  SDValue X = Desc.Ops[0], Y = Desc.Ops.back();
+  SDValue X = Desc.Ops[0];
   switch (Desc.Opc) {
   case ISD::MUL:
     return multiply(*this, Desc);
@@ -213,15 +231,10 @@ SDValue VectorBuilder::lowerIntegers(const NodeDesc &Desc) const {
     return multiplyHigh(*this, Desc);
   case ISD::SETCC:
     return compare(*this, Desc);
-  case ISD::CTPOP:
-    return countBits(*this, VT, X);
   case ISD::ABS:
-    return DAG.getNode(VT == MVT::v16i8 ? ISD::UMIN : ISD::SMAX, VT, X,
-                       DAG.getNegative(X));
-  case ISD::UMIN:
-    return DAG.getNode(ISD::SUB, VT, X, DAG.getNode(ISD::USUBSAT, VT, X, Y));
-  case ISD::UMAX:
-    return DAG.getNode(ISD::ADD, VT, Y, DAG.getNode(ISD::USUBSAT, VT, X, Y));
+    return DAG.getNode(X86ISD::BLENDV, VT, X, DAG.getNegative(X), X);
+  case ISD::SLANESUM:
+    return DAG.getNode(ISD::SDOTSUM, VT, X, DAG.getConstant(1, I16));
   case ISD::BSWAP: {
     LaneMask Reversed;
     for (int I = 0; I != 16; ++I)
@@ -230,11 +243,12 @@ SDValue VectorBuilder::lowerIntegers(const NodeDesc &Desc) const {
     return shuffle(VT, X, {}, Reversed);
   }
   case ISD::VECREDUCE_ADD:
-    return DAG.getNode(
-        ISD::TRUNCATE, VT,
-        DAG.getNode(Desc.Opc, MVT::i64, sumBytesOfQwords(*this, X)));
+    X = shuffle(I8, X, {}, {1, AnyLane});
+    X = DAG.getNode(ISD::ULANESUM, I64,
+                    DAG.getNode(ISD::ADD, I8, X, Desc.Ops[0]));
+    return DAG.getExtractVectorElt(as(I8, X), 0);
   default:
-    return {};
+    return findExtreme(*this, Desc);
   }
 }
 

@@ -122,7 +122,7 @@ static SDValue extractLane(const VectorBuilder &B, SDValue V, unsigned Lane) {
   }
   SDValue Word;
   if (Lane == 0)
-    Word = DAG.getExtractVectorElt(B.as(MVT::v4i32, V), 0);
+    Word = extractLane(B, B.as(MVT::v4i32, V), 0);
   else if (Bits == 8 && B.has(FeatureSSE41))
     Word = B.unary(X86ISD::PEXTRB, MVT::i32, V, Lane);
   else
@@ -132,7 +132,92 @@ static SDValue extractLane(const VectorBuilder &B, SDValue V, unsigned Lane) {
   return DAG.getNode(ISD::TRUNCATE, VT, Word);
 }
 
+static SDValue buildLongVector(const VectorBuilder &B, MVT VT,
+                               ArrayRef<SDValue> Lanes) {
+  SelectionDAG &DAG = B.DAG;
+  MVT HalfVT = B.forHalves().fill(VT.getScalarType());
+  size_t Half = HalfVT.getNumLanes();
+  LongValues Distinct;
+  LongMask Picks;
+  for (SDValue Lane : Lanes) {
+    if (!DAG.isUndef(Lane) && std::ranges::count(Distinct, Lane) == 0)
+      Distinct.push_back(Lane);
+    Picks.push_back(DAG.isUndef(Lane)
+                        ? AnyLane
+                        : static_cast<int>(std::ranges::find(Distinct, Lane) -
+                                           Distinct.begin()));
+  }
+  // A scalar that fills several lanes enters the vector once.
+  if (2 * Distinct.size() <= Half &&
+      std::ranges::max(ArrayRef<int>(Picks).drop_front(Half)) >= 0) {
+    Distinct.resize(Half, DAG.getUNDEF(VT.getScalarType()));
+    return B.shuffleLong(VT, B.widen(DAG.getBuildVector(HalfVT, Distinct)), {},
+                         Picks);
+  }
+  SDValue Low = DAG.getBuildVector(HalfVT, Lanes.take_front(Half));
+  return B.join(VT, Low, DAG.getBuildVector(HalfVT, Lanes.drop_front(Half)));
+}
+
+/// Most work is done in one half.
+static SDValue lowerLongLanes(const VectorBuilder &B, const NodeDesc &Desc) {
+  SelectionDAG &DAG = B.DAG;
+  SDValue V = Desc.Ops[0];
+  MVT VT = Desc.VT, Element = DAG.getType(V).getScalarType();
+  MVT HalfVT = B.forHalves().fill(Element);
+  unsigned Count = HalfVT.getNumLanes();
+  auto GetHalf = [&](unsigned Half) {
+    return B.as(HalfVT, B.getHalf(V, static_cast<int>(Half)));
+  };
+  auto GetLane = [&] {
+    return DAG[Desc.Ops.back()].getZExtValue() % (uint64_t{2} * Count);
+  };
+  switch (Desc.Opc) {
+  case ISD::BUILD_VECTOR:
+    return buildLongVector(B, VT, Desc.Ops);
+  case ISD::SCALAR_TO_VECTOR:
+    return B.as(VT, B.widen(intoFirstLane(DAG, HalfVT, V)));
+  case ISD::VECTOR_SHUFFLE:
+    return B.shuffleLong(VT, V, Desc.Ops[1], DAG.getShuffleMask(Desc.Payload));
+  case ISD::EXTRACT_VECTOR_ELT: {
+    unsigned Lane = GetLane();
+    if (SDValue Loaded =
+            B.reload(VT, V, static_cast<int>(Lane * VT.getStoreSize())))
+      return Loaded;
+    // A request for the lane of a half would be folded into this one again.
+    return extractLane(B.forHalves(), GetHalf(Lane / Count), Lane % Count);
+  }
+  case ISD::INSERT_VECTOR_ELT: {
+    unsigned Lane = GetLane();
+    SDValue Scalar = Desc.Ops[1];
+    LongMask Blend;
+    for (unsigned I = 0; I != 2 * Count; ++I)
+      Blend.push_back(static_cast<int>(I == Lane ? 2 * Count + I : I));
+    if (Count <= 4 && B.hasIntegers() &&
+        (Lane >= Count || DAG[Scalar].isLiteral()))
+      return B.shuffleLong(VT, V, DAG.getSplat(VT, Scalar), Blend);
+    if (Count <= 4 && Lane == 0)
+      return B.shuffleLong(VT, V, intoFirstLane(DAG, VT, Scalar), Blend);
+    std::array Halves{GetHalf(0), GetHalf(1)};
+    SDValue &Half = Halves[Lane / Count];
+    Half =
+        insertLane(B.forHalves(), Half, Scalar, static_cast<int>(Lane % Count));
+    return B.join(VT, Halves[0], Halves[1]);
+  }
+  default: {
+    SDValue Low = GetHalf(0), High = GetHalf(1);
+    if (Element == MVT::i16)
+      return DAG.getNode(Desc.Opc, VT,
+                         B.binary(X86ISD::PACKSS, MVT::v16i8, Low, High));
+    Low = DAG.getNode(Desc.Opc, VT, Low);
+    High = DAG.getNodeWithImm(ISD::SHL, DAG.getNode(Desc.Opc, VT, High), Count);
+    return DAG.getNode(ISD::OR, VT, Low, High);
+  }
+  }
+}
+
 SDValue VectorBuilder::lowerLanes(const NodeDesc &Desc) const {
+  if (IsLong)
+    return lowerLongLanes(*this, Desc);
   SDValue V = Desc.Ops[0];
   auto GetLane = [&] {
     return DAG[Desc.Ops.back()].getZExtValue() % DAG.getType(V).getNumLanes();

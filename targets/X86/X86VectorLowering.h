@@ -1,34 +1,21 @@
-// Custom lowering and combines of SSE vectors.
+// Custom lowering and combines of SSE and AVX vectors.
 #pragma once
 
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
-namespace llvm {
-struct KnownBits;
-} // namespace llvm
+namespace dagsel::X86 {
 
-namespace dagsel {
-
-class TargetLowering;
-
-/// For a `Custom` request with a vector result or operand.
-std::optional<ValuePair> lowerX86VectorOperation(const TargetLowering &TLI,
-                                                 SelectionDAG &DAG,
-                                                 const NodeDesc &Desc);
-
-SDValue combineX86VectorNode(const TargetLowering &TLI, SelectionDAG &DAG,
+/// For a `Custom` request with a vector result or operand. No value asks for
+/// the generic expansion.
+SDValue lowerVectorOperation(const TargetLowering &TLI, SelectionDAG &DAG,
                              const NodeDesc &Desc);
 
-/// The TargetLowering hooks of the same names, for the nodes of X86Vector.td.
-/// They know nothing of any other node.
-void computeKnownBitsForX86VectorNode(const SelectionDAG &DAG, SDValue V,
-                                      llvm::KnownBits &Known, unsigned Depth);
-unsigned computeNumSignBitsForX86VectorNode(const SelectionDAG &DAG, SDValue V,
-                                            unsigned Depth);
+/// An FP_EXTEND from halves to floats, or the FP_ROUND back, with F16C. It
+/// gives no value for some vectors.
+SDValue convertHalves(const TargetLowering &TLI, SelectionDAG &DAG,
+                      const NodeDesc &Desc);
 
-/// The TargetLowering hook `buildIntrinsic`.
-std::optional<SDValue> buildX86VectorIntrinsic(SelectionDAG &DAG,
-                                               llvm::StringRef Name, MVT VT,
-                                               llvm::ArrayRef<SDValue> Args);
+/// Lets a legal FMA take over negations, and a load. It may give no value.
+SDValue combineFusedOperation(SelectionDAG &DAG, const NodeDesc &Desc);
 
-} // namespace dagsel
+} // namespace dagsel::X86

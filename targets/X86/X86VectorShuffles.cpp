@@ -1,4 +1,5 @@
-// Turns a shuffle into SSE instructions.
+// Turns a shuffle into SSE instructions. AVX does the same to each half of a
+// long vector.
 //
 // The forms are tried cheapest first. A form that
 // takes several instructions asks for simpler shuffles: of wider lanes, without
@@ -23,7 +24,7 @@ public:
   Shuffle(const VectorBuilder &Builder, bool IsFloat, SDValue A, SDValue B,
           ArrayRef<int> Given)
       : VectorBuilder(Builder), ByteShuffle(Builder, A, B, Given),
-        IsFloat(IsFloat) {}
+        IsFloat(IsFloat || !hasIntegers()) {}
   /// The result may have any vector type.
   SDValue lower() const;
 
@@ -41,6 +42,12 @@ private:
   /// no value if there are more than `MaxKeys`.
   template <typename KeyFn> SDValue splitBy(size_t MaxKeys, KeyFn KeyOf) const;
 
+  SDValue getOperand(Source S) const {
+    return S < 0 ? DAG.getConstant(0, I32) : Inputs[S];
+  }
+
+  SDValue asBroadcast() const;
+  SDValue asExtension() const;
   SDValue asFourLanes() const;
   SDValue asLowLane() const;
   SDValue emitUnpack(const Interleaving &Form, int LaneWidth) const;
@@ -49,6 +56,7 @@ private:
   SDValue asShift() const;
   SDValue asBlend() const;
   SDValue asShufps() const;
+  SDValue asInsert() const;
   SDValue asRotate() const;
   SDValue prepareToPack(SDValue V, int Stride, int Size, int Offset) const;
   SDValue pack(SDValue A, SDValue B, int Stride, int Size) const;
@@ -99,18 +107,38 @@ SDValue Shuffle::splitBy(size_t MaxKeys, KeyFn KeyOf) const {
   for (int Key : Distinct) {
     SDValue Part = get(Inputs[0], Inputs[1],
                        select(ZeroLane, [&](int I) { return Keys[I] == Key; }));
-    Result = Result ? apply(ISD::OR, MVT::v2i64, Result, Part) : Part;
+    Result = Result ? apply(ISD::OR, I64, Result, Part) : Part;
   }
   return Result;
 }
 
-/// PSHUFD serves floats too: it saves the copy that SHUFPS would need.
+/// It pays for narrow lanes, and for a lane in memory.
+SDValue Shuffle::asBroadcast() const {
+  if (IsLong || HasZeros || !has(Width < 4 ? FeatureAVX2 : FeatureAVX))
+    return {};
+  LaneMask Read = getLanesRead(Lanes);
+  int Offset = Read[0] * Width;
+  if (Read.size() != 1 ||
+      ((Width >= 4 || Offset != 0) &&
+       !reload(MVT::getInteger(8 * Width), Inputs[0], Offset)))
+    return {};
+  return broadcast(Inputs[0], Offset, Width);
+}
+
+SDValue Shuffle::asExtension() const {
+  if (IsLong || !HasZeros || Inputs[1] || Bytes[0] != 0 || !has(FeatureSSE41))
+    return {};
+  return matchExtension(Inputs[0], Bytes);
+}
+
+/// Without AVX, PSHUFD serves floats too: it saves the copy that SHUFPS would
+/// need.
 SDValue Shuffle::asFourLanes() const {
   if (Inputs[1] || HasZeros || Width < 2)
     return {};
   if (Width >= 4)
-    return unary(X86ISD::PSHUFD, MVT::v4i32, Inputs[0],
-                 encodeFourLanes(inLanesOf(4)));
+    return unary(X86ISD::PSHUFD, IsFloat && has(FeatureAVX) ? F32 : I32,
+                 Inputs[0], encodeFourLanes(inLanesOf(4)));
   std::array<bool, 2> Changes{};
   for (int I = 0; I != 8; ++I) {
     if (Lanes[I] >= 0 && Lanes[I] / 4 != I / 4)
@@ -124,32 +152,34 @@ SDValue Shuffle::asFourLanes() const {
 
 /// The first lane, and zeros.
 SDValue Shuffle::asLowLane() const {
-  if (Width < 4 || Lanes[0] != 0 ||
+  if (IsLong || Lanes[0] != 0 ||
       getLanesRead(ArrayRef<int>(Lanes).drop_front()).size() != 0)
     return {};
   if (Width == 8)
-    return unary(X86ISD::MOVQ, MVT::v2i64, Inputs[0]);
+    return unary(X86ISD::MOVQ, I64, Inputs[0]);
   const Node &N = DAG[Inputs[0]];
-  if (N.Opc == ISD::SCALAR_TO_VECTOR && N.VT == MVT::v4i32)
-    return DAG.getNode(X86ISD::MOVD, MVT::v4i32, N.Ops[0]);
+  if (N.Opc == ISD::SCALAR_TO_VECTOR && N.VT == ints(8 * Width))
+    return DAG.getNode(X86ISD::MOVD, I32,
+                       DAG.getZExtOrTrunc(N.Ops[0], MVT::i32));
   return {};
 }
 
 SDValue Shuffle::emitUnpack(const Interleaving &Form, int LaneWidth) const {
   auto [First, Second] = Form.Operands;
-  if (Second == ZeroLane && LaneWidth != 8)
+  if (Second == ZeroLane && LaneWidth != 8 && hasIntegers())
     return unary(Form.Half ? X86ISD::ZEXTH : X86ISD::ZEXTL,
-                 lanesOf(16 * LaneWidth), Inputs[0]);
-  MVT VT = lanesOf(8 * LaneWidth);
+                 ints(16 * LaneWidth), Inputs[0]);
+  MVT VT = ints(8 * LaneWidth);
   if (IsFloat && LaneWidth >= 4)
-    VT = LaneWidth == 4 ? MVT::v4f32 : MVT::v2f64;
-  SDValue A = getSource(DAG, First);
-  SDValue B = getSource(DAG, Second);
+    VT = LaneWidth == 4 ? F32 : F64;
+  SDValue A = getOperand(First);
+  SDValue B = getOperand(Second);
   return binary(Form.Half ? X86ISD::UNPCKH : X86ISD::UNPCKL, VT, A, B);
 }
 
 SDValue Shuffle::asUnpack() const {
-  for (int LaneWidth = Width; LaneWidth != 0; LaneWidth /= 2)
+  for (int LaneWidth = Width; LaneWidth >= (hasIntegers() ? 1 : 4);
+       LaneWidth /= 2)
     if (auto Form = matchInterleaving(LaneWidth);
         Form && isIdentity(Form->Pairs))
       return emitUnpack(*Form, LaneWidth);
@@ -167,7 +197,7 @@ SDValue Shuffle::asUnpackAndShuffle() const {
 }
 
 SDValue Shuffle::asShift() const {
-  if (Inputs[1])
+  if (Inputs[1] || !hasIntegers())
     return {};
   int First = positionOf(Bytes, getLanesRead(Bytes)[0]);
   int Distance = First - Bytes[First];
@@ -181,7 +211,7 @@ SDValue Shuffle::asShift() const {
     bool IsWhole = Size == RegisterBytes;
     if (Fits)
       return unary(Distance > 0 ? X86ISD::VSHLI : X86ISD::VSRLI,
-                   lanesOf(IsWhole ? 8 : 8 * Size), Inputs[0],
+                   ints(IsWhole ? 8 : 8 * Size), Inputs[0],
                    std::abs(Distance) * (IsWhole ? 1 : 8));
   }
   return {};
@@ -190,20 +220,21 @@ SDValue Shuffle::asShift() const {
 SDValue Shuffle::asBlend() const {
   if (!Inputs[1] || HasZeros || Width < 2 || !isInPlace())
     return {};
-  bool InWords = Width == 2 || (has(FeatureSSE41) && !IsFloat);
+  bool InWords =
+      Width == 2 || (has(FeatureSSE41) && !has(FeatureAVX2) && !IsFloat);
   LaneMask Chosen = inLanesOf(InWords ? 2 : 4);
   unsigned FromSecond = 0, FromFirst = 0;
   for (int I = 0; I != std::ssize(Chosen); ++I)
     if (Chosen[I] >= 0)
       (Chosen[I] == I ? FromFirst : FromSecond) |= 1U << I;
+  if (has(FeatureSSE41) && InWords)
+    return binary(X86ISD::PBLENDW, I16, Inputs[0], Inputs[1], FromSecond);
   if (has(FeatureSSE41))
-    return binary(InWords ? X86ISD::PBLENDW : X86ISD::BLENDPS,
-                  InWords ? MVT::v8i16 : MVT::v4f32, Inputs[0], Inputs[1],
-                  FromSecond);
+    return binary(X86ISD::BLENDPS, IsFloat ? F32 : I32, Inputs[0], Inputs[1],
+                  FromSecond * (IsLong ? 0x11 : 1));
   if (InWords || (FromFirst != 1 && (Width != 8 || FromFirst > 3)))
     return {};
-  return binary(X86ISD::MOVS, FromFirst == 1 ? MVT::v4f32 : MVT::v2f64,
-                Inputs[1], Inputs[0]);
+  return binary(X86ISD::MOVS, FromFirst == 1 ? F32 : F64, Inputs[1], Inputs[0]);
 }
 
 SDValue Shuffle::asShufps() const {
@@ -215,19 +246,39 @@ SDValue Shuffle::asShufps() const {
     if (int M = Dwords[I];
         M != AnyLane && !agree(Operands[I / 2], M < 0 ? M : M / 4))
       return {};
-  SDValue Low = getSource(DAG, Operands[0]);
-  return binary(X86ISD::SHUFPS, MVT::v4f32, Low, getSource(DAG, Operands[1]),
+  SDValue Low = getOperand(Operands[0]);
+  return binary(X86ISD::SHUFPS, F32, Low, getOperand(Operands[1]),
                 encodeFourLanes(Dwords));
 }
 
+/// One lane comes from anywhere, and the others stay or are cleared.
+SDValue Shuffle::asInsert() const {
+  if (IsLong || Width < 4 || !has(FeatureSSE41))
+    return {};
+  LaneMask Dwords = inLanesOf(4);
+  for (int Kept = 0; Kept != 2; ++Kept) {
+    int Moved = AnyLane, Cleared = 0;
+    bool Fits = static_cast<bool>(Inputs[Kept]);
+    for (int I = 0; I != 4; ++I) {
+      Cleared |= (Dwords[I] == ZeroLane) << I;
+      Fits &= Dwords[I] < 0 || Dwords[I] == 4 * Kept + I || agree(Moved, I);
+    }
+    if (Fits && Moved != AnyLane)
+      return binary(X86ISD::INSERTPS, F32, Inputs[Kept],
+                    Inputs[Dwords[Moved] / 4],
+                    Dwords[Moved] % 4 << 6 | Moved << 4 | Cleared);
+  }
+  return {};
+}
+
 SDValue Shuffle::asRotate() const {
-  if (!has(FeatureSSSE3) || HasZeros)
+  if (!has(FeatureSSSE3) || !hasIntegers() || HasZeros)
     return {};
   int Amount = getRotation();
   std::optional<Sources> Operands = match([&](int I) { return I + Amount; });
   if (!Operands)
     return {};
-  return binary(X86ISD::PALIGNR, MVT::v16i8, Inputs[(*Operands)[1]],
+  return binary(X86ISD::PALIGNR, I8, Inputs[(*Operands)[1]],
                 Inputs[(*Operands)[0]], Amount);
 }
 
@@ -235,12 +286,12 @@ SDValue Shuffle::asRotate() const {
 /// range that the packs do not saturate.
 SDValue Shuffle::prepareToPack(SDValue V, int Stride, int Size,
                                int Offset) const {
-  MVT VT = lanesOf(8 * Stride);
-  if (Size == 1) {
+  MVT VT = ints(8 * Stride);
+  if (Size == 1 || has(FeatureSSE41)) {
     V = apply(ISD::SRL, VT, V, 8 * Offset);
-    return maskedValueIsZero(DAG, V, lowBits(8 * Stride) - 0xff)
+    return maskedValueIsZero(DAG, V, lowBits(8 * Stride) - lowBits(8 * Size))
                ? V
-               : apply(ISD::AND, VT, V, 0xff);
+               : apply(ISD::AND, VT, V, Size == 1 ? 0xff : 0xffff);
   }
   V = as(VT, V);
   if (Offset == 0 && computeNumSignBits(DAG, V) > 16)
@@ -250,8 +301,9 @@ SDValue Shuffle::prepareToPack(SDValue V, int Stride, int Size,
 
 SDValue Shuffle::pack(SDValue A, SDValue B, int Stride, int Size) const {
   if (Stride == 4)
-    A = B = binary(X86ISD::PACKSS, MVT::v8i16, A, B);
-  return Size == 2 ? A : binary(X86ISD::PACKUS, MVT::v16i8, A, B);
+    A = B =
+        binary(has(FeatureSSE41) ? X86ISD::PACKUS : X86ISD::PACKSS, I16, A, B);
+  return Size == 2 ? A : binary(X86ISD::PACKUS, I8, A, B);
 }
 
 /// Every second or fourth narrow lane of two vectors.
@@ -265,7 +317,7 @@ SDValue Shuffle::asPack() const {
     });
     if (!Operands)
       continue;
-    MVT VT = lanesOf(8 * Stride), Packed = lanesOf(8 * Width);
+    MVT VT = ints(8 * Stride), Packed = ints(8 * Width);
     SDValue A = as(VT, Inputs[(*Operands)[0]]);
     SDValue B = as(VT, Inputs[(*Operands)[1]]);
     if (Offset == 0 && Stride == 2 * Width) {
@@ -289,8 +341,9 @@ SDValue Shuffle::asPack() const {
 SDValue Shuffle::clearZeros() const {
   SDValue V = peek(get(Inputs[0], Inputs[1],
                        select(AnyLane, [&](int I) { return Bytes[I] >= 0; })));
-  return apply(ISD::AND, DAG.getType(V).changeTypeToInteger(), V,
-               getByteConstant(DAG, [](int M) { return M < 0 ? 0 : 0xff; }));
+  return apply(
+      ISD::AND, DAG.getType(V).changeTypeToInteger(), V,
+      repeat(getByteConstant(DAG, [](int M) { return M < 0 ? 0 : 0xff; })));
 }
 
 SDValue Shuffle::asTwoShufps() const {
@@ -314,15 +367,16 @@ SDValue Shuffle::asTwoShufps() const {
   Dwords[Odd] = 4;
   Dwords[Odd ^ 1] = 6;
   SDValue Rest = Inputs[Major];
-  return binary(X86ISD::SHUFPS, MVT::v4f32, Odd < 2 ? Pair : Rest,
+  return binary(X86ISD::SHUFPS, F32, Odd < 2 ? Pair : Rest,
                 Odd < 2 ? Rest : Pair, encodeFourLanes(Dwords));
 }
 
 SDValue Shuffle::asByteLookup() const {
-  if (Inputs[1] || !has(FeatureSSSE3))
+  if (Inputs[1] || !has(FeatureSSSE3) || !hasIntegers())
     return {};
-  return binary(X86ISD::PSHUFB, MVT::v16i8, Inputs[0],
-                getByteConstant(DAG, [](int M) { return M < 0 ? 0x80 : M; }));
+  return binary(
+      X86ISD::PSHUFB, I8, Inputs[0],
+      repeat(getByteConstant(DAG, [](int M) { return M < 0 ? 0x80 : M; })));
 }
 
 SDValue Shuffle::permuteWithinHalves(SDValue V, ArrayRef<int> Words) const {
@@ -331,7 +385,7 @@ SDValue Shuffle::permuteWithinHalves(SDValue V, ArrayRef<int> Words) const {
     for (int M : Words.slice(4 * Half, 4))
       Own.push_back(M < 0 ? M : M % 4);
     if (!isIdentity(Own))
-      V = unary(Half ? X86ISD::PSHUFHW : X86ISD::PSHUFLW, MVT::v8i16, V,
+      V = unary(Half ? X86ISD::PSHUFHW : X86ISD::PSHUFLW, I16, V,
                 encodeFourLanes(Own));
   }
   return V;
@@ -381,11 +435,11 @@ SDValue Shuffle::permuteWords() const {
 
 /// SSE2 cannot move bytes freely, so each gets a word of its own.
 SDValue Shuffle::permuteBytes() const {
-  SDValue Low = unary(X86ISD::ZEXTL, MVT::v8i16, Inputs[0]);
-  SDValue High = unary(X86ISD::ZEXTH, MVT::v8i16, Inputs[0]);
+  SDValue Low = unary(X86ISD::ZEXTL, I16, Inputs[0]);
+  SDValue High = unary(X86ISD::ZEXTH, I16, Inputs[0]);
   SDValue First = get(Low, High, ArrayRef<int>(Bytes).take_front(8));
   SDValue Second = get(Low, High, ArrayRef<int>(Bytes).drop_front(8));
-  return binary(X86ISD::PACKUS, MVT::v16i8, DAG.isUndef(First) ? Second : First,
+  return binary(X86ISD::PACKUS, I8, DAG.isUndef(First) ? Second : First,
                 DAG.isUndef(Second) ? First : Second);
 }
 
@@ -406,7 +460,7 @@ SDValue Shuffle::mergeNarrowLanes() const {
     if (!Fits)
       continue;
     SDValue First = get(Inputs[0], Inputs[1], Gathered[0]);
-    return binary(X86ISD::UNPCKL, lanesOf(8 * Size), First,
+    return binary(X86ISD::UNPCKL, ints(8 * Size), First,
                   get(Inputs[0], Inputs[1], Gathered[1]));
   }
 
@@ -424,15 +478,21 @@ SDValue Shuffle::mergeNarrowLanes() const {
 }
 
 SDValue Shuffle::lower() const {
-  if (SDValue Result = getTrivialResult(DAG))
-    return Result;
-  for (auto Form : {&Shuffle::asFourLanes, &Shuffle::asLowLane,
+  if (!Inputs[0])
+    return HasZeros ? getOperand(ZeroLane) : DAG.getUNDEF(I32);
+  if (!IsLong || isIdentity(Lanes))
+    if (SDValue Result = getTrivialResult(DAG))
+      return Result;
+  for (auto Form : {&Shuffle::asBroadcast, &Shuffle::asFourLanes,
+                    &Shuffle::asLowLane, &Shuffle::asExtension,
                     &Shuffle::asUnpack, &Shuffle::asShift, &Shuffle::asBlend,
                     &Shuffle::asShufps, &Shuffle::asRotate, &Shuffle::asPack})
     if (SDValue Result = (this->*Form)())
       return Result;
   if (HasZeros && isInPlace())
     return clearZeros();
+  if (SDValue Result = asInsert())
+    return Result;
 
   // An extension keeps its known zeros, and a splat needs no constant.
   bool PrefersUnpack = HasZeros ? Lanes[0] >= 0 && Lanes[1] == ZeroLane
@@ -446,12 +506,18 @@ SDValue Shuffle::lower() const {
     return clearZeros();
   if (Width >= 4)
     return asTwoShufps();
+  if (has(FeatureSSE41) && isInPlace())
+    return DAG.getNode(X86ISD::BLENDV, I8, Inputs[0], Inputs[1],
+                       repeat(getByteConstant(DAG, [](int M) {
+                         return M < RegisterBytes ? 0 : 0xff;
+                       })));
   if (SDValue Result = asUnpackAndShuffle())
     return Result;
   // Each distance that bytes move takes a shift and often an AND.
-  if (SDValue Result = splitBy(Width == 1  ? 3
-                               : Inputs[1] ? 2
-                                           : 0,
+  if (SDValue Result = splitBy(has(FeatureSSSE3) ? 0
+                               : Width == 1      ? 3
+                               : Inputs[1]       ? 2
+                                                 : 0,
                                [&](int I) {
                                  return Bytes[I] / RegisterBytes *
                                             RegisterBytes +

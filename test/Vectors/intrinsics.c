@@ -5,7 +5,15 @@
 // RUN: %t.expected > %t.want
 // RUN: clang -O1 -msse4.1 -fPIE -emit-llvm -c %s -o %t.bc
 // RUN: %run %t.bc | diff - %t.want
-#include <smmintrin.h>
+//
+// With AVX they have another encoding, and there are more of them.
+//
+// DEFINE: %{more} = -O1 -march=x86-64-v3 -maes -mpclmul -madx
+// RUN: clang %{more} %s -o %t.expected
+// RUN: %t.expected > %t.want
+// RUN: clang %{more} -fPIE -emit-llvm -c %s -o %t.bc
+// RUN: %run %t.bc | diff - %t.want
+#include <immintrin.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -53,7 +61,7 @@ __attribute__((noinline)) static uint64_t mix(uint64_t Hash, const void *Result,
 #define FLOATS(Name, ...)                                                      \
   TEST(S, _mm_##Name##s(__VA_ARGS__));                                         \
   TEST(D, _mm_##Name##d(__VA_ARGS__))
-#define SANE(V) ((__typeof__(V))((__m128i)(V) & (__m128i)((V) == (V))))
+#define SANE(V) ((__typeof__(V))((__typeof__((V) == (V)))(V) & ((V) == (V))))
 #define SHIFT(Name, Lane)                                                      \
   INTEGERS(Name##_##Lane);                                                     \
   TEST(I, _mm_##Name##i_##Lane(A, N + 1));                                     \
@@ -97,11 +105,55 @@ static void floats(void) {
   TEST(D, _mm_cvtpd_ps(A)); TEST(D, _mm_cvtsd_ss((__m128)A, B));
   TEST(S, _mm_insert_ps(A, B, 0x98));
 }
+
+#ifdef __AVX2__
+#define AB _mm256_set_m128i((__m128i)A, (__m128i)B)
+#define BA _mm256_set_m128i((__m128i)B, (__m128i)A)
+#define LONG(Name) TEST(I, _mm256_##Name(AB, BA))
+#define LONG_FLOATS(Name, ...)                                                 \
+  TEST(I, _mm256_##Name##_ps(SANE((__m256)AB), SANE((__m256)BA), ##__VA_ARGS__)); \
+  TEST(I, _mm256_##Name##_pd(SANE((__m256d)AB), SANE((__m256d)BA), ##__VA_ARGS__))
+
+static void longVectors(void) {
+  LONG(avg_epu8); LONG(madd_epi16); LONG(sad_epu8); LONG(mul_epi32); LONG(packs_epi32);
+  LONG(hadd_epi16); LONG(shuffle_epi8); LONG(sllv_epi32); LONG(srav_epi32); LONG(srlv_epi64);
+  LONG(permutevar8x32_epi32); LONG(testc_si256);
+  LONG_FLOATS(min); LONG_FLOATS(hsub); LONG_FLOATS(testz); LONG_FLOATS(cmp, _CMP_NGE_UQ);
+  TEST(I, _mm256_srai_epi16(AB, N));
+  TEST(I, _mm256_movemask_epi8(AB));
+  TEST(I, _mm256_permutevar_pd((__m256d)AB, BA));
+  TEST(I, _mm256_fmaddsub_ps(_mm256_cvtepi32_ps(AB), _mm256_set1_ps(0.1F), _mm256_cvtepi32_ps(BA)));
+  TEST(I, _mm256_fnmsub_pd(_mm256_cvtepi32_pd(A), _mm256_set1_pd(0.1), _mm256_cvtepi32_pd(B)));
+  TEST(I, _mm256_cvtps_ph(_mm256_cvtph_ps(A) * 3, 1));
+  TEST(I, _mm256_maskload_epi32((const int *)Inputs + N % 16, AB));
+  TEST(I, (_mm_maskstore_pd((double *)&B, A, (__m128d)(A + B)), B));
+  TEST(I, _mm256_mask_i32gather_epi32(AB, (const int *)Inputs, AB & _mm256_set1_epi32(15), BA, 4));
+  TEST(I, _mm256_i64gather_pd((const double *)Inputs, AB & 31, 2));
+}
+
+static void others(void) {
+  INTEGERS(aesenc_si128); INTEGERS(aesdeclast_si128);
+  TEST(I, _mm_aesimc_si128(_mm_aeskeygenassist_si128(A, 3)));
+  TEST(I, _mm_clmulepi64_si128(A, B, 0x10));
+  TEST(I, _mm_cmpistri(A, B, 12) + 32 * _mm_cmpistrz(A, B, 12));
+  TEST(I, _mm_cmpestrm(A, N % 16, B, 9, 0x44));
+  TEST(I, _mm_crc32_u8(_mm_crc32_u16(_mm_crc32_u64(A[0], B[1]), A[1]), B[0]));
+  TEST(I, _pdep_u64(A[1], B[1]) + _pext_u32(A[0], B[1]));
+  TEST(I, _bzhi_u64(A[1], N) + _bextr_u64(B[1], N, 9));
+  unsigned long long Low, High;
+  TEST(I, _addcarry_u64(_addcarry_u64(N, A[0], B[0], &Low), A[1], B[1], &High) + (Low ^ High));
+  TEST(I, _subborrow_u64(_subborrow_u64(0, A[0], B[0], &Low), A[1], B[1], &High) + (Low ^ High));
+}
+#endif
 // clang-format on
 
 int main(void) {
   integers();
   floats();
+#ifdef __AVX2__
+  longVectors();
+  others();
+#endif
   _MM_SET_ROUNDING_MODE(_MM_ROUND_UP);
   _mm_lfence();
   _mm_sfence();

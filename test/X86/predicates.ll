@@ -17,7 +17,7 @@ define i64 @xor_fits(i64 %x) {
 ; CHECK-NOT: xorq $
 ; CHECK: xorq %
 define i64 @xor_too_big(i64 %x) {
-  %r = xor i64 %x, 2147483648
+  %r = xor i64 %x, 2147483649
   ret i64 %r
 }
 

@@ -51,6 +51,9 @@ struct MachineOperand {
   uint8_t TargetFlags = 0;
   uint32_t Value = 0;
 
+  /// The TargetFlags of a register in which a call or a return passes 256 bits.
+  static constexpr uint8_t LongVector = 1;
+
   static MachineOperand use(VirtReg Reg, PhysReg Fixed = 0) {
     return {Virtual, false, Fixed, 0, index(Reg)};
   }
@@ -123,7 +126,7 @@ struct MachineBlock {
 
 /// Read-only bytes, aligned to their size.
 struct PoolConstant {
-  std::array<uint8_t, 16> Bytes{};
+  std::array<uint8_t, 32> Bytes{};
   uint8_t Size = 0;
   bool operator==(const PoolConstant &) const = default;
 };

@@ -156,8 +156,9 @@ struct PassingRules {
   Carriers getCarriers(MVT VT) const;
 
   /// The least size of a vector that travels whole: 64 or 128 bits, or zero if
-  /// none does. The greatest is 128.
+  /// none does.
   uint8_t MinVectorBits = 0;
+  uint16_t MaxVectorBits = 128;
   /// How a vector of another shape is made to fit, if it can be.
   enum : uint8_t { ByLanes, WiderLanes, MoreLanes } Reshaping = ByLanes;
   /// A lone lane of 8 to 32 bits, other than a half, gets more beside it.
@@ -231,6 +232,13 @@ public:
   virtual std::optional<ValuePair>
   lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const = 0;
 
+  /// The lanes of the legal vector `V` from `First` on, extended to fill the
+  /// legal `VT`. A target that gives no value for any part gets shuffles.
+  virtual SDValue extendLanes(SelectionDAG &, SDValue /*V*/, unsigned /*First*/,
+                              MVT /*VT*/, bool /*IsSigned*/) const {
+    return {};
+  }
+
   /// A better form of a node, or no value. It runs after the generic combines.
   virtual SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const;
 
@@ -240,13 +248,6 @@ public:
   virtual std::optional<SDValue>
   buildIntrinsic(SelectionDAG & /*DAG*/, llvm::StringRef /*Name*/, MVT /*VT*/,
                  llvm::ArrayRef<SDValue> /*Args*/) const {
-    return std::nullopt;
-  }
-
-  /// The same for one with two results.
-  virtual std::optional<ValuePair>
-  buildIntrinsicPair(SelectionDAG & /*DAG*/, llvm::StringRef /*Name*/,
-                     llvm::ArrayRef<SDValue> /*Args*/) const {
     return std::nullopt;
   }
 

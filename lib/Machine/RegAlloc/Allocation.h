@@ -243,8 +243,10 @@ inline void setLocation(MachineOperand &Op, Location Place) {
 }
 
 inline uint32_t addSpillSlot(MachineFunction &MF, uint8_t Log2Size) {
+  // More would need the stack realigned, which is settled before allocation.
+  constexpr uint8_t MaxLog2Align = 4;
   MF.Frame.push_back({.Size = uint64_t{1} << Log2Size,
-                      .Log2Align = Log2Size,
+                      .Log2Align = std::min(Log2Size, MaxLog2Align),
                       .Role = FrameObject::Spill});
   return MF.Frame.size() - 1;
 }

@@ -16,7 +16,7 @@ PassingRules::Carriers PassingRules::getCarriers(MVT VT) const {
   unsigned Bits = Lane.getSizeInBits(), Lanes = VT.getNumLanes();
   bool IsUsualLane = std::has_single_bit(Bits) && Bits >= 8 && Bits <= 64;
   auto Fills = [&](unsigned Size) {
-    return MinVectorBits != 0 && Size >= MinVectorBits && Size <= 128;
+    return MinVectorBits != 0 && Size >= MinVectorBits && Size <= MaxVectorBits;
   };
   auto Cut = [&](unsigned Size) {
     return Carriers{MVT::getVector(Lane, Size / Bits),
@@ -43,13 +43,17 @@ PassingRules::Carriers PassingRules::getCarriers(MVT VT) const {
     for (unsigned Wider = 8; Wider <= 64; Wider *= 2)
       if (Wider > Bits && Fills(Wider * Lanes))
         return {MVT::getVector(MVT::getInteger(Wider), Lanes), 1};
-  return IsUsualLane ? Cut(Rounded > 128 ? 128 : MinVectorBits) : Apart;
+  return IsUsualLane ? Cut(Rounded > 128 ? MaxVectorBits : MinVectorBits)
+                     : Apart;
 }
 
 PassingRules TargetLowering::getPassingRules() const {
   if (!isTypeLegal(MVT::v16i8))
     return {};
-  return {.MinVectorBits = 128, .Reshaping = PassingRules::MoreLanes};
+  return {.MinVectorBits = 128,
+          .MaxVectorBits =
+              static_cast<uint16_t>(isTypeLegal(MVT::v32i8) ? 256 : 128),
+          .Reshaping = PassingRules::MoreLanes};
 }
 
 MVT TargetLowering::getPassingType(const ArgInfo &Arg, const Signature &,

@@ -60,7 +60,7 @@ bool MemoryIntrinsic::canAccess(MVT VT, uint64_t Offset) const {
 }
 
 MVT MemoryIntrinsic::findWidestType(uint64_t Bytes, uint64_t Offset) const {
-  for (MVT VT : {MVT::v16i8, MVT::i64, MVT::i32, MVT::i16}) {
+  for (MVT VT : {MVT::v32i8, MVT::v16i8, MVT::i64, MVT::i32, MVT::i16}) {
     if (VT.isVector() && L.getDAG().Info.NoImplicitFloat)
       continue;
     bool Exists = L.getTarget().isOperationLegal(ISD::STORE, VT) ||

@@ -18,7 +18,7 @@ namespace {
 
 /// Stands in for the printer, to learn what each immediate means.
 struct Classifier {
-  enum Kind { Unprinted, Signed, Byte, Condition, Callee };
+  enum Kind { Unprinted, Signed, Byte, Condition, Scale, Callee };
   std::map<unsigned, Kind> Kinds;
 
   void printRegister(unsigned) {}
@@ -27,6 +27,7 @@ struct Classifier {
   void printImmediate(unsigned Slot) { Kinds[Slot] = Signed; }
   void printUnsignedByte(unsigned Slot) { Kinds[Slot] = Byte; }
   void printCondition(unsigned Slot) { Kinds[Slot] = Condition; }
+  void printScale(unsigned Slot) { Kinds[Slot] = Scale; }
   void printSymbol(unsigned Slot) { Kinds[Slot] = Callee; }
 };
 
@@ -103,6 +104,8 @@ class X86Samples final : public SampleSource {
       for (int32_t CC = COND_O; CC <= COND_G; ++CC)
         List.push_back({Op::imm(CC)});
       return List;
+    case Classifier::Scale:
+      return {{Op::imm(1)}, {Op::imm(2)}, {Op::imm(4)}, {Op::imm(8)}};
     case Classifier::Byte:
       return {{Op::imm(0)}, {Op::imm(1)}, {Op::imm(7)}, {Op::imm(255)}};
     case Classifier::Signed:

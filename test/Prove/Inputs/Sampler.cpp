@@ -69,7 +69,9 @@ llvm::APInt Sampler::makeData(unsigned Width, unsigned Kind) {
     return {1, below(2)};
   if (below(8) == 0)
     Kind = below(NumKinds);
-  std::array<uint64_t, 2> Words{makeWord(Kind), makeWord(Kind)};
+  std::vector<uint64_t> Words(std::max(2U, Width / 64));
+  for (uint64_t &Word : Words)
+    Word = makeWord(Kind);
   return {Width, Words};
 }
 

@@ -19,7 +19,7 @@ stage:	.skip 0x440
 	.set	offset, offset + 8
 	.endr
 	.irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
-	\move	movups, xmm\n, 0x100+16*\n
+	\move	vmovups, ymm\n, 0x100+32*\n
 	.endr
 .endm
 .macro	transfer call, file

@@ -29,7 +29,8 @@ def cross(triple: str, qemu: str) -> Target:
     return Target(triple, f"{triple}-gcc", [f"qemu-{qemu}", "-L", f"/usr/{triple}"], [])
 
 
-HOST = Target("x86_64-linux-gnu", "cc", [], ["-mattr=+ssse3", "-mattr=+sse4.1", "-mattr=+sse4.2"])
+HOST = Target("x86_64-linux-gnu", "cc", [], ["-mattr=+ssse3", "-mattr=+sse4.1", "-mattr=+sse4.2", "-mattr=+avx",
+                                             "-mcpu=x86-64-v3"])
 TARGETS = {"x86_64": HOST, "aarch64": cross("aarch64-linux-gnu", "aarch64"),
            "riscv64": cross("riscv64-linux-gnu", "riscv64")}
 

@@ -22,7 +22,7 @@ void update_in_place(uint32_t *, uint32_t),
 
 int main(void) {
   assert(xor_fits(-1) == 0xffffffff80000000);
-  assert(xor_too_big(0) == 0x80000000);
+  assert(xor_too_big(0) == 0x80000001);
   assert(and_low_half(-1) == 0xfffffff0);
   assert(and_one_bit_more(-1) == 0x1fffffff0);
   assert(mask_byte(-1) == 255 && mask_almost_byte(-1) == 254);

@@ -186,10 +186,10 @@ class LaneSumNode<string name, dag operands, dag term> : WholeNodeSemantics<name
     (eachLane $width, operands,
         (repeat (bvudiv $width, $operandWidth), (zeroExt 0, $width):$sum, (bvadd $sum, term))))>;
 foreach sign = ["s", "u"] in {
-  defvar widened = OfOne<!dag(!if(!eq(sign, "s"), signExt, zeroExt),
-                              [(laneAt $x, $operandWidth, $i), (seq $width)], ?)>;
-  def : LaneSumNode<sign#"lanesum", (ops $a), (widened $a)>;
-  def : LaneSumNode<sign#"dotsum", (ops $a, $b), (bvmul (widened $a), (widened $b))>;
+  defvar widened = OfTwo<!dag(!if(!eq(sign, "s"), signExt, zeroExt),
+                              [(laneAt $x, $operandWidth, $y), (seq $width)], ?)>;
+  def : LaneSumNode<sign#"lanesum", (ops $a), (widened $a, $i)>;
+  def : LaneSumNode<sign#"dotsum", (ops $a, $b), (bvmul (widened $a, $i), (widened $b, $i))>;
 }
 def : WholeNodeSemantics<"sign_mask", (ops $v),
     (zeroExt (eachLane $operandWidth, (ops $v), (topBit $v)), 32)>;

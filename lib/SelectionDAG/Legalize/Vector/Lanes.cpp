@@ -38,8 +38,9 @@ SDValue VectorLegalizer::lowerBuildVector(MVT VT, ArrayRef<SDValue> Given) {
   LaneList Lanes(Given.begin(), Given.end());
   Lanes.resize(VT.getNumLanes(), DAG.getUNDEF(VT.getScalarType()));
   if (TLI.isTypeLegal(VT))
-    return DAG.getLoad(VT, spill(Lanes),
-                       MemOperand::aligned(VT.getStoreSize()));
+    return DAG.getLoad(
+        VT, spill(Lanes),
+        MemOperand::aligned(std::min(VT.getStoreSize(), SpillAlign)));
   return join(VT, buildParts(Lanes, getRegister(VT)));
 }
 
@@ -194,6 +195,8 @@ SDValue VectorLegalizer::lowerPermutation(const NodeDesc &Desc) {
   }
 
   // Number the parts of all operands together.
+  if (int Most = DAG.getType(Desc.Ops[0]).getNumLanes(); Most > NumLanes)
+    PartVT = getRegisterOf(TLI, PartVT.getScalarType(), Most);
   PartList Sources, Result;
   SmallList<unsigned, 4> FirstPart;
   for (SDValue Op : Desc.Ops) {
@@ -269,7 +272,7 @@ LaneList VectorLegalizer::toBits(SDValue V) {
 
   MVT PartVT = choosePartType(VT, V);
   if (isDense(VT) && !isBigEndian()) {
-    MVT Words = getIntegerRegister(getWordBits(VT));
+    MVT Words = reshape(PartVT, MVT::getInteger(getWordBits(VT)));
     for (SDValue Part : split(V))
       for (unsigned I = 0; I != Words.getNumLanes() && Left != 0; ++I)
         Append(DAG.getExtractVectorElt(DAG.getBitcast(Words, Part), I),
@@ -309,7 +312,8 @@ SDValue VectorLegalizer::fromBits(MVT VT, ArrayRef<SDValue> Pieces) {
     unsigned Bits = getWordBits(VT);
     for (unsigned Done = 0; Done < Size; Done += Bits)
       Lanes.push_back(ReadWord(Done, Bits, MVT::getInteger(Bits)));
-    PartList Parts = buildParts(Lanes, getIntegerRegister(Bits));
+    PartList Parts =
+        buildParts(Lanes, reshape(getRegister(VT), MVT::getInteger(Bits)));
     for (SDValue &Part : Parts)
       Part = DAG.getBitcast(getRegister(VT), Part);
     return join(VT, Parts);

@@ -24,6 +24,17 @@ static MVT getPieceType(const TargetLowering &TLI, MVT PartVT, unsigned Bytes) {
 
 SDValue VectorLegalizer::loadPart(MVT PartVT, unsigned Bytes, SDValue Address,
                                   MemOperand Mem) {
+  if (MVT Half = getRegisterOf(TLI, PartVT.getScalarType()); Half != PartVT) {
+    unsigned Size = Half.getStoreSize();
+    SDValue Low = Bytes < Size ? loadPart(Half, Bytes, Address, Mem)
+                               : DAG.getLoad(Half, Address, Mem);
+    SDValue High = Bytes <= Size
+                       ? DAG.getUNDEF(Half)
+                       : loadPart(Half, Bytes - Size,
+                                  DAG.getMemBasePlusOffset(Address, Size),
+                                  Mem.atOffset(Size));
+    return DAG.getNode(ISD::CONCAT_VECTORS, PartVT, Low, High);
+  }
   SDValue Part;
   for (unsigned Done = 0; Done != Bytes;) {
     MVT PieceVT = getPieceType(TLI, PartVT, Bytes - Done);
@@ -43,8 +54,20 @@ SDValue VectorLegalizer::loadPart(MVT PartVT, unsigned Bytes, SDValue Address,
 
 void VectorLegalizer::storePart(SDValue Part, unsigned Bytes, SDValue Address,
                                 MemOperand Mem) {
+  MVT PartVT = DAG.getType(Part);
+  if (MVT Half = getRegisterOf(TLI, PartVT.getScalarType()); Half != PartVT) {
+    unsigned Size = Half.getStoreSize(), Lanes = Half.getNumLanes();
+    SDValue Low = resizeVector(DAG, Part, Lanes);
+    if (Bytes < Size)
+      return storePart(Low, Bytes, Address, Mem);
+    DAG.getStore(Low, Address, Mem);
+    return storePart(
+        DAG.getNode(ISD::EXTRACT_SUBVECTOR, Half, ArrayRef(Part), Lanes),
+        Bytes - Size, DAG.getMemBasePlusOffset(Address, Size),
+        Mem.atOffset(Size));
+  }
   for (unsigned Done = 0; Done != Bytes;) {
-    MVT PieceVT = getPieceType(TLI, DAG.getType(Part), Bytes - Done);
+    MVT PieceVT = getPieceType(TLI, PartVT, Bytes - Done);
     SDValue Piece = DAG.getExtractVectorElt(
         DAG.getBitcast(getRegisterOf(TLI, PieceVT), Part),
         Done / PieceVT.getStoreSize());
@@ -86,11 +109,12 @@ SDValue VectorLegalizer::lowerLoad(const NodeDesc &Desc) {
   LaneList Loaded;
   if (isDense(VT)) {
     MVT PartVT = getRegister(VT);
-    for (unsigned At = 0; At < VT.getStoreSize(); At += getPartBytes()) {
-      unsigned Bytes = std::min(getPartBytes(), VT.getStoreSize() - At);
+    unsigned PartBytes = PartVT.getStoreSize();
+    for (unsigned At = 0; At < VT.getStoreSize(); At += PartBytes) {
+      unsigned Bytes = std::min(PartBytes, VT.getStoreSize() - At);
       SDValue Address = DAG.getMemBasePlusOffset(Base, At);
       Loaded.push_back(
-          Bytes == getPartBytes() && VT != PartVT
+          Bytes == PartBytes && VT != PartVT
               ? DAG.getLoad(PartVT, Address, Mem.atOffset(At))
               : loadPart(PartVT, Bytes, Address, Mem.atOffset(At)));
     }
@@ -114,15 +138,15 @@ void VectorLegalizer::lowerStore(const NodeDesc &Desc) {
     return;
   }
   if (isDense(VT)) {
-    unsigned At = 0;
+    unsigned At = 0, PartBytes = getRegister(VT).getStoreSize();
     for (SDValue Part : split(V)) {
-      unsigned Bytes = std::min(getPartBytes(), VT.getStoreSize() - At);
+      unsigned Bytes = std::min(PartBytes, VT.getStoreSize() - At);
       SDValue Address = DAG.getMemBasePlusOffset(Base, At);
-      if (Bytes == getPartBytes() && Part != V)
+      if (Bytes == PartBytes && Part != V)
         DAG.getStore(Part, Address, Mem.atOffset(At));
       else
         storePart(Part, Bytes, Address, Mem.atOffset(At));
-      At += getPartBytes();
+      At += PartBytes;
     }
     return;
   }
@@ -139,9 +163,56 @@ void VectorLegalizer::lowerStore(const NodeDesc &Desc) {
   });
 }
 
+/// Makes a masked access a register at a time, with a mask of lanes as wide as
+/// the data's. Gives no value if the target cannot.
+SDValue VectorLegalizer::accessInParts(const NodeDesc &Desc) {
+  bool Stores = ISD::hasTrait(Desc.Opc, ISD::Effect);
+  PartList Whole(Desc.Ops.begin(), Desc.Ops.end()), Results;
+  SDValue Data = Whole[Stores ? 0 : 2], &Mask = Whole[Stores + 1];
+  MVT VT = DAG.getType(Data), PartVT = getRegister(VT);
+  MVT Pointers = DAG.getType(Whole[Stores]);
+  if (Pointers.isVector())
+    PartVT = MVT::getVector(
+        VT.getScalarType(),
+        getRegisterOf(TLI, Pointers.getScalarType(), MaxVectorLanes)
+            .getNumLanes());
+  if (!isNative(VT) || hasLegalTypes(Desc) ||
+      !TLI.isOperationLegalOrCustom(Desc.Opc, PartVT))
+    return {};
+
+  Mask = DAG.getSExtOrTrunc(Mask, VT.changeTypeToInteger());
+  int NumLanes = VT.getNumLanes(), Step = PartVT.getNumLanes();
+  for (int First = 0; First < NumLanes; First += Step) {
+    uint64_t Offset =
+        Pointers.isVector() ? 0 : First * VT.getScalarType().getStoreSize();
+    PartList Ops;
+    for (SDValue &Op : Whole) {
+      ShuffleMask Lanes;
+      for (int I = First; I != First + Step; ++I)
+        Lanes.push_back(I < NumLanes ? I : &Op == &Mask ? NumLanes : -1);
+      MVT OpVT = DAG.getType(Op);
+      SDValue Padding =
+          &Op == &Mask ? DAG.getConstant(0, OpVT) : DAG.getUNDEF(OpVT);
+      Ops.push_back(OpVT.isVector() ? DAG.getVectorShuffle(Op, Padding, Lanes)
+                                    : DAG.getMemBasePlusOffset(Op, Offset));
+    }
+    MemOperand Mem = MemOperand::unpack(Desc.Payload).atOffset(Offset);
+    Mem.MemVT = PartVT;
+    Results.push_back(
+        DAG.getNode(Desc.Opc, Stores ? MVT::Other : PartVT, Ops, Mem.pack()));
+  }
+  if (Stores)
+    return DAG.getChain();
+  MVT Joined = MVT::getVector(VT.getScalarType(), Results.size() * Step);
+  return resizeVector(DAG, DAG.getNode(ISD::CONCAT_VECTORS, Joined, Results),
+                      NumLanes);
+}
+
 /// A lane that is masked off goes to a scratch local instead of its own
 /// address, so no branch is needed.
 SDValue VectorLegalizer::lowerMaskedAccess(const NodeDesc &Desc) {
+  if (SDValue Result = accessInParts(Desc))
+    return Result;
   bool Stores = ISD::hasTrait(Desc.Opc, ISD::Effect);
   ArrayRef<SDValue> Ops = Desc.Ops.drop_front(Stores);
   SDValue Data = Stores ? Desc.Ops[0] : Ops[2], Where = Ops[0], Mask = Ops[1];
@@ -154,8 +225,7 @@ SDValue VectorLegalizer::lowerMaskedAccess(const NodeDesc &Desc) {
 
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   unsigned Bytes = Element.getStoreSize();
-  Mem = Mem.atOffset(IsContiguous ? Bytes : getPartBytes())
-            .atOffset(getPartBytes());
+  Mem = Mem.atOffset(IsContiguous ? Bytes : SpillAlign).atOffset(SpillAlign);
   SDValue Scratch = DAG.createStackTemporary(Bytes, Mem.getAlign());
   Mask = DAG.getAnyExtOrTrunc(Mask, withIntegerLanes(VT, 1));
   LaneList Loaded;
@@ -190,10 +260,10 @@ SDValue VectorLegalizer::lowerAtomic(const NodeDesc &Desc) {
 SDValue VectorLegalizer::spill(ArrayRef<SDValue> Values) {
   unsigned Bytes = DAG.getType(Values[0]).getStoreSize();
   SDValue Local = DAG.createStackTemporary(Bytes * std::bit_ceil(Values.size()),
-                                           getPartBytes());
+                                           SpillAlign);
   for (size_t I = 0; I != Values.size(); ++I)
     DAG.getStore(Values[I], DAG.getMemBasePlusOffset(Local, I * Bytes),
-                 MemOperand::aligned(Bytes));
+                 MemOperand::aligned(std::min(Bytes, SpillAlign)));
   return Local;
 }
 
@@ -226,9 +296,9 @@ SDValue VectorLegalizer::insertThroughMemory(SDValue V, SDValue Scalar,
   DAG.getStore(Lane, getLaneAddress(Local, Parts, Index),
                MemOperand::aligned(DAG.getType(Lane).getStoreSize()));
   for (size_t I = 0; I != Parts.size(); ++I)
-    Parts[I] =
-        DAG.getLoad(PartVT, DAG.getMemBasePlusOffset(Local, I * getPartBytes()),
-                    MemOperand::aligned(getPartBytes()));
+    Parts[I] = DAG.getLoad(
+        PartVT, DAG.getMemBasePlusOffset(Local, I * PartVT.getStoreSize()),
+        MemOperand::aligned(SpillAlign));
   return join(DAG.getType(V), Parts);
 }
 

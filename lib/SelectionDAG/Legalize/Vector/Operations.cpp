@@ -250,7 +250,7 @@ SDValue VectorLegalizer::lowerSelect(const NodeDesc &Desc) {
   if (Desc.Opc == ISD::VSELECT) {
     Conds = splitCondition(Cond, PartVT);
   } else {
-    SDValue Splat = DAG.getSplat(getIntegerRegister(32),
+    SDValue Splat = DAG.getSplat(reshape(PartVT, MVT::i32),
                                  DAG.getSExtOrTrunc(Cond, MVT::i32));
     Conds.assign(Result.size(),
                  DAG.getBitcast(PartVT.changeTypeToInteger(), Splat));
@@ -289,28 +289,34 @@ SDValue VectorLegalizer::lowerIntegerCast(const NodeDesc &Desc) {
   return join(To, isMask(To) ? Parts : resizeLanes(Parts, NumLanes, Bits, How));
 }
 
-/// Between 32 and 64 bits, a target converts two lanes at a time. It is asked
-/// with a two-lane type such as v2f32, which need not be legal.
+/// Between 32 and 64 bits, a target converts as many lanes at a time as its
+/// registers have of the latter. Two may be asked for with a type such as
+/// v2f32, which need not be legal.
 SDValue VectorLegalizer::convertInHalves(const NodeDesc &Desc) {
   SDValue V = Desc.Ops[0];
-  MVT From = MVT::getVector(DAG.getType(V).getScalarType(), 2);
-  MVT To = MVT::getVector(Desc.VT.getScalarType(), 2);
-  if (TLI.getOperationAction(Desc.Opc, To, From) != LegalizeAction::Custom)
+  unsigned NumLanes = Desc.VT.getNumLanes();
+  unsigned Step = getIntegerRegister(64, NumLanes).getNumLanes();
+  MVT From = MVT::getVector(DAG.getType(V).getScalarType(), Step);
+  MVT To = MVT::getVector(Desc.VT.getScalarType(), Step);
+  LegalizeAction Action = TLI.getOperationAction(Desc.Opc, To, From);
+  if (!TLI.isOperationLegalOrCustom(Desc.Opc, To, From))
     return {};
-  unsigned NumLanes = Desc.VT.getNumLanes(), Even = NumLanes + NumLanes % 2;
-  V = resizeVector(DAG, V, Even);
-  PartList Pairs;
-  for (unsigned First = 0; First != Even; First += 2) {
-    SDValue Pair =
+  unsigned Whole = llvm::alignTo(NumLanes, Step);
+  V = resizeVector(DAG, V, Whole);
+  PartList Pieces;
+  for (unsigned First = 0; First != Whole; First += Step) {
+    SDValue Piece =
         DAG.getNode(ISD::EXTRACT_SUBVECTOR, From, ArrayRef(V), First);
     std::optional<ValuePair> Converted =
-        TLI.lowerOperation(DAG, {Desc.Opc, To, Pair});
+        Action == LegalizeAction::Legal
+            ? DAG.getNode({Desc.Opc, To, Piece})
+            : TLI.lowerOperation(DAG, {Desc.Opc, To, Piece});
     if (!Converted)
       return {};
-    Pairs.push_back(Converted->First);
+    Pieces.push_back(Converted->First);
   }
-  MVT Joined = MVT::getVector(To.getScalarType(), Even);
-  return resizeVector(DAG, DAG.getNode(ISD::CONCAT_VECTORS, Joined, Pairs),
+  MVT Joined = MVT::getVector(To.getScalarType(), Whole);
+  return resizeVector(DAG, DAG.getNode(ISD::CONCAT_VECTORS, Joined, Pieces),
                       NumLanes);
 }
 

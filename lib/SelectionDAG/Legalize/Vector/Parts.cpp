@@ -19,10 +19,11 @@ MVT getVectorRegister(const TargetLowering &TLI, MVT VT) {
   // A mask fills one register if it can, as the calling conventions expect.
   if (Bits == 1)
     Bits = std::min(64U, Bytes.getSizeInBits() / std::bit_ceil(Lanes));
-  else if (VT.isFloatingPoint() &&
-           TLI.isTypeLegal(getRegisterOf(TLI, VT.getScalarType())))
-    return getRegisterOf(TLI, VT.getScalarType());
-  return getRegisterOf(TLI, MVT::getInteger(std::max(8U, std::bit_ceil(Bits))));
+  else if (MVT Floats = getRegisterOf(TLI, VT.getScalarType(), Lanes);
+           VT.isFloatingPoint() && TLI.isTypeLegal(Floats))
+    return Floats;
+  return getRegisterOf(TLI, MVT::getInteger(std::max(8U, std::bit_ceil(Bits))),
+                       Lanes);
 }
 
 PartLayout getVectorLayout(const Legalizer &L, MVT VT) {
@@ -56,10 +57,11 @@ MVT VectorLegalizer::choosePartType(MVT VT, ArrayRef<SDValue> Values) const {
     if (DAG.getOpcode(V) != ISD::LEGAL_PARTS)
       continue;
     MVT PartVT = DAG.getType(DAG.getOperand(V, 0));
-    if (PartVT.getNumLanes() > Narrowest.getNumLanes())
-      Narrowest = PartVT;
+    if (PartVT.isVector() && (!Narrowest || PartVT.getScalarSizeInBits() <
+                                                Narrowest.getSizeInBits()))
+      Narrowest = PartVT.getScalarType();
   }
-  return Narrowest ? Narrowest : Register;
+  return Narrowest ? getRegisterOf(TLI, Narrowest, VT.getNumLanes()) : Register;
 }
 
 SDValue VectorLegalizer::toLane(SDValue Scalar, MVT PartVT) {
@@ -116,10 +118,13 @@ PartList VectorLegalizer::split(SDValue V, MVT PartVT) {
                 .First};
   ArrayRef<SDValue> Ops = DAG.operands(V);
   PartList Parts(Ops.begin(), Ops.end());
-  if (!PartVT || !isMask(VT))
+  if (!PartVT)
     return Parts;
-  return resizeLanes(std::move(Parts), VT.getNumLanes(),
-                     PartVT.getScalarSizeInBits(), Fill::Mask);
+  if (isMask(VT))
+    Parts = resizeLanes(std::move(Parts), VT.getNumLanes(),
+                        PartVT.getScalarSizeInBits(), Fill::Mask);
+  Parts[0] = resizeVector(DAG, Parts[0], PartVT.getNumLanes());
+  return Parts;
 }
 
 PartList VectorLegalizer::splitCondition(SDValue Cond, MVT DataVT) {
@@ -132,6 +137,10 @@ PartList VectorLegalizer::splitCondition(SDValue Cond, MVT DataVT) {
 
 SDValue VectorLegalizer::join(MVT VT, ArrayRef<SDValue> Parts) {
   MVT PartVT = DAG.getType(Parts[0]);
+  if (PartVT.isVector())
+    if (MVT Own = getRegisterOf(TLI, PartVT.getScalarType(), VT.getNumLanes());
+        Own != PartVT)
+      return join(VT, resizeVector(DAG, Parts[0], Own.getNumLanes()));
   if (TLI.isTypeLegal(VT))
     return VT == PartVT
                ? Parts[0]
@@ -143,10 +152,20 @@ SDValue VectorLegalizer::join(MVT VT, ArrayRef<SDValue> Parts) {
 /// Spreads the lanes out with a shuffle, and reads the result as wider ones.
 PartList VectorLegalizer::widenLanes(ArrayRef<SDValue> Parts, unsigned NumLanes,
                                      unsigned Bits, Fill How) {
-  MVT From = DAG.getType(Parts[0]), To = getIntegerRegister(Bits);
+  MVT To = getIntegerRegister(Bits, NumLanes);
+  MVT From = reshape(To, DAG.getType(Parts[0]).getScalarType());
   unsigned FromBits = From.getScalarSizeInBits(),
            FromLanes = From.getNumLanes();
   unsigned Ratio = Bits / FromBits, ToLanes = To.getNumLanes();
+  PartList Result;
+  for (unsigned First = 0; First < NumLanes; First += ToLanes)
+    if (SDValue Own =
+            TLI.extendLanes(DAG, Parts[First / FromLanes], First % FromLanes,
+                            To, How == Fill::Sign || How == Fill::Mask))
+      Result.push_back(Own);
+  if (Result.size() == divideCeil(NumLanes, ToLanes))
+    return Result;
+
   // The sign comes from shifting the wide lane if the target can do that.
   bool ShiftsBack = How == Fill::Sign &&
                     TLI.isOperationLegalOrCustom(ISD::SRA, To) && Bits != 64;
@@ -155,10 +174,10 @@ PartList VectorLegalizer::widenLanes(ArrayRef<SDValue> Parts, unsigned NumLanes,
                       Bits, How);
   unsigned Slot = ShiftsBack != isBigEndian() ? Ratio - 1 : 0;
 
-  PartList Result;
+  Result.clear();
   ShuffleMask Mask;
   for (unsigned First = 0; First < NumLanes; First += ToLanes) {
-    SDValue Part = Parts[First / FromLanes];
+    SDValue Part = resizeVector(DAG, Parts[First / FromLanes], FromLanes);
     SDValue Filler = How == Fill::Zero   ? DAG.getConstant(0, From)
                      : How == Fill::Mask ? Part
                      : How == Fill::Any || ShiftsBack
@@ -179,7 +198,9 @@ PartList VectorLegalizer::widenLanes(ArrayRef<SDValue> Parts, unsigned NumLanes,
 /// Packs the low halves of the lanes of each two parts into one.
 PartList VectorLegalizer::halveLanes(ArrayRef<SDValue> Parts,
                                      unsigned NumLanes) {
-  MVT To = getIntegerRegister(DAG.getType(Parts[0]).getScalarSizeInBits() / 2);
+  MVT From = DAG.getType(Parts[0]);
+  unsigned Bits = From.getScalarSizeInBits() / 2;
+  MVT To = reshape(From, MVT::getInteger(Bits));
   unsigned ToLanes = To.getNumLanes();
   PartList Result;
   ShuffleMask Mask;
@@ -192,7 +213,9 @@ PartList VectorLegalizer::halveLanes(ArrayRef<SDValue> Parts,
     SDValue Low = DAG.getBitcast(To, Parts[I]);
     SDValue High = I + 1 == Parts.size() ? DAG.getUNDEF(To)
                                          : DAG.getBitcast(To, Parts[I + 1]);
-    Result.push_back(DAG.getVectorShuffle(Low, High, Mask));
+    Result.push_back(
+        resizeVector(DAG, DAG.getVectorShuffle(Low, High, Mask),
+                     getIntegerRegister(Bits, NumLanes).getNumLanes()));
   }
   return Result;
 }

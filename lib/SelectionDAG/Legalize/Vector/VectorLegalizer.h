@@ -4,6 +4,7 @@
 // which all four integer types are legal. A vector lives in those if it has
 // several lanes of up to 64 bits, and its lanes fill as many parts as they
 // need:
+//  - Where there are both sizes, what fits in 128 bits has one part of those.
 //  - A legal type that is shorter is the low lanes of one part.
 //  - Lanes past the end are padding and hold anything. Nothing that can trap or
 //    touch memory is done to them.
@@ -23,10 +24,18 @@
 
 namespace dagsel {
 
-/// The vector of `Lane` that fills a register, if there are any.
-inline MVT getRegisterOf(const TargetLowering &TLI, MVT Lane) {
-  unsigned Bits = TLI.isTypeLegal(MVT::v32i8) ? 256 : 128;
-  return MVT::getVector(Lane, Bits / Lane.getSizeInBits());
+/// The vector of `Lane` that fills the shortest register with room for `Lanes`,
+/// or else the longest, if there are any.
+inline MVT getRegisterOf(const TargetLowering &TLI, MVT Lane,
+                         unsigned Lanes = 1) {
+  bool IsLong =
+      TLI.isTypeLegal(MVT::v32i8) &&
+      (Lanes * Lane.getSizeInBits() > 128 || !TLI.isTypeLegal(MVT::v16i8));
+  return MVT::getVector(Lane, (IsLong ? 256 : 128) / Lane.getSizeInBits());
+}
+/// A register of the same size, with other lanes.
+constexpr MVT reshape(MVT PartVT, MVT Lane) {
+  return MVT::getVector(Lane, PartVT.getSizeInBits() / Lane.getSizeInBits());
 }
 constexpr bool isMask(MVT VT) {
   return VT.isVector() && VT.getScalarSizeInBits() == 1;
@@ -67,7 +76,7 @@ public:
   ValuePair legalize(const NodeDesc &Desc);
 
   /// The parts of a vector. For a mask they have lanes of `PartVT`, and for any
-  /// other vector that must be its register.
+  /// other vector that must be its register, or a longer one.
   PartList split(SDValue V, MVT PartVT);
 
 private:
@@ -84,10 +93,11 @@ private:
   // Parts.cpp
 
   MVT getRegister(MVT VT) const { return getVectorRegister(TLI, VT); }
-  MVT getIntegerRegister(unsigned LaneBits) const {
-    return getRegisterOf(TLI, MVT::getInteger(LaneBits));
+  MVT getIntegerRegister(unsigned LaneBits, unsigned Lanes = 1) const {
+    return getRegisterOf(TLI, MVT::getInteger(LaneBits), Lanes);
   }
-  unsigned getPartBytes() const { return getIntegerRegister(8).getNumLanes(); }
+  /// Of a local that holds parts. More would have the stack realigned.
+  static constexpr unsigned SpillAlign = 16;
   /// In registers, with no unused bits in its lanes.
   bool isDense(MVT VT) const;
   /// In registers whose lanes have exactly its element type.
@@ -148,6 +158,7 @@ private:
   void lowerStore(const NodeDesc &Desc);
   SDValue loadPart(MVT PartVT, unsigned Bytes, SDValue Address, MemOperand Mem);
   void storePart(SDValue Part, unsigned Bytes, SDValue Address, MemOperand Mem);
+  SDValue accessInParts(const NodeDesc &Desc);
   SDValue lowerMaskedAccess(const NodeDesc &Desc);
   SDValue lowerAtomic(const NodeDesc &Desc);
   /// Stores equal values one after another in a new local.
