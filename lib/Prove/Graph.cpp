@@ -42,10 +42,8 @@ Value Graph::ask(const NodeValue &Subject, const Init *Expression,
   return Step.evaluate(Expression, Names, Where);
 }
 
-/// The names that tell of a node's types.
-static Scope describeNode(z3::context &Z, const TypedNode &Types,
-                          const z3::expr &Payload,
-                          ArrayRef<NodeValue> Operands) {
+Scope describeNode(z3::context &Z, const TypedNode &Types,
+                   const z3::expr &Payload, ArrayRef<NodeValue> Operands) {
   MVT First = Operands.empty() ? Types.VT : Operands[0].VT;
   MVT VT = Types.VT ? Types.VT : First;
   Scope Facts{{"payload", {Payload, true}}};

@@ -38,6 +38,10 @@ struct NodeValue {
   std::vector<NodeValue> Operands{};
 };
 
+/// The names that tell of a node's types.
+Scope describeNode(z3::context &Z, const TypedNode &Types,
+                   const z3::expr &Payload, llvm::ArrayRef<NodeValue> Operands);
+
 class Graph {
 public:
   /// With `InputsMayBePoison` unset, every input is a defined value.

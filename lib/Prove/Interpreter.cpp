@@ -29,7 +29,8 @@ Value Interpreter::call(const Record *Meaning, ArrayRef<Value> Args) {
 
 Value Interpreter::evaluate(const Init *Expression, const Scope &Names,
                             const Record *Where) {
-  Q.UsesContract |= Where->isSubClassOf("Contract");
+  if (Where->isSubClassOf("Contract"))
+    Q.Contracts.insert(Where);
   Callers.push_back(Where);
   Value Result = evaluate(Expression, Names);
   Callers.pop_back();

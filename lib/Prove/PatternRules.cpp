@@ -42,16 +42,18 @@ static void requireGuarantees(Query &Q, Graph &Source, NodeValue Root,
                 "that the guarantee at " + locationOf(Def) + " holds");
 }
 
-static void claimPattern(Query &Q, const TypedNode &Tree, unsigned Position) {
+static void claimPattern(Query &Q, const TypedNode &Tree,
+                         const SourcePattern &Pattern) {
   Graph Source(Q, Side::Source, /*InputsMayBePoison=*/false);
   NodeValue Root = Source.match(Tree);
   if (!Q.Obstacle.empty())
     return;
   if (Q.Way.KnowsOrder)
-    assumeEarlierPatternsFail(Q, Source, Root, Position);
+    for (auto [Position, Each] : enumerate(Q.Desc.Patterns->Sources))
+      if (&Each == &Pattern)
+        assumeEarlierPatternsFail(Q, Source, Root, Position);
   State Machine(Q);
-  std::vector<z3::expr> Results =
-      runResult(Q, Source, Root, Machine, Q.Desc.Patterns->Sources[Position]);
+  std::vector<z3::expr> Results = runResult(Q, Source, Root, Machine, Pattern);
   if (!Q.Obstacle.empty())
     return;
 
@@ -77,27 +79,28 @@ static void claimPattern(Query &Q, const TypedNode &Tree, unsigned Position) {
   Machine.mustMatch(Source.Machine, IsDefined);
 }
 
+Rule makePatternRule(const Description &Desc, const SourcePattern &Pattern) {
+  auto Instantiate = [&Desc, &Pattern] {
+    std::vector<Instance> Instances;
+    for (const PatternNode &Shape :
+         parsePattern(Pattern.Source, Pattern.Def, *Desc.Types))
+      for (const TypedNode &Tree :
+           assignTypes(Desc, Shape, Desc.Target->LegalTypes))
+        Instances.push_back({describeTypes(Tree), [Tree, &Pattern](Query &Q) {
+                               claimPattern(Q, Tree, Pattern);
+                             }});
+    return Instances;
+  };
+  return {Pattern.Def,
+          spell(Pattern.Source) + " -> " + Desc.Patterns->getName(Pattern),
+          Instantiate};
+}
+
 std::vector<Rule> listPatterns(const Description &Desc) {
   std::vector<Rule> Rules;
-  if (!Desc.Patterns)
-    return Rules;
-  for (const SourcePattern &Pattern : Desc.Patterns->Sources) {
-    auto Instantiate = [&Desc, &Pattern, Position = Rules.size()] {
-      std::vector<Instance> Instances;
-      for (const PatternNode &Shape :
-           parsePattern(Pattern.Source, Pattern.Def, *Desc.Types))
-        for (const TypedNode &Tree :
-             assignTypes(Desc, Shape, Desc.Target->LegalTypes))
-          Instances.push_back({describeTypes(Tree), [=](Query &Q) {
-                                 claimPattern(Q, Tree, Position);
-                               }});
-      return Instances;
-    };
-    Rules.push_back(
-        {Pattern.Def,
-         spell(Pattern.Source) + " -> " + Desc.Patterns->getName(Pattern),
-         Instantiate});
-  }
+  if (Desc.Patterns)
+    for (const SourcePattern &Pattern : Desc.Patterns->Sources)
+      Rules.push_back(makePatternRule(Desc, Pattern));
   return Rules;
 }
 

@@ -150,6 +150,13 @@ void Query::require(Side Owner, const z3::expr &Truth, const Twine &Subject) {
         {Subject.str(), Z.bool_val(true), Z.bv_val(1, 1), toBit(Truth)});
 }
 
+z3::expr Query::getAssumptions() const {
+  z3::expr_vector All(Z);
+  for (const z3::expr &Assumption : Assumptions)
+    All.push_back(Assumption);
+  return z3::mk_and(All);
+}
+
 void Query::giveUp(const Twine &Reason) {
   if (Obstacle.empty())
     Obstacle = Reason.str();

@@ -20,13 +20,6 @@ using namespace llvm;
 namespace dagsel::prove {
 namespace {
 
-z3::expr getAssumptions(const Query &Q) {
-  z3::expr_vector All(Q.Z);
-  for (const z3::expr &Assumption : Q.Assumptions)
-    All.push_back(Assumption);
-  return z3::mk_and(All);
-}
-
 z3::expr isMissed(const Goal &G) { return G.Applies && G.Expected != G.Actual; }
 
 z3::expr missesAnyGoal(const Query &Q) {
@@ -67,7 +60,7 @@ z3::expr_vector guessChoices(const Query &Q, bool FromUnknowns) {
 
 /// If this cannot be satisfied, the claim holds.
 z3::expr failsWithGuesses(const Query &Q) {
-  z3::expr Misses = missesAnyGoal(Q), Formula = getAssumptions(Q);
+  z3::expr Misses = missesAnyGoal(Q), Formula = Q.getAssumptions();
   for (bool FromUnknowns : {false, true})
     Formula = Formula &&
               Misses.substitute(getChoices(Q), guessChoices(Q, FromUnknowns));
@@ -115,10 +108,10 @@ public:
     Way.IsAbstract = false;
     Query Exact = Abstract.IsHard ? build(Way) : Abstract;
 
-    z3::check_result CanApply = check(getAssumptions(Exact), Limit);
+    z3::check_result CanApply = check(Exact.getAssumptions(), Limit);
     if (CanApply == z3::unsat)
       return {Verdict::Vacuous};
-    Verdict Result{Verdict::TimedOut, "", Exact.UsesContract};
+    Verdict Result{Verdict::TimedOut, "", Exact.Contracts};
     if (CanApply == z3::unknown)
       return Result;
     constexpr unsigned FirstShare = 50;
@@ -171,12 +164,12 @@ private:
   Verdict solve(const Query &Q, unsigned Budget) {
     z3::check_result Result = check(failsWithGuesses(Q), Budget);
     if (Result == z3::sat && !Q.Choices.empty())
-      Result = check(getAssumptions(Q) &&
+      Result = check(Q.getAssumptions() &&
                          z3::forall(getChoices(Q), missesAnyGoal(Q)),
                      Budget);
     if (Result != z3::sat)
       return {Result == z3::unsat ? Verdict::Proved : Verdict::TimedOut, "",
-              Q.UsesContract};
+              Q.Contracts};
     if (!Q.Omission.empty())
       return {Verdict::NotExpressible, Q.Omission};
     return {Verdict::Refuted, describeCounterexample(Q, *Model)};
@@ -206,7 +199,7 @@ private:
     z3::expr Applies = Z.bool_val(false);
     for (const Goal &G : Q.Goals)
       Applies = Applies || G.Applies;
-    z3::expr Domain = getAssumptions(Q) && Applies;
+    z3::expr Domain = Q.getAssumptions() && Applies;
     // Constants are the later operands.
     auto Operands =
         make_filter_range(reverse(Q.Inputs), [](const NamedTerm &T) {
@@ -248,7 +241,7 @@ private:
       Way.ShiftsMultiply = Q.IsHard;
       // Substituting is far quicker than building the query again.
       Result = Formula.substitute(From, To).simplify().is_false()
-                   ? Verdict{Verdict::Proved, "", Q.UsesContract}
+                   ? Verdict{Verdict::Proved, "", Q.Contracts}
                    : solve(build(Way), Limit);
       if (Result.Status != Verdict::Proved)
         break;
@@ -295,13 +288,13 @@ private:
 Verdict decide(const Description &Desc, const Rule &Subject, unsigned Limit,
                Answers &Known) {
   Verdict Worst{Verdict::Vacuous, "its precondition cannot be met"};
-  bool UsesContract = false;
+  ContractSet Contracts;
   for (const Instance &Case : Subject.Instantiate()) {
     Prover Attempt(Desc, Case.Make, Limit, Known);
     Verdict Result = Attempt.run(/*KnowsOrder=*/false);
     if (Result.Status == Verdict::Refuted)
       Result = Attempt.run(/*KnowsOrder=*/true);
-    UsesContract |= Result.UsesContract;
+    Contracts.merge(Result.Contracts);
     if (Result.Status == Verdict::TimedOut)
       Result.Detail = "timed out at " + Case.Label;
     if (Result.Status == Verdict::Refuted)
@@ -309,7 +302,7 @@ Verdict decide(const Description &Desc, const Rule &Subject, unsigned Limit,
     if (Result.Status > Worst.Status)
       Worst = Result;
   }
-  Worst.UsesContract = UsesContract;
+  Worst.Contracts = Contracts;
   return Worst;
 }
 

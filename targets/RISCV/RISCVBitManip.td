@@ -7,6 +7,7 @@ let Predicates = [HasZba] in {
   def : Pat<(and i64:$a, 0xffffffff), (ADD_UW $a, ZERO)>;
   def : Pat<(add (zext lowHalf:$a), $b), (ADD_UW $a, $b)>;
   let AddedComplexity = 1 in
+  def : Pat<(add (and i64:$a, 0xffffffff), $b), (ADD_UW $a, $b)>;
   def : Pat<(shl (zext lowHalf:$a), imm:$n), (SLLI_UW $a, (countImm $n))>;
   foreach n = 1...3 in {
     def SH#n#ADD : RR<"sh"#n#"add", OpReg, !mul(2, n), 0x10>;

@@ -86,6 +86,9 @@ def highMask : ImmWhere<i64, (Both (Less Imm, -2147483648), (IsPowerOf2 (Minus 0
                         ImmXForm<(TrailingZeros Imm)>>;
 def : Pat<(and i64:$a, lowMask:$n), (SRLI (SLLI $a, $n), $n)>;
 def : Pat<(and lowHalf:$a, lowMask:$n), (SRLI (SLLI $a, $n), $n)>;
+// The shift of a word clears the bits above it.
+foreach n = 1...20 in
+  def : Pat<(and (srl i64:$a, n), !sub(!shl(1, !sub(32, n)), 1)), (SRLIW $a, n)>;
 def : Pat<(and $a, highMask:$n), (SLLI (SRLI $a, $n), $n)>;
 
 multiclass Shift<SDNode op, string name> {
@@ -130,6 +133,7 @@ def : Pat<(i32 (trunc (oneuse (add $a, $b)))), (ADDW $a, $b)>;
 def : Pat<(i32 (trunc (oneuse (add $a, simm12:$b)))), (ADDIW $a, $b)>;
 def : Pat<(i32 (trunc (oneuse (sub $a, $b)))), (SUBW $a, $b)>;
 def : Pat<(i32 (trunc (srl $x, 32))), (SRAI $x, 32)>;
+def : Pat<(srl (i32 (trunc (sra $x, ImmWhere<i64, (InRange Imm, 32, 63)>))), 31), (SRLI $x, 63)>;
 def : Pat<(i1 (trunc $x)), (ANDI $x, 1)>;
 def : Pat<(anyext iAny:$x), (reuse $x)>;
 def : Pat<(sext i32:$x), (reuse $x)>;
@@ -154,6 +158,9 @@ def : Pat<(i1 (seteq XLen:$a, 0)), (SLTIU $a, 1)>;
 def : Pat<(i1 (setne XLen:$a, $b)), (SLTU ZERO, (XOR $a, $b))>;
 def : Pat<(i1 (setne $a, negatable:$b)), (SLTU ZERO, (ADDI $a, $b))>;
 def : Pat<(i1 (setne XLen:$a, 0)), (SLTU ZERO, $a)>;
+// Only zero is below one.
+def : Pat<(and i1:$a, (not $b)), (SLTU $b, $a)>;
+def : Pat<(and i1:$a, (seteq XLen:$b, 0)), (SLTU $b, $a)>;
 
 /// One less than a simm12, and not the greatest unsigned number.
 def belowSimm12 : ImmWhere<XLen, (Both (InRange Imm, -2049, 2046), (NotEqual Imm, -1)),

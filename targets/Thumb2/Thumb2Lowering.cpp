@@ -124,19 +124,22 @@ ValuePair lowerPairShift(SelectionDAG &DAG, const NodeDesc &Desc) {
   ISD::NodeType Forward = IsLeft ? Thumb2ISD::LSL : Thumb2ISD::LSR;
   ISD::NodeType Backward = IsLeft ? Thumb2ISD::LSR : Thumb2ISD::LSL;
   ISD::NodeType Outer = Desc.Opc == ISD::SRA_PARTS ? Thumb2ISD::ASR : Forward;
+  auto Shift = [&](ISD::NodeType Opc, SDValue X, SDValue By) {
+    return isNullConstant(DAG, X) ? X : DAG.getNode(Opc, Word, X, By);
+  };
   SDValue Amount = DAG.getNodeWithImm(ISD::AND, Desc.Ops[2], 63);
   SDValue Rest = DAG.getNode(ISD::SUB, Word, DAG.getConstant(32, Word), Amount);
-  SDValue Crossing = DAG.getNode(Backward, Word, From, Rest);
-  SDValue Near = DAG.getNode(ISD::OR, Word, Crossing,
-                             DAG.getNode(Forward, Word, To, Amount));
+  SDValue Crossing = Shift(Backward, From, Rest);
+  SDValue Near =
+      DAG.getNode(ISD::OR, Word, Crossing, Shift(Forward, To, Amount));
   SDValue Excess = DAG.getNodeWithImm(ISD::ADD, Amount, -32);
-  SDValue Far = DAG.getNode(Outer, Word, From, Excess);
+  SDValue Far = Shift(Outer, From, Excess);
   To = Desc.Opc == ISD::SRA_PARTS
            ? DAG.getSelect(
                  DAG.getSetCC(Excess, DAG.getConstant(0, Word), ISD::SETLT),
                  Near, Far)
            : DAG.getNode(ISD::OR, Word, Near, Far);
-  From = DAG.getNode(Outer, Word, From, Amount);
+  From = Shift(Outer, From, Amount);
   return IsLeft ? ValuePair{From, To} : ValuePair{To, From};
 }
 

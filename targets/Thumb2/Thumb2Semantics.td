@@ -281,6 +281,7 @@ def : FieldContract<"selectUnsignedField", extractUnsigned>;
 def : FieldContract<"selectSignedField", extractSigned>;
 def : FieldContract<"selectClearedField", clearField>;
 def : FieldContract<"selectInsertedField", depositField>;
+let IsUncheckable = true in
 def : Contract<"return masksAreComplements(DAG, N);",
     (bveq (bvnot $operand0_1), (fieldMask (partOf $operand1, 1), (partOf $operand1, 2)))>;
 

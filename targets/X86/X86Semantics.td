@@ -225,9 +225,12 @@ include "X86VectorSemantics.td"
 defm : ShiftCountContracts<GR64>;
 class AddressContract<string function, dag holds> : Contract<function,
     (seq (bvadd $base, $index, $offset):$address, (bvand (fitsSigned $offset, 32), holds)),
-    (ops GR64:$base, GR64:$index, $offset)>;
+    (ops GR64:$base, GR64:$index, $offset)> {
+  let FlagsAreShift = true;
+}
 def : AddressContract<"selectAddress", (bveq $address, $value)>;
 def : AddressContract<"selectLEA", (bveq (lowPart $address, $size), $value)>;
+let IsUncheckable = true in
 def : AddressContract<"selectGOTEntry", (bveq (readMemory $address, 64), SymbolAlone)>;
 def : AddressContract<"selectPooledConstant",
     (bvand (bveq (readMemory $address, $size), $value),

@@ -1,7 +1,10 @@
-// Proves the patterns, narrowing rows and folds of descriptions.
+// Proves the patterns, narrowing rows and folds of descriptions, and surveys
+// programs for missing patterns and broken contracts.
 
+#include "Programs.h"
 #include "SourceTree.h"
 
+#include "Common/Options.h"
 #include "Process/Heap.h"
 #include "dagsel/Prove/Solver.h"
 
@@ -16,7 +19,8 @@ using namespace dagsel::prove;
 namespace {
 
 cl::OptionCategory Category("dag-prove options");
-cl::list<std::string> Files(cl::Positional, cl::desc("[FILE.td...]"),
+cl::list<std::string> Files(cl::Positional,
+                            cl::desc("[FILE.td...] [PROGRAM...]"),
                             cl::cat(Category));
 cl::list<std::string>
     Targets("target", cl::desc("Prove x86_64, thumb2, aarch64 or riscv64"),
@@ -38,6 +42,19 @@ cl::opt<bool> ListProved("list-proved", cl::desc("Name each proved rule"),
 cl::opt<unsigned> Limit("rlimit",
                         cl::desc("Z3's resource limit for each query"),
                         cl::init(25'000'000), cl::cat(Category));
+cl::opt<bool> Suggest("suggest",
+                      cl::desc("Find patterns that the programs could use"),
+                      cl::cat(Category));
+cl::opt<unsigned>
+    Pairs("pairs", cl::desc("Try two instructions for this many fragments"),
+          cl::init(100), cl::cat(Category));
+cl::opt<std::string>
+    Without("without", cl::desc("Suggest as if these patterns were deleted"),
+            cl::value_desc("regex"), cl::cat(Category));
+cl::opt<bool> CheckContracts(
+    "check-contracts",
+    cl::desc("Check the C++ that selects the programs against its contracts"),
+    cl::cat(Category));
 
 constexpr int UsageError = 2;
 ExitOnError ExitOnFailure("dag-prove: error: ", UsageError);
@@ -49,13 +66,13 @@ struct Tally {
   void add(const Rule &Subject, const Verdict &Result) {
     ++Rules[Result.Status];
     bool IsProved = Result.Status == Verdict::Proved;
-    WithContracts += IsProved && Result.UsesContract;
+    WithContracts += IsProved && !Result.Contracts.empty();
     std::string Place = tblgen::locationOf(Subject.Def) + ": ";
     if (Result.Status == Verdict::Refuted)
       outs() << Place << "refuted: " << Subject.Text << '\n' << Result.Detail;
     else if (IsProved && ListProved)
       outs() << Place << "proved: " << Subject.Text
-             << (Result.UsesContract ? ": given contracts\n" : "\n");
+             << (Result.Contracts.empty() ? "\n" : ": given contracts\n");
     else if (!IsProved && ListUnproved)
       outs() << Place << "unproved: " << Subject.Text << ": " << Result.Detail
              << '\n';
@@ -73,25 +90,65 @@ void proveFile(const std::string &Path, const Regex &Filter, Tally &Counts) {
         Counts.add(Subject, decide(*Desc, Subject, Limit, Known));
 }
 
+Regex compileRegex(const cl::opt<std::string> &Option) {
+  Regex Compiled(Option);
+  if (std::string Fault; !Compiled.isValid(Fault))
+    ExitOnFailure(createStringError("--" + Option.ArgStr + ": " + Fault));
+  return Compiled;
+}
+
+/// `Paths` has the programs, and at most one description.
+bool survey(ArrayRef<std::string> Paths) {
+  std::vector<std::string> Programs, Descriptions;
+  for (const std::string &Path : Paths)
+    (Path.ends_with(".td") ? Descriptions : Programs).push_back(Path);
+  if (Programs.empty() || Descriptions.size() > 1 || Folds ||
+      (Suggest && CheckContracts))
+    ExitOnFailure(createStringError("give one of --suggest and "
+                                    "--check-contracts, at most one target, "
+                                    "and .ll, .bc or .dag files"));
+  CompilerOptions Options;
+  ExitOnFailure(readCompilerOptions(Options));
+  std::unique_ptr<Description> Desc = ExitOnFailure(loadInSourceTree(
+      !Descriptions.empty() ? Descriptions[0]
+                            : ExitOnFailure(findSemanticsOf(ExitOnFailure(
+                                  findTargetOf(Programs[0], Options)))),
+      IncludeDirs));
+  if (!Desc->Target)
+    ExitOnFailure(createStringError(Descriptions[0] + " describes no target"));
+  std::optional<Regex> Hidden;
+  if (Without.getNumOccurrences() != 0)
+    Hidden = compileRegex(Without);
+  // There are many queries, and none of them has to be decided.
+  unsigned Share = std::max(Limit / 10, 1U);
+  std::unique_ptr<Survey> Work =
+      Suggest
+          ? suggestPatterns(*Desc, {Share, Pairs, Hidden ? &*Hidden : nullptr})
+          : checkContracts(*Desc, Share);
+  for (const std::string &Path : Programs)
+    ExitOnFailure(surveyProgram(*Work, *Desc, Path, Options));
+  return Work->report(outs());
+}
+
 } // namespace
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   exitWhenOutOfMemory("dag-prove");
-  cl::HideUnrelatedOptions(Category);
+  cl::HideUnrelatedOptions({&Category, &getCompilerCategory()});
   cl::SetVersionPrinter(
       [](raw_ostream &OS) { OS << "dag-prove " DAGSEL_VERSION "\n"; });
   cl::ParseCommandLineOptions(Argc, Argv, "Proves the rules of .td files\n");
   std::vector<std::string> Paths = Files;
   for (const std::string &Target : Targets)
     Paths.push_back(ExitOnFailure(findSemanticsOf(Target)));
+  if (Suggest || CheckContracts)
+    return survey(Paths) ? 0 : 1;
   if (Folds)
     Paths.emplace_back(FoldSemantics);
   if (Paths.empty())
     ExitOnFailure(createStringError("give --target, --folds or a .td file"));
-  Regex Filter(Only);
-  if (std::string Fault; !Filter.isValid(Fault))
-    ExitOnFailure(createStringError("--only: " + Fault));
+  Regex Filter = compileRegex(Only);
 
   Tally Counts;
   for (const std::string &Path : Paths)

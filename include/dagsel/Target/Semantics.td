@@ -127,7 +127,7 @@ class Guarantee<list<SDNode> nodes, ValueType vt, dag body> {
   dag Body = body;
 }
 
-/// What a piece of C++ is trusted to do: what holds if a predicate accepts, what a
+/// What a piece of C++ is taken to do: what holds if a predicate accepts, what a
 /// transform returns, or what holds of the `operands` that either that or a
 /// ComplexPattern yields.
 class Contract<code cxx, dag body, dag operands = (ops)> {
@@ -140,6 +140,10 @@ class Contract<code cxx, dag body, dag operands = (ops)> {
   code OnlyAfter = "";
   /// A ComplexPattern may yield a ConstantRegister.
   bit MayYieldConstant = false;
+  /// It means a register that it yields to be shifted left by its TargetFlags.
+  bit FlagsAreShift = false;
+  /// The body speaks of more than the graph, so --check-contracts leaves it out.
+  bit IsUncheckable = false;
 }
 /// What the C++ `function` is trusted to ensure of these nodes before selection.
 class LoweringContract<string function, list<SDNode> nodes, dag body> : Contract<function, body> {

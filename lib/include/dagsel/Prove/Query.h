@@ -8,6 +8,7 @@
 #include "dagsel/Prove/Description.h"
 
 #include <functional>
+#include <set>
 #include <z3++.h>
 
 namespace dagsel::prove {
@@ -73,6 +74,8 @@ struct Choice {
   unsigned Lane;
 };
 
+using ContractSet = std::set<const llvm::Record *, llvm::LessRecordByID>;
+
 class Query {
 public:
   Query(z3::context &Z, const Description &Desc, Encoding Way)
@@ -83,6 +86,8 @@ public:
   z3::expr makeUnknown(Side Owner, unsigned Width, unsigned Lane = 0);
   z3::expr readInitialMemory(const z3::expr &Address, unsigned Bytes);
   void require(Side Owner, const z3::expr &Truth, const llvm::Twine &Subject);
+  /// All of them at once.
+  z3::expr getAssumptions() const;
   /// Notes why the rule cannot be expressed. Evaluation goes on regardless.
   void giveUp(const llvm::Twine &Reason);
 
@@ -95,7 +100,7 @@ public:
   std::vector<Goal> Goals;
   /// What the result computes or stores: a hint of what the source must choose.
   std::optional<z3::expr> Outcome;
-  bool UsesContract = false;
+  ContractSet Contracts;
   std::string Obstacle;
   /// A predicate that was left out. A proof stands, but a refutation does not.
   std::string Omission;

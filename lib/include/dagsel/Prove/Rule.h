@@ -21,6 +21,10 @@ struct Rule {
   std::function<std::vector<Instance>()> Instantiate;
 };
 
+/// For a pattern that need not be one of the description's.
+Rule makePatternRule(const Description &Desc,
+                     const tblgen::SourcePattern &Pattern);
+
 std::vector<Rule> listPatterns(const Description &Desc);
 std::vector<Rule> listNarrowings(const Description &Desc);
 std::vector<Rule> listFolds(const Description &Desc);

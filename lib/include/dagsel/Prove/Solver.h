@@ -11,7 +11,8 @@ struct Verdict {
   Kind Status = Vacuous;
   /// The reason, or the lines of a counterexample.
   std::string Detail{};
-  bool UsesContract = false;
+  /// Those that a proof takes for granted.
+  ContractSet Contracts{};
 };
 
 struct Answer {
