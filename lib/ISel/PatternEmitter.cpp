@@ -145,6 +145,37 @@ static void describeAccess(MachineInstr &MI, const Node &Root) {
   MI.Log2Align = Mem.Log2Align;
 }
 
+/// A list goes where a nearby one has the same first value, and otherwise just
+/// above the nearest, so that values which live together need no copies.
+[[gnu::noinline]] static void placeRegisterList(MachineFunction &MF,
+                                                const MachineInstr &MI) {
+  constexpr unsigned Step = 4, MaxDistance = 64;
+  auto GetFirst = [&](const MachineInstr &Of) {
+    return llvm::find_if(MF.operands(Of),
+                         [](MachineOperand Op) { return Op.FixedReg != 0; });
+  };
+  MachineOperand Own = *GetFirst(MI);
+  const OperandDesc &Slot =
+      MF.getDesc(MI).OperandList[GetFirst(MI) - MF.operands(MI).begin()];
+  unsigned Place = 0;
+  for (const MachineInstr &Near :
+       ArrayRef(MF.Instrs.data(), MF.Instrs.size()).take_back(MaxDistance)) {
+    if (!MF.getDesc(Near).hasRegisterList())
+      continue;
+    MachineOperand Other = *GetFirst(Near);
+    Place = Other.FixedReg + (Other.Value == Own.Value ? 0 : Step);
+    if (Other.Value == Own.Value)
+      break;
+  }
+  if (!llvm::is_contained(MF.Tables->RegClasses[Slot.RegClass].Order,
+                          Place + Step - 1) ||
+      Place < Own.FixedReg)
+    return;
+  for (unsigned No = 0; No != MI.NumOperands; ++No)
+    if (PhysReg &Fixed = MF.Operands[MI.FirstOperand + No].FixedReg; Fixed != 0)
+      Fixed += Place - Own.FixedReg;
+}
+
 const EmitStep *PatternEmitter::emitInstruction(Emission &State,
                                                 const EmitStep *Step) {
   const Match &M = State.M;
@@ -226,7 +257,10 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
 
   if (Desc.mayLoad() || Desc.mayStore())
     describeAccess(MI, DAG[M[0]]);
-  if (Desc.isCall() || Desc.needsFramePointer() || Desc.isVariadic()) {
+  if (Desc.isCall() || Desc.needsFramePointer() || Desc.isVariadic() ||
+      Desc.hasRegisterList()) {
+    if (Desc.hasRegisterList())
+      placeRegisterList(MF, MI);
     MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
     MF.NeedsFramePointer |= Desc.needsFramePointer();
     if (Desc.isVariadic())

@@ -124,6 +124,16 @@ private:
     }
   }
 
+  /// How far a list of registers is from where its descriptor has it.
+  unsigned getListMove(const MachineInstr &MI) const {
+    if (MF.getDesc(MI).hasRegisterList())
+      for (auto [Slot, Op] :
+           llvm::zip(MF.getDesc(MI).operands(), MF.operands(MI)))
+        if (Slot.FixedReg != 0)
+          return Op.Value - Slot.FixedReg;
+    return 0;
+  }
+
   void checkRegister(const MachineInstr &MI, MachineOperand Op,
                      const OperandDesc &Slot) {
     const RegClassDesc &Class = MF.Tables->RegClasses[Slot.RegClass];
@@ -135,7 +145,8 @@ private:
       return;
     }
     if (Slot.FixedReg != 0)
-      require(Op.Value == Slot.FixedReg, MI, "lacks its fixed register");
+      require(Op.Value == Slot.FixedReg + getListMove(MI), MI,
+              "lacks its fixed register");
     // A class lists only the members that can be allocated.
     else if (MF.getUnits(Op.Value) & Allocatable)
       require(llvm::is_contained(Class.Order, Op.getPhysReg()), MI,

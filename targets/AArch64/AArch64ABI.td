@@ -63,9 +63,9 @@ let hasSideEffects = true in {
 
 def : Moves<[GPR64], MOVX, LDRX, STRX>;
 def : Moves<[GPR32, GPR1], MOVW, LDRW, STRW>;
-def : Moves<[FPR32], FMOVS, LDRS, STRS>;
-def : Moves<[FPR64], FMOVD, LDRD, STRD>;
-def : Moves<[VPR, FPR128], MOVV, LDRQ, STRQ>;
+def : Moves<[FPR32, FPR16, FPR8], FMOVS, LDRS, STRS>;
+def : Moves<[FPR64, VPR64], FMOVD, LDRD, STRD>;
+def : Moves<[VPR, VPRLow, FPR128], MOVV, LDRQ, STRQ>;
 
 /// Only the extended form of an addition can name the stack pointer.
 def ADD_TO_POINTER : A64<(outs GPR64:$d), (ins GPR64:$n, GPR64:$m), "add\t$d, $n, $m, uxtx", 0x8B206000>;

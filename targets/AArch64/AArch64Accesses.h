@@ -16,10 +16,10 @@ struct AccessForms {
 inline const AccessForms *findAccessForms(const MachineFunction &MF,
                                           MachineInstr MI) {
   static constexpr std::array All = std::to_array<AccessForms>({
-      {8, LDRX, LDPX, LDRX_post, LDPX_update},
-      {8, STRX, STPX, STRX_pre, STPX_update},
-      {8, LDRD, LDPD, LDRD_post, LDPD_update},
-      {8, STRD, STPD, STRD_pre, STPD_update},
+      {8, LDRX, LDPX, LDRX_post, LDPX_post},
+      {8, STRX, STPX, STRX_pre, STPX_pre},
+      {8, LDRD, LDPD, LDRD_post, LDPD_post},
+      {8, STRD, STPD, STRD_pre, STPD_pre},
       {4, LDRW, LDPW},
       {4, STRW, STPW},
       {4, LDRSW, LDPSW},

@@ -67,6 +67,8 @@ foreach w = [W, X] in {
   def RBIT#w.Letter : UnaryOf<"rbit", 0x5AC00000, w, bitreverse>;
   def REV#w.Letter : UnaryOf<"rev", !if(!eq(w.Bits, 64), 0x5AC00C00, 0x5AC00800), w, bswap>;
   def CLZ#w.Letter : UnaryOf<"clz", 0x5AC01000, w, leadingZeros>;
+  def CLS#w.Letter : Unary<"cls", !or(w.SF, 0x5AC01400), w.RC, w.RC,
+                           [(set $d, (leadingZeros (or (xor $n, (shl $n, 1)), 1)))]>;
 }
 foreach w = [W, X] in {
   defvar EXTR = Named<"EXTR"#w.Letter>.I;
@@ -87,6 +89,9 @@ foreach w = [W, X] in {
   def : Pat<(sext_inregi8 w.VT:$a), (SBFX (ops $a, 0, 8))>;
   def : Pat<(sext_inregi16 w.VT:$a), (SBFX (ops $a, 0, 16))>;
 }
+def REV16W : Unary<"rev16", 0x5AC00400, GPR32, GPR32>;
+def : Pat<(srl (bswap PatLeaf<(i32 node), "return maskedValueIsZero(DAG, V, 0xFFFF0000);">:$x), 16), (REV16W $x)>;
+def : Pat<(rotl (bswap i32:$x), 16), (REV16W $x)>;
 def SXTW : Unary<"sxtw", 0x93407C00, GPR64, GPR32, [(set $d, (sext $n))]>;
 def : Pat<(sext_inregi32 i64:$a), (SXTW $a)>;
 

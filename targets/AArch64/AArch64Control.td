@@ -234,11 +234,13 @@ foreach w = [W, X] in {
     def : Pattern<([ssubo, usubo][i] w.VT:$a, $b), [(difference $a, $b), borrows]>;
     def : Pattern<([ssubo, usubo][i] w.VT:$a, subtrahend:$b), [(step $a, $b), borrows]>;
   }
+  def : Pattern<(abds w.VT:$a, $b), [(difference:$t $a, $b), (Named<"CSNEG"#w.Letter>.I $t, $t, CondGE)]>;
+  def : Pattern<(abdu w.VT:$a, $b), [(difference:$t $a, $b), (Named<"CSNEG"#w.Letter>.I $t, $t, CondHS)]>;
   def : Pat<(uaddsat w.VT:$a, $b), (Named<"CSINV"#w.Letter>.I (sum $a, $b), ZR, CondLO)>;
   def : Pat<(usubsat w.VT:$a, $b), (Named<"CSEL"#w.Letter>.I (difference $a, $b), ZR, CondHS)>;
   def : Pat<(usubsat w.VT:$a, subtrahend:$b), (Named<"CSEL"#w.Letter>.I (step $a, $b), ZR, CondHS)>;
 }
-def : Legal<[saddo, uaddo, ssubo, usubo, uaddsat, usubsat], [AnyWidth]>;
+def : Legal<[saddo, uaddo, ssubo, usubo, uaddsat, usubsat, abds, abdu], [AnyWidth]>;
 
 // A jump table holds distances from its own start.
 def : Pattern<(br_jt $index), [

@@ -44,8 +44,9 @@ foreach p = [Single, Double] in {
                                   (fma $n, $m, (fneg $a))>;
     def FNMADD#p.Letter : Ternary<"fnmadd", !or(0x1F200000, p.Type), p.RC, p.RC,
                                   (fma (fneg $n), $m, (fneg $a))>;
+    // It negates after rounding. Code that rounds in another mode hides its operands.
     def FNMUL#p.Letter : Binary<"fnmul", !or(0x1E208800, p.Type), p.RC,
-                                [(set $d, (fneg (oneuse (fmul $n, $m))))]>;
+                                [(set $d, (fmul (oneuse (fneg $n)), $m))]>;
     def FABD#p.Letter : Binary<"fabd", !or(0x7EA0D400, p.Type), p.RC,
                                [(set $d, (fabs (oneuse (fsub $n, $m))))]>;
     foreach i = !range(Roundings) in
@@ -89,9 +90,6 @@ foreach p = [Single, Double] in {
   def : Legal<[bitconvert], [p.VT], [p.Int.VT]>;
   def : Legal<[bitconvert], [p.Int.VT], [p.VT]>;
 }
-// Only the rounding towards an infinity could tell the two apart, and strict code hides its operands.
-def : Pat<(fmul (oneuse (fneg f32:$n)), $m), (FNMULS $n, $m)>;
-def : Pat<(fmul (oneuse (fneg f64:$n)), $m), (FNMULD $n, $m)>;
 def FCVTDS : Unary<"fcvt", 0x1E22C000, FPR64, FPR32, [(set $d, (fpextend $n))]>;
 def FCVTSD : Unary<"fcvt", 0x1E624000, FPR32, FPR64, [(set $d, (fpround $n))]>;
 

@@ -13,7 +13,8 @@ RegUnitMask
 AArch64InstrInfo::getReservedUnits(const MachineFunction &MF) const {
   RegUnitMask Reserved = LoadStoreInstrInfo::getReservedUnits(MF);
   if (MF.HasCalls && llvm::any_of(MF.VirtRegClasses, [](RegClassId Class) {
-        return Class == VPRRegClass || Class == FPR128RegClass;
+        return Class == VPRRegClass || Class == VPRLowRegClass ||
+               Class == FPR128RegClass;
       }))
     for (PhysReg Reg : Convention.getSaves(CallConv::C).Floats)
       Reserved |= unitsOf(Reg);

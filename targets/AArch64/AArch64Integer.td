@@ -174,7 +174,7 @@ def : Pat<(zext i1:$a), (ANDWri $a, 1)>;
 /// A 32-bit move that is there to clear the high half, so never a mere copy.
 def UXTW : A64<(outs GPR32:$d), (ins GPR32:$m), "mov\t$d, $m", 0x2A0003E0>;
 def : Pat<(zext i32:$a), (UXTW $a)>;
-def : Pat<(zext PatLeaf<(node), "return isZeroAboveType(DAG, N);">:$a), (reuse $a)>;
+def : Pat<(zext PatLeaf<(iAny node), "return isZeroAboveType(DAG, N);">:$a), (reuse $a)>;
 def : Pat<(anyext iAny:$a), (reuse $a)>;
 def : Pat<(i32 (trunc $a)), (reuse $a)>;
 

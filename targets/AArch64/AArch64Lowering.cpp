@@ -51,6 +51,10 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     return lowerAtomicUpdate(DAG, Desc);
   case ISD::ATOMIC_CMP_SWAP:
     return lowerCompareAndSwap(DAG, Desc);
+  case ISD::CTPOP:
+    if (Desc.VT.isVector())
+      break;
+    return DAG.getRawNode(Desc);
   case ISD::RETURNADDR:
     return {{DAG.getNode(AArch64ISD::STRIP_SIGNATURE, WordVT,
                          getReturnAddress(DAG, Desc.Payload))}};
@@ -81,18 +85,6 @@ AArch64Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   return LoadStoreLowering::lowerOperation(DAG, Desc);
 }
 
-std::optional<SDValue>
-AArch64Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT,
-                                llvm::ArrayRef<SDValue> Args) const {
-  // The later hints have effects on registers, or on the flow of control.
-  static constexpr OptionIntrinsic Known[] = {
-      {"llvm.aarch64.dsb", AArch64ISD::DSB, 15},
-      {"llvm.aarch64.dmb", AArch64ISD::DMB, 15},
-      {"llvm.aarch64.isb", AArch64ISD::ISB, 15},
-      {"llvm.aarch64.hint", AArch64ISD::HINT, 5}};
-  return buildOptionIntrinsic(DAG, Known, Name, Args);
-}
-
 PlatformABI AArch64Lowering::getPlatformABI() const {
   using namespace llvm::ELF;
   return {.Name = "aapcs",
@@ -106,16 +98,15 @@ PlatformABI AArch64Lowering::getPlatformABI() const {
 }
 
 /// (or (and Whole, ~Field), Bits), where `Bits` lie within a run of ones
-/// `Field`.
-static SDValue matchFieldInsert(SelectionDAG &DAG, MVT VT, SDValue Cleared,
-                                SDValue Bits) {
+/// `Field`. Only the `Read` bits of the result matter.
+static SDValue matchFieldInsert(SelectionDAG &DAG, uint64_t Read,
+                                SDValue Cleared, SDValue Bits) {
   const Node &And = DAG[Cleared];
   if (And.Opc != ISD::AND || DAG.getOpcode(And.Ops[1]) != ISD::Constant)
     return {};
-  uint64_t Kept = DAG[And.Ops[1]].getZExtValue();
+  uint64_t Kept = DAG[And.Ops[1]].getZExtValue() & Read;
   unsigned Position = 0, Width = 0;
-  if (!llvm::isShiftedMask_64(~Kept & lowBits(VT.getSizeInBits()), Position,
-                              Width) ||
+  if (!llvm::isShiftedMask_64(~Kept & Read, Position, Width) ||
       DAG[Bits].isLiteral() || !maskedValueIsZero(DAG, Bits, Kept))
     return {};
   auto DropMask = [&](unsigned Low) {
@@ -132,18 +123,47 @@ static SDValue matchFieldInsert(SelectionDAG &DAG, MVT VT, SDValue Cleared,
     Bits = DAG[Bits].Ops[0];
     DropMask(0);
   }
-  return DAG.getNode(AArch64ISD::BFI, VT, std::array{And.Ops[0], Bits},
+  return DAG.getNode(AArch64ISD::BFI, And.VT, std::array{And.Ops[0], Bits},
                      Position | Width << 6);
+}
+
+SDValue AArch64Lowering::extendLanes(SelectionDAG &DAG, SDValue V,
+                                     unsigned First, MVT VT,
+                                     bool IsSigned) const {
+  MVT Half =
+      VT.changeElementType(MVT::getInteger(VT.getScalarSizeInBits() / 2));
+  if (MVT Whole = lanesOf(Half.getScalarSizeInBits());
+      DAG.getType(V) != Whole) {
+    unsigned Within = First % Whole.getNumLanes();
+    V = extendLanes(DAG, V, First - Within, Whole, IsSigned);
+    First = Within;
+  }
+  return DAG.getNode(
+      IsSigned ? ISD::SIGN_EXTEND : ISD::ZERO_EXTEND, VT,
+      DAG.getNode(ISD::EXTRACT_SUBVECTOR, Half, llvm::ArrayRef(V), First));
 }
 
 SDValue AArch64Lowering::combineNode(SelectionDAG &DAG,
                                      const NodeDesc &Desc) const {
-  if (Desc.Opc != ISD::OR || (Desc.VT != MVT::i32 && Desc.VT != MVT::i64))
+  // Patterns look for a negation in the first factor, and a lane in the second.
+  if (Desc.Opc == ISD::FMA &&
+      (DAG.getOpcode(Desc.Ops[0]) == AArch64ISD::DUPLANE ||
+       DAG.getOpcode(Desc.Ops[1]) == ISD::FNEG))
+    return DAG.getNode(ISD::FMA, Desc.VT, Desc.Ops[1], Desc.Ops[0],
+                       Desc.Ops[2]);
+  if (Desc.Opc != ISD::OR ||
+      !llvm::is_contained({MVT::i8, MVT::i16, MVT::i32, MVT::i64}, Desc.VT))
     return {};
-  if (SDValue Inserted =
-          matchFieldInsert(DAG, Desc.VT, Desc.Ops[0], Desc.Ops[1]))
-    return Inserted;
-  return matchFieldInsert(DAG, Desc.VT, Desc.Ops[1], Desc.Ops[0]);
+  // A narrow value has been promoted already.
+  auto Peek = [&](SDValue V) {
+    return DAG.getOpcode(V) == ISD::LEGAL_PARTS ? DAG[V].Ops[0] : V;
+  };
+  SDValue A = Peek(Desc.Ops[0]), B = Peek(Desc.Ops[1]);
+  uint64_t Read = lowBits(Desc.VT.getSizeInBits());
+  SDValue Inserted = matchFieldInsert(DAG, Read, A, B);
+  if (!Inserted)
+    Inserted = matchFieldInsert(DAG, Read, B, A);
+  return Inserted ? DAG.getAnyExtOrTrunc(Inserted, Desc.VT) : SDValue();
 }
 
 void AArch64Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,
@@ -151,11 +171,10 @@ void AArch64Lowering::computeKnownBitsForTargetNode(const SelectionDAG &DAG,
                                                     llvm::KnownBits &Known,
                                                     unsigned) const {
   const Node &N = DAG[V];
-  unsigned Bits = N.VT.getScalarSizeInBits();
   if (N.Opc == AArch64ISD::UMOV)
     Known.Zero.setBitsFrom(DAG.getType(N.Ops[0]).getScalarSizeInBits());
-  else if (N.Opc == AArch64ISD::ZEXTL || N.Opc == AArch64ISD::ZEXTH)
-    Known.Zero.setBitsFrom(Bits / 2);
+  else if (N.Opc == AArch64ISD::SHLI)
+    Known.Zero.setLowBits(N.Payload);
   else if (N.Opc == AArch64ISD::USHRI)
     Known.Zero.setHighBits(N.Payload);
 }
@@ -165,10 +184,10 @@ AArch64Lowering::computeNumSignBitsForTargetNode(const SelectionDAG &DAG,
                                                  SDValue V, unsigned) const {
   const Node &N = DAG[V];
   if (N.Opc == AArch64ISD::SSHRI)
-    return N.Payload + 1;
-  bool Compares =
-      llvm::is_contained({AArch64ISD::CMEQ, AArch64ISD::CMGT, AArch64ISD::CMGE,
-                          AArch64ISD::CMHI, AArch64ISD::CMHS},
-                         N.Opc);
+    return std::min<unsigned>(N.Payload + 1, N.VT.getScalarSizeInBits());
+  bool Compares = llvm::is_contained({AArch64ISD::CMEQ, AArch64ISD::CMGT,
+                                      AArch64ISD::CMGE, AArch64ISD::CMHI,
+                                      AArch64ISD::CMHS, AArch64ISD::CMTST},
+                                     N.Opc);
   return Compares ? N.VT.getScalarSizeInBits() : 1;
 }

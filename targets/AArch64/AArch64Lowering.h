@@ -14,9 +14,9 @@ public:
   std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
                                           const NodeDesc &Desc) const override;
   SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const override;
-  std::optional<SDValue>
-  buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
-                 llvm::ArrayRef<SDValue> Args) const override;
+  SDValue extendLanes(SelectionDAG &DAG, SDValue V, unsigned First, MVT VT,
+                      bool IsSigned) const override;
+  unsigned getCostOfAnyShuffle(MVT) const override { return 3; }
   void computeKnownBitsForTargetNode(const SelectionDAG &DAG, SDValue V,
                                      llvm::KnownBits &Known,
                                      unsigned Depth) const override;

@@ -19,6 +19,8 @@ class SymbolMode<int log2> : ComplexPattern<iPTR, 2, "selectAlignedSymbol<"#log2
 
 class MemoryReach<int log2> : Reach<0, !shl(4095, log2), !shl(1, log2)>;
 
+// AArch64Peephole.cpp expects the form that then steps its base right after the plain one.
+
 /// Every form of one access. `opc` and `isFloat` are the fields of the manual.
 multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass rc, bit loads> {
   defvar opcode = !or(0x38000000, !shl(!and(log2, 3), 30), !shl(isFloat, 26), !shl(opc, 22));
@@ -27,12 +29,6 @@ multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass
   let mayLoad = loads, mayStore = !not(loads) in {
     def NAME : A64<defs, !con(value, (ins OffsetAddress<-256, !shl(4095, log2)>:$n)),
         mnemonic#"\t$d, $n", opcode, [], (encode (byteOffset $n, log2))>, MemoryReach<log2>;
-    def _index : A64<defs, !con(value, (ins indexedMem:$n)),
-        mnemonic#"\t$d, $n", !or(opcode, 0x200800), [],
-        (encode (indexing $n, log2), (bitPart $n, 1, 16, 5, 0))>;
-    def _low : A64<defs, !con(value, (ins GPR64:$n, symbolic:$sym)),
-        mnemonic#"\t$d, [$n, :lo12:$sym]", !or(opcode, 0x1000000), [],
-        (encode (relocate $sym, FixupAccess[log2]))>;
     // The register that is stored must not be the one that is updated.
     let Constraints = "$n = $next"#!if(!or(loads, isFloat), "", ", @earlyclobber $next") in
     foreach isPre = [0, 1] in
@@ -40,6 +36,12 @@ multiclass Access<string mnemonic, int log2, bit isFloat, int opc, RegisterClass
           !con(value, (ins GPR64:$n, RangedImmediate<-256, 255>:$step)),
           mnemonic#Pick<["\t$d, [$n], #$step", "\t$d, [$n, #$step]!"], isPre>.S,
           !or(opcode, PickInt<[0x400, 0xC00], isPre>.N), [], (encode (bitField $step, 12, 9))>;
+    def _index : A64<defs, !con(value, (ins indexedMem:$n)),
+        mnemonic#"\t$d, $n", !or(opcode, 0x200800), [],
+        (encode (indexing $n, log2), (bitPart $n, 1, 16, 5, 0))>;
+    def _low : A64<defs, !con(value, (ins GPR64:$n, symbolic:$sym)),
+        mnemonic#"\t$d, [$n, :lo12:$sym]", !or(opcode, 0x1000000), [],
+        (encode (relocate $sym, FixupAccess[log2]))>;
   }
 }
 defm LDRB   : Access<"ldrb", 0, false, 1, GPR32, true>;
@@ -51,6 +53,8 @@ defm LDRSHW : Access<"ldrsh", 1, false, 3, GPR32, true>;
 defm LDRSBX : Access<"ldrsb", 0, false, 2, GPR64, true>;
 defm LDRSHX : Access<"ldrsh", 1, false, 2, GPR64, true>;
 defm LDRSW  : Access<"ldrsw", 2, false, 2, GPR64, true>;
+defm LDRVB  : Access<"ldr", 0, true, 1, FPR8, true>;
+defm LDRVH  : Access<"ldr", 1, true, 1, FPR16, true>;
 defm LDRS   : Access<"ldr", 2, true, 1, FPR32, true>;
 defm LDRD   : Access<"ldr", 3, true, 1, FPR64, true>;
 defm LDRQ   : Access<"ldr", 4, true, 3, FPR128, true>;
@@ -58,6 +62,8 @@ defm STRB   : Access<"strb", 0, false, 0, GPR32, false>;
 defm STRH   : Access<"strh", 1, false, 0, GPR32, false>;
 defm STRW   : Access<"str", 2, false, 0, GPR32, false>;
 defm STRX   : Access<"str", 3, false, 0, GPR64, false>;
+defm STRVB  : Access<"str", 0, true, 0, FPR8, false>;
+defm STRVH  : Access<"str", 1, true, 0, FPR16, false>;
 defm STRS   : Access<"str", 2, true, 0, FPR32, false>;
 defm STRD   : Access<"str", 3, true, 0, FPR64, false>;
 defm STRQ   : Access<"str", 4, true, 2, FPR128, false>;
@@ -72,13 +78,13 @@ multiclass Pair<string mnemonic, int log2, bit isFloat, int opc, RegisterClass r
   let mayLoad = loads, mayStore = !not(loads) in {
     def NAME : A64<defs, !con(values, (ins address:$n)), mnemonic#"\t$d, $a, $n",
                    !or(opcode, 0x1000000), [], (encode (bitPart $n, 1, 15, 7, log2))>;
-    // Saves and restores of registers may move the stack pointer too.
+    // A prologue's saves move the stack pointer first.
     let Constraints = "$n = $next, @earlyclobber $next" in
-    if !eq(log2, 3) then
-    def _update : A64<!con(defs, (outs GPR64:$next)),
-        !con(values, (ins GPR64:$n, RangedImmediate<-512, 504, 8>:$step)),
-        mnemonic#"\t$d, $a, "#!if(loads, "[$n], #$step", "[$n, #$step]!"),
-        !or(opcode, !if(loads, 0x800000, 0x1800000)), [], (encode (bitSlice $step, 15, 7, log2))>;
+    foreach isPre = !if(!and(!eq(log2, 3), !not(loads)), [0, 1], [0]) in
+      def NAME#!if(isPre, "_pre", "_post") : A64<!con(defs, (outs GPR64:$next)),
+          !con(values, (ins GPR64:$n, RangedImmediate<!mul(-64, size), !mul(63, size), size>:$step)),
+          mnemonic#"\t$d, $a, "#!if(isPre, "[$n, #$step]!", "[$n], #$step"),
+          !or(opcode, !if(isPre, 0x1800000, 0x800000)), [], (encode (bitSlice $step, 15, 7, log2))>;
   }
 }
 foreach loads = [0, 1] in {
@@ -129,9 +135,12 @@ class PoolLoad<RegisterClass rc, int opcode, int log2, ValueType vt, SDNode root
 }
 def POOLS : PoolLoad<FPR32, 0xBD400000, 2, f32, fpimm>;
 def POOLD : PoolLoad<FPR64, 0xFD400000, 3, f64, fpimm>;
-def POOLQ : PoolLoad<FPR128, 0x3DC00000, 4, vAny, build_vector>;
+def POOLQ : PoolLoad<FPR128, 0x3DC00000, 4, AnyFull, build_vector>;
+def : Pat<(AnyHalf Pooled<AnyHalf, [build_vector]>:$sym), (POOLD $sym)>;
 
 // Patterns.
+
+def InD : TypeChoice<[f64, AnyHalf]>;
 
 /// `op` stands for the whole shape, with the address as its one operand.
 multiclass FoldedLoads<ValueType vt, SDPatternOperator op, string name, int log2> {
@@ -163,20 +172,21 @@ defm : Loads<i64, Signed<"i32">, "LDRSW", 2>;
 defm : Loads<i32, load, "LDRW", 2>;
 defm : Loads<i64, load, "LDRX", 3>;
 defm : Loads<f32, load, "LDRS", 2>;
-defm : Loads<f64, load, "LDRD", 3>;
-defm : Loads<vAny, load, "LDRQ", 4>;
+defm : Loads<InD, load, "LDRD", 3>;
+defm : Loads<AnyFull, load, "LDRQ", 4>;
 defm : Stores<(AnyWidth orZero:$v), truncstorei8, "STRB", 0>;
 defm : Stores<(AnyWidth orZero:$v), truncstorei16, "STRH", 1>;
 defm : Stores<(i64 orZero:$v), truncstorei32, "STRW", 2>;
 defm : Stores<(i32 orZero:$v), store, "STRW", 2>;
 defm : Stores<(i64 orZero:$v), store, "STRX", 3>;
 defm : Stores<(f32 node:$v), store, "STRS", 2>;
-defm : Stores<(f64 node:$v), store, "STRD", 3>;
-defm : Stores<(vAny node:$v), store, "STRQ", 4>;
+defm : Stores<(InD node:$v), store, "STRD", 3>;
+defm : Stores<(AnyFull node:$v), store, "STRQ", 4>;
 
 def fpZero : PatLeaf<(fpimm)> { let Condition = (Equal Payload, 0); }
 def : Pat<(store (f32 fpZero), OffsetMode<2>:$p), (STRW ZR, $p)>;
 def : Pat<(store (f64 fpZero), OffsetMode<3>:$p), (STRX ZR, $p)>;
+def : Pat<(store (AnyHalf allZeros), OffsetMode<3>:$p), (STRX ZR, $p)>;
 
 def : Legal<[load, store], [AnyWidth, f32, f64, TypeChoice<Vectors>]>;
 def : Legal<[extload, sextload, zextload, truncstore], [AnyWidth], [i8, i16, i32]>;
@@ -206,8 +216,8 @@ defm : SteppingAccesses<(node orZero:$v), AnyWidth, i16, "H">;
 defm : SteppingAccesses<(node orZero:$v), AnyWidth, i32, "W">;
 defm : SteppingAccesses<(node orZero:$v), i64, i64, "X">;
 defm : SteppingAccesses<(node node:$v), f32, f32, "S">;
-defm : SteppingAccesses<(node node:$v), f64, f64, "D">;
-defm : SteppingAccesses<(node node:$v), TypeChoice<Vectors>, TypeChoice<Vectors>, "Q">;
+defm : SteppingAccesses<(node node:$v), InD, InD, "D">;
+defm : SteppingAccesses<(node node:$v), AnyFull, AnyFull, "Q">;
 defm : SteppingLoads<i32, i8, "LDRSBW", true>;
 defm : SteppingLoads<i32, i16, "LDRSHW", true>;
 defm : SteppingLoads<i64, i8, "LDRSBX", true>;

@@ -27,7 +27,7 @@ public:
     for (MachineInstr *MI = Begin; MI != End; ++MI) {
       if (MF.getDesc(*MI).isCompare()) {
         if (!eraseRepeatedCompare(*MI, MaxDistance))
-          MI->Opcode == TSTWri ? reuseCondition(MI) : reuseDifference(*MI);
+          reuseFlags(MI);
       } else if (MI->Opcode == TBZW) {
         reuseCondition(MI);
       } else if (const AccessForms *Forms = getSingleAccess(*MI);
@@ -36,9 +36,9 @@ public:
       }
     }
     for (MachineInstr *MI = Begin; MI != End; ++MI)
-      if (MI->Opcode == ADDXri && operand(*MI, 0).getPhysReg() == SP &&
-          operand(*MI, 1).getPhysReg() == SP)
-        foldStackMove(MI);
+      if (MI->Opcode == ADDXri &&
+          operand(*MI, 0).getPhysReg() == operand(*MI, 1).getPhysReg())
+        operand(*MI, 0).getPhysReg() == SP ? foldStackMove(MI) : foldStep(MI);
   }
 
 private:
@@ -92,6 +92,28 @@ private:
       erase(*Test);
     if (!(Between.Reads & Bit) && isDeadAfter(Test, Bit))
       erase(*Set);
+  }
+
+  void reuseFlags(MachineInstr *Compare) {
+    if (Compare->Opcode == TSTWri)
+      reuseCondition(Compare);
+    else if (Compare->Opcode == CMPWri || Compare->Opcode == CMPXri)
+      joinCountdown(Compare);
+    else
+      reuseDifference(*Compare);
+  }
+
+  /// A subtraction of the same number right after it can set the flags.
+  void joinCountdown(MachineInstr *Compare) {
+    bool IsWide = Compare->Opcode == CMPXri;
+    MachineInstr *Next = Compare + 1;
+    if (Next == End || Next->Opcode != (IsWide ? ADDXri : ADDWri) ||
+        operand(*Next, 1) != operand(*Compare, 0) || offsetOf(Compare) == 0 ||
+        offsetOf(Next) != -offsetOf(Compare) ||
+        operand(*Next, 0).getPhysReg() == SP)
+      return;
+    merge(*Compare, *Next, IsWide ? ADDSXri : ADDSWri,
+          {operand(*Next, 0), operand(*Next, 1), operand(*Next, 2)});
   }
 
   /// An earlier subtraction of the same registers can set the flags.
@@ -161,6 +183,24 @@ private:
            (getAccess(MI).Writes & getUnits(Base));
   }
 
+  /// Of two stores of one vector register, gives the second a spare one, if the
+  /// instruction just before it makes its value.
+  bool renameStored(MachineInstr *First, MachineInstr *Second) {
+    MachineInstr &Maker = Second[-1];
+    RegUnitMask Own = getUnits(operand(*Second, 0)), Spare = MF.getUnits(V31);
+    const InstrDesc &Desc = MF.getDesc(Maker);
+    if (First->Opcode != STRQ || &Maker != First + 1 || Own == Spare ||
+        operand(*First, 0) != operand(*Second, 0) ||
+        MF.Convention != CallConv::C || Desc.isVariadic() ||
+        Desc.NumDefs != 1 || getAccess(Maker).Writes != Own || Desc.mayLoad() ||
+        llvm::any_of(Desc.operands(),
+                     [](OperandDesc Op) { return Op.TiedTo >= 0; }) ||
+        !isDeadAfter(Second, Own) || !isDeadAfter(First, Spare))
+      return false;
+    operand(Maker, 0).Value = operand(*Second, 0).Value = V31;
+    return true;
+  }
+
   void findPair(MachineInstr *I, const AccessForms &Forms) {
     for (MachineInstr *J = I + 1; J != End && J - I <= MaxDistance; ++J) {
       if (J->Opcode != I->Opcode || J->IsOrdered || baseOf(J) != baseOf(I) ||
@@ -184,7 +224,40 @@ private:
                        {operand(*Low, 0), operand(*High, 0), operand(*Low, 1),
                         operand(*Low, 2)});
       }
+      if (renameStored(I, J))
+        return findPair(I, Forms);
     }
+  }
+
+  /// The last access at a pointer can also do the step that follows it.
+  void foldStep(MachineInstr *Step) {
+    MachineOperand Base = operand(*Step, 1);
+    MachineInstr *MI = Step;
+    do {
+      if (MI == Begin || Step - MI == 2 * MaxDistance)
+        return;
+    } while (!(getAccess(*--MI).all() & getUnits(Base)));
+    const InstrDesc &Plain = MF.getDesc(*MI);
+    if (!Plain.mayLoad() && !Plain.mayStore())
+      return;
+    const InstrDesc &Stepping = Machine.Instrs[MI->Opcode + 1];
+    if (!llvm::StringRef(Stepping.Name).ends_with("_post") ||
+        !Machine.Ranges[Stepping.operands().back().Range].contains(
+            offsetOf(Step)))
+      return;
+    llvm::SmallVector<MachineOperand, 8> Ops(MF.operands(*MI));
+    if (Ops.back().isPhysical())
+      Ops.emplace_back();
+    else if (offsetOf(MI) != 0)
+      return;
+    auto IsBase = [&](MachineOperand Op) {
+      return getUnits(Op) == getUnits(Base);
+    };
+    if (!IsBase(Ops.end()[-2]) || llvm::count_if(Ops, IsBase) != 1)
+      return;
+    Ops.back() = operand(*Step, 2);
+    Ops.insert(Ops.begin() + Plain.NumDefs, operand(*Step, 0));
+    merge(*MI, *Step, MI->Opcode + 1, Ops);
   }
 
   /// The access to the top of the stack among the stores after the move, or the

@@ -10,8 +10,8 @@ def SP : Register<["sp", "wsp"], 31, 31>;
 def ZR : Register<["xzr", "wzr"], 31>;
 def NZCV : Register<["nzcv"]>;
 foreach n = 0...31 in
-  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n], n, !add(64, n)> {
-    let OtherNames = ["h"#n, "b"#n, "z"#n];
+  def V#n : Register<["v"#n, "q"#n, "d"#n, "s"#n, "h"#n, "b"#n], n, !add(64, n)> {
+    let OtherNames = ["z"#n];
   }
 
 class Registers<string prefix, int first, int last> {
@@ -28,9 +28,11 @@ def GPR64 : GeneralRegisters<i64, 8, 0>;
 def GPR32 : GeneralRegisters<i32, 4, 1>;
 def GPR1  : GeneralRegisters<i1, 4, 1>;
 
-defvar IntVectors = [v16i8, v8i16, v4i32, v2i64];
-defvar FloatVectors = [v4f32, v2f64];
-defvar Vectors = !listconcat(IntVectors, FloatVectors);
+defvar FullVectors = [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64];
+defvar HalfVectors = [v8i8, v4i16, v2i32, v2f32];
+defvar Vectors = !listconcat(FullVectors, HalfVectors);
+def AnyFull : TypeChoice<FullVectors>;
+def AnyHalf : TypeChoice<HalfVectors>;
 
 class VectorRegisters<list<ValueType> types, int bytes, int nameIndex>
     : RegisterClass<types, bytes, (add (sequence "V%u", 0, 7), (sequence "V%u", 16, 31),
@@ -38,10 +40,17 @@ class VectorRegisters<list<ValueType> types, int bytes, int nameIndex>
   let Predicates = [HasNEON];
   let NameIndex = nameIndex;
 }
-def VPR    : VectorRegisters<Vectors, 16, 0>;
-def FPR128 : VectorRegisters<Vectors, 16, 1>;
+def VPR    : VectorRegisters<FullVectors, 16, 0>;
+def VPR64  : VectorRegisters<HalfVectors, 8, 0>;
+def FPR128 : VectorRegisters<FullVectors, 16, 1>;
 def FPR64  : VectorRegisters<[f64], 8, 2>;
 def FPR32  : VectorRegisters<[f32], 4, 3>;
+def FPR16  : VectorRegisters<[f32], 4, 4>;
+def FPR8   : VectorRegisters<[f32], 4, 5>;
+/// A factor that is one 16-bit lane must be in one of these.
+def VPRLow : VectorRegisters<FullVectors, 16, 0> {
+  let MemberList = (add (sequence "V%u", 0, 15));
+}
 
 def InX0 : FixedRegister<GPR64, X0>;
 def InX9 : FixedRegister<GPR64, X9>;

@@ -14,7 +14,9 @@ class Gives<string names, dag value> : Semantics<names, (set $d, value)>;
 // Operands.
 
 def : OperandSemantics<"GPR32 FPR32", (ops $r), (lowPart $r, 32)>;
-def : OperandSemantics<"FPR64", (ops $r), (lowPart $r, 64)>;
+def : OperandSemantics<"FPR64 VPR64", (ops $r), (lowPart $r, 64)>;
+def : OperandSemantics<"FPR16", (ops $r), (lowPart $r, 16)>;
+def : OperandSemantics<"FPR8", (ops $r), (lowPart $r, 8)>;
 def : OperandSemantics<"ccode", (ops $cc), (ranged $cc, 0, 13)>;
 
 def isArithmetic : OfOne<(bvor (within $x, -4095, 4095),
@@ -138,7 +140,10 @@ foreach kind = 0...3 in
       (shiftOfKind kind, $n, (bvurem $m, (widthOf $m)))>;
 def : Gives<"RBIT[WX]", (reverseBits $n)>;
 def : Gives<"REV[WX]", (reverseBytes $n)>;
+def : Gives<"REV16W", (eachLane 16, (ops $n), (reverseBytes $n))>;
 def : Gives<"CLZ[WX]", (countLeadingZeros $n)>;
+def countSignBits : OfOne<(bvsub (countLeadingZeros (ite (topBit $x), (bvnot $x), $x)), 1)>;
+def : Gives<"CLS[WX]", (countSignBits $n)>;
 
 // Comparisons, and what reads them. A negative immediate makes a CMN of a CMP.
 
@@ -200,11 +205,14 @@ multiclass Pairs<string letters, int log2> {
   defvar reaches = (require (isScaled (partOf $n, 1), log2, -64, 63));
   def : Semantics<"LDP"#letters, (seq reaches, (reads $n))>;
   def : Semantics<"STP"#letters, (seq reaches, (writeMemory $n, (concat $a, $d)))>;
+  def : Semantics<"LDP"#letters#"_post", (seq (reads $n), (set $next, (bvadd $n, $step)))>;
+  def : Semantics<"STP"#letters#"_post",
+      (seq (writeMemory $n, (concat $a, $d)), (set $next, (bvadd $n, $step)))>;
 }
 class Loading<Callable extend, int log2>
     : OfOne<(set $d, (extend (readMemory $x, !shl(8, log2)), (widthOf $d)))>;
 foreach log2 = 0...4 in {
-  defvar letters = ["B", "H", "[WS]", "[XD]", "Q"][log2];
+  defvar letters = ["V?B", "V?H", "[WS]", "[XD]", "Q"][log2];
   defm : Addressings<"LDR"#letters, log2, Loading<zeroExt, log2>>;
   defm : Addressings<"STR"#letters, log2, OfOne<(writeMemory $x, (lowPart $d, !shl(8, log2)))>>;
   if !le(log2, 2) then
@@ -251,6 +259,7 @@ def : WholeNodeSemantics<"swapPair", (ops $p, $low, $high, $new), (seq
 def : WholeNodeSemantics<"loadPair", (ops $p),
     (seq (readMemory $p, 128):$old, (secondResult (highPart $old, 64)), (lowPart $old, 64))>;
 
+include "AArch64FloatSemantics.td"
 include "AArch64VectorSemantics.td"
 include "AArch64CryptoSemantics.td"
 
@@ -268,6 +277,7 @@ def : Contract<"return encodeLogicalImmediate(Imm, N.VT.getSizeInBits()).has_val
     (isLogical $value)>;
 def : Contract<"return Imm > -0x1000000 && Imm < 0x1000000 && buildConstant(Imm, 32).size() > 1;",
     (bvult (bvabs Imm), 0x1000000)>;
+def : Contract<"return maskedValueIsZero(DAG, V, 0xFFFF0000);", (fitsUnsigned $value, 16)>;
 def : Contract<"return Imm / 4096 * 4096;", (bvmul (bvsdiv Imm, 4096), 4096)>;
 def : Contract<"return Imm % 4096;", (bvsrem Imm, 4096)>;
 def : Contract<[{ return DAG[DAG[N.Ops[0]].Ops[1]].Payload + DAG[DAG[N.Ops[1]].Ops[1]].Payload ==
@@ -276,7 +286,8 @@ def : Contract<[{ return DAG[DAG[N.Ops[0]].Ops[1]].Payload + DAG[DAG[N.Ops[1]].O
 def : FloatImmediateContract<"return encodeFloatImmediate(N).value_or(0);">;
 let OnlyAfter = "return encodeVectorImmediate(DAG, V).has_value();" in
 def : Contract<"return encodeVectorImmediate(DAG, V).value_or(0);",
-               (bvand (isVectorImmediate $imm), (bveq (expandVector $imm), $value)), (ops $imm)>;
+               (bvand (isVectorImmediate $imm), (bveq (lowPart (expandVector $imm), $size), $value)),
+               (ops $imm)>;
 
 def : Contract<"selectExtended",
     (bvand (isExtension $how), (bveq (extendedBy $r, $how, $size), $value)), (ops GPR64:$r, $how)>;
@@ -321,7 +332,7 @@ def : Contract<"return isZeroAboveType(DAG, N);", IsZeroAbove>;
 def : Guarantee<[setcc], i1, IsZeroAbove>;
 def : Guarantee<[add, sub, mul, sdiv, udiv, and, or, xor, shl, srl, sra, rotl, rotr, ctpop, ctlz, cttz,
                  mulhu, mulhs, srem, urem, fshl, fshr, smin, smax, umin, umax, abs, saddsat, uaddsat,
-                 ssubsat, usubsat, sshlsat, ushlsat,
+                 ssubsat, usubsat, sshlsat, ushlsat, abds, abdu, avgfloors, avgflooru, avgceils, avgceilu, parity,
                  ctlz_zero_undef, cttz_zero_undef, bswap, bitreverse, load, extload, sextload, zextload,
                  select, sext, sext_inreg, indexed_load, zeroExtendedLane], i32, IsZeroAbove>;
 def : LoweringContract<"extractLane", [extractelt], (bveq (widthOf $operand1), 32)>;

@@ -1,85 +1,18 @@
+// The arithmetic on vectors that takes a choice, or more than one instruction.
+
 #include "AArch64VectorLowering.h"
 
 #include "dagsel/SelectionDAG/Analysis.h"
 
-#include <algorithm>
+#include "llvm/Support/KnownBits.h"
 
 namespace dagsel::AArch64 {
 
-using llvm::ArrayRef;
 using Builder = VectorNodeBuilder;
 
-/// An integer as wide as a register, for a lane.
-static SDValue inRegister(SelectionDAG &DAG, SDValue Scalar) {
-  return DAG.getType(Scalar) == MVT::i64
-             ? Scalar
-             : DAG.getAnyExtOrTrunc(Scalar, MVT::i32);
-}
-
-static SDValue intoFirstLane(const Builder &B, MVT VT, SDValue Scalar) {
-  bool IsNarrow = VT.getScalarSizeInBits() < 32;
-  if (IsNarrow)
-    Scalar = inRegister(B.DAG, Scalar);
-  NodeDesc Move{ISD::SCALAR_TO_VECTOR, IsNarrow ? MVT::v4i32 : VT, Scalar};
-  return B.as(VT, B.DAG.getRawNode(Move).First);
-}
-
-static SDValue insertLane(const Builder &B, SDValue V, SDValue Scalar,
-                          unsigned Lane) {
-  SelectionDAG &DAG = B.DAG;
-  MVT VT = DAG.getType(V);
-  if (DAG.isUndef(V) && Lane == 0)
-    return intoFirstLane(B, VT, Scalar);
-  if (VT.isInteger())
-    return DAG.getNode(AArch64ISD::INS, VT,
-                       std::array{B.peek(V), inRegister(DAG, Scalar)}, Lane);
-  return B.as(VT,
-              B.binary(AArch64ISD::INSLANE, VT.changeTypeToInteger(), V,
-                       DAG.getNode(ISD::SCALAR_TO_VECTOR, VT, Scalar), Lane));
-}
-
-static SDValue extractLane(const Builder &B, SDValue V, unsigned Lane) {
-  SelectionDAG &DAG = B.DAG;
-  MVT VT = DAG.getType(V).getScalarType();
-  if (VT.getSizeInBits() < 32)
-    return DAG.getNode(
-        ISD::TRUNCATE, VT,
-        DAG.getNode(AArch64ISD::UMOV, MVT::i32, ArrayRef(V), Lane));
-  std::array Ops{V, DAG.getConstant(Lane, MVT::i32)};
-  return DAG.getRawNode({ISD::EXTRACT_VECTOR_ELT, VT, Ops}).First;
-}
-
-/// Starts from the constants or from a splat of the commonest scalar, whichever
-/// leaves fewer lanes to insert.
-static SDValue buildVector(const Builder &B, MVT VT, ArrayRef<SDValue> Lanes) {
-  SelectionDAG &DAG = B.DAG;
-  SDValue Undefined = DAG.getUNDEF(VT.getScalarType()), Commonest;
-  LaneValues Known;
-  std::ptrdiff_t Most = 0, NumConstants = 0;
-  for (SDValue Lane : Lanes) {
-    bool IsLiteral = DAG[Lane].isLiteral();
-    Known.push_back(IsLiteral ? Lane : Undefined);
-    NumConstants += IsLiteral && Lane != Undefined;
-    if (std::ptrdiff_t Count = std::ranges::count(Lanes, Lane);
-        !IsLiteral && Count > Most)
-      std::tie(Most, Commonest) = std::pair{Count, Lane};
-  }
-  SDValue Result;
-  if (Most <= std::max<std::ptrdiff_t>(NumConstants, 1)) {
-    Result = DAG.getBuildVector(VT, Known);
-  } else {
-    Known.assign(Lanes.size(), Commonest);
-    Result =
-        VT.isInteger()
-            ? DAG.getNode(AArch64ISD::DUP, VT, inRegister(DAG, Commonest))
-            : B.as(VT,
-                   B.unary(AArch64ISD::DUPLANE, VT.changeTypeToInteger(),
-                           DAG.getNode(ISD::SCALAR_TO_VECTOR, VT, Commonest)));
-  }
-  for (unsigned I = 0; I != Lanes.size(); ++I)
-    if (Lanes[I] != Known[I] && Lanes[I] != Undefined)
-      Result = insertLane(B, Result, Lanes[I], I);
-  return Result;
+/// The same bits, as lanes of another width.
+static MVT withLanesOf(MVT VT, unsigned Bits) {
+  return MVT::getVector(MVT::getInteger(Bits), VT.getSizeInBits() / Bits);
 }
 
 static SDValue shift(const Builder &B, const NodeDesc &Desc) {
@@ -93,26 +26,46 @@ static SDValue shift(const Builder &B, const NodeDesc &Desc) {
         Desc.Opc == ISD::SHL ? Amounts : B.DAG.getNegative(Amounts));
   if (*Amount % Bits == 0)
     return V;
-  // This is how the legalizer spells a sign extension.
-  const Node &N = B.DAG[B.peek(V)];
-  if (Desc.Opc == ISD::SRA && *Amount == Bits / 2 && Bits != 8 &&
-      N.VT == lanesOf(Bits / 2) &&
-      (N.Opc == AArch64ISD::ZIP1 || N.Opc == AArch64ISD::ZIP2))
-    return B.unary(N.Opc == AArch64ISD::ZIP1 ? AArch64ISD::SEXTL
-                                             : AArch64ISD::SEXTH,
-                   VT, N.Ops[1]);
   return B.unary(Desc.Opc == ISD::SHL   ? AArch64ISD::SHLI
                  : Desc.Opc == ISD::SRL ? AArch64ISD::USHRI
                                         : AArch64ISD::SSHRI,
                  VT, V, *Amount % Bits);
 }
 
-/// The result has the type of the operands, which tells floats from integers.
+/// By a constant, one shift inserts its bits beside those of the other.
+static SDValue funnel(const Builder &B, const NodeDesc &Desc) {
+  unsigned Bits = Desc.VT.getScalarSizeInBits();
+  std::optional<uint64_t> Amount =
+      getConstantOrSplatValue(B.DAG, Desc.Ops.back());
+  if (!Amount || *Amount % Bits == 0)
+    return {};
+  bool IsLeft = Desc.Opc == ISD::ROTL || Desc.Opc == ISD::FSHL;
+  unsigned Left = (IsLeft ? *Amount : -*Amount) % Bits;
+  SDValue Low = Desc.Ops.end()[-2];
+  if (Low == Desc.Ops[0] && 2 * Left == Bits && Bits != 8)
+    return B.as(Desc.VT, B.unary(Bits == 16   ? AArch64ISD::REV16
+                                 : Bits == 32 ? AArch64ISD::REV32
+                                              : AArch64ISD::REV64,
+                                 withLanesOf(Desc.VT, Left), Low));
+  return B.binary(AArch64ISD::SRI, Desc.VT,
+                  B.unary(AArch64ISD::SHLI, Desc.VT, Desc.Ops[0], Left), Low,
+                  Bits - Left);
+}
+
+/// The nodes have the type of the operands, which tells floats from integers.
 static SDValue compare(const Builder &B, SDValue X, SDValue Y,
                        ISD::CondCode CC) {
   SelectionDAG &DAG = B.DAG;
   MVT VT = DAG.getType(X), Mask = VT.changeTypeToInteger();
   bool IsFloat = VT.isFloatingPoint(), IsUnsigned = ISD::isUnsignedIntSetCC(CC);
+  if (const Node &N = DAG[X]; CC == ISD::SETNE && isBuildVectorAllZeros(DAG, Y))
+    return N.Opc == ISD::AND
+               ? B.binary(AArch64ISD::CMTST, VT, N.Ops[0], N.Ops[1])
+               : B.binary(AArch64ISD::CMTST, VT, X, X);
+  if (CC == ISD::SETGT && isBuildVectorAllOnes(DAG, Y))
+    return compare(B, X, DAG.getConstant(0, VT), ISD::SETGE);
+  if (CC == ISD::SETLT && getConstantOrSplatValue(DAG, Y) == 1U)
+    return compare(B, X, DAG.getConstant(0, VT), ISD::SETLE);
   if (IsFloat ? CC >= ISD::SETUO : CC == ISD::SETNE)
     return DAG.getNOT(compare(B, X, Y, ISD::getSetCCInverse(CC, !IsFloat)));
   constexpr unsigned Equal = 1, Greater = 2, Less = 4;
@@ -136,33 +89,120 @@ static SDValue compare(const Builder &B, SDValue X, SDValue Y,
   }
 }
 
-/// Lanes of 64 bits have only the products of extended halves.
-static SDValue multiplyLong(const Builder &B, const NodeDesc &Desc) {
-  ISD::NodeType Extend = B.DAG.getOpcode(Desc.Ops[0]);
-  bool IsLong = Extend == B.DAG.getOpcode(Desc.Ops[1]) &&
-                llvm::is_contained({AArch64ISD::ZEXTL, AArch64ISD::ZEXTH,
-                                    AArch64ISD::SEXTL, AArch64ISD::SEXTH},
-                                   Extend);
-  return IsLong ? B.DAG.getRawNode(Desc).First : SDValue();
+/// A product of factors that fit in half of each lane. The widest lanes have no
+/// other, so only they are worth truncating for it.
+static SDValue multiply(const Builder &B, const NodeDesc &Desc) {
+  SelectionDAG &DAG = B.DAG;
+  unsigned Half = Desc.VT.getScalarSizeInBits() / 2;
+  auto IsNarrow = [&](SDValue V, bool IsSigned) {
+    const Node &N = DAG[V];
+    if (Half != 32 && N.Opc != ISD::SIGN_EXTEND && N.Opc != ISD::ZERO_EXTEND &&
+        !N.isLiteralOrVector())
+      return false;
+    return IsSigned ? computeNumSignBits(DAG, V) > Half
+                    : computeKnownBits(DAG, V).countMinLeadingZeros() >= Half;
+  };
+  auto Narrow = [&](SDValue V) {
+    const Node &N = DAG[V];
+    if (N.Opc == ISD::AND &&
+        getConstantOrSplatValue(DAG, N.Ops[1]) == lowBits(Half))
+      V = N.Ops[0];
+    return DAG.getNode(ISD::TRUNCATE,
+                       Desc.VT.changeElementType(MVT::getInteger(Half)), V);
+  };
+  for (bool IsSigned : {false, true})
+    if (IsNarrow(Desc.Ops[0], IsSigned) && IsNarrow(Desc.Ops[1], IsSigned)) {
+      SDValue First = Narrow(Desc.Ops[0]);
+      return DAG.getNode(IsSigned ? AArch64ISD::SMULL : AArch64ISD::UMULL,
+                         Desc.VT, First, Narrow(Desc.Ops[1]));
+    }
+  return Half == 32 ? SDValue() : DAG.getRawNode(Desc).First;
 }
 
 static SDValue multiplyHigh(const Builder &B, const NodeDesc &Desc) {
-  MVT Wide = lanesOf(2 * Desc.VT.getScalarSizeInBits());
-  auto Multiply = [&](ISD::NodeType Extend) {
-    SDValue X = B.unary(Extend, Wide, Desc.Ops[0]);
-    return B.DAG.getNode(ISD::MUL, Wide, X, B.unary(Extend, Wide, Desc.Ops[1]));
+  SelectionDAG &DAG = B.DAG;
+  unsigned Bits = Desc.VT.getScalarSizeInBits();
+  if (Bits == 64)
+    return unrollVectorOp(DAG, Desc).First;
+  auto Opc = Desc.Opc == ISD::MULHS ? AArch64ISD::SMULL : AArch64ISD::UMULL;
+  MVT Wide = lanesOf(2 * Bits);
+  if (isHalf(Desc.VT))
+    return DAG.getNode(ISD::TRUNCATE, Desc.VT,
+                       B.unary(AArch64ISD::USHRI, Wide,
+                               DAG.getNode(Opc, Wide, Desc.Ops), Bits));
+  // A pattern reads the high half of a constant where it is.
+  auto Multiply = [&](unsigned First) {
+    LaneValues Halves;
+    for (SDValue Op : Desc.Ops)
+      Halves.push_back(DAG.getRawNode({ISD::EXTRACT_SUBVECTOR,
+                                       getHalfType(Desc.VT), Op, First})
+                           .First);
+    return DAG.getNode(Opc, Wide, Halves);
   };
-  bool IsSigned = Desc.Opc == ISD::MULHS;
-  SDValue Low = Multiply(IsSigned ? AArch64ISD::SEXTL : AArch64ISD::ZEXTL);
-  return B.binary(AArch64ISD::UZP2, Desc.VT, Low,
-                  Multiply(IsSigned ? AArch64ISD::SEXTH : AArch64ISD::ZEXTH));
+  SDValue High = Multiply(Wide.getNumLanes());
+  return B.binary(AArch64ISD::UZP2, Desc.VT, Multiply(0), High);
+}
+
+/// The truncation of a clamp saturates.
+static SDValue truncate(const Builder &B, const NodeDesc &Desc) {
+  SelectionDAG &DAG = B.DAG;
+  unsigned Bits = Desc.VT.getScalarSizeInBits();
+  auto Peel = [&](SDValue V, ISD::NodeType Opc, uint64_t Bound) {
+    return V && DAG.getOpcode(V) == Opc &&
+                   getConstantOrSplatValue(DAG, DAG[V].Ops[1]) ==
+                       (Bound & lowBits(2 * Bits))
+               ? DAG[V].Ops[0]
+               : SDValue();
+  };
+  SDValue V = Desc.Ops[0];
+  auto PeelClamp = [&](uint64_t Least, uint64_t Most) {
+    SDValue Inner = Peel(Peel(V, ISD::SMIN, Most), ISD::SMAX, Least);
+    return Inner ? Inner : Peel(Peel(V, ISD::SMAX, Least), ISD::SMIN, Most);
+  };
+  if (SDValue Inner = PeelClamp(~lowBits(Bits - 1), lowBits(Bits - 1)))
+    return DAG.getNode(AArch64ISD::SQXTN, Desc.VT, Inner);
+  SDValue Capped = Peel(V, ISD::UMIN, lowBits(Bits));
+  for (SDValue Inner :
+       {PeelClamp(0, lowBits(Bits)), Peel(Capped, ISD::SMAX, 0)})
+    if (Inner)
+      return DAG.getNode(AArch64ISD::SQXTUN, Desc.VT, Inner);
+  return Capped ? DAG.getNode(AArch64ISD::UQXTN, Desc.VT, Capped)
+                : DAG.getRawNode(Desc).First;
 }
 
 static SDValue reverseBytes(const Builder &B, MVT VT, SDValue V) {
-  LaneMask Reversed;
-  for (int I = 0; I != RegisterBytes; ++I)
-    Reversed.push_back(I ^ static_cast<int>(VT.getScalarSizeInBits() / 8 - 1));
-  return lowerShuffle(B, VT, V, {}, Reversed);
+  unsigned Bits = VT.getScalarSizeInBits();
+  return B.as(VT, B.unary(Bits == 16   ? AArch64ISD::REV16
+                          : Bits == 32 ? AArch64ISD::REV32
+                                       : AArch64ISD::REV64,
+                          withLanesOf(VT, 8), V));
+}
+
+SDValue reduceByPairs(SelectionDAG &DAG, ISD::NodeType Opc, SDValue V) {
+  MVT VT = DAG.getType(V);
+  for (unsigned Lanes = VT.getNumLanes(); Lanes != 1; Lanes /= 2)
+    V = DAG.getNode(Opc, VT, V, V);
+  return DAG.getExtractVectorElt(V, 0);
+}
+
+/// `Across` joins all lanes, and `ByPairs` is for just two of 32 bits.
+static SDValue reduce(const Builder &B, const NodeDesc &Desc,
+                      ISD::NodeType Across, ISD::NodeType ByPairs) {
+  SelectionDAG &DAG = B.DAG;
+  SDValue V = Desc.Ops[0];
+  if (DAG.getType(V) == MVT::v2i32)
+    return reduceByPairs(DAG, ByPairs, V);
+  const Node &N = DAG[V];
+  bool IsSigned = N.Opc == ISD::SIGN_EXTEND || N.Opc == ISD::SLANESUM;
+  if (Across == AArch64ISD::ADDV &&
+      (IsSigned || N.Opc == ISD::ZERO_EXTEND || N.Opc == ISD::ULANESUM) &&
+      DAG.getType(N.Ops[0]) != MVT::v2i32) {
+    Across = IsSigned ? AArch64ISD::SADDLV : AArch64ISD::UADDLV;
+    V = N.Ops[0];
+  }
+  SDValue Total = DAG.getNode(Across, MVT::v4i32, V);
+  return DAG.getExtractVectorElt(B.as(lanesOf(Desc.VT.getSizeInBits()), Total),
+                                 0);
 }
 
 /// Each lane keeps its own bit, and a sum gathers them.
@@ -181,83 +221,85 @@ static SDValue gatherSigns(const Builder &B, SDValue V) {
     VT = MVT::v8i16;
   }
   return DAG.getExtractVectorElt(
-      B.as(MVT::v4i32, B.unary(AArch64ISD::ADDV, VT, V)), 0);
+      DAG.getNode(AArch64ISD::ADDV, MVT::v4i32, B.as(VT, V)), 0);
 }
 
-/// Two lanes, of which those of 32 bits fill only half a register.
+/// Two lanes, between 32 and 64 bits.
 static SDValue convert(const Builder &B, const NodeDesc &Desc) {
   SelectionDAG &DAG = B.DAG;
   SDValue V = Desc.Ops[0];
-  if (Desc.Opc == ISD::FP_ROUND)
-    return resizeVector(DAG, B.unary(AArch64ISD::FCVTN, MVT::v4f32, V), 2);
-  if (Desc.Opc == ISD::FP_EXTEND)
-    return B.unary(AArch64ISD::FCVTL, Desc.VT, resizeVector(DAG, V, 4));
-  if (Desc.VT.isInteger())
+  if (Desc.Opc == ISD::FP_ROUND || Desc.Opc == ISD::FP_EXTEND)
+    return DAG.getRawNode(Desc).First;
+  if (Desc.VT == MVT::v2i32)
     return DAG.getNode(ISD::TRUNCATE, Desc.VT,
                        DAG.getNode(Desc.Opc, MVT::v2i64, V));
-  ISD::NodeType Extend =
-      Desc.Opc == ISD::SINT_TO_FP ? AArch64ISD::SEXTL : AArch64ISD::ZEXTL;
-  return DAG.getNode(Desc.Opc, Desc.VT,
-                     B.unary(Extend, MVT::v2i64, resizeVector(DAG, V, 4)));
+  if (Desc.VT == MVT::v2i64)
+    V = DAG.getNode(ISD::FP_EXTEND, MVT::v2f64, V);
+  else
+    V = Desc.Opc == ISD::SINT_TO_FP ? DAG.getSExtOrTrunc(V, MVT::v2i64)
+                                    : DAG.getZExtOrTrunc(V, MVT::v2i64);
+  // Folding could take the extension out again.
+  return DAG.getRawNode({Desc.Opc, Desc.VT, V}).First;
 }
 
 SDValue lowerVectorOperation(const Builder &B, const NodeDesc &Desc) {
   SelectionDAG &DAG = B.DAG;
   MVT VT = Desc.VT;
   SDValue V = Desc.Ops[0];
-  auto GetLane = [&] {
-    return DAG[Desc.Ops.back()].getZExtValue() % DAG.getType(V).getNumLanes();
-  };
-  auto Reduce = [&](ISD::NodeType Opc) {
-    return DAG.getExtractVectorElt(B.unary(Opc, DAG.getType(V), V), 0);
-  };
   switch (Desc.Opc) {
-  case ISD::BUILD_VECTOR:
-    return buildVector(B, VT, Desc.Ops);
-  case ISD::SCALAR_TO_VECTOR:
-    return intoFirstLane(B, VT, V);
-  case ISD::INSERT_VECTOR_ELT:
-    return insertLane(B, V, Desc.Ops[1], GetLane());
-  case ISD::EXTRACT_VECTOR_ELT:
-    return extractLane(B, V, GetLane());
-  case ISD::VECTOR_SHUFFLE:
-    return lowerShuffle(B, VT, V, Desc.Ops[1],
-                        DAG.getShuffleMask(Desc.Payload));
   case ISD::SHL:
   case ISD::SRL:
   case ISD::SRA:
     return shift(B, Desc);
+  case ISD::ROTL:
+  case ISD::ROTR:
+  case ISD::FSHL:
+  case ISD::FSHR:
+    return funnel(B, Desc);
   case ISD::SETCC:
     return compare(B, V, Desc.Ops[1], static_cast<ISD::CondCode>(Desc.Payload));
   case ISD::MUL:
-    return multiplyLong(B, Desc);
+    return multiply(B, Desc);
   case ISD::MULHS:
   case ISD::MULHU:
     return multiplyHigh(B, Desc);
-  case ISD::CTPOP:
-    return B.unary(AArch64ISD::UADDLP, VT,
-                   DAG.getNode(ISD::CTPOP,
-                               lanesOf(VT.getScalarSizeInBits() / 2),
-                               B.as(lanesOf(VT.getScalarSizeInBits() / 2), V)));
+  case ISD::TRUNCATE:
+    return truncate(B, Desc);
+  case ISD::CTPOP: {
+    MVT Halves = withLanesOf(VT, VT.getScalarSizeInBits() / 2);
+    return DAG.getNode(ISD::ULANESUM, VT,
+                       DAG.getNode(ISD::CTPOP, Halves, B.as(Halves, V)));
+  }
   case ISD::BSWAP:
     return reverseBytes(B, VT, V);
-  case ISD::BITREVERSE:
-    return reverseBytes(B, VT,
-                        DAG.getNode(Desc.Opc, MVT::v16i8, B.as(MVT::v16i8, V)));
+  case ISD::BITREVERSE: {
+    MVT Bytes = withLanesOf(VT, 8);
+    return reverseBytes(B, VT, DAG.getNode(Desc.Opc, Bytes, B.as(Bytes, V)));
+  }
   case ISD::SIGN_MASK:
     return gatherSigns(B, V);
   case ISD::VECREDUCE_ADD:
-    return Reduce(AArch64ISD::ADDV);
+    return reduce(B, Desc, AArch64ISD::ADDV, AArch64ISD::ADDP);
   case ISD::VECREDUCE_SMAX:
-    return Reduce(AArch64ISD::SMAXV);
+    return reduce(B, Desc, AArch64ISD::SMAXV, AArch64ISD::SMAXP);
   case ISD::VECREDUCE_UMAX:
-    return Reduce(AArch64ISD::UMAXV);
+    return reduce(B, Desc, AArch64ISD::UMAXV, AArch64ISD::UMAXP);
   case ISD::VECREDUCE_SMIN:
-    return Reduce(AArch64ISD::SMINV);
+    return reduce(B, Desc, AArch64ISD::SMINV, AArch64ISD::SMINP);
   case ISD::VECREDUCE_UMIN:
-    return Reduce(AArch64ISD::UMINV);
-  default:
+    return reduce(B, Desc, AArch64ISD::UMINV, AArch64ISD::UMINP);
+  case ISD::VECREDUCE_FMAX:
+    return reduceByPairs(DAG, AArch64ISD::FMAXNMP, V);
+  case ISD::VECREDUCE_FMIN:
+    return reduceByPairs(DAG, AArch64ISD::FMINNMP, V);
+  case ISD::VECREDUCE_FMAXIMUM:
+    return reduceByPairs(DAG, AArch64ISD::FMAXP, V);
+  case ISD::VECREDUCE_FMINIMUM:
+    return reduceByPairs(DAG, AArch64ISD::FMINP, V);
+  case ISD::FP_ROUND... ISD::UINT_TO_FP:
     return convert(B, Desc);
+  default:
+    return lowerLaneMove(B, Desc);
   }
 }
 

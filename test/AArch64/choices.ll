@@ -149,3 +149,62 @@ define float @two_float_tests(float %a, float %b, float %c) {
 define i64 @nearly_logical() {
   ret i64 u0x5555555555555556
 }
+
+; CHECK-LABEL: half_register:
+; CHECK-NEXT: .cfi_startproc
+; CHECK-NEXT: sub v0.4h, v0.4h, v1.4h
+; CHECK-NEXT: ret
+define <4 x i16> @half_register(<4 x i16> %a, <4 x i16> %b) {
+  %r = sub <4 x i16> %a, %b
+  ret <4 x i16> %r
+}
+
+; CHECK-LABEL: any_lane:
+; CHECK:      cmeq
+; CHECK-NEXT: umaxv
+define i1 @any_lane(<16 x i8> %a, <16 x i8> %b) {
+  %equal = icmp eq <16 x i8> %a, %b
+  %bits = bitcast <16 x i1> %equal to i16
+  %r = icmp ne i16 %bits, 0
+  ret i1 %r
+}
+
+; Two lists that live together have different registers, and both pointers step.
+; CHECK-LABEL: structures:
+; CHECK:     ld2 {{.*}}, [x0], #32
+; CHECK-NOT: mov v
+; CHECK:     strb w{{[0-9]+}}, [x1], #1
+; CHECK:     subs
+define void @structures(ptr %from, ptr %to, ptr %other, i64 %count) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %from, %entry ], [ %p.next, %loop ]
+  %q = phi ptr [ %to, %entry ], [ %q.next, %loop ]
+  %left = phi i64 [ %count, %entry ], [ %left.next, %loop ]
+  %a = call { <16 x i8>, <16 x i8> } @llvm.aarch64.neon.ld2(ptr %p)
+  %b = call { <16 x i8>, <16 x i8> } @llvm.aarch64.neon.ld2(ptr %other)
+  %a0 = extractvalue { <16 x i8>, <16 x i8> } %a, 0
+  %b1 = extractvalue { <16 x i8>, <16 x i8> } %b, 1
+  %sum = add <16 x i8> %a0, %b1
+  %most = call i8 @llvm.vector.reduce.umax(<16 x i8> %sum)
+  %byte = add i8 %most, 1
+  store i8 %byte, ptr %q
+  %p.next = getelementptr i8, ptr %p, i64 32
+  %q.next = getelementptr i8, ptr %q, i64 1
+  %left.next = add i64 %left, -4
+  %more = icmp ugt i64 %left, 4
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: stored_pointer_stays:
+; CHECK:      strb w0, [x0]{{$}}
+; CHECK-NEXT: add x0, x0, #1
+define ptr @stored_pointer_stays(ptr %p) {
+  %byte = ptrtoint ptr %p to i8
+  store i8 %byte, ptr %p
+  %next = getelementptr i8, ptr %p, i64 1
+  ret ptr %next
+}

@@ -261,6 +261,9 @@ class Instruction {
   bit isUnpredicable = false;
   /// It moves the stack pointer, or reads the frame pointer.
   bit needsFramePointer = false;
+  /// Its fixed registers are up to four that must be consecutive. They may all
+  /// move to later ones of their class, by a multiple of four.
+  bit hasRegisterList = false;
 
   bit isReturn = false;
   bit isEHScopeReturn = false;

@@ -48,6 +48,28 @@ static SDValue testForFewBits(SelectionDAG &DAG, const NodeDesc &SetCC,
                       CC == ISD::SETULT ? ISD::SETEQ : ISD::SETNE, SetCC.VT);
 }
 
+/// Whether any or all of the bits of a mask are set, or how many are.
+SDValue EarlyCombiner::reduceMask(const Node &Cast) {
+  MVT VT = Old.getType(Cast.Ops[0]);
+  if (!TLI || !reducesMasksInLanes(*TLI) || !isMask(VT) || !getRegister(VT) ||
+      Cast.VT.isVector() || !Cast.VT.isInteger() || VT.getNumLanes() > 64)
+    return {};
+  Term Mask = take(Cast.Ops[0]);
+  if (Desc.Opc == ISD::CTPOP) {
+    Term Lanes = Mask.with(getMaskLanes(DAG, Mask));
+    Term Sum = Lanes.convert(ISD::VECREDUCE_ADD, Lanes.type().getScalarType());
+    return Sum.with(DAG.getNegative(Sum)).zext(Desc.VT);
+  }
+  ISD::CondCode CC = Old[Root].getCondCode();
+  std::optional<uint64_t> Bits = DAG.getConstantValue(Desc.Ops[1]);
+  if (!ISD::isEqualitySetCC(CC) ||
+      (Bits != 0U && Bits != lowBits(VT.getNumLanes())))
+    return {};
+  Term Holds = Mask.convert(Bits == 0U ? ISD::VECREDUCE_OR : ISD::VECREDUCE_AND,
+                            MVT::i1);
+  return (CC == ISD::SETEQ) == (Bits == 0U) ? ~Holds : Holds;
+}
+
 SDValue EarlyCombiner::combineCompare(const Node &Left) {
   if (Left.Opc == ISD::CTPOP) {
     MVT Counted = Left.VT.isVector() ? getRegister(Left.VT) : MVT::i32;
@@ -92,6 +114,10 @@ SDValue EarlyCombiner::combine() {
   const Node &N = Old[Root];
   if (Desc.SecondVT || N.HasChain)
     return {};
+  if ((N.Opc == ISD::SETCC || N.Opc == ISD::CTPOP) &&
+      Old.getOpcode(N.Ops[0]) == ISD::BITCAST && hasOneUse(N.Ops[0]))
+    if (SDValue Total = FOLD(MaskReduction, reduceMask(Old[N.Ops[0]])))
+      return Total;
   if (N.Opc == ISD::SETCC && hasOneUse(N.Ops[0]))
     if (SDValue Test = combineCompare(Old[N.Ops[0]]))
       return Test;

@@ -36,6 +36,7 @@ private:
   using Values = llvm::ArrayRef<SDValue>;
 
   SDValue combineCompare(const Node &Left);
+  SDValue reduceMask(const Node &Cast);
   SDValue combineVector();
   /// A plain load that would read the same where the root is.
   bool canReload(SDValue V) const;

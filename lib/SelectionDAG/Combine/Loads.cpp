@@ -75,7 +75,7 @@ static bool isUnusedUntil(const SelectionDAG &DAG, SDValue V, SDValue Last) {
 
 /// Whether a load or store shortly after `Last` has `V` as its address.
 static bool isAddressSoon(const SelectionDAG &DAG, SDValue V, SDValue Last) {
-  constexpr uint32_t MaxDistance = 8;
+  constexpr uint32_t MaxDistance = 24;
   uint32_t End = std::min(DAG.size(), Last.Id + 1 + MaxDistance);
   for (SDValue User{Last.Id + 1}; User.Id != End; ++User.Id)
     if (ISD::NodeType Opc = DAG.getOpcode(User);
@@ -110,8 +110,13 @@ SDValue Combiner::makeIndexed(SDValue OldNode, const NodeDesc &Access) {
   if (Sum.Opc != ISD::ADD || Sum.Block != (*Old)[OldNode].Block ||
       Old->getOpcode(Sum.Ops[1]) != ISD::Constant)
     return {};
-  // A sum that is only an address costs nothing as it is.
-  if (Order->getNumUses(Add) == 1 &&
+  // A sum that is an address costs nothing as it is, unless a loop carries it.
+  auto Carries = [&](const Edge &Out) {
+    return llvm::is_contained(Out.Args, Add);
+  };
+  if ((Order->getNumUses(Add) == 1 ||
+       (Mem.Indexing == IndexedMode::PostIncrement &&
+        llvm::none_of(Old->edges(Sum.Block).take_front(2), Carries))) &&
       isAddressSoon(*Old, Add, std::max(Add, OldNode)))
     return {};
   // A base that lives on would have to be copied first.

@@ -132,15 +132,19 @@ SDValue MemoryIntrinsic::read(Chunk Piece) const {
 }
 
 void MemoryIntrinsic::emit(const ChunkList &Chunks) {
-  // The ranges of a memmove may overlap, so it reads everything first.
-  PartList Values;
-  if (Opc == ISD::MEMMOVE)
-    for (Chunk Piece : Chunks)
+  // The ranges of a memmove may overlap, so it reads everything first. Vectors
+  // go two at a time, for targets that pair accesses.
+  for (llvm::ArrayRef<Chunk> Left(Chunks.data(), Chunks.size());
+       !Left.empty();) {
+    llvm::ArrayRef<Chunk> Batch = Left.take_front(
+        Opc == ISD::MEMMOVE ? Left.size() : 1 + Left[0].VT.isVector());
+    PartList Values;
+    for (Chunk Piece : Batch)
       Values.push_back(read(Piece));
-  for (size_t I = 0; I != Chunks.size(); ++I) {
-    SDValue Value = Values.empty() ? read(Chunks[I]) : Values[I];
-    DAG.getStore(Value, To + Chunks[I].Offset,
-                 getAccess(Mem.Log2Align, Chunks[I].Offset));
+    for (auto [Piece, Value] : llvm::zip(Batch, Values))
+      DAG.getStore(Value, To + Piece.Offset,
+                   getAccess(Mem.Log2Align, Piece.Offset));
+    Left = Left.drop_front(Batch.size());
   }
 }
 

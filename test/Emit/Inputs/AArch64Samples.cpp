@@ -59,14 +59,9 @@ std::vector<int64_t> getLogicalImmediates(unsigned Bits) {
 std::vector<int64_t> getNumbers(StringRef Name, bool IsLast, unsigned Bits) {
   StringRef Arrangement = Name.rsplit('_').second;
   if (unsigned Lanes = 0; !Arrangement.consumeInteger(10, Lanes))
-    return Name.contains("SH") ? getRange(1, 128 / Lanes - 1)
-                               : getRange(0, Lanes - 1);
+    return getRange(0, Lanes - 1);
   if (Name.starts_with("ATOMIC"))
     return getRange(0, 3);
-  if (Name.ends_with("_update"))
-    return {-512, -8, 8, 504};
-  if (Name.ends_with("_pre") || Name.ends_with("_post"))
-    return {-256, -1, 1, 255};
   if (Name.starts_with("CBZ") || (Name.starts_with("TBZ") && IsLast))
     return {COND_EQ, COND_NE};
   if (startsWithAny(Name, {"CS", "FCSEL", "BCC", "CCMP", "FCCMP"}))
@@ -122,6 +117,13 @@ class AArch64Samples final : public SampleSource {
                : std::vector<int64_t>{-256, 0, 1, 255, Size, 4095 * Size})
         for (PhysReg Base : {SP, X10})
           List.push_back({Op::physical(Base), MF.makeImm(Offset)});
+      return List;
+    }
+    if (ImmediateRange Range = Machine.Ranges[Desc.OperandList[Slot].Range];
+        Name.ends_with("_pre") || Name.ends_with("_post") || Name.ends_with("lane") || Name.starts_with("EXT_") ||
+        (Name.contains('_') && Name.ends_with("i")) || Name.contains("SHR")) {
+      for (int64_t Number : {Range.Min, (Range.Min + 2 * Range.Max) / 3 & ~int64_t{Range.ZeroBits}, Range.Max})
+        List.push_back({MF.makeImm(Number)});
       return List;
     }
     unsigned First = Desc.isBranch() ? 1 : 0;

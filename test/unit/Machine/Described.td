@@ -57,6 +57,7 @@ def isPseudo : Inst { let isPseudo = true; }
 def isMeta : Inst { let isMeta = true; }
 def isPreISelOpcode : Inst { let isPreISelOpcode = true; }
 def needsFramePointer : Inst { let needsFramePointer = true; }
+def hasRegisterList : Inst { let hasRegisterList = true; }
 def mayLoad : Inst { let mayLoad = true; }
 def mayStore : Inst { let mayStore = true; }
 def hasSideEffects : Inst { let hasSideEffects = true; }

@@ -223,6 +223,11 @@ SDValue VectorLegalizer::lowerSetCC(const NodeDesc &Desc) {
     return unrollVectorOp(DAG, Desc).First;
   NodeDesc AsMask = Desc;
   AsMask.VT = withIntegerLanes(VT, 1);
+  if (VT != PartVT && TLI.isTypeLegal(VT) &&
+      TLI.isOperationLegalOrCustom(ISD::SETCC, VT)) {
+    SDValue Short = DAG.getSetCC(A, B, CC, VT.changeTypeToInteger());
+    return DAG.getSExtOrTrunc(join(AsMask.VT, split(Short)), Desc.VT);
+  }
   return DAG.getSExtOrTrunc(
       mapParts(AsMask, PartVT, PartVT.changeTypeToInteger()), Desc.VT);
 }
@@ -255,6 +260,9 @@ SDValue VectorLegalizer::lowerSelect(const NodeDesc &Desc) {
     Conds.assign(Result.size(),
                  DAG.getBitcast(PartVT.changeTypeToInteger(), Splat));
   }
+  if (Desc.VT != PartVT && TLI.isOperationLegal(ISD::VSELECT, Desc.VT))
+    return DAG.getSelect(join(Desc.VT.changeTypeToInteger(), Conds),
+                         Desc.Ops[1], Desc.Ops[2]);
   for (size_t I = 0; I != Result.size(); ++I)
     Result[I] = DAG.getSelect(Conds[I], Result[I], IfFalse[I]);
   return join(Desc.VT, Result);
@@ -352,12 +360,26 @@ SDValue VectorLegalizer::lowerReduction(const NodeDesc &Desc) {
   MVT VT = DAG.getType(V);
   unsigned NumLanes = VT.getNumLanes();
   if (isMask(VT) && getRegister(VT)) {
+    bool Adds = Step == ISD::ADD || Step == ISD::XOR;
+    bool WantsAny = Step == ISD::OR || Step == ISD::UMAX || Step == ISD::SMIN;
+    if (reducesMasksInLanes(TLI)) {
+      V = getMaskLanes(DAG, V);
+      if (VT = DAG.getType(V); VT.getScalarSizeInBits() == 64 && !Adds) {
+        VT = MVT::getVector(MVT::i32, 2 * NumLanes);
+        V = DAG.getBitcast(VT, V);
+      }
+      ISD::NodeType Opc = Adds       ? ISD::VECREDUCE_ADD
+                          : WantsAny ? ISD::VECREDUCE_UMAX
+                                     : ISD::VECREDUCE_UMIN;
+      return DAG.getAnyExtOrTrunc(DAG.getNode(Opc, VT.getScalarType(), V),
+                                  MVT::i1);
+    }
     MVT BitsVT = MVT::getInteger(NumLanes);
     SDValue Bits = DAG.getBitcast(BitsVT, V);
-    if (Step == ISD::ADD || Step == ISD::XOR)
+    if (Adds)
       return DAG.getAnyExtOrTrunc(DAG.getNode(ISD::CTPOP, BitsVT, Bits),
                                   MVT::i1);
-    if (Step == ISD::OR || Step == ISD::UMAX || Step == ISD::SMIN)
+    if (WantsAny)
       return DAG.getSetCC(Bits, DAG.getConstant(0, BitsVT), ISD::SETNE);
     return DAG.getSetCC(Bits, DAG.getAllOnesConstant(BitsVT), ISD::SETEQ);
   }

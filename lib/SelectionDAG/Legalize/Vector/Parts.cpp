@@ -112,6 +112,9 @@ PartList VectorLegalizer::split(SDValue V, MVT PartVT) {
     return {V};
   if (LaneList Lanes; appendKnownLanes(DAG, V, Lanes))
     return buildParts(Lanes, PartVT);
+  if (const Node &N = DAG[V]; N.Opc == ISD::EXTRACT_SUBVECTOR &&
+                              N.Payload == 0 && DAG.getType(N.Ops[0]) == PartVT)
+    return {N.Ops[0]};
   if (TLI.isTypeLegal(VT))
     return {DAG.getRawNode(
                    {ISD::INSERT_SUBVECTOR, PartVT, {DAG.getUNDEF(PartVT), V}})
@@ -141,10 +144,13 @@ SDValue VectorLegalizer::join(MVT VT, ArrayRef<SDValue> Parts) {
     if (MVT Own = getRegisterOf(TLI, PartVT.getScalarType(), VT.getNumLanes());
         Own != PartVT)
       return join(VT, resizeVector(DAG, Parts[0], Own.getNumLanes()));
-  if (TLI.isTypeLegal(VT))
-    return VT == PartVT
-               ? Parts[0]
+  if (TLI.isTypeLegal(VT)) {
+    if (VT == PartVT)
+      return Parts[0];
+    return TLI.isOperationLegalOrCustom(ISD::EXTRACT_SUBVECTOR, VT)
+               ? DAG.getNode(ISD::EXTRACT_SUBVECTOR, VT, Parts)
                : DAG.getRawNode({ISD::EXTRACT_SUBVECTOR, VT, Parts}).First;
+  }
   bool HasOwnWidth = PartVT.isVector() && PartVT != getRegister(VT);
   return DAG.getRawNode({ISD::LEGAL_PARTS, VT, Parts, HasOwnWidth}).First;
 }
@@ -228,7 +234,9 @@ PartList VectorLegalizer::resizeLanes(PartList Parts, unsigned NumLanes,
   for (; Current != Bits; Current /= 2) {
     // A saturating pack truncates lanes that are known to fit. One AND makes
     // them fit for two steps.
-    bool ClearsHighBits = How != Fill::Mask && Current == 32 && Bits == 8;
+    bool ClearsHighBits =
+        How != Fill::Mask && Current == 32 && Bits == 8 &&
+        !TLI.isOperationLegalOrCustom(ISD::TRUNCATE, MVT::v4i16, MVT::v4i32);
     for (SDValue &Part : Parts) {
       if (ClearsHighBits && computeNumSignBits(DAG, Part) <= Current - Bits)
         Part = DAG.getZeroExtendInReg(Part, MVT::i8);

@@ -44,6 +44,20 @@ constexpr MVT withIntegerLanes(MVT VT, unsigned Bits) {
   return VT.changeElementType(MVT::getInteger(Bits));
 }
 
+/// Whether that is cheaper than moving the bits of a mask out to an integer.
+inline bool reducesMasksInLanes(const TargetLowering &TLI) {
+  return !TLI.isOperationLegal(ISD::SIGN_MASK, MVT::v16i8) &&
+         TLI.isOperationLegalOrCustom(ISD::VECREDUCE_UMAX, MVT::v16i8);
+}
+/// A legalized mask as integers of all zeros or all ones, as wide as they are.
+inline SDValue getMaskLanes(SelectionDAG &DAG, SDValue Mask) {
+  MVT Part = DAG.getOpcode(Mask) == ISD::LEGAL_PARTS
+                 ? DAG.getType(DAG.getOperand(Mask, 0))
+                 : MVT::i8;
+  return DAG.getSExtOrTrunc(
+      Mask, withIntegerLanes(DAG.getType(Mask), Part.getScalarSizeInBits()));
+}
+
 /// The register that holds part of `VT` between blocks, or no type if `VT` is
 /// scalarized.
 MVT getVectorRegister(const TargetLowering &TLI, MVT VT);
