@@ -55,6 +55,7 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"frame_pointer_unless_leaf", &FunctionInfo::KeepFramePointerUnlessLeaf},
     {"frame_pointer_reserved", &FunctionInfo::ReservesFramePointer},
     {"no_red_zone", &FunctionInfo::NoRedZone},
+    {"absolute_addresses", &FunctionInfo::HasAbsoluteAddresses},
     {"no_jump_tables", &FunctionInfo::NoJumpTables},
     {"no_implicit_float", &FunctionInfo::NoImplicitFloat},
     {"flushes_denormals", &FunctionInfo::FlushesDenormals},

@@ -111,7 +111,7 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
   } else if (Name == "disable-tail-calls") {
     Body.AllowsTailCalls = !IsOn;
   } else if (Name == "no-jump-tables") {
-    Info.NoJumpTables = IsOn;
+    Info.NoJumpTables |= IsOn;
   } else if (Name == "use-soft-float" && IsOn) {
     // The attributes are sorted, so the features have been read.
     Body.Features = save((Body.Features + ",+soft-float").str());
@@ -160,6 +160,9 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
   Info.NoUnwindTable = Has(Attribute::NoUnwind) && !Has(Attribute::UWTable) &&
                        !Flags.HasDebugInfo;
   Info.LibraryAvoidsPLT = Flags.LibraryAvoidsPLT;
+  Info.HasAbsoluteAddresses = Flags.HasAbsoluteAddresses;
+  // Linux checks its objects, and can follow only tables of whole addresses.
+  Info.NoJumpTables = Flags.Model == CodeModel::Kernel;
   Info.KnownStackAlign = Flags.KnownStackAlign;
   Info.WantedStackAlign = Flags.WantedStackAlign;
   if (llvm::MaybeAlign Wanted = Set.getStackAlignment()) {

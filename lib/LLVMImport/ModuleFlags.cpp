@@ -124,6 +124,8 @@ static void readCodeModel(const llvm::Module &IR, const PlatformABI &ABI,
     Flags.Model = CodeModel::Large;
   else if (Model == llvm::CodeModel::Medium && ABI.HasLargeSections)
     Flags.Model = CodeModel::Medium;
+  Flags.HasAbsoluteAddresses = Flags.Model == CodeModel::Kernel &&
+                               IR.getPICLevel() == llvm::PICLevel::NotPIC;
   constexpr uint64_t UsualThreshold = 65536;
   Flags.LargeDataThreshold = IR.getLargeDataThreshold().value_or(
       Flags.Model == CodeModel::Large ? 0 : UsualThreshold);

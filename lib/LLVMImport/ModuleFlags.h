@@ -26,6 +26,7 @@ struct ModuleFlags {
   CodeModel Model = CodeModel::Small;
   /// Past the small models, a variable of more bytes is far from the code.
   uint64_t LargeDataThreshold = 0;
+  bool HasAbsoluteAddresses = false;
   bool HasLargeSections = false;
   /// As in FunctionInfo.
   uint16_t KnownStackAlign = 0, WantedStackAlign = 0;

@@ -19,8 +19,8 @@ namespace dagsel::X86 {
 /// a Segment.
 ///
 /// An address with a symbolic base and no index is relative to RIP, unless the
-/// symbol is MO_TPOFF. With an index it is absolute, so position-independent
-/// code can have one only beside MO_TPOFF.
+/// symbol is MO_TPOFF or MO_ABSOLUTE. With an index it is absolute, so
+/// position-independent code can have one only beside MO_TPOFF.
 enum : unsigned { AddrBase, AddrIndex, AddrDisplacement, NumAddrOperands };
 
 enum Segment : uint8_t { NoSegment, SegmentFS, SegmentGS };
@@ -38,6 +38,8 @@ enum SymbolFlag : uint8_t {
   MO_GOTTPOFF,
   /// The argument for __tls_get_addr.
   MO_TLSGD,
+  /// The address itself, in 32 bits with a sign.
+  MO_ABSOLUTE,
 };
 
 /// Numbered as the instructions encode them.

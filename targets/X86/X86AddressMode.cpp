@@ -72,7 +72,9 @@ private:
       int64_t Offset = int64_t{Found.Displacement} + N.getSymbolOffset();
       if (isNearOffset(Offset)) {
         Found.Displacement = static_cast<int32_t>(Offset);
-        return MachineOperand::symbol(N.getSymbol());
+        bool IsAbsolute = IsArithmetic && DAG.Info.HasAbsoluteAddresses;
+        return MachineOperand::symbol(N.getSymbol(),
+                                      IsAbsolute ? MO_ABSOLUTE : MO_NO_FLAG);
       }
     }
     return MatchContext::inRegister(Found.Base);

@@ -14,8 +14,8 @@ using llvm::StringRef;
 
 static void printSymbolic(MachineOperand Op, AsmNames &Names,
                           llvm::raw_ostream &OS) {
-  static constexpr const char *Suffixes[] = {"",       "@PLT",      "@GOTPCREL",
-                                             "@TPOFF", "@GOTTPOFF", "@TLSGD"};
+  static constexpr const char *Suffixes[] = {
+      "", "@PLT", "@GOTPCREL", "@TPOFF", "@GOTTPOFF", "@TLSGD", ""};
   Names.print(Op);
   OS << Suffixes[Op.TargetFlags];
 }

@@ -49,7 +49,8 @@ struct Address {
 
   bool isRIPRelative() const {
     return Symbol != nullptr && Base == NoRegister && Index == NoRegister &&
-           Symbol->TargetFlags != MO_TPOFF;
+           Symbol->TargetFlags != MO_TPOFF &&
+           Symbol->TargetFlags != MO_ABSOLUTE;
   }
 
   const MachineOperand *Symbol = nullptr;

@@ -17,6 +17,11 @@
 // RUN: %clang -O2 -mcmodel=kernel -fno-pic -DHUGE=9 %s -o - \
 // RUN:   | %llc -relocation-model=static -filetype=obj -o %t.o
 // RUN: ld -Ttext=0xffffffff80000000 -e main --defsym printf=main %t.o -o %t
+// It first runs somewhere else, and must still know where that will be.
+// RUN: objdump -dr %t.o | FileCheck %s --check-prefix=KERNEL
+// KERNEL-NOT: lea {{.*}}(%rip)
+// KERNEL: R_X86_64_32S
+// KERNEL-NOT: lea {{.*}}(%rip)
 
 #include <stdio.h>
 

@@ -29,6 +29,9 @@ struct FunctionInfo {
   bool ReservesFramePointer = false;
   bool NoRedZone = false;
   bool NoJumpTables = false;
+  /// It may run at another address than it is linked for, as a kernel does at
+  /// first. A symbol that it takes the address of still has the linker's value.
+  bool HasAbsoluteAddresses = false;
   /// Only its own floats and vectors may go in their registers.
   bool NoImplicitFloat = false;
   /// The processor may take a denormal operand for zero.
