@@ -75,6 +75,9 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
     return llvm::Error::success();
   if (llvm::Error Fault = Self->verify(MF, MachineStage::Allocation))
     return Fault;
+  if (TII.getReservedUnits(MF) != TII.getReservedUnits(*Before))
+    return llvm::createStringError(
+        "a spill slot has taken away a register that was allocated");
   return checkAllocation(std::move(*Before), MF, TII, Self->Usage.SavedUnits,
                          Self->Allocator.getCommuted());
 }

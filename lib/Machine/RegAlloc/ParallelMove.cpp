@@ -41,9 +41,12 @@ void ParallelMove::release(Location Source) {
 Location ParallelMove::takeTemporarySlot() {
   if (NumTemporariesInUse == TemporarySlots.size()) {
     MachineFunction &MF = *State.MF;
-    unsigned Size =
-        std::ranges::max(MF.Tables->RegClasses, {}, &RegClassDesc::Size).Size;
-    TemporarySlots.push_back(addSpillSlot(MF, llvm::Log2_32_Ceil(Size)));
+    // A wider one might need a realigned frame, for which it is too late.
+    if (TemporarySlots.empty())
+      for (RegClassId Class : MF.VirtRegClasses)
+        WidestValue =
+            std::max<unsigned>(WidestValue, State.getClass(Class).Size);
+    TemporarySlots.push_back(addSpillSlot(MF, llvm::Log2_32_Ceil(WidestValue)));
     Cells.resize(std::max(Cells.size(), MaxRegUnits + MF.Frame.size()));
   }
   return Location::slot(TemporarySlots[NumTemporariesInUse++]);
@@ -133,7 +136,8 @@ void ParallelMove::borrow(PhysReg Reg) {
   llvm::ArrayRef<RegClassDesc> Classes = State.MF->Tables->RegClasses;
   for (size_t Id = 0; Id != Classes.size(); ++Id)
     for (PhysReg Whole : Classes[Id].Order)
-      if (Classes[Id].IsAllocatable && !(Units & ~State.getUnits(Whole)) &&
+      if (Classes[Id].IsAllocatable && Classes[Id].Size <= WidestValue &&
+          !(Units & ~State.getUnits(Whole)) &&
           (!Borrowed || Classes[Id].Size > Classes[Borrowed->Class].Size))
         Borrowed = {Location::reg(Whole), *BorrowingSlot,
                     static_cast<RegClassId>(Id), Move::Borrowing};

@@ -11,7 +11,10 @@ class ParallelMove {
 public:
   explicit ParallelMove(Allocation &State) : State(State) {}
   /// Call it for each function.
-  void reset() { TemporarySlots.clear(); }
+  void reset() {
+    TemporarySlots.clear();
+    WidestValue = 0;
+  }
 
   /// No two moves may write the same place.
   [[gnu::always_inline]] void add(const Move &M) {
@@ -56,6 +59,8 @@ private:
   std::vector<Cell> Cells;
   std::vector<uint32_t> Ready;
   std::vector<uint32_t> TemporarySlots;
+  /// In bytes. It is known once there is such a slot.
+  unsigned WidestValue = 0;
   unsigned NumTemporariesInUse = 0;
   RegUnitMask Unavailable = 0;
   /// How to give back a live register that moves between slots go through.
