@@ -40,6 +40,7 @@ std::vector<Tool> Toolbox::compile(const InstrModel &Instr) const {
   Query Q(getContext(), Desc, {.IsAbstract = true});
   std::vector<Value> Slots = getSlotInputs(Q, Instr);
   std::vector<z3::expr> Inputs;
+  Inputs.reserve(Slots.size());
   for (const Value &Slot : Slots)
     Inputs.push_back(Slot.Bits);
   std::vector<const NamedOperand *> Operands;
