@@ -30,6 +30,11 @@ public:
 
   Value run() {
     if (Name == "partOf") {
+      // In a whole graph, the operand of a node may be known only by its bits.
+      if (Args[0].IsPoison && Args[0].Parts.empty()) {
+        Q.giveUp("the parts of an operand are not known");
+        return Args[0];
+      }
       if (number(1) >= Args[0].Parts.size())
         fail("finds no such part");
       return Args[0].Parts[number(1)];
