@@ -35,6 +35,13 @@ typedef struct {
   uint64_t bits;
 } dagsel_variable;
 
+typedef struct {
+  uint64_t bits;
+} dagsel_source_file;
+typedef struct {
+  uint64_t bits;
+} dagsel_source_type;
+
 typedef uint64_t dagsel_type;
 #define DAGSEL_VOID ((dagsel_type)0)
 /* The integer that is as wide as an address. */
@@ -213,6 +220,14 @@ typedef struct {
   dagsel_block target;
 } dagsel_case;
 
+enum dagsel_encoding {
+  DAGSEL_AS_SIGNED,
+  DAGSEL_AS_UNSIGNED,
+  DAGSEL_AS_FLOAT,
+  DAGSEL_AS_BOOLEAN,
+  DAGSEL_AS_CHARACTER
+};
+
 enum dagsel_builder_flags {
   DAGSEL_NO_OPTIMIZATION = 1,
   DAGSEL_NO_PIC = 2,
@@ -225,7 +240,8 @@ enum dagsel_builder_flags {
 enum dagsel_load_flags {
   DAGSEL_NO_PROCESS_SYMBOLS = 1,
   DAGSEL_PERF_MAP = 2,
-  DAGSEL_GDB = 4
+  DAGSEL_GDB = 4,
+  DAGSEL_JITDUMP = 8
 };
 
 /* Returns the address of a symbol, or null if it does not know it. */
@@ -338,6 +354,37 @@ void dagsel_tail_call(dagsel_builder *b, dagsel_value address,
                       const dagsel_function_type *type,
                       const dagsel_value *arguments, size_t count);
 void dagsel_unreachable(dagsel_builder *b);
+
+/* Debug info. */
+
+dagsel_source_file dagsel_declare_file(dagsel_builder *b, const char *path);
+dagsel_source_type dagsel_declare_basic_type(dagsel_builder *b,
+                                             const char *name,
+                                             unsigned encoding, uint32_t size);
+dagsel_source_type dagsel_declare_pointer_type(dagsel_builder *b,
+                                               dagsel_source_type to);
+dagsel_source_type dagsel_declare_array_type(dagsel_builder *b,
+                                             dagsel_source_type element,
+                                             uint32_t count);
+dagsel_source_type dagsel_declare_struct_type(dagsel_builder *b,
+                                              const char *name, uint32_t size);
+void dagsel_add_field(dagsel_builder *b, dagsel_source_type owner,
+                      const char *name, dagsel_source_type type,
+                      uint32_t offset);
+void dagsel_describe_data(dagsel_builder *b, dagsel_global of, const char *name,
+                          dagsel_source_type type, dagsel_source_file file,
+                          uint32_t line);
+void dagsel_describe_function(dagsel_builder *b, const char *name,
+                              dagsel_source_file file, uint32_t line,
+                              dagsel_source_type result);
+void dagsel_set_location(dagsel_builder *b, dagsel_source_file file,
+                         uint32_t line, uint32_t column);
+void dagsel_describe_variable(dagsel_builder *b, dagsel_variable of,
+                              const char *name, dagsel_source_type type,
+                              unsigned parameter);
+void dagsel_describe_slot(dagsel_builder *b, dagsel_value slot,
+                          const char *name, dagsel_source_type type,
+                          unsigned parameter);
 
 /* NOLINTEND(readability-identifier-naming) */
 #pragma GCC visibility pop

@@ -181,7 +181,8 @@ private:
 } // namespace
 
 static llvm::Error assembleTo(const AssemblyJob &Job,
-                              llvm::raw_pwrite_stream &Out) {
+                              llvm::raw_pwrite_stream &Out,
+                              llvm::raw_pwrite_stream &Split) {
   static std::once_flag Registered;
   std::call_once(Registered, registerTargets);
   llvm::Triple Triple(llvm::Triple::normalize(Job.Triple));
@@ -215,7 +216,8 @@ static llvm::Error assembleTo(const AssemblyJob &Job,
   std::unique_ptr<llvm::MCAsmBackend> Backend(
       Target->createMCAsmBackend(ForFile, *Registers, Options));
   std::unique_ptr<llvm::MCObjectWriter> Writer =
-      Backend->createObjectWriter(Out);
+      Job.SplitDebugOut ? Backend->createDwoObjectWriter(Out, Split)
+                        : Backend->createObjectWriter(Out);
   std::unique_ptr<llvm::MCStreamer> Streamer(Target->createMCObjectStreamer(
       Triple, Context, std::move(Backend), std::move(Writer),
       std::unique_ptr<llvm::MCCodeEmitter>(
@@ -241,10 +243,12 @@ static llvm::Error assembleTo(const AssemblyJob &Job,
 }
 
 llvm::Error assembleWithMC(const AssemblyJob &Job) {
-  llvm::SmallVector<char, 0> Bytes;
-  llvm::raw_svector_ostream Elf(Bytes);
-  if (llvm::Error Failure = assembleTo(Job, Elf))
+  llvm::SmallVector<char, 0> Bytes, SplitBytes;
+  llvm::raw_svector_ostream Elf(Bytes), Split(SplitBytes);
+  if (llvm::Error Failure = assembleTo(Job, Elf, Split))
     return Failure;
+  if (Job.SplitDebugOut)
+    *Job.SplitDebugOut << Split.str();
   if (Job.TakeObject)
     return readElf(Elf.str(), *Job.Target, Job.TakeObject);
   *Job.Out << Elf.str();

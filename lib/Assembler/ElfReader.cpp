@@ -12,6 +12,8 @@ using llvm::cantFail;
 using Elf = llvm::object::ELF64LEFile;
 
 static SectionKind getKind(const Elf::Elf_Shdr &Header, llvm::StringRef Name) {
+  if (!(Header.sh_flags & SHF_ALLOC))
+    return SectionKind::Debug;
   if (Header.sh_flags & SHF_EXECINSTR)
     return SectionKind::Code;
   if (Name == ".eh_frame")
@@ -40,7 +42,8 @@ public:
 
   llvm::Error run() {
     for (auto [No, Header] : llvm::enumerate(Headers)) {
-      if (Header.sh_flags & SHF_ALLOC)
+      if ((Header.sh_flags & SHF_ALLOC) ||
+          cantFail(File.getSectionName(Header)).starts_with(".debug_"))
         Homes[No] = addSection(Header);
       if (Header.sh_type == SHT_SYMTAB)
         Table = &Header;
@@ -119,7 +122,7 @@ private:
       uint32_t Type = Each.getType(/*isMips64EL=*/false);
       const auto *Row =
           std::ranges::find(Object.FixupKinds, Type, &FixupDesc::ElfType);
-      if (Type == 0)
+      if (Type == 0 || (Row == Object.FixupKinds.end() && !Home.isLoaded()))
         continue;
       if (Row == Object.FixupKinds.end())
         Refusal =

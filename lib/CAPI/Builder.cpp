@@ -129,8 +129,6 @@ NodeType toOpcode(dagsel_builder *B, unsigned Number) {
   return translate(B, Opcodes, Number, "the opcode ");
 }
 
-std::string_view toText(const char *Text) { return Text ? Text : ""; }
-
 template <typename T>
 std::span<const T> toSpan(dagsel_builder *B, const T *Items, size_t Count) {
   if (Items || Count == 0)
@@ -189,11 +187,12 @@ FunctionType toFunctionType(dagsel_builder *B,
 std::optional<JITOptions> dagsel::embed::getJITOptions(dagsel_resolver *Resolve,
                                                        void *Context,
                                                        unsigned Flags) {
-  if (Flags >= 2 * DAGSEL_GDB)
+  if (Flags >= 2 * DAGSEL_JITDUMP)
     return std::nullopt;
   JITOptions Linking{.SearchProcess = !(Flags & DAGSEL_NO_PROCESS_SYMBOLS),
                      .WritePerfMap = (Flags & DAGSEL_PERF_MAP) != 0,
-                     .RegisterWithGDB = (Flags & DAGSEL_GDB) != 0};
+                     .RegisterWithGDB = (Flags & DAGSEL_GDB) != 0,
+                     .WriteJitDump = (Flags & DAGSEL_JITDUMP) != 0};
   if (Resolve)
     Linking.Resolve = [=](std::string_view Name) {
       return Resolve(Context, std::string(Name).c_str());

@@ -40,5 +40,6 @@ inline const char *reportNothing(size_t *Size) {
     *Size = 0;
   return nullptr;
 }
+inline std::string_view toText(const char *Text) { return Text ? Text : ""; }
 inline constexpr const char *UnknownFlags = "some flags are not known";
 } // namespace dagsel::embed

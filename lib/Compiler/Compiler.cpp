@@ -10,9 +10,11 @@
 #include "dagsel/Emit/AssemblyJob.h"
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/ISel/InstructionSelector.h"
+#include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/Machine/Passes.h"
 #include "dagsel/Module/Module.h"
+#include "dagsel/Object/ObjectFile.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
@@ -154,6 +156,7 @@ AssemblyJob Compiler::Pipeline::startJob() const {
   Job.IncludeDirs = Options.IncludeDirs;
   Job.TakeObject = Options.TakeObject;
   Job.Out = &Out;
+  Job.SplitDebugOut = M.Debug ? Options.SplitDebugOut : nullptr;
   Job.Warn = Options.WarnOfAssembly;
   return Job;
 }
@@ -162,8 +165,14 @@ void Compiler::Pipeline::startFile() {
   const TargetEmitter &Emitter = DefaultTarget->getEmitter();
   FileType Type = Options.Writer ? FileType::None : Options.Output;
   auto Write = [this](ObjectFile &File, const TargetEmitter &For) {
-    return Options.TakeObject ? Options.TakeObject(File, For)
-                              : writeElf(File, For.getFormat().Elf, Out);
+    if (Options.TakeObject)
+      return Options.TakeObject(File, For);
+    if (Options.SplitDebugOut && M.Debug) {
+      ObjectFile Apart = File.takeSplitSections();
+      ElfTarget Plain{For.getFormat().Elf.Machine, For.getFormat().Elf.Flags};
+      cantFail(writeElf(Apart, Plain, *Options.SplitDebugOut));
+    }
+    return writeElf(File, For.getFormat().Elf, Out);
   };
   if (Type == FileType::Object && M.HasAssembly && Options.Assemble)
     OwnWriter = createAssemblingWriter(M, startJob(), Options.Assemble);
@@ -353,8 +362,11 @@ Error Compiler::Pipeline::select() {
   if (!Failure && IsIntegerOnly)
     Failure = nameFunction(
         checkOnlyIntegerRegisters(MF, *Graph, Target->getSelector()));
-  if (!Failure && Options.AfterSelection)
+  if (!Failure && Options.AfterSelection) {
     Options.AfterSelection(MF);
+    if (MF.Debug)
+      MF.Debug->renumber(MF);
+  }
   if (!Failure && Options.Observer)
     MF.trackSources(Options.Observer->getMachineTrace());
   return Failure;
@@ -394,13 +406,15 @@ Error Compiler::Pipeline::emit() {
   }
   if (!M[Function].IsDefined)
     M.change([&] { M[Function].IsDefined = true; });
-  Passes.describeUnwinding(MF, Target->getInstrInfo());
+  Passes.describe(MF, Target->getInstrInfo());
   return nameFunction(Writer->addFunction(MF, Target->getEmitter()));
 }
 
 Error Compiler::Pipeline::finish() {
   if (!Writer)
     return Error::success();
+  if (M.Debug)
+    M.Debug->SplitFile = Options.SplitDebugName;
   return timePhase(Options.Times, Phase::Emit,
                    [&] { return Writer->finish(); });
 }

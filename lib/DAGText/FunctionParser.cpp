@@ -50,6 +50,7 @@ void FunctionParser::readFunction(const Token &Name) {
   Locations.clear();
   Names = {};
   Exceptions = nullptr;
+  CurrentLocation = 0;
   Tokens.seek(Name);
   readHeader();
 
@@ -75,11 +76,15 @@ void FunctionParser::readFunction(const Token &Name) {
       readBlockHeader(Tokens.take());
     } else if (HasColon) {
       readNode(First);
+    } else if (First.Text == "line") {
+      readLocation(First);
     } else {
       Tokens.seek(First);
       readNode({});
     }
     Locations.resize(DAG->size(), First);
+    if (DAG->Info.Debug)
+      DAG->getNotes().Locations.resize(DAG->size(), CurrentLocation);
     Tokens.expectEndOfLine();
   }
 
@@ -117,6 +122,8 @@ void FunctionParser::readHeader() {
       DAG->Info.*Number->Member = Tokens.readUnsigned(UINT16_MAX);
     } else if (Tokens.accept("entry_hook")) {
       DAG->Info.EntryHook = Symbols.read();
+    } else if (Tokens.accept("source")) {
+      readOpening();
     } else if (Tokens.accept("cpu")) {
       DAG->CPU = save(Tokens.readString());
     } else if (Tokens.accept("features")) {

@@ -3,7 +3,9 @@
 
 #include "DAGText/SymbolTable.h"
 #include "dagsel/DAGText/TextWriter.h"
+#include "dagsel/DebugInfo/Function.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/StringSaver.h"
 
 namespace dagsel {
@@ -72,6 +74,11 @@ private:
   void readStatement();
   AsmOperand readAsmOperand();
 
+  // Locations.cpp
+  debug::FileId readSourceFile();
+  void readOpening();
+  void readLocation(const Token &Start);
+
   // Migrations.cpp: what only files of earlier releases have.
   bool readRetiredNode(const Token &Name, const Token &Opcode);
   void probeStack(const Token &At, SDValue From, SDValue Goal);
@@ -104,6 +111,10 @@ private:
   llvm::StringRef Stage;
   std::shared_ptr<ExceptionTable> Exceptions;
   std::shared_ptr<std::vector<AsmStatement>> Statements;
+  std::shared_ptr<debug::Function> Source;
+  uint32_t CurrentLocation = 0;
+  /// By the symbol of a function.
+  llvm::DenseMap<uint32_t, debug::EntryId> Described;
   llvm::StringMap<Definition> Definitions;
   llvm::StringMap<BlockId> BlocksByName;
   std::vector<BlockState> Blocks;

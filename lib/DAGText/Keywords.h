@@ -54,6 +54,7 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"frame_pointer", &FunctionInfo::KeepFramePointer},
     {"frame_pointer_unless_leaf", &FunctionInfo::KeepFramePointerUnlessLeaf},
     {"frame_pointer_reserved", &FunctionInfo::ReservesFramePointer},
+    {"error_code", &FunctionInfo::HasErrorCode},
     {"no_red_zone", &FunctionInfo::NoRedZone},
     {"absolute_addresses", &FunctionInfo::HasAbsoluteAddresses},
     {"no_jump_tables", &FunctionInfo::NoJumpTables},

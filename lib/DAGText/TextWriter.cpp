@@ -2,6 +2,7 @@
 
 #include "DAGText/Keywords.h"
 #include "dagsel/DAGText/Printer.h"
+#include "dagsel/DebugInfo/Function.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Reachability.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
@@ -452,6 +453,44 @@ void TextWriter::writeExceptions(const ExceptionTable &Table) {
   WriteLists("action", Table.Actions, 1);
 }
 
+static std::string getPath(const SelectionDAG &DAG, const debug::Location &At) {
+  debug::Description &Declared = *DAG.getModule().Debug;
+  return Declared.getPath(Declared.describeFile(At.File), {});
+}
+
+void TextWriter::writeOpening() {
+  const debug::Location &At =
+      DAG.Info.Debug->Locations[debug::Function::Opening];
+  writeQuoted(OS << " source ", getPath(DAG, At));
+  OS << " line " << At.Line;
+}
+
+static std::string formatLocation(const SelectionDAG &DAG, SDValue V) {
+  const std::vector<uint32_t> &Ids = DAG.getNotes().Locations;
+  if (V.Id >= Ids.size() || Ids[V.Id] == 0)
+    return TextWriter::NoLocation;
+  const std::vector<debug::Location> &All = DAG.Info.Debug->Locations;
+  const debug::Location &At = All[Ids[V.Id]];
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Out << "line " << At.Line;
+  if (At.Column != 0)
+    Out << " column " << At.Column;
+  if (At.Discriminator != 0)
+    Out << " discriminator " << At.Discriminator;
+  if (std::string Path = getPath(DAG, At);
+      Path != getPath(DAG, All[debug::Function::Opening]))
+    writeQuoted(Out << " source ", Path);
+  return Text;
+}
+
+void TextWriter::writeLocation(SDValue V) {
+  if (!DAG.Info.Debug)
+    return;
+  if (std::string Line = formatLocation(DAG, V); Line != LastLocation)
+    OS << "  " << (LastLocation = Line) << '\n';
+}
+
 void TextWriter::writeHeader() {
   OS << "function ";
   writeSymbol(OS, DAG.getModule(), DAG.Info.Symbol, Options.SymbolNumbers);
@@ -471,6 +510,8 @@ void TextWriter::writeHeader() {
     writeQuoted(OS << " cpu ", DAG.CPU);
   if (!DAG.Features.empty())
     writeQuoted(OS << " features ", DAG.Features);
+  if (DAG.Info.Debug)
+    writeOpening();
   if (!Options.Stage.empty())
     OS << " stage " << Options.Stage;
   OS << " {\n";
@@ -501,6 +542,7 @@ void TextWriter::writeFunction() {
     OS << '\n';
     SDValue Chain;
     for (SDValue V : Graph.nodes(B)) {
+      writeLocation(V);
       OS << "  ";
       writeNode(V, Chain);
       OS << '\n';

@@ -175,6 +175,7 @@ std::string Builder::Impl::restart(std::optional<Module> *Last) {
   Bytes.clear();
   ForJIT = nullptr;
   Declared.clear();
+  TypeSizes.clear();
   ModuleStamp = makeStamp();
   FunctionStamp = 0;
   return std::exchange(Failure, {});

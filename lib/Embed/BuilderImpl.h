@@ -7,6 +7,7 @@
 #include "dagsel/Embed/Builder.h"
 #include "dagsel/Module/Module.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace dagsel::embed {
@@ -51,7 +52,14 @@ public:
   // Recorder.cpp
   bool checkInFunction();
   template <typename H>
-  std::optional<uint32_t> find(H Named, size_t Limit, const char *What);
+  std::optional<uint32_t> find(H Named, size_t Limit, const char *What) {
+    auto Number = static_cast<uint32_t>(Named.Bits);
+    if (checkInFunction() &&
+        check(Named.Bits >> 32 == FunctionStamp && Number < Limit,
+              llvm::Twine(What) + " is not one of this function"))
+      return Number;
+    return std::nullopt;
+  }
   /// Null after a mistake. It lasts until the next step is added.
   const Step *find(Value V);
   Value addLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload);
@@ -62,6 +70,16 @@ public:
                 std::span<const Value> Arguments, bool IsTailCall);
   void addEdge(Block Target);
   bool checkTypeOf(Value V, MVT Wanted, const llvm::Twine &What);
+
+  // Describer.cpp. Each that finds something gives zero after a mistake.
+  debug::FileId find(SourceFile Named);
+  debug::EntryId find(SourceType Named);
+  /// With no type it gives zero too.
+  debug::EntryId findIfAny(SourceType Named) { return Named ? find(Named) : 0; }
+  debug::EntryId addType(unsigned Tag, std::string_view Name, uint64_t Size);
+  bool checkDescribed();
+  std::optional<uint32_t> addVariable(std::string_view Name, SourceType Type,
+                                      unsigned Parameter, uint64_t Room);
 
   Module M;
   llvm::SmallVector<char, 0> Bytes;
@@ -77,6 +95,9 @@ public:
   uint32_t LastStamp, ModuleStamp;
   /// By symbol. None for those that only the compiler has asked for.
   std::vector<std::optional<StoredSignature>> Declared;
+
+  /// In bytes, by the entry of a source type.
+  llvm::DenseMap<debug::EntryId, uint32_t> TypeSizes;
 
   /// Zero between functions.
   uint32_t FunctionStamp = 0;

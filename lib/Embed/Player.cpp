@@ -85,8 +85,53 @@ void Player::placeParams() {
   }
 }
 
+void Player::beginNotes() {
+  DAG->Info.Debug = Source->Debug;
+  debug::Notes &Notes = DAG->getNotes();
+  Notes.clear();
+  for (auto [Object, Named] : Source->NamedSlots) {
+    Notes.Bindings.push_back({.Variable = Named,
+                              .Value = {uint32_t(Notes.Terms.size()), 1},
+                              .IsAddress = true});
+    Notes.Terms.push_back({debug::Term::Frame, 0, Object});
+  }
+  Names.assign(Source->Variables.size(), UINT32_MAX);
+  for (auto [Variable, Named] : Source->NamedVariables)
+    Names[Variable] = Named;
+}
+
+void Player::bind(uint32_t Variable, SDValue New) {
+  if (Names[Variable] == UINT32_MAX)
+    return;
+  debug::Notes &Notes = DAG->getNotes();
+  size_t First = Notes.Terms.size();
+  Notes.Terms.push_back({debug::Term::Value, 0, New.Id});
+  if (MVT VT = Source->Variables[Variable];
+      VT.isScalarInteger() && VT.getSizeInBits() % 8 != 0)
+    debug::TermBuilder{Notes.Terms, DAG->getPointerType().getSizeInBits()}
+        .extend(debug::Widening::Zero, VT.getSizeInBits());
+  Notes.Bindings.push_back(
+      {.Block = index(DAG->getInsertBlock()),
+       .Position = DAG->size(),
+       .Variable = Names[Variable],
+       .Value = debug::TermRange::since(First, Notes.Terms)});
+}
+
+void Player::playLocatedStep(StepId Id) {
+  std::vector<uint32_t> &Locations = DAG->getNotes().Locations;
+  Locations.resize(DAG->size());
+  playStep(Id);
+  // Until one is set, it is that of the function.
+  Locations.resize(DAG->size(),
+                   debug::Function::Opening +
+                       (std::ranges::upper_bound(Source->LocationStarts, Id) -
+                        Source->LocationStarts.begin()));
+}
+
 void Player::write(uint32_t Variable, SDValue New) {
   Undo.push_back({Current, Variable, std::exchange(Contents[Variable], New)});
+  if (Source->Debug) [[unlikely]]
+    bind(Variable, New);
 }
 
 SDValue Player::read(uint32_t Variable) {
@@ -231,7 +276,7 @@ void Player::playBlock(BlockId B) {
   for (StepId Id = Source->Blocks[index(B)].First;
        Id != 0 && !DAG->hasFailed() && !DAG->hasEndedBlock();
        Id = Source->Steps[Id].Next)
-    playStep(Id);
+    Source->Debug ? playLocatedStep(Id) : playStep(Id);
 }
 
 void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
@@ -245,6 +290,8 @@ void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
     Values[1 + I] = DAG->getParam(BlockId::Entry, I);
   Contents.assign(Source->Variables.size(), {});
   Undo.clear();
+  if (Source->Debug)
+    beginNotes();
 
   orderBlocks();
   placeParams();

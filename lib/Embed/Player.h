@@ -41,6 +41,10 @@ private:
   void findReads();
   void placeParams();
 
+  void beginNotes();
+  void bind(uint32_t Variable, SDValue New);
+  void playLocatedStep(StepId Id);
+
   void playBlock(BlockId B);
   void write(uint32_t Variable, SDValue New);
   SDValue read(uint32_t Variable);
@@ -65,6 +69,8 @@ private:
   /// By step, and by variable.
   std::vector<SDValue> Values, Contents;
   std::vector<Shadowed> Undo;
+  /// With debug info, by variable: which of the source's it is.
+  std::vector<uint32_t> Names;
   std::vector<SDValue> Operands;
 };
 

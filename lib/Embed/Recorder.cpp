@@ -11,17 +11,6 @@ bool Builder::Impl::checkInFunction() {
   return check(FunctionStamp != 0, "no function has been begun");
 }
 
-template <typename H>
-std::optional<uint32_t> Builder::Impl::find(H Named, size_t Limit,
-                                            const char *What) {
-  auto Number = static_cast<uint32_t>(Named.Bits);
-  if (checkInFunction() &&
-      check(Named.Bits >> 32 == FunctionStamp && Number < Limit,
-            Twine(What) + " is not one of this function"))
-    return Number;
-  return std::nullopt;
-}
-
 const Step *Builder::Impl::find(Value V) {
   std::optional<uint32_t> Id = find(V, Recorded.Steps.size(), "a value");
   if (Id && check(Recorded.Steps[*Id].VT != MVT::Other,

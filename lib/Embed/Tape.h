@@ -2,6 +2,7 @@
 // their parameters first, and neither is known until the function ends.
 #pragma once
 
+#include "dagsel/DebugInfo/Function.h"
 #include "dagsel/SelectionDAG/Node.h"
 #include "dagsel/SelectionDAG/Signature.h"
 #include "dagsel/Support/FunctionInfo.h"
@@ -69,6 +70,13 @@ struct Tape {
   /// The masks of shuffles, each as long as its result.
   std::vector<int> Lanes;
 
+  /// Null unless it has been described.
+  std::shared_ptr<debug::Function> Debug;
+  /// For each location that has been set: the first step that has it.
+  std::vector<StepId> LocationStarts;
+  /// Variables, and frame objects, each with the source's variable that it is.
+  std::vector<std::pair<uint32_t, uint32_t>> NamedVariables, NamedSlots;
+
   llvm::ArrayRef<StepId> operands(const Step &S) const {
     return llvm::ArrayRef(Operands).slice(S.FirstOperand, S.NumOperands);
   }
@@ -78,9 +86,11 @@ struct Tape {
   }
   /// Keeps its memory.
   void clear() {
-    [](auto &...Lists) { (Lists.clear(), ...); }(Steps, Operands, Blocks, Edges,
-                                                 Variables, Frame, Calls,
-                                                 CallValues, Lanes);
+    [](auto &...Lists) {
+      (Lists.clear(), ...);
+    }(Steps, Operands, Blocks, Edges, Variables, Frame, Calls, CallValues,
+      Lanes, LocationStarts, NamedVariables, NamedSlots);
+    Debug.reset();
   }
 };
 

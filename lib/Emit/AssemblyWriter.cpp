@@ -1,5 +1,6 @@
 // Writes a module as text for GNU as.
 
+#include "Emit/DebugPrinter.h"
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
 #include "Emit/UnwindTables.h"
@@ -66,6 +67,8 @@ private:
   void printDefinition(SymbolId Id, StringRef Type);
 
   void startFile();
+  void printHead();
+  void printSection(const Section &S);
   void switchTo(SectionId Id, unsigned Log2Align);
   void printAlignment(unsigned Log2Align);
   void startPart(StringRef CPU, StringRef Features, const ObjectFormat &For);
@@ -101,6 +104,7 @@ private:
   std::vector<Section> Known;
   SectionTable Sections;
   FunctionEncoder Encoder;
+  std::optional<DebugPrinter> Debug;
   std::vector<MachineInstr> Instrs;
   std::optional<SectionId> CurrentSection;
   unsigned FunctionNumber = 0;
@@ -196,8 +200,13 @@ void AssemblyWriter::printDefinition(SymbolId Id, StringRef Type) {
 
 /// Not the constructor's work, since the module may be empty until later.
 void AssemblyWriter::startFile() {
-  if (std::exchange(HasStarted, true))
-    return;
+  if (!std::exchange(HasStarted, true))
+    printHead();
+  if (M.Debug && !Debug)
+    Debug.emplace(M, Format, static_cast<AsmNames &>(*this), Out);
+}
+
+void AssemblyWriter::printHead() {
   Out << Format.AsmPreamble;
   if (!M.SourceName.empty()) {
     Out << "\t.file\t";
@@ -307,38 +316,41 @@ void AssemblyWriter::printAlignment(unsigned Log2Align) {
     Out << "\t.p2align\t" << Log2Align << '\n';
 }
 
-void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
+void AssemblyWriter::printSection(const Section &S) {
   static constexpr std::pair<uint32_t, char> FlagLetters[] = {
       {SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'},      {SHF_EXECINSTR, 'x'},
       {SHF_MERGE, 'M'},   {SHF_TLS, 'T'},        {SHF_GROUP, 'G'},
       {SHF_STRINGS, 'S'}, {SHF_GNU_RETAIN, 'R'}, {SHF_LINK_ORDER, 'o'},
+      {SHF_EXCLUDE, 'e'},
   };
-  Out << '\n';
-  if (std::exchange(CurrentSection, Id) != Id) {
-    const Section &S = Known[Id];
-    Out << "\t.section\t";
-    if (isPlainName(S.Name))
-      Out << S.Name;
-    else
-      printString(S.Name);
-    Out << ",\"";
-    for (auto [Flag, Letter] : FlagLetters)
-      if ((getElfFlags(S) & Flag) != 0)
-        Out << Letter;
-    Out << (S.IsLarge ? "l" : "") << "\",%" << getElfType(S, Format.Elf).second;
-    if (S.EntrySize != 0)
-      Out << ',' << S.EntrySize;
-    if (S.LinkedTo != SymbolId::None) {
-      Out << ',';
-      printName(S.LinkedTo);
-    }
-    if (!S.Group.empty()) {
-      Out << ',';
-      printString(S.Group);
-      Out << (S.IsComdat ? ",comdat" : "");
-    }
-    Out << '\n';
+  Out << "\t.section\t";
+  if (isPlainName(S.Name))
+    Out << S.Name;
+  else
+    printString(S.Name);
+  Out << ",\"";
+  for (auto [Flag, Letter] : FlagLetters)
+    if ((getElfFlags(S) & Flag) != 0)
+      Out << Letter;
+  Out << (S.IsLarge ? "l" : "") << "\",%" << getElfType(S, Format.Elf).second;
+  if (S.EntrySize != 0)
+    Out << ',' << S.EntrySize;
+  if (S.LinkedTo != SymbolId::None) {
+    Out << ',';
+    printName(S.LinkedTo);
   }
+  if (!S.Group.empty()) {
+    Out << ',';
+    printString(S.Group);
+    Out << (S.IsComdat ? ",comdat" : "");
+  }
+  Out << '\n';
+}
+
+void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {
+  Out << '\n';
+  if (std::exchange(CurrentSection, Id) != Id)
+    printSection(Known[Id]);
   printAlignment(Log2Align);
 }
 
@@ -409,6 +421,8 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   Out << ":\n";
   UnwindPrinter Unwinding(MF, Format, FunctionNumber, *this, Out);
   Unwinding.beginFunction();
+  if (Debug)
+    Debug->beginFunction(MF);
   for (auto [Number, Block] : llvm::enumerate(MF.Blocks)) {
     printAlignment(Block.Log2Align);
     if (Block.Label != SymbolId::None) {
@@ -423,12 +437,17 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
     for (const MachineInstr &MI :
          llvm::ArrayRef(Instrs).slice(Block.FirstInstr, Block.NumInstrs)) {
       Unwinding.beforeInstruction();
-      if (MF.getDesc(MI).isMeta())
-        continue;
-      if (llvm::Error Failure = printInstr(MF, MI, Target))
-        return Failure;
+      if (Debug)
+        Debug->beforeInstruction();
+      if (!MF.getDesc(MI).isMeta())
+        if (llvm::Error Failure = printInstr(MF, MI, Target))
+          return Failure;
+      if (Debug)
+        Debug->afterInstruction();
     }
   }
+  if (Debug)
+    Debug->endFunction();
   Unwinding.endFunction();
   printDirective(".size", Function, ", .-");
   printReference(Function);
@@ -548,6 +567,11 @@ llvm::Error AssemblyWriter::finish() {
   Defined.resize(M.getSymbolLimit());
   for (uint32_t Id = 1; Id != M.getSymbolLimit(); ++Id)
     if (llvm::Error Failure = printRemainingSymbol(static_cast<SymbolId>(Id)))
+      return Failure;
+
+  if (Debug)
+    if (llvm::Error Failure =
+            Debug->finish([&](const Section &S) { printSection(S); }))
       return Failure;
 
   for (unsigned Number : Used.set_bits()) {

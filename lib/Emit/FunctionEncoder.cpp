@@ -48,13 +48,27 @@ static const MachineOperand *findBlockOperand(const MachineFunction &MF,
 }
 
 uint32_t FunctionEncoder::placeMarks(uint32_t Position, uint32_t FixedOffset) {
-  while (Marks.size() != MF->UnwindMarks.size()) {
-    if (uint32_t Next = MF->UnwindMarks[Marks.size()].Position;
-        Next != Position)
-      return Next;
-    Marks.push_back({FixedOffset, static_cast<uint32_t>(Gaps.size())});
+  Place Here{FixedOffset, static_cast<uint32_t>(Gaps.size())};
+  uint32_t Next = UINT32_MAX;
+  while (Marks.size() != MF->UnwindMarks.size() &&
+         (Next = MF->UnwindMarks[Marks.size()].Position) == Position)
+    Marks.push_back(Here);
+  if (!MF->Debug)
+    return Next;
+  Starts.push_back(Here);
+  return Position + 1;
+}
+
+std::vector<uint32_t> FunctionEncoder::getPointOffsets() const {
+  std::vector<uint32_t> Offsets;
+  Offsets.reserve(2 * Starts.size());
+  // Padding may lie between a call and the next instruction.
+  for (auto [Start, Next] : llvm::zip(Starts, llvm::drop_begin(Starts))) {
+    Offsets.push_back(getOffset(Start));
+    Offsets.push_back(getOffset({Next.FixedOffset, Start.NextGap}) - 1);
   }
-  return UINT32_MAX;
+  Offsets.push_back(getSize());
+  return Offsets;
 }
 
 llvm::Error FunctionEncoder::encodeFixedBytes() {
@@ -152,6 +166,7 @@ llvm::Error FunctionEncoder::layOut(const MachineFunction &Function,
   Gaps.clear();
   Blocks.clear();
   Marks.clear();
+  Starts.clear();
   Fixups.clear();
   if (llvm::Error Failure = encodeFixedBytes())
     return Failure;

@@ -24,6 +24,9 @@ public:
   /// Of one of the function's UnwindMarks.
   uint32_t getMarkOffset(uint32_t Mark) const { return getOffset(Marks[Mark]); }
 
+  /// With debug info: the offsets by debug::Point.
+  std::vector<uint32_t> getPointOffsets() const;
+
   /// Puts the forms that the branches took into a copy of the instructions.
   void applyRelaxation(llvm::MutableArrayRef<MachineInstr> Instrs) const;
 
@@ -68,6 +71,8 @@ private:
   /// An empty one follows the last byte.
   std::vector<Gap> Gaps;
   std::vector<Place> Blocks, Marks;
+  /// With debug info: by instruction, and one more.
+  std::vector<Place> Starts;
   std::vector<OperandFixup> Fixups;
 };
 

@@ -1,10 +1,12 @@
 // Fills an ObjectFile with a module's code, data and symbols.
 
+#include "Emit/DebugSections.h"
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
 #include "Emit/UnwindIndex.h"
 #include "Emit/UnwindTables.h"
 #include "dagsel/Emit/FileWriter.h"
+#include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -80,6 +82,7 @@ private:
   FunctionEncoder Encoder;
   FrameTableWriter Frames{Format};
   std::optional<SectionId> FrameSection;
+  DebugSections Debug;
   /// By a section of code.
   llvm::DenseMap<SectionId, SectionId> IndexSections;
   llvm::DenseMap<uint32_t, ObjectSymbolId> AddressCells;
@@ -213,7 +216,8 @@ ObjectSymbolId ObjectBuilder::getAddressCell(SymbolId Id) {
 void ObjectBuilder::addFrameRecord(const MachineFunction &MF) {
   ObjectSymbolId Function = addAnchor(Code, Start);
   ObjectSymbolId Personality = 0, Handlers = 0;
-  if (const ExceptionTable *Table = MF.Info.Exceptions.get()) {
+  if (const ExceptionTable *Table = MF.Info.Exceptions.get();
+      Table && !Format.Index) {
     Personality = getAddressCell(Table->Personality);
     llvm::SmallVector<ObjectSymbolId, 8> TypeCells;
     for (SymbolId Type : Table->Types)
@@ -222,8 +226,11 @@ void ObjectBuilder::addFrameRecord(const MachineFunction &MF) {
     Handlers = addAnchor(Home, getSection(Home).Size);
     writeExceptionTable(getSection(Home), MF, Encoder, Format, TypeCells);
   }
-  if (!FrameSection)
-    FrameSection = Sections.forFrameTable();
+  if (!FrameSection) {
+    FrameSection = Sections.forFrameTable(usesDebugFrames(M, Format));
+    if (usesDebugFrames(M, Format))
+      Frames.DebugStart = addAnchor(*FrameSection, 0);
+  }
   Frames.add(getSection(*FrameSection), MF, Encoder, Function, Personality,
              Handlers);
 }
@@ -307,8 +314,11 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
     addJumpTables(MF);
   if (Format.Index)
     addIndexEntry(MF);
-  else if (MF.needsUnwindTable())
+  if (MF.needsFrameMarks())
     addFrameRecord(MF);
+  if (MF.Debug && Encoder.getSize() != 0)
+    Debug.addFunction({MF.Debug->Finished, Encoder.getPointOffsets()},
+                      use(MF.Info.Symbol), addAnchor(Code, Start));
   std::vector<Fixup> &Known = getSection(Code).Fixups;
   reserveAmply(Known, Known.size() + Fixups.size());
   for (const OperandFixup &Field : Fixups) {
@@ -423,6 +433,10 @@ llvm::Error ObjectBuilder::finish() {
     for (const DataRelocation &Field : Data.Object->Relocations)
       if (llvm::Error Failure = addDataRelocation(Data, Offset, Field))
         return Failure;
+  if (M.Debug)
+    if (llvm::Error Failure = Debug.finish(
+            M.Debug, Format, [&](SymbolId Id) { return use(Id); }, File))
+      return Failure;
   if (llvm::Error Failure = checkLocalsAreDefined())
     return Failure;
 

@@ -208,8 +208,9 @@ SectionId SectionTable::forPoolConstant(unsigned Size) {
   return intern(requestConstants(Size));
 }
 
-SectionId SectionTable::forFrameTable() {
-  return intern({".eh_frame", SectionKind::FrameTable});
+SectionId SectionTable::forFrameTable(bool IsForDebugger) {
+  return IsForDebugger ? intern({".debug_frame", SectionKind::Debug})
+                       : intern({".eh_frame", SectionKind::FrameTable});
 }
 
 SectionId SectionTable::forExceptionTable(const Symbol &Function) {

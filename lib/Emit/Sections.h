@@ -29,7 +29,7 @@ public:
   /// They are discarded with their function, since they refer to it.
   SectionId forJumpTables(const Symbol &Function);
   SectionId forPoolConstant(unsigned Size);
-  SectionId forFrameTable();
+  SectionId forFrameTable(bool IsForDebugger);
   SectionId forExceptionTable(const Symbol &Function);
   /// For tables about the code that shares its section with `Function`. Their
   /// section's name is `Stem`, and then that one's. An index goes with the

@@ -7,6 +7,7 @@
 #include "Emit/UnwindTables.h"
 
 #include "Emit/FunctionEncoder.h"
+#include "dagsel/DebugInfo/Description.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Support/Endian.h"
@@ -147,6 +148,10 @@ struct Handlers {
 
 } // namespace
 
+bool usesDebugFrames(const Module &M, const ObjectFormat &Format) {
+  return M.Debug && (Format.Index || M.Debug->HasOnlyDebugFrames);
+}
+
 uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
                                            const MachineFunction &MF,
                                            ObjectSymbolId Personality) {
@@ -159,10 +164,12 @@ uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
   ByteList &Out = Frames.Bytes;
   uint32_t Start = Out.size();
   CommonRecords.push_back({Personality, MF.Info.SignsWithKeyB, Start});
-  Out.append(2 * FieldSize, 0);
+  Frames.append(0);
+  Frames.append(DebugStart ? DW_CIE_ID : 0);
   Out.push_back(Version);
-  llvm::append_range(Out, llvm::StringRef(Personality ? "zPLR" : "zR"));
-  if (MF.Info.SignsWithKeyB)
+  if (!DebugStart)
+    llvm::append_range(Out, llvm::StringRef(Personality ? "zPLR" : "zR"));
+  if (!DebugStart && MF.Info.SignsWithKeyB)
     Out.push_back('B');
   Out.append({0, CodeFactor});
   putSigned(Out, SlotFactor);
@@ -171,7 +178,7 @@ uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
     Out.append({FieldSize + 3, ThroughCell});
     Frames.appendFixup(Personality);
     Out.append({Relative, Relative});
-  } else {
+  } else if (!DebugStart) {
     Out.append({1, Relative});
   }
   uint16_t StackColumn = MF.Tables->Registers[ABI.StackPointer].DwarfNumber;
@@ -191,10 +198,20 @@ void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
   ByteList &Out = Frames.Bytes;
   size_t Record = Out.size();
   Frames.append(0);
-  Frames.append(Out.size() - Common);
-  Frames.appendFixup(Start);
-  Frames.append(Code.getSize());
-  Out.push_back(Handlers ? FieldSize : 0);
+  if (DebugStart) {
+    Frames.appendFixup(DebugStart, FixupAbsolute32);
+    Frames.Fixups.back().Addend = Common;
+    Frames.appendFixup(Start,
+                       FixupAbsolute8 + std::countr_zero(Format.PointerSize));
+    Out.append(Format.PointerSize - FieldSize, 0);
+    Frames.append(Code.getSize());
+    Out.append(Format.PointerSize - FieldSize, 0);
+  } else {
+    Frames.append(Out.size() - Common);
+    Frames.appendFixup(Start);
+    Frames.append(Code.getSize());
+    Out.push_back(Handlers ? FieldSize : 0);
+  }
   if (Handlers)
     Frames.appendFixup(Handlers);
   uint32_t Reached = 0;
@@ -267,12 +284,12 @@ std::string UnwindPrinter::getLabel(llvm::StringRef Kind,
 }
 
 void UnwindPrinter::beginFunction() {
-  if (Index) {
+  if (Index)
     Out << "\t.fnstart\n";
-  } else if (MF.needsUnwindTable()) {
+  if (MF.needsFrameMarks()) {
     Out << "\t.cfi_startproc\n"
         << (MF.Info.SignsWithKeyB ? "\t.cfi_b_key_frame\n" : "");
-    if (MF.Info.Exceptions)
+    if (MF.Info.Exceptions && !Index)
       Out << "\t.cfi_personality " << unsigned{ThroughCell} << ", "
           << getCellLabel(MF.Info.Exceptions->Personality) << "\n\t.cfi_lsda "
           << unsigned{Relative} << ", " << getLabel("table") << '\n';
@@ -335,10 +352,10 @@ void UnwindPrinter::printIndexEntry() {
 
 void UnwindPrinter::endFunction() {
   beforeInstruction();
+  if (MF.needsFrameMarks())
+    Out << "\t.cfi_endproc\n";
   if (Index)
     printIndexEntry();
-  else if (MF.needsUnwindTable())
-    Out << "\t.cfi_endproc\n";
 }
 
 void UnwindPrinter::printType(SymbolId Type) {

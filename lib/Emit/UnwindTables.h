@@ -10,11 +10,17 @@ namespace dagsel {
 
 class FunctionEncoder;
 
+/// Whether DWARF's frame tables go to .debug_frame, for a debugger alone.
+bool usesDebugFrames(const Module &M, const ObjectFormat &Format);
+
 /// Appends one function's record, and what it has in common with others, to
 /// .eh_frame. All pointers in it are four bytes, relative to their own place.
 class FrameTableWriter {
 public:
   explicit FrameTableWriter(const ObjectFormat &Format) : Format(Format) {}
+
+  /// If it is set, the section is .debug_frame, and starts at this symbol.
+  ObjectSymbolId DebugStart = 0;
 
   /// `Personality` is a cell that holds its address, and `Handlers` the start
   /// of the function's exception table. Without a table, both are zero.

@@ -6,6 +6,7 @@
 
 #include "dagsel/ISel/InstructionSelector.h"
 
+#include "ISel/Notes.h"
 #include "ISel/PatternEmitter.h"
 #include "dagsel/ISel/SelectionTrace.h"
 #include "dagsel/Machine/CallConv.h"
@@ -23,6 +24,8 @@ struct WalkStorage : SelectionStorage {
   std::vector<uint32_t> BlockNumbers;
   std::vector<MachineOperand> Arguments;
   std::vector<VirtReg> Renamed;
+  /// With debug info, by instruction: the node that it was selected for.
+  std::vector<SDValue> Roots;
 };
 
 class Walk : public PatternEmitter {
@@ -38,6 +41,7 @@ public:
     for (uint32_t I = 0; I != Blocks.size(); ++I)
       Memory.BlockNumbers[index(Blocks[I])] = I;
     MF.Blocks.resize(Blocks.size());
+    Memory.Roots.clear();
     for (BlockNumber = Blocks.size(); BlockNumber-- != 0;)
       selectBlock(Blocks[BlockNumber], MF.Blocks[BlockNumber]);
 
@@ -55,15 +59,32 @@ public:
         Trace->ValueOfRegister[index(RegisterOf[V.Id])] = V;
   }
 
+  void finishNotes() {
+    std::ranges::reverse(Memory.Roots);
+    auto FindRegister = [&](SDValue V) -> std::optional<VirtReg> {
+      if (!isInRegister(V))
+        return std::nullopt;
+      VirtReg Reg = RegisterOf[V.Id];
+      return Memory.Aliases.empty() ? Reg : Memory.Renamed[index(Reg)];
+    };
+    selectNotes(DAG, Order, Memory.Roots, FindRegister, MF);
+  }
+
 private:
-  void reverseSince(size_t First) {
+  void reverseSince(size_t First, SDValue Root = {}) {
     if (MF.Instrs.size() - First > 1)
       std::reverse(MF.Instrs.begin() + First, MF.Instrs.end());
-    if (Trace) [[unlikely]] {
-      std::vector<uint32_t> &Owners = Trace->RootOfInstr;
-      Owners.resize(MF.Instrs.size(), SelectionTrace::NoRoot);
-      std::reverse(Owners.begin() + First, Owners.end());
-    }
+    if (IsWatched) [[unlikely]]
+      noteRoot(First, Root);
+  }
+
+  [[gnu::noinline]] void noteRoot(size_t First, SDValue Root) {
+    Memory.Roots.resize(MF.Instrs.size(), Root);
+    if (!Trace)
+      return;
+    std::vector<uint32_t> &Owners = Trace->RootOfInstr;
+    Owners.resize(MF.Instrs.size(), SelectionTrace::NoRoot);
+    std::reverse(Owners.begin() + First, Owners.end());
   }
 
   bool isNeeded(SDValue V) const {
@@ -82,7 +103,7 @@ private:
     for (size_t Unturned = Out.FirstInstr; Position-- != 0;) {
       if (SDValue V = BlockNodes[Position]; isNeeded(V)) {
         selectNode(V);
-        reverseSince(std::exchange(Unturned, MF.Instrs.size()));
+        reverseSince(std::exchange(Unturned, MF.Instrs.size()), V);
       }
     }
     if (B == BlockId::Entry)
@@ -168,6 +189,7 @@ private:
   }
 
   WalkStorage &Memory;
+  const bool IsWatched = Trace || DAG.Info.Debug;
 };
 
 } // namespace
@@ -213,6 +235,8 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
   MF.Info.KeepFramePointer |= MF.HasCalls && MF.Info.KeepFramePointerUnlessLeaf;
   if (Trace)
     TheWalk.finishTrace();
+  if (DAG.Info.Debug && !TheWalk.Unmatched) [[unlikely]]
+    TheWalk.finishNotes();
   Self->Unmatched = TheWalk.Unmatched;
   return TheWalk.Unmatched ? llvm::createStringError(TheWalk.Failure)
                            : llvm::Error::success();

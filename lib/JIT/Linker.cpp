@@ -70,6 +70,7 @@ private:
   Error relocate(const Fixup &Field, Place Home);
   void listRoutines();
   Error tellPerf();
+  Error dumpForPerf();
   Error tellGDB();
 
   ObjectFile &Object;
@@ -100,6 +101,8 @@ Place Linker::reserve(AreaId In, uint64_t Size, uint64_t Align) {
 Error Linker::placeSections() {
   Places.resize(Object.Sections.size());
   for (auto [Id, S] : llvm::enumerate(Object.Sections)) {
+    if (!S.isLoaded())
+      continue;
     uint64_t Align = uint64_t{1} << S.Log2Align;
     if (S.IsNamedByProgram && hasBounds(S.Name)) {
       Run &Named = Runs[S.Name];
@@ -193,6 +196,8 @@ Error Linker::map() {
   Areas[Writable].Start = Start + WritableStart;
 
   for (auto [S, At] : llvm::zip_first(Object.Sections, Places)) {
+    if (!At)
+      continue;
     S.Address = reinterpret_cast<uintptr_t>(getAddress(At));
     llvm::copy(S.Bytes, getAddress(At));
     if (S.Kind == SectionKind::FrameTable)
@@ -318,8 +323,30 @@ Error Linker::tellPerf() {
   return appendToPerfMap(Lines);
 }
 
+Error Linker::dumpForPerf() {
+  for (auto [Id, Entry, Linked] : llvm::enumerate(Object.Symbols, Links))
+    if (Entry.Role == ObjectSymbol::Function && Entry.Size != 0)
+      if (Error Failure = appendToJitDump(
+              Elf.Machine, Entry.Name, {Linked.Address, Entry.Size},
+              Object.FindLines ? Object.FindLines(Id)
+                               : std::vector<ObjectFile::SourceLine>()))
+        return Failure;
+  return Error::success();
+}
+
 /// This spoils the object, so it comes last.
 Error Linker::tellGDB() {
+  for (Section &S : Object.Sections) {
+    if (S.isLoaded())
+      continue;
+    for (const Fixup &Field : std::exchange(S.Fixups, {})) {
+      const LinkedSymbol &Linked = Links[Field.Target];
+      uint64_t Value = Linked.Address
+                           ? reinterpret_cast<uintptr_t>(Linked.Address)
+                           : Object.Symbols[Field.Target].Value;
+      relocateData(Field.Kind, &S.Bytes[Field.Offset], Value + Field.Addend);
+    }
+  }
   std::string File;
   llvm::raw_string_ostream Out(File);
   if (Error Failure = writeElf(Object, Elf, Out))
@@ -336,10 +363,12 @@ Error Linker::run() {
   if (Error Failure = map())
     return Failure;
   for (size_t Id = 1; Id != Links.size(); ++Id)
-    if (Error Failure = resolve(Object.Symbols[Id], Links[Id]))
-      return Failure;
+    if (Links[Id].Home || !Object.Symbols[Id].isInSection())
+      if (Error Failure = resolve(Object.Symbols[Id], Links[Id]))
+        return Failure;
   for (auto [S, At] : llvm::zip_first(Object.Sections, Places))
-    for (const Fixup &Field : S.Fixups)
+    for (const Fixup &Field :
+         At ? llvm::ArrayRef(S.Fixups) : llvm::ArrayRef<Fixup>())
       if (Error Failure = relocate(Field, At))
         return Failure;
 
@@ -351,6 +380,9 @@ Error Linker::run() {
   listRoutines();
   if (Options.WritePerfMap)
     if (Error Failure = tellPerf())
+      return Failure;
+  if (Options.WriteJitDump)
+    if (Error Failure = dumpForPerf())
       return Failure;
   return Options.RegisterWithGDB ? tellGDB() : Error::success();
 }

@@ -96,7 +96,7 @@ inline constexpr AllowListRow ModuleFlags[] = {
            "direct-access-external-data SemanticInterposition riscv-isa"},
     // The front end has applied these. They let a linker warn of a mismatch.
     {Safe, "wchar_size min_enum_size arm-eabi-fp-* SDK~Version"},
-    // They say how to write debug info, which is dropped with a warning.
+    // They say how to write debug info, and are judged if there is any.
     {Safe, "Dwarf~Version Debug~Info~Version DWARF64 CodeView CodeViewGHash "
            "debug-info-assignment-tracking"},
     // Leave to make shorter code, which dagsel does not take.
@@ -132,15 +132,14 @@ inline constexpr AllowListRow MetadataKinds[] = {
     {Safe, "annotation nosanitize memprof callsite alloc_token "
            "coro.outside.frame PGOFuncName PGOName guid thinlto_src_module "
            "thinlto_src_file inline_history"},
-    // Places in the source, and types for debug info.
-    {Safe, "dbg DIAssignID srcloc heapallocsite llvm.preserve.access.index"},
+    {ActedOn, "dbg DIAssignID"},
+    // Places in the source, and types for other systems' debug info.
+    {Safe, "srcloc heapallocsite llvm.preserve.access.index"},
     {Refused, "exclude implicit.ref kcfi_type pcsections"},
 };
 
 inline constexpr AllowListRow NamedMetadata[] = {
-    {ActedOn, "llvm.module.flags llvm.named.register.*"},
-    // It is dropped with a warning.
-    {Safe, "llvm.dbg.cu"},
+    {ActedOn, "llvm.module.flags llvm.named.register.* llvm.dbg.cu"},
     // The name of the front end, and notes for passes on the IR.
     {Safe, "llvm.ident llvm.errno.tbaa llvm.gcov llvm.tysan.globals"},
     {Refused, "llvm.linker.options llvm.dependent-libraries llvm.commandline "

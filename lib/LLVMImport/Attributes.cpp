@@ -156,9 +156,7 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
   Info.OptimizeForSize = Has(Attribute::OptimizeForSize, Attribute::MinSize);
   Info.NoRedZone = Has(Attribute::NoRedZone);
   Info.NoImplicitFloat = Has(Attribute::NoImplicitFloat);
-  // A debugger unwinds through any function.
-  Info.NoUnwindTable = Has(Attribute::NoUnwind) && !Has(Attribute::UWTable) &&
-                       !Flags.HasDebugInfo;
+  Info.NoUnwindTable = Has(Attribute::NoUnwind) && !Has(Attribute::UWTable);
   Info.LibraryAvoidsPLT = Flags.LibraryAvoidsPLT;
   Info.HasAbsoluteAddresses = Flags.HasAbsoluteAddresses;
   // Linux checks its objects, and can follow only tables of whole addresses.

@@ -41,6 +41,8 @@ void FunctionImporter::buildBody(SymbolId Id) {
     return buildThunk(Id, Callee);
   const llvm::Function &F = Symbols.getFunction(Id);
   beginFunction(Id, F);
+  IsWatched =
+      (DAG->getModule().Debug && Records.beginFunction(F, *DAG)) || Steps;
 
   for (const BasicBlock &Block : F) {
     BlockState &State = getState(Block);
@@ -55,6 +57,8 @@ void FunctionImporter::buildBody(SymbolId Id) {
       buildBlocksFrom(Next);
     }
   }
+  if (DAG->Info.Debug)
+    Records.finishInstruction();
   if (!DAG->hasFailed())
     Lifetimes.assignSlots(*DAG);
 }
@@ -113,6 +117,12 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   if (IgnoresArguments)
     Sig = {.Results = ResultInfos};
   Body.Info.Symbol = Id;
+  if (Sig.Convention == CallConv::X86Interrupt) [[unlikely]] {
+    std::ranges::reverse(ParamInfos);
+    Body.Info.HasErrorCode = ParamInfos.size() > 1;
+    Body.Info.NoRedZone = Body.RealignsStack = true;
+    Body.AllowsTailCalls = false;
+  }
   if (Body.RealignsStack) {
     Body.Info.KnownStackAlign = DAG->getPointerType().getStoreSize();
     Body.Info.WantedStackAlign = std::max<uint16_t>(
@@ -141,6 +151,10 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
     for (const llvm::Argument &Arg : F.args())
       mapMembers(Arg,
                  [&](MVT) { return DAG->getParam(BlockId::Entry, Next++); });
+  if (DAG->Info.HasErrorCode) [[unlikely]] {
+    Mapped.set(F.getArg(0), DAG->getParam(BlockId::Entry, 1));
+    Mapped.set(F.getArg(1), DAG->getParam(BlockId::Entry, 0));
+  }
   if (Body.AsksForProtector)
     protectStack(F);
   ExitProfiler = {};
@@ -166,6 +180,13 @@ static void prefetchBeyond(const llvm::Instruction &I) {
     __builtin_prefetch(Ahead + Line * CacheLine);
 }
 
+[[gnu::noinline]] void FunctionImporter::watch(const llvm::Instruction &I) {
+  if (Steps)
+    Steps->emplace_back(&I, DAG->size());
+  if (DAG->Info.Debug)
+    Records.read(I);
+}
+
 void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
   BlockId First = getState(*Block).Id;
   DAG->setInsertBlock(First);
@@ -173,8 +194,8 @@ void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
   for (auto Next = Block->begin(); !DAG->hasFailed();) {
     const llvm::Instruction &I = *Next++;
     prefetchBeyond(I);
-    if (Steps) [[unlikely]]
-      Steps->emplace_back(&I, DAG->size());
+    if (IsWatched) [[unlikely]]
+      watch(I);
     if (I.isTerminator()) {
       Block = buildTerminator(I);
       if (!Block)

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "LLVMImport/Attributes.h"
+#include "LLVMImport/Debug/RecordReader.h"
 #include "LLVMImport/Globals.h"
 #include "LLVMImport/StackSharing.h"
 #include "LLVMImport/ValueMap.h"
@@ -100,6 +101,7 @@ private:
   void buildBody(SymbolId Id);
   void buildThunk(SymbolId Id, SymbolId Callee);
   void beginFunction(SymbolId Id, const llvm::Function &F);
+  void watch(const llvm::Instruction &I);
   void buildBlocksFrom(const llvm::BasicBlock *Block);
   SDValue getConstant(const llvm::Constant &C);
   SDValue buildConstant(const llvm::Constant &C, MVT VT);
@@ -257,6 +259,9 @@ private:
   std::shared_ptr<ModuleText> Printed;
   ValueMap Mapped;
   StackSharing Lifetimes;
+  RecordReader Records{Symbols, Mapped};
+  /// It has debug info, or there are `Steps`.
+  bool IsWatched = false;
   std::vector<SDValue> Members;
   /// By the number of the IR block.
   std::vector<BlockState> Blocks;

@@ -1,5 +1,6 @@
 #include "dagsel/LLVMImport/LLVMImporter.h"
 
+#include "LLVMImport/Debug/IRDescription.h"
 #include "LLVMImport/FunctionImporter.h"
 #include "LLVMImport/Reading.h"
 #include "dagsel/LLVMImport/IRListing.h"
@@ -20,6 +21,7 @@ struct LLVMImporter::Impl {
   std::unique_ptr<llvm::LLVMContext> OwnContext;
   std::unique_ptr<llvm::Module> OwnIR;
   const llvm::Module *IR = nullptr;
+  bool HasLostDebugInfo = false;
 
   llvm::DataLayout Layout{""};
   std::mutex ContextMutex;
@@ -58,16 +60,23 @@ LLVMImporter::parse(llvm::MemoryBufferRef Buffer, bool Verify) {
   auto Context = std::make_unique<llvm::LLVMContext>();
   // Readers report only that they dropped invalid debug info, and by default
   // they would print that.
+  bool HasLostDebugInfo = false;
   Context->setDiagnosticHandlerCallBack(
-      [](const llvm::DiagnosticInfo *, void *) {});
+      [](const llvm::DiagnosticInfo *, void *Flag) {
+        *static_cast<bool *>(Flag) = true;
+      },
+      &HasLostDebugInfo);
   Expected<std::unique_ptr<llvm::Module>> IR = readModule(Buffer, *Context);
   if (!IR)
     return IR.takeError();
   if (Verify)
-    if (Error Invalid = verifyModule(**IR))
+    if (Error Invalid = verifyModule(**IR, HasLostDebugInfo))
       return Invalid;
+  Context->setDiagnosticHandlerCallBack(
+      [](const llvm::DiagnosticInfo *, void *) {});
 
   auto Importer = std::make_unique<LLVMImporter>(**IR);
+  Importer->Self->HasLostDebugInfo = HasLostDebugInfo;
   Importer->Self->OwnContext = std::move(Context);
   Importer->Self->OwnIR = std::move(*IR);
   return Importer;
@@ -124,6 +133,8 @@ Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
   Self->Types.setTarget(Target);
   Self->Builders.clear();
   Self->Builders.emplace_back(*Self);
+  if (Error Refused = describeDebugInfo(*Self->IR, *Self->Symbols, M))
+    return Refused;
   return Self->Symbols->declareAll();
 }
 
@@ -142,8 +153,8 @@ FunctionBuilder LLVMImporter::makeConcurrentBuilder() {
 
 std::vector<std::string> LLVMImporter::getWarnings() const {
   std::set<std::string> Warnings;
-  if (Self->Flags.HasDebugInfo)
-    Warnings.emplace("debug info is dropped");
+  if (Self->HasLostDebugInfo)
+    Warnings.emplace("the debug info is invalid, and is dropped");
   for (const Impl::Builder &Each : Self->Builders)
     llvm::set_union(Warnings, Each.Functions.getWarnings());
   return {Warnings.begin(), Warnings.end()};

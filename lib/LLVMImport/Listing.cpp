@@ -6,9 +6,11 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/FormattedStream.h"
+#include "llvm/Support/Path.h"
 
 namespace dagsel {
 
@@ -141,8 +143,16 @@ llvm::Expected<IRListing> FunctionImporter::buildAndList(SymbolId Function,
     Listing.Blocks.push_back({Label,
                               Block.hasName() ? Block.getName().str() : Label,
                               getState(Block).Id, Block.size()});
-    for (const llvm::Instruction &I : Block)
+    for (const llvm::Instruction &I : Block) {
       Add(I, Printed->get(I));
+      if (const llvm::DILocation *At = I.getDebugLoc()) {
+        llvm::SmallString<128> Path(
+            At->getFilename().starts_with("/") ? "" : At->getDirectory());
+        llvm::sys::path::append(Path, At->getFilename());
+        Listing.Values.back().Path = Path.str();
+        Listing.Values.back().Line = At->getLine();
+      }
+    }
   }
 
   for (size_t I = 0; I != Taken.size(); ++I) {

@@ -182,7 +182,6 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
   readGuardFlags(IR, Target, Reader.Flags);
   if (Reader.Protections != 0)
     addPropertyNote(M, Reader.ABI.PropertyType, Reader.Protections);
-  Reader.Flags.HasDebugInfo = !IR.debug_compile_units().empty();
   return Reader.Flags;
 }
 

@@ -22,7 +22,6 @@ struct ModuleFlags {
   /// For functions that do not say.
   bool SignsReturnAddress = false, SignsInLeaf = false, SignsWithKeyB = false;
   bool LibraryAvoidsPLT = false;
-  bool HasDebugInfo = false;
   CodeModel Model = CodeModel::Small;
   /// Past the small models, a variable of more bytes is far from the code.
   uint64_t LargeDataThreshold = 0;

@@ -2,6 +2,7 @@
 
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -129,10 +130,12 @@ Expected<std::unique_ptr<llvm::Module>> readModule(llvm::MemoryBufferRef Buffer,
              : parseText(Buffer, Context);
 }
 
-Error verifyModule(const llvm::Module &IR) {
+Error verifyModule(llvm::Module &IR, bool &HasLostDebugInfo) {
   bool HasBrokenDebugInfo = false;
-  if (!llvm::verifyModule(IR, nullptr, &HasBrokenDebugInfo))
+  if (!llvm::verifyModule(IR, nullptr, &HasBrokenDebugInfo)) {
+    HasLostDebugInfo |= HasBrokenDebugInfo && llvm::StripDebugInfo(IR);
     return Error::success();
+  }
 
   std::string Report;
   llvm::raw_string_ostream OS(Report);

@@ -12,6 +12,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>>
 readModule(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context);
 
 /// The error names the first function that is invalid.
-llvm::Error verifyModule(const llvm::Module &IR);
+/// As LLVM does, it drops debug info that is invalid, and then sets the flag.
+llvm::Error verifyModule(llvm::Module &IR, bool &HasLostDebugInfo);
 
 } // namespace dagsel

@@ -9,7 +9,6 @@
 #include "llvm/IR/Module.h"
 
 using llvm::AllocaInst;
-using llvm::Attribute;
 
 namespace dagsel {
 
@@ -46,10 +45,10 @@ FrameObject::Exposure FunctionImporter::getExposure(const AllocaInst &Local) {
 }
 
 static bool needsProtector(const llvm::Function &F) {
-  if (F.hasFnAttribute(Attribute::StackProtectReq))
+  if (F.hasFnAttribute(llvm::Attribute::StackProtectReq))
     return true;
   std::optional<uint64_t> MinBytes;
-  if (!F.hasFnAttribute(Attribute::StackProtectStrong)) {
+  if (!F.hasFnAttribute(llvm::Attribute::StackProtectStrong)) {
     MinBytes = 8;
     F.getFnAttribute("stack-protector-buffer-size")
         .getValueAsString()

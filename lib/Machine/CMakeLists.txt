@@ -1,1 +1,1 @@
-dagsel_add_engine_library(dagselMachine dagselModule)
+dagsel_add_engine_library(dagselMachine dagselDebugInfo dagselModule)

@@ -241,6 +241,10 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
     if (Id == 0) {
       TII.emitPrologue(MF, Layout);
       MF.NumPrologueEffects = MF.FrameEffects.size();
+      // It stands for ARGUMENTS.
+      if (MF.Debug) [[unlikely]]
+        for (MachineInstr &MI : MF.Instrs)
+          MF.setSource(MI, 0);
       if (MF.Trace) [[unlikely]]
         addCause(MF, MF.Instrs,
                  {"prologue",

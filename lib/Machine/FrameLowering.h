@@ -25,6 +25,16 @@ public:
     return Layout.LocalSize + Layout.OutgoingSize != 0 ||
            Layout.HasFramePointer;
   }
+  /// Nothing for an object that takes no room.
+  std::optional<StackAddress> findObject(const MachineFunction &MF,
+                                         uint32_t Object) const {
+    if (MF.Frame[Object].Role != FrameObject::IncomingArgument &&
+        Areas[AreaOf[Object]].Size == 0)
+      return std::nullopt;
+    return getAddress(
+        MF, MachineOperand::indexed(MachineOperand::FrameIndex, Object));
+  }
+  const FrameLayout &getLayout() const { return Layout; }
 
 private:
   /// Room for one object, or for several that share their storage.

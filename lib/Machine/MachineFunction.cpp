@@ -1,6 +1,8 @@
 #include "dagsel/Machine/MachineFunction.h"
 
+#include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/Machine/MachineTrace.h"
+#include "dagsel/Module/Module.h"
 #include "dagsel/Support/Growth.h"
 #include "dagsel/Support/InlineAssembly.h"
 
@@ -37,16 +39,29 @@ void MachineFunction::setSource(MachineInstr &MI, uint32_t Source) {
 void MachineFunction::trackSources(MachineTrace *NewTrace) {
   TracksSources = true;
   Trace = NewTrace;
-  if (Trace)
+  if (Trace) {
     Trace->WhyRemoved.assign(Instrs.size(), nullptr);
+    Debug.reset();
+  }
   for (uint32_t Position = 0; Position != Instrs.size(); ++Position)
     setSource(Instrs[Position], Position);
 }
 
-void MachineFunction::setSourceFrom(size_t First, uint32_t Source) {
+bool MachineFunction::needsFrameMarks() const {
+  return Unwinding && (Symbols->Debug ||
+                       (needsUnwindTable() && !Unwinding->DescribesBodyOnly));
+}
+
+void MachineFunction::setSourceFrom(size_t First, MachineInstr Old) {
+  uint32_t Source = getFacts(Old).Source, Placed = getFacts(Old).Placed;
+  if (Source == InstrFacts::None && Placed == InstrFacts::None)
+    return;
   for (MachineInstr &MI : llvm::MutableArrayRef(Instrs).drop_front(First))
-    if (getFacts(MI).Source == InstrFacts::None)
+    if (getFacts(MI).Source == InstrFacts::None &&
+        getFacts(MI).Placed == InstrFacts::None) {
       setSource(MI, Source);
+      Facts.back().Placed = Placed;
+    }
 }
 
 const AsmStatement &
@@ -71,6 +86,8 @@ MachineInstr MachineFunction::mergeInstrs(MachineInstr Early, MachineInstr Late,
   MachineInstr MI = remakeInstr(Early, Opcode, Ops);
   MI.IsOrdered |= Late.IsOrdered;
   MI.Log2Align = std::min(Early.Log2Align, Late.Log2Align);
+  if (Debug) [[unlikely]]
+    Debug->noteJoined(*this, MI, Late);
   if (!Late.HasFacts)
     return MI;
   if (Trace)
@@ -91,6 +108,7 @@ void MachineFunction::clear() {
   HasCalls = NeedsFramePointer = TracksSources = RanOutOfEvictions = false;
   CallsLoseBasePointer = false;
   Trace = nullptr;
+  Debug.reset();
   HasTightStatement = false;
   NamedUnits = 0;
   Blocks.clear();

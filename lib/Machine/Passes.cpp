@@ -2,6 +2,7 @@
 
 #include "Machine/BlockLayout.h"
 #include "Machine/Checker.h"
+#include "Machine/Debug/DebugTracker.h"
 #include "Machine/JumpTargets.h"
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
@@ -25,6 +26,7 @@ struct MachinePasses::Impl {
   FrameLowering Frames;
   BlockLayout Layout;
   UnwindDescriber Unwinding;
+  DebugTracker Debugging;
   /// Before allocation split any edge.
   uint32_t NumSelectedBlocks = 0;
   bool Checks = false;
@@ -56,6 +58,8 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
     MF.trackSources();
   if (llvm::Error Fault = Self->verify(MF, MachineStage::Selection))
     return Fault;
+  if (MF.Debug) [[unlikely]]
+    Self->Debugging.afterSelection(MF);
   Self->Flow.analyze(MF);
   if (MF.IsOptimized) {
     Self->Sinking.run(MF, Self->Flow);
@@ -71,6 +75,10 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
         "an instruction needs more registers than the target has");
   if (MF.Trace) [[unlikely]]
     traceAllocation(MF);
+  if (MF.Debug) [[unlikely]]
+    Self->Debugging.afterAllocation(MF, [&](uint32_t Block, VirtReg Param) {
+      return Self->Allocator.findParam(Block, Param);
+    });
   if (!Before)
     return llvm::Error::success();
   if (llvm::Error Fault = Self->verify(MF, MachineStage::Allocation))
@@ -115,6 +123,8 @@ llvm::Error MachinePasses::layOutBlocks(MachineFunction &MF,
                                         const TargetInstrInfo &TII, bool Narrow,
                                         llvm::raw_ostream *WhyWide) {
   Self->Layout.run(MF, TII, Self->Flow);
+  if (MF.Debug) [[unlikely]]
+    Self->Debugging.afterBlockLayout(MF, Self->Layout.getOrder());
   if (MF.Info.MarksJumpTargets)
     markJumpTargets(MF, TII);
   if (MF.Trace) [[unlikely]]
@@ -140,9 +150,10 @@ llvm::Error MachinePasses::checkFinished(const MachineFunction &MF) {
                       : checkImmediates(MF);
 }
 
-void MachinePasses::describeUnwinding(MachineFunction &MF,
-                                      const TargetInstrInfo &TII) {
+void MachinePasses::describe(MachineFunction &MF, const TargetInstrInfo &TII) {
   Self->Unwinding.run(MF, TII);
+  if (MF.Debug) [[unlikely]]
+    Self->Debugging.finish(MF, Self->Frames);
 }
 
 } // namespace dagsel

@@ -6,6 +6,7 @@
 
 #include "Machine/TailMerger.h"
 
+#include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/Machine/MachineTrace.h"
 
 #include <algorithm>
@@ -120,6 +121,9 @@ void TailMerger::redirect(uint32_t From, uint32_t To, uint32_t Depth) {
     for (uint32_t I = 0; I != Depth; ++I)
       MF->Trace->Merged.emplace_back(MF->getFacts(*getFromEnd(From, I)).Source,
                                      MF->getFacts(*getFromEnd(To, I)).Source);
+  if (MF->Debug) [[unlikely]]
+    for (uint32_t I = 0; I != Depth; ++I)
+      MF->Debug->noteShared(*MF, *getFromEnd(To, I), *getFromEnd(From, I));
   MachineBlock &Head = MF->Blocks[From];
   Head.NumInstrs -= Depth;
   Head.FirstEdge = MF->Edges.size();

@@ -163,8 +163,7 @@ void UnwindDescriber::run(MachineFunction &Function,
   MF->Unwinding = TII.getUnwindConvention();
   if (!MF->Unwinding)
     return;
-  if (!MF->FrameEffects.empty() && MF->needsUnwindTable() &&
-      !MF->Unwinding->DescribesBodyOnly) {
+  if (!MF->FrameEffects.empty() && MF->needsFrameMarks()) {
     findChanges();
     int64_t Pushed = MF->Unwinding->PushedByCall;
     Marked = {Pushed, Pushed, 0, MF->Unwinding->StackPointer};

@@ -38,9 +38,12 @@ std::pair<uint32_t, llvm::StringRef> getElfType(const Section &S,
 
 uint32_t getElfFlags(const Section &S) {
   auto If = [](bool Holds, uint32_t Flag) { return Holds ? Flag : 0; };
-  return If(S.Kind != SectionKind::Attributes, SHF_ALLOC) |
+  return If(S.isLoaded(), SHF_ALLOC) |
+         If(S.Kind == SectionKind::SplitDebug, SHF_EXCLUDE) |
          If(S.Kind == SectionKind::Code, SHF_EXECINSTR) |
-         If(S.Kind == SectionKind::Strings, SHF_STRINGS) |
+         If(S.Kind == SectionKind::Strings ||
+                (!S.isLoaded() && S.EntrySize != 0),
+            SHF_STRINGS) |
          If(S.EntrySize != 0, SHF_MERGE) |
          If(S.Access != SectionAccess::ReadOnly, SHF_WRITE) |
          If(S.isThreadLocal(), SHF_TLS) | If(S.IsRetained, SHF_GNU_RETAIN) |
@@ -136,9 +139,12 @@ private:
   }
 
   /// The linker finds a merged piece by its symbol; an offset from the section
-  /// that includes an addend might fall in another piece.
+  /// that includes an addend might fall in another piece. In debug info, that
+  /// is what is meant.
   bool canNameSection(const ObjectSymbol &S) const {
-    return S.Link == Linkage::Private && File.Sections[S.Home].EntrySize == 0 &&
+    return S.Link == Linkage::Private &&
+           (File.Sections[S.Home].EntrySize == 0 ||
+            !File.Sections[S.Home].isLoaded()) &&
            S.Role != ObjectSymbol::IndirectFunction &&
            S.Role != ObjectSymbol::ThreadLocal;
   }

@@ -132,6 +132,8 @@ void SelectionDAG::beginDirectly(const FunctionInfo &NewInfo,
   setWholeParams(BlockId::Entry, Arguments);
 }
 
+debug::Notes &SelectionDAG::getNotes() const { return Store->Notes; }
+
 Signature SelectionDAG::getSignature() const { return Store->OwnSignature; }
 
 SDValue SelectionDAG::fail(const llvm::Twine &Message, MVT VT) {

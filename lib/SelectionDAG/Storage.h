@@ -3,6 +3,7 @@
 
 #include "SelectionDAG/InternTable.h"
 #include "SelectionDAG/Legalize/Legalizer.h"
+#include "dagsel/DebugInfo/Function.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
 namespace dagsel {
@@ -26,6 +27,7 @@ struct SelectionDAG::Storage {
   Signature OwnSignature;
   std::vector<Signature> CallSignatures;
   std::vector<RegisterAssignment> Assignments;
+  debug::Notes Notes;
   /// Made when beginDirectly first needs it.
   std::optional<Legalizer> Direct;
 

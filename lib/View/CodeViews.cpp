@@ -15,7 +15,8 @@ namespace dagsel::view {
 
 using llvm::StringRef;
 
-View makeIRView(const IRListing &Listing, llvm::ArrayRef<std::string> Names) {
+View makeIRView(const IRListing &Listing, llvm::ArrayRef<std::string> Names,
+                SourceFiles *Sources) {
   View Made;
   Made.Stage = IR;
   std::string &Header = Made.Lines.emplace_back(Listing.Header + '(').Text;
@@ -29,8 +30,16 @@ View makeIRView(const IRListing &Listing, llvm::ArrayRef<std::string> Names) {
   Header += ") {";
   for (auto [Block, Name] : llvm::zip(Listing.Blocks, Names)) {
     Made.addBlock(Name, Block.Label + ':');
-    for (size_t I = 0; I != Block.NumInstructions; ++I, ++Next)
+    const IRListing::Value *Last = nullptr;
+    for (size_t I = 0; I != Block.NumInstructions; ++I, ++Next) {
+      if (Sources && Next->Line != 0 &&
+          (!Last || Last->Line != Next->Line || Last->Path != Next->Path)) {
+        Made.addLeadingLine("  ; " +
+                            Sources->describeLine(Next->Path, Next->Line));
+        Last = &*Next;
+      }
       Made.addItemLine("  " + Next->Text, Next->Name);
+    }
   }
   Made.Lines.push_back({"}"});
   for (auto [Each, Value] : llvm::zip(Made.Items, Listing.Values)) {

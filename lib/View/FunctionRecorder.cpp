@@ -54,7 +54,8 @@ llvm::Error FunctionRecorder::build(SymbolId Id, SelectionDAG &DAG,
           Owner.Importer->buildAndList(Id, DAG).moveInto(Now->Listing))
     return Failure;
   Now->Made.Stages[IR] =
-      makeIRView(Now->Listing, Now->Naming.nameIR(Now->Listing));
+      makeIRView(Now->Listing, Now->Naming.nameIR(Now->Listing),
+                 Owner.Sources ? &*Owner.Sources : nullptr);
   Now->Makers = findMakers(Now->Listing, DAG);
   return llvm::Error::success();
 }

@@ -81,6 +81,9 @@ void GraphViewBuilder::addBlock(BlockId B) {
   }
   SDValue Chain;
   for (SDValue V : Graph.nodes(B)) {
+    if (std::string Place = format(&TextWriter::writeLocation, V);
+        !Place.empty())
+      Made.addLeadingLine(llvm::StringRef(Place).drop_back().str());
     Made.addItemLine("  " + format(&TextWriter::writeNode, V, Chain),
                      format(&TextWriter::writeName, V));
     addBox(V);

@@ -38,6 +38,9 @@ std::vector<bool> View::getShownLines() const {
   for (const Item &Each : Items)
     if (Each.IsShown)
       Shown[Each.Line] = true;
+  for (size_t No = 0; No != Lines.size(); ++No)
+    if (Lines[No].Leads)
+      Shown[No] = Shown[No + 1];
   return Shown;
 }
 

@@ -45,6 +45,7 @@ RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
   Format.Elf.Flags = llvm::ELF::EF_RISCV_FLOAT_ABI_DOUBLE;
   // A function may use these although the rest of its module does not.
   Format.AsmPreamble = "\t.option\tarch, +zba, +zbb\n";
+  Format.LinkerShortensCode = true;
   for (auto [Bit, Name] : llvm::enumerate(RISCV::FeatureNames))
     FeatureList += (Features >> Bit & 1) ? std::string(",+") + Name : "";
   Format.AssemblerFeatures = FeatureList;

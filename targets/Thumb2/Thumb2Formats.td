@@ -152,4 +152,5 @@ let NeedsSymbol = true in {
   def FixupGeneralDynamic : FixupKind<104, "ThreadLocalCells">;
   def FixupInitialExec : FixupKind<107>;
   def FixupLocalExec : FixupKind<108>;
+  def FixupThreadLocalOffset : FixupKind<106>;
 }

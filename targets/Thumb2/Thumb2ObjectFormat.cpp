@@ -78,6 +78,8 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
   Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;
   Format.FunctionAddressBits = 1;
   Format.MixesCodeAndData = true;
+  Format.ThreadLocalOffsetFixup = FixupThreadLocalOffset;
+  Format.ThreadLocalOffsetSuffix = "(tlsldo)";
   Format.AsmPreamble = Preamble;
   Format.AssemblerFeatures = FeatureList;
   Format.CommentMark = "@";

@@ -43,6 +43,14 @@ def : SystemV<["coldcc"]> {
   let CalleeSaved = !listconcat(SavedByC, [RCX, RDX, RSI, RDI, R8, R9, R10, R11]);
   let CalleeSavedFloats = XMMRange<0, 15>.List;
 }
+def : SystemV<["x86_intrcc"]> {
+  let IntegerArguments = [];
+  let StaticChain = ?;
+  let StructResult = ?;
+  let AllowsVariadic = false;
+  let CalleeSaved = !listconcat(SavedByC, [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11]);
+  let CalleeSavedFloats = XMMRange<0, 15>.List;
+}
 def : SystemV<["preserve_nonecc"]> {
   let IntegerArguments = !listconcat([R12, R13, R14, R15], ArgumentsOfC, [R11, RAX]);
   let NarrowArguments = ArgumentsOfC;

@@ -72,6 +72,10 @@ def TAILJCC : X86Inst<(outs), (ins symbol:$to, ccode:$cc), "j$cc\t$to",
 
 let isReturn = true, isTerminator = true, isBarrier = true in
 def RET : X86Inst<(outs), (ins variable_ops), "retq", (encode (bytes NoPrefix, 0xC3)), [(ret)]>;
+let isReturn = true, isTerminator = true, isBarrier = true in
+def IRET : X86Inst<(outs), (ins variable_ops), "iretq", (encode (bytes RexW, 0xCF))>;
+let hasSideEffects = true in
+def CLD : X86Inst<(outs), (ins), "cld", (encode (bytes NoPrefix, 0xFC))>;
 /// It also takes so many bytes of arguments off the stack.
 let isReturn = true, isTerminator = true, isBarrier = true in
 def RET16i : X86Inst<(outs), (ins i16imm:$bytes, variable_ops), "retq\t$bytes",

@@ -443,7 +443,9 @@ const ObjectFormat &X86Emitter::getFormat() const {
       .Log2FunctionAlign = 4,
       .Fixups = Fixups,
       .Elf = {.Machine = llvm::ELF::EM_X86_64,
-              .LargeFlag = llvm::ELF::SHF_X86_64_LARGE}};
+              .LargeFlag = llvm::ELF::SHF_X86_64_LARGE},
+      .ThreadLocalOffsetFixup = FixupThreadLocalOffset,
+      .ThreadLocalOffsetSuffix = "@dtpoff"};
   return Format;
 }
 

@@ -108,7 +108,7 @@ static void branchToCallee(MachineFunction &MF, uint32_t Id) {
 }
 
 void X86InstrInfo::finishFunction(MachineFunction &MF) const {
-  if (HasAVX && MF.Convention != CallConv::PreserveAll &&
+  if (HasAVX && !savesWholeVectors(MF) &&
       llvm::is_contained(MF.VirtRegClasses, VR256RegClass))
     clearUpperHalves(MF);
   // Each takes a look at all edges.

@@ -115,6 +115,7 @@ def FixupSigned32 : FixupKind<11>;
 def FixupGeneralDynamic : FixupKind<19, "ThreadLocalCells">;
 def FixupInitialExec : FixupKind<22>;
 def FixupLocalExec : FixupKind<23>;
+def FixupThreadLocalOffset : FixupKind<17>;
 let NeedsSymbol = true in {
   def FixupCall : FixupKind<4, "Callee">;
   def FixupGOT : FixupKind<9, "AddressCell">;

@@ -31,7 +31,7 @@ struct Saves {
         const X86InstrInfo &Target)
       : Lists(Target.Convention.getSaves(MF.Convention)) {
     if (Target.HasAVX) {
-      bool IsWhole = MF.Convention == CallConv::PreserveAll;
+      bool IsWhole = savesWholeVectors(MF);
       VectorSize = IsWhole ? 32 : 16;
       Store = IsWhole ? VMOVUPSYmr : VMOVUPSmr;
       Load = IsWhole ? VMOVUPSYrm : VMOVUPSrm;
@@ -62,6 +62,9 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
     if (MF.Info.ProbesStack)
       Frame.SavedUnits |= MF.getUnits(R11);
     Frame.SavedUnits &= Convention.getSaves(MF.Convention).Units;
+    if (!HasSSE2)
+      for (PhysReg Reg : Convention.getSaves(MF.Convention).Floats)
+        Frame.SavedUnits &= ~MF.getUnits(Reg);
   }
   Saves Top(MF, Frame, *this);
   // The stack was aligned just before the return address was pushed.
@@ -93,6 +96,9 @@ void X86InstrInfo::planFrame(const MachineFunction &MF,
   else
     Frame.IncomingArguments = {RSP,
                                static_cast<int64_t>(Pushed + Frame.Adjustment)};
+  // No return address lies below these.
+  if (MF.Convention == CallConv::X86Interrupt)
+    Frame.IncomingArguments.Offset -= SlotSize;
 }
 
 static void emitPush(MachineFunction &MF, PhysReg Reg) {
@@ -191,6 +197,8 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
   emitStackGrowth(MF, Frame);
   if (Frame.Locals.Base == RBX)
     MF.append(MOV64rr, {defOf(RBX), useOf(RSP)});
+  if (MF.Convention == CallConv::X86Interrupt)
+    MF.append(CLD, {});
 }
 
 void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
@@ -221,6 +229,10 @@ void X86InstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
     llvm::SmallVector<MachineOperand, 8> Ops{immediate(Popped)};
     llvm::append_range(Ops, MF.operands(Return));
     Return = MF.remakeInstr(Return, RET16i, Ops);
+  }
+  if (MF.Convention == CallConv::X86Interrupt) {
+    emitStackMove(MF, MF.Info.HasErrorCode ? SlotSize : 0, 0);
+    Return.Opcode = IRET;
   }
   MF.Instrs.push_back(Return);
 }

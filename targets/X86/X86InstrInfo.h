@@ -6,10 +6,16 @@
 
 namespace dagsel {
 
+inline bool savesWholeVectors(const MachineFunction &MF) {
+  return MF.Convention == CallConv::PreserveAll ||
+         MF.Convention == CallConv::X86Interrupt;
+}
+
 class X86InstrInfo final : public TargetInstrInfo {
 public:
   explicit X86InstrInfo(FeatureMask Features)
       : TargetInstrInfo(*X86::Machine.Frames),
+        HasSSE2((Features & X86::FeatureSSE2) != 0),
         HasAVX((Features & X86::FeatureAVX) != 0) {}
 
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
@@ -45,7 +51,7 @@ public:
   // X86Finishing.cpp
   void finishFunction(MachineFunction &MF) const override;
 
-  const bool HasAVX;
+  const bool HasSSE2, HasAVX;
 };
 
 namespace X86 {

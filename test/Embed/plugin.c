@@ -25,7 +25,10 @@
 //
 // RUN: %{clang} -fstack-size-section -c %s -o %t.o 2>&1 | grep "LLVM: the option '-fstack-size-section'"
 // RUN: %{clang} --target=thumbv7m-none-eabi -frwpi -c -x c /dev/null -o %t.o 2>&1 | grep "'-frwpi'"
-// RUN: %{clang} -g -c %s -o %t.o 2>&1 | grep 'warning: dagsel: debug info is dropped'
+// RUN: %{clang} -g -gz -c %s -o %t.o 2>&1 | grep "'-gz'"
+//
+// RUN: %{clang} -g -Werror -gsplit-dwarf -c %s -o %t.o && cc %t.o -o %t
+// RUN: gdb -nx -batch -ex 'print &Six' %t | grep '(volatile int \*)'
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 // What is dropped gets a warning, and the program still runs.
-// RUN: %clang -O2 -g %s -o %t.bc
-// RUN: %run %t.bc 2> %t.err
+// RUN: %clang -O2 -g -S %s -o - | sed 's/arg: 2/arg: 1/' > %t.ll
+// RUN: %run %t.ll 2> %t.err
 // RUN: FileCheck %s < %t.err
-// CHECK: warning: debug info is dropped
+// CHECK: warning: the debug info is invalid, and is dropped
 
-// RUN: %clang -O2 %s -o - | %llc -o /dev/null 2>&1 | count 0
+// RUN: %clang -O2 -g %s -o - | %llc -o /dev/null 2>&1 | count 0
 
 int main(int Count, char **Arguments) {
   int Local = Count - 1;

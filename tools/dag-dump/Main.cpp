@@ -48,6 +48,10 @@ cl::opt<std::string>
 cl::opt<unsigned> Depth("depth", cl::init(2), cl::value_desc("n"),
                         cl::desc("How many uses are near (2 by default)"),
                         cl::cat(What));
+cl::opt<bool>
+    ShowSource("source",
+               cl::desc("Put the lines of the source among the IR; needs -g"),
+               cl::cat(What));
 cl::opt<bool> NoFold("no-fold",
                      cl::desc("Build the graph as written, dead nodes and all"),
                      cl::cat(What));
@@ -144,6 +148,8 @@ Error chooseStages(dump::Request &R, Format As) {
     R.Stages.push_back(static_cast<view::Kind>(*Found));
   }
   R.HasOwnStages = !StageNames.empty();
+  if (ShowSource)
+    R.Stages.push_back(view::IR);
   if (R.Stages.empty() && R.Other)
     R.Stages = {view::Assembly};
   if (R.Stages.empty() && Stats)
@@ -193,6 +199,11 @@ Expected<Run> openRun(std::shared_ptr<llvm::MemoryBuffer> Text) {
       });
   if (!Input)
     return Input.takeError();
+  if (ShowSource && !((*Input)->hasIR() && (*Input)->getModule().Debug))
+    return llvm::createStringError(
+        "--source needs IR with debug info, as clang makes with -g");
+  if (ShowSource)
+    (*Input)->showSource();
   return Run{std::move(Text), std::move(*Input)};
 }
 

@@ -57,6 +57,14 @@ cl::list<std::string>
 cl::opt<std::string> UsageName("stack-usage-file", cl::value_desc("file"),
                                cl::desc("Write the size of each frame"),
                                cl::cat(Category));
+cl::opt<std::string>
+    SplitName("split-dwarf-file", cl::value_desc("name"),
+              cl::desc("Split the debug info, and call its .dwo file this"),
+              cl::cat(Category));
+cl::opt<std::string>
+    SplitOutputName("split-dwarf-output", cl::value_desc("file"),
+                    cl::desc("Write that file here, not into the object"),
+                    cl::cat(Category));
 cl::opt<std::string> TimesName("time-json", cl::value_desc("file"),
                                cl::desc("Write the seconds of each phase"),
                                cl::cat(Category));
@@ -68,6 +76,10 @@ cl::list<std::string> Libraries("dlopen", cl::value_desc("library"),
                                 cl::cat(Category));
 cl::opt<bool> TellGDB("jit-gdb", cl::desc("With -run: tell gdb of the code"),
                       cl::cat(Category));
+cl::opt<bool>
+    DumpForPerf("jit-dump",
+                cl::desc("With -run: write /tmp/jit-PID.dump, for perf"),
+                cl::cat(Category));
 cl::opt<bool> TellPerf("jit-perf-map",
                        cl::desc("With -run: write /tmp/perf-PID.map"),
                        cl::cat(Category));
@@ -140,8 +152,10 @@ Error runMain(ModuleSource &Source, const CompilerOptions &Options,
     if (std::string Problem; llvm::sys::DynamicLibrary::LoadLibraryPermanently(
             Name.c_str(), &Problem))
       return llvm::createStringError(Problem);
-  auto Program = jit::linkModule(
-      Source, Options, {.WritePerfMap = TellPerf, .RegisterWithGDB = TellGDB});
+  auto Program = jit::linkModule(Source, Options,
+                                 {.WritePerfMap = TellPerf,
+                                  .RegisterWithGDB = TellGDB,
+                                  .WriteJitDump = DumpForPerf});
   if (!Program)
     return Program.takeError();
   auto *Main = reinterpret_cast<int (*)(int, char **, char **)>(
@@ -158,9 +172,13 @@ Error runMain(ModuleSource &Source, const CompilerOptions &Options,
 Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
   if (RunMain && ProgramArguments.empty())
     return llvm::createStringError("the file must come right after -run");
-  if (!RunMain && (TellGDB || TellPerf || !Libraries.empty()))
+  if (!RunMain && (TellGDB || TellPerf || DumpForPerf || !Libraries.empty()))
     return llvm::createStringError(
-        "-dlopen, -jit-gdb and -jit-perf-map need -run");
+        "-dlopen, -jit-dump, -jit-gdb and -jit-perf-map need -run");
+  if (!SplitOutputName.empty() &&
+      (SplitName.empty() || OutputType != FileType::Object))
+    return llvm::createStringError(
+        "-split-dwarf-output needs -split-dwarf-file and -filetype=obj");
   CompilerOptions Options;
   if (Error Failure = readCompilerOptions(Options))
     return Failure;
@@ -191,8 +209,10 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
     return runMain(Source, Options, ProgramArguments);
 
   // The file is opened only once all has gone well.
-  llvm::SmallVector<char, 0> Bytes;
-  llvm::raw_svector_ostream Output(Bytes);
+  llvm::SmallVector<char, 0> Bytes, SplitBytes;
+  llvm::raw_svector_ostream Output(Bytes), SplitOutput(SplitBytes);
+  Options.SplitDebugName = SplitName;
+  Options.SplitDebugOut = SplitOutputName.empty() ? nullptr : &SplitOutput;
   Start = Clock::now();
   if (Error Failure = compileModule(Source, Options, Output))
     return Failure;
@@ -205,6 +225,9 @@ Error run(llvm::MutableArrayRef<char *> ProgramArguments) {
   if (Options.Times)
     if (Error Failure =
             writeFile(TimesName, formatTimes(Times, ReadTime, BackendTime)))
+      return Failure;
+  if (!SplitBytes.empty())
+    if (Error Failure = writeFile(SplitOutputName, SplitOutput.str()))
       return Failure;
   if (OutputType == FileType::None)
     return Error::success();

@@ -1,6 +1,6 @@
 // The options that are not read here are safe to ignore. They give leave to
-// optimize, say how to write debug info, concern other formats than ELF, or
-// choose between sequences that work alike.
+// optimize, tune debug info or add indexes to it, concern other formats than
+// ELF, or choose between sequences that work alike.
 
 #include "ClangOptions.h"
 
@@ -21,6 +21,7 @@ static const char *findRefusedFlag(const llvm::Module &IR,
       llvm::any_of(IR.globals(), [](auto &GV) { return GV.isThreadLocal(); });
   bool HasInitializers = IR.getNamedGlobal("llvm.global_ctors") ||
                          IR.getNamedGlobal("llvm.global_dtors");
+  bool HasDebugInfo = !IR.debug_compile_units().empty();
   bool IsHardFloat = Triple.getEnvironmentName().contains("eabihf");
   // What the instructions that reach a thread-local have room for.
   constexpr unsigned MaxTLSBits = 24;
@@ -60,7 +61,9 @@ static const char *findRefusedFlag(const llvm::Module &IR,
       {Asked.EmitStackSizeSection, "-fstack-size-section"},
       {Asked.ForceDwarfFrameSection, "-fforce-dwarf-frame"},
       {OfAssembler.EmitSFrameUnwind, "-Wa,--gsframe"},
-      {!OfAssembler.SplitDwarfFile.empty(), "-gsplit-dwarf"},
+      {HasDebugInfo && OfAssembler.CompressDebugSections !=
+                           llvm::DebugCompressionType::None,
+       "-gz"},
       {Asked.TrapUnreachable, "-trap-unreachable"},
       {Asked.Hotpatch, "-fms-hotpatch"},
       {Asked.JMCInstrument, "-fjmc"},
@@ -91,6 +94,7 @@ readClangOptions(const llvm::Module &IR, const llvm::TargetMachine &Machine,
   Options.IsPIC = Machine.isPositionIndependent();
   Options.FunctionSections = Machine.getFunctionSections();
   Options.DataSections = Machine.getDataSections();
+  Options.SplitDebugName = Machine.Options.MCOptions.SplitDwarfFile;
   Options.IncludeDirs = Machine.Options.MCOptions.IASSearchPaths;
   Options.Output = Type == llvm::CodeGenFileType::ObjectFile
                        ? FileType::Object

@@ -26,6 +26,15 @@ private:
   std::string Message;
 };
 
+void writeFile(llvm::Module &IR, llvm::StringRef Name, llvm::StringRef Bytes) {
+  if (llvm::Error Failure =
+          llvm::writeToOutput(Name, [&](llvm::raw_ostream &OS) {
+            OS << Bytes;
+            return llvm::Error::success();
+          }))
+    IR.getContext().emitError(toString(std::move(Failure)));
+}
+
 void reportFrames(llvm::Module &IR, const dagsel::FrameLog &Frames,
                   llvm::StringRef UsageFile) {
   std::string Usage;
@@ -42,14 +51,8 @@ void reportFrames(llvm::Module &IR, const dagsel::FrameLog &Frames,
       IR.getContext().diagnose(
           llvm::DiagnosticInfoStackSize(*F, Frame.Size, Frame.QuietSize));
   }
-  if (UsageFile.empty())
-    return;
-  if (llvm::Error Failure =
-          llvm::writeToOutput(UsageFile, [&](llvm::raw_ostream &OS) {
-            OS << Usage;
-            return llvm::Error::success();
-          }))
-    IR.getContext().emitError(toString(std::move(Failure)));
+  if (!UsageFile.empty())
+    writeFile(IR, UsageFile, Usage);
 }
 
 /// Returns false to leave the module to LLVM.
@@ -75,8 +78,11 @@ bool generateCode(llvm::Module &IR, llvm::TargetMachine &Machine,
   dagsel::FrameLog Frames(!Machine.Options.StackUsageOutput.empty());
   Options->Frames = &Frames;
   dagsel::LLVMImporter Source(IR);
-  llvm::SmallVector<char, 0> Bytes;
-  llvm::raw_svector_ostream File(Bytes);
+  llvm::SmallVector<char, 0> Bytes, SplitBytes;
+  llvm::raw_svector_ostream File(Bytes), SplitFile(SplitBytes);
+  // With -gsplit-dwarf=single, the name is that of the object.
+  if (Options->SplitDebugName.ends_with(".dwo"))
+    Options->SplitDebugOut = &SplitFile;
   if (llvm::Error Refusal = compileModule(Source, *Options, File))
     return Leave(std::move(Refusal));
   for (const std::string &Loss : Source.getWarnings())
@@ -88,6 +94,8 @@ bool generateCode(llvm::Module &IR, llvm::TargetMachine &Machine,
           Machine.Options.MCOptions.MCFatalWarnings ? llvm::DS_Error
                                                     : llvm::DS_Warning));
   reportFrames(IR, Frames, Machine.Options.StackUsageOutput);
+  if (!SplitBytes.empty())
+    writeFile(IR, Options->SplitDebugName, SplitFile.str());
   Out << File.str();
   return true;
 }

@@ -87,6 +87,10 @@ struct CompilerOptions {
   FileType Output = FileType::Object;
   /// Whether each function, and each data object, gets a section of its own.
   bool FunctionSections = false, DataSections = false;
+  /// If there is one, most debug info goes to sections for a .dwo file of this
+  /// name. They stay in the object unless there is a stream for that file.
+  std::string SplitDebugName;
+  llvm::raw_ostream *SplitDebugOut = nullptr;
   /// A client's own combine, as in SweepOptions. It runs before legalization.
   std::function<SDValue(SelectionDAG &, const NodeDesc &)> Combine;
   /// A client's own passes over the code of Stage::Selected and ::Allocated.

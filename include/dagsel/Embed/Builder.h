@@ -31,6 +31,19 @@ using Value = Handle<struct ValueKind>;
 using Block = Handle<struct BlockKind>;
 using Variable = Handle<struct VariableKind>;
 
+/// For debug info. They last until the module is finished.
+using SourceFile = Handle<struct SourceFileKind>;
+using SourceType = Handle<struct SourceTypeKind>;
+
+/// Lines and columns count from one, and zero stands for none.
+struct Location {
+  SourceFile File{};
+  uint32_t Line = 0, Column = 0;
+};
+
+/// How a debugger shows the bytes of a basic type.
+enum class Encoding : uint8_t { Signed, Unsigned, Float, Boolean, Character };
+
 /// A span that may also be written as a list in braces, for use as an argument.
 template <typename T> struct List : std::span<const T> {
   using std::span<const T>::span;
@@ -197,6 +210,35 @@ public:
   /// Returns what the call does, and takes no stack, or else it is a mistake.
   void tailCall(Value Address, const FunctionType &Type, List<Value> Arguments);
   void unreachable();
+
+  // Debug info, which never changes the code. Sizes and offsets are in bytes.
+
+  SourceFile declareFile(std::string_view Path);
+  // These four need a file to have been declared.
+  SourceType declareBasicType(std::string_view Name, Encoding How,
+                              uint32_t Size);
+  /// With no type, it points to anything.
+  SourceType declarePointerType(SourceType To = {});
+  SourceType declareArrayType(SourceType Element, uint32_t Count);
+  /// Its fields come later, so that they can point to it.
+  SourceType declareStructType(std::string_view Name, uint32_t Size);
+  void addField(SourceType Struct, std::string_view Name, SourceType Type,
+                uint32_t Offset);
+  /// `Of` must have been defined.
+  void describeData(Global Of, std::string_view Name, SourceType Type,
+                    Location Where);
+
+  /// Gives the function that has been begun debug info. The next three need it.
+  void describeFunction(std::string_view Name, Location Where,
+                        SourceType Result = {});
+  /// It holds for all that is built from now on, in any block.
+  void setLocation(Location Where);
+  /// `Parameter` counts from one, and is zero for a local variable.
+  void describeVariable(Variable Of, std::string_view Name, SourceType Type,
+                        unsigned Parameter = 0);
+  /// The same for a variable that is in a stack slot.
+  void describeSlot(Value Slot, std::string_view Name, SourceType Type,
+                    unsigned Parameter = 0);
 
 private:
   class Impl;

@@ -38,6 +38,8 @@ struct AssemblyJob {
   /// The object goes to the first if there is one, and else to the second.
   ObjectConsumer TakeObject;
   llvm::raw_ostream *Out = nullptr;
+  /// If there is one, it takes the sections for a .dwo file.
+  llvm::raw_ostream *SplitDebugOut = nullptr;
   AssemblyWarner Warn;
 };
 

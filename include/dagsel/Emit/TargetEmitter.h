@@ -130,9 +130,15 @@ struct ObjectFormat {
 
   llvm::ArrayRef<FixupDesc> Fixups{};
   ElfTarget Elf{};
+  /// For debug info: a thread-local's offset in its block, and how assembly
+  /// asks for that. Without one, a debugger goes by the symbol.
+  FixupKind ThreadLocalOffsetFixup = 0;
+  llvm::StringRef ThreadLocalOffsetSuffix{};
 
   /// The lines that assembly starts with.
   llvm::StringRef AsmPreamble{};
+  /// Then GNU as takes no distance in the code as a LEB128.
+  bool LinkerShortensCode = false;
   /// If not, assembly spells each branch in the form that an object would have.
   bool AssemblerRelaxesBranches = true;
   /// What an assembler needs to be told besides the features of the input.

@@ -21,6 +21,9 @@ struct JITOptions {
   bool WritePerfMap = false;
   /// Whether gdb is told of them.
   bool RegisterWithGDB = false;
+  /// Whether their code and their lines are added to /tmp/jit-PID.dump, for
+  /// `perf inject --jit`.
+  bool WriteJitDump = false;
 };
 
 /// Owns the code and data of one module. It depends on nothing that made it,

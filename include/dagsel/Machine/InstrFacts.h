@@ -46,6 +46,8 @@ struct InstrFacts {
   /// For a return or a tail call: how far the stack pointer then lies above
   /// where it was on entry.
   int32_t Popped = 0;
+  /// With debug info: a list of what it puts where, in DebugNotes::Placements.
+  uint32_t Placed = None;
   /// For a variadic instruction: what it writes, in place of its ImplicitDefs.
   std::optional<RegUnitMask> Clobbers{};
 };

@@ -22,6 +22,7 @@
 namespace dagsel {
 
 class Module;
+struct DebugNotes;
 struct MachineTrace;
 
 enum class VirtReg : uint32_t {};
@@ -142,6 +143,8 @@ struct MachineFunction {
   const Module *Symbols = nullptr;
   /// Null unless someone wants to know what the passes do, and why.
   MachineTrace *Trace = nullptr;
+  /// Null unless it has debug info, and no trace.
+  std::shared_ptr<DebugNotes> Debug;
   FunctionInfo Info;
   /// If not, the passes do the least that gives correct code.
   bool IsOptimized = true;
@@ -201,6 +204,9 @@ struct MachineFunction {
   bool needsUnwindTable() const {
     return Unwinding && (!Info.NoUnwindTable || Info.Exceptions);
   }
+  /// Whether it gets a table of DWARF's kind, which a debugger cannot do
+  /// without.
+  bool needsFrameMarks() const;
   const InstrDesc &getDesc(const MachineInstr &MI) const {
     return Tables->Instrs[MI.Opcode];
   }
@@ -238,7 +244,7 @@ struct MachineFunction {
   /// The instructions from position `First` on were emitted for `Old`.
   void passOnSource(MachineInstr Old, size_t First) {
     if (TracksSources) [[unlikely]]
-      setSourceFrom(First, getFacts(Old).Source);
+      setSourceFrom(First, Old);
   }
   RegUnitMask getImplicitDefs(const MachineInstr &MI) const {
     if (MI.HasFacts) [[unlikely]]
@@ -328,7 +334,7 @@ struct MachineFunction {
   }
 
 private:
-  void setSourceFrom(size_t First, uint32_t Source);
+  void setSourceFrom(size_t First, MachineInstr Old);
 };
 
 } // namespace dagsel

@@ -40,7 +40,7 @@ public:
   /// Fails if an immediate is outside its operand's range, `Check` or not.
   llvm::Error checkFinished(const MachineFunction &MF);
   /// Notes how to unwind from each instruction. The code may not change again.
-  void describeUnwinding(MachineFunction &MF, const TargetInstrInfo &TII);
+  void describe(MachineFunction &MF, const TargetInstrInfo &TII);
 
 private:
   struct Impl;

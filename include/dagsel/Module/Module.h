@@ -13,6 +13,10 @@
 
 namespace dagsel {
 
+namespace debug {
+class Description;
+} // namespace debug
+
 enum class Linkage : uint8_t {
   External,
   Internal,
@@ -148,6 +152,8 @@ public:
   /// It has such text, or a function may have inline assembly. An object is
   /// then made by way of an assembler.
   bool HasAssembly = false;
+  /// Null unless it has debug info.
+  std::shared_ptr<debug::Description> Debug;
   std::vector<Initializer> Constructors;
   std::vector<Initializer> Destructors;
   /// Whether each function, and each data object, gets a section of its own.

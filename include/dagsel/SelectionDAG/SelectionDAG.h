@@ -29,6 +29,9 @@ class FoldObserver;
 class Legalizer;
 class Module;
 class TargetLowering;
+namespace debug {
+struct Notes;
+} // namespace debug
 
 struct DataLayout {
   MVT PointerVT = MVT::i64;
@@ -86,6 +89,9 @@ public:
   /// Null by default. It is told of each fold and of each node that is shared.
   void setObserver(FoldObserver *O) { Observer = O; }
   FoldObserver *getObserver() const { return Observer; }
+
+  /// They mean something only while there is an Info.Debug.
+  debug::Notes &getNotes() const;
 
   // Refusals. The first is kept, and building may go on harmlessly after it.
 

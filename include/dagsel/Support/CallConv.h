@@ -20,7 +20,9 @@ enum class CallConv : uint8_t {
   Win64,
   SysV64,
   AAPCS,
-  AAPCSWithVFP
+  AAPCSWithVFP,
+  /// Its parameters are what the processor has pushed, from the last on.
+  X86Interrupt
 };
 
 /// As IR, `.dag` files and those records spell them.
@@ -34,7 +36,8 @@ inline constexpr std::array CallConvNames{"ccc",
                                           "win64cc",
                                           "x86_64_sysvcc",
                                           "arm_aapcscc",
-                                          "arm_aapcs_vfpcc"};
+                                          "arm_aapcs_vfpcc",
+                                          "x86_intrcc"};
 inline constexpr size_t NumCallConvs = CallConvNames.size();
 
 inline std::optional<CallConv> findCallConv(llvm::StringRef Name) {

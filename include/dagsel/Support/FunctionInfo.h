@@ -11,6 +11,9 @@ namespace dagsel {
 
 struct AsmStatement;
 struct ExceptionTable;
+namespace debug {
+struct Function;
+} // namespace debug
 
 /// How far the stack may grow between two probes: half of the smallest guard
 /// page. The other half is for what the caller, and the part of the prologue
@@ -58,6 +61,8 @@ struct FunctionInfo {
   bool SignsWithKeyB = false;
   /// Its body is assembly, which makes any frame and returns by itself.
   bool IsNaked = false;
+  /// It handles an interrupt that has pushed a word more, which it must pop.
+  bool HasErrorCode = false;
   /// How many no-ops follow any marker at its entry, for others to patch.
   uint16_t NumEntryNops = 0;
   /// In bytes, or zero: how well the stack is aligned at its entry if that is
@@ -71,6 +76,8 @@ struct FunctionInfo {
   std::shared_ptr<const ExceptionTable> Exceptions{};
   /// Null unless it has inline assembly.
   std::shared_ptr<const std::vector<AsmStatement>> Statements{};
+  /// Null unless it has debug info.
+  std::shared_ptr<const debug::Function> Debug{};
 };
 
 /// A piece of the stack frame, named by its position in the function's list.

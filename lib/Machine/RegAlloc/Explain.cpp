@@ -4,6 +4,7 @@
 #include "Machine/Tracing.h"
 #include "dagsel/Module/Module.h"
 
+#include "dagsel/Machine/DebugNotes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -75,8 +76,24 @@ static void traceHome(const MachineFunction &MF, const Move &M) {
                           "call or a join";
 }
 
+uint32_t getPlace(Location In) {
+  return In.isSlot() ? Placement::FirstSlot + In.getIndex() : In.getReg();
+}
+
+static void notePlacement(MachineFunction &MF, const Move &M) {
+  // These name a parameter, which has that value only once its block begins.
+  bool IsEarly = M.Why == Move::Edge || M.Why == Move::Cycle;
+  uint32_t Value = IsEarly ? Placement::None : MF.Debug->findTracked(M.Value);
+  if (Value == Placement::None && !M.To.isSlot())
+    return;
+  MF.setSource(MF.Instrs.back(), InstrFacts::None);
+  MF.Debug->addPlacement(MF.Facts.back(), getPlace(M.To), Value);
+}
+
 void traceMove(const Allocation &State, Move M) {
   MachineFunction &MF = *State.MF;
+  if (MF.Debug)
+    return notePlacement(MF, M);
   // The allocator has made values of its own, for constants.
   if (M.Value >= State.DefSources.size())
     M.Value = None;

@@ -12,4 +12,7 @@ namespace dagsel::regalloc {
 /// The function's last instruction does `M`.
 [[gnu::cold]] void traceMove(const Allocation &State, Move M);
 
+/// As a Placement has it.
+uint32_t getPlace(Location In);
+
 } // namespace dagsel::regalloc

@@ -13,6 +13,7 @@ public:
   /// Sets `LiveOuts` to the units that may be live after each block. Fails if
   /// one instruction needs more registers than there are.
   bool run(std::vector<RegUnitMask> &LiveOuts);
+  Location getHome(VirtReg Reg) const { return Values[index(Reg)].Home; }
 
 private:
   struct Value {

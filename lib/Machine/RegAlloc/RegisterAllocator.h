@@ -27,7 +27,7 @@ public:
     State.CompactUnits = TII.getCompactUnits();
     State.UntouchedUnits = MF.CalleeSavedUnits;
     State.Commuted.clear();
-    if (MF.TracksSources) [[unlikely]]
+    if (MF.TracksSources && !MF.Debug) [[unlikely]]
       findDefSources(State);
     uint32_t NumSelectedBlocks = MF.Blocks.size();
     if (!(MF.IsOptimized ? optimize(Usage) : Quick.run(Usage.LiveOuts)))
@@ -39,6 +39,15 @@ public:
   }
 
   llvm::ArrayRef<MachineInstr> getCommuted() const { return State.Commuted; }
+  /// Where a parameter is as its block begins, as a Placement has it, or zero.
+  uint32_t findParam(uint32_t Block, VirtReg Param) const {
+    if (!State.MF->IsOptimized)
+      return getPlace(Quick.getHome(Param));
+    bool IsLive = State.Values[index(Param)].Web != None;
+    return IsLive
+               ? getPlace(State.locate(index(Param), State.BlockStarts[Block]))
+               : 0;
+  }
 
 private:
   bool optimize(RegisterUsage &Usage) {

@@ -128,6 +128,8 @@ BlockId Sweep::copyBody(BlockId B) {
   } else if (!Body.empty() && isTailCall(Body.back(), B)) {
     SDValue Call = takeLast(Body);
     copyNodes(Body);
+    if (From->Info.Debug) [[unlikely]]
+      placeBindings(B, Call);
     ArrayRef<SDValue> Ops = mapOperands(Call);
     if (L.calls().lowerTailCall(Ops[0], Ops.drop_front(),
                                 From->getCallSignature(Call))) {
@@ -138,6 +140,8 @@ BlockId Sweep::copyBody(BlockId B) {
   } else {
     copyNodes(Body);
   }
+  if (From->Info.Debug) [[unlikely]]
+    placeBindings(B, Terminator);
   BlockId Next = copyTerminator(B);
   noteOrigin(Terminator);
   return Next;

@@ -29,6 +29,8 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
     Order.sinkValues(Source);
   refill(Map, Source.size());
   Origins.clear();
+  RecordsOrigins = WantsOrigins || Source.Info.Debug;
+  Combines.Successions = RecordsOrigins ? &Successions : nullptr;
 
   Result.reset(Source.Info, Source.getSignature());
   Result.expectNodes(IsQuick ? 0 : Source.size());
@@ -45,10 +47,14 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
   if (IsCombining)
     Combines.begin(Source, Order, Result, Map);
 
+  if (Source.Info.Debug) [[unlikely]]
+    beginNotes();
   copyEntryParams();
   copyBlocks();
   if (RecordsOrigins) [[unlikely]]
     settleOrigins();
+  if (Source.Info.Debug) [[unlikely]]
+    finishNotes();
   Result.setLegalizer(nullptr);
   Edited = nullptr;
 }
@@ -176,12 +182,18 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
 }
 
 void Sweep::copyNodes(ArrayRef<SDValue> Nodes) {
+  if (RecordsOrigins) [[unlikely]]
+    return copyNodesWithOrigins(Nodes);
+  for (SDValue Old : Nodes)
+    copyNode(Old);
+}
+
+[[gnu::noinline]] void Sweep::copyNodesWithOrigins(ArrayRef<SDValue> Nodes) {
   for (SDValue Old : Nodes) {
-    if (Custom) [[unlikely]]
-      copyUnusualNode(Old);
-    else
-      copyNode(Old);
-    noteOrigin(Old);
+    if (From->Info.Debug)
+      placeBindings((*From)[Old].Block, Old);
+    copyNode(Old);
+    recordOrigin(Old);
   }
 }
 

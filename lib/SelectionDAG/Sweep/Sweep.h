@@ -25,10 +25,8 @@ public:
   /// By old block, if origins are recorded: the block that starts as it did.
   std::vector<BlockId> BlockMap;
 
-  void setRecordOrigins(bool Enabled) {
-    RecordsOrigins = Enabled;
-    Combines.Successions = Enabled ? &Successions : nullptr;
-  }
+  /// A function with debug info has them recorded anyway.
+  void setRecordOrigins(bool Enabled) { WantsOrigins = Enabled; }
 
   /// Whether the last run split integers, whose parts may combine further.
   bool hasExpanded() const { return L.getNumExpansions() != 0; }
@@ -63,6 +61,7 @@ private:
   llvm::ArrayRef<SDValue> mapOperands(SDValue Old);
   NodeDesc describeCopy(SDValue Old, llvm::ArrayRef<SDValue> Ops);
   void copyNodes(llvm::ArrayRef<SDValue> Nodes);
+  void copyNodesWithOrigins(llvm::ArrayRef<SDValue> Nodes);
   void copyNode(SDValue Old);
   void copyUnusualNode(SDValue Old);
   void copyCall(SDValue Old);
@@ -76,6 +75,11 @@ private:
   void recordOrigin(SDValue Old);
   void recordParam(SDValue Old, SDValue New);
   void settleOrigins();
+
+  // Notes.cpp
+  void beginNotes();
+  void placeBindings(BlockId B, SDValue Next);
+  void finishNotes();
 
   // Blocks.cpp: control flow.
   void copyEntryParams();
@@ -96,7 +100,8 @@ private:
   /// The node whose operands are being mapped.
   SDValue User;
   decltype(SweepOptions::Custom) Custom;
-  bool IsCombining = false, IsQuick = false, RecordsOrigins = false;
+  bool IsCombining = false, IsQuick = false;
+  bool WantsOrigins = false, RecordsOrigins = false;
   std::vector<Succession> Successions;
   Schedule Order;
   Legalizer L;
@@ -105,6 +110,9 @@ private:
   std::vector<BlockCopy> Blocks;
   std::vector<uint32_t> KeptParams;
   std::vector<BlockId> LateBlocks;
+
+  /// With debug info, by old block and by old binding: the next to be placed.
+  std::vector<uint32_t> FirstBindings, NextBindings;
 
   // Working memory.
   std::vector<SDValue> Operands;

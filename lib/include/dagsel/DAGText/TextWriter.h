@@ -69,6 +69,9 @@ public:
   /// table.
   void writeHeader();
   void writeBlockHeader(BlockId B);
+  /// A whole `line` statement, if the node has another location than the last.
+  void writeLocation(SDValue V);
+  static constexpr const char *NoLocation = "line none";
   /// `Implied` is the chain that a reader would assume at this point.
   void writeNode(SDValue V, SDValue Implied);
 
@@ -85,6 +88,7 @@ public:
   std::vector<std::string> getCasesByEdge(BlockId B) const;
 
 private:
+  void writeOpening();
   void writeStatements();
   void writeAsmOperand(const AsmOperand &Operand);
   void writeExceptions(const ExceptionTable &Table);
@@ -101,6 +105,7 @@ private:
   llvm::raw_ostream &OS;
   const SelectionDAG &DAG;
   TextOptions Options;
+  std::string LastLocation = NoLocation;
 };
 
 } // namespace dagsel

@@ -1,6 +1,8 @@
 // Tells gdb and perf of code that no file holds.
 #pragma once
 
+#include "dagsel/Object/ObjectFile.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -30,5 +32,10 @@ private:
 /// Appends to this process's map. Each line is an address and a size, both in
 /// hexadecimal, and a name.
 llvm::Error appendToPerfMap(llvm::StringRef Lines);
+
+/// Appends a function that has been loaded to this process's jitdump file.
+llvm::Error appendToJitDump(uint16_t Machine, llvm::StringRef Name,
+                            llvm::ArrayRef<uint8_t> Code,
+                            llvm::ArrayRef<ObjectFile::SourceLine> Lines);
 
 } // namespace dagsel::jit

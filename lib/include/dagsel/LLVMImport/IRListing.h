@@ -21,6 +21,9 @@ struct IRListing {
     std::vector<SDValue> Nodes{}, Results{};
     /// The positions of its operands.
     std::vector<uint32_t> Operands{};
+    /// Where it is in the source, if the line is not zero.
+    std::string Path{};
+    unsigned Line = 0;
   };
   struct Block {
     /// As the IR spells it, and the same without quotes or escapes.

@@ -29,8 +29,12 @@ enum class SectionKind : uint8_t {
   Note,
   FrameTable,
   UnwindIndex,
-  /// It describes the file to the linker, and is not loaded.
+  // The rest are not loaded.
+  /// It describes the file to the linker.
   Attributes,
+  Debug,
+  /// Debug info that the linker leaves out.
+  SplitDebug,
 };
 
 /// Each allows more than the one before.
@@ -72,6 +76,7 @@ struct Section {
   /// Their fields are zero in `Bytes`.
   std::vector<Fixup> Fixups;
 
+  bool isLoaded() const { return Kind < SectionKind::Attributes; }
   bool isThreadLocal() const { return Access == SectionAccess::PerThread; }
   /// Appends the low bytes of `Value`.
   void append(uint32_t Value, unsigned Count = 4) {
@@ -124,6 +129,25 @@ struct ObjectFile {
   std::vector<Section> Sections;
   /// The first stands for none.
   std::vector<ObjectSymbol> Symbols{1};
+
+  struct SourceLine {
+    /// From the start of its function.
+    uint32_t Offset = 0;
+    uint32_t Number = 0, Discriminator = 0;
+    std::string Path;
+  };
+  /// Set if it has debug info. It takes the symbol of a function.
+  std::function<std::vector<SourceLine>(ObjectSymbolId)> FindLines;
+
+  /// They come last, and nothing refers to them.
+  ObjectFile takeSplitSections() {
+    ObjectFile Apart;
+    Apart.PointerSize = PointerSize;
+    for (; !Sections.empty() && Sections.back().Kind == SectionKind::SplitDebug;
+         Sections.pop_back())
+      Apart.Sections.push_back(std::move(Sections.back()));
+    return Apart;
+  }
 };
 
 } // namespace dagsel

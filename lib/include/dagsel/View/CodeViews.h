@@ -1,6 +1,7 @@
 // The views of the stages that are lists of instructions.
 #pragma once
 
+#include "dagsel/View/SourceFiles.h"
 #include "dagsel/View/View.h"
 
 namespace dagsel {
@@ -12,7 +13,9 @@ class TargetEmitter;
 namespace dagsel::view {
 
 /// The items are the values of the listing. `Names` are those of its blocks.
-View makeIRView(const IRListing &Listing, llvm::ArrayRef<std::string> Names);
+/// With `Sources`, their lines come among the instructions.
+View makeIRView(const IRListing &Listing, llvm::ArrayRef<std::string> Names,
+                SourceFiles *Sources);
 
 /// The items of a view of machine code, or None.
 struct MachineItems {

@@ -4,6 +4,7 @@
 #include "dagsel/Compiler/Compiler.h"
 #include "dagsel/DAGText/ModuleWriter.h"
 #include "dagsel/View/FoldLog.h"
+#include "dagsel/View/SourceFiles.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
 
@@ -43,6 +44,8 @@ public:
   llvm::Expected<Function> record(SymbolId Id, llvm::ArrayRef<Kind> Stages,
                                   bool WithPatterns);
 
+  /// From now on, the IR has the lines of its source.
+  void showSource() { Sources.emplace(); }
   /// From now on, the views of graphs have their folds.
   void traceFolds();
   /// From now on, they have the obstacles to this one.
@@ -66,6 +69,7 @@ private:
   std::unique_ptr<FunctionRecorder> Observer;
   std::unique_ptr<Compiler> Pipeline;
   std::optional<SymbolSelection> Selection;
+  std::optional<SourceFiles> Sources;
   std::optional<FoldLog> Folds;
   std::string ProbedFold;
   CompilerOptions Settings;

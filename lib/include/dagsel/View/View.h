@@ -59,6 +59,8 @@ struct Item {
 struct Line {
   std::string Text;
   uint32_t Block = None;
+  /// It is shown only with the line after it.
+  bool Leads = false;
 };
 
 struct Exit {
@@ -141,6 +143,10 @@ struct View {
 
   /// Adds a line to the last block, as an item.
   Item &addItemLine(std::string Text, std::string Name = {});
+  void addLeadingLine(std::string Text) {
+    Lines.push_back(
+        {std::move(Text), static_cast<uint32_t>(Blocks.size() - 1), true});
+  }
   /// Adds an item for a part of the last line.
   Item &addItemAt(size_t Column, size_t Length, std::string Name);
   void addBlock(const std::string &Name, std::string Header);

@@ -1,0 +1,73 @@
+// Carries debug info through a sweep. A new node has the location of the one
+// that it came of, and a binding keeps its place among the nodes.
+
+#include "SelectionDAG/Sweep/Sweep.h"
+
+#include "dagsel/SelectionDAG/DebugValues.h"
+
+using namespace dagsel;
+
+void Sweep::beginNotes() {
+  const std::vector<debug::Binding> &Old = From->getNotes().Bindings;
+  To->getNotes().clear();
+  // Each block's bindings become a list that ends at Old.size().
+  FirstBindings.assign(From->getNumBlocks(), Old.size());
+  NextBindings.resize(Old.size());
+  for (uint32_t I = Old.size(); I-- != 0;)
+    NextBindings[I] = std::exchange(FirstBindings[Old[I].Block], I);
+}
+
+/// Places the bindings of `B` that come before the node `Next`.
+void Sweep::placeBindings(BlockId B, SDValue Next) {
+  const std::vector<debug::Binding> &Old = From->getNotes().Bindings;
+  for (uint32_t &I = FirstBindings[index(B)];
+       I != Old.size() && Old[I].Position <= Next.Id; I = NextBindings[I]) {
+    debug::Binding &New = To->getNotes().Bindings.emplace_back(Old[I]);
+    New.Block = index(To->getInsertBlock());
+    New.Position = To->size();
+  }
+}
+
+/// An argument on the stack stays there for as long as the function runs.
+static bool addStackArgument(const SelectionDAG &DAG, SDValue V,
+                             std::vector<debug::Term> &Terms) {
+  while (DAG.operands(V).size() == 1 && DAG.getType(V).isScalarInteger() &&
+         llvm::is_contained({ISD::AssertZext, ISD::AssertSext, ISD::TRUNCATE,
+                             ISD::LEGAL_PARTS},
+                            DAG.getOpcode(V)))
+    V = DAG.getOperand(V, 0);
+  if (!ISD::isLoad(DAG.getOpcode(V)))
+    return false;
+  const Node &Address = DAG[DAG.getOperand(V, 0)];
+  uint64_t Size = DAG[V].getMemOperand().MemVT.getStoreSize();
+  if (Address.Opc != ISD::FrameIndex ||
+      Size > DAG.getPointerType().getStoreSize())
+    return false;
+  Terms.push_back(
+      {debug::Term::Frame, 0, static_cast<uint32_t>(Address.Payload)});
+  Terms.push_back(debug::Term::of(llvm::dwarf::DW_OP_deref_size,
+                                  static_cast<int64_t>(Size)));
+  return true;
+}
+
+void Sweep::finishNotes() {
+  const debug::Notes &Old = From->getNotes();
+  debug::Notes &New = To->getNotes();
+  for (SDValue Origin : Origins)
+    New.Locations.push_back(
+        Origin.Id < Old.Locations.size() ? Old.Locations[Origin.Id] : 0);
+
+  auto Keep = [&](SDValue V) {
+    SDValue Kept = Map[V.Id];
+    if (!Kept)
+      return false;
+    const Node &N = (*From)[V];
+    if (N.Opc != ISD::BlockParam || N.Block != BlockId::Entry ||
+        !addStackArgument(*To, Kept, New.Terms))
+      New.Terms.push_back({debug::Term::Value, 0, Kept.Id});
+    return true;
+  };
+  ValueTranslator Translator(*From, New.Terms, Keep);
+  for (debug::Binding &Each : New.Bindings)
+    Each.Value = Translator.translate(Each.Value.in(Old.Terms), Each.IsAddress);
+}
