@@ -20,6 +20,29 @@ static void addCallArguments(const SelectionDAG &DAG, SDValue Call,
                                 /*IsAddress=*/true)});
 }
 
+static void addEdgeArguments(const SelectionDAG &DAG, const Schedule &Order,
+                             ValueTranslator &Translator, MachineFunction &MF) {
+  const debug::Notes &Old = DAG.getNotes();
+  if (llvm::all_of(Old.Bindings, std::mem_fn(&debug::Binding::IsAddress)))
+    return;
+  std::vector<bool> IsNamed(DAG.size());
+  for (const debug::Binding &Each : Old.Bindings)
+    if (Each.Value.Count == 1 && Old.Terms[Each.Value.First].Op == Term::Value)
+      IsNamed[Old.Terms[Each.Value.First].Id] = true;
+  auto Translate = [&](SDValue V) {
+    return Translator.translate(Term{Term::Value, 0, V.Id}, /*IsAddress=*/true);
+  };
+  // Selection has made the edges from the last block to the first.
+  for (size_t Number = MF.Blocks.size(); Number-- != 0;)
+    for (auto [No, Each] : llvm::enumerate(DAG.edges(Order.blocks()[Number])))
+      for (auto [Position, Passed] : llvm::enumerate(Each.Args))
+        if (SDValue Param = DAG.getParam(Each.Target, Position);
+            !IsNamed[Param.Id])
+          MF.Debug->EdgeArguments.push_back(
+              {static_cast<uint32_t>(MF.Blocks[Number].FirstEdge + No),
+               Translate(Passed), Translate(Param)});
+}
+
 void selectNotes(
     const SelectionDAG &DAG, const Schedule &Order,
     llvm::ArrayRef<SDValue> Roots,
@@ -77,6 +100,7 @@ void selectNotes(
     if (Each.Block == 0 && Each.Position <= 1)
       Each.Position = 0;
 
+  addEdgeArguments(DAG, Order, Translator, MF);
   if (DAG.Info.Debug->DescribesCalls)
     for (auto [Source, MI] : llvm::enumerate(MF.Instrs))
       if (MF.getDesc(MI).isCall() &&

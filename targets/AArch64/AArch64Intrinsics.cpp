@@ -145,20 +145,20 @@ static SDValue makeResults(const IntrinsicCall &Call,
 
 SDValue buildLoadsInTurn(SelectionDAG &DAG, const IntrinsicCall &Call) {
   return makeResults(Call, [&](unsigned I) {
-    return DAG.getLoad(Call.VT, getMember(DAG, Call, I, Call.VT), {});
+    return DAG.getLoad(Call.VT, getMember(DAG, Call, I, Call.VT), MemOperand());
   });
 }
 
 SDValue buildStoresInTurn(SelectionDAG &DAG, const IntrinsicCall &Call) {
   for (auto [I, V] : llvm::enumerate(Call.Ops.drop_back()))
-    DAG.getStore(V, getMember(DAG, Call, I, DAG.getType(V)), {});
+    DAG.getStore(V, getMember(DAG, Call, I, DAG.getType(V)), MemOperand());
   return DAG.getChain();
 }
 
 SDValue buildLaneLoads(SelectionDAG &DAG, const IntrinsicCall &Call) {
   MVT VT = Call.VT.getScalarType();
   return makeResults(Call, [&](unsigned I) {
-    SDValue Lane = DAG.getLoad(VT, getMember(DAG, Call, I, VT), {});
+    SDValue Lane = DAG.getLoad(VT, getMember(DAG, Call, I, VT), MemOperand());
     return DAG.getNode(ISD::INSERT_VECTOR_ELT, Call.VT, Call.Ops[I], Lane,
                        Call.Ops.end()[-2]);
   });
@@ -169,7 +169,7 @@ SDValue buildLaneStores(SelectionDAG &DAG, const IntrinsicCall &Call) {
   for (auto [I, V] : llvm::enumerate(Call.Ops.drop_back(2))) {
     SDValue Lane =
         DAG.getNode(ISD::EXTRACT_VECTOR_ELT, VT, V, Call.Ops.end()[-2]);
-    DAG.getStore(Lane, getMember(DAG, Call, I, VT), {});
+    DAG.getStore(Lane, getMember(DAG, Call, I, VT), MemOperand());
   }
   return DAG.getChain();
 }

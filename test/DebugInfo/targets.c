@@ -7,7 +7,7 @@
 // RUN: %{check} riscv64-linux-gnu %s %t -DASSEMBLY
 // RUN: riscv64-linux-gnu-gcc -nostdlib -Wl,-e,walk,--defsym,report=walk %t.o -o %t
 // RUN: %{check} riscv64-linux-gnu %s %t -gdwarf-4
-// RUN: %{check} thumbv7a-linux-gnueabihf %s %t
+// RUN: %{check} thumbv7a-linux-gnueabihf %s %t -mthumb
 //
 // With no .eh_frame, a debugger has a table of its own.
 // RUN: llvm-dwarfdump --debug-frame %t.o | FileCheck %s --check-prefix=FRAME

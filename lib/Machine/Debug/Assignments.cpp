@@ -149,6 +149,37 @@ size_t Assignments::moveTo(uint32_t At) {
   return Steps;
 }
 
+/// A variable may have two bindings afterwards: the value that is passed, and
+/// the parameter.
+llvm::ArrayRef<Agreement::Pair> Assignments::cross(const DebugNotes &All,
+                                                   uint32_t Edge) {
+  auto Passed = std::ranges::equal_range(All.EdgeArguments, Edge, {},
+                                         &DebugNotes::EdgeArgument::Edge);
+  if (Passed.empty() || Passed.size() > Agreement::MaxPairs)
+    return Scratch;
+  Crossed.clear();
+  for (auto [Id, Bound] : Scratch) {
+    Binding Own = Notes->Bindings[Bound];
+    llvm::ArrayRef<Term> Value = Own.Value.in(Notes->Terms);
+    bool IsReplaced = false;
+    for (const DebugNotes::EdgeArgument &Each : Passed) {
+      IsReplaced |= Value == Each.Param.in(Notes->Terms);
+      if (Each.Param.Count != 1 || Value != Each.Passed.in(Notes->Terms))
+        continue;
+      Own.Value = Each.Param;
+      Notes->Bindings.push_back(Own);
+      uint32_t Added = Notes->Bindings.size() - 1;
+      Crossed.emplace_back(Id, findEqual(Added));
+      if (Crossed.back().second != Added)
+        Notes->Bindings.pop_back();
+    }
+    if (!IsReplaced)
+      Crossed.emplace_back(Id, Bound);
+  }
+  llvm::sort(Crossed);
+  return Crossed;
+}
+
 void Assignments::analyze(const MachineFunction &MF) {
   Source = MF.Info.Debug.get();
   Notes = &MF.Debug->Selected;
@@ -171,7 +202,7 @@ void Assignments::analyze(const MachineFunction &MF) {
     Listed.clear();
     llvm::sort(Scratch);
     for (const MachineEdge &Edge : MF.edges(MF.Blocks[Block]))
-      Entries.arrive(Edge.Target, Scratch);
+      Entries.arrive(Edge.Target, cross(*MF.Debug, &Edge - MF.Edges.data()));
   });
   CurrentBlock = None;
 }

@@ -54,9 +54,11 @@ private:
   uint32_t findEqual(uint32_t Binding);
   void set(uint32_t Part, uint32_t Binding);
   void enter(uint32_t Block);
+  /// What `Scratch` comes to at the other end of an edge.
+  llvm::ArrayRef<Agreement::Pair> cross(const DebugNotes &All, uint32_t Edge);
 
   const debug::Function *Source = nullptr;
-  const debug::Notes *Notes = nullptr;
+  debug::Notes *Notes = nullptr;
   /// By variable, and one more.
   std::vector<uint32_t> FirstParts;
   /// By scope: one more than the last block that has code of it.
@@ -68,7 +70,7 @@ private:
   std::vector<uint32_t> FirstEvents;
   llvm::DenseMap<uint64_t, uint32_t> ByHash;
   Agreement Entries;
-  std::vector<Agreement::Pair> Scratch;
+  std::vector<Agreement::Pair> Scratch, Crossed;
 
   uint32_t CurrentBlock = None, NextEvent = 0;
 };

@@ -30,6 +30,7 @@ void DebugNotes::renumber(MachineFunction &MF) {
   }
   Selected.Locations = std::move(Locations);
   CallArguments.clear();
+  EdgeArguments.clear();
   MF.trackSources();
 }
 

@@ -30,11 +30,20 @@ struct DebugNotes {
     debug::TermRange Value;
   };
 
+  /// What a selected edge passes for a parameter that no binding names. If a
+  /// variable has that value on each edge, the parameter is the variable.
+  struct EdgeArgument {
+    uint32_t Edge;
+    debug::TermRange Passed, Param;
+  };
+
   unsigned WordBits = 0;
   uint32_t NumBlocks = 0;
   debug::Notes Selected;
   /// In order of their calls.
   std::vector<CallArgument> CallArguments;
+  /// In order of their edges.
+  std::vector<EdgeArgument> EdgeArguments;
 
   /// By virtual register: a number of its own if some term has it, or None.
   std::vector<uint32_t> Tracked;
