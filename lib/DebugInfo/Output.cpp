@@ -91,7 +91,8 @@ void Output::putSymbol(const Term &Next) {
   bool IsPlain = Next.Op == DW_OP_addr;
   Field::Kind Role = IsPlain ? Field::SymbolAddress : Field::ThreadLocalOffset;
   if (IsPlain ? isVersion5() : isSplit()) {
-    Scratch.Bytes.push_back(IsPlain ? DW_OP_addrx : DW_OP_constx);
+    // gdb 13 knows DW_OP_constx only by its older name.
+    Scratch.Bytes.push_back(IsPlain ? DW_OP_addrx : DW_OP_GNU_const_index);
     putUnsigned(Scratch, indexAddress(Role, Next.Id, Next.Number));
   } else {
     Scratch.Bytes.push_back(IsPlain                    ? DW_OP_addr
@@ -176,7 +177,7 @@ uint32_t ListWriter::begin() {
 
 void ListWriter::enter(uint32_t Function) {
   Current = Function;
-  if (hasAddresses())
+  if (hasAddresses() || Home == SplitLocationLists)
     return;
   if (Out.isVersion5()) {
     Lists.Bytes.push_back(DW_LLE_base_addressx);
@@ -199,6 +200,13 @@ void ListWriter::add(Extent Covered) {
       putField(Lists, {Field::CodeAddress, Out.Options.AddressSize, 0, Current,
                        At % 2, At});
     return;
+  }
+  // gdb 13 does not add the base to the offsets of a split file's location.
+  if (Home == SplitLocationLists) {
+    Lists.Bytes.push_back(DW_LLE_startx_length);
+    putUnsigned(Lists,
+                Out.indexAddress(Field::CodeAddress, Current, Covered.Begin));
+    return Out.putDistance(Lists, Current, Covered, 0);
   }
   if (Out.isVersion5())
     Lists.Bytes.push_back(DW_LLE_offset_pair);

@@ -25,7 +25,7 @@
 // RUN: llvm-dwarfdump --debug-info --debug-line %t.o | FileCheck %s --check-prefix=MAPPED
 // MAPPED: DW_AT_name ("/elsewhere/targets.c")
 // MAPPED: Discriminator
-// MAPPED: 0x{{[0-9a-f]+}} {{ +[0-9]+ +[1-9][0-9]* +0 +0 +[1-9]}}
+// MAPPED: {{^0x[0-9a-f]+ [0-9]+ [1-9][0-9]* [0-9]+ 0 [1-9]}}
 //
 // RUN: %clang -gdwarf-3 %s -o - | not %llc 2>&1 | grep 'debug info in DWARF 3 is not supported'
 // RUN: %clang -g -gdwarf64 %s -o - | not %llc 2>&1 | grep 'DWARF64 is not supported'

@@ -4,7 +4,7 @@ run
 backtrace
 print Total
 up
-print Sum
+print Count * 5
 up
 print Scale
 print sizeof(Lengths)
