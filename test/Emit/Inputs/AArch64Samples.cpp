@@ -120,9 +120,13 @@ class AArch64Samples final : public SampleSource {
       return List;
     }
     if (ImmediateRange Range = Machine.Ranges[Desc.OperandList[Slot].Range];
-        Name.ends_with("_pre") || Name.ends_with("_post") || Name.ends_with("lane") || Name.starts_with("EXT_") ||
+        Name.ends_with("_pre") || Name.ends_with("_post") ||
+        Name.ends_with("lane") || Name.starts_with("EXT_") ||
         (Name.contains('_') && Name.ends_with("i")) || Name.contains("SHR")) {
-      for (int64_t Number : {Range.Min, (Range.Min + 2 * Range.Max) / 3 & ~int64_t{Range.ZeroBits}, Range.Max})
+      for (int64_t Number :
+           {Range.Min,
+            (Range.Min + 2 * Range.Max) / 3 & ~int64_t{Range.ZeroBits},
+            Range.Max})
         List.push_back({MF.makeImm(Number)});
       return List;
     }
