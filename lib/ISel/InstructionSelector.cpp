@@ -79,7 +79,8 @@ private:
   }
 
   [[gnu::noinline]] void noteRoot(size_t First, SDValue Root) {
-    Memory.Roots.resize(MF.Instrs.size(), Root);
+    while (Memory.Roots.size() < MF.Instrs.size())
+      Memory.Roots.push_back(Root);
     if (!Trace)
       return;
     std::vector<uint32_t> &Owners = Trace->RootOfInstr;

@@ -124,7 +124,8 @@ llvm::Error appendToJitDump(uint16_t Machine, llvm::StringRef Name,
     Out.put(Magic, Version, HeaderSize, uint32_t{Machine}, uint32_t{0}, Process,
             Out.Now, uint64_t{0});
     // perf learns of the file by seeing it mapped.
-    mmap(nullptr, HeaderSize, PROT_READ | PROT_EXEC, MAP_PRIVATE, File, 0);
+    std::ignore =
+        mmap(nullptr, HeaderSize, PROT_READ | PROT_EXEC, MAP_PRIVATE, File, 0);
   }
 
   auto Address = uint64_t{reinterpret_cast<uintptr_t>(Code.data())};

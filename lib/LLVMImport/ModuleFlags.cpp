@@ -214,6 +214,8 @@ ModuleSurvey surveyModule(const llvm::Module &IR) {
     if (F)
       for (const llvm::Instruction &I : llvm::instructions(*F)) {
         if (I.hasMetadataOtherThanDebugLoc() && !Kind) {
+          // LLVM appends to it.
+          Attached.clear();
           I.getAllMetadataOtherThanDebugLoc(Attached);
           Kind = FindRefused();
         }

@@ -43,8 +43,21 @@ void MachineFunction::trackSources(MachineTrace *NewTrace) {
     Trace->WhyRemoved.assign(Instrs.size(), nullptr);
     Debug.reset();
   }
-  for (uint32_t Position = 0; Position != Instrs.size(); ++Position)
-    setSource(Instrs[Position], Position);
+  // This is setSource for all at once.
+  size_t Next = Operands.size(), End = Next;
+  for (const MachineInstr &MI : Instrs)
+    End += 1 + MI.NumOperands;
+  Operands.resize_for_overwrite(End);
+  for (auto [Position, MI] : llvm::enumerate(Instrs)) {
+    Facts.push_back(getFacts(MI));
+    Facts.back().Source = Position;
+    Operands[Next++] =
+        MachineOperand::indexed(MachineOperand::None, Facts.size() - 1);
+    for (MachineOperand &Op : operands(MI))
+      Operands[Next++] = std::exchange(Op, {});
+    MI.FirstOperand = Next - MI.NumOperands;
+    MI.HasFacts = true;
+  }
 }
 
 bool MachineFunction::needsFrameMarks() const {

@@ -30,7 +30,7 @@ bool RecordReader::beginFunction(const llvm::Function &F, SelectionDAG &Graph) {
   Assignments.clear();
   Scopes[{Own, nullptr}] = 0;
   Last = nullptr;
-  HasLostStores = false;
+  HasAssignments = HasLostStores = false;
   Current = 0;
   return true;
 }
@@ -74,10 +74,14 @@ uint32_t RecordReader::getVariable(const Record &Next) {
   auto [Found, IsNew] =
       Variables.try_emplace({Named, InlinedAt}, Source->Variables.size());
   if (IsNew) {
-    uint64_t Bits = Named->getSizeInBits().value_or(0);
-    Source->Variables.push_back(
-        {getKey(Named), getScope(Named->getScope(), InlinedAt),
-         Bits > UINT32_MAX ? 0 : static_cast<uint32_t>(Bits), Named->getArg()});
+    auto [Size, IsNewType] = Sizes.try_emplace(Named->getRawType());
+    if (IsNewType)
+      if (uint64_t Bits = Named->getSizeInBits().value_or(0);
+          Bits <= UINT32_MAX)
+        Size->second = Bits;
+    Source->Variables.push_back({getKey(Named),
+                                 getScope(Named->getScope(), InlinedAt),
+                                 Size->second, Named->getArg()});
   }
   return Found->second;
 }
@@ -101,12 +105,14 @@ void RecordReader::readRecord(const Record &Next) {
   bool IsInMemory = Next.isDbgDeclare();
   if (Next.isDbgAssign() && !Next.isKillAddress())
     IsInMemory = (Assignments[Next.getAssignID()] |= SawRecord) & SawStore;
+  HasAssignments |= Next.isDbgAssign();
   HasLostStores |= Next.isDbgAssign() && !IsInMemory;
   translate(Next, IsInMemory, addBinding(Next));
 }
 
 void RecordReader::noteStore(const llvm::Instruction &Store,
                              llvm::DIAssignID &Id) {
+  HasAssignments = true;
   bool IsLate = (Assignments[&Id] |= SawStore) & SawRecord;
   auto IsOwn = [&](const Record &Each) {
     return Each.isDbgAssign() && Each.getAssignID() == &Id;
@@ -155,7 +161,10 @@ void RecordReader::returnToMemory(const llvm::Value &Pointer,
 
 /// A store is removed for the sake of a later write, which may have no record.
 void RecordReader::noteWrite(const llvm::Instruction &I) {
-  if (I.hasMetadataOtherThanDebugLoc())
+  bool MayAssign =
+      llvm::isa<llvm::AllocaInst>(I) ||
+      (HasAssignments && llvm::isa<llvm::StoreInst, llvm::CallBase>(I));
+  if (MayAssign && I.hasMetadataOtherThanDebugLoc())
     if (llvm::MDNode *Id = I.getMetadata(llvm::LLVMContext::MD_DIAssignID))
       return noteStore(I, *llvm::cast<llvm::DIAssignID>(Id));
   if (!HasLostStores)
@@ -201,13 +210,23 @@ void RecordReader::read(const llvm::Instruction &I) {
         readRecord(Each);
   }
 
+  // Locations lie all over the heap.
+  if (const llvm::Instruction *Next = I.getNextNode())
+    __builtin_prefetch(Next->getDebugLoc().get());
   const DILocation *At = I.getDebugLoc();
   if (At && At != Last) {
     bool IsInSameScope = Last && Last->getRawScope() == At->getRawScope() &&
                          Last->getRawInlinedAt() == At->getRawInlinedAt();
-    LastLocation = addLocation(
-        *At, IsInSameScope ? Source->Locations[LastLocation].Scope
-                           : getScope(At->getScope(), At->getInlinedAt()));
+    if (IsInSameScope) {
+      debug::Location Own = Source->Locations[LastLocation];
+      Own.Line = At->getLine();
+      Own.Column = At->getColumn();
+      LastLocation = Source->Locations.size();
+      Source->Locations.push_back(Own);
+    } else {
+      LastLocation =
+          addLocation(*At, getScope(At->getScope(), At->getInlinedAt()));
+    }
     Last = At;
   }
   Current = At ? LastLocation : 0;

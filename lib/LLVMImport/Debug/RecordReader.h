@@ -21,7 +21,10 @@ public:
   /// Just before the nodes of `I` are made.
   void read(const llvm::Instruction &I);
   /// The nodes that have been made since then get its location.
-  void finishInstruction() { Notes->Locations.resize(DAG->size(), Current); }
+  void finishInstruction() {
+    while (Notes->Locations.size() < DAG->size())
+      Notes->Locations.push_back(Current);
+  }
 
 private:
   using Record = llvm::DbgVariableRecord;
@@ -56,6 +59,10 @@ private:
                  uint32_t>
       Scopes, Variables;
   const llvm::DILocation *Last = nullptr;
+  /// By type, since that takes a walk through typedefs.
+  llvm::DenseMap<const llvm::Metadata *, uint32_t> Sizes;
+  /// Some variable's assignments are tracked. Its alloca comes before them.
+  bool HasAssignments = false;
   /// Some variable has left its memory, since a store has been removed.
   bool HasLostStores = false;
   uint32_t Current = 0, LastLocation = 0;

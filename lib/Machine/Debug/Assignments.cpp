@@ -157,8 +157,22 @@ llvm::ArrayRef<Agreement::Pair> Assignments::cross(const DebugNotes &All,
                                          &DebugNotes::EdgeArgument::Edge);
   if (Passed.empty() || Passed.size() > Agreement::MaxPairs)
     return Scratch;
+  // Few variables have any of these values.
+  auto GetBit = [&](debug::TermRange Value) {
+    if (Value.Count == 0)
+      return uint64_t{0};
+    const Term &First = Notes->Terms[Value.First];
+    return uint64_t{1} << (First.Id + static_cast<uint64_t>(First.Number)) % 64;
+  };
+  uint64_t Bits = 0;
+  for (const DebugNotes::EdgeArgument &Each : Passed)
+    Bits |= GetBit(Each.Passed) | GetBit(Each.Param);
   Crossed.clear();
   for (auto [Id, Bound] : Scratch) {
+    if (!(GetBit(Notes->Bindings[Bound].Value) & Bits)) {
+      Crossed.emplace_back(Id, Bound);
+      continue;
+    }
     Binding Own = Notes->Bindings[Bound];
     llvm::ArrayRef<Term> Value = Own.Value.in(Notes->Terms);
     bool IsReplaced = false;
@@ -176,7 +190,8 @@ llvm::ArrayRef<Agreement::Pair> Assignments::cross(const DebugNotes &All,
     if (!IsReplaced)
       Crossed.emplace_back(Id, Bound);
   }
-  llvm::sort(Crossed);
+  if (!llvm::is_sorted(Crossed))
+    llvm::sort(Crossed);
   return Crossed;
 }
 

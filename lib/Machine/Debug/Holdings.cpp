@@ -5,39 +5,46 @@
 
 #include "dagsel/Machine/BlockEditor.h"
 
+#include <numeric>
+
 namespace dagsel {
 
 static constexpr uint32_t Nothing = Placement::None;
 
 static bool isSlot(uint32_t Where) { return Where >= Placement::FirstSlot; }
 
-template <typename Predicate> bool Holdings::forget(Predicate IsLost) {
-  size_t Before = Filled.size();
+template <typename Predicate> void Holdings::forget(Predicate IsLost) {
   FilledUnits = 0;
-  std::erase_if(Filled, [&](uint32_t Where) {
-    if (!IsLost(Where)) {
-      FilledUnits |= MF->getUnits(isSlot(Where) ? 0 : Where);
-      return false;
+  size_t NumKept = 0;
+  for (Place Each : Filled) {
+    if (IsLost(Each)) {
+      uint32_t Value = std::exchange(Contents[Each.Where], Nothing);
+      --NumPlaces[Value];
+      Moved |= getBit(Value);
+    } else {
+      FilledUnits |= Each.Units;
+      Filled[NumKept++] = Each;
     }
-    --NumPlaces[std::exchange(Contents[Where], Nothing)];
-    return true;
-  });
-  return Filled.size() != Before;
+  }
+  Filled.resize(NumKept);
 }
 
 void Holdings::set(uint32_t Where, uint32_t Value) {
   RegUnitMask Units = MF->getUnits(isSlot(Where) ? 0 : Where);
   if (Contents[Where] != Nothing || (Units & FilledUnits))
-    forget([&](uint32_t Each) {
-      return Each == Where || (!isSlot(Each) && (MF->getUnits(Each) & Units));
+    forget([&](Place Each) {
+      return Each.Where == Where || (Each.Units & Units);
     });
   if (Value == Nothing)
     return;
   if (Filled.size() == Agreement::MaxPairs)
-    forget([Oldest = Filled.front()](uint32_t Each) { return Each == Oldest; });
+    forget([Oldest = Filled.front().Where](Place Each) {
+      return Each.Where == Oldest;
+    });
   Contents[Where] = Value;
   ++NumPlaces[Value];
-  Filled.push_back(Where);
+  Moved |= getBit(Value);
+  Filled.push_back({Where, Units});
   FilledUnits |= Units;
 }
 
@@ -45,62 +52,61 @@ uint32_t Holdings::find(uint32_t Value) const {
   if (NumPlaces[Value] == 0)
     return 0;
   uint32_t Best = 0;
-  for (uint32_t Where : Filled) {
+  for (auto [Where, Units] : Filled) {
     if (Contents[Where] != Value)
       continue;
     if (isSlot(Where) || NumPlaces[Value] == 1)
       return Where;
-    if (Best == 0 || (MF->getUnits(Where) & MF->CalleeSavedUnits))
+    if (Best == 0 || (Units & MF->CalleeSavedUnits))
       Best = Where;
   }
   return Best;
 }
 
+/// Most values stay where the block before has left them.
 void Holdings::enter(uint32_t Block) {
-  forget([](uint32_t) { return true; });
   for (auto [Where, Value] : Entries.at(Block))
-    set(Where, Value);
-  for (const Start &Each :
-       std::ranges::equal_range(Starts, Block, {}, &Start::Block))
-    set(Each.Where, Each.Value);
+    IsKept[Where] = holds(Where, Value);
+  forget([&](Place Each) { return !std::exchange(IsKept[Each.Where], 0); });
+  if (Filled.size() != Entries.at(Block).size())
+    for (auto [Where, Value] : Entries.at(Block))
+      if (!holds(Where, Value))
+        set(Where, Value);
+  for (uint32_t No = FirstStarts[Block]; No != FirstStarts[Block + 1]; ++No)
+    set(Starts[No].Where, Starts[No].Value);
   Written = 0;
 }
 
-bool Holdings::overwrite(const MachineInstr &MI) {
-  RegUnitMask Units = getRegAccess(*MF, MI).Writes;
+Holdings::Step Holdings::describe(const MachineInstr &MI) const {
+  const InstrFacts &Facts = MF->getFacts(MI);
+  Step Own{getRegAccess(*MF, MI).Writes, Facts.Placed};
   // After a second return, the slots are as later code has left them.
-  bool LosesSlots = MF->Info.CallsReturnsTwice && MF->getDesc(MI).isCall();
-  if (const InstrFacts &Facts = MF->getFacts(MI);
-      Facts.NumEffects != 0 && Facts.FirstEffect >= MF->NumPrologueEffects) {
+  Own.LosesSlots = MF->Info.CallsReturnsTwice && MF->getDesc(MI).isCall();
+  if (Facts.NumEffects != 0 && Facts.FirstEffect >= MF->NumPrologueEffects) {
     // An epilogue's operands need not show the registers that it pops.
-    LosesSlots = true;
-    if (Units == 0 && MF->getDesc(MI).mayLoad())
-      Units = ~Units;
+    Own.LosesSlots = true;
+    if (Own.Writes == 0 && MF->getDesc(MI).mayLoad())
+      Own.Writes = ~Own.Writes;
     for (const FrameEffect &Effect : MF->frameEffects(MI))
-      Units |= MF->getUnits(Effect.Reg);
+      Own.Writes |= MF->getUnits(Effect.Reg);
   }
-  Written |= Units;
-  if (!LosesSlots && !(Units & FilledUnits))
-    return false;
-  return forget([&](uint32_t Where) {
-    return isSlot(Where) ? LosesSlots : bool(MF->getUnits(Where) & Units);
+  return Own;
+}
+
+void Holdings::forgetWritten(const Step &Next) {
+  forget([&](Place Each) {
+    return (Each.Units & Next.Writes) ||
+           (Next.LosesSlots && isSlot(Each.Where));
   });
 }
 
-bool Holdings::place(const MachineInstr &MI, const MachineInstr *Next) {
-  uint32_t First = MF->getFacts(MI).Placed;
-  // Of several that were emitted for one, only the last has its result.
-  bool IsLast =
-      First == Nothing || !Next || MF->getFacts(*Next).Placed != First;
-  for (uint32_t At = First; At != Nothing;
+void Holdings::addPlaced(const Step &Next) {
+  for (uint32_t At = Next.Placed; At != Nothing;
        At = MF->Debug->Placements[At].Next) {
     auto [Where, Value, Rest] = MF->Debug->Placements[At];
     if (isSlot(Where) || (MF->getUnits(Where) & Written))
-      set(Where, IsLast ? Value : Nothing);
+      set(Where, Next.IsLast ? Value : Nothing);
   }
-  if (IsLast)
-    Written = 0;
-  return First != Nothing;
 }
 
 void Holdings::run(uint32_t Id) {
@@ -114,12 +120,12 @@ void Holdings::run(uint32_t Id) {
       break;
     HasBranched = IsTerminator;
     overwrite(MI);
-    place(MI, &MI == &MF->instrs(Block).back() ? nullptr : &MI + 1);
+    place(MI);
   }
 
   Scratch.clear();
-  for (uint32_t Where : Filled)
-    Scratch.emplace_back(Where, Contents[Where]);
+  for (Place Each : Filled)
+    Scratch.emplace_back(Each.Where, Contents[Each.Where]);
   llvm::sort(Scratch);
   for (const MachineEdge &Edge : MF->edges(Block))
     Entries.arrive(Edge.Target, Scratch);
@@ -133,13 +139,27 @@ void Holdings::analyze(const MachineFunction &Function, uint32_t NumValues,
   MF = &Function;
   Starts = std::move(NewStarts);
   llvm::sort(Starts);
+  FirstStarts.assign(MF->Blocks.size() + 1, 0);
+  for (const Start &Each : Starts)
+    ++FirstStarts[Each.Block + 1];
+  std::partial_sum(FirstStarts.begin(), FirstStarts.end(), FirstStarts.begin());
   Contents.assign(Placement::FirstSlot + MF->Frame.size(), Nothing);
+  IsKept.assign(Contents.size(), 0);
   NumPlaces.assign(NumValues, 0);
   Filled.clear();
   IsTarget.assign(MF->Blocks.size(), false);
-  for (const MachineBlock &Block : MF->Blocks)
+  Steps.resize(MF->Instrs.size());
+  for (const MachineBlock &Block : MF->Blocks) {
     for (const MachineEdge &Edge : MF->edges(Block))
       IsTarget[Edge.Target] = true;
+    uint32_t NextPlaced = Nothing;
+    for (uint32_t At = Block.FirstInstr + Block.NumInstrs;
+         At-- != Block.FirstInstr;) {
+      Step &Own = Steps[At] = describe(MF->Instrs[At]);
+      Own.IsLast = Own.Placed == Nothing || Own.Placed != NextPlaced;
+      NextPlaced = Own.Placed;
+    }
+  }
   Entries.solve(MF->Blocks.size(), [&](uint32_t Block) { run(Block); });
 }
 

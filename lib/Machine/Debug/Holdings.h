@@ -20,10 +20,26 @@ public:
                std::vector<Start> Starts);
 
   void enter(uint32_t Block);
-  /// The two halves of running an instruction. Each returns whether anything
-  /// has changed.
-  bool overwrite(const MachineInstr &MI);
-  bool place(const MachineInstr &MI, const MachineInstr *Next);
+  /// The two halves of running an instruction.
+  void overwrite(const MachineInstr &MI) {
+    const Step &Own = getStep(MI);
+    Written |= Own.Writes;
+    if (Own.LosesSlots || (Own.Writes & FilledUnits))
+      forgetWritten(Own);
+  }
+  void place(const MachineInstr &MI) {
+    const Step &Own = getStep(MI);
+    if (Own.Placed != Placement::None)
+      addPlaced(Own);
+    if (Own.IsLast)
+      Written = 0;
+  }
+
+  /// Many values share each bit.
+  static uint64_t getBit(uint32_t Value) { return uint64_t{1} << Value % 64; }
+  /// The bits of the values that have gained or lost a place. The caller may
+  /// clear it.
+  uint64_t Moved = 0;
 
   bool holds(uint32_t Where, uint32_t Value) const {
     return Contents[Where] == Value;
@@ -32,12 +48,35 @@ public:
   uint32_t find(uint32_t Value) const;
 
 private:
+  /// What an instruction does. Each is run several times.
+  struct Step {
+    RegUnitMask Writes = 0;
+    uint32_t Placed = Placement::None;
+    bool LosesSlots = false;
+    /// Of several that were emitted for one, only the last has its result.
+    bool IsLast = true;
+  };
+  struct Place {
+    uint32_t Where;
+    /// None for a slot.
+    RegUnitMask Units;
+  };
+
+  const Step &getStep(const MachineInstr &MI) const {
+    return Steps[&MI - MF->Instrs.data()];
+  }
+  Step describe(const MachineInstr &MI) const;
+  void forgetWritten(const Step &Next);
+  void addPlaced(const Step &Next);
   void set(uint32_t Where, uint32_t Value);
-  template <typename Predicate> bool forget(Predicate IsLost);
+  template <typename Predicate> void forget(Predicate IsLost);
   void run(uint32_t Block);
 
   const MachineFunction *MF = nullptr;
+  /// By block and in order, and where each block's start.
   std::vector<Start> Starts;
+  std::vector<uint32_t> FirstStarts;
+  std::vector<Step> Steps;
   Agreement Entries;
   /// By block: whether any edge leads to it.
   std::vector<bool> IsTarget;
@@ -45,11 +84,13 @@ private:
   /// By place, and by value.
   std::vector<uint32_t> Contents, NumPlaces;
   /// The places that have contents, and at least the units of those.
-  std::vector<uint32_t> Filled;
+  std::vector<Place> Filled;
   RegUnitMask FilledUnits = 0;
   /// By the instructions that have been emitted for one, so far.
   RegUnitMask Written = 0;
   std::vector<Agreement::Pair> Scratch;
+  /// By place, for enter().
+  std::vector<uint8_t> IsKept;
 };
 
 } // namespace dagsel

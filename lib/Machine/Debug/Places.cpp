@@ -1,5 +1,7 @@
 #include "Machine/Debug/Places.h"
 
+#include <numeric>
+
 namespace dagsel {
 
 using debug::Point;
@@ -19,10 +21,8 @@ public:
     uint32_t Position = 0;
     for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
       Held.enter(Id);
-      IsStale = true;
       for (const MachineInstr &MI : MF.instrs(Block))
-        addInstr(MI, &MI == &MF.instrs(Block).back() ? nullptr : &MI + 1,
-                 Position++);
+        addInstr(MI, Position++);
     }
     Budget = 0;
     refresh(Out.End);
@@ -30,9 +30,7 @@ public:
       if (Part.Home != None)
         Spans.push_back({static_cast<uint32_t>(Id), Part.Home, {0, Out.End}});
 
-    std::ranges::sort(Spans, {}, [](const Span &S) {
-      return std::pair(S.Part, S.While.Begin);
-    });
+    sortSpans();
     llvm::ArrayRef<Span> Rest = Spans;
     for (uint32_t Id = 0; Id != MF.Info.Debug->Variables.size(); ++Id) {
       Out.FirstPlaces.push_back(Out.Places.size());
@@ -49,37 +47,67 @@ private:
     uint32_t Part = 0, Binding = None;
     debug::Extent While{};
     TermResolver::Sites Known{};
+    /// The bits of the values that it needs.
+    uint64_t Values = 0;
   };
 
   void spend(size_t Steps) { Budget -= std::min(Budget, Steps); }
 
-  void refresh(Point At) {
-    IsStale = false;
-    spend(Assigned.Listed.size());
-    std::erase_if(Assigned.Listed, [&](uint32_t Id) {
-      Assignments::Part &Part = Assigned.Parts[Id];
-      // Code that runs for several places shows only what none of them changes.
-      bool IsHidden = IsNowhere || Budget == 0 || (IsShared && Part.Varies);
-      Span &Last = Open[Id];
-      Span Now{Id, IsHidden ? None : Part.Current, {At, At}};
-      if (Now.Binding == Last.Binding)
-        Now.Known = Last.Known;
-      bool HasMoved =
-          Now.Binding != None &&
-          Resolver.update(Notes.Bindings[Now.Binding].Value.in(Notes.Terms),
-                          Now.Known);
-      if (HasMoved || Now.Binding != Last.Binding) {
-        if (Last.Binding != None && Last.While.Begin != At)
-          Spans.emplace_back(Last).While.End = At;
-        Last = Now;
-      }
-      Part.IsListed = Part.Current != None && Budget != 0;
-      return !Part.IsListed;
-    });
+  /// Those of each part are in order already.
+  void sortSpans() {
+    std::vector<uint32_t> Firsts(Open.size() + 1);
+    for (const Span &Each : Spans)
+      ++Firsts[Each.Part + 1];
+    std::partial_sum(Firsts.begin(), Firsts.end(), Firsts.begin());
+    std::vector<Span> Sorted(Spans.size());
+    for (const Span &Each : Spans)
+      Sorted[Firsts[Each.Part]++] = Each;
+    Spans = std::move(Sorted);
   }
 
-  void addInstr(const MachineInstr &MI, const MachineInstr *Next,
-                uint32_t Position) {
+  [[gnu::noinline]] void update(uint32_t Id, uint32_t Binding, Point At) {
+    Span &Last = Open[Id];
+    Span Now{Id, Binding, {At, At}};
+    if (Binding == Last.Binding)
+      Now.Known = Last.Known;
+    llvm::ArrayRef<Term> Terms;
+    if (Binding != None)
+      Terms = Notes.Bindings[Binding].Value.in(Notes.Terms);
+    if (!Resolver.update(Terms, Now.Known) && Binding == Last.Binding)
+      return;
+    if (Last.Binding != None && Last.While.Begin != At)
+      Spans.emplace_back(Last).While.End = At;
+    for (const Term &Each : Terms)
+      if (Each.Op == Term::Value)
+        Now.Values |= Holdings::getBit(Each.Id);
+    Last = Now;
+  }
+
+  bool isStale() const { return IsStale || (Held.Moved & Watched); }
+
+  void refresh(Point At) {
+    spend(Assigned.Listed.size());
+    bool IsAllHidden = IsNowhere || Budget == 0;
+    uint64_t Moved = std::exchange(Held.Moved, 0), Values = 0;
+    size_t NumKept = 0;
+    for (uint32_t Id : Assigned.Listed) {
+      Assignments::Part &Part = Assigned.Parts[Id];
+      // Code that runs for several places shows only what none of them changes.
+      uint32_t Binding =
+          IsAllHidden || (IsShared && Part.Varies) ? None : Part.Current;
+      if (Binding != Open[Id].Binding || (Open[Id].Values & Moved))
+        update(Id, Binding, At);
+      Values |= Open[Id].Values;
+      Part.IsListed = Part.Current != None && Budget != 0;
+      Assigned.Listed[NumKept] = Id;
+      NumKept += Part.IsListed;
+    }
+    Assigned.Listed.resize(NumKept);
+    Watched = Values;
+    IsStale = false;
+  }
+
+  void addInstr(const MachineInstr &MI, uint32_t Position) {
     const SourcePoint &Here = Points[Position];
     if (Here.Source != InstrFacts::None && Budget != 0) {
       size_t Steps = Assigned.moveTo(Here.Source);
@@ -91,15 +119,15 @@ private:
     IsNowhere = Here.Source == InstrFacts::None;
     IsShared = Here.IsShared;
     const InstrDesc &Desc = MF.getDesc(MI);
-    if (IsStale && !Desc.isMeta())
+    if (isStale() && !Desc.isMeta())
       refresh(2 * Position);
-    IsStale |= Held.overwrite(MI);
+    Held.overwrite(MI);
     // A debugger would take a register that the callee has changed for ours.
-    if (Desc.isCall() && !Desc.isReturn() && IsStale)
+    if (Desc.isCall() && !Desc.isReturn() && isStale())
       refresh(2 * Position + 1);
     if (Desc.isCall() && MF.Info.Debug->DescribesCalls)
       addCall(MI, Position);
-    IsStale |= Held.place(MI, Next);
+    Held.place(MI);
   }
 
   /// A debugger computes the arguments when the callee has long been running.
@@ -228,7 +256,9 @@ private:
   /// By part.
   std::vector<Span> Open;
   std::vector<Span> Spans;
-  bool IsStale = false, IsNowhere = false, IsShared = false;
+  /// The bits of the values that any open span needs.
+  uint64_t Watched = 0;
+  bool IsStale = true, IsNowhere = false, IsShared = false;
   /// Once it is spent, only the variables that live in the frame are known.
   size_t Budget = Agreement::MaxPairs * (Points.size() + 1024);
 };

@@ -68,6 +68,19 @@ bool TermResolver::addFrameAddress(uint32_t Object, int64_t Offset) {
   return true;
 }
 
+bool TermResolver::addValue(const Term &Leaf, uint32_t Where) {
+  if (Where == 0 || Leaf.Bits == 0)
+    return false;
+  if (Where == AtEntry)
+    return addRegister(DW_OP_entry_value, EntryRegisters[Leaf.Id]);
+  if (Where < Placement::FirstSlot)
+    return addRegister(DW_OP_bregx, Where);
+  if (!addFrameAddress(Where - Placement::FirstSlot, 0))
+    return false;
+  Out.add(DW_OP_deref_size, llvm::divideCeil(Leaf.Bits, 8));
+  return true;
+}
+
 bool TermResolver::addComputation(llvm::ArrayRef<Term> Terms,
                                   const uint32_t *Site) {
   for (const Term &Each : Terms) {
@@ -78,16 +91,7 @@ bool TermResolver::addComputation(llvm::ArrayRef<Term> Terms,
       Out.addOffset(Each.Number);
     } else if (Each.Op != Term::Value) {
       Out.Terms.push_back(Each);
-    } else if (uint32_t Where = *Site++; Where == 0 || Each.Bits == 0) {
-      return false;
-    } else if (Where == AtEntry) {
-      if (!addRegister(DW_OP_entry_value, EntryRegisters[Each.Id]))
-        return false;
-    } else if (Where >= Placement::FirstSlot) {
-      if (!addFrameAddress(Where - Placement::FirstSlot, 0))
-        return false;
-      Out.add(DW_OP_deref_size, llvm::divideCeil(Each.Bits, 8));
-    } else if (!addRegister(DW_OP_bregx, Where)) {
+    } else if (!addValue(Each, *Site++)) {
       return false;
     }
   }

@@ -29,6 +29,7 @@ public:
 private:
   bool addFrameAddress(uint32_t Object, int64_t Offset);
   bool addRegister(unsigned Op, PhysReg Reg);
+  bool addValue(const debug::Term &Leaf, uint32_t Where);
   bool addPiece(llvm::ArrayRef<debug::Term> Terms, const uint32_t *Site,
                 uint32_t Bits);
 

@@ -17,6 +17,7 @@ const SelectionDAG &getSource(auto &Builder) { return getDAG(Builder); }
 const SelectionDAG &getSource(EarlyCombiner &Builder) { return Builder.Old; }
 SDValue take(auto &, SDValue V) { return V; }
 SDValue take(EarlyCombiner &Builder, SDValue V) { return Builder.take(V); }
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): rules pass lvalues.
 const NodeDesc &getRequest(auto &, const NodeDesc &N) { return N; }
 const NodeDesc &getRequest(EarlyCombiner &Builder, const NodeDesc &) {
   return Builder.Desc;
