@@ -279,6 +279,9 @@ dagsel_module *dagsel_load(dagsel_builder *b, dagsel_resolver *resolve,
                            void *context, unsigned flags);
 void *dagsel_lookup(const dagsel_module *module, const char *name);
 void dagsel_unload(dagsel_module *module);
+/* A signal handler may call these two. */
+int dagsel_holds_code(const dagsel_module *module, const void *address);
+int dagsel_is_loaded_code(const void *address);
 
 /* The same for LLVM IR, as text or bitcode, with the builder's options. Only
  * the library dagsel-c-ir has these two. */

@@ -312,6 +312,12 @@ void *dagsel_lookup(const dagsel_module *Module, const char *Name) {
 
 void dagsel_unload(dagsel_module *Module) { delete Module; }
 
+int dagsel_holds_code(const dagsel_module *Module, const void *Address) {
+  return Module && Module->Loaded.holdsCode(Address);
+}
+
+int dagsel_is_loaded_code(const void *Address) { return isLoadedCode(Address); }
+
 void dagsel_begin_function(dagsel_builder *B, dagsel_global Function) {
   if (!B)
     return;

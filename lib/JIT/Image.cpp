@@ -2,11 +2,9 @@
 
 #include <unistd.h>
 
-// The unwinder's and the C library's, which no header declares for all.
+// The C library's, which no header declares for all.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {
-void __register_frame(void *);
-void __deregister_frame(void *);
 int __cxa_atexit(void (*)(void *), void *, void *) noexcept;
 int __cxa_thread_atexit_impl(void (*)(void *), void *, void *) noexcept;
 void __cxa_finalize(void *);
@@ -24,11 +22,14 @@ static char **ProcessArguments;
   ProcessArguments = Values;
 }
 
+Image::~Image() {
+  withdrawNames();
+  letGo(Held);
+}
+
 void Image::start() { start(ProcessArgumentCount, ProcessArguments); }
 
 void Image::start(int Count, char **Arguments) {
-  if (FrameTable)
-    __register_frame(FrameTable);
   // This way they also run if the process exits first.
   for (Routine &Destructor : Destructors)
     __cxa_atexit([](void *Slot) { (*static_cast<Routine *>(Slot))(); },
@@ -37,6 +38,7 @@ void Image::start(int Count, char **Arguments) {
   for (Routine Constructor : Constructors)
     reinterpret_cast<void (*)(int, char **, char **)>(Constructor)(
         Count, Arguments, environ);
+  HasStarted = true;
 }
 
 void Image::addRoutines(RoutineList Kind, llvm::ArrayRef<Routine> Pointers) {
@@ -56,15 +58,15 @@ struct Image::ThreadDestructor {
   ThreadDestructorMap::iterator Entry{};
 
   void run() {
-    Image *Held = std::exchange(Owner, nullptr);
-    if (!Held)
+    Image *Used = std::exchange(Owner, nullptr);
+    if (!Used)
       return;
     {
-      std::lock_guard Lock(Held->Mutex);
-      Held->ThreadDestructors.erase(Entry);
+      std::lock_guard Lock(Used->Mutex);
+      Used->ThreadDestructors.erase(Entry);
     }
     Function(Object);
-    Held->release();
+    letGo(Used->release());
   }
 };
 
@@ -97,24 +99,39 @@ void Image::runOwnThreadDestructors() {
 }
 
 void Image::close() {
-  runOwnThreadDestructors();
-  release();
+  withdrawNames();
+  letGo(this);
 }
 
-void Image::release() {
-  if (--Users != 0)
-    return;
-  if (std::exchange(HasExitHandlers, false)) {
+void Image::letGo(llvm::ArrayRef<Image *> Images) {
+  for (llvm::SmallVector<Image *, 8> Due(Images); !Due.empty();)
+    if (Image *Next = Due.pop_back_val(); --Next->Holders == 0) {
+      Next->runOwnThreadDestructors();
+      Due.append(Next->release());
+    }
+}
+
+Image::ImageList Image::release() {
+  while (--Users == 0) {
+    if (!std::exchange(HasExitHandlers, false)) {
+      ImageList Others = std::move(Held);
+      delete this;
+      return Others;
+    }
     // They may construct thread-locals, which become users again.
     ++Users;
-    if (void *OwnHandle = Exports.lookup("__dso_handle"))
+    if (void *OwnHandle = Exports.lookup("__dso_handle").Address)
       __cxa_finalize(OwnHandle);
     __cxa_finalize(this);
-    return close();
+    runOwnThreadDestructors();
   }
-  if (FrameTable)
-    __deregister_frame(FrameTable);
-  delete this;
+  return {};
+}
+
+bool Export::redirect(const void *Target) const {
+  if (CanHoldAddress)
+    std::atomic_ref(*static_cast<const void **>(Address)).store(Target);
+  return CanHoldAddress;
 }
 
 llvm::Expected<embed::JITModule>
@@ -144,7 +161,19 @@ JITModule::~JITModule() {
 }
 
 void *JITModule::lookup(std::string_view Name) const {
-  return Self ? Self->Exports.lookup(Name) : nullptr;
+  return Self ? Self->Exports.lookup(Name).locate() : nullptr;
+}
+
+bool JITModule::redirect(std::string_view Name, const void *Target) const {
+  return Self && Self->Exports.lookup(Name).redirect(Target);
+}
+
+bool JITModule::holdsCode(const void *Address) const {
+  return Self && jit::findImage(Address) == Self.get();
+}
+
+bool isLoadedCode(const void *Address) {
+  return jit::findImage(Address) != nullptr;
 }
 
 } // namespace dagsel::embed

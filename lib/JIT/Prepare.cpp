@@ -32,8 +32,8 @@ llvm::Error checkLoadable(const Module &M) {
   uint64_t Size = 0;
   for (const DataObject &Object : M.data())
     Size = llvm::SaturatingAdd(Size, Object.Size);
-  if (Size >= Image::MaxBytes)
-    return llvm::createStringError(Image::TooLarge);
+  if (Size >= Allocation::MaxBytes)
+    return llvm::createStringError(Allocation::TooLarge);
   for (uint32_t Id = 1; Id != M.getSymbolLimit(); ++Id) {
     const Symbol &S = M[static_cast<SymbolId>(Id)];
     if (S.Role == Symbol::IndirectFunction)

@@ -50,26 +50,29 @@ void setInstructionBits(uint8_t *Instruction, uint64_t Value, unsigned At,
                                  << At);
 }
 
-bool setPage(uint8_t *Instruction, uint64_t Address) {
-  auto Pages = static_cast<int64_t>(
-      (Address >> 12) - (reinterpret_cast<uintptr_t>(Instruction) >> 12));
-  setInstructionBits(Instruction, Pages, 29, 2);
-  setInstructionBits(Instruction, Pages >> 2, 5, 19);
-  return llvm::isInt<21>(Pages);
+constexpr unsigned Log2PageSize = 12;
+
+/// Of adr, in bytes, or of adrp, in pages.
+bool setDistance(uint8_t *Instruction, int64_t Distance) {
+  setInstructionBits(Instruction, Distance, 29, 2);
+  setInstructionBits(Instruction, Distance >> 2, 5, 19);
+  return llvm::isInt<21>(Distance);
 }
 
 bool setOffsetInPage(uint8_t *Instruction, uint64_t Address,
                      unsigned Log2Scale) {
-  setInstructionBits(Instruction, Address >> Log2Scale, 10, 12 - Log2Scale);
+  setInstructionBits(Instruction, Address >> Log2Scale, 10,
+                     Log2PageSize - Log2Scale);
   return Address % (1U << Log2Scale) == 0;
 }
 
 class AArch64Loader final : public TargetLoader {
 public:
-  bool relocate(FixupKind Kind, uint8_t *Field,
+  bool isHost() const override { return getDescriptorResolver() != nullptr; }
+
+  bool relocate(FixupKind Kind, uint8_t *Field, uint64_t Place,
                 uint64_t Address) const override {
-    auto Distance =
-        static_cast<int64_t>(Address - reinterpret_cast<uintptr_t>(Field));
+    auto Distance = static_cast<int64_t>(Address - Place);
     switch (Kind) {
     case FixupCall:
     case FixupJump:
@@ -81,7 +84,8 @@ public:
     case FixupPage:
     case FixupGOTPage:
     case FixupDescriptorPage:
-      return setPage(Field, Address);
+      return setDistance(Field,
+                         (Address >> Log2PageSize) - (Place >> Log2PageSize));
     case FixupInPage:
     case FixupAccess8:
     case FixupDescriptorInPage:
@@ -101,11 +105,33 @@ public:
     }
   }
 
-  void writeStub(uint8_t *Stub, uint64_t Address) const override {
+  /// An adrp becomes an adr of the same address, if that is in reach.
+  unsigned loosen(FixupKind Kind, uint8_t *Field,
+                  uint64_t Place) const override {
+    if (Kind != FixupPage && Kind != FixupGOTPage)
+      return 1;
+    constexpr uint32_t Adr = 0x10000000, RegisterBits = 0x1F;
+    constexpr int64_t PageSize = 1 << Log2PageSize;
+    uint32_t Old = read32le(Field);
+    int64_t Pages = llvm::SignExtend64<21>((Old >> 5 << 2) | (Old >> 29 & 3));
+    write32le(Field, Adr | (Old & RegisterBits));
+    if (setDistance(Field, Pages * PageSize - Place % PageSize))
+      return 1;
+    write32le(Field, Old);
+    return PageSize;
+  }
+
+  unsigned writeStub(uint8_t *Stub, uint64_t Address) const override {
     // The ABI leaves x16 to whatever comes between a call and its callee.
     write32le(Stub, 0x58000050);     // ldr x16, .+8
     write32le(Stub + 4, 0xD61F0200); // br x16
     write64le(Stub + 8, Address);
+    return 8;
+  }
+
+  void writeReturn(uint8_t *Function, uint8_t Number) const override {
+    write32le(Function, 0x52800000 | Number << 5); // mov w0, #Number
+    write32le(Function + 4, 0xD65F03C0);           // ret
   }
 
 #ifdef __aarch64__
@@ -118,12 +144,8 @@ public:
 } // namespace
 
 const TargetLoader *AArch64Emitter::getLoader() const {
-  [[maybe_unused]] static const AArch64Loader Loader;
-#ifdef __aarch64__
+  static const AArch64Loader Loader;
   return &Loader;
-#else
-  return nullptr;
-#endif
 }
 
 } // namespace dagsel

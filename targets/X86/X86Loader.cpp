@@ -11,32 +11,42 @@ namespace {
 
 class X86Loader final : public TargetLoader {
 public:
-  bool relocate(FixupKind Kind, uint8_t *Field,
+  bool isHost() const override {
+#ifdef __x86_64__
+    return true;
+#else
+    return false;
+#endif
+  }
+
+  bool relocate(FixupKind Kind, uint8_t *Field, uint64_t Place,
                 uint64_t Address) const override {
-    auto Distance =
-        static_cast<int64_t>(Address - reinterpret_cast<uintptr_t>(Field));
+    auto Distance = static_cast<int64_t>(Address - Place);
     llvm::support::endian::write32le(Field, Distance);
     return llvm::isInt<32>(Distance) &&
            describeFixup(X86::Fixups, Kind).Goal != FixupGoal::Symbol;
   }
 
-  void writeStub(uint8_t *Stub, uint64_t Address) const override {
+  unsigned writeStub(uint8_t *Stub, uint64_t Address) const override {
     // jmpq *0(%rip), which changes no register.
     constexpr std::array<uint8_t, 6> Jump{0xFF, 0x25};
     llvm::support::endian::write64le(std::ranges::copy(Jump, Stub).out,
                                      Address);
+    return Jump.size();
+  }
+
+  void writeReturn(uint8_t *Function, uint8_t Number) const override {
+    // movl $Number, %eax; retq
+    std::ranges::copy(std::array<uint8_t, 6>{0xB8, Number, 0, 0, 0, 0xC3},
+                      Function);
   }
 };
 
 } // namespace
 
 const TargetLoader *X86Emitter::getLoader() const {
-#ifdef __x86_64__
   static const X86Loader Loader;
   return &Loader;
-#else
-  return nullptr;
-#endif
 }
 
 } // namespace dagsel

@@ -7,6 +7,7 @@
 
 #include "dagsel/Compiler/Target.h"
 #include "dagsel/Emit/TargetEmitter.h"
+#include "dagsel/Emit/TargetLoader.h"
 #include "dagsel/JIT/Image.h"
 
 using namespace dagsel;
@@ -55,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
 
   std::unique_ptr<Subtarget> Target =
       cantFail(createSubtarget({Triple, "", Features}));
-  bool IsHost = Target->getEmitter().getLoader() != nullptr;
+  const TargetLoader *Loader = Target->getEmitter().getLoader();
+  bool IsHost = Loader && Loader->isHost();
   std::unique_ptr<jit::Image> Linked;
   if (IsHost)
     Options.TakeObject = [&](ObjectFile &Made, const TargetEmitter &Emitter) {

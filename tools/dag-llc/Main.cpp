@@ -159,7 +159,7 @@ Error runMain(ModuleSource &Source, const CompilerOptions &Options,
   if (!Program)
     return Program.takeError();
   auto *Main = reinterpret_cast<int (*)(int, char **, char **)>(
-      (*Program)->Exports.lookup("main"));
+      (*Program)->Exports.lookup("main").Address);
   if (!Main)
     return llvm::createStringError("'" + InputName + "' has no main");
   throwWhenOutOfMemory();

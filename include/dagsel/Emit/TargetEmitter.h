@@ -161,7 +161,7 @@ public:
   virtual bool isBranchInRange(uint16_t Opcode, int64_t Distance) const = 0;
   virtual void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const = 0;
 
-  /// For the JIT. Null unless the target's code can run in this process.
+  /// Null if the JIT does not support the target.
   virtual const TargetLoader *getLoader() const { return nullptr; }
 
   /// Writes one instruction for GNU as, with neither indent nor final newline.

@@ -431,8 +431,10 @@ TEST_CASE("No page is writable and executable, and each module goes alone") {
   void *Code = First->lookup("f"), *Variable = First->lookup("variable");
   CHECK(getPermissions(Code) == "r-xp");
   CHECK(getPermissions(Variable) == "rw-p");
+  CHECK(First->holdsCode(Code));
+  CHECK(!Second->holdsCode(Code));
   First.reset();
-  CHECK(getPermissions(Code) != "r-xp");
+  CHECK(!isLoadedCode(Code));
   CHECK(Second->lookup<UnaryFunction>("f")(1) == 3);
 }
 

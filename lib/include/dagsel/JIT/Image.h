@@ -1,17 +1,19 @@
 // One module in memory, and all that must be undone when it goes.
 #pragma once
 
+#include "dagsel/JIT/Arena.h"
 #include "dagsel/JIT/Debuggers.h"
 #include "dagsel/JIT/JITModule.h"
 #include "dagsel/JIT/LinkerNames.h"
 #include "dagsel/JIT/ThreadLocals.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/Memory.h"
 
 #include <atomic>
 #include <map>
+#include <mutex>
 
 namespace dagsel {
 class ModuleSource;
@@ -22,36 +24,65 @@ struct CompilerOptions;
 
 namespace dagsel::jit {
 
+/// A symbol that a module defines.
+struct Export {
+  /// For a thread-local, that of its initial value.
+  void *Address = nullptr;
+  ThreadLocals *PerThread = nullptr;
+  bool IsHidden = false, IsWeak = false;
+  /// Whether it is a variable of the size and the alignment of a pointer.
+  bool CanHoldAddress = false;
+
+  /// Its address for the calling thread.
+  void *locate() const {
+    return PerThread ? PerThread->find(Address) : Address;
+  }
+  bool redirect(const void *Target) const;
+};
+
+/// The modules that see each other's names.
+struct Namespace {
+  /// Only among modules whose constructors have run. Hold the lock.
+  Image *findDefiner(llvm::StringRef Name) const;
+
+  std::mutex Mutex;
+  /// The text of a name belongs to its image.
+  llvm::DenseMap<llvm::StringRef, Image *> Definers;
+};
+
 /// Once it has been started, only close() may end it.
 class Image {
 public:
   using Routine = void (*)();
 
-  /// Code addresses the data of its own module with 32 bits.
-  static constexpr uint64_t MaxBytes = uint64_t{1} << 31;
-  static constexpr const char *TooLarge =
-      "the module needs more than the limit of 2 GiB of memory";
   /// What wrappers call the image, and atThreadExit().
   static constexpr llvm::StringLiteral HandleName = "__dagsel_image";
   static constexpr llvm::StringLiteral AtThreadExitName =
       "__dagsel_at_thread_exit";
 
+  explicit Image(const embed::JITNamespace *Joined);
+  ~Image();
+
+  /// Finds a name in its namespace, and keeps the module that defines it.
+  std::optional<Export> bind(llvm::StringRef Name);
+  /// Adds its exports to its namespace. They are seen once it has been started.
+  llvm::Error claimNames();
   /// Lists must come in order of rank.
   void addRoutines(RoutineList Kind, llvm::ArrayRef<Routine> Pointers);
-  /// Makes the unwind tables known, and runs the constructors. They get the
-  /// arguments of main: those of the process, or these.
+  /// Runs the constructors. They get the arguments of main: those of the
+  /// process, or these.
   void start();
   void start(int Count, char **Arguments);
-  /// Destroys the calling thread's thread-locals. When all other threads have
+  /// Withdraws its names. When no other module is bound to it, the calling
+  /// thread's thread-locals are destroyed. When all other threads have
   /// destroyed theirs, the module's destructors run and the image is deleted.
   void close();
   /// Stands in for __cxa_thread_atexit.
   static int atThreadExit(void (*Function)(void *), void *Object, Image *Owner);
 
-  llvm::sys::OwningMemoryBlock Memory;
-  llvm::StringMap<void *> Exports;
-  /// The start of .eh_frame, which a zero length ends.
-  uint8_t *FrameTable = nullptr;
+  Allocation Memory;
+  llvm::StringMap<Export> Exports;
+  std::atomic<bool> HasStarted = false;
   /// Whether the C library may hold functions to run, under the address of this
   /// image, which is the module's __dso_handle.
   bool HasExitHandlers = false;
@@ -62,13 +93,24 @@ private:
   struct ThreadDestructor;
   /// By the number of the thread, and then oldest first.
   using ThreadDestructorMap = std::multimap<uint64_t, ThreadDestructor *>;
+  using ImageList = llvm::SmallVector<Image *, 0>;
 
+  void withdrawNames();
   void runOwnThreadDestructors();
-  void release();
+  /// Takes a user away. If the image goes, it returns those that it held.
+  ImageList release();
+  /// Takes a holder from each. A chain of modules may be too long to recurse
+  /// on.
+  static void letGo(llvm::ArrayRef<Image *> Images);
 
   /// Constructors run from first to last, destructors from last to first.
   std::vector<Routine> Constructors, Destructors;
-  /// The owner, and each destructor that a thread has yet to finish.
+  std::shared_ptr<Namespace> Names;
+  /// The modules that it is bound to.
+  ImageList Held;
+  /// The owner, and each module that is bound to it.
+  std::atomic<size_t> Holders = 1;
+  /// The holders as one, and each destructor that a thread has yet to finish.
   std::atomic<size_t> Users = 1;
   std::mutex Mutex;
   ThreadDestructorMap ThreadDestructors;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/Allocator.h"
+#include "llvm/ADT/StringRef.h"
 
-#include <mutex>
-#include <pthread.h>
+#include <atomic>
+#include <forward_list>
+#include <string>
 
 namespace dagsel::jit {
 
@@ -14,7 +14,8 @@ namespace dagsel::jit {
 uint64_t getThreadNumber();
 
 /// A thread gets its copy when it first asks. It lasts until the module goes,
-/// or a later thread takes it over.
+/// or a later thread takes it over. Nothing is kept in the thread, or freed
+/// when it ends, since the destructors of its keys may still need the copy.
 class ThreadLocals {
 public:
   /// What the module's code passes to __tls_get_addr, or calls as a descriptor.
@@ -22,43 +23,33 @@ public:
     void (*Resolver)();
     void *(*GetAddress)(const Cells *);
     ThreadLocals *Owner;
-    /// The offset in a copy or, without an owner, the name of a variable of the
-    /// process.
-    union {
-      size_t Offset;
-      const char *Name;
-    };
+    /// The variable among the initial bytes or, without an owner, the name of
+    /// one of the process.
+    const void *Original;
   };
 
-  ThreadLocals() : HasKey(pthread_key_create(&Key, nullptr) == 0) {}
+  ThreadLocals(llvm::ArrayRef<uint8_t> InitialBytes, size_t Align)
+      : InitialBytes(InitialBytes), Align{Align} {}
   ThreadLocals(const ThreadLocals &) = delete;
   ThreadLocals &operator=(const ThreadLocals &) = delete;
   ~ThreadLocals();
 
-  /// The system has only so many keys.
-  bool isUsable() const { return HasKey; }
   /// A copy of the name that lasts as long as this does.
   const char *keep(llvm::StringRef Name);
+  /// The calling thread's copy of a variable. Only its first call takes a lock.
+  void *find(const void *Original);
   /// Stands in for __tls_get_addr.
   static void *getAddress(const Cells *Variable);
 
-  llvm::ArrayRef<uint8_t> InitialBytes;
-  llvm::Align Alignment;
-
 private:
-  struct Copy {
-    uint64_t ThreadNumber = 0;
-    uint8_t *Bytes = nullptr;
-  };
-  uint8_t *findCopy();
+  struct Copy;
+  struct Table;
+  uint8_t *makeCopy();
 
-  /// Only a cache of `Copies`: a thread that ends loses the values of its keys
-  /// while the destructors of other keys have yet to run.
-  pthread_key_t Key{};
-  bool HasKey;
-  std::mutex Mutex;
-  llvm::BumpPtrAllocator Storage;
-  llvm::DenseMap<pthread_t, Copy> Copies;
+  llvm::ArrayRef<uint8_t> InitialBytes;
+  std::align_val_t Align;
+  std::atomic<Table *> Copies = nullptr;
+  std::forward_list<std::string> Names;
 };
 
 } // namespace dagsel::jit
