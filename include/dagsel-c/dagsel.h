@@ -20,6 +20,7 @@ extern "C" {
 
 typedef struct dagsel_builder dagsel_builder;
 typedef struct dagsel_module dagsel_module;
+typedef struct dagsel_namespace dagsel_namespace;
 
 /* Handles. All zeros is none. */
 typedef struct {
@@ -156,7 +157,74 @@ enum dagsel_opcode {
   DAGSEL_VASTART,
   DAGSEL_VACOPY,
   DAGSEL_VAARG,
-  DAGSEL_TRAP
+  DAGSEL_TRAP,
+
+  /* More for integers and floats. */
+  DAGSEL_SSHLSAT,
+  DAGSEL_USHLSAT,
+  DAGSEL_ABDS,
+  DAGSEL_ABDU,
+  DAGSEL_AVGFLOORS,
+  DAGSEL_AVGFLOORU,
+  DAGSEL_AVGCEILS,
+  DAGSEL_AVGCEILU,
+  DAGSEL_PARITY,
+  DAGSEL_CTLZ_ZERO_UNDEF,
+  DAGSEL_CTTZ_ZERO_UNDEF,
+  DAGSEL_SMUL_LOHI,
+  DAGSEL_UMUL_LOHI,
+  DAGSEL_SDIVREM,
+  DAGSEL_UDIVREM,
+  DAGSEL_BUILD_PAIR,
+  DAGSEL_ANY_EXTEND,
+  DAGSEL_FRINT,
+  DAGSEL_FNEARBYINT,
+  DAGSEL_FREEZE,
+  DAGSEL_OPAQUE,
+
+  /* More for vectors. */
+  DAGSEL_SCALAR_TO_VECTOR,
+  DAGSEL_CONCAT_VECTORS,
+  DAGSEL_SLANESUM,
+  DAGSEL_ULANESUM,
+  DAGSEL_SDOTSUM,
+  DAGSEL_UDOTSUM,
+  DAGSEL_VECREDUCE_MUL,
+  DAGSEL_VECREDUCE_XOR,
+  DAGSEL_VECREDUCE_SMIN,
+  DAGSEL_VECREDUCE_SMAX,
+  DAGSEL_VECREDUCE_UMIN,
+  DAGSEL_VECREDUCE_UMAX,
+  DAGSEL_VECREDUCE_FMIN,
+  DAGSEL_VECREDUCE_FMAX,
+  DAGSEL_VECREDUCE_FMINIMUM,
+  DAGSEL_VECREDUCE_FMAXIMUM,
+  DAGSEL_VECREDUCE_SEQ_FADD,
+  DAGSEL_VECREDUCE_SEQ_FMUL,
+  DAGSEL_MLOAD,
+  DAGSEL_MSTORE,
+  DAGSEL_MGATHER,
+  DAGSEL_MSCATTER,
+
+  /* For dagsel_operation_with. */
+  DAGSEL_EXTRACT_ELEMENT,
+  DAGSEL_EXTRACT_SUBVECTOR,
+  DAGSEL_INSERT_SUBVECTOR,
+  DAGSEL_SIGN_EXTEND_INREG,
+  DAGSEL_ASSERT_ZEXT,
+  DAGSEL_ASSERT_SEXT,
+  DAGSEL_FRAMEADDR,
+  DAGSEL_RETURNADDR,
+
+  /* The processor. */
+  DAGSEL_COMPILER_BARRIER,
+  DAGSEL_DEBUGTRAP,
+  DAGSEL_GET_ROUNDING,
+  DAGSEL_SET_ROUNDING,
+  DAGSEL_SIGNAL_UNORDERED,
+  DAGSEL_READCYCLECOUNTER,
+  DAGSEL_READSTEADYCOUNTER,
+  DAGSEL_THREADPOINTER
 };
 
 /* Floats take the ordered conditions, which fail on a NaN, and those with a U,
@@ -191,8 +259,60 @@ enum dagsel_passing {
   DAGSEL_ZERO_EXTENDED,
   DAGSEL_SIGN_EXTENDED,
   DAGSEL_BY_VALUE,
-  DAGSEL_STRUCT_RETURN
+  DAGSEL_STRUCT_RETURN,
+  DAGSEL_STATIC_CHAIN
 };
+
+enum dagsel_ordering {
+  DAGSEL_RELAXED,
+  DAGSEL_ACQUIRE,
+  DAGSEL_RELEASE,
+  DAGSEL_ACQUIRE_RELEASE,
+  DAGSEL_SEQUENTIALLY_CONSISTENT
+};
+
+enum dagsel_function_flags {
+  DAGSEL_NO_STACK_PROBES = 1,
+  DAGSEL_FRAME_POINTER = 2,
+  DAGSEL_OPTIMIZE_FOR_SIZE = 4,
+  DAGSEL_NO_RED_ZONE = 8,
+  DAGSEL_NO_JUMP_TABLES = 16,
+  DAGSEL_NO_UNWINDING = 32,
+  DAGSEL_NO_IMPLICIT_FLOAT = 64,
+  DAGSEL_CALLS_RETURNS_TWICE = 128
+};
+
+/* All zeros is the default. */
+typedef struct {
+  unsigned flags;
+  uint32_t align;
+  uint16_t num_entry_nops;
+  const char *cpu, *features;
+} dagsel_function_options;
+
+/* A null symbol stands for the start of the code. */
+typedef struct {
+  uint64_t offset;
+  const char *symbol;
+  int64_t addend;
+} dagsel_relocation;
+
+typedef struct {
+  const char *name;
+  uint64_t offset, size;
+} dagsel_range;
+
+/* dagsel::embed::PlaceableCode. */
+typedef struct {
+  const void *bytes;
+  size_t size, align;
+  const dagsel_relocation *relocations;
+  size_t num_relocations;
+  const dagsel_range *symbols;
+  size_t num_symbols;
+  const dagsel_range *sections;
+  size_t num_sections;
+} dagsel_code;
 
 typedef struct {
   dagsel_type type;
@@ -253,6 +373,10 @@ const char *dagsel_version(void);
  * returns null: wrong options show in dagsel_get_error. */
 dagsel_builder *dagsel_create(const char *triple, const char *cpu,
                               const char *features, unsigned flags);
+/* The same, with the shared library of a target that was built elsewhere. */
+dagsel_builder *dagsel_create_with_target(const char *library,
+                                          const char *triple, const char *cpu,
+                                          const char *features, unsigned flags);
 void dagsel_destroy(dagsel_builder *b);
 /* The first mistake in this module; until the next is begun, why the last one
  * failed; or else null. It lasts until the builder is next used. */
@@ -266,6 +390,18 @@ dagsel_global dagsel_declare_function(dagsel_builder *b, const char *name,
                                       unsigned scope);
 dagsel_global dagsel_declare_data(dagsel_builder *b, const char *name,
                                   unsigned scope);
+dagsel_global dagsel_declare_thread_local(dagsel_builder *b, const char *name,
+                                          unsigned scope);
+dagsel_global dagsel_declare_redirectable(dagsel_builder *b, const char *name,
+                                          const dagsel_function_type *type,
+                                          dagsel_global first, unsigned scope);
+void dagsel_define_alias(dagsel_builder *b, const char *name, dagsel_global of,
+                         int64_t offset, unsigned scope);
+void dagsel_set_section(dagsel_builder *b, dagsel_global of, const char *name);
+void dagsel_add_constructor(dagsel_builder *b, dagsel_global function,
+                            uint16_t priority);
+void dagsel_add_destructor(dagsel_builder *b, dagsel_global function,
+                           uint16_t priority);
 /* If `bytes` is null, they are zeros. */
 void dagsel_define_data(dagsel_builder *b, dagsel_global name,
                         const void *bytes, uint64_t size, uint32_t align,
@@ -274,17 +410,31 @@ void dagsel_define_data(dagsel_builder *b, dagsel_global name,
 /* The object, or the assembly. A zero byte follows it. It lasts until the
  * builder finishes another. `size` may be null. */
 const char *dagsel_finish(dagsel_builder *b, size_t *size);
+/* It lasts until the builder takes the code of another module. */
+const dagsel_code *dagsel_take_code(dagsel_builder *b);
 /* `resolve` may be null. */
 dagsel_module *dagsel_load(dagsel_builder *b, dagsel_resolver *resolve,
                            void *context, unsigned flags);
 void *dagsel_lookup(const dagsel_module *module, const char *name);
+/* Returns whether the module defines such a function. */
+int dagsel_redirect(const dagsel_module *module, const char *name,
+                    const void *target);
 void dagsel_unload(dagsel_module *module);
 /* A signal handler may call these two. */
 int dagsel_holds_code(const dagsel_module *module, const void *address);
 int dagsel_is_loaded_code(const void *address);
 
-/* The same for LLVM IR, as text or bitcode, with the builder's options. Only
- * the library dagsel-c-ir has these two. */
+dagsel_namespace *dagsel_create_namespace(void);
+/* Its modules and builders may outlive it. */
+void dagsel_destroy_namespace(dagsel_namespace *names);
+/* What the builder loads from now on goes into it. Null ends that. */
+void dagsel_set_namespace(dagsel_builder *b, const dagsel_namespace *names);
+void *dagsel_lookup_in(const dagsel_namespace *names, const char *name);
+int dagsel_redirect_in(const dagsel_namespace *names, const char *name,
+                       const void *target);
+
+/* dagsel_finish and dagsel_load for LLVM IR, as text or bitcode, with the
+ * builder's options. Only the library dagsel-c-ir has these two. */
 const char *dagsel_compile_ir(dagsel_builder *b, const void *ir, size_t ir_size,
                               size_t *size);
 dagsel_module *dagsel_load_ir(dagsel_builder *b, const void *ir, size_t ir_size,
@@ -294,11 +444,15 @@ dagsel_module *dagsel_load_ir(dagsel_builder *b, const void *ir, size_t ir_size,
 /* Functions. */
 
 void dagsel_begin_function(dagsel_builder *b, dagsel_global function);
+void dagsel_begin_function_with(dagsel_builder *b, dagsel_global function,
+                                const dagsel_function_options *options);
 void dagsel_end_function(dagsel_builder *b);
 dagsel_value dagsel_get_param(dagsel_builder *b, unsigned number);
 dagsel_block dagsel_create_block(dagsel_builder *b);
 void dagsel_set_insert_block(dagsel_builder *b, dagsel_block block);
 dagsel_block dagsel_get_insert_block(dagsel_builder *b);
+void dagsel_mark_cold(dagsel_builder *b, dagsel_block block);
+dagsel_global dagsel_get_label(dagsel_builder *b, dagsel_block block);
 dagsel_variable dagsel_create_variable(dagsel_builder *b, dagsel_type type);
 dagsel_value dagsel_get(dagsel_builder *b, dagsel_variable from);
 void dagsel_set(dagsel_builder *b, dagsel_variable to, dagsel_value value);
@@ -309,12 +463,19 @@ dagsel_value dagsel_get_integer(dagsel_builder *b, dagsel_type type,
                                 int64_t number);
 dagsel_value dagsel_get_float(dagsel_builder *b, dagsel_type type,
                               double number);
+dagsel_value dagsel_get_from_bits(dagsel_builder *b, dagsel_type type,
+                                  const uint64_t *words, size_t count);
+dagsel_value dagsel_get_undefined(dagsel_builder *b, dagsel_type type);
 dagsel_value dagsel_get_address(dagsel_builder *b, dagsel_global of);
 dagsel_value dagsel_create_stack_slot(dagsel_builder *b, uint64_t size,
                                       uint32_t align);
 dagsel_value dagsel_operation(dagsel_builder *b, unsigned opcode,
                               dagsel_type type, const dagsel_value *operands,
                               size_t count);
+dagsel_value dagsel_operation_with(dagsel_builder *b, unsigned opcode,
+                                   dagsel_type type,
+                                   const dagsel_value *operands, size_t count,
+                                   uint32_t number);
 dagsel_value dagsel_binary(dagsel_builder *b, unsigned opcode,
                            dagsel_value left, dagsel_value right);
 dagsel_value dagsel_compare(dagsel_builder *b, unsigned condition,
@@ -324,15 +485,33 @@ dagsel_value dagsel_select(dagsel_builder *b, dagsel_value condition,
 dagsel_value dagsel_shuffle(dagsel_builder *b, dagsel_value first,
                             dagsel_value second, const int *lanes,
                             size_t count);
+dagsel_value dagsel_shuffle_by(dagsel_builder *b, dagsel_value table,
+                               dagsel_value indices);
 /* Builder::load and Builder::store. */
 dagsel_value dagsel_read(dagsel_builder *b, dagsel_type type,
                          dagsel_value address, uint32_t align, int is_volatile);
 void dagsel_write(dagsel_builder *b, dagsel_value value, dagsel_value address,
                   uint32_t align, int is_volatile);
+dagsel_value dagsel_read_in_order(dagsel_builder *b, dagsel_type type,
+                                  dagsel_value address, unsigned ordering);
+void dagsel_write_in_order(dagsel_builder *b, dagsel_value value,
+                           dagsel_value address, unsigned ordering);
+dagsel_value dagsel_access(dagsel_builder *b, unsigned opcode, dagsel_type type,
+                           const dagsel_value *operands, size_t count,
+                           uint32_t align, int is_volatile);
+void dagsel_prefetch(dagsel_builder *b, dagsel_value address,
+                     int is_for_writing, unsigned locality);
 /* DAGSEL_ATOMIC_STORE replaces the value. */
 dagsel_value dagsel_update_atomically(dagsel_builder *b, unsigned opcode,
                                       dagsel_value address,
                                       dagsel_value operand);
+dagsel_value dagsel_update_in_order(dagsel_builder *b, unsigned opcode,
+                                    dagsel_value address, dagsel_value operand,
+                                    unsigned ordering);
+dagsel_value dagsel_compare_exchange(dagsel_builder *b, dagsel_value address,
+                                     dagsel_value expected, dagsel_value value,
+                                     unsigned ordering);
+void dagsel_fence(dagsel_builder *b, unsigned ordering);
 dagsel_value dagsel_call(dagsel_builder *b, dagsel_global function,
                          const dagsel_value *arguments, size_t count);
 dagsel_value dagsel_call_address(dagsel_builder *b, dagsel_value address,
@@ -351,6 +530,14 @@ void dagsel_branch(dagsel_builder *b, dagsel_value condition,
 void dagsel_switch(dagsel_builder *b, dagsel_value tested,
                    const dagsel_case *cases, size_t count,
                    dagsel_block otherwise);
+void dagsel_weighted_branch(dagsel_builder *b, dagsel_value condition,
+                            dagsel_block if_true, dagsel_block if_false,
+                            uint32_t true_weight, uint32_t false_weight);
+/* There is a weight for each case, and a last one for `otherwise`. */
+void dagsel_weighted_switch(dagsel_builder *b, dagsel_value tested,
+                            const dagsel_case *cases, size_t count,
+                            dagsel_block otherwise, const uint32_t *weights);
+void dagsel_jump_indirectly(dagsel_builder *b, dagsel_value address);
 void dagsel_return(dagsel_builder *b, const dagsel_value *results,
                    size_t count);
 void dagsel_tail_call(dagsel_builder *b, dagsel_value address,

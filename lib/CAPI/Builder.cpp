@@ -11,98 +11,159 @@ namespace {
 
 using namespace ISD;
 
-constexpr std::array Opcodes{ADD,
-                             SUB,
-                             MUL,
-                             MULHU,
-                             MULHS,
-                             SDIV,
-                             UDIV,
-                             SREM,
-                             UREM,
-                             AND,
-                             OR,
-                             XOR,
-                             SHL,
-                             SRL,
-                             SRA,
-                             ROTL,
-                             ROTR,
-                             FSHL,
-                             FSHR,
-                             SMIN,
-                             SMAX,
-                             UMIN,
-                             UMAX,
-                             ABS,
-                             SADDSAT,
-                             UADDSAT,
-                             SSUBSAT,
-                             USUBSAT,
-                             CTPOP,
-                             CTLZ,
-                             CTTZ,
-                             BSWAP,
-                             BITREVERSE,
-                             SADDO,
-                             UADDO,
-                             SSUBO,
-                             USUBO,
-                             SMULO,
-                             UMULO,
-                             FADD,
-                             FSUB,
-                             FMUL,
-                             FDIV,
-                             FREM,
-                             FMA,
-                             FNEG,
-                             FABS,
-                             FCOPYSIGN,
-                             FSQRT,
-                             FMINNUM,
-                             FMAXNUM,
-                             FMINIMUM,
-                             FMAXIMUM,
-                             FFLOOR,
-                             FCEIL,
-                             FTRUNC,
-                             FROUND,
-                             FROUNDEVEN,
-                             TRUNCATE,
-                             ZERO_EXTEND,
-                             SIGN_EXTEND,
-                             FP_ROUND,
-                             FP_EXTEND,
-                             FP_TO_SINT,
-                             FP_TO_UINT,
-                             FP_TO_SINT_SAT,
-                             FP_TO_UINT_SAT,
-                             SINT_TO_FP,
-                             UINT_TO_FP,
-                             BITCAST,
-                             BUILD_VECTOR,
-                             EXTRACT_VECTOR_ELT,
-                             INSERT_VECTOR_ELT,
-                             VECREDUCE_ADD,
-                             VECREDUCE_AND,
-                             VECREDUCE_OR,
-                             SIGN_MASK,
-                             MEMCPY,
-                             MEMMOVE,
-                             MEMSET,
-                             ATOMIC_LOAD,
-                             ATOMIC_STORE,
-                             ATOMIC_CMP_SWAP,
-                             ATOMIC_FENCE,
-                             DYNAMIC_STACKALLOC,
-                             STACKSAVE,
-                             STACKRESTORE,
-                             VASTART,
-                             VACOPY,
-                             VAARG,
-                             TRAP};
-static_assert(Opcodes.size() == DAGSEL_TRAP + 1);
+constexpr std::array Opcodes{
+    ADD,
+    SUB,
+    MUL,
+    MULHU,
+    MULHS,
+    SDIV,
+    UDIV,
+    SREM,
+    UREM,
+    AND,
+    OR,
+    XOR,
+    SHL,
+    SRL,
+    SRA,
+    ROTL,
+    ROTR,
+    FSHL,
+    FSHR,
+    SMIN,
+    SMAX,
+    UMIN,
+    UMAX,
+    ABS,
+    SADDSAT,
+    UADDSAT,
+    SSUBSAT,
+    USUBSAT,
+    CTPOP,
+    CTLZ,
+    CTTZ,
+    BSWAP,
+    BITREVERSE,
+    SADDO,
+    UADDO,
+    SSUBO,
+    USUBO,
+    SMULO,
+    UMULO,
+    FADD,
+    FSUB,
+    FMUL,
+    FDIV,
+    FREM,
+    FMA,
+    FNEG,
+    FABS,
+    FCOPYSIGN,
+    FSQRT,
+    FMINNUM,
+    FMAXNUM,
+    FMINIMUM,
+    FMAXIMUM,
+    FFLOOR,
+    FCEIL,
+    FTRUNC,
+    FROUND,
+    FROUNDEVEN,
+    TRUNCATE,
+    ZERO_EXTEND,
+    SIGN_EXTEND,
+    FP_ROUND,
+    FP_EXTEND,
+    FP_TO_SINT,
+    FP_TO_UINT,
+    FP_TO_SINT_SAT,
+    FP_TO_UINT_SAT,
+    SINT_TO_FP,
+    UINT_TO_FP,
+    BITCAST,
+    BUILD_VECTOR,
+    EXTRACT_VECTOR_ELT,
+    INSERT_VECTOR_ELT,
+    VECREDUCE_ADD,
+    VECREDUCE_AND,
+    VECREDUCE_OR,
+    SIGN_MASK,
+    MEMCPY,
+    MEMMOVE,
+    MEMSET,
+    ATOMIC_LOAD,
+    ATOMIC_STORE,
+    ATOMIC_CMP_SWAP,
+    ATOMIC_FENCE,
+    DYNAMIC_STACKALLOC,
+    STACKSAVE,
+    STACKRESTORE,
+    VASTART,
+    VACOPY,
+    VAARG,
+    TRAP,
+    SSHLSAT,
+    USHLSAT,
+    ABDS,
+    ABDU,
+    AVGFLOORS,
+    AVGFLOORU,
+    AVGCEILS,
+    AVGCEILU,
+    PARITY,
+    CTLZ_ZERO_UNDEF,
+    CTTZ_ZERO_UNDEF,
+    SMUL_LOHI,
+    UMUL_LOHI,
+    SDIVREM,
+    UDIVREM,
+    BUILD_PAIR,
+    ANY_EXTEND,
+    FRINT,
+    FNEARBYINT,
+    FREEZE,
+    OPAQUE,
+    SCALAR_TO_VECTOR,
+    CONCAT_VECTORS,
+    SLANESUM,
+    ULANESUM,
+    SDOTSUM,
+    UDOTSUM,
+    VECREDUCE_MUL,
+    VECREDUCE_XOR,
+    VECREDUCE_SMIN,
+    VECREDUCE_SMAX,
+    VECREDUCE_UMIN,
+    VECREDUCE_UMAX,
+    VECREDUCE_FMIN,
+    VECREDUCE_FMAX,
+    VECREDUCE_FMINIMUM,
+    VECREDUCE_FMAXIMUM,
+    VECREDUCE_SEQ_FADD,
+    VECREDUCE_SEQ_FMUL,
+    MLOAD,
+    MSTORE,
+    MGATHER,
+    MSCATTER,
+    EXTRACT_ELEMENT,
+    EXTRACT_SUBVECTOR,
+    INSERT_SUBVECTOR,
+    SIGN_EXTEND_INREG,
+    AssertZext,
+    AssertSext,
+    FRAMEADDR,
+    RETURNADDR,
+    COMPILER_BARRIER,
+    DEBUGTRAP,
+    GET_ROUNDING,
+    SET_ROUNDING,
+    SIGNAL_UNORDERED,
+    READCYCLECOUNTER,
+    READSTEADYCOUNTER,
+    THREADPOINTER,
+};
+static_assert(Opcodes.size() == DAGSEL_THREADPOINTER + 1);
 
 constexpr std::array Conditions{SETEQ,  SETNE,  SETLT,  SETLE,  SETGT,
                                 SETGE,  SETULT, SETULE, SETUGT, SETUGE,
@@ -112,9 +173,12 @@ static_assert(Conditions.size() == DAGSEL_UNORDERED + 1);
 
 constexpr std::array Scopes{Scope::Exported, Scope::Hidden, Scope::Local,
                             Scope::Weak};
-constexpr std::array Passings{Param::Plain, Param::ZeroExtended,
+constexpr std::array Passings{Param::Plain,        Param::ZeroExtended,
                               Param::SignExtended, Param::ByValue,
-                              Param::StructReturn};
+                              Param::StructReturn, Param::StaticChain};
+constexpr std::array Orderings{Ordering::Relaxed, Ordering::Acquire,
+                               Ordering::Release, Ordering::AcquireRelease,
+                               Ordering::SequentiallyConsistent};
 
 template <typename T, size_t Size>
 T translate(dagsel_builder *B, const std::array<T, Size> &Table,
@@ -127,6 +191,14 @@ T translate(dagsel_builder *B, const std::array<T, Size> &Table,
 
 NodeType toOpcode(dagsel_builder *B, unsigned Number) {
   return translate(B, Opcodes, Number, "the opcode ");
+}
+
+Scope toScope(dagsel_builder *B, unsigned Number) {
+  return translate(B, Scopes, Number, "the scope ");
+}
+
+Ordering toOrdering(dagsel_builder *B, unsigned Number) {
+  return translate(B, Orderings, Number, "the ordering ");
 }
 
 template <typename T>
@@ -184,22 +256,6 @@ FunctionType toFunctionType(dagsel_builder *B,
 
 } // namespace
 
-std::optional<JITOptions> dagsel::embed::getJITOptions(dagsel_resolver *Resolve,
-                                                       void *Context,
-                                                       unsigned Flags) {
-  if (Flags >= 2 * DAGSEL_JITDUMP)
-    return std::nullopt;
-  JITOptions Linking{.SearchProcess = !(Flags & DAGSEL_NO_PROCESS_SYMBOLS),
-                     .WritePerfMap = (Flags & DAGSEL_PERF_MAP) != 0,
-                     .RegisterWithGDB = (Flags & DAGSEL_GDB) != 0,
-                     .WriteJitDump = (Flags & DAGSEL_JITDUMP) != 0};
-  if (Resolve)
-    Linking.Resolve = [=](std::string_view Name) {
-      return Resolve(Context, std::string(Name).c_str());
-    };
-  return Linking;
-}
-
 const char *dagsel_builder::keep(Result<std::string> Made, size_t *Size) {
   LastFailure = Made.error();
   LastFile = Made ? std::move(*Made) : "";
@@ -208,15 +264,17 @@ const char *dagsel_builder::keep(Result<std::string> Made, size_t *Size) {
   return Made ? LastFile.c_str() : nullptr;
 }
 
-dagsel_module *dagsel_builder::keep(Result<JITModule> Made) {
-  LastFailure = Made.error();
-  return Made ? new dagsel_module{std::move(*Made)} : nullptr;
-}
-
 const char *dagsel_version() { return DAGSEL_VERSION; }
 
 dagsel_builder *dagsel_create(const char *Triple, const char *CPU,
                               const char *Features, unsigned Flags) {
+  return dagsel_create_with_target(nullptr, Triple, CPU, Features, Flags);
+}
+
+dagsel_builder *dagsel_create_with_target(const char *Library,
+                                          const char *Triple, const char *CPU,
+                                          const char *Features,
+                                          unsigned Flags) {
   auto *B = new dagsel_builder(
       {.Triple = std::string(toText(Triple)),
        .CPU = std::string(toText(CPU)),
@@ -226,7 +284,9 @@ dagsel_builder *dagsel_create(const char *Triple, const char *CPU,
        .EmitAssembly = (Flags & DAGSEL_ASSEMBLY) != 0,
        .FunctionSections = (Flags & DAGSEL_FUNCTION_SECTIONS) != 0,
        .DataSections = (Flags & DAGSEL_DATA_SECTIONS) != 0,
-       .Verify = (Flags & DAGSEL_VERIFY) != 0});
+       .Verify = (Flags & DAGSEL_VERIFY) != 0,
+       .TargetLibraries = std::vector<std::string>(
+           Library ? 1 : 0, std::string(toText(Library)))});
   B->HasUnknownFlags = Flags >= 2 * DAGSEL_VERIFY;
   if (B->HasUnknownFlags)
     B->LastFailure = UnknownFlags;
@@ -258,7 +318,7 @@ dagsel_global dagsel_declare_function(dagsel_builder *B, const char *Name,
     return {};
   return {B->use()
               .declareFunction(toText(Name), toFunctionType(B, Type),
-                               translate(B, Scopes, Where, "the scope "))
+                               toScope(B, Where))
               .Bits};
 }
 
@@ -266,10 +326,48 @@ dagsel_global dagsel_declare_data(dagsel_builder *B, const char *Name,
                                   unsigned Where) {
   if (!B)
     return {};
-  return {
-      B->use()
-          .declareData(toText(Name), translate(B, Scopes, Where, "the scope "))
-          .Bits};
+  return {B->use().declareData(toText(Name), toScope(B, Where)).Bits};
+}
+
+dagsel_global dagsel_declare_thread_local(dagsel_builder *B, const char *Name,
+                                          unsigned Where) {
+  if (!B)
+    return {};
+  return {B->use().declareThreadLocal(toText(Name), toScope(B, Where)).Bits};
+}
+
+dagsel_global dagsel_declare_redirectable(dagsel_builder *B, const char *Name,
+                                          const dagsel_function_type *Type,
+                                          dagsel_global First, unsigned Where) {
+  if (!B)
+    return {};
+  return {B->use()
+              .declareRedirectable(toText(Name), toFunctionType(B, Type),
+                                   {First.bits}, toScope(B, Where))
+              .Bits};
+}
+
+void dagsel_define_alias(dagsel_builder *B, const char *Name, dagsel_global Of,
+                         int64_t Offset, unsigned Where) {
+  if (B)
+    B->use().defineAlias(toText(Name), {Of.bits}, Offset, toScope(B, Where));
+}
+
+void dagsel_set_section(dagsel_builder *B, dagsel_global Of, const char *Name) {
+  if (B)
+    B->use().setSection({Of.bits}, toText(Name));
+}
+
+void dagsel_add_constructor(dagsel_builder *B, dagsel_global Function,
+                            uint16_t Priority) {
+  if (B)
+    B->use().addConstructor({Function.bits}, Priority);
+}
+
+void dagsel_add_destructor(dagsel_builder *B, dagsel_global Function,
+                           uint16_t Priority) {
+  if (B)
+    B->use().addDestructor({Function.bits}, Priority);
 }
 
 void dagsel_define_data(dagsel_builder *B, dagsel_global Name,
@@ -296,32 +394,32 @@ const char *dagsel_finish(dagsel_builder *B, size_t *Size) {
   return B->keep(B->Wrapped.finish(), Size);
 }
 
-dagsel_module *dagsel_load(dagsel_builder *B, dagsel_resolver *Resolve,
-                           void *Context, unsigned Flags) {
-  if (!B)
-    return nullptr;
-  std::optional<JITOptions> Linking = getJITOptions(Resolve, Context, Flags);
-  if (!Linking || B->HasUnknownFlags)
-    B->Wrapped.fail(UnknownFlags);
-  return B->keep(B->Wrapped.load(Linking.value_or(JITOptions())));
-}
-
-void *dagsel_lookup(const dagsel_module *Module, const char *Name) {
-  return Module ? Module->Loaded.lookup(toText(Name)) : nullptr;
-}
-
-void dagsel_unload(dagsel_module *Module) { delete Module; }
-
-int dagsel_holds_code(const dagsel_module *Module, const void *Address) {
-  return Module && Module->Loaded.holdsCode(Address);
-}
-
-int dagsel_is_loaded_code(const void *Address) { return isLoadedCode(Address); }
-
 void dagsel_begin_function(dagsel_builder *B, dagsel_global Function) {
   if (!B)
     return;
   B->use().beginFunction({Function.bits});
+}
+
+void dagsel_begin_function_with(dagsel_builder *B, dagsel_global Function,
+                                const dagsel_function_options *Options) {
+  if (!B || !Options)
+    return dagsel_begin_function(B, Function);
+  auto Has = [&](unsigned Flag) { return (Options->flags & Flag) != 0; };
+  if (Options->flags >= 2 * DAGSEL_CALLS_RETURNS_TWICE)
+    B->use().fail(UnknownFlags);
+  B->use().beginFunction(
+      {Function.bits}, {.CPU = toText(Options->cpu),
+                        .Features = toText(Options->features),
+                        .Align = std::max(Options->align, 1U),
+                        .NumEntryNops = Options->num_entry_nops,
+                        .ProbesStack = !Has(DAGSEL_NO_STACK_PROBES),
+                        .KeepsFramePointer = Has(DAGSEL_FRAME_POINTER),
+                        .OptimizeForSize = Has(DAGSEL_OPTIMIZE_FOR_SIZE),
+                        .NoRedZone = Has(DAGSEL_NO_RED_ZONE),
+                        .NoJumpTables = Has(DAGSEL_NO_JUMP_TABLES),
+                        .NoUnwinding = Has(DAGSEL_NO_UNWINDING),
+                        .NoImplicitFloat = Has(DAGSEL_NO_IMPLICIT_FLOAT),
+                        .CallsReturnsTwice = Has(DAGSEL_CALLS_RETURNS_TWICE)});
 }
 
 void dagsel_end_function(dagsel_builder *B) {
@@ -352,6 +450,17 @@ dagsel_block dagsel_get_insert_block(dagsel_builder *B) {
   if (!B)
     return {};
   return {B->use().getInsertBlock().Bits};
+}
+
+void dagsel_mark_cold(dagsel_builder *B, dagsel_block Rare) {
+  if (B)
+    B->use().markCold({Rare.bits});
+}
+
+dagsel_global dagsel_get_label(dagsel_builder *B, dagsel_block Of) {
+  if (!B)
+    return {};
+  return {B->use().getLabel({Of.bits}).Bits};
 }
 
 dagsel_variable dagsel_create_variable(dagsel_builder *B, dagsel_type Type) {
@@ -386,6 +495,23 @@ dagsel_value dagsel_get_float(dagsel_builder *B, dagsel_type Type,
   return {B->use().getFloat(toType(B, Type), Number).Bits};
 }
 
+dagsel_value dagsel_get_from_bits(dagsel_builder *B, dagsel_type Type,
+                                  const uint64_t *Words, size_t Count) {
+  if (!B)
+    return {};
+  std::span<const uint64_t> Bits = toSpan(B, Words, Count);
+  return {B->use()
+              .getFromBits(toType(B, Type),
+                           List<uint64_t>(Bits.data(), Bits.size()))
+              .Bits};
+}
+
+dagsel_value dagsel_get_undefined(dagsel_builder *B, dagsel_type Type) {
+  if (!B)
+    return {};
+  return {B->use().getUndefined(toType(B, Type)).Bits};
+}
+
 dagsel_value dagsel_get_address(dagsel_builder *B, dagsel_global Of) {
   if (!B)
     return {};
@@ -407,6 +533,18 @@ dagsel_value dagsel_operation(dagsel_builder *B, unsigned Opcode,
   return {B->use()
               .operation(toOpcode(B, Opcode), toType(B, Type),
                          toValues(B, Operands, Count))
+              .Bits};
+}
+
+dagsel_value dagsel_operation_with(dagsel_builder *B, unsigned Opcode,
+                                   dagsel_type Type,
+                                   const dagsel_value *Operands, size_t Count,
+                                   uint32_t Number) {
+  if (!B)
+    return {};
+  return {B->use()
+              .operationWith(toOpcode(B, Opcode), toType(B, Type),
+                             toValues(B, Operands, Count), Number)
               .Bits};
 }
 
@@ -447,6 +585,13 @@ dagsel_value dagsel_shuffle(dagsel_builder *B, dagsel_value First,
               .Bits};
 }
 
+dagsel_value dagsel_shuffle_by(dagsel_builder *B, dagsel_value Table,
+                               dagsel_value Indices) {
+  if (!B)
+    return {};
+  return {B->use().shuffleBy({Table.bits}, {Indices.bits}).Bits};
+}
+
 dagsel_value dagsel_read(dagsel_builder *B, dagsel_type Type,
                          dagsel_value Address, uint32_t Align, int IsVolatile) {
   if (!B)
@@ -463,15 +608,72 @@ void dagsel_write(dagsel_builder *B, dagsel_value Stored, dagsel_value Address,
   B->use().store({Stored.bits}, {Address.bits}, {Align, IsVolatile != 0});
 }
 
+dagsel_value dagsel_read_in_order(dagsel_builder *B, dagsel_type Type,
+                                  dagsel_value Address, unsigned Order) {
+  if (!B)
+    return {};
+  return {B->use()
+              .load(toType(B, Type), {Address.bits},
+                    {.Order = toOrdering(B, Order)})
+              .Bits};
+}
+
+void dagsel_write_in_order(dagsel_builder *B, dagsel_value Stored,
+                           dagsel_value Address, unsigned Order) {
+  if (B)
+    B->use().store({Stored.bits}, {Address.bits},
+                   {.Order = toOrdering(B, Order)});
+}
+
+dagsel_value dagsel_access(dagsel_builder *B, unsigned Opcode, dagsel_type Type,
+                           const dagsel_value *Operands, size_t Count,
+                           uint32_t Align, int IsVolatile) {
+  if (!B)
+    return {};
+  return {B->use()
+              .access(toOpcode(B, Opcode), toType(B, Type),
+                      toValues(B, Operands, Count), {Align, IsVolatile != 0})
+              .Bits};
+}
+
+void dagsel_prefetch(dagsel_builder *B, dagsel_value Address, int IsForWriting,
+                     unsigned Locality) {
+  if (B)
+    B->use().prefetch({Address.bits}, IsForWriting != 0, Locality);
+}
+
 dagsel_value dagsel_update_atomically(dagsel_builder *B, unsigned Opcode,
                                       dagsel_value Address,
                                       dagsel_value Operand) {
+  return dagsel_update_in_order(B, Opcode, Address, Operand,
+                                DAGSEL_SEQUENTIALLY_CONSISTENT);
+}
+
+dagsel_value dagsel_update_in_order(dagsel_builder *B, unsigned Opcode,
+                                    dagsel_value Address, dagsel_value Operand,
+                                    unsigned Order) {
   if (!B)
     return {};
-  return {
-      B->use()
-          .updateAtomically(toOpcode(B, Opcode), {Address.bits}, {Operand.bits})
-          .Bits};
+  return {B->use()
+              .updateAtomically(toOpcode(B, Opcode), {Address.bits},
+                                {Operand.bits}, toOrdering(B, Order))
+              .Bits};
+}
+
+dagsel_value dagsel_compare_exchange(dagsel_builder *B, dagsel_value Address,
+                                     dagsel_value Expected, dagsel_value New,
+                                     unsigned Order) {
+  if (!B)
+    return {};
+  return {B->use()
+              .compareExchange({Address.bits}, {Expected.bits}, {New.bits},
+                               toOrdering(B, Order))
+              .Bits};
+}
+
+void dagsel_fence(dagsel_builder *B, unsigned Order) {
+  if (B)
+    B->use().fence(toOrdering(B, Order));
 }
 
 dagsel_value dagsel_call(dagsel_builder *B, dagsel_global Function,
@@ -507,8 +709,10 @@ dagsel_type dagsel_get_type(dagsel_builder *B, dagsel_value Of) {
   if (!Type)
     return DAGSEL_VOID;
   unsigned Bits = Type.getScalarSizeInBits();
-  return DAGSEL_VECTOR(Type.isInteger() ? DAGSEL_INT(Bits) : DAGSEL_FLOAT(Bits),
-                       Type.isVector() ? Type.getNumLanes() : 0);
+  dagsel_type Scalar = Type.isInteger() ? DAGSEL_INT(Bits) : DAGSEL_FLOAT(Bits);
+  if (Type.getScalarType() == MVT::bf16)
+    Scalar = DAGSEL_BFLOAT;
+  return DAGSEL_VECTOR(Scalar, Type.isVector() ? Type.getNumLanes() : 0);
 }
 
 void dagsel_jump(dagsel_builder *B, dagsel_block Target) {
@@ -519,20 +723,39 @@ void dagsel_jump(dagsel_builder *B, dagsel_block Target) {
 
 void dagsel_branch(dagsel_builder *B, dagsel_value Condition,
                    dagsel_block IfTrue, dagsel_block IfFalse) {
-  if (!B)
-    return;
-  B->use().branch({Condition.bits}, {IfTrue.bits}, {IfFalse.bits});
+  dagsel_weighted_branch(B, Condition, IfTrue, IfFalse, 0, 0);
+}
+
+void dagsel_weighted_branch(dagsel_builder *B, dagsel_value Condition,
+                            dagsel_block IfTrue, dagsel_block IfFalse,
+                            uint32_t TrueWeight, uint32_t FalseWeight) {
+  if (B)
+    B->use().branch({Condition.bits}, {IfTrue.bits}, {IfFalse.bits},
+                    {TrueWeight, FalseWeight});
 }
 
 void dagsel_switch(dagsel_builder *B, dagsel_value Tested,
                    const dagsel_case *Cases, size_t Count,
                    dagsel_block Otherwise) {
+  dagsel_weighted_switch(B, Tested, Cases, Count, Otherwise, nullptr);
+}
+
+void dagsel_weighted_switch(dagsel_builder *B, dagsel_value Tested,
+                            const dagsel_case *Cases, size_t Count,
+                            dagsel_block Otherwise, const uint32_t *Weights) {
   if (!B)
     return;
   llvm::SmallVector<Case, 8> Converted;
+  auto GetNextWeight = [&] { return Weights ? Weights[Converted.size()] : 0; };
   for (const dagsel_case &Each : toSpan(B, Cases, Count))
-    Converted.push_back({Each.match, {Each.target.bits}});
-  B->use().switchOn({Tested.bits}, Converted, {Otherwise.bits});
+    Converted.push_back({Each.match, {Each.target.bits}, GetNextWeight()});
+  B->use().switchOn({Tested.bits}, Converted, {Otherwise.bits},
+                    GetNextWeight());
+}
+
+void dagsel_jump_indirectly(dagsel_builder *B, dagsel_value Address) {
+  if (B)
+    B->use().jumpIndirectly({Address.bits});
 }
 
 void dagsel_return(dagsel_builder *B, const dagsel_value *Results,

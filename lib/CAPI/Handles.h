@@ -9,6 +9,10 @@ struct dagsel_module {
   dagsel::embed::JITModule Loaded;
 };
 
+struct dagsel_namespace {
+  std::shared_ptr<const dagsel::embed::JITNamespace> Shared;
+};
+
 struct dagsel_builder {
   explicit dagsel_builder(const dagsel::embed::Options &How)
       : How(How), Wrapped(How) {}
@@ -27,12 +31,22 @@ struct dagsel_builder {
   std::string LastFile, LastFailure;
   /// The builder was made with flags that this version does not know.
   bool HasUnknownFlags = false;
+  dagsel_namespace Names;
+
+  /// What dagsel_take_code last gave, and all that it points to.
+  struct {
+    dagsel_code View{};
+    dagsel::embed::PlaceableCode Owner;
+    std::vector<dagsel_relocation> Relocations;
+    std::vector<dagsel_range> Symbols, Sections;
+  } LastCode;
 };
 // NOLINTEND(readability-identifier-naming)
 
 namespace dagsel::embed {
 /// None if there are flags that this version does not know.
-std::optional<JITOptions> getJITOptions(dagsel_resolver *Resolve, void *Context,
+std::optional<JITOptions> getJITOptions(const dagsel_builder &B,
+                                        dagsel_resolver *Resolve, void *Context,
                                         unsigned Flags);
 /// The result of a function that makes a file, if it has no builder.
 inline const char *reportNothing(size_t *Size) {

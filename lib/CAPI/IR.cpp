@@ -28,7 +28,8 @@ dagsel_module *dagsel_load_ir(dagsel_builder *B, const void *IR, size_t IRSize,
                               unsigned Flags) {
   if (!B)
     return nullptr;
-  std::optional<JITOptions> Linking = getJITOptions(Resolve, Context, Flags);
+  std::optional<JITOptions> Linking =
+      getJITOptions(*B, Resolve, Context, Flags);
   if (const char *Mistake = Linking ? findMistake(*B, IR) : UnknownFlags)
     return B->keep(Result<JITModule>::failure(Mistake));
   return B->keep(

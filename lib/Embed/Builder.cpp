@@ -3,6 +3,7 @@
 #include "Embed/BuilderImpl.h"
 #include "dagsel/Embed/Convert.h"
 #include "dagsel/Emit/TargetEmitter.h"
+#include "dagsel/JIT/Detach.h"
 #include "dagsel/JIT/Image.h"
 #include "dagsel/JIT/Prepare.h"
 #include "dagsel/Object/ObjectFile.h"
@@ -19,7 +20,9 @@ constexpr uint64_t MaxAlignment = uint64_t{1} << 28;
 Builder::Impl::Impl(const Options &How)
     : IsPIC(How.IsPIC), EmitsAssembly(How.EmitAssembly),
       LastStamp(llvm::hash_value(this)), ModuleStamp(makeStamp()) {
-  CompilerOptions Converted = getCompilerOptions(How);
+  CompilerOptions Converted;
+  if (!check(getCompilerOptions(How).moveInto(Converted)))
+    return;
   Converted.TakeObject = [this](ObjectFile &Made,
                                 const TargetEmitter &Target) -> llvm::Error {
     if (!ForJIT)
@@ -35,7 +38,7 @@ void Builder::Impl::fail(const Twine &Mistake) {
   if (!Failure.empty())
     return;
   if (FunctionStamp != 0)
-    Failure = ("in function '" + M[Recorded.Function].Name + "': ").str();
+    Failure = ("in function '" + M[Recorded.Info.Symbol].Name + "': ").str();
   Failure += Mistake.str();
 }
 
@@ -74,18 +77,36 @@ SymbolId Builder::Impl::find(Global Name) {
   return static_cast<SymbolId>(Id);
 }
 
+bool Builder::Impl::checkRole(SymbolId Id, Symbol::Kind Role) {
+  bool IsRedirectable = Redirectables.contains(index(Id));
+  if (M[Id].Role != Role || IsRedirectable) [[unlikely]] {
+    auto Describe = [](Symbol::Kind Kind) {
+      return Kind == Symbol::Function ? "a function"
+             : Kind == Symbol::Data   ? "data"
+                                      : "a label";
+    };
+    fail("'" + M[Id].Name + "' is " +
+         (IsRedirectable ? "redirectable" : Describe(M[Id].Role)) + ", not " +
+         Describe(Role));
+  }
+  return Failure.empty();
+}
+
 const StoredSignature *Builder::Impl::findSignature(Global Name) {
   SymbolId Id = find(Name);
-  if (!check(M[Id].Role == Symbol::Function,
-             "'" + M[Id].Name + "' is data, not a function"))
+  if (!Redirectables.contains(index(Id)) && !checkRole(Id, Symbol::Function))
     return nullptr;
   return &*Declared[index(Id)];
 }
 
 bool Builder::Impl::convert(const FunctionType &Type,
                             StoredSignature &Converted) {
-  static constexpr std::array<uint8_t, 5> Flags{0, ArgInfo::ZExt, ArgInfo::SExt,
-                                                ArgInfo::ByVal, ArgInfo::SRet};
+  static constexpr std::array<uint8_t, 6> Flags{0,
+                                                ArgInfo::ZExt,
+                                                ArgInfo::SExt,
+                                                ArgInfo::ByVal,
+                                                ArgInfo::SRet,
+                                                ArgInfo::Nest};
   auto Convert = [&](const std::vector<Param> &From, std::vector<ArgInfo> &To) {
     To.clear();
     for (const Param &P : From) {
@@ -94,7 +115,8 @@ bool Builder::Impl::convert(const FunctionType &Type,
           !check(P.How < Flags.size(),
                  "a parameter is passed in no known way") ||
           !check(!IsPointer || (P.Type == Pointer && &From == &Type.Params),
-                 "only a parameter that is a pointer can stand for a struct") ||
+                 "only a parameter that is a pointer can stand for a struct or "
+                 "a frame") ||
           !check(P.How == Param::Plain || P.Type.isScalarInteger(),
                  "only an integer can be extended"))
         return;
@@ -152,6 +174,8 @@ bool Builder::Impl::markDefined(SymbolId Id) {
 }
 
 bool Builder::Impl::buildGraph() {
+  if (Dispatcher && checkInFunction())
+    endDispatcher();
   bool IsWhole = checkInFunction();
   FunctionStamp = 0;
   if (IsWhole)
@@ -175,6 +199,7 @@ std::string Builder::Impl::restart(std::optional<Module> *Last) {
   Bytes.clear();
   ForJIT = nullptr;
   Declared.clear();
+  Redirectables.clear();
   TypeSizes.clear();
   ModuleStamp = makeStamp();
   FunctionStamp = 0;
@@ -202,12 +227,18 @@ Global Builder::declareData(std::string_view Name, Scope Where) {
   return Self->declare(Name, Symbol::Data, Where);
 }
 
+Global Builder::declareThreadLocal(std::string_view Name, Scope Where) {
+  Global Made = declareData(Name, Where);
+  if (Made)
+    Self->M[Self->find(Made)].ThreadLocal = TLSModel::GeneralDynamic;
+  return Made;
+}
+
 void Builder::defineData(Global Name, const Data &Contents) {
   DataObject Object;
   Object.Name = Self->find(Name);
   Symbol &Named = Self->M[Object.Name];
-  if (!Self->check(Named.Role == Symbol::Data,
-                   "'" + Named.Name + "' is a function, not data") ||
+  if (!Self->checkRole(Object.Name, Symbol::Data) ||
       !Self->checkAlignment(Contents.Align) || !Self->markDefined(Object.Name))
     return;
   Named.Log2Align = std::countr_zero(Contents.Align);
@@ -225,9 +256,15 @@ void Builder::defineData(Global Name, const Data &Contents) {
                      "an address in '" + Named.Name +
                          "' is out of order, or does not fit"))
       return;
+    SymbolId Target = Self->find(Held.Target);
+    Self->check(Self->M[Target].ThreadLocal == TLSModel::None &&
+                    !Self->Redirectables.contains(index(Target)),
+                "'" + Named.Name +
+                    "' holds the address of a thread-local or of a "
+                    "redirectable function, which is not fixed");
     Object.Relocations.push_back({.Offset = Held.Offset,
                                   .Addend = Held.Addend,
-                                  .Target = Self->find(Held.Target),
+                                  .Target = Target,
                                   .Size = Width});
     Free = Held.Offset + Width;
     // Folds read the bytes of constants, and expect zeros here.
@@ -239,8 +276,69 @@ void Builder::defineData(Global Name, const Data &Contents) {
     Self->M.defineData(std::move(Object));
 }
 
+Global Builder::declareRedirectable(std::string_view Name,
+                                    const FunctionType &Type, Global First,
+                                    Scope Where) {
+  Self->check(Where != Scope::Local && !Name.empty(),
+              "a redirectable function needs a name that is not local");
+  Global Cell = declareData(jit::getTargetName(Name), Where);
+  SymbolId Id = Self->find(Cell);
+  if (!Cell || !Self->convert(Type, *Self->Declared[index(Id)]))
+    return {};
+  if (First && Self->checkRole(Self->find(First), Symbol::Function)) {
+    const StoredSignature &Own = *Self->Declared[index(Id)];
+    const StoredSignature &Theirs = *Self->findSignature(First);
+    Self->check(Own.Params == Theirs.Params && Own.Results == Theirs.Results &&
+                    Own.IsVariadic == Theirs.IsVariadic,
+                "'" + Twine(Name) + "' and its first target differ in type");
+    uint32_t Width = Self->Pointer.getStoreSize();
+    defineData(Cell,
+               {.Size = Width, .Align = Width, .Addresses = {{0, First}}});
+  }
+  Self->Redirectables.insert(index(Id));
+  return Self->Failure.empty() ? Cell : Global();
+}
+
+void Builder::defineAlias(std::string_view Name, Global Of, int64_t Offset,
+                          Scope Where) {
+  SymbolId Base = Self->find(Of);
+  Self->check(Self->M[Base].Role != Symbol::Label &&
+                  !Self->Redirectables.contains(index(Base)),
+              "a label or a redirectable function cannot have an alias");
+  SymbolId Id = Self->find(Self->declare(Name, Symbol::Alias, Where));
+  if (!Self->markDefined(Id))
+    return;
+  Symbol &Alias = Self->M[Id];
+  Alias.Base = Base;
+  Alias.Offset = Offset;
+  Alias.ThreadLocal = Self->M[Base].ThreadLocal;
+}
+
+void Builder::setSection(Global Of, std::string_view Name) {
+  Symbol &Placed = Self->M[Self->find(Of)];
+  if (Self->check(!Placed.IsDefined, "'" + Placed.Name +
+                                         "' is given a section after its "
+                                         "definition") &&
+      Self->check(!StringRef(Name).contains('\0'), "a name holds a zero byte"))
+    Placed.Section = Self->M.save(Name);
+}
+
+void Builder::Impl::addInitializer(std::vector<Initializer> &List,
+                                   Global Function, uint16_t Priority) {
+  if (SymbolId Id = find(Function); checkRole(Id, Symbol::Function))
+    List.push_back({Id, Priority});
+}
+
+void Builder::addConstructor(Global Function, uint16_t Priority) {
+  Self->addInitializer(Self->M.Constructors, Function, Priority);
+}
+
+void Builder::addDestructor(Global Function, uint16_t Priority) {
+  Self->addInitializer(Self->M.Destructors, Function, Priority);
+}
+
 void Builder::endFunction() {
-  if (Self->buildGraph() && Self->markDefined(Self->Recorded.Function))
+  if (Self->buildGraph() && Self->markDefined(Self->Recorded.Info.Symbol))
     Self->check(Self->Pipeline->compileFunction());
 }
 
@@ -262,23 +360,37 @@ Result<std::string> Builder::finish() {
   return File;
 }
 
-Result<JITModule> Builder::load(const JITOptions &Linking) {
-  if (!Self->check(Self->IsPIC && !Self->EmitsAssembly,
-                   "the JIT needs position-independent code, and no assembly"))
-    return Result<JITModule>::failure(Self->restart());
-  for (SymbolId Wrapper : jit::claimWrappers(Self->M)) {
-    jit::buildWrapper(Self->M, Wrapper, Self->Pipeline->getDAG());
-    Self->check(Self->Pipeline->compileFunction());
-  }
+template <typename T, typename Linker>
+Result<T> Builder::Impl::finishObject(Linker Link) {
   ObjectFile Object;
-  Self->ForJIT = &Object;
-  if (!Self->check(jit::checkLoadable(Self->M)) || !Self->finishFile())
-    return Result<JITModule>::failure(Self->restart());
+  ForJIT = &Object;
+  if (!check(IsPIC && !EmitsAssembly,
+             "the JIT needs position-independent code, and no assembly") ||
+      !check(jit::checkLoadable(M)) || !finishFile())
+    return Result<T>::failure(restart());
   // The resolver may use this builder to compile what is missing.
   std::optional<Module> Names;
-  Self->restart(&Names);
-  return toResult(jit::startImage(jit::linkObject(
-      Object, Self->Pipeline->getSubtarget().getEmitter(), Linking)));
+  restart(&Names);
+  return toResult(Link(Object, Pipeline->getSubtarget().getEmitter()));
+}
+
+Result<JITModule> Builder::load(const JITOptions &Linking) {
+  for (SymbolId Wrapper : jit::claimWrappers(Self->M))
+    if (Self->Failure.empty()) {
+      jit::buildWrapper(Self->M, Wrapper, Self->Pipeline->getDAG());
+      Self->check(Self->Pipeline->compileFunction());
+    }
+  return Self->finishObject<JITModule>(
+      [&](ObjectFile &Object, const TargetEmitter &Target) {
+        return jit::startImage(jit::linkObject(Object, Target, Linking));
+      });
+}
+
+Result<PlaceableCode> Builder::takeCode() {
+  Self->check(Self->M.Constructors.empty() && Self->M.Destructors.empty(),
+              "code that the client places cannot have constructors or "
+              "destructors");
+  return Self->finishObject<PlaceableCode>(jit::detachObject);
 }
 
 } // namespace dagsel::embed

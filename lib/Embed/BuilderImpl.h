@@ -8,6 +8,7 @@
 #include "dagsel/Module/Module.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace dagsel::embed {
@@ -42,9 +43,14 @@ public:
   bool convert(const FunctionType &Type, StoredSignature &Converted);
   Global declare(std::string_view Name, Symbol::Kind Role, Scope Where);
   bool markDefined(SymbolId Id);
+  bool checkRole(SymbolId Id, Symbol::Kind Role);
+  void addInitializer(std::vector<Initializer> &List, Global Function,
+                      uint16_t Priority);
   /// Ends the function, and leaves it in the compiler's graph.
   bool buildGraph();
   bool finishFile();
+  /// Ends the module as an object for the JIT, and passes that to `Link`.
+  template <typename T, typename Linker> Result<T> finishObject(Linker Link);
   /// Begins the next module, and returns the last one's mistake. `Last` keeps
   /// its names alive.
   std::string restart(std::optional<Module> *Last = nullptr);
@@ -68,8 +74,14 @@ public:
   void addResult(Value Of, MVT VT);
   Value addCall(Value Address, const StoredSignature &Type,
                 std::span<const Value> Arguments, bool IsTailCall);
-  void addEdge(Block Target);
+  void addEdge(Block Target, uint32_t Weight = 0);
+  void endDispatcher();
   bool checkTypeOf(Value V, MVT Wanted, const llvm::Twine &What);
+
+  // Accesses.cpp
+  /// The payload of a node. `Operation` is that of an ATOMIC_RMW.
+  uint64_t describeAtomic(ISD::NodeType Opc, MVT VT, Access How,
+                          AtomicOperation Operation = AtomicOperation::None);
 
   // Describer.cpp. Each that finds something gives zero after a mistake.
   debug::FileId find(SourceFile Named);
@@ -95,6 +107,8 @@ public:
   uint32_t LastStamp, ModuleStamp;
   /// By symbol. None for those that only the compiler has asked for.
   std::vector<std::optional<StoredSignature>> Declared;
+  /// Variables that have the signature of the function that they point to.
+  llvm::DenseSet<uint32_t> Redirectables;
 
   /// In bytes, by the entry of a source type.
   llvm::DenseMap<debug::EntryId, uint32_t> TypeSizes;
@@ -102,6 +116,11 @@ public:
   /// Zero between functions.
   uint32_t FunctionStamp = 0;
   BlockId InsertBlock = BlockId::Entry;
+  /// A label can serve only one indirect branch, so all go by way of this
+  /// block, with their address in this variable. Block layout copies it back to
+  /// them.
+  Block Dispatcher;
+  Variable Dispatched;
   Tape Recorded;
   Player Playback;
   StoredSignature IndirectType;

@@ -2,6 +2,7 @@
 
 #include "Embed/BuilderImpl.h"
 #include "dagsel/DebugInfo/Simple.h"
+#include "dagsel/Emit/TargetEmitter.h"
 
 namespace dagsel::embed {
 
@@ -127,8 +128,13 @@ void Builder::describeData(Global Of, std::string_view Name, SourceType Type,
   Declared.setPlace(Own, In, Where.Line);
   Declared.setReference(Own, DW_AT_type, Held);
   Declared.setFlag(Own, DW_AT_external, Named.Link != Linkage::Internal);
-  Declared.setExpression(Own, DW_AT_location,
-                         debug::Term{DW_OP_addr, 0, index(Id)});
+  const TargetEmitter &Target = Self->Pipeline->getSubtarget().getEmitter();
+  if (Named.ThreadLocal == TLSModel::None)
+    Declared.setExpression(Own, DW_AT_location,
+                           debug::Term{DW_OP_addr, 0, index(Id)});
+  else if (Target.getFormat().ThreadLocalOffsetFixup != 0)
+    Declared.setExpression(Own, DW_AT_location,
+                           debug::Term{debug::Term::ThreadLocal, 0, index(Id)});
 }
 
 void Builder::describeFunction(std::string_view Name, Location Where,
@@ -144,7 +150,7 @@ void Builder::describeFunction(std::string_view Name, Location Where,
       debug::addSimpleFunction(Declared, Self->M.save(Name), In, Where.Line);
   Declared.setReference(Own, DW_AT_type, Returned);
   Declared.setFlag(Own, DW_AT_external,
-                   Self->M[Recorded.Function].Link != Linkage::Internal);
+                   Self->M[Recorded.Info.Symbol].Link != Linkage::Internal);
   Recorded.Debug = debug::beginSimpleFunction(Own, In, Where.Line);
 }
 

@@ -6,8 +6,10 @@
 
 #include "Embed/Player.h"
 
+#include "Embed/LookUp.h"
 #include "dagsel/SelectionDAG/Verifier.h"
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 
@@ -85,6 +87,18 @@ void Player::placeParams() {
   }
 }
 
+/// A block that leads only to cold ones is cold too.
+void Player::findColdBlocks() {
+  for (BlockId B : Order)
+    Facts[index(B)].IsCold = Source->Blocks[index(B)].IsCold;
+  for (BlockId B : llvm::reverse(Order))
+    Facts[index(B)].IsCold |=
+        !Source->edges(B).empty() &&
+        llvm::all_of(Source->edges(B), [&](const Edge &Each) {
+          return Facts[index(Each.Target)].IsCold;
+        });
+}
+
 void Player::beginNotes() {
   DAG->Info.Debug = Source->Debug;
   debug::Notes &Notes = DAG->getNotes();
@@ -141,6 +155,17 @@ SDValue Player::read(uint32_t Variable) {
   return VT.isInteger() ? DAG->getConstant(0, VT) : DAG->getConstantFP(0.0, VT);
 }
 
+/// Its address may take a call, so it is computed only where it is needed.
+SDValue Player::getThreadLocal(StepId Id) {
+  const Step &S = Source->Steps[Id];
+  auto &[MadeIn, Address] = ThreadLocals[S.Payload];
+  if (!Address || !Tree->dominates(MadeIn, Current)) {
+    MadeIn = Current;
+    Address = DAG->getNode(S.Opc, S.VT, ArrayRef<SDValue>(), S.Payload);
+  }
+  return Address;
+}
+
 SDValue Player::getValue(StepId Id) {
   const Step &S = Source->Steps[Id];
   if (S.Block != BlockId::None && !Tree->dominates(S.Block, Current)) {
@@ -156,6 +181,17 @@ SDValue Player::getValue(StepId Id) {
     return V = DAG->getSignedConstant(static_cast<int64_t>(S.Payload), S.VT);
   case ISD::ConstantFP:
     return V = DAG->getConstantFP(std::bit_cast<double>(S.Payload), S.VT);
+  case Step::Bits: {
+    unsigned Width = S.VT.getScalarSizeInBits();
+    llvm::APInt Bits(Width,
+                     ArrayRef(Source->Words)
+                         .slice(S.Payload, llvm::APInt::getNumWords(Width)));
+    return V = DAG->getConstantFromBits(Bits, S.VT);
+  }
+  case ISD::UNDEF:
+    return V = DAG->getUNDEF(S.VT);
+  case ISD::TLS_ADDRESS:
+    return getThreadLocal(Id);
   case ISD::GlobalAddress:
     return V = DAG->getGlobalAddress(static_cast<SymbolId>(S.Payload));
   default:
@@ -194,6 +230,24 @@ void Player::playCall(StepId Id) {
     DAG->getCall(Operands.front(), Args, Sig, {&Values[Id], NumResults});
 }
 
+/// The warm edges keep their ratios, and all but outweigh the cold ones.
+void Player::weighColdEdges(llvm::MutableArrayRef<Edge> Edges) {
+  constexpr int WarmBits = 13;
+  llvm::SmallVector<bool, 16> IsCold(Edges.size());
+  for (const Edge &Each : Source->edges(Current))
+    IsCold[Facts[index(Each.Target)].LastEdge] =
+        Facts[index(Each.Target)].IsCold;
+  if (llvm::all_equal(IsCold))
+    return;
+  uint32_t Heaviest = 0;
+  for (auto [Each, Cold] : llvm::zip_equal(Edges, IsCold))
+    Heaviest = std::max(Heaviest, Cold ? 0 : Each.Weight);
+  int Shift =
+      std::max(0, WarmBits - static_cast<int>(std::bit_width(Heaviest)));
+  for (auto [Each, Cold] : llvm::zip_equal(Edges, IsCold))
+    Each.Weight = Cold ? 1 : (Heaviest == 0 ? 1 : Each.Weight) << Shift;
+}
+
 void Player::playBranch(const Step &S) {
   // Cases that go to one block share an edge.
   llvm::SmallVector<Edge, 2> Edges;
@@ -208,6 +262,8 @@ void Player::playBranch(const Step &S) {
       for (uint32_t Variable : Target.Params)
         Arguments.push_back(read(Variable));
     }
+    uint32_t &Weight = Edges[Target.LastEdge].Weight;
+    Weight = llvm::SaturatingAdd(Weight, Recorded.Weight);
     if (S.Opc == ISD::SWITCH && Number != 0)
       Cases.push_back({Operands[Number], Target.LastEdge});
   }
@@ -217,9 +273,14 @@ void Player::playBranch(const Step &S) {
     Rest = Rest.drop_front(E.Args.size());
   }
 
+  if (Source->HasColdBlocks)
+    weighColdEdges(Edges);
+
   std::ranges::sort(Cases, {}, &SwitchCase::Value);
   if (std::ranges::adjacent_find(Cases, {}, &SwitchCase::Value) != Cases.end())
     fail("a switch has the same case twice");
+  else if (S.Opc == ISD::BRIND)
+    DAG->createIndirectBr(Operands.front(), Edges);
   else if (Edges.size() == 1)
     DAG->createBr(Edges.front());
   else if (S.Opc == ISD::SWITCH)
@@ -244,11 +305,15 @@ void Player::playStep(StepId Id) {
         Operands[0], Operands[1],
         ArrayRef(Source->Lanes).slice(S.Payload, S.VT.getNumLanes()));
     return;
+  case Step::LookUp:
+    Values[Id] = lookUpLanes(*DAG, Operands[0], Operands[1]);
+    return;
   case ISD::CALL:
     return playCall(Id);
   case ISD::BR:
   case ISD::BRCOND:
   case ISD::SWITCH:
+  case ISD::BRIND:
     return playBranch(S);
   case ISD::RET:
     return DAG->createRet(Operands);
@@ -282,7 +347,9 @@ void Player::playBlock(BlockId B) {
 void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
   Source = &Recorded;
   DAG = &Graph;
-  DAG->beginDirectly({.Symbol = Source->Function}, Source->Own.view());
+  DAG->CPU = Source->CPU;
+  DAG->Features = Source->Features;
+  DAG->beginDirectly(Source->Info, Source->Own.view());
   for (const FrameObject &Object : Source->Frame)
     DAG->addFrameObject(Object);
   Values.assign(Source->Steps.size(), {});
@@ -290,17 +357,23 @@ void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
     Values[1 + I] = DAG->getParam(BlockId::Entry, I);
   Contents.assign(Source->Variables.size(), {});
   Undo.clear();
+  ThreadLocals.clear();
   if (Source->Debug)
     beginNotes();
 
   orderBlocks();
   placeParams();
+  if (Source->HasColdBlocks)
+    findColdBlocks();
   llvm::SmallVector<MVT, 16> Types;
   for (BlockId B : Order) {
     Types.clear();
     for (uint32_t Variable : Facts[index(B)].Params)
       Types.push_back(Source->Variables[Variable]);
     Facts[index(B)].Made = B == BlockId::Entry ? B : DAG->createBlock(Types);
+    if (SymbolId Label = Source->Blocks[index(B)].Label;
+        Label != SymbolId::None)
+      DAG->setBlockLabel(Facts[index(B)].Made, Label);
   }
   for (BlockId B : Order)
     if (!DAG->hasFailed())

@@ -4,6 +4,7 @@
 #include "Embed/Frontiers.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace dagsel::embed {
@@ -21,6 +22,7 @@ private:
     llvm::SmallVector<uint32_t, 4> Params{};
     /// The position of the last edge that was made to it.
     uint32_t LastEdge = 0;
+    bool IsCold = false;
   };
   /// Blocks are named by their position in `Order`.
   struct VariableUses {
@@ -40,6 +42,7 @@ private:
   void orderBlocks();
   void findReads();
   void placeParams();
+  void findColdBlocks();
 
   void beginNotes();
   void bind(uint32_t Variable, SDValue New);
@@ -49,9 +52,11 @@ private:
   void write(uint32_t Variable, SDValue New);
   SDValue read(uint32_t Variable);
   SDValue getValue(StepId Id);
+  SDValue getThreadLocal(StepId Id);
   void playStep(StepId Id);
   void playNode(StepId Id);
   void playCall(StepId Id);
+  void weighColdEdges(llvm::MutableArrayRef<Edge> Edges);
   void playBranch(const Step &S);
   void fail(const llvm::Twine &Mistake);
 
@@ -69,6 +74,8 @@ private:
   /// By step, and by variable.
   std::vector<SDValue> Values, Contents;
   std::vector<Shadowed> Undo;
+  /// By a thread-local: the block that last computed its address, and that.
+  llvm::DenseMap<uint64_t, std::pair<BlockId, SDValue>> ThreadLocals;
   /// With debug info, by variable: which of the source's it is.
   std::vector<uint32_t> Names;
   std::vector<SDValue> Operands;

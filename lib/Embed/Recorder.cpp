@@ -63,12 +63,24 @@ void Builder::Impl::addResult(Value Of, MVT VT) {
   Recorded.Steps.push_back({ISD::RESULT, 1, VT, InsertBlock});
 }
 
-void Builder::Impl::addEdge(Block Target) {
+void Builder::Impl::addEdge(Block Target, uint32_t Weight) {
   std::optional<uint32_t> Id = find(Target, Recorded.Blocks.size(), "a block");
   if (!Id || !check(*Id != 0, "a branch leads to the entry block"))
     return;
-  Recorded.Edges.push_back({static_cast<BlockId>(*Id)});
+  Recorded.Edges.push_back({static_cast<BlockId>(*Id), {}, Weight});
   ++Recorded.Blocks[index(InsertBlock)].NumEdges;
+}
+
+void Builder::Impl::endDispatcher() {
+  InsertBlock = static_cast<BlockId>(Dispatcher.Bits);
+  Value Address =
+      addNode(Step::Read, Pointer, {}, static_cast<uint32_t>(Dispatched.Bits));
+  addNode(ISD::BRIND, MVT::Other, std::array{Address});
+  for (auto [Id, Each] : llvm::enumerate(Recorded.Blocks))
+    if (Each.Label != SymbolId::None)
+      addEdge(makeHandle<Block>(FunctionStamp, Id));
+  check(!Recorded.edges(InsertBlock).empty(),
+        "it has an indirect jump, but no label");
 }
 
 Value Builder::Impl::addCall(Value Address, const StoredSignature &Type,
@@ -104,15 +116,30 @@ Value Builder::Impl::addCall(Value Address, const StoredSignature &Type,
   return Call;
 }
 
-void Builder::beginFunction(Global Function) {
+void Builder::beginFunction(Global Function, const FunctionOptions &How) {
   Self->check(Self->FunctionStamp == 0,
               "another function is begun before this one has ended");
-  const StoredSignature *Type = Self->findSignature(Function);
-  if (!Type)
+  SymbolId Id = Self->find(Function);
+  if (!Self->checkRole(Id, Symbol::Function) ||
+      !Self->checkAlignment(How.Align))
     return;
+  const StoredSignature *Type = Self->findSignature(Function);
+  Self->M[Id].Log2Align = std::countr_zero(How.Align);
+  Self->Dispatcher = {};
   Tape &Recorded = Self->Recorded;
   Recorded.clear();
-  Recorded.Function = Self->find(Function);
+  Recorded.Info = {.Symbol = Id,
+                   .OptimizeForSize = How.OptimizeForSize,
+                   .KeepFramePointer = How.KeepsFramePointer,
+                   .NoRedZone = How.NoRedZone,
+                   .NoJumpTables = How.NoJumpTables,
+                   .NoImplicitFloat = How.NoImplicitFloat,
+                   .NoUnwindTable = How.NoUnwinding,
+                   .CallsReturnsTwice = How.CallsReturnsTwice,
+                   .ProbesStack = How.ProbesStack,
+                   .NumEntryNops = How.NumEntryNops};
+  Recorded.CPU = How.CPU;
+  Recorded.Features = How.Features;
   Recorded.Own = *Type;
   Recorded.Blocks.emplace_back();
   Self->FunctionStamp = Self->makeStamp();
@@ -147,6 +174,24 @@ Block Builder::getInsertBlock() {
   if (!Self->checkInFunction())
     return {};
   return Self->makeHandle<Block>(Self->FunctionStamp, index(Self->InsertBlock));
+}
+
+void Builder::markCold(Block Rare) {
+  if (auto Id = Self->find(Rare, Self->Recorded.Blocks.size(), "a block"))
+    Self->Recorded.Blocks[*Id].IsCold = Self->Recorded.HasColdBlocks = true;
+}
+
+Global Builder::getLabel(Block Of) {
+  auto Id = Self->find(Of, Self->Recorded.Blocks.size(), "a block");
+  if (!Id || !Self->check(*Id != 0, "the entry block cannot have a label"))
+    return {};
+  SymbolId &Label = Self->Recorded.Blocks[*Id].Label;
+  if (Label == SymbolId::None) {
+    Label = Self->find(Self->declare({}, Symbol::Label, Scope::Local));
+    Self->M[Label].Base = Self->Recorded.Info.Symbol;
+    Self->M[Label].IsDefined = true;
+  }
+  return Self->makeHandle<Global>(Self->ModuleStamp, index(Label));
 }
 
 Variable Builder::createVariable(MVT Type) {
@@ -185,9 +230,32 @@ Value Builder::getFloat(MVT Type, double Number) {
   return Self->addLeaf(ISD::ConstantFP, Type, std::bit_cast<uint64_t>(Number));
 }
 
+Value Builder::getFromBits(MVT Type, List<uint64_t> Words) {
+  size_t Count = (Type.getScalarSizeInBits() + 63) / 64;
+  if (!Self->checkType(Type) ||
+      !Self->check(Words.size() == Count, "a constant of that type needs " +
+                                              Twine(Count) + " words, not " +
+                                              Twine(Words.size())))
+    return {};
+  llvm::append_range(Self->Recorded.Words, Words);
+  return Self->addLeaf(Step::Bits, Type, Self->Recorded.Words.size() - Count);
+}
+
+Value Builder::getUndefined(MVT Type) {
+  Self->checkType(Type);
+  return Self->addLeaf(ISD::UNDEF, Type, 0);
+}
+
 Value Builder::getAddress(Global Of) {
-  return Self->addLeaf(ISD::GlobalAddress, Self->Pointer,
-                       index(Self->find(Of)));
+  SymbolId Id = Self->find(Of);
+  bool IsThreadLocal = Self->M[Id].ThreadLocal != TLSModel::None;
+  Value Address =
+      Self->addLeaf(IsThreadLocal ? ISD::TLS_ADDRESS : ISD::GlobalAddress,
+                    Self->Pointer, index(Id));
+  // The new target may rely on all that was written before it was chosen.
+  return Self->Redirectables.contains(index(Id))
+             ? load(Self->Pointer, Address, {.Order = Ordering::Acquire})
+             : Address;
 }
 
 Value Builder::createStackSlot(uint64_t Size, uint32_t Align) {
@@ -199,18 +267,6 @@ Value Builder::createStackSlot(uint64_t Size, uint32_t Align) {
   Frame.push_back({.Size = Size,
                    .Log2Align = static_cast<uint8_t>(std::countr_zero(Align))});
   return Self->addLeaf(ISD::FrameIndex, Self->Pointer, Frame.size() - 1);
-}
-
-/// An atomic access is aligned to its size.
-static MemOperand describeAtomic(MVT VT) {
-  MemOperand Mem = MemOperand::aligned(std::bit_ceil(VT.getStoreSize()));
-  Mem.MemVT = VT;
-  Mem.Ordering = AtomicOrdering::SequentiallyConsistent;
-  return Mem;
-}
-
-static bool isAtomicType(MVT VT) {
-  return VT == MVT::i8 || VT == MVT::i16 || VT == MVT::i32 || VT == MVT::i64;
 }
 
 static bool isPlainOperation(ISD::NodeType Opcode) {
@@ -225,9 +281,8 @@ static bool isPlainOperation(ISD::NodeType Opcode) {
     return false;
   default:
     return (Opcode >= ADD && Opcode <= VECREDUCE_SEQ_FMUL) ||
-           llvm::is_contained({FREEZE, MEMCPY, MEMMOVE, MEMSET, ATOMIC_LOAD,
-                               ATOMIC_STORE, ATOMIC_CMP_SWAP, ATOMIC_FENCE,
-                               COMPILER_BARRIER, DYNAMIC_STACKALLOC, STACKSAVE,
+           (Opcode >= GET_ROUNDING && Opcode <= THREADPOINTER) ||
+           llvm::is_contained({FREEZE, COMPILER_BARRIER, OPAQUE, STACKSAVE,
                                STACKRESTORE, FRAMEADDR, RETURNADDR, VASTART,
                                VACOPY, VAARG, TRAP, DEBUGTRAP},
                               Opcode);
@@ -237,22 +292,25 @@ static bool isPlainOperation(ISD::NodeType Opcode) {
 Value Builder::operation(ISD::NodeType Opcode, MVT Type, List<Value> Operands) {
   using namespace ISD;
   if (!Self->check(Opcode < NumGenericOpcodes, "an opcode is not known") ||
-      !Self->check(isPlainOperation(Opcode), Twine(getOpcodeName(Opcode)) +
-                                                 " is not a plain operation") ||
       (Type != MVT::Other && !Self->checkType(Type)))
     return {};
   uint64_t Payload = 0;
-  if (Opcode == DYNAMIC_STACKALLOC) {
-    constexpr unsigned Log2Align = 4;
-    Payload = Log2Align;
-  } else if (Opcode == ATOMIC_FENCE) {
-    Payload = describeAtomic({}).pack();
-  } else if (Opcode >= ATOMIC_LOAD && Opcode <= ATOMIC_CMP_SWAP) {
-    MVT Accessed = Opcode == ATOMIC_STORE && !Operands.empty()
-                       ? getType(Operands.front())
-                       : Type;
-    Self->check(isAtomicType(Accessed), "an atomic needs i8, i16, i32 or i64");
-    Payload = describeAtomic(Accessed).pack();
+  if (!isPlainOperation(Opcode)) [[unlikely]] {
+    constexpr uint32_t StackAlign = 16;
+    if (Opcode == DYNAMIC_STACKALLOC)
+      return operationWith(Opcode, Type, Operands, StackAlign);
+    if (Opcode >= MLOAD && Opcode <= MEMSET)
+      return access(Opcode, Type, Operands, {});
+    if (!Self->check(Opcode >= ATOMIC_LOAD && Opcode <= ATOMIC_FENCE &&
+                         Opcode != ATOMIC_RMW,
+                     Twine(getOpcodeName(Opcode)) +
+                         " is not a plain operation"))
+      return {};
+    Payload = Self->describeAtomic(Opcode,
+                                   Opcode == ATOMIC_STORE && !Operands.empty()
+                                       ? getType(Operands.front())
+                                       : Type,
+                                   {.Order = Ordering::SequentiallyConsistent});
   }
   Value Made = Self->addNode(Opcode, Type, Operands, Payload);
   if (Made &&
@@ -261,6 +319,40 @@ Value Builder::operation(ISD::NodeType Opcode, MVT Type, List<Value> Operands) {
   else if (Made && Opcode >= SMUL_LOHI && Opcode <= SRA_PARTS)
     Self->addResult(Made, Type);
   return Made;
+}
+
+Value Builder::operationWith(ISD::NodeType Opcode, MVT Type,
+                             List<Value> Operands, uint32_t Number) {
+  using namespace ISD;
+  // Each frame is a load in the code.
+  constexpr uint32_t MaxDepth = 1024;
+  if (!Self->checkType(Type))
+    return {};
+  uint64_t Payload = Number;
+  switch (Opcode) {
+  case EXTRACT_ELEMENT:
+  case EXTRACT_SUBVECTOR:
+  case INSERT_SUBVECTOR:
+    break;
+  case FRAMEADDR:
+  case RETURNADDR:
+    Self->check(Number <= MaxDepth, "a frame is more than 1024 up");
+    break;
+  case SIGN_EXTEND_INREG:
+  case AssertZext:
+  case AssertSext:
+    if (Self->check(Number != 0 && Number <= Type.getScalarSizeInBits(),
+                    Type.getName() + " has no " + Twine(Number) + " low bits"))
+      Payload = MVT::getInteger(Number).raw();
+    break;
+  case DYNAMIC_STACKALLOC:
+    Self->checkAlignment(Number);
+    Payload = std::countr_zero(Number);
+    break;
+  default:
+    Self->fail("that operation takes no number");
+  }
+  return Self->addNode(Opcode, Type, Operands, Payload);
 }
 
 Value Builder::binary(ISD::NodeType Opcode, Value Left, Value Right) {
@@ -300,43 +392,15 @@ Value Builder::shuffle(Value First, Value Second, List<int> Lanes) {
                        Position);
 }
 
-static uint64_t describeAccess(MVT VT, Access How) {
-  MemOperand Mem = MemOperand::aligned(How.Align);
-  Mem.MemVT = VT;
-  Mem.IsVolatile = How.IsVolatile;
-  return Mem.pack();
-}
-
-Value Builder::load(MVT Type, Value Address, Access How) {
-  Self->checkType(Type);
-  Self->checkAlignment(How.Align);
-  return Self->addNode(ISD::LOAD, Type, std::array{Address},
-                       describeAccess(Type, How));
-}
-
-void Builder::store(Value Stored, Value Address, Access How) {
-  Self->checkAlignment(How.Align);
-  Self->addNode(ISD::STORE, MVT::Other, std::array{Stored, Address},
-                describeAccess(getType(Stored), How));
-}
-
-Value Builder::updateAtomically(ISD::NodeType Opcode, Value Address,
-                                Value Operand) {
-  using enum AtomicOperation;
-  static constexpr std::pair<ISD::NodeType, AtomicOperation> Operations[] = {
-      {ISD::ATOMIC_STORE, Swap}, {ISD::ADD, Add},   {ISD::SUB, Sub},
-      {ISD::AND, And},           {ISD::OR, Or},     {ISD::XOR, Xor},
-      {ISD::SMIN, SMin},         {ISD::SMAX, SMax}, {ISD::UMIN, UMin},
-      {ISD::UMAX, UMax}};
-  MVT Type = getType(Operand);
-  MemOperand Mem = describeAtomic(Type);
-  for (auto [Plain, Atomic] : Operations)
-    if (Plain == Opcode)
-      Mem.Operation = Atomic;
-  Self->check(isAtomicType(Type), "an atomic needs i8, i16, i32 or i64");
-  Self->check(Mem.Operation != None, "that operation has no atomic form");
-  return Self->addNode(ISD::ATOMIC_RMW, Type, std::array{Operand, Address},
-                       Mem.pack());
+Value Builder::shuffleBy(Value Table, Value Indices) {
+  MVT From = getType(Table), By = getType(Indices);
+  if (!Self->check(From.isVector() && By.isVector() && By.isInteger(),
+                   "a shuffle needs a vector, and a vector of integers") ||
+      !Self->check(From.getScalarSizeInBits() == By.getScalarSizeInBits(),
+                   "the lanes of a shuffle and its indices differ in width"))
+    return {};
+  return Self->addNode(Step::LookUp, By.changeElementType(From.getScalarType()),
+                       std::array{Table, Indices});
 }
 
 Value Builder::call(Global Function, List<Value> Arguments) {
@@ -369,23 +433,36 @@ void Builder::jump(Block Target) {
   Self->addEdge(Target);
 }
 
-void Builder::branch(Value Condition, Block IfTrue, Block IfFalse) {
+void Builder::branch(Value Condition, Block IfTrue, Block IfFalse,
+                     Weights Taken) {
   Self->checkTypeOf(Condition, MVT::i1, "the condition of a branch");
   Self->addNode(ISD::BRCOND, MVT::Other, std::array{Condition});
-  Self->addEdge(IfTrue);
-  Self->addEdge(IfFalse);
+  Self->addEdge(IfTrue, Taken.IfTrue);
+  Self->addEdge(IfFalse, Taken.IfFalse);
 }
 
-void Builder::switchOn(Value Tested, List<Case> Cases, Block Default) {
+void Builder::switchOn(Value Tested, List<Case> Cases, Block Default,
+                       uint32_t DefaultWeight) {
   MVT Type = getType(Tested);
   Self->check(Type.isScalarInteger(), "a switch needs a scalar integer");
   llvm::SmallVector<Value, 16> Operands{Tested};
   for (const Case &Each : Cases)
     Operands.push_back(getInteger(Type, Each.Match));
   Self->addNode(ISD::SWITCH, MVT::Other, Operands);
-  Self->addEdge(Default);
+  Self->addEdge(Default, DefaultWeight);
   for (const Case &Each : Cases)
-    Self->addEdge(Each.Target);
+    Self->addEdge(Each.Target, Each.Weight);
+}
+
+void Builder::jumpIndirectly(Value Address) {
+  if (!Self->checkTypeOf(Address, Self->Pointer, "the address of a jump"))
+    return;
+  if (!Self->Dispatcher) {
+    Self->Dispatcher = createBlock();
+    Self->Dispatched = createVariable(Self->Pointer);
+  }
+  set(Self->Dispatched, Address);
+  jump(Self->Dispatcher);
 }
 
 void Builder::ret(List<Value> Results) {

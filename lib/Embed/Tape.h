@@ -27,6 +27,10 @@ struct Step {
   /// Steps that are no nodes. The payload is the variable.
   static constexpr auto Read = ISD::NumGenericOpcodes;
   static constexpr auto Write = ISD::FirstTargetOpcode;
+  /// Two more, which borrow opcodes that no front end may use: a constant that
+  /// is given by its bits, and Builder::shuffleBy.
+  static constexpr auto Bits = ISD::LEGAL_PARTS;
+  static constexpr auto LookUp = ISD::COMPARE;
 
   /// As in a node, but a float constant's payload is a double, an integer's is
   /// signed, and those of the others that need a pool are the tape's.
@@ -46,7 +50,8 @@ struct Tape {
   struct Run {
     StepId First = 0, Last = 0;
     uint32_t FirstEdge = 0, NumEdges = 0;
-    bool IsEnded = false;
+    SymbolId Label = SymbolId::None;
+    bool IsEnded = false, IsCold = false;
   };
   struct Call {
     /// Its parameters and then its results, in `CallValues`.
@@ -54,7 +59,8 @@ struct Tape {
     bool IsVariadic = false, IsTailCall = false;
   };
 
-  SymbolId Function = SymbolId::None;
+  FunctionInfo Info;
+  std::string CPU, Features;
   StoredSignature Own;
   /// The first is not used, and the function's parameters come next.
   std::vector<Step> Steps;
@@ -69,6 +75,9 @@ struct Tape {
   std::vector<ArgInfo> CallValues;
   /// The masks of shuffles, each as long as its result.
   std::vector<int> Lanes;
+  /// Those of constants, each as many as its lanes need.
+  std::vector<uint64_t> Words;
+  bool HasColdBlocks = false;
 
   /// Null unless it has been described.
   std::shared_ptr<debug::Function> Debug;
@@ -89,8 +98,9 @@ struct Tape {
     [](auto &...Lists) {
       (Lists.clear(), ...);
     }(Steps, Operands, Blocks, Edges, Variables, Frame, Calls, CallValues,
-      Lanes, LocationStarts, NamedVariables, NamedSlots);
+      Lanes, Words, LocationStarts, NamedVariables, NamedSlots);
     Debug.reset();
+    HasColdBlocks = false;
   }
 };
 

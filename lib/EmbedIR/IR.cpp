@@ -9,29 +9,33 @@
 
 namespace dagsel::embed {
 
-static CompilerOptions getOptionsForIR(const Options &How) {
-  CompilerOptions Converted = getCompilerOptions(How);
+/// Reads the input of both functions below.
+static llvm::Expected<std::unique_ptr<LLVMImporter>>
+prepare(std::string_view IR, const Options &How, CompilerOptions &Converted) {
+  if (llvm::Error Failure = getCompilerOptions(How).moveInto(Converted))
+    return Failure;
   Converted.Assemble = assembleWithMC;
-  return Converted;
+  return LLVMImporter::parse({IR, "IR"});
 }
 
 Result<std::string> compileIR(std::string_view IR, const Options &How) {
-  auto Source = LLVMImporter::parse({IR, "IR"});
+  CompilerOptions Converted;
+  auto Source = prepare(IR, How, Converted);
   std::string File;
   llvm::raw_string_ostream Out(File);
   if (llvm::Error Failure =
-          Source ? compileModule(**Source, getOptionsForIR(How), Out)
-                 : Source.takeError())
+          Source ? compileModule(**Source, Converted, Out) : Source.takeError())
     return Result<std::string>::failure(toString(std::move(Failure)));
   return File;
 }
 
 Result<JITModule> loadIR(std::string_view IR, const Options &How,
                          const JITOptions &Linking) {
-  auto Source = LLVMImporter::parse({IR, "IR"});
+  CompilerOptions Converted;
+  auto Source = prepare(IR, How, Converted);
   if (!Source)
     return toResult<JITModule>(Source.takeError());
-  return toResult(loadModule(**Source, getOptionsForIR(How), Linking));
+  return toResult(loadModule(**Source, std::move(Converted), Linking));
 }
 
 } // namespace dagsel::embed

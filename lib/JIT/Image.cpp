@@ -165,7 +165,8 @@ void *JITModule::lookup(std::string_view Name) const {
 }
 
 bool JITModule::redirect(std::string_view Name, const void *Target) const {
-  return Self && Self->Exports.lookup(Name).redirect(Target);
+  return Self &&
+         Self->Exports.lookup(jit::getTargetName(Name)).redirect(Target);
 }
 
 bool JITModule::holdsCode(const void *Address) const {

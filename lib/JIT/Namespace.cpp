@@ -65,9 +65,10 @@ void *JITNamespace::lookup(std::string_view Name) const {
 }
 
 bool JITNamespace::redirect(std::string_view Name, const void *Target) const {
+  std::string Cell = jit::getTargetName(Name);
   std::lock_guard Lock(Self->Mutex);
-  const jit::Image *Definer = Self->findDefiner(Name);
-  return Definer && Definer->Exports.lookup(Name).redirect(Target);
+  const jit::Image *Definer = Self->findDefiner(Cell);
+  return Definer && Definer->Exports.lookup(Cell).redirect(Target);
 }
 
 } // namespace dagsel::embed

@@ -71,9 +71,9 @@ void buildWrapper(const Module &M, SymbolId Claimed, SelectionDAG &DAG) {
   llvm::SmallVector<ArgInfo, 4> Pointers(Form.NumPassed + Form.NumNulls + 1,
                                          {Pointer});
   ArgInfo Status{MVT::i32};
+  DAG.CPU = DAG.Features = {};
   DAG.beginFunction(
       Claimed, {llvm::ArrayRef(Pointers).take_front(Form.NumPassed), Status});
-  DAG.CPU = DAG.Features = {};
   llvm::SmallVector<SDValue, 4> Arguments;
   for (unsigned I = 0; I != Form.NumPassed; ++I)
     Arguments.push_back(DAG.getParam(BlockId::Entry, I));

@@ -151,19 +151,32 @@ private:
 
 } // namespace
 
+static ArrayRef<IntrinsicRow> findRows(const TargetLowering &TLI,
+                                       StringRef Name) {
+  const IntrinsicTable *Table = TLI.getTables().Intrinsics;
+  if (!Table || !Name.consume_front("llvm."))
+    return {};
+  auto [First, End] = std::ranges::equal_range(
+      Table->Rows, Name, {},
+      [](const IntrinsicRow &Row) { return StringRef(Row.Name); });
+  return {First, End};
+}
+
+bool hasTargetIntrinsic(const TargetLowering &TLI, StringRef Name) {
+  return llvm::any_of(findRows(TLI, Name), [&](const IntrinsicRow &Row) {
+    return TLI.hasFeatures(Row.Required) &&
+           (TLI.getFeatures() & Row.Excluded) == 0;
+  });
+}
+
 bool buildTargetIntrinsic(SelectionDAG &DAG, StringRef Name,
                           ArrayRef<SDValue> Args, ArrayRef<MVT> Types,
                           llvm::MutableArrayRef<SDValue> Results) {
   const TargetLowering &TLI = *DAG.getTarget();
   const IntrinsicTable *Table = TLI.getTables().Intrinsics;
-  StringRef Key = Name;
-  if (!Table || !Key.consume_front("llvm."))
-    return false;
   SimpleType Type = Types.empty() ? SimpleType::Other : Types[0].getSimple();
   const char *Missing = nullptr;
-  for (const IntrinsicRow &Row : std::ranges::equal_range(
-           Table->Rows, Key, {},
-           [](const IntrinsicRow &Row) { return StringRef(Row.Name); })) {
+  for (const IntrinsicRow &Row : findRows(TLI, Name)) {
     if ((Row.Types >> index(Type) & 1) == 0 ||
         (TLI.getFeatures() & Row.Excluded) != 0)
       continue;

@@ -142,3 +142,6 @@ let Prefix = "aarch64." in {
   // The later hints have effects on registers, or on the flow of control.
   def : IntrinsicWithImm<"hint", HINTNode, 0, 5>;
 }
+
+// For the builder's shuffleBy.
+def : Intrinsic<"dagsel.lookup.bytes", LooksUp<"TBL1", 2>>;

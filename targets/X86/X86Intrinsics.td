@@ -123,3 +123,6 @@ let Prefix = "x86." in {
   def : Intrinsic<"rdtscp", readCounterAndProcessor>;
   def : Intrinsic<"xgetbv", readExtendedControl>;
 }
+
+// For the builder's shuffleBy. PSHUFB gives zero only for an index whose top bit is set.
+def : IntrinsicRule<"dagsel.lookup.bytes", (X86pshufb $a, (uaddsat $b, 112))>, Requires<[HasSSSE3]>;

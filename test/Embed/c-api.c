@@ -1,7 +1,7 @@
 // Uses each function of the C API, and runs what it builds.
 //
 // REQUIRES: plain-libraries
-// RUN: cc -std=c11 -Wall -Wno-comment -Werror -I%root/include %s -o %t \
+// RUN: cc -std=gnu11 -Wall -Wno-comment -Werror -I%root/include %s -o %t \
 // RUN:   -L%build/lib -ldagsel-c-ir -Wl,-rpath,%build/lib
 // RUN: %t | FileCheck %s
 // CHECK:      unloading
@@ -14,6 +14,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define LIST(type, ...) \
   (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}) / sizeof(type)
@@ -159,6 +160,110 @@ static void test_control(void) {
   assert(f(10000000) == 77);
 }
 
+static void test_ordered_memory(void) {
+  begin((dagsel_function_type){PARAMS({I64}), PARAMS({DAGSEL_POINTER})});
+  dagsel_value at = param(0);
+  dagsel_prefetch(b, at, 1, 3);
+  dagsel_value first = dagsel_read_in_order(b, I64, at, DAGSEL_ACQUIRE);
+  dagsel_write_in_order(b, number(5), at, DAGSEL_RELEASE);
+  dagsel_update_in_order(b, DAGSEL_ADD, at, first, DAGSEL_RELAXED);
+  dagsel_fence(b, DAGSEL_ACQUIRE_RELEASE);
+  dagsel_compare_exchange(b, at, number(7), number(70), DAGSEL_SEQUENTIALLY_CONSISTENT);
+  int64_t (*f)(int64_t *) = load_returning(first);
+  int64_t cell = 2;
+  assert(f(&cell) == 2 && cell == 70);
+
+  dagsel_type lanes = DAGSEL_VECTOR(I32, 4);
+  begin((dagsel_function_type){PARAMS({I64}), PARAMS({DAGSEL_POINTER})});
+  dagsel_value table = dagsel_read(b, lanes, param(0), 4, 0);
+  dagsel_value slot = dagsel_create_stack_slot(b, 16, 16);
+  dagsel_write(b, dagsel_shuffle_by(b, table, table), slot, 16, 0);
+  dagsel_access(b, DAGSEL_MEMCPY, DAGSEL_VOID, VALUES(param(0), slot, number(16)), 4, 1);
+  assert(dagsel_get_type(b, dagsel_get_undefined(b, DAGSEL_BFLOAT)) == DAGSEL_BFLOAT);
+  dagsel_value wide = dagsel_get_from_bits(b, DAGSEL_INT(128), LIST(uint64_t, 1, 2));
+  int64_t (*g)(int *) = load_returning(dagsel_operation_with(b, DAGSEL_EXTRACT_ELEMENT, I64, &wide, 1, 1));
+  int numbers[] = {2, 9, 3, 1};
+  assert(g(numbers) == 2 && memcmp(numbers, (int[]){3, 0, 1, 9}, 16) == 0);
+}
+
+static void test_hints_and_labels(void) {
+  dagsel_function_type type = {PARAMS({I64}), PARAMS({I64})};
+  dagsel_begin_function_with(b, dagsel_declare_function(b, "f", &type, DAGSEL_EXPORTED),
+                             &(dagsel_function_options){DAGSEL_FRAME_POINTER, 256});
+  dagsel_block choose = dagsel_create_block(b), jump = dagsel_create_block(b);
+  dagsel_block rare = dagsel_create_block(b), usual = dagsel_create_block(b);
+  dagsel_mark_cold(b, rare);
+  dagsel_weighted_branch(b, dagsel_compare(b, DAGSEL_LT, param(0), number(0)), rare, choose, 1, 99);
+  dagsel_set_insert_block(b, choose);
+  dagsel_weighted_switch(b, param(0), LIST(dagsel_case, {7, jump}), usual, (uint32_t[]){1, 9});
+  dagsel_set_insert_block(b, jump);
+  dagsel_jump_indirectly(b, dagsel_get_address(b, dagsel_get_label(b, rare)));
+  dagsel_set_insert_block(b, rare);
+  dagsel_return(b, VALUES(number(-1)));
+  dagsel_set_insert_block(b, usual);
+  int64_t (*f)(int64_t) = load_returning(param(0));
+  assert(f(-5) == -1 && f(7) == -1 && f(8) == 8 && (uintptr_t)f % 256 == 0);
+}
+
+static int64_t seven(void) { return 7; }
+
+static void test_globals(void) {
+  dagsel_namespace *names = dagsel_create_namespace();
+  dagsel_set_namespace(b, names);
+  dagsel_global own = dagsel_declare_thread_local(b, "own", DAGSEL_EXPORTED);
+  dagsel_define_data(b, own, NULL, 8, 8, 0, NULL, 0);
+  dagsel_global pair = dagsel_declare_data(b, "pair", DAGSEL_LOCAL);
+  dagsel_set_section(b, pair, "pairs");
+  dagsel_define_data(b, pair, (int[]){5, 6}, 8, 4, 0, NULL, 0);
+  dagsel_define_alias(b, "second", pair, 4, DAGSEL_EXPORTED);
+
+  // It counts its calls, and is called when the module is loaded.
+  dagsel_function_type type = {PARAMS({I64})};
+  dagsel_global count = dagsel_declare_function(b, "count", &type, DAGSEL_LOCAL);
+  dagsel_add_constructor(b, count, 65535);
+  dagsel_add_destructor(b, count, 65535);
+  dagsel_declare_redirectable(b, "g", &type, count, DAGSEL_EXPORTED);
+  dagsel_begin_function(b, count);
+  dagsel_value at = dagsel_get_address(b, own);
+  dagsel_value sum = dagsel_binary(b, DAGSEL_ADD, dagsel_read(b, I64, at, 8, 0), number(1));
+  dagsel_write(b, sum, at, 8, 0);
+  dagsel_return(b, &sum, 1);
+  dagsel_end_function(b);
+  dagsel_module *first = dagsel_load(b, NULL, NULL, 0);
+  assert(*(int *)dagsel_lookup_in(names, "second") == 6);
+
+  dagsel_global g = dagsel_declare_redirectable(b, "g", &type, (dagsel_global){0}, DAGSEL_EXPORTED);
+  begin(type);
+  int64_t (*f)(void) = load_returning(dagsel_call(b, g, NULL, 0));
+  assert(f() == 2 && *(int64_t *)dagsel_lookup(first, "own") == 2);
+  void *old = *(void **)dagsel_lookup(first, "g.target");
+  assert(dagsel_holds_code(first, old) && !dagsel_holds_code(module, old));
+  assert(dagsel_redirect_in(names, "g", seven) && f() == 7);
+  assert(dagsel_redirect(first, "g", old) && f() == 3);
+  assert(!dagsel_redirect(first, "own", old));
+  dagsel_destroy_namespace(names);
+  dagsel_set_namespace(b, NULL);
+  dagsel_unload(first);
+  assert(dagsel_is_loaded_code(old) && f() == 4);
+}
+
+static void test_placing(void) {
+  dagsel_function_type type = {PARAMS({I64})};
+  dagsel_global callee = dagsel_declare_function(b, "seven", &type, DAGSEL_EXPORTED);
+  begin(type);
+  dagsel_return(b, VALUES(dagsel_binary(b, DAGSEL_MUL, dagsel_call(b, callee, NULL, 0), number(6))));
+  dagsel_end_function(b);
+  const dagsel_code *code = dagsel_take_code(b);
+  assert(code->num_relocations == 1 && strcmp(code->relocations[0].symbol, "seven") == 0);
+  assert(code->num_symbols == 1 && strcmp(code->symbols[0].name, "f") == 0);
+  char *start = mmap(NULL, code->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  memcpy(start, code->bytes, code->size);
+  memcpy(start + code->relocations[0].offset, &(void *){seven}, 8);
+  mprotect(start, code->size, PROT_READ | PROT_EXEC);
+  __builtin___clear_cache(start, start + code->size);
+  assert(((int64_t (*)(void))(start + code->symbols[0].offset))() == 42);
+}
+
 static int failed_with(dagsel_builder *builder, const char *reason) {
   return !dagsel_finish(builder, NULL) && strstr(dagsel_get_error(builder), reason);
 }
@@ -256,6 +361,28 @@ static void test_null_handles(void) {
   TRY(dagsel_switch(no, v, NULL, 0, k));
   TRY(dagsel_return(no, &v, 1));
   TRY(dagsel_tail_call(no, v, &type, NULL, 0));
+  NONE(dagsel_declare_thread_local(no, NULL, DAGSEL_EXPORTED));
+  NONE(dagsel_declare_redirectable(no, NULL, &type, g, DAGSEL_EXPORTED));
+  TRY(dagsel_define_alias(no, "a", g, 0, DAGSEL_EXPORTED));
+  TRY(dagsel_set_section(no, g, NULL));
+  TRY(dagsel_add_constructor(no, g, 0));
+  TRY(dagsel_add_destructor(no, g, 0));
+  TRY(dagsel_begin_function_with(no, g, NULL));
+  TRY(dagsel_mark_cold(no, k));
+  NONE(dagsel_get_label(no, k));
+  NONE(dagsel_get_from_bits(no, I64, NULL, 1));
+  NONE(dagsel_get_undefined(no, DAGSEL_VOID));
+  NONE(dagsel_operation_with(no, DAGSEL_ASSERT_ZEXT, I64, &v, 1, 8));
+  NONE(dagsel_shuffle_by(no, v, v));
+  NONE(dagsel_read_in_order(no, I64, v, DAGSEL_ACQUIRE));
+  TRY(dagsel_write_in_order(no, v, v, DAGSEL_RELEASE));
+  NONE(dagsel_access(no, DAGSEL_MEMSET, DAGSEL_VOID, &v, 1, 1, 0));
+  TRY(dagsel_prefetch(no, v, 0, 0));
+  NONE(dagsel_compare_exchange(no, v, v, v, DAGSEL_RELAXED));
+  TRY(dagsel_fence(no, 99));
+  TRY(dagsel_jump_indirectly(no, v));
+  assert(!dagsel_take_code(NULL) && !dagsel_redirect(NULL, "f", NULL));
+  assert(!dagsel_lookup_in(NULL, "f") && !dagsel_redirect_in(NULL, "f", NULL));
 
   assert(!dagsel_create_block(NULL).bits && !dagsel_get_insert_block(NULL).bits);
   dagsel_unreachable(NULL);
@@ -282,6 +409,10 @@ int main(void) {
   test_memory();
   test_calls();
   test_control();
+  test_ordered_memory();
+  test_hints_and_labels();
+  test_globals();
+  test_placing();
   test_mistakes();
   test_ir();
   test_null_handles();

@@ -61,6 +61,7 @@ private:
     return Number;
   }
   uint32_t takeAlignment() { return isWild() ? takeNumber() : 1 << take() % 7; }
+  unsigned takeOrdering() { return take() % 5 + isWild(); }
   dagsel_type takeType();
   template <typename Handle> Handle pick(const std::vector<Handle> &Known) {
     if (Known.empty() || take() == 255)
@@ -139,7 +140,7 @@ Client::Prototype Client::takePrototype() {
     for (unsigned Left = take() % 3 + take() / 240 * 10; Left != 0; --Left) {
       dagsel_param &Param = List->emplace_back(takeType());
       if (take() >= 224)
-        Param = {Param.type, take() % 6U, uint32_t(takeNumber()),
+        Param = {Param.type, take() % 7U, uint32_t(takeNumber()),
                  takeAlignment()};
     }
   return Made;
@@ -152,7 +153,10 @@ void Client::beginFunction() {
                               : "f" + std::to_string(Globals.size());
   Globals.push_back(dagsel_declare_function(B, Name.c_str(), &Type,
                                             take() % 4 + 4 * isWild()));
-  dagsel_begin_function(B, Globals.back());
+  dagsel_function_options Options{};
+  if (take() >= 192)
+    Options = {take(), 1U << take() % 8, uint16_t(take() % 4), {}, {}};
+  dagsel_begin_function_with(B, Globals.back(), &Options);
   // Now and then the handles of the last function are kept, though stale.
   if (!isWild()) {
     Values.clear();
@@ -193,7 +197,9 @@ void Client::finishModule() {
 
 void Client::defineData() {
   std::string Name = "d" + std::to_string(Globals.size());
-  Globals.push_back(dagsel_declare_data(B, Name.c_str(), take() % 4));
+  auto *Declare =
+      take() < 192 ? dagsel_declare_data : dagsel_declare_thread_local;
+  Globals.push_back(Declare(B, Name.c_str(), take() % 4));
   std::vector<dagsel_address> Addresses(take() % 3);
   for (dagsel_address &Each : Addresses)
     Each = {takeNumber(), pick(Globals), static_cast<int64_t>(takeNumber())};
@@ -207,11 +213,14 @@ void Client::defineData() {
 }
 
 dagsel_value Client::makeOperation() {
-  unsigned Opcode = take() % (DAGSEL_TRAP + 2);
+  unsigned Opcode = take() % (DAGSEL_THREADPOINTER + 2);
   dagsel_type Type = takeType();
   std::vector<dagsel_value> Operands(take() % 4 + take() / 248 * 13);
   for (dagsel_value &Each : Operands)
     Each = pickValue(take() % 2 == 0 ? Type : takeType());
+  if (Opcode >= DAGSEL_EXTRACT_ELEMENT && Opcode <= DAGSEL_RETURNADDR)
+    return dagsel_operation_with(B, Opcode, Type, Operands.data(),
+                                 Operands.size(), takeNumber() % 16);
   return dagsel_operation(B, Opcode, take() < 224 ? Type : DAGSEL_VOID,
                           Operands.data(), Operands.size());
 }
@@ -219,7 +228,7 @@ dagsel_value Client::makeOperation() {
 dagsel_value Client::makeValue() {
   dagsel_type Type = takeType();
   dagsel_value First = pickValue(Type), Second = pickValue(Type);
-  switch (take() % 12) {
+  switch (take() % 17) {
   case 0:
     return dagsel_compare(B, take() % (DAGSEL_UNORDERED + 2), First, Second);
   case 1:
@@ -245,7 +254,8 @@ dagsel_value Client::makeValue() {
     return Variables.empty() ? First : dagsel_get(B, pick(Variables));
   case 7: {
     dagsel_value Address = pickAddress();
-    return dagsel_update_atomically(B, take() % DAGSEL_TRAP, Address, First);
+    unsigned Opcode = take() % DAGSEL_TRAP;
+    return dagsel_update_in_order(B, Opcode, Address, First, takeOrdering());
   }
   case 8:
     return makeOperation();
@@ -253,6 +263,22 @@ dagsel_value Client::makeValue() {
     dagsel_value Whole = pick(Values);
     return dagsel_get_result(B, Whole, take() % 3);
   }
+  case 10:
+    return dagsel_shuffle_by(B, First, Second);
+  case 11: {
+    dagsel_value Address = pickAddress();
+    return dagsel_compare_exchange(B, Address, First, Second, takeOrdering());
+  }
+  case 12: {
+    dagsel_value Address = pickAddress();
+    return dagsel_read_in_order(B, Type, Address, takeOrdering());
+  }
+  case 13:
+    return dagsel_binary(B, DAGSEL_SSHLSAT + take() % 15, First, Second);
+  case 14:
+    if (Blocks.empty())
+      return dagsel_get_undefined(B, Type);
+    return dagsel_get_address(B, dagsel_get_label(B, pick(Blocks)));
   default:
     return dagsel_binary(B, take() % DAGSEL_TRUNCATE, First, Second);
   }
@@ -302,7 +328,9 @@ void Client::endBlock() {
   for (unsigned Left = 1 + take() % 2; Left != 0; --Left)
     Blocks.push_back(dagsel_create_block(B));
   dagsel_block First = pick(Blocks), Second = pick(Blocks);
-  switch (take() % 6) {
+  if (take() >= 224)
+    dagsel_mark_cold(B, First);
+  switch (take() % 7) {
   case 0:
     dagsel_jump(B, First);
     break;
@@ -324,8 +352,15 @@ void Client::endBlock() {
     if (!isWild())
       dagsel_unreachable(B);
     break;
-  default:
-    dagsel_branch(B, pickValue(DAGSEL_INT(1)), First, Second);
+  case 4:
+    dagsel_get_label(B, First);
+    dagsel_jump_indirectly(B, pickAddress());
+    break;
+  default: {
+    dagsel_value Condition = pickValue(DAGSEL_INT(1));
+    uint32_t Weight = takeNumber();
+    dagsel_weighted_branch(B, Condition, First, Second, Weight, takeNumber());
+  }
   }
   dagsel_set_insert_block(B, Blocks[NumBegunBlocks++]);
   // Values of other blocks are allowed only where they dominate.

@@ -1,7 +1,8 @@
 #include "Common/Options.h"
 
+#include "dagsel/Compiler/LoadTarget.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/DynamicLibrary.h"
 
 namespace cl = llvm::cl;
 
@@ -67,21 +68,7 @@ llvm::Error readCompilerOptions(CompilerOptions &Options) {
   Options.FunctionSections = FunctionSections;
   Options.DataSections = DataSections;
   Options.Verify = VerifyStages;
-  for (const std::string &Path : PluginPaths) {
-    // Without a slash, the loader would not look in the current folder.
-    std::string Why,
-        Explicit = Path.find('/') == std::string::npos ? "./" + Path : Path;
-    auto Library =
-        llvm::sys::DynamicLibrary::getPermanentLibrary(Explicit.c_str(), &Why);
-    if (!Library.isValid())
-      return llvm::createStringError(Why);
-    void *Plugin = Library.getAddressOfSymbol("DagselTargetPlugin");
-    if (!Plugin)
-      return llvm::createStringError("'" + Path +
-                                     "' has no DAGSEL_TARGET_PLUGIN");
-    Options.Plugins.push_back(static_cast<const TargetPlugin *>(Plugin));
-  }
-  return llvm::Error::success();
+  return loadTargets(PluginPaths, Options);
 }
 
 } // namespace dagsel

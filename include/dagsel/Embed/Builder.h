@@ -7,6 +7,7 @@
 #include "dagsel/Embed/Options.h"
 #include "dagsel/Embed/Result.h"
 #include "dagsel/JIT/JITModule.h"
+#include "dagsel/JIT/PlaceableCode.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
 #include "dagsel/SelectionDAG/ValueType.h"
 
@@ -63,6 +64,8 @@ struct Param {
     ByValue,
     /// A pointer to where a struct is returned.
     StructReturn,
+    /// A pointer in the register that nested functions get their frame in.
+    StaticChain,
   };
   Param(MVT Type, Passing How = Plain, uint32_t Size = 0, uint32_t Align = 8)
       : Type(Type), How(How), Size(Size), Align(Align) {}
@@ -106,15 +109,55 @@ struct Data {
   std::vector<Address> Addresses{};
 };
 
+/// As in C++. NotAtomic is a plain access.
+enum class Ordering : uint8_t {
+  NotAtomic,
+  Relaxed,
+  Acquire,
+  Release,
+  AcquireRelease,
+  SequentiallyConsistent,
+};
+
 struct Access {
-  /// What the address is known to be a multiple of.
+  /// What the address is known to be a multiple of. That of an atomic access
+  /// must be a multiple of its size, whatever this says.
   uint32_t Align = 1;
   bool IsVolatile = false;
+  Ordering Order = Ordering::NotAtomic;
+};
+
+/// How often each way is taken, in any unit. If all are zero, nothing is known.
+struct Weights {
+  uint32_t IfTrue = 0, IfFalse = 0;
 };
 
 struct Case {
   int64_t Match;
   Block Target;
+  uint32_t Weight = 0;
+};
+
+/// How one function is compiled.
+struct FunctionOptions {
+  /// If not empty, they take the place of the builder's processor, and come
+  /// before its features.
+  std::string_view CPU{}, Features{};
+  /// Of its entry, if that is more than the target gives it.
+  uint32_t Align = 1;
+  /// How many no-ops it starts with, for others to patch.
+  uint16_t NumEntryNops = 0;
+  /// It touches each page as its stack grows, so as to skip no guard page.
+  bool ProbesStack = true;
+  bool KeepsFramePointer = false;
+  bool OptimizeForSize = false;
+  bool NoRedZone = false, NoJumpTables = false;
+  /// It gets no unwind table, so no exception may pass through it.
+  bool NoUnwinding = false;
+  /// Unless it has floats or vectors of its own, it leaves their registers be.
+  bool NoImplicitFloat = false;
+  /// It calls setjmp, vfork or the like.
+  bool CallsReturnsTwice = false;
 };
 
 /// One thread at a time may use it; separate builders share nothing. Keep it
@@ -134,20 +177,41 @@ public:
   /// The integer type that addresses have.
   MVT getPointerType() const;
 
-  // The module. After finish() or load() the next one begins, empty.
+  // The module. After finish(), load() or takeCode() the next one begins,
+  // empty.
 
   Global declareFunction(std::string_view Name, const FunctionType &Type,
                          Scope Where = Scope::Exported);
   Global declareData(std::string_view Name, Scope Where = Scope::Exported);
+  /// Data of which each thread has a copy.
+  Global declareThreadLocal(std::string_view Name,
+                            Scope Where = Scope::Exported);
   void defineData(Global Name, const Data &Contents);
+  /// A function whose calls go to `First` until JITModule::redirect sends them
+  /// elsewhere. Without `First`, it is that of another module. The target is in
+  /// a variable whose name is `Name` with ".target" after it.
+  Global declareRedirectable(std::string_view Name, const FunctionType &Type,
+                             Global First = {}, Scope Where = Scope::Exported);
+  /// Another name for a place in a global that this module defines.
+  void defineAlias(std::string_view Name, Global Of, int64_t Offset = 0,
+                   Scope Where = Scope::Exported);
+  /// It must come before the definition.
+  void setSection(Global Of, std::string_view Name);
+  /// The function runs when the module is loaded, or when it goes. A lower
+  /// priority is constructed earlier, and destroyed later.
+  void addConstructor(Global Function, uint16_t Priority = 65535);
+  void addDestructor(Global Function, uint16_t Priority = 65535);
   /// Returns the bytes of the object, or the assembly.
   Result<std::string> finish();
   Result<JITModule> load(const JITOptions &Linking = {});
+  /// For a client that places the code itself. The module may define no
+  /// variable, and use no thread-local.
+  Result<PlaceableCode> takeCode();
 
   // Functions, one at a time.
 
   /// Its entry block becomes the insert block.
-  void beginFunction(Global Function);
+  void beginFunction(Global Function, const FunctionOptions &How = {});
   /// Compiles it into the module.
   void endFunction();
   /// Ends it too, but stops after selection and leaves it undefined. The code
@@ -159,6 +223,11 @@ public:
   /// Blocks may be filled in any order, and left and taken up again.
   void setInsertBlock(Block Where);
   Block getInsertBlock();
+  /// It hardly ever runs, so it goes out of the way, with what leads only to
+  /// it.
+  void markCold(Block Rare);
+  /// A global whose address jumpIndirectly takes for the block's.
+  Global getLabel(Block Of);
 
   /// A variable starts as zero, and may be read and written in any block. It
   /// has no address, and lives in a register if it can.
@@ -171,6 +240,12 @@ public:
   /// `Number` is truncated or sign-extended.
   Value getInteger(MVT Type, int64_t Number);
   Value getFloat(MVT Type, double Number);
+  /// An integer or a float of any width, from its bits, the lowest word first.
+  Value getFromBits(MVT Type, List<uint64_t> Words);
+  /// It may be another value at each use.
+  Value getUndefined(MVT Type);
+  /// For a redirectable function it reads the present target, and so is a value
+  /// of the insert block.
   Value getAddress(Global Of);
   /// The address of new bytes in the frame.
   Value createStackSlot(uint64_t Size, uint32_t Align);
@@ -181,6 +256,11 @@ public:
   /// MEMSET, DYNAMIC_STACKALLOC, and ATOMIC_LOAD, _STORE, _CMP_SWAP and _FENCE,
   /// which are sequentially consistent. MVT::Other is the type of no result.
   Value operation(ISD::NodeType Opcode, MVT Type, List<Value> Operands);
+  /// The same with a number: the first lane of a subvector, the half of
+  /// EXTRACT_ELEMENT, the width of SIGN_EXTEND_INREG, AssertZext or AssertSext,
+  /// the depth of FRAMEADDR or RETURNADDR, or DYNAMIC_STACKALLOC's alignment.
+  Value operationWith(ISD::NodeType Opcode, MVT Type, List<Value> Operands,
+                      uint32_t Number);
   /// An operation whose result has the type of its first operand.
   Value binary(ISD::NodeType Opcode, Value Left, Value Right);
   /// The result is i1, or a vector of i1.
@@ -188,12 +268,27 @@ public:
   Value select(Value Condition, Value IfTrue, Value IfFalse);
   /// Takes lanes of both vectors, counted on from the first; -1 is any value.
   Value shuffle(Value First, Value Second, List<int> Lanes);
+  /// Lane I is the lane of `Table` that lane I of `Indices` numbers, or zero if
+  /// there is none. The lanes of the two are equally wide.
+  Value shuffleBy(Value Table, Value Indices);
   Value load(MVT Type, Value Address, Access How = {});
   void store(Value Stored, Value Address, Access How = {});
-  /// Applies ADD, SUB, AND, OR, XOR, SMIN, SMAX, UMIN or UMAX to memory, or
-  /// with STORE replaces it, and returns the old value. Sequentially
-  /// consistent.
-  Value updateAtomically(ISD::NodeType Opcode, Value Address, Value Operand);
+  /// MEMCPY, MEMMOVE, MEMSET, MLOAD, MSTORE, MGATHER or MSCATTER. The alignment
+  /// holds for each of its addresses.
+  Value access(ISD::NodeType Opcode, MVT Type, List<Value> Operands,
+               Access How);
+  /// `Locality` is from 0, for data that is used once, to 3.
+  void prefetch(Value Address, bool IsForWriting = false,
+                unsigned Locality = 3);
+  /// Applies ADD, SUB, AND, OR, XOR, USUBSAT, FADD, FSUB or any minimum or
+  /// maximum to memory, or with ATOMIC_STORE replaces it. Returns the old
+  /// value.
+  Value updateAtomically(ISD::NodeType Opcode, Value Address, Value Operand,
+                         Ordering Order = Ordering::SequentiallyConsistent);
+  /// Returns the old value. Its second result tells whether it was replaced.
+  Value compareExchange(Value Address, Value Expected, Value New,
+                        Ordering Order = Ordering::SequentiallyConsistent);
+  void fence(Ordering Order = Ordering::SequentiallyConsistent);
   /// Both return the first result, if there is one.
   Value call(Global Function, List<Value> Arguments);
   Value call(Value Address, const FunctionType &Type, List<Value> Arguments);
@@ -204,8 +299,11 @@ public:
   // Each of these ends the insert block. None may lead to the entry block.
 
   void jump(Block Target);
-  void branch(Value Condition, Block IfTrue, Block IfFalse);
-  void switchOn(Value Tested, List<Case> Cases, Block Default);
+  void branch(Value Condition, Block IfTrue, Block IfFalse, Weights Taken = {});
+  void switchOn(Value Tested, List<Case> Cases, Block Default,
+                uint32_t DefaultWeight = 0);
+  /// `Address` must be that of one of this function's labels.
+  void jumpIndirectly(Value Address);
   void ret(List<Value> Results = {});
   /// Returns what the call does, and takes no stack, or else it is a mistake.
   void tailCall(Value Address, const FunctionType &Type, List<Value> Arguments);

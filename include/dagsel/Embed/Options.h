@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace dagsel {
 struct MachineFunction;
@@ -33,6 +34,9 @@ struct Options {
   std::function<SDValue(SelectionDAG &, const NodeDesc &)> Combine{};
   /// Machine passes: on SSA form, and on the code that is to be encoded.
   std::function<void(MachineFunction &)> AfterSelection{}, AfterAllocation{};
+
+  /// The paths of targets that were built outside dagsel, as for -load.
+  std::vector<std::string> TargetLibraries{};
 };
 
 } // namespace dagsel::embed

@@ -57,6 +57,9 @@ struct IntrinsicTable {
   llvm::ArrayRef<IntrinsicStep> Steps;
 };
 
+/// Whether the subtarget has the features of some rule for that name.
+bool hasTargetIntrinsic(const TargetLowering &TLI, llvm::StringRef Name);
+
 /// Builds a call for the target of `DAG`, and writes a value to `Results` for
 /// each of `Types`. `Name` is as in IR, but without the types of an overload.
 /// Returns false if it is not supported. A missing feature or a bad immediate

@@ -1,5 +1,4 @@
-#include "Catch.h"
-#include "dagsel/Embed/Builder.h"
+#include "Modules.h"
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
@@ -9,36 +8,9 @@
 #include <unistd.h>
 
 using namespace dagsel::embed;
+using namespace dagsel::test;
 
 namespace {
-
-const FunctionType Unary{{MVT::i64}, {MVT::i64}};
-using UnaryFunction = int64_t(int64_t);
-
-void beginUnary(Builder &B) { B.beginFunction(B.declareFunction("f", Unary)); }
-
-JITModule endAndLoad(Builder &B, const JITOptions &Linking = {}) {
-  B.endFunction();
-  Result<JITModule> Code = B.load(Linking);
-  if (!Code)
-    throw std::runtime_error(Code.error());
-  return std::move(*Code);
-}
-
-JITModule loadAdder(Builder &B, int64_t Addend,
-                    const JITOptions &Linking = {}) {
-  beginUnary(B);
-  B.ret({B.binary(ISD::ADD, B.getParam(0), B.getInteger(MVT::i64, Addend))});
-  return endAndLoad(B, Linking);
-}
-
-/// f(x) is g(x) + 1, for a g from elsewhere.
-void buildCaller(Builder &B, const char *Callee) {
-  Global G = B.declareFunction(Callee, Unary);
-  beginUnary(B);
-  B.ret({B.binary(ISD::ADD, B.call(G, {B.getParam(0)}),
-                  B.getInteger(MVT::i64, 1))});
-}
 
 /// A function whose blocks set variables and branch at random, until its fuel
 /// runs out. Its loops need not be reducible.

@@ -1,13 +1,13 @@
 // Between the types of the embedding API and those of the engine.
 #pragma once
 
-#include "dagsel/Compiler/Compiler.h"
+#include "dagsel/Compiler/LoadTarget.h"
 #include "dagsel/Embed/Options.h"
 #include "dagsel/Embed/Result.h"
 
 namespace dagsel::embed {
 
-inline CompilerOptions getCompilerOptions(const Options &How) {
+inline llvm::Expected<CompilerOptions> getCompilerOptions(const Options &How) {
   CompilerOptions Converted;
   Converted.Triple = How.Triple;
   Converted.CPU = How.CPU;
@@ -21,6 +21,8 @@ inline CompilerOptions getCompilerOptions(const Options &How) {
   Converted.Combine = How.Combine;
   Converted.AfterSelection = How.AfterSelection;
   Converted.AfterAllocation = How.AfterAllocation;
+  if (llvm::Error Failure = loadTargets(How.TargetLibraries, Converted))
+    return Failure;
   return Converted;
 }
 

@@ -24,6 +24,12 @@ struct CompilerOptions;
 
 namespace dagsel::jit {
 
+/// The variable that holds the target of a redirectable function. It has a name
+/// of its own, so that no module can take it for code, or code for it.
+inline std::string getTargetName(std::string_view Function) {
+  return std::string(Function) + ".target";
+}
+
 /// A symbol that a module defines.
 struct Export {
   /// For a thread-local, that of its initial value.
