@@ -122,6 +122,12 @@ void FunctionParser::readHeader() {
       DAG->Info.*Number->Member = Tokens.readUnsigned(UINT16_MAX);
     } else if (Tokens.accept("entry_hook")) {
       DAG->Info.EntryHook = Symbols.read();
+    } else if (Token At = Tokens.peek(); Tokens.accept("pinned")) {
+      std::vector<PhysReg> Named = readRegisters();
+      if (Named.size() == 1)
+        DAG->Info.PinnedRegister = Named.front();
+      else
+        Tokens.fail(At, "only one register can be pinned");
     } else if (Tokens.accept("source")) {
       readOpening();
     } else if (Tokens.accept("cpu")) {
@@ -477,9 +483,15 @@ void FunctionParser::readNode(const Token &Name) {
     IsEffect |= Mem.IsVolatile;
   }
   SDValue Chain = DAG->getChain();
-  if (ISD::hasTrait(Node.Opc, ISD::Reads | ISD::Effect) && Tokens.accept("[")) {
-    Tokens.expect("after");
-    DAG->setChain(readChain());
+  uint64_t Tag = 0;
+  while (ISD::hasTrait(Node.Opc, ISD::Reads | ISD::Effect) &&
+         Tokens.accept("[")) {
+    if (IsEffect && Tokens.accept("tag")) {
+      Tag = Tokens.readUnsigned();
+    } else {
+      Tokens.expect("after");
+      DAG->setChain(readChain());
+    }
     Tokens.expect("]");
   }
   if (!Tokens.hasFailed())
@@ -487,7 +499,10 @@ void FunctionParser::readNode(const Token &Name) {
   if (Tokens.hasFailed())
     return;
 
+  SDValue Made{DAG->size()};
   Definition Defined{makeNode(Node), std::nullopt};
+  for (; Tag != 0 && Made.Id != DAG->size(); ++Made.Id)
+    DAG->setTag(Made, Tag);
   Locations.resize(DAG->size(), Node.At);
   if (IsEffect)
     Defined.Chain = DAG->getChain();

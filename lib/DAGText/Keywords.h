@@ -71,6 +71,7 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"calls_returns_twice", &FunctionInfo::CallsReturnsTwice},
     {"saves_all_integers", &FunctionInfo::SavesAllIntegers},
     {"probes_stack", &FunctionInfo::ProbesStack},
+    {"sites", &FunctionInfo::HasSites},
     {"naked", &FunctionInfo::IsNaked},
     {"stack_guard", &FunctionInfo::HasStackGuard}};
 

@@ -34,6 +34,7 @@ PayloadKind getPayloadKind(ISD::NodeType Opc) {
   case ISD::FRAMEADDR:
   case ISD::RETURNADDR:
   case ISD::BR_UNWIND:
+  case ISD::STACK_MAP:
     return PayloadKind::OptionalNumber;
   case ISD::Constant:
   case ISD::ConstantFP:
@@ -406,6 +407,8 @@ void TextWriter::writeNode(SDValue V, SDValue Implied) {
     writeName(N.getChain());
     OS << ']';
   }
+  if (uint64_t Tag = DAG.getTag(V); Tag != 0 && N.IsEffect)
+    OS << " [tag " << Tag << ']';
   if (index(N.Block) < DAG.getNumBlocks() && DAG.getTerminator(N.Block) == V)
     writeEdges(N.Block);
 }
@@ -506,6 +509,10 @@ void TextWriter::writeHeader() {
   if (DAG.Info.EntryHook != SymbolId::None)
     writeSymbol(OS << " entry_hook ", DAG.getModule(), DAG.Info.EntryHook,
                 Options.SymbolNumbers);
+  if (DAG.Info.PinnedRegister != 0) {
+    OS << " pinned ";
+    writeRegisters(DAG.Info.PinnedRegister);
+  }
   if (!DAG.CPU.empty())
     writeQuoted(OS << " cpu ", DAG.CPU);
   if (!DAG.Features.empty())

@@ -3,6 +3,7 @@
 #include "Emit/DebugPrinter.h"
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
+#include "Emit/SiteTables.h"
 #include "Emit/UnwindTables.h"
 #include "dagsel/Emit/AssemblyJob.h"
 #include "dagsel/Emit/Statements.h"
@@ -78,6 +79,11 @@ private:
                              const TargetEmitter &Target);
   llvm::Error printInstr(const MachineFunction &MF, const MachineInstr &MI,
                          const TargetEmitter &Target);
+  llvm::Error printWithPatchArea(const MachineFunction &MF,
+                                 const MachineInstr &MI,
+                                 const TargetEmitter &Target);
+  void printSiteLabels(uint32_t Position, bool IsAfter);
+  void printSiteTable(const SiteTables::Table &Table);
   void printPool(const MachineFunction &MF);
   void printJumpTables(const MachineFunction &MF);
   void printAddressCells();
@@ -105,6 +111,10 @@ private:
   SectionTable Sections;
   FunctionEncoder Encoder;
   std::optional<DebugPrinter> Debug;
+  SiteTables Sites;
+  /// Those that the function still needs, the next one last.
+  std::vector<SiteTables::Label> SiteLabels;
+  unsigned NumSiteLabels = 0;
   std::vector<MachineInstr> Instrs;
   std::optional<SectionId> CurrentSection;
   unsigned FunctionNumber = 0;
@@ -311,6 +321,54 @@ llvm::Error AssemblyWriter::printInstr(const MachineFunction &MF,
   return llvm::Error::success();
 }
 
+llvm::Error AssemblyWriter::printWithPatchArea(const MachineFunction &MF,
+                                               const MachineInstr &MI,
+                                               const TargetEmitter &Target) {
+  PatchArea Area = findPatchArea(MF, MI, Target).value_or(PatchArea());
+  if (Area.HasCall)
+    if (llvm::Error Failure = printInstr(MF, MI, Target))
+      return Failure;
+  for (unsigned Byte : Area.Nops)
+    Out << "\t.byte\t" << Byte << '\n';
+  return llvm::Error::success();
+}
+
+void AssemblyWriter::printSiteLabels(uint32_t Position, bool IsAfter) {
+  for (; !SiteLabels.empty() && SiteLabels.back().Position == Position &&
+         SiteLabels.back().IsAfter == IsAfter;
+       SiteLabels.pop_back())
+    Out << ".Lsite" << NumSiteLabels++ << ":\n";
+}
+
+static StringRef getDataDirective(unsigned Size) {
+  static constexpr StringRef Directives[] = {".byte", ".short", ".long",
+                                             ".quad"};
+  return Directives[std::countr_zero(Size)];
+}
+
+void AssemblyWriter::printSiteTable(const SiteTables::Table &Table) {
+  using Field = SiteTables::Field;
+  switchTo(Table.Home, Table.getLog2Align());
+  if (SymbolId Id = M.findSymbol(SiteTables::StackMapsName);
+      Table.IsStandard && Id != SymbolId::None && !M[Id].IsDefined) {
+    mark(Defined, Id);
+    printName(Id);
+    Out << ":\n";
+  }
+  for (const Field &Each : Table.Fields) {
+    Out << '\t' << getDataDirective(Each.Size) << '\t';
+    if (Each.Role == Field::Number)
+      Out << Each.Value;
+    else if (Each.Role == Field::Address)
+      printReference(static_cast<SymbolId>(Each.Value));
+    else if (Each.Role == Field::Relative)
+      Out << ".Lsite" << Each.Value << "-.";
+    else
+      Out << ".Lsite" << Each.Value << "-.Lsite" << Each.Base;
+    Out << '\n';
+  }
+}
+
 void AssemblyWriter::printAlignment(unsigned Log2Align) {
   if (Log2Align != 0)
     Out << "\t.p2align\t" << Log2Align << '\n';
@@ -423,6 +481,11 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   Unwinding.beginFunction();
   if (Debug)
     Debug->beginFunction(MF);
+  if (!MF.Sites.empty()) {
+    SiteLabels = Sites.addFunction(MF, Sections);
+    std::ranges::reverse(SiteLabels);
+  }
+  uint32_t Position = 0;
   for (auto [Number, Block] : llvm::enumerate(MF.Blocks)) {
     printAlignment(Block.Log2Align);
     if (Block.Label != SymbolId::None) {
@@ -439,9 +502,11 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
       Unwinding.beforeInstruction();
       if (Debug)
         Debug->beforeInstruction();
+      printSiteLabels(Position, /*IsAfter=*/false);
       if (!MF.getDesc(MI).isMeta())
-        if (llvm::Error Failure = printInstr(MF, MI, Target))
+        if (llvm::Error Failure = printWithPatchArea(MF, MI, Target))
           return Failure;
+      printSiteLabels(Position++, /*IsAfter=*/true);
       if (Debug)
         Debug->afterInstruction();
     }
@@ -480,8 +545,6 @@ void AssemblyWriter::printContents(const DataObject &Object, uint64_t From,
 }
 
 llvm::Error AssemblyWriter::printData(const PlacedData &Data) {
-  static constexpr StringRef Directives[] = {".byte", ".short", ".long",
-                                             ".quad"};
   const DataObject &Object = *Data.Object;
   switchTo(Data.Home, Data.Log2Align);
   if (Object.Name != SymbolId::None) {
@@ -496,7 +559,7 @@ llvm::Error AssemblyWriter::printData(const PlacedData &Data) {
     if (!std::has_single_bit(Field.Size) || Field.Size > 8)
       return makeFieldSizeError(M[Object.Name].Name, Field.Size);
     printContents(Object, Done, Field.Offset);
-    Out << '\t' << Directives[std::countr_zero(Field.Size)] << '\t';
+    Out << '\t' << getDataDirective(Field.Size) << '\t';
     printReference(Field.Target, Field.Addend);
     if (Field.Minus != SymbolId::None) {
       Out << '-';
@@ -549,6 +612,8 @@ llvm::Error AssemblyWriter::checkNames() const {
 llvm::Error AssemblyWriter::finish() {
   startFile();
   printAddressCells();
+  for (const SiteTables::Table &Table : Sites.finish(Sections))
+    printSiteTable(Table);
   llvm::Expected<std::vector<PlacedData>> Placed = Sections.placeData();
   if (!Placed)
     return Placed.takeError();

@@ -7,6 +7,7 @@
 
 #include "dagsel/Module/Module.h"
 #include "dagsel/Support/InlineAssembly.h"
+#include "dagsel/Support/StackMap.h"
 
 #include <algorithm>
 #include <cstring>
@@ -38,6 +39,24 @@ llvm::Error makeNoAssemblerError() {
       "assembly in the input needs CompilerOptions::Assemble to be set");
 }
 
+std::optional<PatchArea> findPatchArea(const MachineFunction &MF,
+                                       const MachineInstr &MI,
+                                       const TargetEmitter &Target) {
+  const MachineSite *Site = MF.findSite(MI);
+  if (!Site || (Site->PatchBytes == 0 && !(Site->Flags & StackMap::OmitsCall)))
+    return std::nullopt;
+  PatchArea Area{!(Site->Flags & StackMap::OmitsCall), {}};
+  std::array<uint8_t, CodeCursor::MaxInstrBytes> Bytes{};
+  std::vector<OperandFixup> Fixups;
+  CodeCursor Cursor{Bytes.data(), Bytes.data(), &Fixups};
+  if (Area.HasCall)
+    Target.encode(MF, MI, Cursor);
+  Area.Nops.resize(
+      std::max<ptrdiff_t>(Site->PatchBytes - (Cursor.Next - Cursor.Start), 0));
+  Target.writeNops(Area.Nops);
+  return Area;
+}
+
 static const MachineOperand *findBlockOperand(const MachineFunction &MF,
                                               const MachineInstr &MI) {
   if (MF.getDesc(MI).Size != 0)
@@ -53,7 +72,7 @@ uint32_t FunctionEncoder::placeMarks(uint32_t Position, uint32_t FixedOffset) {
   while (Marks.size() != MF->UnwindMarks.size() &&
          (Next = MF->UnwindMarks[Marks.size()].Position) == Position)
     Marks.push_back(Here);
-  if (!MF->Debug)
+  if (!MF->Debug && MF->Sites.empty())
     return Next;
   Starts.push_back(Here);
   return Position + 1;
@@ -71,6 +90,20 @@ std::vector<uint32_t> FunctionEncoder::getPointOffsets() const {
   return Offsets;
 }
 
+uint32_t FunctionEncoder::encodePatchArea(const MachineInstr &Call,
+                                          const PatchArea &Area,
+                                          uint32_t Offset) {
+  FixedBytes.resize_for_overwrite(Offset + CodeCursor::MaxInstrBytes +
+                                  Area.Nops.size());
+  CodeCursor Cursor{&FixedBytes[Offset], &FixedBytes[Offset], &Fixups};
+  size_t NumEarlier = Fixups.size();
+  if (Area.HasCall)
+    Target->encode(*MF, Call, Cursor);
+  for (size_t I = NumEarlier; I != Fixups.size(); ++I)
+    Fixups[I].Offset += Offset;
+  return llvm::copy(Area.Nops, Cursor.Next) - FixedBytes.data();
+}
+
 llvm::Error FunctionEncoder::encodeFixedBytes() {
   CodeCursor Cursor{.Fixups = &Fixups};
   uint32_t Offset = 0;
@@ -81,9 +114,15 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
       Gaps.push_back({{}, Offset, 0, 1U << Block.Log2Align});
     Blocks.push_back({Offset, static_cast<uint32_t>(Gaps.size())});
     for (const MachineInstr &MI : MF->instrs(Block)) {
-      if (Position == NextMark) [[unlikely]]
-        NextMark = placeMarks(Position, Offset);
-      ++Position;
+      if (Position++ == NextMark) [[unlikely]] {
+        NextMark = placeMarks(Position - 1, Offset);
+        if (MI.HasFacts && Offset <= MaxFixedBytes)
+          if (std::optional<PatchArea> Area = findPatchArea(*MF, MI, *Target)) {
+            Offset = encodePatchArea(MI, *Area, Offset);
+            NumPlacedFixups = Fixups.size();
+            continue;
+          }
+      }
       if (const MachineOperand *Goal = findBlockOperand(*MF, MI)) {
         Gaps.push_back({MI, Offset, 0, Goal->Value,
                         static_cast<uint32_t>(&MI - MF->Instrs.data())});

@@ -8,6 +8,17 @@
 
 namespace dagsel {
 
+/// What a stack map has made of a call, so that others can patch it.
+struct PatchArea {
+  bool HasCall = true;
+  /// They follow the call.
+  llvm::SmallVector<uint8_t, 16> Nops;
+};
+/// Nothing for an instruction that is just itself.
+std::optional<PatchArea> findPatchArea(const MachineFunction &MF,
+                                       const MachineInstr &MI,
+                                       const TargetEmitter &Target);
+
 /// Keeps its memory from one function to the next.
 class FunctionEncoder {
 public:
@@ -24,7 +35,7 @@ public:
   /// Of one of the function's UnwindMarks.
   uint32_t getMarkOffset(uint32_t Mark) const { return getOffset(Marks[Mark]); }
 
-  /// With debug info: the offsets by debug::Point.
+  /// With debug info or sites: the offsets by debug::Point.
   std::vector<uint32_t> getPointOffsets() const;
 
   /// Puts the forms that the branches took into a copy of the instructions.
@@ -55,6 +66,9 @@ private:
   }
   /// Places the marks that have this position, and returns the next one's.
   uint32_t placeMarks(uint32_t Position, uint32_t FixedOffset);
+  /// Returns the offset after it.
+  uint32_t encodePatchArea(const MachineInstr &Call, const PatchArea &Area,
+                           uint32_t Offset);
   llvm::Error encodeFixedBytes();
   void measureGaps();
   llvm::Error relaxBranches();
@@ -71,7 +85,7 @@ private:
   /// An empty one follows the last byte.
   std::vector<Gap> Gaps;
   std::vector<Place> Blocks, Marks;
-  /// With debug info: by instruction, and one more.
+  /// With debug info or sites: by instruction, and one more.
   std::vector<Place> Starts;
   std::vector<OperandFixup> Fixups;
 };

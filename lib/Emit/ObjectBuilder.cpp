@@ -3,6 +3,7 @@
 #include "Emit/DebugSections.h"
 #include "Emit/FunctionEncoder.h"
 #include "Emit/Sections.h"
+#include "Emit/SiteTables.h"
 #include "Emit/UnwindIndex.h"
 #include "Emit/UnwindTables.h"
 #include "dagsel/Emit/FileWriter.h"
@@ -64,6 +65,8 @@ private:
   void addIndexEntry(const MachineFunction &MF);
   ObjectSymbolId addIndexedTable(const MachineFunction &MF,
                                  llvm::ArrayRef<uint8_t> Steps);
+  void addSites(const MachineFunction &MF);
+  void addSiteTable(const SiteTables::Table &Table);
 
   /// Returns its offset in its section.
   uint64_t addData(const PlacedData &Data);
@@ -83,6 +86,9 @@ private:
   FrameTableWriter Frames{Format};
   std::optional<SectionId> FrameSection;
   DebugSections Debug;
+  std::unique_ptr<SiteTables> Sites;
+  /// By label of those tables: its section and its offset.
+  std::vector<std::pair<SectionId, uint64_t>> SiteLabels;
   /// By a section of code.
   llvm::DenseMap<SectionId, SectionId> IndexSections;
   llvm::DenseMap<uint32_t, ObjectSymbolId> AddressCells;
@@ -278,6 +284,43 @@ void ObjectBuilder::addIndexEntry(const MachineFunction &MF) {
                   Word.value_or(0), Table);
 }
 
+void ObjectBuilder::addSites(const MachineFunction &MF) {
+  if (!Sites)
+    Sites = std::make_unique<SiteTables>();
+  std::vector<uint32_t> Offsets = Encoder.getPointOffsets();
+  for (auto [Position, IsAfter] : Sites->addFunction(MF, Sections))
+    SiteLabels.emplace_back(Code,
+                            Start + (IsAfter ? Offsets[2 * Position + 1] + 1
+                                             : Offsets[size_t{2} * Position]));
+}
+
+void ObjectBuilder::addSiteTable(const SiteTables::Table &Table) {
+  using Field = SiteTables::Field;
+  uint64_t Offset = allocate(Table.Home, 0, Table.getLog2Align());
+  if (SymbolId Id = M.findSymbol(SiteTables::StackMapsName);
+      Table.IsStandard && Id != SymbolId::None && !M[Id].IsDefined) {
+    define(Id, Table.Home, Offset, 0, ObjectSymbol::Data);
+    getSymbol(Id).Link = Linkage::Internal;
+  }
+  Section &Out = getSection(Table.Home);
+  for (Field Each : Table.Fields) {
+    if (Each.Role == Field::Relative) {
+      auto [Home, At] = SiteLabels[Each.Value];
+      Out.appendFixup(addAnchor(Home, At));
+      continue;
+    }
+    if (Each.Role == Field::Address)
+      Out.Fixups.push_back(
+          {Out.Size, 0,
+           use(static_cast<SymbolId>(std::exchange(Each.Value, 0))),
+           FixupAbsolute64});
+    if (Each.Role == Field::Distance)
+      Each.Value = SiteLabels[Each.Value].second - SiteLabels[Each.Base].second;
+    for (unsigned Byte = 0; Byte != Each.Size; ++Byte)
+      Out.append(Each.Value >> 8 * Byte, 1);
+  }
+}
+
 llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
                                        const TargetEmitter &Target) {
   if (llvm::Error Failure = Encoder.layOut(MF, Target))
@@ -316,6 +359,8 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
     addIndexEntry(MF);
   if (MF.needsFrameMarks())
     addFrameRecord(MF);
+  if (!MF.Sites.empty())
+    addSites(MF);
   if (MF.Debug && Encoder.getSize() != 0)
     Debug.addFunction({MF.Debug->Finished, Encoder.getPointOffsets()},
                       use(MF.Info.Symbol), addAnchor(Code, Start));
@@ -418,6 +463,9 @@ llvm::Error ObjectBuilder::checkLocalsAreDefined() const {
 llvm::Error ObjectBuilder::finish() {
   if (!M.Assembly.empty())
     return makeNoAssemblerError();
+  if (Sites)
+    for (const SiteTables::Table &Table : Sites->finish(Sections))
+      addSiteTable(Table);
   llvm::Expected<std::vector<PlacedData>> Placed =
       Sections.placeData(NumFileBytes);
   if (!Placed)

@@ -1,5 +1,7 @@
 #include "Emit/Sections.h"
 
+#include "dagsel/Support/SiteTable.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 
@@ -215,6 +217,15 @@ SectionId SectionTable::forFrameTable(bool IsForDebugger) {
 
 SectionId SectionTable::forExceptionTable(const Symbol &Function) {
   return internFor(Function, {".gcc_except_table"});
+}
+
+SectionId SectionTable::forSites(const Symbol &Function) {
+  return intern({SiteTable::SectionName}, Function);
+}
+
+SectionId SectionTable::forStackMaps() {
+  return IsPIC ? intern({".llvm_stackmaps", SectionKind::Relocated, Writable})
+               : intern({".llvm_stackmaps"});
 }
 
 SectionId SectionTable::forAddressCells() {

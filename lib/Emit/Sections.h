@@ -38,6 +38,8 @@ public:
   SectionId forIndexOfCode(SymbolId Function, llvm::StringRef Stem);
   /// For the addresses that those two tables refer to.
   SectionId forAddressCells();
+  SectionId forSites(const Symbol &Function);
+  SectionId forStackMaps();
   /// Places all data but common symbols. Call it once, after the functions,
   /// which take `FileBytes`. Data past the limit is refused before it is
   /// written.

@@ -249,12 +249,15 @@ Outcome Evaluator::Impl::compute(const NodeDesc &Desc,
     Stop.unsupported("traps");
     return {};
   case OPAQUE:
+  case KEEP:
+  case RELOCATE:
     return {.First = Operands[0]};
   case GET_ROUNDING:
     return {{MVT::i32, {Lane::defined(llvm::APInt(32, 1))}}};
   case PREFETCH:
   case SIGNAL_UNORDERED:
   case POP_ARGUMENTS:
+  case STACK_MAP:
   case COMPILER_BARRIER:
     return {};
   default:

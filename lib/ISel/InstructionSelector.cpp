@@ -8,6 +8,7 @@
 
 #include "ISel/Notes.h"
 #include "ISel/PatternEmitter.h"
+#include "ISel/Sites.h"
 #include "dagsel/ISel/SelectionTrace.h"
 #include "dagsel/Machine/CallConv.h"
 #include "dagsel/Support/Growth.h"
@@ -24,7 +25,8 @@ struct WalkStorage : SelectionStorage {
   std::vector<uint32_t> BlockNumbers;
   std::vector<MachineOperand> Arguments;
   std::vector<VirtReg> Renamed;
-  /// With debug info, by instruction: the node that it was selected for.
+  /// With debug info or sites, by instruction: the node that it was selected
+  /// for.
   std::vector<SDValue> Roots;
 };
 
@@ -59,7 +61,7 @@ public:
         Trace->ValueOfRegister[index(RegisterOf[V.Id])] = V;
   }
 
-  void finishNotes() {
+  llvm::Error finishNotes() {
     std::ranges::reverse(Memory.Roots);
     auto FindRegister = [&](SDValue V) -> std::optional<VirtReg> {
       if (!isInRegister(V))
@@ -67,7 +69,13 @@ public:
       VirtReg Reg = RegisterOf[V.Id];
       return Memory.Aliases.empty() ? Reg : Memory.Renamed[index(Reg)];
     };
-    selectNotes(DAG, Order, Memory.Roots, FindRegister, MF);
+    if (DAG.Info.HasSites)
+      if (llvm::Error Refusal =
+              selectSites(DAG, Order, Memory.Roots, FindRegister, MF))
+        return Refusal;
+    if (DAG.Info.Debug)
+      selectNotes(DAG, Order, Memory.Roots, FindRegister, MF);
+    return llvm::Error::success();
   }
 
 private:
@@ -190,7 +198,7 @@ private:
   }
 
   WalkStorage &Memory;
-  const bool IsWatched = Trace || DAG.Info.Debug;
+  const bool IsWatched = Trace || DAG.Info.Debug || DAG.Info.HasSites;
 };
 
 } // namespace
@@ -236,11 +244,14 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
   MF.Info.KeepFramePointer |= MF.HasCalls && MF.Info.KeepFramePointerUnlessLeaf;
   if (Trace)
     TheWalk.finishTrace();
-  if (DAG.Info.Debug && !TheWalk.Unmatched) [[unlikely]]
-    TheWalk.finishNotes();
   Self->Unmatched = TheWalk.Unmatched;
-  return TheWalk.Unmatched ? llvm::createStringError(TheWalk.Failure)
-                           : llvm::Error::success();
+  if (TheWalk.Unmatched)
+    return llvm::createStringError(TheWalk.Failure);
+  if (DAG.Info.PinnedRegister != 0) [[unlikely]]
+    pinRegister(MF);
+  if (DAG.Info.Debug || DAG.Info.HasSites) [[unlikely]]
+    return TheWalk.finishNotes();
+  return llvm::Error::success();
 }
 
 SDValue InstructionSelector::getUnmatchedNode() const {

@@ -48,7 +48,7 @@ void PatternEmitter::matchAndEmit(SDValue Root, bool IsCompare,
     Pattern = match(M, Table.Entries[Entry]);
   if (Pattern) [[likely]]
     return emit(M, &Table.EmitSteps[Pattern->FirstEmitStep], LeafResult);
-  if (!Unmatched) {
+  if (!selectRuntimeNode(Root) && !Unmatched) {
     Unmatched = Root;
     Failure = describeFailure(*this, Root, IsCompare);
   }

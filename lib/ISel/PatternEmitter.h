@@ -90,6 +90,11 @@ private:
   void addAddress(StatementOperands &List, SDValue Address);
   void addClobbers(StatementOperands &List, llvm::ArrayRef<PhysReg> Clobbers);
 
+  // RuntimeNodes.cpp
+  /// Returns false unless ISD::servesRuntime holds of the node.
+  bool selectRuntimeNode(SDValue Root);
+  void emitKeep(VirtReg New, VirtReg Old);
+
   VirtReg materialize(SDValue Leaf);
   VirtReg createRegister(SDValue V);
   RegClassId getClassOf(SDValue V) const {

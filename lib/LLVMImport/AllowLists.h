@@ -47,7 +47,7 @@ inline constexpr AllowListRow Attributes[] = {
            "coro_elide_safe coro_only_destroy_when_complete fmv-features "
            "vector-function-abi-variant _ZGV* function-inline-* "
            "call-inline-cost call-threshold-bonus inline-remark memprof "
-           "cfi-canonical-jump-table"},
+           "cfi-canonical-jump-table statepoint-id statepoint-num-patch-bytes"},
     // The sanitizers have done their work on the IR, or are told to leave it.
     {Safe, "sanitize_address sanitize_alloc_token sanitize_hwaddress "
            "sanitize_memory sanitize_numerical_stability sanitize_realtime "
@@ -59,6 +59,8 @@ inline constexpr AllowListRow Attributes[] = {
     // by a segment.
     {Safe,
      "convergent noduplicate null_pointer_is_valid indirect-tls-seg-refs"},
+    // It may let a statepoint's values die at the call. They never do.
+    {Safe, "deopt-lowering"},
     // Calls and returns pair up anyway. The module's flag makes the note.
     {Safe, "guarded-control-stack"},
     // Realigning where an object needs it costs only time.
@@ -131,7 +133,7 @@ inline constexpr AllowListRow MetadataKinds[] = {
     // For passes on the IR.
     {Safe, "annotation nosanitize memprof callsite alloc_token "
            "coro.outside.frame PGOFuncName PGOName guid thinlto_src_module "
-           "thinlto_src_file inline_history"},
+           "thinlto_src_file inline_history is_base_value"},
     {ActedOn, "dbg DIAssignID"},
     // Places in the source, and types for other systems' debug info.
     {Safe, "srcloc heapallocsite llvm.preserve.access.index"},

@@ -148,7 +148,9 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   const llvm::Function *Callee = Call.getCalledFunction();
   // Those of an assumption are only more assumptions.
   if (Call.hasOperandBundles() &&
-      Call.getIntrinsicID() != llvm::Intrinsic::assume) [[unlikely]]
+      Call.getIntrinsicID() != llvm::Intrinsic::assume &&
+      Call.getIntrinsicID() != llvm::Intrinsic::experimental_gc_statepoint)
+      [[unlikely]]
     return refuse("the operand bundle '" +
                   Call.getOperandBundleAt(0).getTagName() + "'");
   if (Callee && Callee->isIntrinsic())

@@ -101,10 +101,11 @@ const BasicBlock *FunctionImporter::buildInvoke(const llvm::InvokeInst &I) {
     refuse("unwinding to a funclet");
   if (DAG->hasFailed())
     return nullptr;
-  // No supported intrinsic throws, and assembly only if it says so.
+  // An intrinsic throws only if it is a call, and assembly if it says so.
   const auto *Asm = llvm::dyn_cast<llvm::InlineAsm>(I.getCalledOperand());
   if ((Asm && !(Asm->canThrow() && hasText(*Asm))) ||
-      I.getIntrinsicID() != llvm::Intrinsic::not_intrinsic) {
+      (I.getIntrinsicID() != llvm::Intrinsic::not_intrinsic &&
+       !hasStackMap(I))) {
     if (SDValue Result = buildCall(I, VT))
       Mapped.set(&I, Result);
     return buildJump(I, *I.getNormalDest());
@@ -132,6 +133,9 @@ const BasicBlock *FunctionImporter::buildInvoke(const llvm::InvokeInst &I) {
 
 SDValue FunctionImporter::buildLandingPad(const llvm::LandingPadInst &I,
                                           MVT VT) {
+  // That of a statepoint is only for gc.relocate to name.
+  if (I.getType()->isTokenTy())
+    return {};
   MVT Pointer = DAG->getPointerType();
   llvm::ArrayRef<Member> Parts = getMembers(I.getType());
   if (Parts.size() != 2 || Parts[0].VT != Pointer ||

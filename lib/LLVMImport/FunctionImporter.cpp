@@ -141,7 +141,8 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   for (llvm::StringRef Refusal : {Attrs.Refusal, Body.Refusal})
     if (!Refusal.empty())
       DAG->fail(Refusal);
-  if (F.hasGC())
+  // These two need nothing but their statepoints.
+  if (F.hasGC() && F.getGC() != "statepoint-example" && F.getGC() != "coreclr")
     refuse("the garbage collector '" + F.getGC() + "'");
   if (F.hasPrologueData())
     refuse("prologue data");

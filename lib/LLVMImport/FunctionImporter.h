@@ -197,6 +197,16 @@ private:
   bool isGuaranteedTailCall(const llvm::CallInst &Call);
   SDValue buildCall(const llvm::CallBase &Call, MVT VT);
 
+  // StackMaps.cpp
+  struct MappedCall;
+  static bool hasStackMap(const llvm::CallBase &Call);
+  /// What stands for `V` in the stack map.
+  SDValue keep(const llvm::Value &V, MappedCall &Site);
+  SDValue buildMappedCall(const llvm::CallBase &Call, MappedCall &Site);
+  SDValue buildPatchPoint(const llvm::CallBase &Call);
+  void buildStatepoint(const llvm::CallBase &Call);
+  SDValue buildWithStackMap(const llvm::CallBase &Call);
+
   // InlineAsm.cpp
   std::vector<AsmStatement> &getStatements();
   void describeInput(const llvm::Value &Arg, SDValue Built, AsmValue &V);

@@ -60,6 +60,18 @@ std::optional<SDValue> FunctionImporter::buildHint(const llvm::CallBase &Call,
   case Intrinsic::read_volatile_register:
   case Intrinsic::write_register:
     return buildRegisterAccess(Call, VT);
+  case Intrinsic::experimental_gc_statepoint:
+  case Intrinsic::experimental_patchpoint:
+  case Intrinsic::experimental_patchpoint_void:
+  case Intrinsic::experimental_stackmap:
+    return buildWithStackMap(Call);
+  case Intrinsic::experimental_gc_relocate:
+  case Intrinsic::experimental_gc_result:
+    // Their statepoint has given them their values, unless it has been deleted.
+    if (SDValue Known = Mapped.lookUp(&Call))
+      return Known;
+    return VT == MVT::Other ? refuse("an aggregate result of no statepoint")
+                            : DAG->getUNDEF(VT);
   case Intrinsic::eh_typeid_for:
     return DAG->getConstant(getTypeNumber(*Call.getArgOperand(0)), VT);
   case Intrinsic::is_constant:
@@ -104,7 +116,7 @@ FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
     if (Types.hasSegments())
       Mem.MustInline |= llvm::any_of(Call.args(), [](const llvm::Value *Arg) {
         return Arg->getType()->isPointerTy() &&
-               Arg->getType()->getPointerAddressSpace() != 0;
+               Arg->getType()->getPointerAddressSpace() > CollectedSpace;
       });
     SDValue Size = DAG->getZExtOrTrunc(Args[2], Pointer);
     return DAG->getNode(Opc, VT, {Args[0], Args[1], Size}, Mem.pack());

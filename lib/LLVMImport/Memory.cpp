@@ -86,8 +86,8 @@ unsigned FunctionImporter::getFieldNumber(const llvm::Value &Index) {
 
 SDValue FunctionImporter::addSegment(const llvm::Type &Pointer,
                                      SDValue Offset) {
-  if (!Pointer.isPtrOrPtrVectorTy() || Pointer.getPointerAddressSpace() == 0 ||
-      DAG->hasFailed())
+  if (!Pointer.isPtrOrPtrVectorTy() ||
+      Pointer.getPointerAddressSpace() <= CollectedSpace || DAG->hasFailed())
     return Offset;
   if (Pointer.isVectorTy())
     return refuse("an access through a vector of pointers into a segment");

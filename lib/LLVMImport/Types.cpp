@@ -19,7 +19,11 @@ MVT TypeTable::getFirstClassType(Type *Ty) {
     return Bits <= MaxIntegerBits ? MVT::getInteger(Bits) : MVT();
   }
   case Type::PointerTyID:
-    if (unsigned Space = Ty->getPointerAddressSpace()) {
+    if (unsigned Space = Ty->getPointerAddressSpace();
+        Space == CollectedSpace) {
+      if (Layout.getPointerSizeInBits(Space) != Layout.getPointerSizeInBits())
+        return {};
+    } else if (Space != 0) {
       if (!Target || !Target->isSegment(Space))
         return {};
       HasSegments = true;
@@ -88,7 +92,7 @@ TypeInfo TypeTable::lookUp(Type *Ty, unsigned Depth) {
   TypeInfo Info;
   if (Ty->isAggregateType()) {
     Info = describeAggregate(Ty, Depth);
-  } else if (Ty->isVoidTy()) {
+  } else if (Ty->isVoidTy() || Ty->isTokenTy()) {
     Info.VT = MVT::Other;
   } else {
     Info.VT = getFirstClassType(Ty);

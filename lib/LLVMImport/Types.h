@@ -40,6 +40,9 @@ struct Member {
   uint64_t Offset;
 };
 
+/// The address space of a collector's references, which is ordinary memory.
+inline constexpr unsigned CollectedSpace = 1;
+
 class TypeTable {
 public:
   TypeTable(const llvm::DataLayout &Layout, std::mutex &ContextMutex)

@@ -8,12 +8,16 @@
 // write of the place is a fault, and so is reaching the entry. Going forwards
 // would track all that places happen to hold, which can be quadratically more.
 //
+// A stack map is a use of each value that it lists. A collector changes only
+// the listed slot, so no later code may need that value from any other place.
+//
 // It shares no code with the allocator.
 
 #include "Machine/Checker.h"
 
 #include "Machine/NeedMap.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
@@ -95,6 +99,7 @@ private:
   }
   void undoDef(MachineOperand Op, uint32_t Name, uint8_t Size);
   void undoMove(MachineOperand To, MachineOperand From, uint8_t Size);
+  void undoStackMap(const MachineSite &Site);
   void undo(llvm::ArrayRef<MachineInstr> Instrs);
   void undoParams(const MachineEdge &Edge);
   void undoBlock(uint32_t Id);
@@ -217,7 +222,11 @@ const char *Checker::findFault(llvm::ArrayRef<MachineOperand> Old,
     if (Wanted.TiedTo >= 0 && (New[Wanted.TiedTo].Role != New[No].Role ||
                                New[Wanted.TiedTo].Value != New[No].Value))
       return "tied operands differ";
-    if (!New[No].isPhysical()) {
+    if (MI.Opcode == TargetOpcode::KEEP) {
+      if (!New[No].isPhysical() &&
+          After.Frame[New[No].Value].Size < getSize(Old[No].Value))
+        return "a spill slot is too small";
+    } else if (!New[No].isPhysical()) {
       bool IsFolded = No == Desc.MemoryOperand ||
                       Desc.OperandList[Desc.MemoryOperand].TiedTo == int(No);
       if (!Desc.MemoryForm || !IsFolded ||
@@ -371,6 +380,26 @@ void Checker::undoMove(MachineOperand To, MachineOperand From, uint8_t Size) {
   }
 }
 
+/// A value lives on in the block of its call, so its needs are among the
+/// changes.
+void Checker::undoStackMap(const MachineSite &Site) {
+  llvm::SmallDenseMap<uint32_t, Place, 16> Listed;
+  for (const SiteValue &V : After.values(Site)) {
+    if (V.Role != SiteValue::InSlot)
+      continue;
+    if (V.Object >= After.Frame.size() ||
+        After.Frame[V.Object].Role != FrameObject::Spill)
+      return require(false, "a stack map names what is no spill slot");
+    Listed[V.Kept] = FirstSlot + V.Object;
+    addNeed(FirstSlot + V.Object, {V.Kept, getSize(V.Kept), 0});
+  }
+  for (const auto &[Where, Needs] : Changes)
+    for (Need N : Needs)
+      if (auto Found = Listed.find(N.Name); Found != Listed.end())
+        require(Found->second == Where,
+                "a value outlives a call where its stack map does not say");
+}
+
 void Checker::undo(llvm::ArrayRef<MachineInstr> Instrs) {
   for (const MachineInstr &MI : llvm::reverse(Instrs)) {
     llvm::ArrayRef<MachineOperand> Ops = After.operands(MI);
@@ -386,7 +415,11 @@ void Checker::undo(llvm::ArrayRef<MachineInstr> Instrs) {
     const InstrDesc &Desc = After.getDesc(MI);
     for (auto [Was, Is] : llvm::zip(Before.operands(*Old), Ops))
       if (Was.isVirtual() && Was.IsDef)
-        undoDef(Is, Was.Value, Desc.MemorySize);
+        undoDef(Is, Was.Value,
+                MI.Opcode == TargetOpcode::KEEP ? getSize(Was.Value)
+                                                : Desc.MemorySize);
+    if (const MachineSite *Site = After.findSite(MI))
+      undoStackMap(*Site);
     requireMet(takeNeeds(InRegisters, After.getImplicitDefs(MI)).empty());
     for (auto [Was, Is] : llvm::zip(Before.operands(*Old), Ops)) {
       if (!Was.isVirtual() || Was.IsDef)

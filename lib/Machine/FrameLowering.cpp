@@ -18,6 +18,9 @@ static bool isFrameIndex(MachineOperand Op) {
 }
 
 void FrameLowering::countReferences(const MachineFunction &MF) {
+  for (const SiteValue &V : MF.SiteValues)
+    if (V.Role == SiteValue::Address)
+      ++Areas[AreaOf[V.Object]].NumReferences;
   if (MF.IsOptimized) {
     for (const MachineInstr &MI : MF.Instrs)
       for (MachineOperand Op : MF.operands(MI))
@@ -166,6 +169,9 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
   if (MI.Opcode < TargetOpcode::FirstTargetOpcode) {
     if (MI.Opcode >= TargetOpcode::UNWIND_EDGE)
       lowerStatement(MF, TII, MI);
+    else if (MI.Opcode == TargetOpcode::PINNED_COPY)
+      TII.emitCopy(MF, Ops[0].getPhysReg(), Ops[1].getPhysReg(),
+                   Ops[2].getImm());
     return;
   }
   const InstrDesc &Desc = MF.getDesc(MI);
@@ -251,7 +257,7 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
                   "it sets up the frame, or saves a register for the caller"});
     }
     llvm::ArrayRef Old(MF.OldInstrs.data() + Block.FirstInstr, Block.NumInstrs);
-    if (MF.TracksSources) [[unlikely]]
+    if (MF.TracksSources || MF.Info.HasSites) [[unlikely]]
       lowerWithSources(MF, TII, Old);
     else
       lowerBlock(MF, TII, Old);

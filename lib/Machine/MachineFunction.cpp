@@ -66,15 +66,30 @@ bool MachineFunction::needsFrameMarks() const {
 }
 
 void MachineFunction::setSourceFrom(size_t First, MachineInstr Old) {
-  uint32_t Source = getFacts(Old).Source, Placed = getFacts(Old).Placed;
-  if (Source == InstrFacts::None && Placed == InstrFacts::None)
+  auto IsBlank = [](const InstrFacts &Of) {
+    return Of.Source == InstrFacts::None && Of.Placed == InstrFacts::None &&
+           Of.Site == InstrFacts::None;
+  };
+  const InstrFacts Passed = getFacts(Old);
+  if (IsBlank(Passed))
     return;
   for (MachineInstr &MI : llvm::MutableArrayRef(Instrs).drop_front(First))
-    if (getFacts(MI).Source == InstrFacts::None &&
-        getFacts(MI).Placed == InstrFacts::None) {
-      setSource(MI, Source);
-      Facts.back().Placed = Placed;
+    if (IsBlank(getFacts(MI))) {
+      setSource(MI, Passed.Source);
+      Facts.back().Placed = Passed.Placed;
+      Facts.back().Site = Passed.Site;
     }
+}
+
+const MachineSite *MachineFunction::findSite(const MachineInstr &MI) const {
+  uint32_t Number = getFacts(MI).Site;
+  if (Number == InstrFacts::None)
+    return nullptr;
+  const InstrDesc &Desc = getDesc(MI);
+  bool Applies = Desc.isCall() ||
+                 (!Sites[Number].IsCall &&
+                  (Desc.mayLoad() || Desc.mayStore() || Desc.hasSideEffects()));
+  return Applies ? &Sites[Number] : nullptr;
 }
 
 const AsmStatement &
@@ -103,6 +118,8 @@ MachineInstr MachineFunction::mergeInstrs(MachineInstr Early, MachineInstr Late,
     Debug->noteJoined(*this, MI, Late);
   if (!Late.HasFacts)
     return MI;
+  if (uint32_t Site = getFacts(Late).Site; Site != InstrFacts::None)
+    editFacts(MI).Site = Site;
   if (Trace)
     Trace->Merged.emplace_back(getFacts(Late).Source, getFacts(Early).Source);
   if (frameEffects(Late).empty())
@@ -139,6 +156,8 @@ void MachineFunction::clear() {
   Facts.clear();
   Constraints.clear();
   FrameEffects.clear();
+  Sites.clear();
+  SiteValues.clear();
   Unwinding = nullptr;
   UnwindMarks.clear();
 }

@@ -7,6 +7,7 @@
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/Sinker.h"
+#include "Machine/StackMaps.h"
 #include "Machine/Statements.h"
 #include "Machine/Tracing.h"
 #include "Machine/Unwinding.h"
@@ -48,6 +49,9 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
       return Refusal;
   if (MF.ReservedByUser)
     if (llvm::Error Refusal = checkReservedRegisters(MF, TII))
+      return Refusal;
+  if (MF.Info.HasSites)
+    if (llvm::Error Refusal = checkStackMaps(MF))
       return Refusal;
   if (MF.CallsLoseBasePointer && FrameShape(MF, TII.Convention).HasBasePointer)
     return llvm::createStringError(
@@ -114,6 +118,9 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
       (MF.NeedsFramePointer || Self->Frames.getGrowth() >= PageSize))
     return llvm::createStringError(
         "its stack needs probes, which this target does not support");
+  if (MF.Info.HasSites)
+    if (llvm::Error Refusal = placeStackMaps(MF, Self->Frames, TII.Convention))
+      return Refusal;
   if (MF.Trace) [[unlikely]]
     traceFrameLayout(MF);
   return Self->verify(MF, MachineStage::FrameLayout);

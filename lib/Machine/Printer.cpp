@@ -22,6 +22,7 @@ private:
   void printBlockOperand(uint32_t Id);
   void printOperand(MachineOperand Op, const MachineBlock &Block);
   void printInstr(const MachineInstr &MI, const MachineBlock &Block);
+  void printSite(const MachineSite &Site);
   void printBlock(uint32_t Id);
 
   const MachineFunction &MF;
@@ -112,7 +113,32 @@ void Printer::printInstr(const MachineInstr &MI, const MachineBlock &Block) {
   if (IsMove)
     OS << ':' << MF.Tables->RegClasses[Ops[2].getImm()].Name;
   PrintAll(false, " ");
+  if (const MachineSite *Site = MF.findSite(MI))
+    printSite(*Site);
   OS << '\n';
+}
+
+void Printer::printSite(const MachineSite &Site) {
+  if (Site.Tag != 0)
+    OS << " [tag " << Site.Tag << ']';
+  if (Site.NumValues == 0)
+    return;
+  OS << " [map ";
+  llvm::interleaveComma(MF.values(Site), OS, [&](const SiteValue &V) {
+    const char *Base = MF.Tables->Registers[V.Base].Name;
+    if (V.Role == SiteValue::Constant)
+      OS << V.Offset;
+    else if (V.Role == SiteValue::InRegister)
+      OS << '$' << Base;
+    else if (V.Base != 0)
+      OS << (V.Role == SiteValue::Address ? "&" : "") << V.Offset << "($"
+         << Base << ')';
+    else if (V.Role == SiteValue::Address)
+      OS << "&frame." << V.Object;
+    else
+      OS << '%' << V.Kept;
+  });
+  OS << ']';
 }
 
 void Printer::printBlock(uint32_t Id) {

@@ -54,7 +54,9 @@ bool TailMerger::leaveAlike(uint32_t A, uint32_t B) const {
 bool TailMerger::agreeAt(uint32_t A, uint32_t B, uint32_t Depth) const {
   const MachineInstr *X = getFromEnd(A, Depth), *Y = getFromEnd(B, Depth);
   return X && Y && X->Opcode == Y->Opcode &&
-         MF->frameEffects(*X) == MF->frameEffects(*Y) &&
+         (!(X->HasFacts || Y->HasFacts) ||
+          (MF->frameEffects(*X) == MF->frameEffects(*Y) &&
+           MF->getFacts(*X).Site == MF->getFacts(*Y).Site)) &&
          std::ranges::equal(MF->operands(*X), MF->operands(*Y),
                             [&](MachineOperand P, MachineOperand Q) {
                               return P.Role == MachineOperand::WideImmediate &&

@@ -50,6 +50,7 @@ void traceAllocation(const MachineFunction &MF) {
     if (uint32_t Source = MF.getFacts(MI).Source;
         MI.Opcode < TargetOpcode::FirstTargetOpcode &&
         MI.Opcode != TargetOpcode::UNWIND_EDGE &&
+        MI.Opcode != TargetOpcode::PINNED_COPY &&
         Source < MF.Trace->WhyRemoved.size())
       MF.Trace->WhyRemoved[Source] = "it only guides the passes";
 }

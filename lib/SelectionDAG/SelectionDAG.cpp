@@ -100,6 +100,7 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
   Store->JumpTables.clear();
   Store->CallSignatures.clear();
   Store->Assignments.clear();
+  Store->Tags.clear();
   Store->OwnSignature = Store->copy(Sig);
   Nodes.push({.VT = MVT::Other});
 }
@@ -133,6 +134,17 @@ void SelectionDAG::beginDirectly(const FunctionInfo &NewInfo,
 }
 
 debug::Notes &SelectionDAG::getNotes() const { return Store->Notes; }
+
+void SelectionDAG::setTag(SDValue V, uint64_t Tag) {
+  Info.HasSites = true;
+  if (V.Id >= Store->Tags.size())
+    Store->Tags.resize(V.Id + 1);
+  Store->Tags[V.Id] = Tag;
+}
+
+uint64_t SelectionDAG::getTag(SDValue V) const {
+  return V.Id < Store->Tags.size() ? Store->Tags[V.Id] : 0;
+}
 
 Signature SelectionDAG::getSignature() const { return Store->OwnSignature; }
 

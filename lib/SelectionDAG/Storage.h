@@ -28,6 +28,8 @@ struct SelectionDAG::Storage {
   std::vector<Signature> CallSignatures;
   std::vector<RegisterAssignment> Assignments;
   debug::Notes Notes;
+  /// By node, as far as the last that has one.
+  std::vector<uint64_t> Tags;
   /// Made when beginDirectly first needs it.
   std::optional<Legalizer> Direct;
 

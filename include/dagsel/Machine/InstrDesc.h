@@ -96,6 +96,11 @@ enum : uint16_t {
   ARGUMENTS,
   /// Stands for an effect that needs no code. It may have uses and defs.
   BARRIER,
+  /// (dst, src) A new value in the place of an old one, which may be a spill
+  /// slot. One on each side of a call lets a collector change that place.
+  KEEP,
+  /// (dst, src, class), of which one is the pinned register.
+  PINNED_COPY,
   /// (pad, action) Ends a block whose last call unwinds to its first successor.
   /// This and those below last until the code is written.
   UNWIND_EDGE,

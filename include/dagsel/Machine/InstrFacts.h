@@ -31,6 +31,37 @@ struct FrameEffect {
   bool operator==(const FrameEffect &) const = default;
 };
 
+/// One value of a stack map.
+struct SiteValue {
+  /// As the standard section numbers them.
+  enum Kind : uint8_t {
+    InRegister = 1, ///< `Base`.
+    Address,        ///< `Base + Offset`, which is that of `Object`.
+    InSlot,         ///< At that address.
+    Constant,       ///< `Offset`.
+  };
+  Kind Role = Constant;
+  PhysReg Base = 0;
+  uint16_t Size = 0;
+  /// The virtual register whose slot it is in.
+  uint32_t Kept = 0;
+  /// Allocation finds the slot, and frame layout the address.
+  uint32_t Object = 0;
+  int64_t Offset = 0;
+};
+
+/// A trap, a call or an access that has a tag, a stack map, or both.
+struct MachineSite {
+  uint64_t Tag = 0, MapId = 0;
+  /// A range of MachineFunction::SiteValues.
+  uint32_t FirstValue = 0, NumValues = 0;
+  /// No-ops after the call fill it up to this size.
+  uint16_t PatchBytes = 0;
+  /// Those of StackMap::Flag.
+  uint8_t Flags = 0;
+  bool IsCall = false;
+};
+
 struct InstrFacts {
   static constexpr uint32_t None = UINT32_MAX;
 
@@ -48,6 +79,8 @@ struct InstrFacts {
   int32_t Popped = 0;
   /// With debug info: a list of what it puts where, in DebugNotes::Placements.
   uint32_t Placed = None;
+  /// A position in MachineFunction::Sites.
+  uint32_t Site = None;
   /// For a variadic instruction: what it writes, in place of its ImplicitDefs.
   std::optional<RegUnitMask> Clobbers{};
 };

@@ -185,6 +185,11 @@ struct MachineFunction {
   std::vector<uint32_t> JumpTableEntries;
   std::vector<InstrFacts> Facts;
   std::vector<OperandDesc> Constraints;
+  std::vector<MachineSite> Sites;
+  std::vector<SiteValue> SiteValues;
+  /// If it has sites: how far the prologue moves the stack pointer, unless that
+  /// varies.
+  std::optional<uint64_t> FixedFrameSize;
   /// The first `NumPrologueEffects` are those of the prologue, in order.
   std::vector<FrameEffect> FrameEffects;
   uint32_t NumPrologueEffects = 0;
@@ -243,7 +248,7 @@ struct MachineFunction {
   void setSource(MachineInstr &MI, uint32_t Source);
   /// The instructions from position `First` on were emitted for `Old`.
   void passOnSource(MachineInstr Old, size_t First) {
-    if (TracksSources) [[unlikely]]
+    if (Old.HasFacts) [[unlikely]]
       setSourceFrom(First, Old);
   }
   RegUnitMask getImplicitDefs(const MachineInstr &MI) const {
@@ -265,6 +270,12 @@ struct MachineFunction {
       return {};
     return {FrameEffects.data() + getFacts(MI).FirstEffect,
             getFacts(MI).NumEffects};
+  }
+  /// Null for most. Of the instructions that were made for one, the site is at
+  /// those that do what was tagged.
+  const MachineSite *findSite(const MachineInstr &MI) const;
+  llvm::ArrayRef<SiteValue> values(const MachineSite &Site) const {
+    return {SiteValues.data() + Site.FirstValue, Site.NumValues};
   }
   static bool isStatement(const MachineInstr &MI) {
     return MI.Opcode == TargetOpcode::INLINE_ASM ||

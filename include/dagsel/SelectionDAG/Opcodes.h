@@ -56,6 +56,11 @@ constexpr bool isSignedLaneSum(NodeType Opc) {
   return Opc == SLANESUM || Opc == SDOTSUM;
 }
 
+/// The engine selects these itself, so no target has patterns for them.
+constexpr bool servesRuntime(NodeType Opc) {
+  return Opc >= KEEP && Opc <= WRITE_PINNED;
+}
+
 /// Whether its payload is a RegisterAssignment.
 constexpr bool hasRegisterAssignment(NodeType Opc) {
   return Opc == LOWERED_CALL || Opc == TAIL_CALL || Opc == LOWERED_RET ||

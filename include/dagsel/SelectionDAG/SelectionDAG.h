@@ -93,6 +93,11 @@ public:
   /// They mean something only while there is an Info.Debug.
   debug::Notes &getNotes() const;
 
+  /// The traps, calls and volatile accesses that come of a tagged node can be
+  /// found by their addresses. Zero is no tag.
+  void setTag(SDValue V, uint64_t Tag);
+  uint64_t getTag(SDValue V) const;
+
   // Refusals. The first is kept, and building may go on harmlessly after it.
 
   /// Returns an UNDEF of type `VT`, for the caller to carry on with.

@@ -63,6 +63,10 @@ struct FunctionInfo {
   bool IsNaked = false;
   /// It handles an interrupt that has pushed a word more, which it must pop.
   bool HasErrorCode = false;
+  /// It has tagged nodes or stack maps.
+  bool HasSites = false;
+  /// No value is given this register, and only write_pinned changes it.
+  PhysReg PinnedRegister = 0;
   /// How many no-ops follow any marker at its entry, for others to patch.
   uint16_t NumEntryNops = 0;
   /// In bytes, or zero: how well the stack is aligned at its entry if that is

@@ -334,6 +334,10 @@ let isMeta = true in {
   def ARGUMENTS : StandardInstruction<(outs), (ins variable_ops)>;
   let hasSideEffects = true in
   def BARRIER : StandardInstruction<(outs), (ins variable_ops)>;
+  let hasSideEffects = true, Constraints = "$src = $dst" in
+  def KEEP : StandardInstruction<(outs any_reg:$dst), (ins any_reg:$src)>;
+  let hasSideEffects = true in
+  def PINNED_COPY : StandardInstruction<(outs), (ins variable_ops)>;
   let hasSideEffects = true, isTerminator = true in
   def UNWIND_EDGE : StandardInstruction<(outs), (ins landing_pad:$pad, i32imm:$action)>;
 }

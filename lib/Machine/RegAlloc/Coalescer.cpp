@@ -255,6 +255,16 @@ void Coalescer::collectUses(const MachineInstr &MI, uint32_t Slot, float Cost) {
   const MachineFunction &MF = *State.MF;
   const InstrDesc &Desc = MF.getDesc(MI);
   llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
+  // Within one web it does nothing, wherever that web is.
+  if (MI.Opcode == TargetOpcode::KEEP) [[unlikely]] {
+    if (State.Values[Ops[1].Value].Constant == None)
+      getWeb(Ops[1].Value);
+    if (State.Values[Ops[1].Value].Constant == None &&
+        findLeader(Ops[0].Value) != findLeader(Ops[1].Value))
+      addUse(Ops[1].Value, {Slot, Cost, 0, Use::InGap, false, 0, 0});
+    getWeb(Ops[0].Value);
+    return;
+  }
   auto AddOperand = [&](unsigned No, unsigned FoldedNo, uint32_t From,
                         uint8_t Length) {
     bool Folds = FoldedNo == Desc.MemoryOperand && canFold(MI, FoldedNo);

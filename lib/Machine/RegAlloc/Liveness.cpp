@@ -168,6 +168,11 @@ void Liveness::scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot) {
     Read |= State.MF->CalleeSavedUnits;
   if (Read)
     State.Fixed.add(Read, Slot, Slot + 1);
+  // A stack map names only slots, so that no collector need look for registers
+  // in the frames of callees.
+  if (Written && MI.HasFacts) [[unlikely]]
+    if (const MachineSite *Site = MF.findSite(MI); Site && Site->NumValues != 0)
+      Written = ~RegUnitMask{0};
   if (Written)
     State.Fixed.add(Written, Slot + 1, Slot + 2);
 }

@@ -387,6 +387,23 @@ bool OnePassAllocator::inheritHome(uint32_t Param, uint32_t Arg) {
   return true;
 }
 
+/// Its def is always in a slot: if it can be, that of its use.
+void OnePassAllocator::allocateKeep(MachineInstr MI) {
+  MachineFunction &MF = *State.MF;
+  uint32_t New = MF.operands(MI)[0].Value, Old = MF.operands(MI)[1].Value;
+  if (!Values[Old].Home.isSlot() || !inheritHome(New, Old)) {
+    Values[New].Home = takeSlot(New);
+    Pending.add({Values[New].Home, locate(Old), MF.VirtRegClasses[Old],
+                 Move::TiedUse, Old});
+    Pending.emit(Occupied | NotScratch);
+  }
+  for (MachineOperand &Op : MF.operands(MI))
+    setLocation(Op, Values[New].Home);
+  MF.Instrs.push_back(MI);
+  releaseIfDead(Old);
+  releaseIfDead(New);
+}
+
 void OnePassAllocator::addEdgeMoves(const MachineEdge &Edge) {
   const MachineFunction &MF = *State.MF;
   const VirtReg *NextParam = MF.params(MF.Blocks[Edge.Target]).data();
@@ -432,6 +449,8 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
     if (unsigned Mask = VirtualMasks[Old.FirstInstr + I];
         Mask != NotPlain && !(MF.getDesc(MI).ImplicitDefs & Allocatable))
       allocateInstr<PlainOperands>(MI, Mask);
+    else if (MI.Opcode == TargetOpcode::KEEP)
+      allocateKeep(MI);
     else
       allocateInstr<ListedOperands>(MI, Mask);
   }

@@ -92,6 +92,7 @@ private:
   void keepResult(uint32_t Id, Location Place);
   template <typename Operands>
   void allocateInstr(MachineInstr MI, unsigned Mask);
+  void allocateKeep(MachineInstr MI);
   void addEdgeMoves(const MachineEdge &Edge);
   bool allowsEarlyMoves(const MachineBlock &Old) const;
   void allocateBlock(uint32_t Id, std::vector<RegUnitMask> &LiveOuts);

@@ -32,6 +32,9 @@ public:
     uint32_t NumSelectedBlocks = MF.Blocks.size();
     if (!(MF.IsOptimized ? optimize(Usage) : Quick.run(Usage.LiveOuts)))
       return false;
+    for (SiteValue &V : MF.SiteValues)
+      if (V.Role == SiteValue::InSlot)
+        V.Object = getHome(V.Kept).getIndex();
     if (MF.Info.CallsReturnsTwice)
       prepareSecondReturns(State, NumSelectedBlocks);
     Usage.SavedUnits = MF.CalleeSavedUnits & ~State.UntouchedUnits;
@@ -50,6 +53,11 @@ public:
   }
 
 private:
+  Location getHome(uint32_t Id) const {
+    return State.MF->IsOptimized ? State.Webs[State.Values[Id].Web].Home
+                                 : Quick.getHome(VirtReg{Id});
+  }
+
   bool optimize(RegisterUsage &Usage) {
     Lives.run();
     Webs.run();

@@ -162,8 +162,13 @@ void Legalizer::beginFunction(const SelectionDAG &Source, SelectionDAG &Result,
 }
 
 ValuePair Legalizer::legalize(const NodeDesc &Desc) {
-  if (Desc.Opc == ISD::OPAQUE) [[unlikely]]
-    return {hideParts(*this, Desc)};
+  if (Desc.Opc == ISD::OPAQUE || ISD::servesRuntime(Desc.Opc)) [[unlikely]] {
+    if (Desc.Opc == ISD::OPAQUE)
+      return {hideParts(*this, Desc)};
+    auto IsLegal = [&](SDValue V) { return TLI->isTypeLegal(DAG->getType(V)); };
+    return std::ranges::all_of(Desc.Ops, IsLegal) ? DAG->getRawNode(Desc)
+                                                  : refuseNode(*DAG, Desc);
+  }
   // It changes how the calls before it pass their arguments.
   if (Desc.Opc == ISD::DYNAMIC_STACKALLOC && !SeesWholeSource) [[unlikely]]
     return {DAG->fail("it must be built before it is legalized", Desc.VT)};

@@ -1,5 +1,5 @@
-// Which node of the source each new node came of. Nothing here runs unless
-// origins are recorded, and nothing here changes the result.
+// Which node of the source each new node came of, and so whose tag it has.
+// Nothing here runs unless origins are recorded, and nothing changes a node.
 
 #include "SelectionDAG/Sweep/Sweep.h"
 
@@ -39,6 +39,10 @@ void Sweep::settleOrigins() {
       Origins[Change.Heir.Id] = Origins[Change.Gone.Id];
   }
   Successions.clear();
+  if (From->Info.HasSites)
+    for (SDValue New; New.Id != Origins.size(); ++New.Id)
+      if (uint64_t Tag = From->getTag(Origins[New.Id]))
+        To->setTag(New, Tag);
   // An heir is younger than what it replaces.
   for (SDValue &Heir : llvm::reverse(Heirs))
     Heir = Heirs[Heir.Id];

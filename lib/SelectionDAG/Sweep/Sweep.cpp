@@ -29,7 +29,7 @@ void Sweep::run(const SelectionDAG &Source, SelectionDAG &Result,
     Order.sinkValues(Source);
   refill(Map, Source.size());
   Origins.clear();
-  RecordsOrigins = WantsOrigins || Source.Info.Debug;
+  RecordsOrigins = WantsOrigins || Source.Info.Debug || Source.Info.HasSites;
   Combines.Successions = RecordsOrigins ? &Successions : nullptr;
 
   Result.reset(Source.Info, Source.getSignature());

@@ -25,7 +25,7 @@ public:
   /// By old block, if origins are recorded: the block that starts as it did.
   std::vector<BlockId> BlockMap;
 
-  /// A function with debug info has them recorded anyway.
+  /// A function with debug info or sites has them recorded anyway.
   void setRecordOrigins(bool Enabled) { WantsOrigins = Enabled; }
 
   /// Whether the last run split integers, whose parts may combine further.

@@ -2,6 +2,7 @@
 
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/SelectionDAG.h"
+#include "dagsel/Support/StackMap.h"
 
 #include "llvm/ADT/Twine.h"
 
@@ -24,7 +25,8 @@ public:
       return {};
     bool IsKnown = checkLeaf() || checkArithmetic() || checkConversion() ||
                    checkChoice() || checkVector() || checkMemory() ||
-                   checkStackOrControl() || checkProcessorState();
+                   checkStackOrControl() || checkProcessorState() ||
+                   checkRuntime();
     require(IsKnown, "may not appear in a graph");
     require(Desc.SecondVT == SecondVT || Desc.Opc == CALL ||
                 hasRegisterAssignment(Desc.Opc),
@@ -111,6 +113,8 @@ private:
   bool checkMemory();
   bool checkStackOrControl();
   bool checkProcessorState();
+  bool checkRuntime();
+  void stackMap();
 
   const SelectionDAG &DAG;
   const NodeDesc &Desc;
@@ -555,6 +559,60 @@ bool NodeChecker::checkProcessorState() {
   default:
     return false;
   }
+}
+
+void NodeChecker::stackMap() {
+  using namespace StackMap;
+  result(MVT::Other);
+  require(DAG.Info.HasSites, "needs a function that is marked as having sites");
+  operand(FlagsOperand, Pointer);
+  operand(PatchBytesOperand, Pointer);
+  if (!Problem.empty())
+    return;
+  auto GetNumber = [&](unsigned I) {
+    return DAG.getConstantValue(Desc.Ops[I]).value_or(UINT64_MAX);
+  };
+  uint64_t Flags = GetNumber(FlagsOperand);
+  bool IsStandard = (Flags & Standard) != 0;
+  require(Flags <= AllFlags && (IsStandard || Flags == 0),
+          "has flags that are not known");
+  require(GetNumber(PatchBytesOperand) <= (IsStandard ? MaxPatchBytes : 0),
+          "has too many bytes to patch");
+  for (unsigned I = FirstValueOperand; I != Desc.Ops.size(); ++I) {
+    NodeType Opc = DAG.getOpcode(Desc.Ops[I]);
+    if (IsStandard)
+      operandIs(I, Opc == KEEP || Opc == Constant || Opc == FrameIndex,
+                "a keep, a constant or a frame object");
+    else
+      operandIs(I, Opc == KEEP && type(I) == Pointer, "a keep of a pointer");
+  }
+}
+
+bool NodeChecker::checkRuntime() {
+  switch (Desc.Opc) {
+  case KEEP:
+  case RELOCATE:
+    operands({VT});
+    operandIs(0,
+              Desc.Opc == KEEP ||
+                  (Problem.empty() && DAG.getOpcode(Desc.Ops[0]) == KEEP),
+              "a keep");
+    return true;
+  case STACK_MAP:
+    stackMap();
+    return true;
+  case READ_PINNED:
+    count(0);
+    result(Pointer);
+    break;
+  case WRITE_PINNED:
+    effect({Pointer});
+    break;
+  default:
+    return false;
+  }
+  require(DAG.Info.PinnedRegister != 0, "needs a register to have been pinned");
+  return true;
 }
 
 } // namespace

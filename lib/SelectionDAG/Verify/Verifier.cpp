@@ -312,7 +312,7 @@ void Verifier::checkLegalNode(const TargetLowering &TLI) {
   case ISD::LOWERED_CALL:
     return;
   default:
-    if (ISD::hasTrait(N.Opc, ISD::Terminator))
+    if (ISD::hasTrait(N.Opc, ISD::Terminator) || ISD::servesRuntime(N.Opc))
       return;
   }
   bool ByOperand = ISD::hasTrait(N.Opc, ISD::KeyedByOperand);

@@ -78,6 +78,8 @@ Description::Description() {
   add("IMPLICIT_DEF", 1, {in(Word)}, {ReMaterializable});
   add("ARGUMENTS", 0, {}, {Variadic, VariadicOpsAreDefs});
   add("BARRIER", 0, {});
+  add("KEEP", 1, {in(Word), tied(Word)}, {HasSideEffects});
+  add("PINNED_COPY", 0, {});
   add("UNWIND_EDGE", 0, {});
   add("INLINE_ASM", 0, {});
   add("ASM_GOTO", 0, {});
