@@ -32,6 +32,9 @@ public:
   // AArch64CallingConvention.cpp
 
   PassingRules getPassingRules() const override;
+  std::optional<StructPassing> classifyStruct(const StructLayout &Struct,
+                                              const Signature &Before,
+                                              bool IsResult) const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   std::string findDisagreement(const Signature &Sig,

@@ -20,6 +20,9 @@ public:
   PassingRules getPassingRules() const override;
   std::string findDisagreement(const Signature &Sig,
                                llvm::ArrayRef<ArgPart> Args) const override;
+  std::optional<StructPassing> classifyStruct(const StructLayout &Struct,
+                                              const Signature &Before,
+                                              bool IsResult) const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   ArgumentUsage

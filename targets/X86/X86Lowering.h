@@ -41,6 +41,9 @@ public:
 
   // X86CallingConvention.cpp
 
+  std::optional<StructPassing> classifyStruct(const StructLayout &Struct,
+                                              const Signature &Before,
+                                              bool IsResult) const override;
   MVT getPassingType(const ArgInfo &Arg, const Signature &Sig,
                      bool IsResult) const override;
   std::string findDisagreement(const Signature &Sig,

@@ -15,6 +15,8 @@ namespace dagsel {
 struct AsmPlace;
 struct AsmValue;
 struct IntrinsicTable;
+struct StructLayout;
+struct StructPassing;
 
 /// What becomes of an operation. Whatever a target does not mention is
 /// expanded.
@@ -343,6 +345,11 @@ public:
   /// by the next two functions.
   virtual bool layOutResults(const Signature &Sig,
                              llvm::MutableArrayRef<ArgPart> Parts) const = 0;
+  /// How C passes a struct that follows the parameters of `Before`, or returns
+  /// one. Nothing if the target does not know.
+  virtual std::optional<StructPassing>
+  classifyStruct(const StructLayout &Struct, const Signature &Before,
+                 bool IsResult) const;
   /// Called just before the return, last result first.
   virtual void sendSpecialResult(SelectionDAG &DAG, SDValue Value) const;
   /// Called just after the call, first result first.
