@@ -26,6 +26,10 @@ class LP64D : CallingConvention {
   let Scratch = T6;
 }
 def : LP64D;
+def : LP64D {
+  let Names = ["tailcc"];
+  let PopsArguments = true;
+}
 /// The linker's stubs may write T1, T2 and T3. As in LLVM, it saves no floats.
 def : LP64D {
   let Names = ["preserve_mostcc"];

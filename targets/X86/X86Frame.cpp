@@ -182,6 +182,11 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
               {MachineOperand::symbol(MF.Info.EntryHook, MO_PLT)});
   Saves Top(MF, Frame, *this);
   emitStackMove(MF, -Top.Gap, -Top.Gap);
+  // Whoever follows frame pointers looks for the return address next to each.
+  if (Top.Gap != 0 && Frame.HasFramePointer) {
+    emitReload(MF, R11, {RSP, Top.Gap}, Convention.PointerClass);
+    emitSpill(MF, {RSP, 0}, R11, Convention.PointerClass);
+  }
   for (PhysReg Reg : Top.Lists.Integers) {
     if (!(Frame.SavedUnits & MF.getUnits(Reg)))
       continue;

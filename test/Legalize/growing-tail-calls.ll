@@ -4,7 +4,7 @@
 ; RUN: %run %s -- -lstdc++ | FileCheck %s
 ; RUN: %run %s -mtriple=aarch64-linux-gnu -- -lstdc++ | FileCheck %s
 ; RUN: %run %s -mtriple=thumbv7a-linux-gnueabihf -- -lstdc++ | FileCheck %s
-; RUN: not %llc %s -mtriple=riscv64-linux-gnu -o - 2>&1 | FileCheck %s --check-prefix=REFUSED
+; RUN: %run %s -mtriple=riscv64-linux-gnu -- -lstdc++ | FileCheck %s
 ;
 ; Lowered code keeps what it pops in the text of a graph.
 ; RUN: dag-dump %s --stage=combined > %t.dag
@@ -13,7 +13,6 @@
 ; CHECK:      returned 12000000
 ; CHECK-NEXT: caught after growing 1 2 3 4 5 6 7 8 9, kept 42
 ; CHECK-NEXT: caught after shrinking 1 2 3 4 5 6 7 8 9, kept 42
-; REFUSED: the calling convention 'tailcc' is not supported
 
 @returned = constant [15 x i8] c"returned %lld\0A\00"
 @caught = constant [53 x i8] c"caught after %s %d %d %d %d %d %d %d %d %d, kept %d\0A\00"
