@@ -220,7 +220,9 @@ SectionId SectionTable::forExceptionTable(const Symbol &Function) {
 }
 
 SectionId SectionTable::forSites(const Symbol &Function) {
-  return intern({SiteTable::SectionName}, Function);
+  SectionId Id = intern({SiteTable::SectionName}, Function);
+  Sections[Id].IsNamedByProgram = true;
+  return Id;
 }
 
 SectionId SectionTable::forStackMaps() {

@@ -191,6 +191,10 @@ void Linker::publish() {
   std::ranges::sort(Frames, {}, [](const FrameRecord &Each) {
     return std::pair(Each.Function, Each.Record);
   });
+  if (const Run *Tables = findBounded("__start_dagsel_sites")) {
+    Result.Sites = {getPointer(Tables->Start), getPointer(Tables->Stop)};
+    Result.FramePointerNumber = Target.getFramePointerNumber();
+  }
   Result.Memory.publish(Result, Frames,
                         FrameTable ? getPointer(FrameTable) : nullptr);
 }

@@ -68,6 +68,7 @@ bool setOffsetInPage(uint8_t *Instruction, uint64_t Address,
 
 class AArch64Loader final : public TargetLoader {
 public:
+  uint8_t getFramePointerNumber() const override { return 29; }
   bool isHost() const override { return getDescriptorResolver() != nullptr; }
 
   bool relocate(FixupKind Kind, uint8_t *Field, uint64_t Place,

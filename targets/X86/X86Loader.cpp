@@ -11,6 +11,7 @@ namespace {
 
 class X86Loader final : public TargetLoader {
 public:
+  uint8_t getFramePointerNumber() const override { return 6; }
   bool isHost() const override {
 #ifdef __x86_64__
     return true;

@@ -12,6 +12,8 @@ public:
   virtual ~TargetLoader() = default;
   /// Whether this process can run its code.
   virtual bool isHost() const = 0;
+  /// As DWARF numbers it.
+  virtual uint8_t getFramePointerNumber() const = 0;
   /// For the target's own kinds. The field is to lie at `Place`, and `Address`
   /// includes the addend. Fails if the field cannot hold it, or the kind is not
   /// one that position-independent code has.

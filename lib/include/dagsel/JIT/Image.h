@@ -92,6 +92,9 @@ public:
   /// Whether the C library may hold functions to run, under the address of this
   /// image, which is the module's __dso_handle.
   bool HasExitHandlers = false;
+  uint8_t FramePointerNumber = 0;
+  /// Its SiteTables.
+  llvm::ArrayRef<uint8_t> Sites;
   std::unique_ptr<ThreadLocals> PerThread;
   std::unique_ptr<GDBEntry> Debugged;
 
