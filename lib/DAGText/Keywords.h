@@ -72,6 +72,7 @@ inline constexpr FunctionFlag FunctionFlags[] = {
     {"saves_all_integers", &FunctionInfo::SavesAllIntegers},
     {"probes_stack", &FunctionInfo::ProbesStack},
     {"sites", &FunctionInfo::HasSites},
+    {"restores_pinned", &FunctionInfo::RestoresPinned},
     {"naked", &FunctionInfo::IsNaked},
     {"stack_guard", &FunctionInfo::HasStackGuard}};
 

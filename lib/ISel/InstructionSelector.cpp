@@ -248,7 +248,8 @@ llvm::Error InstructionSelector::select(const SelectionDAG &DAG,
   if (TheWalk.Unmatched)
     return llvm::createStringError(TheWalk.Failure);
   if (DAG.Info.PinnedRegister != 0) [[unlikely]]
-    pinRegister(MF);
+    if (llvm::Error Refusal = pinRegister(MF))
+      return Refusal;
   if (DAG.Info.Debug || DAG.Info.HasSites) [[unlikely]]
     return TheWalk.finishNotes();
   return llvm::Error::success();

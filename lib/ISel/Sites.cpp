@@ -107,8 +107,16 @@ llvm::Error selectSites(const SelectionDAG &DAG, const Schedule &Order,
   return llvm::Error::success();
 }
 
-void pinRegister(MachineFunction &MF) {
-  RegUnitMask Units = MF.getUnits(MF.Info.PinnedRegister);
+llvm::Error pinRegister(MachineFunction &MF) {
+  PhysReg Pinned = MF.Info.PinnedRegister;
+  const FrameConvention &ABI = *MF.Tables->Frames;
+  if (Pinned == ABI.FramePointer ||
+      !llvm::is_contained(ABI.getSaves(CallConv::C).Integers, Pinned))
+    return llvm::createStringError(
+        llvm::Twine(MF.Tables->Registers[Pinned].Name) +
+        " cannot be pinned: it must be a general register that C saves, and "
+        "not the frame pointer");
+  RegUnitMask Units = MF.getUnits(Pinned);
   MF.ReservedByUser |= Units;
   MF.CalleeSavedUnits &= ~Units;
   // A callee may write it too.
@@ -118,6 +126,7 @@ void pinRegister(MachineFunction &MF) {
       RegUnitMask Written = MF.getImplicitDefs(MI) | Units;
       MF.editFacts(MI).Clobbers = Written;
     }
+  return llvm::Error::success();
 }
 
 } // namespace dagsel

@@ -17,6 +17,6 @@ selectSites(const SelectionDAG &DAG, const Schedule &Order,
             MachineFunction &MF);
 
 /// Keeps the pinned register from the allocator and from peepholes.
-void pinRegister(MachineFunction &MF);
+llvm::Error pinRegister(MachineFunction &MF);
 
 } // namespace dagsel

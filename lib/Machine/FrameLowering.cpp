@@ -227,6 +227,8 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   if (MF.Info.SavesAllIntegers) [[unlikely]]
     for (PhysReg Reg : ABI.getSaves(MF.Convention).Integers)
       Layout.SavedUnits |= MF.getUnits(Reg) & MF.CalleeSavedUnits;
+  if (MF.Info.RestoresPinned) [[unlikely]]
+    Layout.SavedUnits |= MF.getUnits(MF.Info.PinnedRegister);
   Layout.Log2LocalAlign = Layout.Log2ForcedAlign;
   if (!findAreas(MF, ABI))
     return false;
@@ -261,7 +263,7 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
       lowerWithSources(MF, TII, Old);
     else
       lowerBlock(MF, TII, Old);
-    TII.finishBlock(MF, First, Usage.LiveOuts[Id]);
+    TII.finishBlock(MF, First, Usage.LiveOuts[Id] | MF.ReservedByUser);
     Block.FirstInstr = First;
     Block.NumInstrs = MF.Instrs.size() - First;
   }

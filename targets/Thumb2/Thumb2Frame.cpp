@@ -67,13 +67,19 @@ struct Pushes {
         (Frame.HasFramePointer && Reg > ABI.FramePointer ? Second : First) |=
             getListBit(Reg);
     // A list needs two registers, and popping LR into the PC saves a return.
+    // Restoring a reserved register would undo what was written to it.
+    auto Pad = [&](uint32_t List, std::initializer_list<PhysReg> Choices) {
+      return List | getListBit(*llvm::find_if(Choices, [&](PhysReg Reg) {
+               return List != getListBit(Reg) &&
+                      !(MF.ReservedByUser & unitsOf(Reg));
+             }));
+    };
     if (First != 0 || (Frame.SavedUnits & unitsOf(LR)) != 0)
-      First = (First != 0 ? First : getListBit(R4)) | getListBit(LR);
-    if (std::has_single_bit(Second))
-      Second |= getListBit(Second == getListBit(R11)  ? R10
-                           : MF.ReservedByUser        ? R11
-                           : Second == getListBit(R9) ? R8
-                                                      : R9);
+      First = (First != 0 ? First : Pad(0, {R4, R5})) | getListBit(LR);
+    if (Second == getListBit(R11))
+      Second = Pad(Second, {R10, R9, R8});
+    else if (std::has_single_bit(Second))
+      Second = Pad(Second, {R9, R8, R10, R11});
     for (PhysReg Reg : Saves.Floats)
       if ((Frame.SavedUnits & unitsOf(Reg)) != 0)
         NumDoubles = Reg - D8 + 1;

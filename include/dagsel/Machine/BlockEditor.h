@@ -25,10 +25,12 @@ inline bool isPredicated(const MachineFunction &MF, const MachineInstr &MI) {
   return false;
 }
 
-/// Virtual registers do not count.
+/// Virtual registers do not count. A callee or a signal handler may read those
+/// that are reserved, and so every instruction is taken to.
 [[gnu::always_inline]] inline RegAccess getRegAccess(const MachineFunction &MF,
                                                      const MachineInstr &MI) {
-  RegAccess Access{MF.getDesc(MI).ImplicitUses, MF.getImplicitDefs(MI)};
+  RegAccess Access{MF.getDesc(MI).ImplicitUses | MF.ReservedByUser,
+                   MF.getImplicitDefs(MI)};
   for (MachineOperand Op : MF.operands(MI))
     if (Op.isPhysical())
       (Op.IsDef ? Access.Writes : Access.Reads) |= MF.getUnits(Op.Value);

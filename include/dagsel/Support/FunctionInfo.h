@@ -67,6 +67,8 @@ struct FunctionInfo {
   bool HasSites = false;
   /// No value is given this register, and only write_pinned changes it.
   PhysReg PinnedRegister = 0;
+  /// Its caller gets that register back as it was, like any saved one.
+  bool RestoresPinned = false;
   /// How many no-ops follow any marker at its entry, for others to patch.
   uint16_t NumEntryNops = 0;
   /// In bytes, or zero: how well the stack is aligned at its entry if that is
