@@ -545,6 +545,72 @@ void dagsel_tail_call(dagsel_builder *b, dagsel_value address,
                       const dagsel_value *arguments, size_t count);
 void dagsel_unreachable(dagsel_builder *b);
 
+/* For language runtimes; see docs/runtimes.md. */
+
+enum dagsel_convention {
+  DAGSEL_CC_C,
+  DAGSEL_CC_FAST,
+  DAGSEL_CC_PRESERVE_MOST,
+  DAGSEL_CC_PRESERVE_ALL,
+  DAGSEL_CC_PRESERVE_NONE,
+  DAGSEL_CC_COLD,
+  DAGSEL_CC_TAIL,
+  DAGSEL_CC_WIN64,
+  DAGSEL_CC_SYSV64,
+  DAGSEL_CC_AAPCS,
+  DAGSEL_CC_AAPCS_VFP
+};
+
+enum dagsel_convention_flags { DAGSEL_NEVER_COLLECTS = 1 };
+
+typedef struct {
+  dagsel_type type;
+  uint32_t offset;
+} dagsel_field;
+
+/* Each reference lies so many bytes from the frame pointer, which only an
+ * active site has. */
+typedef struct {
+  uint64_t tag;
+  const int32_t *references;
+  size_t num_references;
+  char *frame_pointer;
+} dagsel_site;
+
+typedef void dagsel_site_visitor(void *context, const dagsel_site *site);
+
+/* It holds for each dagsel_function_type that is passed from now on. */
+void dagsel_set_convention(dagsel_builder *b, unsigned convention,
+                           unsigned flags);
+/* A type for a dagsel_param, and for nothing else. */
+dagsel_type dagsel_declare_c_struct(dagsel_builder *b,
+                                    const dagsel_field *fields, size_t count,
+                                    uint32_t size, uint32_t align);
+
+void dagsel_tag_last(dagsel_builder *b, uint64_t tag);
+void dagsel_trap_if(dagsel_builder *b, dagsel_value condition, uint64_t tag);
+dagsel_value dagsel_mark_reference(dagsel_builder *b, dagsel_value address);
+dagsel_variable dagsel_create_reference(dagsel_builder *b);
+/* Returns whether there is one, and fills in `site` unless that is null. A
+ * signal handler may call it. */
+int dagsel_find_site(const void *address, dagsel_site *site);
+void dagsel_for_each_active_site(dagsel_site_visitor *visit, void *context);
+
+void dagsel_pin_register(dagsel_builder *b, const char *name,
+                         int restores_on_exit);
+dagsel_value dagsel_get_pinned(dagsel_builder *b);
+void dagsel_set_pinned(dagsel_builder *b, dagsel_value value);
+
+dagsel_block dagsel_create_landing_pad(dagsel_builder *b,
+                                       const dagsel_global *caught,
+                                       size_t count, int cleans_up);
+void dagsel_set_landing_pad(dagsel_builder *b, dagsel_block pad);
+dagsel_value dagsel_get_exception(dagsel_builder *b, dagsel_block pad);
+dagsel_value dagsel_begin_catch(dagsel_builder *b, dagsel_value exception);
+void dagsel_end_catch(dagsel_builder *b);
+void dagsel_resume(dagsel_builder *b, dagsel_value exception);
+void dagsel_set_personality(dagsel_builder *b, dagsel_global routine);
+
 /* Debug info. */
 
 dagsel_source_file dagsel_declare_file(dagsel_builder *b, const char *path);

@@ -201,14 +201,6 @@ Ordering toOrdering(dagsel_builder *B, unsigned Number) {
   return translate(B, Orderings, Number, "the ordering ");
 }
 
-template <typename T>
-std::span<const T> toSpan(dagsel_builder *B, const T *Items, size_t Count) {
-  if (Items || Count == 0)
-    return {Items, Count};
-  B->use().fail("a list that is not empty is null");
-  return {};
-}
-
 llvm::SmallVector<Value, 8> toValues(dagsel_builder *B,
                                      const dagsel_value *Items, size_t Count) {
   llvm::SmallVector<Value, 8> Values;
@@ -217,7 +209,32 @@ llvm::SmallVector<Value, 8> toValues(dagsel_builder *B,
   return Values;
 }
 
-MVT toType(dagsel_builder *B, dagsel_type Type) {
+FunctionType toFunctionType(dagsel_builder *B,
+                            const dagsel_function_type *Type) {
+  if (!Type) {
+    B->use().fail("the type of a function is null");
+    return {};
+  }
+  auto Convert = [&](const dagsel_param *Items, size_t Count) {
+    std::vector<Param> List;
+    for (const dagsel_param &Item : toSpan(B, Items, Count))
+      if (CStruct Struct = toCStruct(Item.type);
+          Struct && Item.passing == DAGSEL_PLAIN)
+        List.emplace_back(Struct);
+      else
+        List.emplace_back(toType(B, Item.type),
+                          translate(B, Passings, Item.passing, "the passing "),
+                          Item.size, Item.align);
+    return List;
+  };
+  return {Convert(Type->results, Type->num_results),
+          Convert(Type->params, Type->num_params), Type->is_variadic != 0,
+          B->Calling, B->MayCollect};
+}
+
+} // namespace
+
+MVT dagsel::embed::toType(dagsel_builder *B, dagsel_type Type) {
   uint64_t Lanes = Type >> 32, Scalar = Type & UINT32_MAX, Bits = Scalar >> 8;
   MVT Element;
   if (Type == DAGSEL_VOID)
@@ -235,26 +252,6 @@ MVT toType(dagsel_builder *B, dagsel_type Type) {
   B->use().fail("a type is not known, or is too large");
   return {};
 }
-
-FunctionType toFunctionType(dagsel_builder *B,
-                            const dagsel_function_type *Type) {
-  if (!Type) {
-    B->use().fail("the type of a function is null");
-    return {};
-  }
-  auto Convert = [&](const dagsel_param *Items, size_t Count) {
-    std::vector<Param> List;
-    for (const dagsel_param &Item : toSpan(B, Items, Count))
-      List.emplace_back(toType(B, Item.type),
-                        translate(B, Passings, Item.passing, "the passing "),
-                        Item.size, Item.align);
-    return List;
-  };
-  return {Convert(Type->results, Type->num_results),
-          Convert(Type->params, Type->num_params), Type->is_variadic != 0};
-}
-
-} // namespace
 
 const char *dagsel_builder::keep(Result<std::string> Made, size_t *Size) {
   LastFailure = Made.error();

@@ -32,6 +32,9 @@ struct dagsel_builder {
   /// The builder was made with flags that this version does not know.
   bool HasUnknownFlags = false;
   dagsel_namespace Names;
+  /// Of the function types that are passed.
+  dagsel::embed::Convention Calling = dagsel::embed::Convention::C;
+  bool MayCollect = true;
 
   /// What dagsel_take_code last gave, and all that it points to.
   struct {
@@ -54,6 +57,16 @@ inline const char *reportNothing(size_t *Size) {
     *Size = 0;
   return nullptr;
 }
+template <typename T>
+std::span<const T> toSpan(dagsel_builder *B, const T *Items, size_t Count) {
+  if (Items || Count == 0)
+    return {Items, Count};
+  B->use().fail("a list that is not empty is null");
+  return {};
+}
+MVT toType(dagsel_builder *B, dagsel_type Type);
+/// None if it is another type.
+CStruct toCStruct(dagsel_type Type);
 inline std::string_view toText(const char *Text) { return Text ? Text : ""; }
 inline constexpr const char *UnknownFlags = "some flags are not known";
 } // namespace dagsel::embed

@@ -1,6 +1,7 @@
 // The Builder's modules: their symbols, their data, and what becomes of them.
 
 #include "Embed/BuilderImpl.h"
+#include "Embed/References.h"
 #include "dagsel/Embed/Convert.h"
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/JIT/Detach.h"
@@ -107,9 +108,18 @@ bool Builder::Impl::convert(const FunctionType &Type,
                                                 ArgInfo::ByVal,
                                                 ArgInfo::SRet,
                                                 ArgInfo::Nest};
+  static_assert(index(Convention::Tail) == index(CallConv::Tail) &&
+                index(Convention::AAPCSWithVFP) ==
+                    index(CallConv::AAPCSWithVFP));
+  bool HasStructs = false;
   auto Convert = [&](const std::vector<Param> &From, std::vector<ArgInfo> &To) {
     To.clear();
     for (const Param &P : From) {
+      if (P.Struct) [[unlikely]] {
+        HasStructs = true;
+        To.push_back({Pointer});
+        continue;
+      }
       bool IsPointer = P.How >= Param::ByValue;
       if (!checkType(P.Type) ||
           !check(P.How < Flags.size(),
@@ -130,8 +140,14 @@ bool Builder::Impl::convert(const FunctionType &Type,
   Convert(Type.Params, Converted.Params);
   Convert(Type.Results, Converted.Results);
   Converted.IsVariadic = Type.IsVariadic;
-  return check(Type.Results.size() <= SelectionDAG::MaxResults,
-               "a function has more than 255 results");
+  Converted.MayCollect = Type.MayCollect;
+  Converted.Convention = static_cast<CallConv>(Type.Calling);
+  Converted.Structs.reset();
+  return check(Type.Calling <= Convention::AAPCSWithVFP,
+               "a calling convention is not known") &&
+         check(Type.Results.size() <= SelectionDAG::MaxResults,
+               "a function has more than 255 results") &&
+         (!HasStructs || convertStructs(Type, Converted));
 }
 
 Global Builder::Impl::declare(std::string_view Text, Symbol::Kind Role,
@@ -176,6 +192,12 @@ bool Builder::Impl::markDefined(SymbolId Id) {
 bool Builder::Impl::buildGraph() {
   if (Dispatcher && checkInFunction())
     endDispatcher();
+  if (const Tape::ForRuntime &Marks = Recorded.Runtime;
+      !(Marks.ReferenceValues.empty() && Marks.ReferenceVariables.empty()) &&
+      checkInFunction())
+    check(addStackMaps(Recorded, Pointer),
+          "its stack maps list more than the limit of " +
+              Twine(MaxListedReferences) + " references in all");
   bool IsWhole = checkInFunction();
   FunctionStamp = 0;
   if (IsWhole)
@@ -200,6 +222,7 @@ std::string Builder::Impl::restart(std::optional<Module> *Last) {
   ForJIT = nullptr;
   Declared.clear();
   Redirectables.clear();
+  Layouts.clear();
   TypeSizes.clear();
   ModuleStamp = makeStamp();
   FunctionStamp = 0;
@@ -289,7 +312,8 @@ Global Builder::declareRedirectable(std::string_view Name,
     const StoredSignature &Own = *Self->Declared[index(Id)];
     const StoredSignature &Theirs = *Self->findSignature(First);
     Self->check(Own.Params == Theirs.Params && Own.Results == Theirs.Results &&
-                    Own.IsVariadic == Theirs.IsVariadic,
+                    Own.IsVariadic == Theirs.IsVariadic &&
+                    Own.Convention == Theirs.Convention,
                 "'" + Twine(Name) + "' and its first target differ in type");
     uint32_t Width = Self->Pointer.getStoreSize();
     defineData(Cell,

@@ -11,6 +11,10 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/raw_ostream.h"
 
+namespace dagsel {
+struct StructLayout;
+} // namespace dagsel
+
 namespace dagsel::embed {
 
 class Builder::Impl {
@@ -72,6 +76,8 @@ public:
   Value addNode(ISD::NodeType Opc, MVT VT, std::span<const Value> Operands,
                 uint64_t Payload = 0);
   void addResult(Value Of, MVT VT);
+  Value addSlot(uint64_t Size, uint32_t Align);
+  bool checkNumArguments(size_t Count, size_t NumFixed, bool IsVariadic);
   Value addCall(Value Address, const StoredSignature &Type,
                 std::span<const Value> Arguments, bool IsTailCall);
   void addEdge(Block Target, uint32_t Weight = 0);
@@ -82,6 +88,24 @@ public:
   /// The payload of a node. `Operation` is that of an ATOMIC_RMW.
   uint64_t describeAtomic(ISD::NodeType Opc, MVT VT, Access How,
                           AtomicOperation Operation = AtomicOperation::None);
+
+  // Exceptions.cpp
+  ExceptionTable &getExceptionTable();
+  /// Its arguments and its result are pointers.
+  Value callLibrary(llvm::StringRef Name, std::span<const Value> Arguments,
+                    bool HasResult = false);
+  void addUnwindEdge(Value Call);
+  std::optional<uint32_t> findPad(Block Pad);
+
+  // Structs.cpp
+  class StructMover;
+  /// `Converted` has a pointer for each struct so far.
+  bool convertStructs(const FunctionType &Type, StoredSignature &Converted);
+  void receiveStructs();
+  void returnStruct(std::span<const Value> Results);
+  /// A tail call that returns a struct also ends the block.
+  Value addStructCall(Value Address, StoredSignature Type,
+                      std::span<const Value> Arguments, bool IsTailCall);
 
   // Describer.cpp. Each that finds something gives zero after a mistake.
   debug::FileId find(SourceFile Named);
@@ -110,6 +134,8 @@ public:
   /// Variables that have the signature of the function that they point to.
   llvm::DenseSet<uint32_t> Redirectables;
 
+  std::vector<std::shared_ptr<const StructLayout>> Layouts;
+
   /// In bytes, by the entry of a source type.
   llvm::DenseMap<debug::EntryId, uint32_t> TypeSizes;
 
@@ -121,6 +147,8 @@ public:
   /// them.
   Block Dispatcher;
   Variable Dispatched;
+  /// If the function's type has structs: what getParam gives.
+  std::vector<Value> StructParams;
   Tape Recorded;
   Player Playback;
   StoredSignature IndirectType;

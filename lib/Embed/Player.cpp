@@ -107,7 +107,7 @@ void Player::beginNotes() {
     Notes.Bindings.push_back({.Variable = Named,
                               .Value = {uint32_t(Notes.Terms.size()), 1},
                               .IsAddress = true});
-    Notes.Terms.push_back({debug::Term::Frame, 0, Object});
+    Notes.Terms.push_back({debug::Term::Frame, 0, FirstObject + Object});
   }
   Names.assign(Source->Variables.size(), UINT32_MAX);
   for (auto [Variable, Named] : Source->NamedVariables)
@@ -135,6 +135,8 @@ void Player::playLocatedStep(StepId Id) {
   std::vector<uint32_t> &Locations = DAG->getNotes().Locations;
   Locations.resize(DAG->size());
   playStep(Id);
+  if (Id >= Source->Runtime.FirstAdded)
+    Id = Source->Runtime.Causes[Id - Source->Runtime.FirstAdded];
   // Until one is set, it is that of the function.
   Locations.resize(DAG->size(),
                    debug::Function::Opening +
@@ -195,7 +197,7 @@ SDValue Player::getValue(StepId Id) {
   case ISD::GlobalAddress:
     return V = DAG->getGlobalAddress(static_cast<SymbolId>(S.Payload));
   default:
-    return V = DAG->getFrameIndex(S.Payload);
+    return V = DAG->getFrameIndex(FirstObject + S.Payload);
   }
 }
 
@@ -222,7 +224,8 @@ void Player::playCall(StepId Id) {
                 .IsVarArg = Call.IsVariadic,
                 .NumFixedParams = Call.NumFixedParams,
                 .MayTailCall = Call.IsTailCall,
-                .MustTailCall = Call.IsTailCall};
+                .MustTailCall = Call.IsTailCall,
+                .Convention = Call.Convention};
   ArrayRef<SDValue> Args = ArrayRef(Operands).drop_front();
   if (Call.IsTailCall)
     DAG->createTailCall(Operands.front(), Args, Sig);
@@ -281,6 +284,8 @@ void Player::playBranch(const Step &S) {
     fail("a switch has the same case twice");
   else if (S.Opc == ISD::BRIND)
     DAG->createIndirectBr(Operands.front(), Edges);
+  else if (S.Opc == ISD::BR_UNWIND)
+    DAG->createBrUnwind(Edges[0], Edges[1], S.Payload);
   else if (Edges.size() == 1)
     DAG->createBr(Edges.front());
   else if (S.Opc == ISD::SWITCH)
@@ -314,7 +319,13 @@ void Player::playStep(StepId Id) {
   case ISD::BRCOND:
   case ISD::SWITCH:
   case ISD::BRIND:
+  case ISD::BR_UNWIND:
     return playBranch(S);
+  case ISD::KEEP:
+  case ISD::STACK_MAP:
+  case ISD::RELOCATE:
+  case Step::Landing:
+    return playRuntimeStep(Id);
   case ISD::RET:
     return DAG->createRet(Operands);
   case ISD::UNREACHABLE:
@@ -337,11 +348,12 @@ void Player::playBlock(BlockId B) {
   DAG->setInsertBlock(Own.Made);
   for (auto [Number, Variable] : llvm::enumerate(Own.Params))
     write(Variable, DAG->getParam(Own.Made, Number));
+  bool IsWatched = Source->Debug || !Source->Runtime.Tags.empty();
   // A tail call does the work of the return that follows it.
   for (StepId Id = Source->Blocks[index(B)].First;
        Id != 0 && !DAG->hasFailed() && !DAG->hasEndedBlock();
        Id = Source->Steps[Id].Next)
-    Source->Debug ? playLocatedStep(Id) : playStep(Id);
+    IsWatched ? playWatchedStep(Id) : playStep(Id);
 }
 
 void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
@@ -350,14 +362,18 @@ void Player::play(const Tape &Recorded, SelectionDAG &Graph) {
   DAG->CPU = Source->CPU;
   DAG->Features = Source->Features;
   DAG->beginDirectly(Source->Info, Source->Own.view());
+  FirstObject = DAG->frameObjects().size();
   for (const FrameObject &Object : Source->Frame)
     DAG->addFrameObject(Object);
+  if (Source->Runtime.Exceptions) [[unlikely]]
+    addExceptionTable();
   Values.assign(Source->Steps.size(), {});
   for (unsigned I = 0; I != Source->Own.Params.size(); ++I)
     Values[1 + I] = DAG->getParam(BlockId::Entry, I);
   Contents.assign(Source->Variables.size(), {});
   Undo.clear();
   ThreadLocals.clear();
+  Kept.clear();
   if (Source->Debug)
     beginNotes();
 

@@ -5,6 +5,7 @@
 #include "dagsel/SelectionDAG/SelectionDAG.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace dagsel::embed {
@@ -60,10 +61,21 @@ private:
   void playBranch(const Step &S);
   void fail(const llvm::Twine &Mistake);
 
+  // PlayRuntime.cpp
+  /// For a function that has debug info or tags.
+  void playWatchedStep(StepId Id);
+  SDValue getOnce(ISD::NodeType Opc, SDValue Of);
+  void playStackMap();
+  void addExceptionTable();
+  void playLanding(StepId Id);
+  void playRuntimeStep(StepId Id);
+
   const Tape *Source = nullptr;
   SelectionDAG *DAG = nullptr;
   std::optional<Dominators> Tree;
   BlockId Current = BlockId::Entry;
+  /// Those before the tape's are for parameters that have been lowered.
+  uint32_t FirstObject = 0;
   /// The reachable blocks, in a preorder of the dominator tree.
   std::vector<BlockId> Order;
   std::vector<BlockFacts> Facts;
@@ -79,6 +91,9 @@ private:
   /// With debug info, by variable: which of the source's it is.
   std::vector<uint32_t> Names;
   std::vector<SDValue> Operands;
+  /// For the call at hand: the keep of each value, and the relocate of each
+  /// keep.
+  llvm::MapVector<uint32_t, SDValue> Kept, Moved;
 };
 
 } // namespace dagsel::embed

@@ -65,7 +65,8 @@ void Builder::Impl::addResult(Value Of, MVT VT) {
 
 void Builder::Impl::addEdge(Block Target, uint32_t Weight) {
   std::optional<uint32_t> Id = find(Target, Recorded.Blocks.size(), "a block");
-  if (!Id || !check(*Id != 0, "a branch leads to the entry block"))
+  if (!Id || !check(*Id != 0, "a branch leads to the entry block") ||
+      !check(!Recorded.Blocks[*Id].IsPad, "a branch leads to a landing pad"))
     return;
   Recorded.Edges.push_back({static_cast<BlockId>(*Id), {}, Weight});
   ++Recorded.Blocks[index(InsertBlock)].NumEdges;
@@ -83,20 +84,34 @@ void Builder::Impl::endDispatcher() {
         "it has an indirect jump, but no label");
 }
 
+Value Builder::Impl::addSlot(uint64_t Size, uint32_t Align) {
+  Recorded.Frame.push_back(
+      {.Size = Size,
+       .Log2Align = static_cast<uint8_t>(std::countr_zero(Align))});
+  return addLeaf(ISD::FrameIndex, Pointer, Recorded.Frame.size() - 1);
+}
+
+bool Builder::Impl::checkNumArguments(size_t Count, size_t NumFixed,
+                                      bool IsVariadic) {
+  return check(IsVariadic ? Count >= NumFixed : Count == NumFixed,
+               "a call has " + Twine(Count) +
+                   " arguments, but its callee takes " + Twine(NumFixed));
+}
+
 Value Builder::Impl::addCall(Value Address, const StoredSignature &Type,
                              std::span<const Value> Arguments,
                              bool IsTailCall) {
+  if (Type.Structs) [[unlikely]]
+    return addStructCall(Address, Type, Arguments, IsTailCall);
   size_t NumFixed = Type.Params.size();
   if (!checkTypeOf(Address, Pointer, "the address of a callee") ||
-      !check(Type.IsVariadic ? Arguments.size() >= NumFixed
-                             : Arguments.size() == NumFixed,
-             "a call has " + Twine(Arguments.size()) +
-                 " arguments, but its callee takes " + Twine(NumFixed)))
+      !checkNumArguments(Arguments.size(), NumFixed, Type.IsVariadic))
     return {};
   Recorded.Calls.push_back({static_cast<uint32_t>(Recorded.CallValues.size()),
                             static_cast<uint32_t>(Arguments.size()),
                             static_cast<uint32_t>(NumFixed), Type.IsVariadic,
-                            IsTailCall});
+                            IsTailCall, Type.MayCollect && !IsTailCall,
+                            Type.Convention});
   llvm::append_range(Recorded.CallValues, Type.Params);
   for (size_t I = 0; I != Arguments.size(); ++I)
     if (I < NumFixed)
@@ -113,6 +128,8 @@ Value Builder::Impl::addCall(Value Address, const StoredSignature &Type,
               Operands, Recorded.Calls.size() - 1);
   for (size_t I = 1; Call && I < Type.Results.size(); ++I)
     addResult(Call, Type.Results[I].VT);
+  if (Call && Recorded.Runtime.Pad != BlockId::Entry) [[unlikely]]
+    addUnwindEdge(Call);
   return Call;
 }
 
@@ -147,14 +164,19 @@ void Builder::beginFunction(Global Function, const FunctionOptions &How) {
   Self->addLeaf(ISD::EntryToken, MVT::Other, 0);
   for (const ArgInfo &Each : Type->Params)
     Self->addLeaf(ISD::BlockParam, Each.VT, 0);
+  if (Type->Structs)
+    Self->receiveStructs();
 }
 
 Value Builder::getParam(unsigned Number) {
+  const StoredSignature &Own = Self->Recorded.Own;
   if (!Self->checkInFunction() ||
-      !Self->check(Number < Self->Recorded.Own.Params.size(),
+      !Self->check(Number < (Own.Structs ? Self->StructParams.size()
+                                         : Own.Params.size()),
                    "there is no parameter " + Twine(Number)))
     return {};
-  return Self->makeHandle<Value>(Self->FunctionStamp, 1 + Number);
+  return Own.Structs ? Self->StructParams[Number]
+                     : Self->makeHandle<Value>(Self->FunctionStamp, 1 + Number);
 }
 
 Block Builder::createBlock() {
@@ -263,10 +285,7 @@ Value Builder::createStackSlot(uint64_t Size, uint32_t Align) {
   if (!Self->checkAlignment(Align) ||
       !Self->check(Size <= MaxSize, "a stack slot is larger than 1 GiB"))
     return {};
-  std::vector<FrameObject> &Frame = Self->Recorded.Frame;
-  Frame.push_back({.Size = Size,
-                   .Log2Align = static_cast<uint8_t>(std::countr_zero(Align))});
-  return Self->addLeaf(ISD::FrameIndex, Self->Pointer, Frame.size() - 1);
+  return Self->addSlot(Size, Align);
 }
 
 static bool isPlainOperation(ISD::NodeType Opcode) {
@@ -466,6 +485,8 @@ void Builder::jumpIndirectly(Value Address) {
 }
 
 void Builder::ret(List<Value> Results) {
+  if (Self->Recorded.Own.returnsStruct()) [[unlikely]]
+    return Self->returnStruct(Results);
   const std::vector<ArgInfo> &Wanted = Self->Recorded.Own.Results;
   if (!Self->checkInFunction() ||
       !Self->check(Results.size() == Wanted.size(),
@@ -484,6 +505,8 @@ void Builder::tailCall(Value Address, const FunctionType &Type,
   Self->convert(Type, Self->IndirectType);
   Self->check(!Type.IsVariadic, "a tail call cannot be variadic");
   Value First = Self->addCall(Address, Self->IndirectType, Arguments, true);
+  if (Self->IndirectType.returnsStruct())
+    return;
   std::vector<Value> Results;
   for (unsigned I = 0; I != Type.Results.size(); ++I)
     Results.push_back(getResult(First, I));

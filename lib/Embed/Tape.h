@@ -7,17 +7,29 @@
 #include "dagsel/SelectionDAG/Signature.h"
 #include "dagsel/Support/FunctionInfo.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 #include <vector>
 
 namespace dagsel::embed {
 
+struct StructSignature;
+
 struct StoredSignature {
   std::vector<ArgInfo> Params, Results;
-  bool IsVariadic = false;
+  bool IsVariadic = false, MayCollect = true;
+  CallConv Convention = CallConv::C;
+  /// Null unless the lists are what the ABI has made of structs.
+  std::shared_ptr<const StructSignature> Structs;
 
   Signature view() const {
-    return {Params, Results, IsVariadic, static_cast<uint32_t>(Params.size())};
+    return {.Params = Params,
+            .Results = Results,
+            .IsVarArg = IsVariadic,
+            .NumFixedParams = static_cast<uint32_t>(Params.size()),
+            .Convention = Convention};
   }
+  bool returnsStruct() const;
 };
 
 /// A position in Tape::Steps, which also names the step's value.
@@ -31,6 +43,8 @@ struct Step {
   /// is given by its bits, and Builder::shuffleBy.
   static constexpr auto Bits = ISD::LEGAL_PARTS;
   static constexpr auto LookUp = ISD::COMPARE;
+  /// The start of a landing pad. Payload: its action.
+  static constexpr auto Landing = ISD::BUILTIN_SETJMP;
 
   /// As in a node, but a float constant's payload is a double, an integer's is
   /// signed, and those of the others that need a pool are the tape's.
@@ -51,12 +65,26 @@ struct Tape {
     StepId First = 0, Last = 0;
     uint32_t FirstEdge = 0, NumEdges = 0;
     SymbolId Label = SymbolId::None;
-    bool IsEnded = false, IsCold = false;
+    bool IsEnded = false, IsCold = false, IsPad = false;
   };
   struct Call {
     /// Its parameters and then its results, in `CallValues`.
     uint32_t First = 0, NumParams = 0, NumFixedParams = 0;
-    bool IsVariadic = false, IsTailCall = false;
+    bool IsVariadic = false, IsTailCall = false, MayCollect = true;
+    CallConv Convention = CallConv::C;
+  };
+  struct ForRuntime {
+    llvm::DenseMap<StepId, uint64_t> Tags;
+    std::vector<StepId> ReferenceValues;
+    std::vector<uint32_t> ReferenceVariables;
+    /// For each step that stack maps have added: the one that it is for.
+    std::vector<StepId> Causes;
+    StepId FirstAdded = UINT32_MAX;
+    /// The steps between these two only move the structs of that call.
+    StepId StructCall = 0, EndOfStructCall = 0;
+    std::shared_ptr<ExceptionTable> Exceptions;
+    /// Where calls unwind to. The entry stands for none.
+    BlockId Pad = BlockId::Entry;
   };
 
   FunctionInfo Info;
@@ -78,6 +106,7 @@ struct Tape {
   /// Those of constants, each as many as its lanes need.
   std::vector<uint64_t> Words;
   bool HasColdBlocks = false;
+  ForRuntime Runtime;
 
   /// Null unless it has been described.
   std::shared_ptr<debug::Function> Debug;
@@ -100,6 +129,7 @@ struct Tape {
     }(Steps, Operands, Blocks, Edges, Variables, Frame, Calls, CallValues,
       Lanes, Words, LocationStarts, NamedVariables, NamedSlots);
     Debug.reset();
+    Runtime = ForRuntime();
     HasColdBlocks = false;
   }
 };

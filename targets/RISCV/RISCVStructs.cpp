@@ -5,7 +5,7 @@
 
 using namespace dagsel;
 
-/// Whether it is a float, alone or with one more scalar, and each has a
+/// Whether it is a float, alone or with one more number, and each has a
 /// register of its kind left.
 static bool goesByFields(const StructLayout &Struct,
                          const CallingConvention &ABI, ArgumentUsage Used) {
@@ -20,7 +20,7 @@ static bool goesByFields(const StructLayout &Struct,
     HasFloat |= VT.isFloatingPoint();
     End = Offset + VT.getStoreSize();
   }
-  return HasFloat && Struct.Fields.size() <= 2;
+  return HasFloat && !Struct.HasPointer && Struct.Fields.size() <= 2;
 }
 
 std::optional<StructPassing>

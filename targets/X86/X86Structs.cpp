@@ -9,13 +9,14 @@ using namespace dagsel;
 /// For each eight bytes that hold anything, an integer or a double. A long
 /// value that is alone goes whole.
 static StructPassing classifyWords(const StructLayout &Struct, bool HasAVX) {
+  bool IsAlone = llvm::all_equal(Struct.Fields);
   MVT Whole;
   std::array<MVT, 2> Words{};
   for (auto [VT, Offset] : Struct.Fields) {
     uint32_t Size = std::bit_ceil(VT.getStoreSize());
     if (Offset % Size != 0)
       return {};
-    if (Struct.Fields.size() == 1 && Size == Struct.Size &&
+    if (IsAlone && Size == Struct.Size &&
         (VT == MVT::f80 || (VT.isVector() && Size == 32 && HasAVX)))
       return {StructPassing::InPieces, 1, {{{VT}}}};
     if (Struct.Size > 16 || VT == MVT::f80)

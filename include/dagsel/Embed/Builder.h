@@ -8,6 +8,7 @@
 #include "dagsel/Embed/Result.h"
 #include "dagsel/JIT/JITModule.h"
 #include "dagsel/JIT/PlaceableCode.h"
+#include "dagsel/JIT/Sites.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
 #include "dagsel/SelectionDAG/ValueType.h"
 
@@ -27,6 +28,8 @@ template <typename Kind> struct Handle {
 };
 /// A function or data. It lasts until the module is finished.
 using Global = Handle<struct GlobalKind>;
+/// The layout of a struct or a union. It lasts as long.
+using CStruct = Handle<struct CStructKind>;
 /// These three last until the function ends.
 using Value = Handle<struct ValueKind>;
 using Block = Handle<struct BlockKind>;
@@ -52,8 +55,15 @@ template <typename T> struct List : std::span<const T> {
       : std::span<const T>(Items.begin(), Items.size()) {}
 };
 
-/// A parameter or a result. As in LLVM IR, a struct that the ABI puts in
-/// registers is passed as its scalar pieces.
+/// A scalar or a vector within a CStruct.
+struct Field {
+  MVT Type{};
+  uint32_t Offset = 0;
+  /// RISC-V's ABI tells a pointer from an integer.
+  bool IsPointer = false;
+};
+
+/// A parameter or a result.
 struct Param {
   enum Passing : uint8_t {
     Plain,
@@ -69,15 +79,38 @@ struct Param {
   };
   Param(MVT Type, Passing How = Plain, uint32_t Size = 0, uint32_t Align = 8)
       : Type(Type), How(How), Size(Size), Align(Align) {}
+  /// It is passed as C passes that struct. Its values are addresses: an
+  /// argument or a result is copied from one, and arrives in a new stack slot.
+  Param(CStruct Struct) : Param(MVT()) { this->Struct = Struct; }
 
   MVT Type;
   Passing How;
   uint32_t Size, Align;
+  CStruct Struct{};
+};
+
+/// docs/legalization.md says which targets have each, and what it means.
+enum class Convention : uint8_t {
+  C,
+  Fast,
+  PreserveMost,
+  PreserveAll,
+  PreserveNone,
+  Cold,
+  /// Between two such functions, a tail call may have any arguments.
+  Tail,
+  Win64,
+  SysV64,
+  AAPCS,
+  AAPCSWithVFP,
 };
 
 struct FunctionType {
   std::vector<Param> Results{}, Params{};
   bool IsVariadic = false;
+  Convention Calling = Convention::C;
+  /// If not, references may stay in registers while it runs.
+  bool MayCollect = true;
 };
 
 /// Who can name a global. One that is never defined comes from elsewhere.
@@ -308,6 +341,48 @@ public:
   /// Returns what the call does, and takes no stack, or else it is a mistake.
   void tailCall(Value Address, const FunctionType &Type, List<Value> Arguments);
   void unreachable();
+
+  // For language runtimes. docs/runtimes.md explains these.
+
+  /// `Fields` has each member, of nested structs and of arrays too.
+  CStruct declareCStruct(List<Field> Fields, uint32_t Size, uint32_t Align);
+
+  /// Lets findSite tell of the trap, call or access that was built last. An
+  /// access becomes volatile, and a call is never inlined.
+  void tagLast(uint64_t Tag);
+  /// Branches to a cold trap with that tag. A new insert block goes on.
+  void trapIf(Value Condition, uint64_t Tag);
+
+  /// Each call that the value outlives lists it for a collector, which may
+  /// change it. Returns its argument.
+  Value markReference(Value Address);
+  /// A variable of the pointer type. All that it holds is marked in that way.
+  Variable createReference();
+
+  /// Keeps a register that C saves for the next two alone, in this function.
+  /// Without a name it is the last such register. The caller sees what is
+  /// written to it, unless `RestoresOnExit`.
+  void pinRegister(std::string_view Name = {}, bool RestoresOnExit = false);
+  Value getPinned();
+  void setPinned(Value New);
+
+  /// A block that runs for an exception of one of these types, which are
+  /// type_info objects, or Global() for any. If there are none, or `CleansUp`,
+  /// it runs for all others too.
+  Block createLandingPad(List<Global> Caught = {}, bool CleansUp = false);
+  /// Later calls go there if they throw, or with Block() leave the function.
+  /// Each that has a pad ends its block, and a new insert block goes on.
+  void setLandingPad(Block Pad);
+  /// A value of the pad. Its second result, an i32, is the position in `Caught`
+  /// of the type that matched, counted from one, or else zero.
+  Value getException(Block Pad);
+  /// As in C++. The first returns the address of the object that was thrown.
+  Value beginCatch(Value Exception);
+  void endCatch();
+  /// Ends a cleanup and its block. The exception leaves the function.
+  void resume(Value Exception);
+  /// In the place of C++'s, for this function.
+  void setPersonality(Global Routine);
 
   // Debug info, which never changes the code. Sizes and offsets are in bytes.
 

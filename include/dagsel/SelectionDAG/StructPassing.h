@@ -18,6 +18,8 @@ struct StructLayout {
   /// In order of offset. Those of a union overlap.
   std::vector<Field> Fields;
   uint32_t Size = 0, Align = 1;
+  /// Whether C has one of its integers as a pointer.
+  bool HasPointer = false;
 
   /// The type of which it is just an array of up to four, if that is a float or
   /// a vector of 8 or 16 bytes.
