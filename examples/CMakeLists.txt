@@ -6,3 +6,4 @@ add_executable(builder-example Builder.cpp)
 target_link_libraries(builder-example PRIVATE dagsel::Compiler)
 
 add_subdirectory(embedding)
+add_subdirectory(vm)
