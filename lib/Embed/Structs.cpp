@@ -74,6 +74,10 @@ bool Builder::Impl::convertStructs(const FunctionType &Type,
       fail("this target does not say how structs are passed");
       return {};
     }
+    // A tail call would leave no frame for a copy to be in.
+    if (How->Role == StructPassing::ByReference &&
+        Type.Calling == Convention::Tail)
+      How = {StructPassing::InMemory, Layouts[Id]->Align};
     for (const StructPassing::Piece &Each : How->Pieces)
       if (How->Role == StructPassing::InPieces)
         (IsResult ? Converted.Results : Converted.Params).push_back(Each.Info);

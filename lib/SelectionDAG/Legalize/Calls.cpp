@@ -188,8 +188,12 @@ CallLowering::Passing CallLowering::getPassing(const ArgInfo &Arg,
 /// How many copies an argument is passed as, if it goes by reference.
 unsigned CallLowering::countReferences(const ArgInfo &Arg, const Passing &How,
                                        const Signature &Sig) const {
-  bool CopiesLong =
-      L.getTarget().getConvention(Sig.Convention).CopiesLongValues;
+  const CallingConvention &Convention =
+      L.getTarget().getConvention(Sig.Convention);
+  // A tail call would leave no frame for a copy to be in.
+  if (Convention.PopsArguments)
+    return 0;
+  bool CopiesLong = Convention.CopiesLongValues;
   if (isByVal(Arg))
     return CopiesLong || Rules.PassesByValByReference;
   if (CopiesLong && !How.PassingVT.isScalarInteger() &&
@@ -577,7 +581,9 @@ CallLowering::lowerDynamicAllocation(const NodeDesc &Desc) {
   if (CallAlignment == 0) {
     CallAlignment = L.getTarget().getStackAlignment();
     for (SDValue V; V.Id != Source->size(); ++V.Id)
-      if (Source->getOpcode(V) == ISD::CALL && !Rules.PassesByValByReference)
+      if (Source->getOpcode(V) == ISD::CALL &&
+          (!Rules.PassesByValByReference ||
+           Source->getCallSignature(V).Convention == CallConv::Tail))
         for (const ArgInfo &Param : Source->getCallSignature(V).Params)
           CallAlignment =
               std::max(CallAlignment, int64_t{1} << Param.Log2ByValAlign);

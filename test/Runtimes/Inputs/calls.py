@@ -1,5 +1,6 @@
 """calls.py BUILD: builds the functions that Calls.cpp runs."""
 
+from collections.abc import Callable
 from ctypes import c_double
 
 from capi import E, HERE, POINTER, VOID, Builder, floating, integer, run_everywhere, words
@@ -9,16 +10,24 @@ I32, I64, F64 = integer(32), integer(64), floating(64)
 
 def build_tags(b: Builder, _: str) -> None:
     """`fail(Which, Address)` does one of these to the address, and tags that with `Which` times 2^32 + 1."""
+    ones, report = b.declare_data("Ones", E["EXPORTED"]), b.function("reportCaller", [], [])
+    fail = b.function("fail", [], [POINTER, POINTER])
+    b.begin_function(fail)
+    address, done = b.get_param(1), b.create_block()
+
     def load(kind: int) -> None:
         b.read(kind, address, 1, 0)
 
     def masked() -> None:
-        lanes, mask = 4 << 32 | I32, 4 << 32 | integer(1)
+        lanes = 4 << 32 | I32
         enabled = b.compare(E["NE"], b.read(lanes, b.get_address(ones), 16, 0), b.get_integer(lanes, 0))
-        assert b.get_type(enabled) == mask
         b.access(E["MLOAD"], lanes, [address, enabled, b.get_undefined(lanes)], 4, 0)
 
-    ways = [lambda: b.operation(E["TRAP"], VOID, [])] * 3 + [
+    def trap() -> None:
+        b.operation(E["TRAP"], VOID, [])
+
+    ways: list[Callable[[], object]] = [
+        trap, trap, trap,
         lambda: load(POINTER), lambda: load(POINTER), lambda: load(F64), lambda: load(integer(200)), masked,
         lambda: b.put(b.number(1), address), lambda: b.write(b.get_integer(integer(24), 0), address, 1, 0),
         lambda: b.read_in_order(I32, address, E["ACQUIRE"]),
@@ -26,10 +35,6 @@ def build_tags(b: Builder, _: str) -> None:
         lambda: b.compare_exchange(address, b.number(1), b.number(2), E["ACQUIRE"]),
         lambda: b.operation(E["MEMSET"], VOID, [address, b.get_integer(integer(8), 0), b.number(8)]),
         lambda: b.call(report, []), lambda: b.call(report, [])]
-    ones, report = b.declare_data("Ones", E["EXPORTED"]), b.function("reportCaller", [], [])
-    fail = b.function("fail", [], [POINTER, POINTER])
-    b.begin_function(fail)
-    address, done = b.get_param(1), b.create_block()
     for number, way in enumerate(ways, 1):
         this, other = b.fork(b.compare(E["EQ"], b.get_param(0), b.number(number)))
         b.set_insert_block(this)
@@ -57,7 +62,7 @@ def build_tail_calls(b: Builder, _: str) -> None:
     """A ring of functions, each of which adds up its arguments in the pinned register, and jumps to the next."""
     pair = b.declare_c_struct(words([I32, 0, I32, 4]), 2, 8, 4)
     large = b.declare_c_struct(words([word for at in range(8) for word in (I32, 4 * at)]), 8, 32, 4)
-    ring = [[], [I32] * 20, [F64, I64] * 9, [pair, I32], [I64] * 3]
+    ring: list[list[int]] = [[], [I32] * 20, [F64, I64] * 9, [pair, I32, large], [I64, integer(200), I64]]
     functions = [b.function(f"ring{number}", [large], [POINTER, *params], "TAIL") for number, params in enumerate(ring)]
     numbers = b.declare_data("Numbers", E["EXPORTED"])
     for number, params in enumerate(ring):
@@ -65,16 +70,17 @@ def build_tail_calls(b: Builder, _: str) -> None:
         b.pin_register(0, 0)
         for at, kind in enumerate(params, 1):
             value = b.get_param(at)
-            value = (b.read(I32, b.offset(value, 4), 4, 0) if kind == pair else
+            value = (b.read(I32, b.offset(value, 4), 4, 0) if kind in (pair, large) else
                      b.operation(E["FP_TO_SINT"], I32, [value]) if kind == F64 else
-                     b.operation(E["TRUNCATE"], I32, [value]) if kind == I64 else value)
+                     value if kind == I32 else b.operation(E["TRUNCATE"], I32, [value]))
             value = b.operation(E["ZERO_EXTEND"], POINTER, [value]) if b.word_size == 8 else value
             b.set_pinned(b.apply("ADD", b.get_pinned(), b.apply("MUL", value, b.number(at))))
         last, more = b.fork(b.compare(E["EQ"], b.get_param(0), b.number(0)))
         b.set_insert_block(more)
         following = (number + 1) % len(ring)
-        arguments = [b.get_address(numbers) if kind == pair else b.get_float(kind, c_double(at)) if kind == F64 else
-                     b.get_integer(kind, at) for at, kind in enumerate(ring[following], 1)]
+        arguments = [b.get_address(numbers) if kind in (pair, large) else
+                     b.get_float(kind, c_double(at)) if kind == F64 else b.get_integer(kind, at)
+                     for at, kind in enumerate(ring[following], 1)]
         b.tail_call(b.get_address(functions[following]), b.signature([large], [POINTER, *ring[following]], "TAIL"),
                     [b.offset(b.get_param(0), -1), *arguments])
         b.set_insert_block(last)
