@@ -121,8 +121,26 @@ def check_pack(build: Path, work: Path) -> None:
         expect(version, unpacked / "bin/dag-llc", "--version")
 
 
+def check_collector(vm: list[Word], work: Path) -> None:
+    """The example's collector moves every object at every call, and its faults name their lines."""
+    pressure = PROJECT / "test/Runtimes/Inputs/pressure.lisp"
+    tiers: list[list[str]] = [["--tier=0"], ["--tier=1"], ["--tier=2"], []]
+    for tier in tiers:
+        printed = subprocess.check_output([*vm, *tier, "--stress", "--verify", "--report", pressure], text=True)
+        *results, moves = (line for line in printed.splitlines() if " at tier " not in line)
+        if results != pressure.with_suffix(".expected").read_text().splitlines():
+            raise SystemExit(f"vm {tier} printed {printed}")
+        for array, message in (("(list 1)", "the index is out of bounds"), ("nil", "nil has no elements")):
+            (work / "fault.lisp").write_text(f"(define (f x)\n(get x 1) (f x))\n(define (main) (print (f {array})))")
+            printed = subprocess.run([*vm, *tier, "fault.lisp"], cwd=work, capture_output=True, text=True).stderr
+            if printed != f"fault.lisp:2: {message}\n  called from line 3\n":
+                raise SystemExit(f"vm {tier} said of a fault: {printed}")
+        print("vm", *tier, "is right;", moves, flush=True)
+
+
 def check_arm(build: Path, work: Path) -> None:
-    cross.build(build, work, {"dag-llc": ["dag-llc"], "embed-tests": ["embed-tests", "dagselTestMain"]})
+    cross.build(build, work, {"dag-llc": ["dag-llc"], "embed-tests": ["embed-tests", "dagselTestMain"], "vm": ["vm"]})
+    check_collector([*cross.EMULATOR, work / "vm"], work)
     run(*cross.EMULATOR, work / "embed-tests")
 
     run(corpus.LLVM / "split-file", PROJECT / "test/Embed/run.test", work)

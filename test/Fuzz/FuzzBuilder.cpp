@@ -63,6 +63,7 @@ private:
   uint32_t takeAlignment() { return isWild() ? takeNumber() : 1 << take() % 7; }
   unsigned takeOrdering() { return take() % 5 + isWild(); }
   dagsel_type takeType();
+  dagsel_type takeStruct();
   template <typename Handle> Handle pick(const std::vector<Handle> &Known) {
     if (Known.empty() || take() == 255)
       return {takeNumber()};
@@ -80,12 +81,14 @@ private:
   dagsel_value makeOperation();
   dagsel_value makeValue();
   void addStatement();
+  void addRuntimeStatement();
   void endBlock();
 
   llvm::ArrayRef<uint8_t> Input;
   dagsel_builder *B = nullptr;
   Prototype Own;
   std::vector<dagsel_global> Globals;
+  std::vector<dagsel_type> Structs;
   /// Those of the insert block. Others reach it through variables.
   std::vector<dagsel_value> Values;
   std::vector<dagsel_variable> Variables;
@@ -107,7 +110,22 @@ dagsel_type Client::takeType() {
   return take() < 192 ? Scalar : DAGSEL_VECTOR(Scalar, 1 + take() % 17);
 }
 
+dagsel_type Client::takeStruct() {
+  std::vector<dagsel_field> Fields(1 + take() % 3);
+  uint32_t Stride = 4 << take() % 3, Size = 0;
+  for (dagsel_field &Each : Fields) {
+    Each = {takeType(), isWild() ? take() : Size};
+    Size += Stride;
+  }
+  Structs.push_back(dagsel_declare_c_struct(B, Fields.data(), Fields.size(),
+                                            Size + 16 * (take() % 2),
+                                            1 << take() % 3));
+  return Structs.back();
+}
+
 dagsel_value Client::pickValue(dagsel_type Type) {
+  if (llvm::is_contained(Structs, Type))
+    Type = DAGSEL_POINTER;
   if (take() == 255)
     return pick(Values);
   dagsel_value Zero = dagsel_get_integer(B, DAGSEL_POINTER, 0);
@@ -142,6 +160,8 @@ Client::Prototype Client::takePrototype() {
       if (take() >= 224)
         Param = {Param.type, take() % 7U, uint32_t(takeNumber()),
                  takeAlignment()};
+      else if (take() >= 240)
+        Param.type = takeStruct();
     }
   return Made;
 }
@@ -284,8 +304,50 @@ dagsel_value Client::makeValue() {
   }
 }
 
+void Client::addRuntimeStatement() {
+  switch (take() % 9) {
+  case 0:
+    dagsel_read(B, takeType(), pickAddress(), 1, 0);
+    return dagsel_tag_last(B, 1 + take());
+  case 1:
+    return dagsel_trap_if(B, pickValue(DAGSEL_INT(1)), takeNumber());
+  case 2:
+    VariableTypes.push_back(DAGSEL_POINTER);
+    return Variables.push_back(dagsel_create_reference(B));
+  case 3:
+    return dagsel_set_convention(B, take() < 192 ? DAGSEL_CC_TAIL : take() % 12,
+                                 take() % 2);
+  case 4:
+    dagsel_pin_register(B, nullptr, take() % 2);
+    dagsel_set_pinned(B, pickAddress());
+    return Values.push_back(dagsel_get_pinned(B));
+  case 5: {
+    std::vector<dagsel_global> Caught(take() % 3);
+    dagsel_block Pad =
+        dagsel_create_landing_pad(B, Caught.data(), Caught.size(), take() % 2);
+    dagsel_block Before = dagsel_get_insert_block(B);
+    dagsel_set_insert_block(B, Pad);
+    dagsel_value Exception = dagsel_get_exception(B, Pad);
+    if (take() % 2 == 0) {
+      dagsel_resume(B, Exception);
+    } else {
+      dagsel_begin_catch(B, Exception);
+      Blocks.push_back(dagsel_create_block(B));
+      dagsel_jump(B, pick(Blocks));
+    }
+    dagsel_set_insert_block(B, Before);
+    return dagsel_set_landing_pad(B, Pad);
+  }
+  default:
+    Values.push_back(dagsel_mark_reference(B, pickAddress()));
+  }
+}
+
 void Client::addStatement() {
-  switch (take() % 8) {
+  switch (take() % 10) {
+  case 8:
+  case 9:
+    return addRuntimeStatement();
   case 0:
     return defineData();
   case 1: {

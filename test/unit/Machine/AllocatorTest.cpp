@@ -114,6 +114,42 @@ TEST_CASE("the checker rejects a wrong allocation") {
   CHECK(Message.find(Expected) != std::string::npos);
 }
 
+TEST_CASE("the checker rejects a wrong stack map") {
+  Builder B;
+  B.MF.IsOptimized = GENERATE(false, true);
+  VirtReg X = B.argument(R1);
+  std::array Kept{B.compute(TargetOpcode::KEEP, {use(X)}),
+                  B.compute(TargetOpcode::KEEP, {use(X)})};
+  B.add(CALL, {use(X)});
+  B.MF.editFacts(B.MF.Instrs.back()).Site = 0;
+  B.MF.Sites.push_back({.NumValues = 2, .IsCall = true});
+  std::vector<MachineOperand> Moved;
+  for (VirtReg Each : Kept) {
+    B.MF.SiteValues.push_back({.Role = SiteValue::InSlot, .Kept = index(Each)});
+    Moved.push_back(use(B.compute(TargetOpcode::KEEP, {use(Each)})));
+  }
+  B.add(RETURN, {use(B.compute(ADD, Moved), R0)});
+  const MachineFunction Before = B.MF;
+  B.allocate();
+
+  std::vector<SiteValue> &Listed = B.MF.SiteValues;
+  std::string Expected = "where its stack map does not say";
+  SECTION("the slot of another value") {
+    std::swap(Listed[0].Object, Listed[1].Object);
+  }
+  SECTION("a slot that nothing reads afterwards") {
+    Listed[0].Object = B.MF.Frame.size();
+    B.MF.Frame.push_back(B.MF.Frame.back());
+  }
+  SECTION("no slot") {
+    Listed[0].Object = B.MF.Frame.size();
+    Expected = "no spill slot";
+  }
+  std::string Message = toString(checkAllocation(Before, B.MF, B.Target, 0));
+  CAPTURE(Message);
+  CHECK(Message.find(Expected) != std::string::npos);
+}
+
 TEST_CASE("a loop keeps its values in place and makes its constant outside") {
   Builder B;
   VirtReg Start = B.argument(R0);
