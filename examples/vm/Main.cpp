@@ -53,7 +53,7 @@ public:
     bool Verify = Given.contains("--verify");
     Builders.emplace_back(Options{.Optimize = false, .Verify = Verify});
     Builders.emplace_back(Options{.Verify = Verify});
-    Builders.emplace_back(Options{.Verify = Verify});
+    Builders.emplace_back(Options{.Verify = Verify, .RunOptimizer = true});
     for (unsigned Tier = 0; Tier != Builders.size(); ++Tier)
       if (Given.contains("--tier=" + std::to_string(Tier)))
         OnlyTier = Tier;

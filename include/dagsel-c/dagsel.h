@@ -279,7 +279,9 @@ enum dagsel_function_flags {
   DAGSEL_NO_JUMP_TABLES = 16,
   DAGSEL_NO_UNWINDING = 32,
   DAGSEL_NO_IMPLICIT_FLOAT = 64,
-  DAGSEL_CALLS_RETURNS_TWICE = 128
+  DAGSEL_CALLS_RETURNS_TWICE = 128,
+  DAGSEL_NEVER_INLINE = 256,
+  DAGSEL_ALWAYS_INLINE = 512
 };
 
 /* All zeros is the default. */
@@ -354,7 +356,8 @@ enum dagsel_builder_flags {
   DAGSEL_ASSEMBLY = 4,
   DAGSEL_FUNCTION_SECTIONS = 8,
   DAGSEL_DATA_SECTIONS = 16,
-  DAGSEL_VERIFY = 32
+  DAGSEL_VERIFY = 32,
+  DAGSEL_RUN_OPTIMIZER = 64
 };
 
 enum dagsel_load_flags {
@@ -492,6 +495,13 @@ dagsel_value dagsel_read(dagsel_builder *b, dagsel_type type,
                          dagsel_value address, uint32_t align, int is_volatile);
 void dagsel_write(dagsel_builder *b, dagsel_value value, dagsel_value address,
                   uint32_t align, int is_volatile);
+/* The same, with promises to DAGSEL_RUN_OPTIMIZER. */
+dagsel_value dagsel_read_in_class(dagsel_builder *b, dagsel_type type,
+                                  dagsel_value address, uint32_t align,
+                                  uint32_t alias_class, int is_read_only);
+void dagsel_write_in_class(dagsel_builder *b, dagsel_value value,
+                           dagsel_value address, uint32_t align,
+                           uint32_t alias_class);
 dagsel_value dagsel_read_in_order(dagsel_builder *b, dagsel_type type,
                                   dagsel_value address, unsigned ordering);
 void dagsel_write_in_order(dagsel_builder *b, dagsel_value value,

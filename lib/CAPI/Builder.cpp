@@ -282,9 +282,10 @@ dagsel_builder *dagsel_create_with_target(const char *Library,
        .FunctionSections = (Flags & DAGSEL_FUNCTION_SECTIONS) != 0,
        .DataSections = (Flags & DAGSEL_DATA_SECTIONS) != 0,
        .Verify = (Flags & DAGSEL_VERIFY) != 0,
+       .RunOptimizer = (Flags & DAGSEL_RUN_OPTIMIZER) != 0,
        .TargetLibraries = std::vector<std::string>(
            Library ? 1 : 0, std::string(toText(Library)))});
-  B->HasUnknownFlags = Flags >= 2 * DAGSEL_VERIFY;
+  B->HasUnknownFlags = Flags >= 2 * DAGSEL_RUN_OPTIMIZER;
   if (B->HasUnknownFlags)
     B->LastFailure = UnknownFlags;
   return B;
@@ -402,21 +403,25 @@ void dagsel_begin_function_with(dagsel_builder *B, dagsel_global Function,
   if (!B || !Options)
     return dagsel_begin_function(B, Function);
   auto Has = [&](unsigned Flag) { return (Options->flags & Flag) != 0; };
-  if (Options->flags >= 2 * DAGSEL_CALLS_RETURNS_TWICE)
+  if (Options->flags >= 2 * DAGSEL_ALWAYS_INLINE)
     B->use().fail(UnknownFlags);
-  B->use().beginFunction(
-      {Function.bits}, {.CPU = toText(Options->cpu),
-                        .Features = toText(Options->features),
-                        .Align = std::max(Options->align, 1U),
-                        .NumEntryNops = Options->num_entry_nops,
-                        .ProbesStack = !Has(DAGSEL_NO_STACK_PROBES),
-                        .KeepsFramePointer = Has(DAGSEL_FRAME_POINTER),
-                        .OptimizeForSize = Has(DAGSEL_OPTIMIZE_FOR_SIZE),
-                        .NoRedZone = Has(DAGSEL_NO_RED_ZONE),
-                        .NoJumpTables = Has(DAGSEL_NO_JUMP_TABLES),
-                        .NoUnwinding = Has(DAGSEL_NO_UNWINDING),
-                        .NoImplicitFloat = Has(DAGSEL_NO_IMPLICIT_FLOAT),
-                        .CallsReturnsTwice = Has(DAGSEL_CALLS_RETURNS_TWICE)});
+  Inlining Inline = Has(DAGSEL_NEVER_INLINE)    ? Inlining::Never
+                    : Has(DAGSEL_ALWAYS_INLINE) ? Inlining::Always
+                                                : Inlining::IfSmall;
+  B->use().beginFunction({Function.bits},
+                         {.CPU = toText(Options->cpu),
+                          .Features = toText(Options->features),
+                          .Align = std::max(Options->align, 1U),
+                          .NumEntryNops = Options->num_entry_nops,
+                          .ProbesStack = !Has(DAGSEL_NO_STACK_PROBES),
+                          .KeepsFramePointer = Has(DAGSEL_FRAME_POINTER),
+                          .OptimizeForSize = Has(DAGSEL_OPTIMIZE_FOR_SIZE),
+                          .NoRedZone = Has(DAGSEL_NO_RED_ZONE),
+                          .NoJumpTables = Has(DAGSEL_NO_JUMP_TABLES),
+                          .NoUnwinding = Has(DAGSEL_NO_UNWINDING),
+                          .NoImplicitFloat = Has(DAGSEL_NO_IMPLICIT_FLOAT),
+                          .CallsReturnsTwice = Has(DAGSEL_CALLS_RETURNS_TWICE),
+                          .Inline = Inline});
 }
 
 void dagsel_end_function(dagsel_builder *B) {
@@ -603,6 +608,24 @@ void dagsel_write(dagsel_builder *B, dagsel_value Stored, dagsel_value Address,
   if (!B)
     return;
   B->use().store({Stored.bits}, {Address.bits}, {Align, IsVolatile != 0});
+}
+
+dagsel_value dagsel_read_in_class(dagsel_builder *B, dagsel_type Type,
+                                  dagsel_value Address, uint32_t Align,
+                                  uint32_t Class, int IsReadOnly) {
+  if (!B)
+    return {};
+  Access How{
+      .Align = Align, .AliasClass = Class, .IsReadOnly = IsReadOnly != 0};
+  return {B->use().load(toType(B, Type), {Address.bits}, How).Bits};
+}
+
+void dagsel_write_in_class(dagsel_builder *B, dagsel_value Stored,
+                           dagsel_value Address, uint32_t Align,
+                           uint32_t Class) {
+  if (B)
+    B->use().store({Stored.bits}, {Address.bits},
+                   {.Align = Align, .AliasClass = Class});
 }
 
 dagsel_value dagsel_read_in_order(dagsel_builder *B, dagsel_type Type,

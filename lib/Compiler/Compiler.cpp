@@ -15,6 +15,7 @@
 #include "dagsel/Machine/Passes.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/Object/ObjectFile.h"
+#include "dagsel/Optimize/Optimizer.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
@@ -27,8 +28,8 @@ namespace dagsel {
 
 const char *getPhaseName(Phase P) {
   static constexpr std::array<const char *, NumPhases> Names = {
-      "import", "legalize", "select", "allocate",
-      "frame",  "layout",   "emit",   "inspect"};
+      "import", "optimize", "legalize", "select", "allocate",
+      "frame",  "layout",   "emit",     "inspect"};
   return Names[index(P)];
 }
 
@@ -72,6 +73,8 @@ public:
   SelectionDAG Input;
   MachineFunction MF;
   FileWriter *Writer = nullptr;
+  /// Only at -O3.
+  std::optional<FunctionOptimizer> Optimizer;
 
 private:
   struct Variant {
@@ -82,6 +85,7 @@ private:
   };
 
   // The steps.
+  Error optimize();
   Error chooseSubtarget();
   Error applyOwnCombine();
   Error legalizeAside();
@@ -143,6 +147,9 @@ Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
   };
   Sweeper.setRecordOrigins(Options.Observer != nullptr);
   Selector.setFastTier(Options.OptLevel == 0);
+  Input.WantsHints = Options.OptLevel > 2;
+  if (Input.WantsHints)
+    Optimizer.emplace(M);
 }
 
 AssemblyJob Compiler::Pipeline::startJob() const {
@@ -202,6 +209,10 @@ Error Compiler::Pipeline::compileFunction(Stage Last) {
   }};
 
   Function = Input.Info.Symbol;
+  if (Optimizer)
+    if (Error Invalid = timePhase(Options.Times, Phase::Optimize,
+                                  [&] { return optimize(); }))
+      return Invalid;
   for (const Step &S : Steps) {
     if (S.TimedAs == Phase::Allocate && Last == Stage::Selected)
       break;
@@ -294,6 +305,17 @@ Error Compiler::Pipeline::buildFunction(
   consumeError(std::move(Failure));
   WasBuiltLegal = false;
   return Build(Input);
+}
+
+/// The next step reports a graph that has failed or is missing.
+Error Compiler::Pipeline::optimize() {
+  if (Input.hasFailed() || Function == SymbolId::None)
+    return Error::success();
+  if (Options.Verify)
+    if (Error Invalid = verifyFunction(Input))
+      return Invalid;
+  Optimizer->run(Input);
+  return Error::success();
 }
 
 Error Compiler::Pipeline::chooseSubtarget() {
@@ -459,6 +481,8 @@ Error Compiler::finish() { return Self->finish(); }
 Expected<MachineFunction &> Compiler::selectFunction() {
   if (Error Failure = Self->compileFunction(Stage::Selected))
     return Failure;
+  if (Self->Optimizer)
+    Self->Optimizer->forget(Self->MF.Info.Symbol);
   return Self->MF;
 }
 
@@ -469,6 +493,8 @@ Module Compiler::restart() {
   Empty.DataSections = Self->M.DataSections;
   Module Last = std::exchange(Self->M, std::move(Empty));
   Self->startFile();
+  if (Self->Optimizer)
+    Self->Optimizer->restart();
   return Last;
 }
 
@@ -485,28 +511,10 @@ makeBuilders(ModuleSource &Source, const CompilerOptions &Options) {
   return Builders;
 }
 
-Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
-                    llvm::raw_ostream &Out) {
-  auto Import = [&](auto Work) {
-    return timePhase(Options.Times, Phase::Import, Work);
-  };
-  Module M;
-  M.TargetTriple = Source.getTargetTriple();
-  Expected<std::unique_ptr<Compiler>> Made =
-      Import([&] { return Compiler::create(M, Options, Out); });
-  if (!Made)
-    return Made.takeError();
-  Compiler &C = **Made;
-  if (Error Failure = Import([&] {
-        return Source.declareSymbols(M, C.getSubtarget().getLowering(),
-                                     Options.IsPIC);
-      }))
-    return Failure;
-  if (M.HasAssembly)
-    C.expectAssembly();
+static Error compileFunctions(Compiler &C, Module &M, ModuleSource &Source,
+                              const CompilerOptions &Options) {
   if (Options.Observer)
     Options.Observer->observeModule(M);
-
   if (std::vector<FunctionBuilder> Builders = makeBuilders(Source, Options);
       !Builders.empty() && C.getWriter()) {
     if (Error Failure =
@@ -526,6 +534,40 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
       return addFailureSource(std::move(Failure), Source, M, Function, Options);
   }
   return C.finish();
+}
+
+Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
+                    llvm::raw_ostream &Out) {
+  auto Import = [&](auto Work) {
+    return timePhase(Options.Times, Phase::Import, Work);
+  };
+  // The optimizer does more with a whole module than the pipeline's own can.
+  CompilerOptions Later = Options;
+  Later.OptLevel = std::min(Options.OptLevel, 2U);
+  Module M;
+  M.TargetTriple = Source.getTargetTriple();
+  Expected<std::unique_ptr<Compiler>> Made =
+      Import([&] { return Compiler::create(M, Later, Out); });
+  if (!Made)
+    return Made.takeError();
+  Compiler &C = **Made;
+  if (Error Failure = Import([&] {
+        return Source.declareSymbols(M, C.getSubtarget().getLowering(),
+                                     Options.IsPIC);
+      }))
+    return Failure;
+  if (M.HasAssembly)
+    C.expectAssembly();
+  if (Options.OptLevel == Later.OptLevel)
+    return compileFunctions(C, M, Source, Later);
+
+  OptimizedModule Optimized(Source, M);
+  if (Error Failure =
+          Import([&] { return Optimized.read(C.getDAG(), Options.Verify); }))
+    return Failure;
+  timePhase(Options.Times, Phase::Optimize,
+            [&] { Optimized.optimize(C.getDAG()); });
+  return compileFunctions(C, M, Optimized, Later);
 }
 
 } // namespace dagsel

@@ -103,6 +103,8 @@ llvm::Error addFailureSource(llvm::Error Failure, ModuleSource &Source,
   Options.Observer = &Finder;
   Options.Output = FileType::None;
   Options.Times = nullptr;
+  // At -O3, the source is the optimizer.
+  Options.OptLevel = std::min(Options.OptLevel, 2U);
   auto Again = cantFail(Compiler::create(M, Options, llvm::nulls()));
   MakerTracker Folds;
   Again->getDAG().setObserver(&Folds);

@@ -13,11 +13,14 @@ auto timePhase(PhaseTimes *Times, Phase P, Function Work) {
   using Clock = std::chrono::steady_clock;
   if (!Times)
     return Work();
-  Clock::time_point Start = Clock::now();
-  auto Result = Work();
-  (*Times)[index(P)] +=
-      std::chrono::duration<double>(Clock::now() - Start).count();
-  return Result;
+  struct Charge {
+    ~Charge() {
+      Total += std::chrono::duration<double>(Clock::now() - Start).count();
+    }
+    double &Total;
+    Clock::time_point Start = Clock::now();
+  } AtEnd{(*Times)[index(P)]};
+  return Work();
 }
 
 } // namespace dagsel

@@ -93,7 +93,7 @@ private:
   SDValue readLane(MVT VT);
   uint64_t readSymbolPayload();
   void readPayload(Request &Node);
-  uint64_t readMemOperand();
+  uint64_t readMemOperand(ISD::NodeType Opc);
   uint64_t readShuffleMask();
   void readArguments(std::vector<ArgInfo> &Args, Signature *Variadic);
   CallConv readConvention();

@@ -50,6 +50,7 @@ struct FunctionFlag {
   bool FunctionInfo::*Member;
 };
 inline constexpr FunctionFlag FunctionFlags[] = {
+    {"noinline", &FunctionInfo::IsNeverInlined},
     {"optsize", &FunctionInfo::OptimizeForSize},
     {"frame_pointer", &FunctionInfo::KeepFramePointer},
     {"frame_pointer_unless_leaf", &FunctionInfo::KeepFramePointerUnlessLeaf},

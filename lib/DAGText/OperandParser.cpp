@@ -134,8 +134,10 @@ SDValue FunctionParser::readLeaf(const Token &At, ISD::NodeType Opc, MVT VT) {
   return Lanes.empty() ? Make({Opc, VT, {}, Payload}) : Lanes[0];
 }
 
-uint64_t FunctionParser::readMemOperand() {
+uint64_t FunctionParser::readMemOperand(ISD::NodeType Opc) {
+  bool HasClass = ISD::isLoad(Opc) || ISD::isStore(Opc);
   MemOperand Mem;
+  uint8_t Log2SourceAlign = 0;
   auto Operation = Mem.Operation;
   auto Ordering = Mem.Ordering;
   auto Indexing = Mem.Indexing;
@@ -149,7 +151,11 @@ uint64_t FunctionParser::readMemOperand() {
     if (Tokens.accept("align"))
       Mem.Log2Align = Tokens.readLog2Align();
     else if (Tokens.accept("source_align"))
-      Mem.Log2SourceAlign = Tokens.readLog2Align();
+      Log2SourceAlign = Tokens.readLog2Align();
+    else if (HasClass && Tokens.accept("class"))
+      Mem.setAliasClass(Tokens.readUnsigned(UINT32_MAX));
+    else if (ISD::isLoad(Opc) && Tokens.accept("readonly"))
+      Mem.setReadOnly();
     else if (Tokens.accept("volatile"))
       Mem.IsVolatile = true;
     else if (Tokens.accept("inline"))
@@ -159,6 +165,8 @@ uint64_t FunctionParser::readMemOperand() {
     else
       Tokens.failExpected("a detail of a memory access, such as 'align 4'");
   });
+  if (!HasClass)
+    Mem.Log2SourceAlign = Log2SourceAlign;
   Mem.Operation = Operation;
   Mem.Ordering = Ordering;
   Mem.Indexing = Indexing;
@@ -181,7 +189,8 @@ uint64_t FunctionParser::readShuffleMask() {
 void FunctionParser::readPayload(Request &Node) {
   ISD::NodeType Opc = Node.Opc;
   if (ISD::hasTrait(Opc, ISD::Memory)) {
-    Node.Payload = Tokens.accept("<") ? readMemOperand() : MemOperand().pack();
+    Node.Payload =
+        Tokens.accept("<") ? readMemOperand(Opc) : MemOperand().pack();
     return;
   }
   PayloadKind Kind = getPayloadKind(Opc);

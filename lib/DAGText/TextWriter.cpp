@@ -195,8 +195,12 @@ void TextWriter::writeMemOperand(SDValue V) {
   if (Mem.MemVT && Mem.MemVT != getUsualMemoryType(DAG, DAG.describe(V)))
     WriteWord(Mem.MemVT.getName());
   OS << Comma << "align " << Mem.getAlign();
-  if (Mem.Log2SourceAlign)
+  if (!ISD::isLoad(N.Opc) && !ISD::isStore(N.Opc) && Mem.Log2SourceAlign)
     OS << ", source_align " << (uint64_t{1} << Mem.Log2SourceAlign);
+  else if (Mem.isReadOnly())
+    OS << ", readonly";
+  else if (Mem.getAliasClass() != 0)
+    OS << ", class " << Mem.getAliasClass();
   WriteWord(Mem.IsVolatile ? "volatile" : "");
   WriteWord(Mem.MustInline ? "inline" : "");
 }

@@ -55,6 +55,16 @@ static MemOperand describeAccess(MVT VT, Access How) {
   return Mem;
 }
 
+/// Without the optimizer, its promises would only keep equal loads apart.
+uint64_t Builder::Impl::describePlain(MVT VT, Access How) const {
+  MemOperand Mem = describeAccess(VT, How);
+  if (RunsOptimizer && How.IsReadOnly)
+    Mem.setReadOnly();
+  else if (RunsOptimizer)
+    Mem.setAliasClass(How.AliasClass);
+  return Mem.pack();
+}
+
 Value Builder::load(MVT Type, Value Address, Access How) {
   Self->checkType(Type);
   Self->checkAlignment(How.Align);
@@ -62,18 +72,19 @@ Value Builder::load(MVT Type, Value Address, Access How) {
     return Self->addNode(ISD::ATOMIC_LOAD, Type, std::array{Address},
                          Self->describeAtomic(ISD::ATOMIC_LOAD, Type, How));
   return Self->addNode(ISD::LOAD, Type, std::array{Address},
-                       describeAccess(Type, How).pack());
+                       Self->describePlain(Type, How));
 }
 
 void Builder::store(Value Stored, Value Address, Access How) {
   MVT Type = getType(Stored);
+  Self->check(!How.IsReadOnly, "a store cannot be read-only");
   Self->checkAlignment(How.Align);
   if (How.Order != Ordering::NotAtomic)
     Self->addNode(ISD::ATOMIC_STORE, MVT::Other, std::array{Stored, Address},
                   Self->describeAtomic(ISD::ATOMIC_STORE, Type, How));
   else
     Self->addNode(ISD::STORE, MVT::Other, std::array{Stored, Address},
-                  describeAccess(Type, How).pack());
+                  Self->describePlain(Type, How));
 }
 
 Value Builder::access(ISD::NodeType Opcode, MVT Type, List<Value> Operands,

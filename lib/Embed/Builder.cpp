@@ -20,6 +20,7 @@ constexpr uint64_t MaxAlignment = uint64_t{1} << 28;
 
 Builder::Impl::Impl(const Options &How)
     : IsPIC(How.IsPIC), EmitsAssembly(How.EmitAssembly),
+      RunsOptimizer(How.Optimize && How.RunOptimizer),
       LastStamp(llvm::hash_value(this)), ModuleStamp(makeStamp()) {
   CompilerOptions Converted;
   if (!check(getCompilerOptions(How).moveInto(Converted)))

@@ -86,6 +86,7 @@ public:
 
   // Accesses.cpp
   /// The payload of a node. `Operation` is that of an ATOMIC_RMW.
+  uint64_t describePlain(MVT VT, Access How) const;
   uint64_t describeAtomic(ISD::NodeType Opc, MVT VT, Access How,
                           AtomicOperation Operation = AtomicOperation::None);
 
@@ -125,7 +126,7 @@ public:
   /// Null if the options are wrong.
   std::unique_ptr<Compiler> Pipeline;
   MVT Pointer = MVT::i64;
-  bool IsPIC, EmitsAssembly;
+  bool IsPIC, EmitsAssembly, RunsOptimizer;
   std::string Failure;
 
   uint32_t LastStamp, ModuleStamp;

@@ -154,6 +154,8 @@ void Builder::beginFunction(Global Function, const FunctionOptions &How) {
                    .NoUnwindTable = How.NoUnwinding,
                    .CallsReturnsTwice = How.CallsReturnsTwice,
                    .ProbesStack = How.ProbesStack,
+                   .IsNeverInlined = How.Inline == Inlining::Never,
+                   .IsAlwaysInlined = How.Inline == Inlining::Always,
                    .NumEntryNops = How.NumEntryNops};
   Recorded.CPU = How.CPU;
   Recorded.Features = How.Features;

@@ -26,6 +26,7 @@ inline constexpr AllowListRow Attributes[] = {
     {ActedOn, "ssp sspstrong sspreq stack-protector-buffer-size probe-stack "
               "stack-probe-size nocf_check branch-target-enforcement "
               "sign-return-address sign-return-address-key"},
+    {ActedOn, "alwaysinline inlinehint noinline noduplicate"},
     // Promises about what the code does, which only an optimizer can use.
     {Safe, "allocalign allockind allocptr allocsize alloc-family "
            "alloc-variant-zeroed byref captures dead_on_return dead_on_unwind "
@@ -40,8 +41,8 @@ inline constexpr AllowListRow Attributes[] = {
            "no-infs-fp-math no-nans-fp-math no-signed-zeros-fp-math "
            "unsafe-fp-math reciprocal-estimates"},
     // Advice on speed, and instructions for passes that run on the IR.
-    {Safe, "tune-cpu min-legal-vector-width prefer-vector-width alwaysinline "
-           "noinline inlinehint hot jumptable optnone optdebug optforfuzzing "
+    {Safe, "tune-cpu min-legal-vector-width prefer-vector-width "
+           "hot jumptable optnone optdebug optforfuzzing "
            "noprofile skipprofile profile-sample-accurate use-sample-profile "
            "sample-profile-suffix-elision-policy no-inline-line-tables "
            "coro_elide_safe coro_only_destroy_when_complete fmv-features "
@@ -54,11 +55,10 @@ inline constexpr AllowListRow Attributes[] = {
            "sanitize_realtime_blocking sanitize_thread sanitize_type "
            "disable_sanitizer_instrumentation nosanitize_bounds "
            "nosanitize_coverage no_sanitize_* xray-skip-entry xray-skip-exit"},
-    // These forbid what dagsel never does: to copy a call, to add a condition
-    // to one, to assume that null is no address, or to address a thread-local
-    // by a segment.
-    {Safe,
-     "convergent noduplicate null_pointer_is_valid indirect-tls-seg-refs"},
+    // These forbid what dagsel never does: to add a condition to a call, to
+    // assume that null is no address, or to address a thread-local by a
+    // segment.
+    {Safe, "convergent null_pointer_is_valid indirect-tls-seg-refs"},
     // It may let a statepoint's values die at the call. They never do.
     {Safe, "deopt-lowering"},
     // Calls and returns pair up anyway. The module's flag makes the note.
@@ -120,9 +120,10 @@ inline constexpr AllowListRow ModuleFlags[] = {
 
 /// Of instructions and of globals.
 inline constexpr AllowListRow MetadataKinds[] = {
-    {ActedOn, "prof absolute_symbol associated func_sanitize"},
+    {ActedOn,
+     "prof absolute_symbol associated func_sanitize tbaa invariant.load"},
     // Promises about values and about memory.
-    {Safe, "tbaa tbaa.struct range invariant.load invariant.group alias.scope "
+    {Safe, "tbaa.struct range invariant.group alias.scope "
            "noalias noalias.addrspace nonnull dereferenceable "
            "dereferenceable_or_null align noundef nofree captures callees "
            "callback callee_type type vcall_visibility llvm.access.group "
@@ -158,9 +159,10 @@ inline constexpr AllowListRow VariableAttributes[] = {
 
 /// Of the variables with appending linkage.
 inline constexpr AllowListRow SpecialVariables[] = {
-    {ActedOn, "llvm.used llvm.global_ctors llvm.global_dtors"},
-    // No global is ever dropped, and annotations are for tools that read IR.
-    {Safe, "llvm.compiler.used llvm.global.annotations"},
+    {ActedOn,
+     "llvm.used llvm.compiler.used llvm.global_ctors llvm.global_dtors"},
+    // For tools that read IR.
+    {Safe, "llvm.global.annotations"},
 };
 
 } // namespace dagsel::allowed

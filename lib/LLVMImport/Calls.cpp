@@ -207,6 +207,8 @@ SDValue FunctionImporter::buildCall(const llvm::CallBase &Call, MVT VT) {
   Sig.Results = ResultInfos;
   Sig.IsVarArg = Call.getFunctionType()->isVarArg();
   describeConvention(Sig, Call.getCallingConv(), Callee);
+  if (DAG->WantsHints) [[unlikely]]
+    readHints(Call, Sig);
   Sig.MustTailCall =
       Plain && (Plain->isMustTailCall() || (Sig.Convention == CallConv::Tail &&
                                             isGuaranteedTailCall(*Plain)));

@@ -132,6 +132,8 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   DAG->Features = Body.Features;
   DAG->beginDirectly(Body.Info, Sig);
   AllowsTailCalls = Body.AllowsTailCalls;
+  if (DAG->WantsHints)
+    readHints(F, Body.IsInstrumented);
   if (DAG->Info.MarksEntry && F.hasLocalLinkage()) {
     auto Lock = Types.lockContext();
     DAG->Info.MarksEntry = F.hasAddressTaken();

@@ -207,6 +207,12 @@ private:
   void buildStatepoint(const llvm::CallBase &Call);
   SDValue buildWithStackMap(const llvm::CallBase &Call);
 
+  // Hints.cpp
+  void readHints(const llvm::Function &F, bool IsInstrumented);
+  void readHints(const llvm::CallBase &Call, Signature &Sig);
+  void readHints(const llvm::Instruction &Access, MemOperand &Mem);
+  unsigned findAliasClass(const llvm::MDNode &Type);
+
   // InlineAsm.cpp
   std::vector<AsmStatement> &getStatements();
   void describeInput(const llvm::Value &Arg, SDValue Built, AsmValue &V);
@@ -305,6 +311,10 @@ private:
 
   /// For the whole module: whether every use of a function is a call of it.
   llvm::DenseMap<const llvm::Function *, bool> IsOnlyCalled;
+  /// Likewise: the classes of TBAA's types and tags, and the tree that they are
+  /// of.
+  llvm::DenseMap<const llvm::MDNode *, unsigned> AliasClasses, ClassesOfTags;
+  const llvm::MDNode *AliasRoot = nullptr;
 
   // Scratch lists, each valid within one instruction.
   std::vector<Member> Layout;

@@ -254,11 +254,13 @@ void Globals::defineAlias(const GlobalValue &GV,
 }
 
 void Globals::readSpecialVariable(const llvm::GlobalVariable &GV) {
-  if (GV.getName() == "llvm.used" && GV.hasInitializer())
+  bool Retains = GV.getName() == "llvm.used";
+  if ((Retains || GV.getName() == "llvm.compiler.used") && GV.hasInitializer())
     for (const llvm::Value *Used : GV.getInitializer()->operand_values())
       if (const auto *Kept = dyn_cast<GlobalValue>(Used);
           Kept && !isSpecial(*Kept))
-        M[getSymbol(*Kept)].IsRetained = true;
+        M[getSymbol(*Kept)].*(Retains ? &Symbol::IsRetained : &Symbol::IsUsed) =
+            true;
   bool Constructs = GV.getName() == "llvm.global_ctors";
   if (!Constructs && GV.getName() != "llvm.global_dtors") {
     if (GV.hasAppendingLinkage() &&

@@ -214,6 +214,8 @@ SDValue FunctionImporter::buildLoad(const llvm::LoadInst &I, MVT VT) {
     return DAG->getNode(ISD::ATOMIC_LOAD, VT, {Address},
                         getAtomicOperand(*DAG, I, VT, I.getOrdering()).pack());
   MemOperand Mem = getMemOperand(I);
+  if (DAG->WantsHints) [[unlikely]]
+    readHints(I, Mem);
   if (VT != MVT::Other) [[likely]]
     return DAG->getLoad(VT, Address, Mem);
 
@@ -237,6 +239,8 @@ void FunctionImporter::buildStore(const llvm::StoreInst &I) {
     return;
   }
   MemOperand Mem = getMemOperand(I);
+  if (DAG->WantsHints) [[unlikely]]
+    readHints(I, Mem);
   if (!Stored->getType()->isAggregateType()) [[likely]]
     return DAG->getStore(Value, Address, Mem);
 

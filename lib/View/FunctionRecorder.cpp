@@ -93,6 +93,8 @@ void FunctionRecorder::nameBlocks(Kind K, const SelectionDAG &DAG) {
     Now->Names = {{},
                   Now->Naming.nameSwept(DAG, *Now->Sweep, *Stages[Built],
                                         Now->BuiltItems)};
+  else if (K == Built && Owner.Unoptimized)
+    Now->Names = {{}, Now->Naming.nameBuilt({})};
   else if (K == Built && Owner.Reader)
     Now->Names = {Owner.Reader->getNames().Values,
                   Now->Naming.nameBuilt(Owner.Reader->getNames().Blocks)};

@@ -5,6 +5,7 @@
 #include "dagsel/DAGText/DAGReader.h"
 #include "dagsel/DAGText/NearestNames.h"
 #include "dagsel/LLVMImport/LLVMImporter.h"
+#include "dagsel/Optimize/Optimizer.h"
 #include "dagsel/SelectionDAG/FoldProbe.h"
 #include "dagsel/Target/Subtarget.h"
 
@@ -37,6 +38,7 @@ Expected<std::unique_ptr<Recorder>> Recorder::open(llvm::MemoryBufferRef Input,
 
   Self->M.TargetTriple = Self->Source->getTargetTriple();
   Self->Settings = Options;
+  Options.OptLevel = std::min(Options.OptLevel, 2U);
   Options.Output = FileType::None;
   Options.Observer = Self->Observer.get();
   if (Error Failure = Compiler::create(Self->M, Options, llvm::nulls())
@@ -45,7 +47,21 @@ Expected<std::unique_ptr<Recorder>> Recorder::open(llvm::MemoryBufferRef Input,
   if (Error Failure = Self->Source->declareSymbols(
           Self->M, Self->Pipeline->getSubtarget().getLowering(), Options.IsPIC))
     return Failure;
+  if (Self->Settings.OptLevel != Options.OptLevel)
+    if (Error Failure = Self->optimize())
+      return Failure;
   return Self;
+}
+
+/// From here on, the optimizer's graphs stand for the input.
+Error Recorder::optimize() {
+  auto Optimized = std::make_unique<OptimizedModule>(*Source, M);
+  if (Error Failure = Optimized->read(Pipeline->getDAG(), /*Verify=*/true))
+    return Failure;
+  Optimized->optimize(Pipeline->getDAG(), /*KeepsAllFunctions=*/true);
+  Unoptimized = std::exchange(Source, std::move(Optimized));
+  Importer = nullptr;
+  return Error::success();
 }
 
 llvm::ArrayRef<uint32_t> Recorder::getSymbolNumbers() const {

@@ -402,6 +402,36 @@ static void test_null_handles(void) {
   assert(failed_with(b, "'d' is past the limit"));
 }
 
+// f(p, q) is *p + *p, with a store to *q between the loads. Since the test breaks
+// its promise and passes one address twice, it sees whether f loads again.
+static int64_t add_around_store(unsigned flags, unsigned helper_flags, uint32_t written,
+                                int is_read_only) {
+  dagsel_builder *usual = b;
+  b = dagsel_create(NULL, NULL, NULL, flags | DAGSEL_VERIFY);
+  dagsel_function_type type = {PARAMS({I64}), PARAMS({I64}, {I64})};
+  dagsel_global helper = dagsel_declare_function(b, "helper", &type, DAGSEL_LOCAL);
+  dagsel_begin_function_with(b, helper, &(dagsel_function_options){helper_flags});
+  dagsel_write_in_class(b, number(10), param(1), 8, written);
+  dagsel_return(b, VALUES(dagsel_read_in_class(b, I64, param(0), 8, 1, is_read_only)));
+  dagsel_end_function(b);
+  begin(type);
+  dagsel_value first = dagsel_read_in_class(b, I64, param(0), 8, 1, is_read_only);
+  dagsel_value second = dagsel_call(b, helper, VALUES(param(0), param(1)));
+  dagsel_return(b, VALUES(dagsel_binary(b, DAGSEL_ADD, first, second)));
+  int64_t cell = 1, sum = ((int64_t(*)(int64_t *, int64_t *))load())(&cell, &cell);
+  dagsel_destroy(b);
+  b = usual;
+  return sum;
+}
+
+static void test_optimizer(void) {
+  assert(add_around_store(0, 0, 2, 0) == 11);
+  assert(add_around_store(DAGSEL_RUN_OPTIMIZER, 0, 1, 0) == 11);
+  assert(add_around_store(DAGSEL_RUN_OPTIMIZER, 0, 2, 0) == 2);
+  assert(add_around_store(DAGSEL_RUN_OPTIMIZER, DAGSEL_ALWAYS_INLINE, 0, 1) == 2);
+  assert(add_around_store(DAGSEL_RUN_OPTIMIZER, DAGSEL_NEVER_INLINE, 2, 0) == 11);
+}
+
 int main(void) {
   assert(strchr(dagsel_version(), '.'));
   b = dagsel_create(NULL, NULL, NULL, DAGSEL_VERIFY);
@@ -413,6 +443,7 @@ int main(void) {
   test_hints_and_labels();
   test_globals();
   test_placing();
+  test_optimizer();
   test_mistakes();
   test_ir();
   test_null_handles();

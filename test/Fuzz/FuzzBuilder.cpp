@@ -19,7 +19,8 @@ class Client {
 public:
   explicit Client(llvm::ArrayRef<uint8_t> Input) : Input(Input) {
     auto [Triple, Features] = Machines[take() % Machines.size()];
-    B = dagsel_create(Triple, nullptr, Features, take() % 32 | DAGSEL_VERIFY);
+    B = dagsel_create(Triple, nullptr, Features,
+                      take() % (2 * DAGSEL_RUN_OPTIMIZER) | DAGSEL_VERIFY);
   }
   Client(const Client &) = delete;
   Client &operator=(const Client &) = delete;

@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   CompilerOptions Options;
   Options.Triple = Triple;
   Options.Features = Features;
-  Options.OptLevel = Last % 4 == 0 ? 0 : 2;
+  Options.OptLevel = Last % 4;
   Options.Verify = true;
   std::string Flags = std::string(" with -mtriple=") + Triple +
                       " -mattr=" + Features + " -O" +

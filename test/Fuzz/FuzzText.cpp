@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   if (!Reader)
     return 0;
   CompilerOptions Options;
-  Options.OptLevel = Size % 2 * 2;
+  Options.OptLevel = Size % 4;
   Options.Output = Size & 2 ? FileType::Assembly : FileType::Object;
   Options.Verify = true;
   if (llvm::Error Failure = compileModule(**Reader, Options, llvm::nulls())) {

@@ -13,7 +13,8 @@ enum class RelocationModel : uint8_t { Static, PIC };
 
 cl::OptionCategory Category("Compiler options");
 cl::opt<char> OptLevel("O", cl::Prefix, cl::init('2'),
-                       cl::desc("-O0, -O1, -O2 (the default) or -O3"),
+                       cl::desc("-O0, -O1, -O2 (the default), or -O3 for input "
+                                "that no optimizer has seen"),
                        cl::cat(Category));
 cl::opt<std::string> TripleName("mtriple", cl::value_desc("triple"),
                                 cl::desc("Override the module's target"),

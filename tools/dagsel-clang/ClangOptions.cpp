@@ -90,7 +90,8 @@ readClangOptions(const llvm::Module &IR, const llvm::TargetMachine &Machine,
   CompilerOptions Options;
   Options.CPU = Machine.getTargetCPU();
   Options.DefaultFeatures = Machine.getTargetFeatureString();
-  Options.OptLevel = static_cast<unsigned>(Machine.getOptLevel());
+  // What -O3 adds here is for IR that no optimizer has seen.
+  Options.OptLevel = std::min(static_cast<unsigned>(Machine.getOptLevel()), 2U);
   Options.IsPIC = Machine.isPositionIndependent();
   Options.FunctionSections = Machine.getFunctionSections();
   Options.DataSections = Machine.getDataSections();

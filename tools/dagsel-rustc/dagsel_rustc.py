@@ -146,7 +146,8 @@ def choose_options(args: Arguments) -> list[str]:
     """What the bitcode does not say itself. dag-llc and llc spell them alike."""
     level = args.last("-Copt-level", "0")
     model = "static" if args.last("-Crelocation-model") == "static" else "pic"
-    options = [f"-O{level if level.isdigit() else 2}", f"-relocation-model={model}", "-filetype=obj"]
+    # What dag-llc adds at -O3 is for IR that no optimizer has seen.
+    options = [f"-O{level if level in ('0', '1') else 2}", f"-relocation-model={model}", "-filetype=obj"]
     if not args.is_on("-Clink-dead-code"):
         options += ["-function-sections", "-data-sections"]
     return options

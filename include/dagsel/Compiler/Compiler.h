@@ -52,6 +52,8 @@ public:
 /// The parts of the work that are timed, in the order in which they run.
 enum class Phase : uint8_t {
   Import,
+  /// Only at -O3.
+  Optimize,
   Legalize,
   Select,
   Allocate,
@@ -78,6 +80,8 @@ struct CompilerOptions {
   SubtargetFactory *CreateSubtarget = createSubtarget;
   /// More targets, which are asked first.
   std::vector<const TargetPlugin *> Plugins;
+  /// 0 is the fast tier, and 1 is the same as 2. 3 is 2 after an optimizer, for
+  /// front ends that have none.
   unsigned OptLevel = 2;
   bool IsPIC = true;
   /// If not, code may call only what shared libraries have.

@@ -158,6 +158,13 @@ struct Access {
   uint32_t Align = 1;
   bool IsVolatile = false;
   Ordering Order = Ordering::NotAtomic;
+
+  // Promises to Options::RunOptimizer, about a plain load or store.
+
+  /// Accesses of two different classes never overlap. Zero may overlap any.
+  uint32_t AliasClass = 0;
+  /// The load finds the same bytes each time that it reads this address.
+  bool IsReadOnly = false;
 };
 
 /// How often each way is taken, in any unit. If all are zero, nothing is known.
@@ -170,6 +177,9 @@ struct Case {
   Block Target;
   uint32_t Weight = 0;
 };
+
+/// Which calls of a function Options::RunOptimizer replaces by its body.
+enum class Inlining : uint8_t { IfSmall, Never, Always };
 
 /// How one function is compiled.
 struct FunctionOptions {
@@ -191,6 +201,7 @@ struct FunctionOptions {
   bool NoImplicitFloat = false;
   /// It calls setjmp, vfork or the like.
   bool CallsReturnsTwice = false;
+  Inlining Inline = Inlining::IfSmall;
 };
 
 /// One thread at a time may use it; separate builders share nothing. Keep it

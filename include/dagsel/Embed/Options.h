@@ -26,6 +26,10 @@ struct Options {
   bool FunctionSections = false, DataSections = false;
   /// Whether the compiler checks its own work, which is slow.
   bool Verify = false;
+  /// -O3, for a front end that has no optimizer: it inlines, and removes what
+  /// is computed or loaded twice. Without `Optimize` it does nothing. See
+  /// docs/optimizer.md.
+  bool RunOptimizer = false;
 
   // These see the engine's own types, which may change between versions.
 

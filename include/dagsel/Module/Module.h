@@ -62,6 +62,8 @@ struct Symbol {
   bool IsDSOLocal = false;
   /// The linker keeps it even if nothing refers to it.
   bool IsRetained = false;
+  /// The compiler does, but the linker need not.
+  bool IsUsed = false;
   /// The linker keeps or drops its comdat whole, but merges it with no other.
   bool KeepsDuplicates = false;
   /// It may be at any distance from the code. With `IsInLargeSection`, the

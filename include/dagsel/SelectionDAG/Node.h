@@ -107,6 +107,18 @@ struct MemOperand {
     Mem.Log2Align = std::countr_zero(Bytes);
     return Mem;
   }
+  // What a load or a store promises to -O3. Neither has a source to align.
+  static constexpr unsigned NumAliasClasses = 62;
+  /// Accesses of two different classes never overlap. Zero is no class, and may
+  /// overlap any. Classes beyond the last share the others' numbers.
+  void setAliasClass(uint32_t Class) {
+    Log2SourceAlign = Class == 0 ? 0 : (Class - 1) % NumAliasClasses + 1;
+  }
+  unsigned getAliasClass() const { return isReadOnly() ? 0 : Log2SourceAlign; }
+  /// The load always finds the same bytes at its address.
+  void setReadOnly() { Log2SourceAlign = NumAliasClasses + 1; }
+  bool isReadOnly() const { return Log2SourceAlign > NumAliasClasses; }
+
   uint64_t getAlign() const { return uint64_t{1} << Log2Align; }
   /// The same access, `Offset` bytes further on.
   MemOperand atOffset(uint64_t Offset) const {

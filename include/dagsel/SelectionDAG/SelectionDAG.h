@@ -65,6 +65,8 @@ public:
   /// As the function's "target-cpu" and "target-features" attributes; the
   /// caller owns the text.
   llvm::StringRef CPU, Features;
+  /// The graph is for -O3, which gains by alias classes and advice on inlining.
+  bool WantsHints = false;
 
   Module &getModule() const { return *TheModule; }
   const DataLayout &getDataLayout() const { return Layout; }

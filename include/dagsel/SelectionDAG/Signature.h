@@ -69,6 +69,8 @@ struct Signature {
   /// The function and all its callers are in this module, so no other compiler
   /// has to agree on where the values go.
   bool IsLocal = false;
+  /// At a call: it stays one at -O3.
+  bool IsNeverInlined = false;
 
   /// Whether it has anything on which a target might not agree with llc.
   bool isUnusual() const {

@@ -69,6 +69,11 @@ struct FunctionInfo {
   PhysReg PinnedRegister = 0;
   /// Its caller gets that register back as it was, like any saved one.
   bool RestoresPinned = false;
+  /// For -O3: whether calls of it are to be inlined never, whatever its size,
+  /// or more readily than others.
+  bool IsNeverInlined = false, IsAlwaysInlined = false, IsWorthInlining = false;
+  /// If it is weak, any definition that may win over it does the same.
+  bool HasEqualRivals = false;
   /// How many no-ops follow any marker at its entry, for others to patch.
   uint16_t NumEntryNops = 0;
   /// In bytes, or zero: how well the stack is aligned at its entry if that is

@@ -26,7 +26,7 @@ def read_enumerators() -> dict[str, int]:
 
 
 E = read_enumerators()
-LEVELS = {"O0": E["NO_OPTIMIZATION"], "O2": 0}
+LEVELS = {"O0": E["NO_OPTIMIZATION"], "O2": 0, "O3": E["RUN_OPTIMIZER"]}
 VOID, POINTER = 0, 1
 
 

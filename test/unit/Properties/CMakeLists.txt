@@ -1,5 +1,6 @@
 add_library(dagselProperties STATIC
-  Case.cpp Properties.cpp Random.cpp RandomFunction.cpp RandomTarget.cpp)
+  Case.cpp Properties.cpp Random.cpp RandomFunction.cpp RandomProgram.cpp
+  RandomTarget.cpp)
 target_include_directories(dagselProperties PUBLIC . ${DAGSEL_INTERNAL_INCLUDES})
 target_link_libraries(dagselProperties
   PUBLIC dagselCompiler dagselEvaluate PRIVATE dagselOptions)

@@ -5,6 +5,7 @@
 #include "Case.h"
 
 #include "dagsel/DAGText/Printer.h"
+#include "dagsel/Optimize/Optimizer.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -19,7 +20,7 @@ Case::Case(Module &M, DataLayout Data, SymbolId Name, Recipe What)
     : What(What), Source(M, Data), Folded(M, Data), Swept(M, Data) {
   constexpr unsigned RunsPerFunction = 6;
   Source.setFolding(false);
-  Layout = buildRandomFunction(Source, Name, What);
+  Layout = build(Source, Name, Called);
   Random Dice(What.Seed);
   for (unsigned I = 0; I != RunsPerFunction; ++I) {
     std::vector<uint8_t> Contents = Layout.makeContents(Dice, Data.IsBigEndian);
@@ -28,13 +29,33 @@ Case::Case(Module &M, DataLayout Data, SymbolId Name, Recipe What)
   }
 }
 
+BufferLayout Case::build(SelectionDAG &DAG, SymbolId Name,
+                         Helpers &Into) const {
+  return What.IsProgram ? buildRandomProgram(DAG, Name, What.Seed, Into)
+                        : buildRandomFunction(DAG, Name, What);
+}
+
+Error Case::optimize() {
+  FunctionOptimizer Optimizer(Folded.getModule());
+  for (auto &[Name, Helper] : Optimized) {
+    Optimizer.run(Helper);
+    if (Error Invalid = verifyFunction(Helper))
+      return Invalid;
+  }
+  Optimizer.run(Folded);
+  return Error::success();
+}
+
 Expected<const SelectionDAG &> Case::transform(Property P,
                                                const TargetLowering &Target) {
   SelectionDAG *Result = &Swept;
   Rewriter Sweeper;
-  buildRandomFunction(Folded, Source.Info.Symbol, What);
+  build(Folded, Source.Info.Symbol, Optimized);
+  bool Optimizes = P == Property::Optimize || P == Property::OptimizeProgram;
+  if (Error Invalid = Optimizes ? optimize() : Error::success())
+    return Invalid;
   bool Legalizes = P == Property::Legalize || P == Property::LegalizeAndCombine;
-  if (P == Property::Fold)
+  if (P == Property::Fold || Optimizes)
     Result = &Folded;
   else if (P == Property::Legalize)
     Sweeper.sweep(Source, Swept, {&Target, false});
@@ -53,6 +74,10 @@ Expected<const SelectionDAG &> Case::transform(Property P,
 Expected<Case::Results> Case::run(const SelectionDAG &DAG,
                                   ArrayRef<uint8_t> Contents,
                                   EvaluatorOptions Options) const {
+  Options.FindBody = [&](SymbolId Name) -> Expected<const SelectionDAG *> {
+    const Helpers &Bodies = &DAG == &Source ? Called : Optimized;
+    return Bodies.contains(Name) ? &Bodies.at(Name) : nullptr;
+  };
   Evaluator Machine(DAG.getModule(), DAG.getDataLayout(), std::move(Options));
   uint64_t Buffer = cantFail(Machine.allocate(Contents));
   MVT Pointer = DAG.getPointerType();

@@ -1,7 +1,7 @@
 // One random function, in its several forms.
 #pragma once
 
-#include "RandomFunction.h"
+#include "RandomProgram.h"
 
 #include "dagsel/DAGText/TextWriter.h"
 #include "dagsel/Evaluate/Evaluator.h"
@@ -17,6 +17,8 @@ enum class Property : uint8_t {
   Analyses,
   Sharing,
   RoundTrip,
+  Optimize,
+  OptimizeProgram,
 };
 
 struct Verdict {
@@ -48,8 +50,14 @@ struct Case {
 
   Recipe What;
   SelectionDAG Source, Folded, Swept;
+  /// What `Source` calls, and what any other form does.
+  Helpers Called, Optimized;
   BufferLayout Layout;
   std::vector<std::pair<std::vector<uint8_t>, Results>> Runs;
+
+private:
+  BufferLayout build(SelectionDAG &DAG, SymbolId Name, Helpers &Into) const;
+  llvm::Error optimize();
 };
 
 std::string printGraph(const SelectionDAG &DAG,

@@ -26,7 +26,11 @@ cl::opt<Property> Wanted(
         clEnumValN(Property::LegalizeAndCombine, "sweep", "And both at once"),
         clEnumValN(Property::Analyses, "analyses", "Known bits are true"),
         clEnumValN(Property::Sharing, "sharing", "Equal nodes share an id"),
-        clEnumValN(Property::RoundTrip, "text", "The text reads back")));
+        clEnumValN(Property::RoundTrip, "text", "The text reads back"),
+        clEnumValN(Property::Optimize, "optimize",
+                   "-O3's passes refine the graph"),
+        clEnumValN(Property::OptimizeProgram, "programs",
+                   "And programs with loops, gotos and calls")));
 cl::opt<std::string> ObjectName("compile", cl::value_desc("file"),
                                 cl::desc("Write an object for driver.c"),
                                 cl::cat(Category));

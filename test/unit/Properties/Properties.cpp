@@ -127,6 +127,7 @@ Verdict check(Property P, Recipe What) {
   DataLayout Data = Target->getDataLayout();
   Module M;
   SymbolId Name = addSymbol(M, Symbol::Function, "f");
+  What.IsProgram = P == Property::OptimizeProgram;
   Case C(M, Data, Name, What);
   if (Error Invalid = verifyFunction(C.Source))
     return {true, "the generator is wrong: " + toString(std::move(Invalid))};

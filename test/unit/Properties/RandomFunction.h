@@ -20,6 +20,8 @@ struct Recipe {
   llvm::ArrayRef<uint8_t> Choices{};
   /// How deeply operations nest in an expression.
   unsigned MaxDepth = 5;
+  /// It is one of RandomProgram.h, which only the seed decides.
+  bool IsProgram = false;
 };
 
 struct BufferLayout {

@@ -12,7 +12,7 @@ inline llvm::Expected<CompilerOptions> getCompilerOptions(const Options &How) {
   Converted.Triple = How.Triple;
   Converted.CPU = How.CPU;
   Converted.Features = How.Features;
-  Converted.OptLevel = How.Optimize ? 2 : 0;
+  Converted.OptLevel = !How.Optimize ? 0 : How.RunOptimizer ? 3 : 2;
   Converted.IsPIC = How.IsPIC;
   Converted.Output = How.EmitAssembly ? FileType::Assembly : FileType::Object;
   Converted.FunctionSections = How.FunctionSections;

@@ -60,10 +60,13 @@ private:
   Recorder();
 
   llvm::ArrayRef<uint32_t> getSymbolNumbers() const;
+  llvm::Error optimize();
 
   Module M;
+  /// Null below -O3.
+  std::unique_ptr<ModuleSource> Unoptimized;
   std::unique_ptr<ModuleSource> Source;
-  /// One of these is `Source`.
+  /// One of these is the input. At -O3 there is no importer to ask.
   LLVMImporter *Importer = nullptr;
   DAGReader *Reader = nullptr;
   std::unique_ptr<FunctionRecorder> Observer;

@@ -1,0 +1,1 @@
+dagsel_add_engine_library(dagselOptimize dagselDAGText)

@@ -1,0 +1,103 @@
+#include "Optimize/Driver.h"
+
+namespace dagsel::opt {
+
+bool Driver::read(const SelectionDAG &DAG, Records &Shared, Body &Into) {
+  // After a longjmp, control arrives along an edge that the graph lacks.
+  if (DAG.hasEntryRegisters() || DAG.Info.IsNaked || DAG.Info.CallsReturnsTwice)
+    return false;
+  Into.readHeader(DAG, Shared);
+  return Into.readCode(DAG, Shared);
+}
+
+/// Leaves the body pruned. Returns whether a replay could now find more.
+bool Driver::reshape() {
+  prune(W);
+  promoteSlots(W);
+  bool IsFlatter = flatten(W);
+  if (IsFlatter)
+    W.Graph.compute(W.Code);
+  bool HasCopies = duplicateBlocks(W);
+  if (HasCopies)
+    W.Graph.compute(W.Code);
+  bool HasVariables = !W.Pending.isEmpty();
+  if (HasVariables)
+    W.Pending.rebuild(W.Code, W.Graph);
+  if (IsFlatter || HasCopies || HasVariables)
+    prune(W);
+  return HasCopies || HasVariables;
+}
+
+uint64_t Driver::findWrites() {
+  constexpr uint64_t Anything = ~uint64_t{0};
+  W.Heap.findObjects(W.Code, W.Graph);
+  uint64_t Writes = 0;
+  for (uint32_t B : W.Graph.order())
+    for (SDValue V : W.Code.nodes(B)) {
+      SDValue Address;
+      if (W.Code[V].IsEffect)
+        Writes |= W.Heap.describeWrite(V, Address).Classes;
+      if (Writes == Anything)
+        return Anything;
+    }
+  return Writes;
+}
+
+Prepared Driver::prepare(const Body &Raw, Library &Known,
+                         SelectionDAG &Scratch) {
+  constexpr unsigned MaxReplays = 3;
+  /// No call of a larger body is likely to be inlined.
+  constexpr size_t SmallBody = 160;
+  if (!W.Graph.compute(Raw, /*MayGiveUp=*/true))
+    return {};
+  W.Code = Raw;
+  if (inlineCalls(W, Known.Shared))
+    W.Graph.compute(W.Code);
+
+  Prepared Made;
+  reshape();
+  for (unsigned Round = 0; Round != MaxReplays && !Made.IsSimplified; ++Round) {
+    // The last replay is enough for the others.
+    if (W.Graph.loops().empty() && !W.Heap.hasObjects() &&
+        (Round != 0 || W.Code.Nodes.size() > SmallBody))
+      break;
+    Replay.run(W.Code, Scratch, {});
+    W.Code.readCode(Scratch, Known.Shared, Replay.getSignatures());
+    W.Graph.compute(W.Code);
+    Made.IsSimplified = !reshape();
+  }
+  Made.HasLoops = !W.Graph.loops().empty();
+  Made.Code = std::make_shared<Body>(W.Code);
+
+  const FunctionInfo &Info = W.Code.Info;
+  bool IsFinal = Known.M[Info.Symbol].Link != Linkage::Weak;
+  if (Info.IsNeverInlined)
+    return Made;
+  Library::Entry &Own = Known.getEntry(Info.Symbol);
+  if (IsFinal)
+    Own.Writes = findWrites();
+  if (IsFinal || Info.HasEqualRivals)
+    Own.Inlined = makeTemplate(W);
+  if (Own.Inlined)
+    Own.Inlined->Code = Made.Code;
+  return Made;
+}
+
+void Driver::finish(const Prepared &Function, SelectionDAG &DAG) {
+  const Body *Code = Function.Code.get();
+  ReplayOptions How{.Simplifies = !Function.IsSimplified, .IsLast = true};
+  W.Graph.compute(*Code);
+  if (Function.HasLoops) {
+    Code = &(W.Code = *Code);
+    if (hoistInvariants(W)) {
+      W.Graph.compute(W.Code);
+      if (!W.Pending.isEmpty())
+        W.Pending.rebuild(W.Code, W.Graph);
+      prune(W);
+      How.Simplifies = true;
+    }
+  }
+  Replay.run(*Code, DAG, How);
+}
+
+} // namespace dagsel::opt
