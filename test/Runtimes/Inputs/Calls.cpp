@@ -13,6 +13,7 @@ int Numbers[8] = {0, 9, 0, 0, 0, 0, 77, 77};
 uintptr_t Last;
 void fail(uintptr_t Which, void *Address);
 uintptr_t checkBoth(uintptr_t First, uintptr_t Second);
+void checkInLoop(uintptr_t Address, uintptr_t Count);
 uintptr_t goRound(uintptr_t Steps);
 void crowded(uintptr_t *Numbers);
 uintptr_t withPinned(void (*Function)(uintptr_t *), uintptr_t *Numbers);
@@ -106,6 +107,8 @@ int main() {
                                {8, Valid},
                                {Valid, 8}})
     std::printf(" %d", int(getTagOf([&] { checkBoth(First, Second); })));
+  for (auto [Address, Count] : {std::pair<uintptr_t, int>{0, 1}, {8, 1}, {Valid, 5}, {Valid, 9}, {Valid, 4}})
+    std::printf(" %d", int(getTagOf([&] { checkInLoop(Address, Count); })));
   for (int Signal : {SIGILL, SIGTRAP, SIGSEGV})
     std::signal(Signal, SIG_DFL);
 

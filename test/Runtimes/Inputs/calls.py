@@ -57,6 +57,21 @@ def build_tags(b: Builder, _: str) -> None:
     b.begin_function(b.function("checkBoth", [POINTER], [POINTER, POINTER]))
     b.end(b.apply("ADD", *(b.call(check, [b.get_param(number)]) for number, check in enumerate(checks))))
 
+    # It may peel this loop, whose check and load are the same each time.
+    b.begin_function(b.function("checkInLoop", [], [POINTER, POINTER]))
+    left, again, done = b.create_variable(POINTER), b.create_block(), b.create_block()
+    b.set(left, b.get_param(1))
+    b.jump(again)
+    b.set_insert_block(again)
+    b.trap_if(b.compare(E["EQ"], b.get_param(0), b.number(0)), 300)
+    b.fetch(b.get_param(0))
+    b.tag_last(301)
+    b.trap_if(b.compare(E["EQ"], b.get(left), b.number(5)), 302)
+    b.set(left, b.offset(b.get(left), -1))
+    b.branch(b.compare(E["GT"], b.get(left), b.number(0)), again, done)
+    b.set_insert_block(done)
+    b.end()
+
 
 def build_tail_calls(b: Builder, _: str) -> None:
     """A ring of functions, each of which adds up its arguments in the pinned register, and jumps to the next."""
