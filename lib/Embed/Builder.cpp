@@ -44,13 +44,15 @@ void Builder::Impl::fail(const Twine &Mistake) {
   Failure += Mistake.str();
 }
 
+void Builder::Impl::failWith(const char *Mistake) { fail(Mistake); }
+
 bool Builder::Impl::check(llvm::Error Problem) {
   if (Problem)
     fail(toString(std::move(Problem)));
   return Failure.empty();
 }
 
-bool Builder::Impl::checkType(MVT VT) {
+bool Builder::Impl::checkAnyType(MVT VT) {
   unsigned Bits = VT.getScalarSizeInBits();
   bool IsFloat =
       VT.isFloatingPoint() &&
@@ -115,6 +117,7 @@ bool Builder::Impl::convert(const FunctionType &Type,
   bool HasStructs = false;
   auto Convert = [&](const std::vector<Param> &From, std::vector<ArgInfo> &To) {
     To.clear();
+    To.reserve(From.size());
     for (const Param &P : From) {
       if (P.Struct) [[unlikely]] {
         HasStructs = true;

@@ -28,10 +28,21 @@ public:
       fail(Mistake);
     return Failure.empty();
   }
+  /// Making a Twine takes longer than most checks.
+  bool check(bool Holds, const char *Mistake) {
+    if (!Holds) [[unlikely]]
+      failWith(Mistake);
+    return Failure.empty();
+  }
   bool check(llvm::Error Problem);
-  bool checkType(MVT VT);
+  bool checkType(MVT VT) {
+    return VT == MVT::i64 || VT == MVT::i32 ? Failure.empty()
+                                            : checkAnyType(VT);
+  }
+  bool checkAnyType(MVT VT);
   bool checkAlignment(uint64_t Align);
-  void fail(const llvm::Twine &Mistake);
+  [[gnu::cold]] void fail(const llvm::Twine &Mistake);
+  [[gnu::cold, gnu::noinline]] void failWith(const char *Mistake);
 
   /// The upper half of a handle tells which module or function made it.
   template <typename H> H makeHandle(uint32_t Stamp, uint32_t Number) const {
@@ -60,18 +71,30 @@ public:
   std::string restart(std::optional<Module> *Last = nullptr);
 
   // Recorder.cpp
-  bool checkInFunction();
+  bool checkInFunction() {
+    return check(FunctionStamp != 0, "no function has been begun");
+  }
   template <typename H>
   std::optional<uint32_t> find(H Named, size_t Limit, const char *What) {
     auto Number = static_cast<uint32_t>(Named.Bits);
-    if (checkInFunction() &&
-        check(Named.Bits >> 32 == FunctionStamp && Number < Limit,
-              llvm::Twine(What) + " is not one of this function"))
+    if (Named.Bits >> 32 == FunctionStamp && FunctionStamp != 0 &&
+        Number < Limit && Failure.empty()) [[likely]]
       return Number;
+    failToFind(What);
     return std::nullopt;
   }
+  [[gnu::cold, gnu::noinline]] void failToFind(const char *What);
   /// Null after a mistake. It lasts until the next step is added.
-  const Step *find(Value V);
+  [[gnu::always_inline]] const Step *find(Value V) {
+    std::optional<uint32_t> Id = find(V, Recorded.Steps.size(), "a value");
+    if (Id && check(Recorded.Steps[*Id].VT != MVT::Other,
+                    "an operation that has no result is used as a value"))
+      return &Recorded.Steps[*Id];
+    return nullptr;
+  }
+  /// Ends a step of the insert block, whose operands are the last ones.
+  Value addStep(ISD::NodeType Opc, MVT VT, uint32_t NumOperands,
+                uint64_t Payload);
   Value addLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload);
   Value addNode(ISD::NodeType Opc, MVT VT, std::span<const Value> Operands,
                 uint64_t Payload = 0);

@@ -168,7 +168,7 @@ SDValue Player::getThreadLocal(StepId Id) {
   return Address;
 }
 
-SDValue Player::getValue(StepId Id) {
+SDValue Player::getOtherValue(StepId Id) {
   const Step &S = Source->Steps[Id];
   if (S.Block != BlockId::None && !Tree->dominates(S.Block, Current)) {
     fail("a value of block " + Twine(index(S.Block)) +
@@ -199,6 +199,20 @@ SDValue Player::getValue(StepId Id) {
   default:
     return V = DAG->getFrameIndex(FirstObject + S.Payload);
   }
+}
+
+/// Declines if the types are wrong, so that playNode says why.
+bool Player::playIntegerBinary(StepId Id) {
+  const Step &S = Source->Steps[Id];
+  if (!isIntegerBinary(S.Opc) || S.NumOperands != 2 || !S.VT.isInteger())
+    return false;
+  StepId Left = Source->Operands[S.FirstOperand];
+  StepId Right = Source->Operands[S.FirstOperand + 1];
+  if (Source->Steps[Left].VT != S.VT || Source->Steps[Right].VT != S.VT)
+    return false;
+  std::array Pair{getValue(Left), getValue(Right)};
+  Values[Id] = DAG->getNode(NodeDesc{S.Opc, S.VT, Pair}).First;
+  return true;
 }
 
 void Player::playNode(StepId Id) {
@@ -295,6 +309,8 @@ void Player::playBranch(const Step &S) {
 }
 
 void Player::playStep(StepId Id) {
+  if (playIntegerBinary(Id))
+    return;
   const Step &S = Source->Steps[Id];
   Operands.clear();
   for (StepId Operand : Source->operands(S))

@@ -52,9 +52,14 @@ private:
   void playBlock(BlockId B);
   void write(uint32_t Variable, SDValue New);
   SDValue read(uint32_t Variable);
-  SDValue getValue(StepId Id);
+  SDValue getValue(StepId Id) {
+    return Source->Steps[Id].Block == Current ? Values[Id] : getOtherValue(Id);
+  }
+  /// One that is not of the current block.
+  SDValue getOtherValue(StepId Id);
   SDValue getThreadLocal(StepId Id);
   void playStep(StepId Id);
+  bool playIntegerBinary(StepId Id);
   void playNode(StepId Id);
   void playCall(StepId Id);
   void weighColdEdges(llvm::MutableArrayRef<Edge> Edges);

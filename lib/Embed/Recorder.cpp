@@ -7,16 +7,9 @@ namespace dagsel::embed {
 
 using llvm::Twine;
 
-bool Builder::Impl::checkInFunction() {
-  return check(FunctionStamp != 0, "no function has been begun");
-}
-
-const Step *Builder::Impl::find(Value V) {
-  std::optional<uint32_t> Id = find(V, Recorded.Steps.size(), "a value");
-  if (Id && check(Recorded.Steps[*Id].VT != MVT::Other,
-                  "an operation that has no result is used as a value"))
-    return &Recorded.Steps[*Id];
-  return nullptr;
+void Builder::Impl::failToFind(const char *What) {
+  if (checkInFunction())
+    fail(Twine(What) + " is not one of this function");
 }
 
 bool Builder::Impl::checkTypeOf(Value V, MVT Wanted, const Twine &What) {
@@ -29,8 +22,35 @@ bool Builder::Impl::checkTypeOf(Value V, MVT Wanted, const Twine &What) {
 Value Builder::Impl::addLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload) {
   if (!checkInFunction())
     return {};
-  Recorded.Steps.push_back({.Opc = Opc, .VT = VT, .Payload = Payload});
+  // A temporary would be read back in wider pieces than it was written in,
+  // which stalls the processor.
+  Step &Made = Recorded.Steps.emplace_back();
+  Made.Opc = Opc;
+  Made.VT = VT;
+  Made.Payload = Payload;
   return makeHandle<Value>(FunctionStamp, Recorded.Steps.size() - 1);
+}
+
+[[gnu::always_inline]] inline Value Builder::Impl::addStep(ISD::NodeType Opc,
+                                                           MVT VT,
+                                                           uint32_t NumOperands,
+                                                           uint64_t Payload) {
+  Tape::Run &Owner = Recorded.Blocks[index(InsertBlock)];
+  if (Owner.IsEnded) [[unlikely]] {
+    fail("block " + Twine(index(InsertBlock)) + " has its terminator already");
+    return {};
+  }
+  StepId Id = Recorded.Steps.size();
+  Step &Made = Recorded.Steps.emplace_back();
+  Made.Opc = Opc;
+  Made.VT = VT;
+  Made.Block = InsertBlock;
+  Made.FirstOperand = Recorded.Operands.size() - NumOperands;
+  Made.NumOperands = NumOperands;
+  Made.Payload = Payload;
+  (Owner.Last != 0 ? Recorded.Steps[Owner.Last].Next : Owner.First) = Id;
+  Owner.Last = Id;
+  return makeHandle<Value>(FunctionStamp, Id);
 }
 
 Value Builder::Impl::addNode(ISD::NodeType Opc, MVT VT,
@@ -38,24 +58,18 @@ Value Builder::Impl::addNode(ISD::NodeType Opc, MVT VT,
                              uint64_t Payload) {
   if (!checkInFunction())
     return {};
-  Tape::Run &Owner = Recorded.Blocks[index(InsertBlock)];
-  uint32_t First = Recorded.Operands.size();
-  for (Value Operand : Operands)
-    if (const Step *Used = find(Operand))
-      Recorded.Operands.push_back(Used - Recorded.Steps.data());
-  if (!check(!Owner.IsEnded, "block " + Twine(index(InsertBlock)) +
-                                 " has its terminator already"))
-    return {};
-  StepId Id = Recorded.Steps.size();
-  Recorded.Steps.push_back({Opc, 1, VT, InsertBlock, 0, First,
-                            static_cast<uint32_t>(Operands.size()), Payload});
-  (Owner.Last != 0 ? Recorded.Steps[Owner.Last].Next : Owner.First) = Id;
-  Owner.Last = Id;
-  if (ISD::hasTrait(Opc, ISD::Terminator)) {
+  for (Value Operand : Operands) {
+    if (!find(Operand))
+      return {};
+    Recorded.Operands.push_back(static_cast<StepId>(Operand.Bits));
+  }
+  Value Made = addStep(Opc, VT, Operands.size(), Payload);
+  if (Made && ISD::hasTrait(Opc, ISD::Terminator)) {
+    Tape::Run &Owner = Recorded.Blocks[index(InsertBlock)];
     Owner.IsEnded = true;
     Owner.FirstEdge = Recorded.Edges.size();
   }
-  return makeHandle<Value>(FunctionStamp, Id);
+  return Made;
 }
 
 void Builder::Impl::addResult(Value Of, MVT VT) {
@@ -377,7 +391,14 @@ Value Builder::operationWith(ISD::NodeType Opcode, MVT Type,
 }
 
 Value Builder::binary(ISD::NodeType Opcode, Value Left, Value Right) {
-  return operation(Opcode, getType(Left), {Left, Right});
+  if (!isIntegerBinary(Opcode))
+    return operation(Opcode, getType(Left), {Left, Right});
+  const Step *First = Self->find(Left);
+  if (!First || !Self->find(Right))
+    return {};
+  Self->Recorded.Operands.push_back(static_cast<StepId>(Left.Bits));
+  Self->Recorded.Operands.push_back(static_cast<StepId>(Right.Bits));
+  return Self->addStep(Opcode, First->VT, 2, 0);
 }
 
 Value Builder::compare(ISD::CondCode Condition, Value Left, Value Right) {

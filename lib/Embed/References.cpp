@@ -93,7 +93,7 @@ private:
   bool mapCalls(uint32_t B);
 
   Tape &Recorded;
-  std::vector<Step> &Steps;
+  llvm::SmallVectorImpl<Step> &Steps;
   MVT Pointer;
   std::vector<StepFacts> Facts;
   /// By variable.

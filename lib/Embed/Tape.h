@@ -8,6 +8,7 @@
 #include "dagsel/Support/FunctionInfo.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 
 #include <vector>
 
@@ -60,6 +61,11 @@ struct Step {
   uint64_t Payload = 0;
 };
 
+/// Most steps are of these, so they are recorded and played by a shorter way.
+constexpr bool isIntegerBinary(ISD::NodeType Opc) {
+  return Opc >= ISD::ADD && Opc <= ISD::ROTR;
+}
+
 struct Tape {
   struct Run {
     StepId First = 0, Last = 0;
@@ -91,8 +97,8 @@ struct Tape {
   std::string CPU, Features;
   StoredSignature Own;
   /// The first is not used, and the function's parameters come next.
-  std::vector<Step> Steps;
-  std::vector<StepId> Operands;
+  llvm::SmallVector<Step, 0> Steps;
+  llvm::SmallVector<StepId, 0> Operands;
   std::vector<Run> Blocks;
   /// Without arguments. A switch has its default first, then one for each case,
   /// whose value is an operand.

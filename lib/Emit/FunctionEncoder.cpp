@@ -131,7 +131,7 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
       if (Offset + CodeCursor::MaxInstrBytes > FixedBytes.size()) {
         if (Offset > MaxFixedBytes)
           return llvm::createStringError("it has more than 256 MiB of code");
-        FixedBytes.resize_for_overwrite(Offset + 4096);
+        FixedBytes.resize_for_overwrite(Offset + 1024);
       }
       Cursor.Start = Cursor.Next = &FixedBytes[Offset];
       Target->encode(*MF, MI, Cursor);

@@ -19,7 +19,8 @@ std::optional<PatchArea> findPatchArea(const MachineFunction &MF,
                                        const MachineInstr &MI,
                                        const TargetEmitter &Target);
 
-/// Keeps its memory from one function to the next.
+/// Keeps its memory from one function to the next. A JIT makes one for each
+/// module, so it starts with room for a small function.
 class FunctionEncoder {
 public:
   /// Decides where everything goes. Offsets count from the function's start.
@@ -79,12 +80,12 @@ private:
   const MachineFunction *MF = nullptr;
   const TargetEmitter *Target = nullptr;
   /// The instructions that do not depend on where any block is.
-  llvm::SmallVector<uint8_t, 0> FixedBytes;
+  llvm::SmallVector<uint8_t, 1024> FixedBytes;
   uint32_t NumFixedBytes = 0;
   bool OnlyMeasures = false;
   /// An empty one follows the last byte.
-  std::vector<Gap> Gaps;
-  std::vector<Place> Blocks, Marks;
+  llvm::SmallVector<Gap, 16> Gaps;
+  llvm::SmallVector<Place, 16> Blocks, Marks;
   /// With debug info or sites: by instruction, and one more.
   std::vector<Place> Starts;
   std::vector<OperandFixup> Fixups;

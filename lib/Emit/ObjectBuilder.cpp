@@ -26,7 +26,7 @@ public:
       : M(M), ModuleTarget(Target), Format(Target.getFormat()),
         Consume(std::move(Consume)),
         Sections(M, File.Sections, Format.PointerSize, IsPIC) {
-    File.Symbols.reserve(M.getSymbolLimit());
+    File.Symbols.reserve(std::max(M.getSymbolLimit(), 8U));
   }
 
   llvm::Error addFunction(const MachineFunction &MF,

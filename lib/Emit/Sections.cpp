@@ -73,6 +73,8 @@ SectionTable::Request SectionTable::requestConstants(uint64_t Size) {
 SectionTable::SectionTable(const Module &M, std::vector<Section> &Sections,
                            unsigned PointerSize, bool IsPIC)
     : M(M), PointerSize(PointerSize), IsPIC(IsPIC), Sections(Sections) {
+  // Enough for a small module. Growing would copy the bytes of each.
+  Sections.reserve(4);
   intern({".text", SectionKind::Code});
 }
 

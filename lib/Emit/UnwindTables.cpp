@@ -163,6 +163,8 @@ uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
   const UnwindConvention &ABI = *MF.Unwinding;
   ByteList &Out = Frames.Bytes;
   uint32_t Start = Out.size();
+  constexpr size_t WithFirstFunction = 128;
+  Out.reserve(WithFirstFunction);
   CommonRecords.push_back({Personality, MF.Info.SignsWithKeyB, Start});
   Frames.append(0);
   Frames.append(DebugStart ? DW_CIE_ID : 0);

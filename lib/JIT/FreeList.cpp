@@ -39,14 +39,22 @@ FreeList::FreeList(uintptr_t Start, size_t Size) { insert(Start, {Size}); }
 void FreeList::insert(uintptr_t Start, Gap Added) {
   if (Added.Size == 0)
     return;
-  ByStart.emplace(Start, Added);
-  BySize.emplace(Added.Size, Start);
+  if (Spare.empty()) {
+    ByStart.emplace(Start, Added);
+    BySize.emplace(Added.Size, Start);
+    return;
+  }
+  Spare.key() = Start;
+  Spare.mapped() = Added;
+  SpareBySize.value() = {Added.Size, Start};
+  ByStart.insert(std::move(Spare));
+  BySize.insert(std::move(SpareBySize));
 }
 
 FreeList::Gap FreeList::erase(GapMap::iterator Where) {
   auto [Start, Erased] = *Where;
-  BySize.erase({Erased.Size, Start});
-  ByStart.erase(Where);
+  SpareBySize = BySize.extract({Erased.Size, Start});
+  Spare = ByStart.extract(Where);
   return Erased;
 }
 

@@ -30,6 +30,9 @@ private:
 
   GapMap ByStart;
   std::set<std::pair<size_t, uintptr_t>> BySize;
+  /// The nodes of the last gap that was erased, for the next that is added.
+  GapMap::node_type Spare;
+  decltype(BySize)::node_type SpareBySize;
 };
 
 /// Makes a range of writable memory zero, and touches few pages of a large one.

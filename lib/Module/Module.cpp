@@ -5,6 +5,9 @@
 
 namespace dagsel {
 
+/// So many are quicker to look through than to hash.
+constexpr size_t NumFewSymbols = 8;
+
 struct Module::Tables {
   llvm::BumpPtrAllocator Strings;
   /// Has the symbols below `NumIndexed`. It is filled by the first search, so
@@ -24,7 +27,10 @@ struct Module::Tables {
   }
 };
 
-Module::Module() : Symbols(1), Lookup(std::make_unique<Tables>()) {}
+Module::Module() : Lookup(std::make_unique<Tables>()) {
+  Symbols.reserve(NumFewSymbols);
+  Symbols.emplace_back();
+}
 Module::Module(Module &&) noexcept = default;
 Module &Module::operator=(Module &&) noexcept = default;
 Module::~Module() = default;
@@ -42,6 +48,12 @@ SymbolId Module::addSymbol(const Symbol &Prototype) {
 }
 
 SymbolId Module::findSymbol(llvm::StringRef Name) const {
+  if (Symbols.size() <= NumFewSymbols) {
+    for (uint32_t Id = 1; Id != Symbols.size() && !Name.empty(); ++Id)
+      if (Symbols[Id].Name == Name)
+        return static_cast<SymbolId>(Id);
+    return SymbolId::None;
+  }
   if (Lookup->NumIndexed != Symbols.size())
     Lookup->indexNames(Symbols);
   return static_cast<SymbolId>(Lookup->ByName.lookup(Name));

@@ -44,6 +44,7 @@ bool Assigner::run() {
   Queue.clear();
   NumUses = 0;
   NumEvictedSlots = 0;
+  KnowsOwners = false;
 
   uint32_t NumWebs = State.Webs.size();
   for (uint32_t Id = 0; Id != NumWebs; ++Id) {
@@ -178,12 +179,18 @@ void Assigner::assign(uint32_t Id, PhysReg Reg) {
   P.Reg = Reg;
   RegUnitMask Units = State.getUnits(Reg);
   State.UntouchedUnits &= ~Units;
-  for (Range R : ranges(P)) {
+  for (Range R : ranges(P))
     State.Busy.add(Units, R.Start, R.End);
-    for (RegUnitMask Left = Units; Left; Left &= Left - 1) {
-      uint32_t *Row = getOwners(findFirstUnit(Left));
+  if (KnowsOwners)
+    noteOwner(Id);
+}
+
+void Assigner::noteOwner(uint32_t Id) {
+  const Piece &P = Pieces[Id];
+  for (RegUnitMask Left = State.getUnits(P.Reg); Left; Left &= Left - 1) {
+    uint32_t *Row = getOwners(findFirstUnit(Left));
+    for (Range R : ranges(P))
       std::fill(Row + R.Start, Row + R.End, Id);
-    }
   }
 }
 
@@ -223,6 +230,9 @@ bool Assigner::findVictims(const Piece &P, PhysReg Reg, float &Cost) {
 }
 
 bool Assigner::evictFor(uint32_t Id) {
+  if (!std::exchange(KnowsOwners, true))
+    for (uint32_t Each = 0; Each != Pieces.size(); ++Each)
+      noteOwner(Each);
   const Piece &P = Pieces[Id];
   RegUnitMask Blocked = findBlocked(P, State.Fixed) | findTooCostly(P);
   PhysReg Best = 0;

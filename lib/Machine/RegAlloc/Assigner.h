@@ -51,6 +51,7 @@ private:
   PhysReg findHint(const Piece &P, RegUnitMask Blocked) const;
   PhysReg choose(const Piece &P, RegUnitMask Blocked) const;
   void assign(uint32_t Id, PhysReg Reg);
+  void noteOwner(uint32_t Id);
   void enqueue(uint32_t Id);
   bool findVictims(const Piece &P, PhysReg Reg, float &Cost);
   bool evictFor(uint32_t Id);
@@ -89,6 +90,8 @@ private:
   /// never cleared, so pages of unused registers cost no memory.
   std::unique_ptr<uint32_t[]> Owners;
   size_t OwnersSize = 0;
+  /// They are filled in only once some piece has found no free register.
+  bool KnowsOwners = false;
   std::vector<uint32_t> Victims, BestVictims;
   std::vector<Stretch> Stretches;
   uint32_t NumUses = 0;

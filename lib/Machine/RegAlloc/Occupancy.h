@@ -56,6 +56,9 @@ public:
     uint32_t Last = To - 1;
     for (std::vector<RegUnitMask> &Level : Levels) {
       RegUnitMask *Masks = Level.data();
+      // The levels above have whatever this one has.
+      if (From == Last && !(Units & ~Masks[Last]))
+        return;
       Masks[Last] |= Units;
       for (uint32_t I = From; I != Last; ++I)
         Masks[I] |= Units;

@@ -7,6 +7,7 @@
 #include "dagsel/Support/SmallList.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace dagsel {
 namespace {
@@ -20,11 +21,15 @@ struct Vertex {
   SmallList<uint32_t, 2> Predecessors{}, Waiting{};
 };
 
+/// A small function needs no trip to the heap for these.
+template <typename T> using ByVertex = llvm::SmallVector<T, 16>;
+
 std::vector<Vertex> numberBlocks(uint32_t NumBlocks,
                                  Dominators::EdgeGetter EdgesOf) {
   std::vector<Vertex> Vertices;
-  std::vector<uint32_t> Numbers(NumBlocks, NoVertex);
-  std::vector<std::pair<uint32_t, BlockId>> Pending{{0, BlockId::Entry}};
+  Vertices.reserve(NumBlocks);
+  ByVertex<uint32_t> Numbers(NumBlocks, NoVertex);
+  ByVertex<std::pair<uint32_t, BlockId>> Pending{{0, BlockId::Entry}};
   while (!Pending.empty()) {
     auto [From, B] = Pending.back();
     Pending.pop_back();
@@ -41,7 +46,7 @@ std::vector<Vertex> numberBlocks(uint32_t NumBlocks,
 }
 
 void findImmediateDominators(std::vector<Vertex> &Vertices) {
-  std::vector<uint32_t> Path;
+  ByVertex<uint32_t> Path;
   // The vertex with the least semidominator on the linked path above V.
   auto FindBest = [&](uint32_t V) {
     for (uint32_t U = V; Vertices[U].Ancestor != NoVertex &&
@@ -89,7 +94,7 @@ Dominators::Dominators(uint32_t NumBlocks, EdgeGetter EdgesOf)
   findImmediateDominators(Vertices);
 
   // A dominator has a smaller number than the blocks below it.
-  std::vector<uint32_t> Sizes(Vertices.size(), 1), Next(Vertices.size(), 1);
+  ByVertex<uint32_t> Sizes(Vertices.size(), 1), Next(Vertices.size(), 1);
   for (uint32_t V = Vertices.size(); V-- > 1;)
     Sizes[Vertices[V].Dominator] += Sizes[V];
   Subtrees[0] = {0, Sizes[0]};

@@ -28,10 +28,11 @@ public:
                    checkStackOrControl() || checkProcessorState() ||
                    checkRuntime();
     require(IsKnown, "may not appear in a graph");
-    require(Desc.SecondVT == SecondVT || Desc.Opc == CALL ||
-                hasRegisterAssignment(Desc.Opc),
-            SecondVT ? "needs a second result of type " + SecondVT.getName()
-                     : "has only one result");
+    if (Desc.SecondVT != SecondVT && Desc.Opc != CALL &&
+        !hasRegisterAssignment(Desc.Opc))
+      require(false, SecondVT
+                         ? "needs a second result of type " + SecondVT.getName()
+                         : "has only one result");
     return std::move(Problem);
   }
 
@@ -44,10 +45,10 @@ private:
     return I < Desc.Ops.size() ? DAG.getType(Desc.Ops[I]) : MVT();
   }
   void count(unsigned Wanted) {
-    require(Desc.Ops.size() == Wanted,
-            "needs " + Twine(Wanted) +
-                (Wanted == 1 ? " operand" : " operands") + ", not " +
-                Twine(Desc.Ops.size()));
+    if (Desc.Ops.size() != Wanted)
+      require(false, "needs " + Twine(Wanted) +
+                         (Wanted == 1 ? " operand" : " operands") + ", not " +
+                         Twine(Desc.Ops.size()));
   }
   void operandIs(unsigned I, bool Holds, const Twine &Wanted) {
     if (!Holds && Problem.empty())
