@@ -4,3 +4,6 @@ if(TARGET LLVM)
   add_executable(jit-latency EXCLUDE_FROM_ALL JITLatency.cpp)
   target_link_libraries(jit-latency PRIVATE LLVM dagselEmbed dagselOptions)
 endif()
+
+add_executable(jit-scale EXCLUDE_FROM_ALL JITScale.cpp)
+target_link_libraries(jit-scale PRIVATE dagselEmbed dagselOptions)

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """The checks of embedding that take too long for the tests.
 
-    latency   times the JIT against LLVM's, and watches its memory
+    latency   times the JIT against LLVM's
+    released  times it against that of the first release, which it builds unless $RELEASED is a built checkout
+    scale     keeps a million modules alive, and watches memory, mappings and the time of a throw
     corpus    builds the six programs with clang and the plugin, and runs them
     hardened  the same with the flags of a distribution, for x86-64 and AArch64
     checked   the same for zlib, under ASan, UBSan and source coverage
@@ -14,7 +16,9 @@
 In corpus, hardened, checked and self, a file that the plugin leaves to LLVM is an error.
 """
 
+import os
 import shutil
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -23,6 +27,7 @@ import corpus
 import cross
 
 PROJECT = corpus.HERE.parent
+FIRST_RELEASE = "01b4b55"
 Word = str | Path
 
 
@@ -44,6 +49,39 @@ def plugin_flags(build: Path) -> list[str]:
 def check_latency(build: Path, work: Path) -> None:
     run("cmake", "--build", build, "--target", "jit-latency")
     run(build / "bin/jit-latency")
+
+
+def link_rounds(source: Path, build: Path, program: Path) -> Path:
+    llvm = subprocess.check_output([corpus.LLVM / "llvm-config", "--link-static", "--ldflags", "--libs",
+                                    "targetparser", "binaryformat"], text=True)
+    run("c++", "-std=c++20", "-O2", f"-I{source}/include", corpus.HERE / "JITRounds.cpp", "-Wl,--start-group",
+        *build.glob("lib/libdagsel*.a"), "-Wl,--end-group", *llvm.split(), "-lz", "-lzstd", "-o", program)
+    return program
+
+
+def check_released(build: Path, work: Path) -> None:
+    old = Path(os.environ.get("RELEASED", work / "released"))
+    if "RELEASED" not in os.environ:
+        run("git", "clone", "--quiet", "--no-checkout", PROJECT, old)
+        run("git", "-C", old, "checkout", "--quiet", FIRST_RELEASE)
+        run("cmake", "-S", old, "--preset", "release", "--log-level=WARNING")
+        run("cmake", "--build", old / "build/release", "--target", "dagselEmbed")
+    run("cmake", "--build", build, "--target", "dagselEmbed")
+    programs = link_rounds(old, old / "build/release", work / "old"), link_rounds(PROJECT, build, work / "new")
+    # They take short turns, so that a busy machine slows both alike.
+    turns = [[subprocess.check_output([program]).split() for program in programs] for _ in range(60)]
+    for level, title in enumerate(("optimized", "unoptimized")):
+        pairs = [(float(before[level]), float(now[level])) for before, now in turns]
+        before, now = map(statistics.median, zip(*pairs))
+        low, middle, high = statistics.quantiles([first / second for first, second in pairs], n=4)
+        print(f"{title:12} released {before:5.1f} us   now {now:5.1f} us   {middle:.2f} times as fast; "
+              f"half of the turns gave {low:.2f} to {high:.2f}")
+
+
+def check_scale(build: Path, work: Path) -> None:
+    run("cmake", "--build", build, "--target", "jit-scale")
+    for kind in "variable", "thread-local", "namespace", "churn":
+        run(build / "bin/jit-scale", kind)
 
 
 def run_through_plugin(build: Path, work: Path, name: str, target_name: str, flags: str) -> None:
@@ -163,8 +201,8 @@ def check_arm(build: Path, work: Path) -> None:
 
 
 CHECKS = {check.__name__.removeprefix("check_"): check
-          for check in (check_latency, check_corpus, check_hardened, check_checked, check_self, check_rust,
-                        check_fetch, check_pack, check_arm)}
+          for check in (check_latency, check_released, check_scale, check_corpus, check_hardened, check_checked,
+                        check_self, check_rust, check_fetch, check_pack, check_arm)}
 
 
 def main() -> None:
