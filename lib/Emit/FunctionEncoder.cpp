@@ -116,7 +116,7 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
     for (const MachineInstr &MI : MF->instrs(Block)) {
       if (Position++ == NextMark) [[unlikely]] {
         NextMark = placeMarks(Position - 1, Offset);
-        if (MI.HasFacts && Offset <= MaxFixedBytes)
+        if (MF->Info.HasSites && Offset <= MaxFixedBytes)
           if (std::optional<PatchArea> Area = findPatchArea(*MF, MI, *Target)) {
             Offset = encodePatchArea(MI, *Area, Offset);
             NumPlacedFixups = Fixups.size();

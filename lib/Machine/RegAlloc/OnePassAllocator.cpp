@@ -388,7 +388,8 @@ bool OnePassAllocator::inheritHome(uint32_t Param, uint32_t Arg) {
 }
 
 /// Its def is always in a slot: if it can be, that of its use.
-void OnePassAllocator::allocateKeep(MachineInstr MI) {
+[[gnu::cold, gnu::noinline]] void
+OnePassAllocator::allocateKeep(MachineInstr MI) {
   MachineFunction &MF = *State.MF;
   uint32_t New = MF.operands(MI)[0].Value, Old = MF.operands(MI)[1].Value;
   if (!Values[Old].Home.isSlot() || !inheritHome(New, Old)) {

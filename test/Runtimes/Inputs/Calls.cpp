@@ -107,7 +107,11 @@ int main() {
                                {8, Valid},
                                {Valid, 8}})
     std::printf(" %d", int(getTagOf([&] { checkBoth(First, Second); })));
-  for (auto [Address, Count] : {std::pair<uintptr_t, int>{0, 1}, {8, 1}, {Valid, 5}, {Valid, 9}, {Valid, 4}})
+  for (auto [Address, Count] : {std::pair<uintptr_t, int>{0, 1},
+                                {8, 1},
+                                {Valid, 5},
+                                {Valid, 9},
+                                {Valid, 4}})
     std::printf(" %d", int(getTagOf([&] { checkInLoop(Address, Count); })));
   for (int Signal : {SIGILL, SIGTRAP, SIGSEGV})
     std::signal(Signal, SIG_DFL);
