@@ -96,6 +96,7 @@ bool Body::readCode(const SelectionDAG &DAG, Records &Shared,
       Exits.push_back({index(Each.Target), Each.Weight, addList(Each.Args)});
     Made.Exits.Count = Exits.size() - Made.Exits.First;
   }
+  MayHavePrivateObjects = true;
   Tags.clear();
   for (SDValue V{1}; DAG.Info.HasSites && V.Id != DAG.size(); ++V.Id)
     if (uint64_t Tag = DAG.getTag(V))
@@ -122,7 +123,8 @@ static void readBindings(const SelectionDAG &DAG, Body &Into) {
     if (N.Opc == ISD::FrameIndex)
       Only = {debug::Term::Frame, 0, static_cast<uint32_t>(N.Payload)};
     if (N.Opc == ISD::BlockParam && N.Block == BlockId::Entry &&
-        Into.Debug->Variables[Each.Variable].Argument != 0 && !Each.IsAddress)
+        Each.Block == 0 && Into.Debug->Variables[Each.Variable].Argument != 0 &&
+        !Each.IsAddress)
       Only.Id = N.Payload;
     else if (Only.Op != debug::Term::Frame || !Each.IsAddress)
       continue;
@@ -148,6 +150,17 @@ void Body::readHeader(const SelectionDAG &DAG, Records &Shared) {
   readBindings(DAG, *this);
 }
 
+uint32_t Body::measureEnding(uint32_t B, const Records &Shared) const {
+  // Most of these need no instruction of their own.
+  constexpr uint32_t ItemsPerInstruction = 8;
+  const Node &Last = Nodes[Blocks[B].Terminator.Id];
+  uint32_t NumItems =
+      Last.Opc == ISD::SWITCH ? Shared.Cases[Last.Payload].size() : 0;
+  for (const Exit &Out : exits(B))
+    NumItems += Out.Args.Count;
+  return Blocks[B].Exits.Count + NumItems / ItemsPerInstruction;
+}
+
 bool Body::canSpeculate(SDValue V) const {
   const Node &N = Nodes[V.Id];
   bool Divides = (N.Opc >= ISD::SDIV && N.Opc <= ISD::UREM) ||
@@ -159,6 +172,23 @@ bool Body::canSpeculate(SDValue V) const {
          Divisor.getSExtValue() > 0;
 }
 
+SDValue Body::addOperation(ISD::NodeType Opc, MVT VT, ArrayRef<SDValue> Ops,
+                           uint32_t Location) {
+  Node N{.Opc = Opc, .VT = VT, .Block = BlockId::Entry};
+  N.NumInlineOps = Ops.size();
+  N.HasChain = ISD::hasTrait(Opc, ISD::Reads | ISD::Effect);
+  N.IsEffect = ISD::hasTrait(Opc, ISD::Effect);
+  std::ranges::copy(Ops, N.Ops.begin());
+  return add(N, Location);
+}
+
+SDValue Body::addConstant(uint64_t Bits, MVT VT) {
+  return add(
+      {.Opc = VT.isInteger() ? ISD::Constant : ISD::ConstantFP,
+       .VT = VT,
+       .Payload = Bits & llvm::maskTrailingOnes<uint64_t>(VT.getSizeInBits())});
+}
+
 Range Body::addList(ArrayRef<SDValue> Values) {
   Range Made{static_cast<uint32_t>(Pool.size()),
              static_cast<uint32_t>(Values.size())};
@@ -168,11 +198,7 @@ Range Body::addList(ArrayRef<SDValue> Values) {
 }
 
 void Body::setJump(uint32_t B, Exit To, uint32_t Location) {
-  Blocks[B].Terminator = add({.Opc = ISD::BR,
-                              .IsEffect = true,
-                              .VT = MVT::Other,
-                              .Block = static_cast<BlockId>(B)},
-                             Location);
+  Blocks[B].Terminator = addOperation(ISD::BR, MVT::Other, {}, Location);
   Blocks[B].Exits = {static_cast<uint32_t>(Exits.size()), 1};
   Exits.push_back({To.Target, 0, To.Args});
 }
@@ -182,6 +208,12 @@ void Body::replace(SDValue Old, SDValue New) {
   uses(New) += uses(Old);
   Node &N = Nodes[Old.Id];
   N = {.Opc = Replaced, .VT = N.VT, .Block = N.Block, .Ops = {New}};
+}
+
+void Body::insertAfter(Block &To, SDValue At, const Block &From) {
+  Links[From.Last.Id].Next = std::exchange(Links[At.Id].Next, From.First);
+  if (To.Last == At)
+    To.Last = From.Last;
 }
 
 void Body::splice(Block &To, Block &From) {

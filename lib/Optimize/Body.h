@@ -133,6 +133,8 @@ struct Body {
   bool hasPlainExits(uint32_t B) const {
     return getEnding(B) >= ISD::BR && getEnding(B) <= ISD::SWITCH;
   }
+  /// Roughly the instructions that end `B`.
+  uint32_t measureEnding(uint32_t B, const Records &Shared) const;
   /// Whether a node of a pruned body may run where it did not before.
   bool canSpeculate(SDValue V) const;
 
@@ -144,6 +146,11 @@ struct Body {
       Locations.push_back(Location);
     return {static_cast<uint32_t>(Nodes.size() - 1)};
   }
+  /// The same for one result, up to three operands, and no payload.
+  SDValue addOperation(ISD::NodeType Opc, MVT VT, llvm::ArrayRef<SDValue> Ops,
+                       uint32_t Location);
+  /// A scalar of up to 64 bits, which has the low ones of `Bits`.
+  SDValue addConstant(uint64_t Bits, MVT VT);
   /// `Values` must not lie in the pool.
   Range addList(llvm::ArrayRef<SDValue> Values);
   SDValue addParam(MVT VT) {
@@ -167,6 +174,8 @@ struct Body {
   }
   /// Moves the list of `From` to the end of that of `To`.
   void splice(Block &To, Block &From);
+  /// The same, to just after the node `At` of `To`. `From` is not empty.
+  void insertAfter(Block &To, SDValue At, const Block &From);
   /// Keeps the nodes of `B` for which `Keep` holds. It may put the others in
   /// another list.
   template <typename Filter> void filter(uint32_t B, Filter Keep) {
@@ -189,6 +198,8 @@ struct Body {
   std::vector<Block> Blocks;
   std::vector<Exit> Exits;
   std::vector<FrameObject> Frame;
+  /// If not, the address of each frame object is known to escape.
+  bool MayHavePrivateObjects = true;
   /// By node. Each copy of a node has its tag.
   llvm::DenseMap<uint32_t, uint64_t> Tags;
 

@@ -3,6 +3,9 @@
 namespace dagsel::opt {
 
 static bool canCopy(const Node &N) {
+  // It may be only a part of an address, which no block parameter can hold.
+  if (ISD::isTargetOpcode(N.Opc) && N.VT.isScalarInteger())
+    return false;
   return !N.IsEffect || ISD::isLoad(N.Opc) || ISD::isStore(N.Opc) ||
          N.Opc == ISD::READ_PINNED || N.Opc == ISD::WRITE_PINNED;
 }
@@ -11,7 +14,7 @@ uint32_t Copier::measure(uint32_t B, uint32_t Limit) const {
   if (Code.Blocks[B].Label != SymbolId::None || !Code.hasPlainExits(B) ||
       W.Graph.isTangled(B))
     return None;
-  uint32_t Size = Code.Blocks[B].Exits.Count - 1;
+  uint32_t Size = Code.measureEnding(B, W.Known.Shared) - 1;
   for (SDValue V : Code.nodes(B))
     if (++Size > Limit || !canCopy(Code[V]))
       return None;

@@ -10,22 +10,21 @@ bool Driver::read(const SelectionDAG &DAG, Records &Shared, Body &Into) {
   return Into.readCode(DAG, Shared);
 }
 
-/// Leaves the body pruned. Returns whether a replay could now find more.
-bool Driver::reshape() {
+/// Leaves the body pruned.
+Gain Driver::reshape() {
   prune(W);
   promoteSlots(W);
-  bool IsFlatter = flatten(W);
+  bool HasPromoted = !W.Pending.isEmpty(), IsFlatter = flatten(W);
   if (IsFlatter)
     W.Graph.compute(W.Code);
-  bool HasCopies = duplicateBlocks(W);
-  if (HasCopies)
+  Gain OfCopies = duplicateBlocks(W);
+  if (OfCopies != Gain::Nothing)
     W.Graph.compute(W.Code);
-  bool HasVariables = !W.Pending.isEmpty();
-  if (HasVariables)
+  if (!W.Pending.isEmpty())
     W.Pending.rebuild(W.Code, W.Graph);
-  if (IsFlatter || HasCopies || HasVariables)
+  if (IsFlatter || HasPromoted || OfCopies != Gain::Nothing)
     prune(W);
-  return HasCopies || HasVariables;
+  return HasPromoted ? Gain::Values : OfCopies;
 }
 
 uint64_t Driver::findWrites() {
@@ -54,26 +53,33 @@ Prepared Driver::prepare(const Body &Raw, Library &Known,
   if (inlineCalls(W, Known.Shared))
     W.Graph.compute(W.Code);
 
-  Prepared Made;
   reshape();
-  for (unsigned Round = 0; Round != MaxReplays && !Made.IsSimplified; ++Round) {
-    // The last replay is enough for the others.
-    if (W.Graph.loops().empty() && !W.Heap.hasObjects() &&
-        (Round != 0 || W.Code.Nodes.size() > SmallBody))
+  const FunctionInfo &Info = W.Code.Info;
+  Library::Entry &Own = Known.getEntry(Info.Symbol);
+  bool MayBeInlined = !Info.IsNeverInlined && !Own.IsNeverCalled;
+  bool IsSmall = W.Code.Nodes.size() <= SmallBody;
+  Gain Expected = Gain::Values;
+  for (unsigned Round = 0; Round != MaxReplays; ++Round) {
+    // The last replay folds too. An earlier one is for the passes that follow
+    // it, or so that callers copy less.
+    bool FeedsPasses = Expected == Gain::Values &&
+                       (!W.Graph.loops().empty() || W.Heap.hasObjects());
+    bool FeedsCallers =
+        Round == 0 && IsSmall && MayBeInlined && !Own.IsCalledOnce;
+    if (!FeedsPasses && !FeedsCallers)
       break;
     Replay.run(W.Code, Scratch, {});
     W.Code.readCode(Scratch, Known.Shared, Replay.getSignatures());
     W.Graph.compute(W.Code);
-    Made.IsSimplified = !reshape();
+    Expected = reshape();
   }
+  Prepared Made{.Code = {}, .IsSimplified = Expected == Gain::Nothing};
   Made.HasLoops = !W.Graph.loops().empty();
   Made.Code = std::make_shared<Body>(W.Code);
 
-  const FunctionInfo &Info = W.Code.Info;
-  bool IsFinal = Known.M[Info.Symbol].Link != Linkage::Weak;
-  if (Info.IsNeverInlined)
+  if (!MayBeInlined)
     return Made;
-  Library::Entry &Own = Known.getEntry(Info.Symbol);
+  bool IsFinal = Known.M[Info.Symbol].Link != Linkage::Weak;
   if (IsFinal)
     Own.Writes = findWrites();
   if (IsFinal || Info.HasEqualRivals)
@@ -89,10 +95,12 @@ void Driver::finish(const Prepared &Function, SelectionDAG &DAG) {
   W.Graph.compute(*Code);
   if (Function.HasLoops) {
     Code = &(W.Code = *Code);
-    if (hoistInvariants(W)) {
+    Gain Expected = hoistInvariants(W);
+    if (W.Code.Blocks.size() != Function.Code->Blocks.size())
       W.Graph.compute(W.Code);
-      if (!W.Pending.isEmpty())
-        W.Pending.rebuild(W.Code, W.Graph);
+    if (!W.Pending.isEmpty())
+      W.Pending.rebuild(W.Code, W.Graph);
+    if (Expected != Gain::Nothing) {
       prune(W);
       How.Simplifies = true;
     }

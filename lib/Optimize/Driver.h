@@ -28,7 +28,7 @@ public:
   void finish(const Prepared &Function, SelectionDAG &DAG);
 
 private:
-  bool reshape();
+  Gain reshape();
   uint64_t findWrites();
 
   Workspace W;

@@ -14,7 +14,7 @@ public:
       : Code(W.Code), Graph(W.Graph), Copies(W),
         IsUnrolled(Graph.loops().size()) {}
 
-  bool run() {
+  Gain run() {
     size_t NumBlocks = Code.Blocks.size();
     for (uint32_t L = 0; L != IsUnrolled.size(); ++L)
       if (!Code.Info.OptimizeForSize && !unroll(L))
@@ -22,7 +22,9 @@ public:
     for (uint32_t B : Graph.order())
       if (Graph.incoming(B).size() > 1 && Code.Blocks[B].Exits.Count > 1)
         thread(B);
-    return Code.Blocks.size() != NumBlocks;
+    if (llvm::is_contained(IsUnrolled, true))
+      return Gain::Values;
+    return Code.Blocks.size() != NumBlocks ? Gain::Branches : Gain::Nothing;
   }
 
 private:
@@ -107,9 +109,11 @@ void Duplicator::rotate(uint32_t L) {
   if (Code.getEnding(Header) != ISD::BRCOND || !isExiting(L, Header) ||
       Copies.measure(Header, MaxRotatedSize) == None)
     return;
+  uint32_t Last = None;
   for (auto [From, Exit] : Graph.incoming(Header))
-    if (Graph.contains(L, From) ? isExiting(L, From)
-                                : !Code.hasPlainExits(From))
+    if (std::exchange(Last, From) != From &&
+        (Graph.contains(L, From) ? isExiting(L, From)
+                                 : !Code.hasPlainExits(From)))
       return;
 
   // The new header must not be that of an inner loop as well.
@@ -174,6 +178,6 @@ void Duplicator::thread(uint32_t B) {
 
 } // namespace
 
-bool duplicateBlocks(Workspace &W) { return Duplicator(W).run(); }
+Gain duplicateBlocks(Workspace &W) { return Duplicator(W).run(); }
 
 } // namespace dagsel::opt

@@ -20,8 +20,11 @@ public:
         continue;
       if (Code.getEnding(B) != ISD::BR && Code.hasPlainExits(B))
         skipEmptyTargets(B);
-      if (Code.getEnding(B) == ISD::BRCOND)
+      if (Code.getEnding(B) == ISD::BRCOND) {
+        if (!mergeTests(B, 0))
+          mergeTests(B, 1);
         makeSelects(B);
+      }
       if (Code.getEnding(B) == ISD::BR && !absorbTarget(B))
         skipEmptyTargets(B);
     }
@@ -38,7 +41,7 @@ private:
   };
   /// A branch that may be mispredicted costs about as much as this many
   /// instructions, and a select counts as one.
-  static constexpr unsigned MaxSelectCost = 5;
+  static constexpr unsigned MaxSelectCost = 5, TooCostly = MaxSelectCost + 1;
   /// Weights that differ by more tell of a branch that is predicted well.
   static constexpr uint64_t MaxBias = 16;
   static constexpr unsigned MaxForwardedArgs = 12;
@@ -46,11 +49,23 @@ private:
   bool isOwnedByEdge(uint32_t B) const {
     return NumIncoming[B] == 1 && Code.Blocks[B].Label == SymbolId::None;
   }
+  SDValue getCondition(uint32_t B) const {
+    return Code.resolve(Code[Code.Blocks[B].Terminator].Ops[0]);
+  }
   bool isOnlyJump(uint32_t B);
   void skipEmptyTargets(uint32_t B);
   bool absorbTarget(uint32_t B);
+
+  unsigned getCostOfTarget(const Exit &Out) const;
+  void speculate(uint32_t B, uint32_t Into);
+  SDValue append(uint32_t B, ISD::NodeType Opc, llvm::ArrayRef<SDValue> Ops);
   Arm findArm(const Exit &Out) const;
+  unsigned getCostOfSelects(SDValue Cond, const Arm &First,
+                            const Arm &Second) const;
   void makeSelects(uint32_t B);
+  bool areAlike(const Exit &First, const Exit &Second) const;
+  bool testRange(SDValue First, SDValue Second) const;
+  bool mergeTests(uint32_t B, unsigned Way);
 
   Body &Code;
   const Flow &Graph;
@@ -115,78 +130,159 @@ bool Flattener::absorbTarget(uint32_t B) {
   return HasChanged = true;
 }
 
-Flattener::Arm Flattener::findArm(const Exit &Out) const {
-  uint32_t B = Out.Target;
-  Arm Direct{.Onwards = Out};
-  if (!isOwnedByEdge(B) || Code.getEnding(B) != ISD::BR || Out.Args.Count != 0)
-    return Direct;
+bool fitsRegister(MVT VT) {
+  return VT == MVT::f32 || VT == MVT::f64 ||
+         (VT.isScalarInteger() && VT.getSizeInBits() <= 64);
+}
+
+bool isCheap(const Node &N) {
+  using namespace ISD;
+  return fitsRegister(N.VT) &&
+         ((N.Opc >= FREEZE && N.Opc <= MUL) || (N.Opc >= AND && N.Opc <= ABS) ||
+          (N.Opc >= TRUNCATE && N.Opc <= ANY_EXTEND) ||
+          llvm::is_contained({SETCC, SELECT, FADD, FSUB, FNEG, FABS}, N.Opc));
+}
+
+/// What it costs to run the nodes of its target even if `Out` is not taken.
+unsigned Flattener::getCostOfTarget(const Exit &Out) const {
+  if (!isOwnedByEdge(Out.Target) || Out.Args.Count != 0)
+    return TooCostly;
   unsigned Cost = 0;
-  for (SDValue V : Code.nodes(B)) {
-    const Node &N = Code[V];
-    bool IsCheap = N.Opc < ISD::MULHU ||
-                   (N.Opc >= ISD::AND && N.Opc <= ISD::ABS) ||
-                   (N.Opc >= ISD::TRUNCATE && N.Opc <= ISD::ANY_EXTEND) ||
-                   N.Opc == ISD::SETCC || N.Opc == ISD::SELECT;
-    Cost += N.Opc != ISD::TRUNCATE;
-    if (!IsCheap || !isArithmetic(N.Opc) || !N.VT.isScalarInteger() ||
-        N.VT.getSizeInBits() > 64 || Cost >= MaxSelectCost)
-      return Direct;
+  for (SDValue V : Code.nodes(Out.Target)) {
+    Cost += Code[V].Opc != ISD::TRUNCATE;
+    if (!isCheap(Code[V]) || Cost == MaxSelectCost)
+      return TooCostly;
   }
-  return {B, Code.exits(B).front(), Cost};
+  return Cost;
+}
+
+/// Moves the nodes of `B`, which nothing leads to afterwards.
+void Flattener::speculate(uint32_t B, uint32_t Into) {
+  // Their lines may not be ones that run.
+  if (Code.Debug)
+    for (SDValue V : Code.nodes(B))
+      Code.Locations[V.Id] = 0;
+  Code.splice(Code.Blocks[Into], Code.Blocks[B]);
+  NumIncoming[B] = 0;
+  HasChanged = true;
+}
+
+/// The node has the type of its last operand, and gets one user.
+SDValue Flattener::append(uint32_t B, ISD::NodeType Opc,
+                          llvm::ArrayRef<SDValue> Ops) {
+  SDValue Made = Code.addOperation(Opc, Code[Ops.back()].VT, Ops,
+                                   Code.getLocation(Code.Blocks[B].Terminator));
+  Code.append(Code.Blocks[B], Made);
+  Code.uses(Made) = 1;
+  return Made;
+}
+
+Flattener::Arm Flattener::findArm(const Exit &Out) const {
+  unsigned Cost =
+      Code.getEnding(Out.Target) == ISD::BR ? getCostOfTarget(Out) : TooCostly;
+  if (Cost == TooCostly)
+    return {.Onwards = Out};
+  return {Out.Target, Code.exits(Out.Target).front(), Cost};
+}
+
+unsigned Flattener::getCostOfSelects(SDValue Cond, const Arm &First,
+                                     const Arm &Second) const {
+  if (First.Onwards.Target != Second.Onwards.Target)
+    return TooCostly;
+  unsigned Cost = First.Cost + Second.Cost;
+  for (auto [Arg, Other] : llvm::zip_equal(Code.list(First.Onwards.Args),
+                                           Code.list(Second.Onwards.Args))) {
+    if (Code.resolve(Arg) == Code.resolve(Other))
+      continue;
+    // A truth value is mostly for a later branch, which threading does better.
+    // Floats are quick to choose between only by a comparison of their like.
+    MVT VT = Code[Arg].VT;
+    const Node &Test = Code[Cond];
+    if (!fitsRegister(VT) || VT == MVT::i1 ||
+        (VT.isFloatingPoint() &&
+         (Test.Opc != ISD::SETCC || Code[Test.Ops[0]].VT != VT)))
+      return TooCostly;
+    ++Cost;
+  }
+  return Cost;
 }
 
 void Flattener::makeSelects(uint32_t B) {
   Exit IfTrue = Code.exits(B)[0], IfFalse = Code.exits(B)[1];
   std::array Arms{findArm(IfTrue), findArm(IfFalse)};
-  uint32_t Join = Arms[0].Onwards.Target;
-  if (Join != Arms[1].Onwards.Target)
-    return;
-  llvm::SmallVector<SDValue, 8> Args(Code.list(Arms[0].Onwards.Args)),
-      Others(Code.list(Arms[1].Onwards.Args));
-  unsigned Cost = Arms[0].Cost + Arms[1].Cost;
-  for (auto [Arg, Other] : llvm::zip_equal(Args, Others)) {
-    Arg = Code.resolve(Arg);
-    Other = Code.resolve(Other);
-    if (Arg == Other)
-      continue;
-    // A truth value is mostly for a later branch, which threading does better.
-    MVT VT = Code[Arg].VT;
-    if (!VT.isScalarInteger() || VT == MVT::i1 || VT.getSizeInBits() > 64)
-      return;
-    ++Cost;
-  }
+  SDValue Cond = getCondition(B);
   auto [Least, Most] = std::minmax(IfTrue.Weight, IfFalse.Weight);
-  if (Cost > (Most > MaxBias * Least ? 0 : MaxSelectCost))
+  if (getCostOfSelects(Cond, Arms[0], Arms[1]) >
+      (Most > MaxBias * Least ? 0 : MaxSelectCost))
     return;
 
   for (const Arm &Each : Arms)
-    if (Each.Between != None) {
-      // Its line may not be one that runs.
-      if (Code.Debug)
-        for (SDValue V : Code.nodes(Each.Between))
-          Code.Locations[V.Id] = 0;
-      Code.splice(Code.Blocks[B], Code.Blocks[Each.Between]);
-      NumIncoming[Each.Between] = 0;
+    if (Each.Between != None)
+      speculate(Each.Between, B);
+  llvm::SmallVector<SDValue, 8> Args(Code.list(Arms[0].Onwards.Args));
+  for (auto [Arg, Other] :
+       llvm::zip_equal(Args, Code.list(Arms[1].Onwards.Args)))
+    if (Code.resolve(Arg) != Code.resolve(Other)) {
+      Arg = append(B, ISD::SELECT, {Cond, Arg, Other});
+      ++Code.uses(Cond);
     }
-  SDValue Branch = Code.Blocks[B].Terminator;
-  SDValue Cond = Code.resolve(Code[Branch].Ops[0]);
-  for (auto [Arg, Other] : llvm::zip_equal(Args, Others)) {
-    if (Arg == Other)
-      continue;
-    Arg = Code.add({.Opc = ISD::SELECT,
-                    .NumInlineOps = 3,
-                    .VT = Code[Arg].VT,
-                    .Block = static_cast<BlockId>(B),
-                    .Ops = {Cond, Arg, Other}},
-                   Code.getLocation(Branch));
-    Code.append(Code.Blocks[B], Arg);
-    ++Code.uses(Arg);
-    ++Code.uses(Cond);
-  }
   --Code.uses(Cond);
+  uint32_t Join = Arms[0].Onwards.Target;
   --NumIncoming[Join];
-  Code.setJump(B, {Join, 0, Code.addList(Args)}, Code.getLocation(Branch));
+  Code.setJump(B, {Join, 0, Code.addList(Args)},
+               Code.getLocation(Code.Blocks[B].Terminator));
   HasChanged = true;
+}
+
+bool Flattener::areAlike(const Exit &First, const Exit &Second) const {
+  return First.Target == Second.Target &&
+         std::ranges::equal(Code.list(First.Args), Code.list(Second.Args),
+                            [&](SDValue A, SDValue B) {
+                              return Code.resolve(A) == Code.resolve(B);
+                            });
+}
+
+/// Whether the two compare one value with constants, and so may fold to one.
+bool Flattener::testRange(SDValue First, SDValue Second) const {
+  auto IsBound = [&](const Node &N) {
+    return N.Opc == ISD::SETCC && !ISD::isEqualitySetCC(N.getCondCode()) &&
+           Code[Code.resolve(N.Ops[1])].Opc == ISD::Constant;
+  };
+  return IsBound(Code[First]) && IsBound(Code[Second]) &&
+         Code.resolve(Code[First].Ops[0]) == Code.resolve(Code[Second].Ops[0]);
+}
+
+/// `if (a) if (b)` becomes `if (a & b)`, if that is a range or can become a
+/// select. `Way` is the exit of `B` that may lead to the second test.
+bool Flattener::mergeTests(uint32_t B, unsigned Way) {
+  const Exit Inwards = Code.exits(B)[Way], Shared = Code.exits(B)[1 - Way];
+  uint32_t Inner = Inwards.Target;
+  if (Code.getEnding(Inner) != ISD::BRCOND || Inner == B)
+    return false;
+  unsigned InnerWay = areAlike(Code.exits(Inner)[0], Shared) ? 1 : 0;
+  const Exit Onwards = Code.exits(Inner)[InnerWay];
+  if (!areAlike(Code.exits(Inner)[1 - InnerWay], Shared) ||
+      (Inwards.Weight | Shared.Weight | Onwards.Weight) != 0)
+    return false;
+  unsigned Cost = getCostOfTarget(Inwards);
+  SDValue First = getCondition(B), Second = getCondition(Inner);
+  --NumIncoming[Shared.Target];
+  if (Cost == 1 && testRange(First, Second))
+    Cost = 0;
+  else
+    Cost += getCostOfSelects({}, findArm(Onwards), findArm(Shared));
+  if (Cost >= MaxSelectCost) {
+    ++NumIncoming[Shared.Target];
+    return false;
+  }
+
+  speculate(Inner, B);
+  if (InnerWay != Way)
+    Second = append(B, ISD::XOR, {Second, Code.addConstant(1, MVT::i1)});
+  SDValue Both = append(B, Way == 0 ? ISD::AND : ISD::OR, {First, Second});
+  Code[Code.Blocks[B].Terminator].Ops[0] = Both;
+  Code.exits(B)[Way] = Onwards;
+  return true;
 }
 
 } // namespace

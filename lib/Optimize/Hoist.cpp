@@ -14,7 +14,7 @@ class Hoister {
 public:
   explicit Hoister(Workspace &W)
       : W(W), Code(W.Code), Graph(W.Graph), States(Graph.loops().size()) {}
-  bool run();
+  Gain run();
 
 private:
   /// Each value that moves needs a register throughout the loop.
@@ -68,7 +68,9 @@ bool Hoister::isWritten(uint32_t L, SDValue Load, const Place &Read) const {
 /// The block that it is said to be in is only one of the right loop.
 void Hoister::moveBefore(uint32_t L, SDValue V) {
   Code.append(States[L].Hoisted, V);
-  ++States[L].NumHoisted;
+  // An offset mostly becomes a part of an access, and needs no register.
+  States[L].NumHoisted +=
+      Code[V].Opc != ISD::ADD || !Code.isLeaf(Code[V].Ops[1]);
   for (unsigned I = 0; I != Code[V].NumResults; ++I)
     Code[V.getValue(I)].Block =
         static_cast<BlockId>(Graph.getDominator(Graph.loops()[L].Header));
@@ -191,7 +193,7 @@ void Hoister::makeEntry(uint32_t L) {
       Code.Exits[Exit].Target = Before;
 }
 
-bool Hoister::run() {
+Gain Hoister::run() {
   W.Heap.findObjects(Code, Graph);
   W.Heap.summarizeLoops(Graph);
   for (uint32_t B : Graph.order())
@@ -199,24 +201,25 @@ bool Hoister::run() {
       visit(B);
 
   Copier Copies(W);
-  size_t NumBlocks = Code.Blocks.size();
+  bool IsRedundant = !W.Pending.isEmpty();
   for (uint32_t L = 0; L != States.size(); ++L) {
     LoopState &State = States[L];
     State.WantsPeeling = State.WantsPeeling && State.IsEnterable &&
                          !Code.Info.OptimizeForSize &&
                          Copies.measureLoop(L, MaxPeeledSize) != None;
-    if (State.WantsPeeling || State.NumHoisted != 0)
+    IsRedundant |= State.WantsPeeling;
+    if (State.WantsPeeling || State.Hoisted.First)
       makeEntry(L);
   }
   // The copies of one loop may lead into the next, by way of its new entry.
   for (uint32_t L = 0; L != States.size(); ++L)
     if (States[L].WantsPeeling)
       Copies.peel(L, States[L].Entry, 1);
-  return Code.Blocks.size() != NumBlocks;
+  return IsRedundant ? Gain::Values : Gain::Nothing;
 }
 
 } // namespace
 
-bool hoistInvariants(Workspace &W) { return Hoister(W).run(); }
+Gain hoistInvariants(Workspace &W) { return Hoister(W).run(); }
 
 } // namespace dagsel::opt

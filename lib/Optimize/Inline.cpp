@@ -14,7 +14,9 @@ namespace {
 // within the sum of the allowances that apply.
 constexpr uint32_t CallCost = 4;
 constexpr uint32_t BaseAllowance = 8, LoopAllowance = 48, HintAllowance = 32,
-                   ConstantAllowance = 8;
+                   ConstantAllowance = 8, ColdAllowance = 16;
+/// The slot may then leave memory.
+constexpr uint32_t SlotAllowance = 48;
 /// Such a callee moves, and is not copied.
 constexpr uint32_t CalledOnceAllowance = 400;
 constexpr uint32_t MaxTemplateSize = 2000;
@@ -110,10 +112,16 @@ const Template *Inliner::choose(Site At, SDValue Call) const {
   uint32_t Allowance = CallCost + Ops.size();
   if (!At.IsCold && !Code.Info.OptimizeForSize) {
     Allowance += BaseAllowance + (At.IsInLoop ? LoopAllowance : 0) +
-                 (Advice.IsWorthInlining ? HintAllowance : 0);
+                 (Advice.IsWorthInlining ? HintAllowance : 0) +
+                 std::min(Callee.ColdSize, ColdAllowance);
     for (SDValue Arg : Ops.drop_front())
-      Allowance += Code.isLeaf(Code.resolve(Arg)) ? ConstantAllowance : 0;
+      if (const Node &N = Code[Code.resolve(Arg)]; N.Block == BlockId::None)
+        Allowance +=
+            N.Opc == ISD::FrameIndex ? SlotAllowance : ConstantAllowance;
   }
+  // Such a callee does so much that the call adds little.
+  if (Callee.HasLoops && Callee.HasCalls)
+    Allowance /= 2;
   if (Known->IsCalledOnce && !At.IsCold)
     Allowance += CalledOnceAllowance;
   // Only a call that ends its block can lead to a landing pad.
@@ -353,7 +361,8 @@ std::unique_ptr<Template> makeTemplate(const Workspace &W) {
     return nullptr;
   Template Made;
   for (uint32_t B : W.Graph.order()) {
-    Made.Size += Code.Blocks[B].Exits.Count;
+    uint32_t Before = Made.Size;
+    Made.Size += Code.measureEnding(B, W.Known.Shared);
     for (SDValue V : Code.nodes(B)) {
       const Node &N = Code[V];
       if (dependsOnOwnFrame(N.Opc) || Made.Size > MaxTemplateSize)
@@ -369,6 +378,8 @@ std::unique_ptr<Template> makeTemplate(const Workspace &W) {
       Made.Size += CallCost + Code.operands(V).size();
       Made.HasCalls = true;
     }
+    if (B != 0 && Code.getEnding(B) == ISD::UNREACHABLE)
+      Made.ColdSize += Made.Size - Before;
   }
   for (uint32_t Id = 0; Id != Code.Nodes.size(); ++Id)
     if (Code.Nodes[Id].Opc == ISD::FrameIndex && Code.Links[Id].Uses != 0) {
@@ -378,6 +389,9 @@ std::unique_ptr<Template> makeTemplate(const Workspace &W) {
       if (Object.Role != FrameObject::Local || Made.FrameSize > MaxFrameSize)
         return nullptr;
     }
+  if (Made.Size > MaxTemplateSize)
+    return nullptr;
+  Made.HasLoops = !W.Graph.loops().empty();
   Made.Order = W.Graph.order().vec();
   return std::make_unique<Template>(std::move(Made));
 }

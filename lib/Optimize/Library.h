@@ -11,10 +11,12 @@ struct Template {
   std::shared_ptr<const Body> Code;
   /// Its reachable blocks, each after its dominators.
   std::vector<uint32_t> Order;
-  /// Roughly its instructions, and the bytes of its frame.
+  /// Roughly its instructions.
   uint32_t Size = 0;
+  /// The part of its size that is in blocks that never return.
+  uint32_t ColdSize = 0;
   uint64_t FrameSize = 0;
-  bool HasCalls = false;
+  bool HasCalls = false, HasLoops = false;
   /// Some target might have to realign the stack for its frame.
   bool IsOveraligned = false;
 };
@@ -25,8 +27,8 @@ struct Library {
     uint64_t Writes = ~uint64_t{0};
     /// Null unless it can be inlined.
     std::unique_ptr<Template> Inlined;
-    /// Only one call in the module needs it.
-    bool IsCalledOnce = false;
+    /// No code of the module names it, or else only one call needs it.
+    bool IsNeverCalled = false, IsCalledOnce = false;
   };
 
   explicit Library(const Module &M) : M(M) {}

@@ -23,7 +23,7 @@ void Memory::followAddresses(SDValue V) {
 void Memory::findObjects(const Body &Function, const Flow &Graph) {
   Code = &Function;
   Sources.clear();
-  if (Code->Frame.empty())
+  if (Code->Frame.empty() || !Code->MayHavePrivateObjects)
     return;
   Escapes.assign(Code->Frame.size(), true);
   for (uint32_t Id = 0; Id != Code->Nodes.size(); ++Id)

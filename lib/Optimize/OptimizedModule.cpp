@@ -37,7 +37,7 @@ public:
     uint32_t NumCalls = 0;
     /// Something other than code needs it.
     bool IsRoot = false;
-    bool IsVisited = false, IsNeeded = false;
+    bool IsNamed = false, IsVisited = false, IsNeeded = false;
   };
 
   ModuleSource &Source;
@@ -77,6 +77,8 @@ Error OptimizedModule::Impl::read(SymbolId Id, SelectionDAG &DAG, bool Verify) {
         Callee.Opc == ISD::GlobalAddress && Callee.Payload < All.size())
       ++All[Callee.Payload].NumCalls;
   }
+  for (SymbolId Other : Own.Named)
+    All[index(Other)].IsNamed = true;
   addRoot(DAG.Info.EntryHook);
   if (DAG.Info.Exceptions)
     addRoot(DAG.Info.Exceptions->Personality);
@@ -190,7 +192,9 @@ void OptimizedModule::optimize(SelectionDAG &Scratch, bool KeepsAllFunctions) {
   Self->findRoots(KeepsAllFunctions);
   for (SymbolId Id : Self->Source.functions()) {
     const Impl::Function &Own = Self->All[index(Id)];
-    Self->Known.getEntry(Id).IsCalledOnce = Own.NumCalls == 1 && !Own.IsRoot;
+    opt::Library::Entry &Known = Self->Known.getEntry(Id);
+    Known.IsNeverCalled = !Own.IsNamed;
+    Known.IsCalledOnce = Own.NumCalls == 1 && !Own.IsRoot;
   }
   for (SymbolId Id : Self->Source.functions())
     if (Self->All[index(Id)].IsRoot)

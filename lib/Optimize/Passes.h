@@ -24,7 +24,10 @@ struct Workspace {
 /// has been replaced. All passes but inlining need a pruned body.
 void prune(Workspace &W);
 
-// Those that return true have changed the edges.
+/// What a replay may find after a pass.
+enum class Gain : uint8_t { Nothing, Branches, Values };
+
+// Those that return true, or add blocks, have changed the edges.
 
 /// Null if the pruned body cannot take the place of a call.
 std::unique_ptr<Template> makeTemplate(const Workspace &W);
@@ -39,7 +42,7 @@ bool flatten(Workspace &W);
 void promoteSlots(Workspace &W);
 /// Unrolls and rotates loops, and threads jumps. The body may have been
 /// flattened since it was pruned.
-bool duplicateBlocks(Workspace &W);
-bool hoistInvariants(Workspace &W);
+Gain duplicateBlocks(Workspace &W);
+Gain hoistInvariants(Workspace &W);
 
 } // namespace dagsel::opt

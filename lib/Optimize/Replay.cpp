@@ -5,6 +5,8 @@
 
 #include "Optimize/Replay.h"
 
+#include "Optimize/Comparisons.h"
+
 namespace dagsel::opt {
 
 SDValue Replayer::copyLeaf(SDValue Old) {
@@ -170,7 +172,8 @@ void Replayer::copyNode(SDValue Old) {
   const Node &N = (*Code)[Old];
   if (How.Simplifies && N.HasChain)
     return isPlainAccess(N) && copyAccess(Old) ? void() : copyUnusualNode(Old);
-  if (N.NumInlineOps == 0 || N.NumResults != 1 || N.Opc >= ISD::CALL)
+  if (N.NumInlineOps == 0 || N.NumResults != 1 || N.Opc >= ISD::CALL ||
+      N.Opc == ISD::BUILD_VECTOR)
     return copyUnusualNode(Old);
 
   std::array<SDValue, 3> Ops{map(N.Ops[0]),
@@ -182,8 +185,10 @@ void Replayer::copyNode(SDValue Old) {
     Map[Old.Id] = DAG->appendCopy(Model, Ops);
     return;
   }
-  SDValue New =
-      DAG->getNode(N.Opc, N.VT, {Ops.data(), N.NumInlineOps}, getPayload(N));
+  SDValue New = N.Opc == ISD::SETCC
+                    ? getPlainSetCC(*DAG, Ops[0], Ops[1], N.getCondCode(), N.VT)
+                    : DAG->getNode(N.Opc, N.VT, {Ops.data(), N.NumInlineOps},
+                                   getPayload(N));
   // A comparison is made again next to each of its users.
   if (ISD::NodeType Opc = DAG->getOpcode(New);
       isArithmetic(Opc) && Opc != ISD::SETCC)

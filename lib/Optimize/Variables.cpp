@@ -57,11 +57,15 @@ void Variables::findFrontiers() {
 
 /// A block such that the variable is live only in those that it dominates.
 uint32_t Variables::findRoot(const Variable &Of) const {
-  uint32_t Root = Of.LastWriter, FirstWriter = Root;
-  for (uint32_t At = Of.Writers; At != None; At = Items[At].Next) {
+  constexpr unsigned MaxSlotSteps = 64;
+  uint32_t FirstWriter = None;
+  for (uint32_t At = Of.Writers; At != None; At = Items[At].Next)
     FirstWriter = Items[At].Value;
-    Root = Graph->getCommonDominator(Root, FirstWriter);
-  }
+  // What dominates the first and the last in this order dominates them all.
+  uint32_t Root = FirstWriter;
+  for (unsigned Steps = 0; !Graph->dominates(Root, Of.LastWriter); ++Steps)
+    Root = Of.Role == Slot && Steps == MaxSlotSteps ? 0
+                                                    : Graph->getDominator(Root);
   // A slot may be read before it is written, or in a later iteration.
   bool IsWrittenFirst = Root == FirstWriter &&
                         Graph->getPosition(Root) < Of.FirstReader &&

@@ -66,6 +66,8 @@ private:
   Place anyTarget();
 
   void access();
+  void copyStruct();
+  void choose();
   void guardedUse();
   void call();
   void branch();
@@ -169,7 +171,9 @@ SDValue ProgramWriter::value(Random &With, unsigned Depth) {
   case 5: {
     auto [Address, Mem] = place(With, /*IsWritten=*/false, Depth);
     MVT VT = With.pick({MVT::i32, MVT::i32, MVT::i32, MVT::i8});
-    return DAG.getSExtOrTrunc(DAG.getLoad(VT, Address, Mem), MVT::i32);
+    SDValue Loaded = DAG.getLoad(VT, Address, Mem);
+    return Theme % 2 == 0 ? DAG.getSExtOrTrunc(Loaded, MVT::i32)
+                          : DAG.getZExtOrTrunc(Loaded, MVT::i32);
   }
   case 6:
     return DAG.getZExtOrTrunc(condition(With, Depth + 1), MVT::i32);
@@ -211,6 +215,46 @@ void ProgramWriter::access() {
   if (Style == 1)
     return DAG.getTruncStore(New, To.Address, MVT::i8, To.Mem);
   write(To, Style < 7 ? DAG.getNode(ADD, MVT::i32, read(To), New) : New);
+}
+
+/// Moves a struct through a local of which some fields are used.
+void ProgramWriter::copyStruct() {
+  SDValue Own = DAG.createStackTemporary(RegionSize, 4);
+  auto Move = [&](NodeType Opc, SDValue To, SDValue From, unsigned Size) {
+    DAG.getNode(Opc, MVT::Other, To, From, DAG.getConstant(Size, Pointer));
+  };
+  if (Dice.percent(30))
+    Move(MEMSET, Own, DAG.getConstant(0x81, MVT::i8), RegionSize);
+  else
+    Move(MEMCPY, Own, Dice.pick({Given, Local, Global}), RegionSize);
+  SDValue New = anyValue();
+  write({getWord(Own, number(Dice.below(NumWords)))}, New);
+  if (Dice.percent(30))
+    Move(MEMMOVE, getWord(Own, number(1)), Own, 1 + Dice.below(RegionSize - 4));
+  SDValue Field = read({getWord(Own, number(Dice.below(NumWords)))});
+  write(anyTarget(), Field);
+  SDValue To = Dice.pick({Given, Local, Global});
+  Move(MEMCPY, To, Own, 1 + Dice.below(RegionSize));
+}
+
+/// Two tests choose between two values.
+void ProgramWriter::choose() {
+  std::array Values{anyValue(), anyValue(), anyValue(), anyValue()};
+  BlockId Join = DAG.createBlock({MVT::i32});
+  for (int Test = 0; Test != 2; ++Test) {
+    SDValue Tested = Values[Dice.percent(70) ? 2 : 3];
+    SDValue Bound = number(Dice.below(4));
+    SDValue Cond =
+        DAG.getSetCC(Tested, Bound, Dice.pick({SETLT, SETUGE, SETEQ}));
+    std::array<Edge, 2> Ways{{{Join, Values[0]}, {DAG.createBlock()}}};
+    unsigned First = Dice.below(2);
+    DAG.createBrCond(Cond, Ways[First], Ways[1 - First]);
+    DAG.setInsertBlock(Ways[1].Target);
+  }
+  SDValue Other = DAG.getNodeWithImm(XOR, Values[1], 5);
+  DAG.createBr({Join, Other});
+  DAG.setInsertBlock(Join);
+  write(anyTarget(), DAG.getParam(Join, 0));
 }
 
 void ProgramWriter::guardedUse() {
@@ -334,10 +378,10 @@ void ProgramWriter::statements(unsigned Most) {
   using Kind = void (ProgramWriter::*)();
   using W = ProgramWriter;
   static constexpr Kind Kinds[] = {
-      &W::access, &W::access, &W::access,      &W::guardedUse,
-      &W::call,   &W::jump,   &W::branch,      &W::branch,
-      &W::loop,   &W::loop,   &W::branchTwice, &W::switchOn};
-  constexpr unsigned NumFlatKinds = 6;
+      &W::access,     &W::access, &W::access, &W::copyStruct,  &W::choose,
+      &W::guardedUse, &W::call,   &W::jump,   &W::branch,      &W::branch,
+      &W::loop,       &W::loop,   &W::loop,   &W::branchTwice, &W::switchOn};
+  constexpr unsigned NumFlatKinds = 8;
   ++Nesting;
   for (unsigned Count = 1 + Dice.below(Most); Count != 0; --Count) {
     if (Dice.percent(GotoChance)) {
