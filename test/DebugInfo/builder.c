@@ -23,6 +23,14 @@
 // CHECK-NEXT: dumped 2 functions, with lines 6 7 1 2 3 4 3 5
 // CHECK-NEXT: mistake: in function 'late': describeFunction must come first
 
+// With the optimizer, the call is inlined, and still has its frame.
+// RUN: gdb -nx -batch -ex 'set breakpoint pending on' -ex 'break toy.txt:7' -ex run \
+// RUN:   -ex backtrace -ex delete -ex continue --args %t %S/Inputs/toy.txt optimizer 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=INLINED
+// INLINED:      #0 square ({{.*}}) at {{.*}}toy.txt:7
+// INLINED-NEXT: #1 sum (limit=3) at {{.*}}toy.txt:4
+// INLINED:      result 17
+
 #include "dagsel-c/dagsel.h"
 
 #include <stdio.h>
@@ -114,7 +122,10 @@ static void readJitDump(void) {
 }
 
 int main(int Count, char **Arguments) {
-  B = dagsel_create(NULL, NULL, NULL, DAGSEL_VERIFY | (Count > 2 ? DAGSEL_NO_OPTIMIZATION : 0));
+  unsigned Level = Count == 2                           ? 0
+                   : strcmp(Arguments[2], "quick") == 0 ? DAGSEL_NO_OPTIMIZATION
+                                                        : DAGSEL_RUN_OPTIMIZER;
+  B = dagsel_create(NULL, NULL, NULL, DAGSEL_VERIFY | Level);
   File = dagsel_declare_file(B, Arguments[1]);
   Long = dagsel_declare_basic_type(B, "long", DAGSEL_AS_SIGNED, 8);
   const int64_t Base[] = {10, 20};

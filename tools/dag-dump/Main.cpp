@@ -144,7 +144,8 @@ Error chooseStages(dump::Request &R, Format As) {
     if (!Found)
       return Found.takeError();
     if (*Found == view::IR && !R.Input.hasIR())
-      return llvm::createStringError("a .dag file has no stage 'ir'");
+      return llvm::createStringError(
+          "a .dag file has no stage 'ir', and nor has -O3");
     R.Stages.push_back(static_cast<view::Kind>(*Found));
   }
   R.HasOwnStages = !StageNames.empty();
