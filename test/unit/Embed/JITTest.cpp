@@ -211,6 +211,36 @@ TEST_CASE("A chain of modules lasts as long as its last") {
   CHECK(!isLoadedCode(First));
 }
 
+TEST_CASE("Threads bind to a name while its module is replaced") {
+  constexpr unsigned NumRounds = 150;
+  JITNamespace Names;
+  JITOptions Joining{.Namespace = &Names};
+  std::atomic<unsigned> NumRight = 0, NumBound = 0;
+  auto Bind = [&] {
+    Builder B({.Optimize = false});
+    for (unsigned Round = 0; Round != NumRounds;) {
+      Global G = B.declareFunction("g", Unary);
+      B.beginFunction(B.declareFunction("f", Unary, Scope::Hidden));
+      B.ret({B.call(G, {B.getParam(0)})});
+      B.endFunction();
+      // It fails between one definition and the next.
+      if (Result<JITModule> Code = B.load(Joining)) {
+        NumRight += Code->lookup<UnaryFunction>("f")(Round) == Round + 10;
+        ++Round;
+        ++NumBound;
+      }
+    }
+  };
+  std::array Threads{std::thread(Bind), std::thread(Bind)};
+  for (Builder B; NumBound != 2 * NumRounds;) {
+    JITModule Callee = loadAdder(B, 10, Joining, "g");
+    for (unsigned Seen = NumBound; Seen == NumBound && Seen != 2 * NumRounds;)
+      std::this_thread::yield();
+  }
+  std::ranges::for_each(Threads, &std::thread::join);
+  CHECK(NumRight == 2 * NumRounds);
+}
+
 TEST_CASE("Calls are redirected in every module that makes them") {
   Builder B({.Optimize = GENERATE(true, false), .Verify = true});
   JITNamespace Names;
