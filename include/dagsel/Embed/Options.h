@@ -17,7 +17,7 @@ namespace dagsel::embed {
 struct Options {
   /// If empty, that of the IR; failing that, the host's.
   std::string Triple{};
-  /// As for -mcpu, which takes "native", and as for -mattr: "+a,-b".
+  /// As for -mcpu, which takes "native" on x86-64, and as for -mattr: "+a,-b".
   std::string CPU{}, Features{};
   bool Optimize = true;
   bool IsPIC = true;

@@ -15,6 +15,12 @@ using namespace dagsel::test;
 
 namespace {
 
+#ifdef __x86_64__
+constexpr const char *FullestCPU = "native";
+#else
+constexpr const char *FullestCPU = "";
+#endif
+
 /// The assembly of a function whose body `Build` gives, all but the return.
 template <typename Body>
 std::string getAssembly(const char *Triple, Body Build,
@@ -186,7 +192,7 @@ TEST_CASE("A prefetch has its kind and its locality") {
 }
 
 TEST_CASE("A variable shuffle takes each lane that exists, and else zero") {
-  Builder B({.CPU = GENERATE("", "native"),
+  Builder B({.CPU = GENERATE(true, false) ? FullestCPU : "",
              .Optimize = GENERATE(true, false),
              .Verify = true});
   struct Shape {
