@@ -11,6 +11,12 @@
 #include <thread>
 #include <unistd.h>
 
+// The unwinder's, which no header declares.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __register_frame(void *);
+extern "C" void __deregister_frame(void *);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 using namespace dagsel::test;
 
 namespace {
@@ -56,6 +62,10 @@ JITModule loadRedirectable(Builder &B, const JITOptions &Linking = {}) {
   beginUnary(B);
   B.ret({B.call(G, {B.getParam(0)})});
   return endAndLoad(B, Linking);
+}
+
+int64_t negateOrThrow(int64_t Number) {
+  return Number < 0 ? -Number : throwIt(Number);
 }
 
 } // namespace
@@ -105,6 +115,7 @@ TEST_CASE("Exceptions pass through modules while others come and go") {
   std::array<unsigned, 3> NumRight{};
   constexpr unsigned NumRounds = 150;
   std::vector<std::jthread> Threads;
+  Threads.reserve(NumRight.size());
   for (unsigned &Right : NumRight)
     Threads.emplace_back([&Right, Seed = Threads.size()] {
       Builder B({.Optimize = false});
@@ -300,7 +311,8 @@ TEST_CASE("A running loop sees each new target") {
 
 TEST_CASE("A client places code where it likes") {
   Builder B({.Optimize = GENERATE(true, false), .Verify = true});
-  // f(x) is labs(x) + outside + *table, where the table points to a constant.
+  // f(x) is negateOrThrow(x) + outside + *table, where the table points to a
+  // constant.
   Global Constant = B.declareData("", Scope::Local);
   Global Table = B.declareData("table", Scope::Weak);
   B.defineData(Constant, {.Bytes = toBytes(std::array<int64_t, 2>{0, 300}),
@@ -309,14 +321,15 @@ TEST_CASE("A client places code where it likes") {
       Table, {.Size = 8, .IsConstant = true, .Addresses = {{0, Constant, 8}}});
   beginUnary(B);
   auto Read = [&](Value Address) { return B.load(MVT::i64, Address); };
-  Value Sum = B.call(B.declareFunction("labs", Unary), {B.getParam(0)});
+  Value Sum = B.call(B.declareFunction("callee", Unary), {B.getParam(0)});
   Sum = B.binary(ISD::ADD, Sum, Read(B.getAddress(B.declareData("outside"))));
   B.ret({B.binary(ISD::ADD, Sum, Read(Read(B.getAddress(Table))))});
   B.endFunction();
   Result<PlaceableCode> Code = B.takeCode();
   REQUIRE(Code.error().empty());
   using Range = PlaceableCode::Range;
-  CHECK(std::ranges::count(Code->Sections, ".eh_frame", &Range::Name) == 1);
+  auto Frames = std::ranges::find(Code->Sections, ".eh_frame", &Range::Name);
+  REQUIRE(Frames != Code->Sections.end());
   auto Entry = std::ranges::find(Code->Symbols, "f", &Range::Name);
   REQUIRE(Entry != Code->Symbols.end());
 
@@ -331,13 +344,17 @@ TEST_CASE("A client places code where it likes") {
     for (const auto &[At, Symbol, Addend] : Code->Relocations) {
       char *Address = Start;
       if (!Symbol.empty())
-        Address = Symbol == "labs" ? reinterpret_cast<char *>(labs)
-                                   : reinterpret_cast<char *>(&Outside);
+        Address = Symbol == "callee" ? reinterpret_cast<char *>(negateOrThrow)
+                                     : reinterpret_cast<char *>(&Outside);
       std::ranges::copy(toBytes(Address + Addend), Start + At);
     }
     mprotect(Pages, Room, PROT_READ | PROT_EXEC);
     __builtin___clear_cache(Pages, Pages + Room);
-    CHECK(reinterpret_cast<UnaryFunction *>(Start + Entry->Offset)(-1) == 321);
+    auto *Function = reinterpret_cast<UnaryFunction *>(Start + Entry->Offset);
+    CHECK(Function(-1) == 321);
+    __register_frame(Start + Frames->Offset);
+    CHECK_THROWS_AS(Function(1), int64_t);
+    __deregister_frame(Start + Frames->Offset);
     munmap(Pages, Room);
   }
 
