@@ -10,6 +10,8 @@
 #include "dagsel/Emit/TargetLoader.h"
 #include "dagsel/JIT/Image.h"
 
+#include "llvm/Support/Alignment.h"
+
 using namespace dagsel;
 using namespace dagsel::test;
 
