@@ -169,8 +169,9 @@ void Duplicator::thread(uint32_t B) {
     bool IsTest = Side == 0 && Code.getEnding(From) == ISD::BR &&
                   get(skipExtension(Arg)).Opc == ISD::SETCC;
     if ((get(Arg).Opc != ISD::Constant && !IsTest) ||
-        (NumSideNodes += Side) > MaxSideNodes)
+        NumSideNodes + Side > MaxSideNodes)
       continue;
+    NumSideNodes += Side;
     uint32_t Made = Copies.copyBlock(B);
     Code.Exits[Exit].Target = Made;
   }

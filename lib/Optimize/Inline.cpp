@@ -63,6 +63,7 @@ private:
   SDValue map(SDValue V);
   void copyNodes(Site At, uint32_t Old, bool MayTailCall);
   void copyEnding(uint32_t Old, uint32_t Rest);
+  bool hasCall(uint32_t B) const;
   uint32_t split(uint32_t B, SDValue Before, SDValue Call);
   void expand(Site At, SDValue Before, SDValue Call, const Template &Callee);
 
@@ -255,6 +256,13 @@ void Inliner::copyEnding(uint32_t Old, uint32_t Rest) {
         {BlockMap[Out.Target], Out.Weight, MapList(From->list(Out.Args))});
 }
 
+bool Inliner::hasCall(uint32_t B) const {
+  SDValue V = Code.Blocks[B].First;
+  while (V && Code[V].Opc != ISD::CALL && Code[V].Opc != ISD::INLINE_ASM)
+    V = Code.Links[V.Id].Next;
+  return bool(V);
+}
+
 /// Takes the call out, and returns a block that has what followed it. That
 /// block's parameters replace the results.
 uint32_t Inliner::split(uint32_t B, SDValue Before, SDValue Call) {
@@ -267,15 +275,8 @@ uint32_t Inliner::split(uint32_t B, SDValue Before, SDValue Call) {
   (Before ? Code.Links[Before.Id].Next : Head.First) = {};
   Head.Last = Before;
 
-  bool HasLaterCall = false;
-  if (Code.getEnding(Rest) == ISD::BR_UNWIND) {
-    for (SDValue V : Code.nodes(Rest))
-      if ((HasLaterCall =
-               Code[V].Opc == ISD::CALL || Code[V].Opc == ISD::INLINE_ASM))
-        break;
-    if (!HasLaterCall)
-      Code.setJump(Rest, Code.exits(Rest)[1]);
-  }
+  if (Code.getEnding(Rest) == ISD::BR_UNWIND && !hasCall(Rest))
+    Code.setJump(Rest, Code.exits(Rest)[1]);
   llvm::SmallVector<SDValue, 2> Results;
   for (const ArgInfo &Each : From->Own.Results) {
     Results.push_back(Code.addParam(Each.VT));
