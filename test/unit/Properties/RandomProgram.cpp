@@ -50,6 +50,8 @@ private:
   }
   SDValue getWord(SDValue Array, SDValue Index);
   void continueIn(BlockId B);
+  /// Gives whether it has run out.
+  SDValue burnFuel();
   void goOnIf(SDValue Cond, BlockId Otherwise);
   Signature getHelperType() const { return {HelperParams, HelperResult}; }
 
@@ -64,10 +66,17 @@ private:
   SDValue anyValue();
   SDValue anyCondition();
   Place anyTarget();
+  CondCode anyRelation() {
+    return Dice.pick({SETEQ, SETNE, SETLT, SETLE, SETGT, SETGE, SETULT, SETULE,
+                      SETUGT, SETUGE});
+  }
+  /// Makes it a part of the result, which no later write can hide.
+  void observe(SDValue V);
 
   void access();
   void copyStruct();
   void choose();
+  void tangle();
   void guardedUse();
   void call();
   void branch();
@@ -92,7 +101,7 @@ private:
   SDValue Given, Buffer, Local, Global;
   /// It may be null.
   SDValue Risky;
-  Place Fuel;
+  Place Fuel, Digest;
   /// The later ones are counters, which only their loops write.
   std::vector<Place> Variables;
   std::vector<Loop> Loops;
@@ -118,6 +127,11 @@ SDValue ProgramWriter::getWord(SDValue Array, SDValue Index) {
 void ProgramWriter::continueIn(BlockId B) {
   DAG.createBr({B});
   DAG.setInsertBlock(B);
+}
+
+SDValue ProgramWriter::burnFuel() {
+  write(Fuel, DAG.getNodeWithImm(ADD, read(Fuel), -1));
+  return DAG.getSetCC(read(Fuel), number(0), SETLT);
 }
 
 void ProgramWriter::goOnIf(SDValue Cond, BlockId Otherwise) {
@@ -154,9 +168,7 @@ SDValue ProgramWriter::condition(Random &With, unsigned Depth) {
                                                ? number(With.below(4) - 1LL)
                                                : value(With, Depth + 1)};
   // The relation differs each time, so that one may imply another.
-  return DAG.getSetCC(Sides[0], Sides[1],
-                      Dice.pick({SETEQ, SETNE, SETLT, SETLE, SETGT, SETGE,
-                                 SETULT, SETULE, SETUGT, SETUGE}));
+  return DAG.getSetCC(Sides[0], Sides[1], anyRelation());
 }
 
 SDValue ProgramWriter::value(Random &With, unsigned Depth) {
@@ -200,6 +212,11 @@ ProgramWriter::Place ProgramWriter::anyTarget() {
                           : place(With, /*IsWritten=*/true, 1);
 }
 
+void ProgramWriter::observe(SDValue V) {
+  SDValue Earlier = DAG.getNodeWithImm(MUL, read(Digest), 31);
+  write(Digest, DAG.getNode(ADD, MVT::i32, Earlier, V));
+}
+
 void ProgramWriter::access() {
   Place To = anyTarget();
   unsigned Style = Dice.below(12);
@@ -232,29 +249,51 @@ void ProgramWriter::copyStruct() {
   if (Dice.percent(30))
     Move(MEMMOVE, getWord(Own, number(1)), Own, 1 + Dice.below(RegionSize - 4));
   SDValue Field = read({getWord(Own, number(Dice.below(NumWords)))});
-  write(anyTarget(), Field);
+  observe(Field);
   SDValue To = Dice.pick({Given, Local, Global});
   Move(MEMCPY, To, Own, 1 + Dice.below(RegionSize));
 }
 
-/// Two tests choose between two values.
+/// Two tests, often of the same values, choose between two others.
 void ProgramWriter::choose() {
   std::array Values{anyValue(), anyValue(), anyValue(), anyValue()};
-  BlockId Join = DAG.createBlock({MVT::i32});
+  BlockId Failed = DAG.createBlock(), Join = DAG.createBlock({MVT::i32});
+  bool HasBounds = Dice.percent(50), HasEffect = Dice.percent(50);
   for (int Test = 0; Test != 2; ++Test) {
-    SDValue Tested = Values[Dice.percent(70) ? 2 : 3];
-    SDValue Bound = number(Dice.below(4));
-    SDValue Cond =
-        DAG.getSetCC(Tested, Bound, Dice.pick({SETLT, SETUGE, SETEQ}));
-    std::array<Edge, 2> Ways{{{Join, Values[0]}, {DAG.createBlock()}}};
+    std::array Sides{Values[Dice.percent(80) ? 2 : 1],
+                     HasBounds ? number(Dice.below(4)) : Values[3]};
+    SDValue Cond = DAG.getSetCC(Sides[0], Sides[1], anyRelation());
+    std::array<Edge, 2> Ways{{{Failed}, {DAG.createBlock()}}};
     unsigned First = Dice.below(2);
     DAG.createBrCond(Cond, Ways[First], Ways[1 - First]);
     DAG.setInsertBlock(Ways[1].Target);
   }
+  if (HasEffect)
+    access();
+  DAG.createBr({Join, Values[0]});
+  DAG.setInsertBlock(Failed);
   SDValue Other = DAG.getNodeWithImm(XOR, Values[1], 5);
   DAG.createBr({Join, Other});
   DAG.setInsertBlock(Join);
-  write(anyTarget(), DAG.getParam(Join, 0));
+  observe(DAG.getParam(Join, 0));
+}
+
+/// A cycle with two entries, which reads and writes one place.
+void ProgramWriter::tangle() {
+  Place Shared = anyTarget();
+  std::array Entries{DAG.createBlock(), DAG.createBlock()};
+  BlockId Done = DAG.createBlock();
+  observe(read(Shared));
+  DAG.createBrCond(anyCondition(), {Entries[0]}, {Entries[1]});
+  unsigned Writer = Dice.below(2);
+  for (unsigned I = 0; I != Entries.size(); ++I) {
+    DAG.setInsertBlock(Entries[I]);
+    observe(read(Shared));
+    if (I == Writer)
+      write(Shared, anyValue());
+    DAG.createBrCond(burnFuel(), {Done}, {Entries[1 - I]});
+  }
+  DAG.setInsertBlock(Done);
 }
 
 void ProgramWriter::guardedUse() {
@@ -268,7 +307,7 @@ void ProgramWriter::guardedUse() {
                          : Loops.back().Done);
   SDValue Got = Divides ? DAG.getNode(UDIV, MVT::i32, number(1000), read(From))
                         : read({Risky});
-  write(anyTarget(), Got);
+  observe(Got);
   continueIn(Join);
 }
 
@@ -278,10 +317,13 @@ void ProgramWriter::call() {
   std::array Args{Buffer,
                   Dice.pick({Given, Local, Global, getRegion(Dice.below(2))}),
                   anyValue()};
+  Place Watched = anyTarget();
+  observe(read(Watched));
   SDValue Result;
   DAG.getCall(DAG.getGlobalAddress(Dice.pick<SymbolId>(Callees)), Args,
               getHelperType(), Result);
-  write(anyTarget(), Result);
+  observe(Result);
+  observe(read(Watched));
 }
 
 void ProgramWriter::branch() {
@@ -369,18 +411,17 @@ void ProgramWriter::jump() {
                                          Loops.front().Next}));
   if (Dice.percent(50))
     return goOnIf(Cond, Ahead.emplace_back(DAG.createBlock()));
-  write(Fuel, DAG.getNodeWithImm(ADD, read(Fuel), -1));
-  goOnIf(DAG.getSetCC(read(Fuel), number(0), SETLT),
-         Dice.pick<BlockId>(Behind));
+  goOnIf(burnFuel(), Dice.pick<BlockId>(Behind));
 }
 
 void ProgramWriter::statements(unsigned Most) {
   using Kind = void (ProgramWriter::*)();
   using W = ProgramWriter;
   static constexpr Kind Kinds[] = {
-      &W::access,     &W::access, &W::access, &W::copyStruct,  &W::choose,
-      &W::guardedUse, &W::call,   &W::jump,   &W::branch,      &W::branch,
-      &W::loop,       &W::loop,   &W::loop,   &W::branchTwice, &W::switchOn};
+      &W::access, &W::access,      &W::access,   &W::copyStruct,
+      &W::choose, &W::guardedUse,  &W::call,     &W::jump,
+      &W::branch, &W::branch,      &W::loop,     &W::loop,
+      &W::loop,   &W::branchTwice, &W::switchOn, &W::tangle};
   constexpr unsigned NumFlatKinds = 8;
   ++Nesting;
   for (unsigned Count = 1 + Dice.below(Most); Count != 0; --Count) {
@@ -406,6 +447,7 @@ void ProgramWriter::begin(SymbolId Name, const Signature &Sig) {
     Variables.push_back(makeVariable(DAG.getNodeWithImm(AND, Input, 3)));
   }
   Fuel = makeVariable(number(3));
+  Digest = makeVariable(number(0));
   Risky = DAG.getSelect(DAG.getSetCC(read(Variables[1]), number(2), SETLT),
                         getRegion(SecondClass), DAG.getConstant(0, Pointer));
 }
@@ -431,8 +473,11 @@ void ProgramWriter::writeHelper(SymbolId Name) {
   Given = DAG.getParam(BlockId::Entry, 1);
   write(Variables[0], DAG.getParam(BlockId::Entry, 2));
   Nesting = Dice.pick({1, 2, 2});
+  if (Dice.percent(50))
+    access();
   body(2);
-  DAG.createRet(anyValue());
+  observe(anyValue());
+  DAG.createRet(read(Digest));
 }
 
 void ProgramWriter::writeMain(SymbolId Name) {
@@ -440,6 +485,8 @@ void ProgramWriter::writeMain(SymbolId Name) {
   // Somewhere in the two regions that have classes.
   Given = getWord(Buffer, read(Variables[2]));
   body(5);
+  write(Variables[0],
+        DAG.getNode(XOR, MVT::i32, read(Variables[0]), read(Digest)));
   for (unsigned I = 0; I != NumWords; ++I) {
     std::array Kept{Variables[I], Place{getWord(Local, number(I))},
                     Place{getWord(Global, number(I))}};
