@@ -49,14 +49,13 @@ public:
   const PatternVariant *match(Match &M, unsigned FirstStep) {
     const MatchStep *Steps = Table.Steps.data(), *Step = Steps + FirstStep;
     for (;;) {
-      if (Step->Op == MatchStep::Accept)
-        return &Table.Patterns[Step->Arg];
-      if (Step->Op == MatchStep::SwitchOpcode)
-        Step = Steps + switchOnOpcode(M, Step);
-      else if (Step->Op == MatchStep::Reject)
-        return nullptr;
-      else
+      if (Step->Op < MatchStep::SwitchOpcode)
         Step = passes(M, *Step) ? Step + 1 : Steps + Step->Jump;
+      else if (Step->Op == MatchStep::SwitchOpcode)
+        Step = Steps + switchOnOpcode(M, Step);
+      else
+        return Step->Op == MatchStep::Accept ? &Table.Patterns[Step->Arg]
+                                             : nullptr;
     }
   }
 

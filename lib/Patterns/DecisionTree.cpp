@@ -8,6 +8,8 @@
 
 #include "llvm/TableGen/Error.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace dagsel::tblgen {
@@ -29,21 +31,43 @@ public:
   /// Appends steps that try `Rules`, and notes in `Failures` those whose jump
   /// must lead to whatever is tried next.
   void build(PendingList Rules, std::vector<unsigned> &Failures) {
+    std::vector<Group> Groups;
+    while (!Rules.empty() && !Rules[0].Tests.empty())
+      Groups.push_back(takeGroup(Rules));
+
     std::vector<unsigned> ToNext;
-    while (!Rules.empty()) {
+    auto Arrive = [&] {
       for (unsigned Step : std::exchange(ToNext, {}))
         Steps[Step].Jump = Steps.size();
-      if (Rules[0].Tests.empty()) {
-        Steps.push_back({MatchStep::Accept, 0, 0,
-                         static_cast<uint16_t>(Rules[0].Variant), 0});
-        return;
+    };
+    for (MutableArrayRef<Group> Rest = Groups; !Rest.empty();) {
+      size_t Count = std::max<size_t>(1, Rest.take_while(asksForOpcode).size());
+      Arrive();
+      std::optional<unsigned> ToEnd = addShortcut(Rest.take_front(Count));
+      for (Group &Each : Rest.take_front(Count)) {
+        Arrive();
+        buildGroup(Each, ToNext);
       }
-      buildGroup(Rules, ToNext);
+      if (ToEnd)
+        ToNext.push_back(*ToEnd);
+      Rest = Rest.drop_front(Count);
     }
-    append_range(Failures, ToNext);
+    if (Rules.empty())
+      return append_range(Failures, ToNext);
+    Arrive();
+    Steps.push_back(
+        {MatchStep::Accept, 0, 0, static_cast<uint16_t>(Rules[0].Variant), 0});
   }
 
 private:
+  /// Rules by their next test. If there are several, each asks for an opcode in
+  /// one slot.
+  using Group = std::map<MatchStep, PendingList>;
+
+  static bool asksForOpcode(const Group &Cases) {
+    return Cases.begin()->first.Op == MatchStep::Opcode;
+  }
+
   bool exclusive(const MatchStep &A, const MatchStep &B) const {
     if (A.Op != B.Op || A.Slot != B.Slot)
       return false;
@@ -64,9 +88,9 @@ private:
 
   /// Takes from `Rules` those that share the first test, or for an opcode, that
   /// ask for any opcode in the same slot.
-  void buildGroup(PendingList &Rules, std::vector<unsigned> &Failures) {
+  Group takeGroup(PendingList &Rules) const {
     MatchStep First = Rules[0].Tests[0];
-    std::map<MatchStep, PendingList> Cases;
+    Group Cases;
     PendingList Left;
     for (Pending &Rule : Rules) {
       auto Shared = find_if(Rule.Tests, [&](const MatchStep &T) {
@@ -84,7 +108,36 @@ private:
       Case.push_back(std::move(Rule));
     }
     Rules = std::move(Left);
+    return Cases;
+  }
 
+  /// The two orders of a commutative rule ask for one opcode in two slots by
+  /// turns, and cannot be grouped. So each slot is first tested once for all
+  /// that `Groups` want there. Returns the step that fails if none has any.
+  std::optional<unsigned> addShortcut(ArrayRef<Group> Groups) {
+    std::map<uint8_t, std::set<uint16_t>> Wanted;
+    for (const Group &Each : Groups)
+      for (const MatchStep &Case : make_first_range(Each))
+        Wanted[Case.Slot].insert(Case.Arg);
+    if (Groups.size() <= 2 * Wanted.size())
+      return std::nullopt;
+    auto End = static_cast<uint16_t>(Steps.size());
+    for (const auto &Opcodes : make_second_range(Wanted))
+      End += 1 + Opcodes.size();
+    unsigned Switch = 0;
+    for (const auto &[Slot, Opcodes] : Wanted) {
+      Switch = Steps.size();
+      Steps.push_back({MatchStep::SwitchOpcode, Slot, 0,
+                       static_cast<uint16_t>(Opcodes.size()), 0});
+      for (uint16_t Opc : Opcodes)
+        Steps.push_back({MatchStep::Opcode, Slot, MaxMatchSlots, Opc, End});
+      Steps[Switch].Jump = Steps.size();
+    }
+    return Switch;
+  }
+
+  void buildGroup(Group &Cases, std::vector<unsigned> &Failures) {
+    MatchStep First = Cases.begin()->first;
     Failures.push_back(Steps.size());
     if (Cases.size() == 1) {
       Steps.push_back(First);

@@ -86,6 +86,12 @@ private:
                            RegAccess &Between) const {
     return BlockEditor::findWriter(MI, Units, MaxDistance, Between);
   }
+  /// Quicker than findWriter, which it spares most instructions.
+  bool followsOpcode(const MachineInstr &MI, uint16_t Opcode) const {
+    return std::any_of(
+        &MI - std::min<ptrdiff_t>(MaxDistance, &MI - Begin), &MI,
+        [&](const MachineInstr &Other) { return Other.Opcode == Opcode; });
+  }
 
   std::optional<MachineOperand> absorbCopy(MachineInstr &MI);
   void improveAdd(MachineInstr &MI, bool IsWide);
@@ -380,6 +386,8 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
 
 /// After `mov rbx, rdi`, a copy either way does nothing.
 void Peephole::removeCopyBack(MachineInstr &MI) {
+  if (!followsOpcode(MI, MI.Opcode))
+    return;
   RegUnitMask Both = getUnits(operand(MI, 0)) | getUnits(operand(MI, 1));
   RegAccess Between;
   MachineInstr *Copy = findWriter(MI, Both, Between);
@@ -506,7 +514,7 @@ void Peephole::improve(MachineInstr &MI) {
 }
 
 void Peephole::stepOver(const MachineInstr &MI) {
-  RegAccess Here = getAccess(MI);
+  RegAccess Here = getRegAccess(MF, MI);
   Live = (Live & ~Here.Writes) | Here.Reads;
   if (Here.Writes & FlagsUnit) {
     LiveFlags = 0;

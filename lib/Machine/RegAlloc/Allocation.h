@@ -202,7 +202,8 @@ struct Allocation {
     return getCost(Flow->getFrequency(Block));
   }
 
-  Location locate(uint32_t ValueId, uint32_t Slot) const {
+  [[gnu::always_inline]] Location locate(uint32_t ValueId,
+                                         uint32_t Slot) const {
     const Web &W = Webs[Values[ValueId].Web];
     if (W.NumResidences == 0)
       return W.Home;

@@ -56,12 +56,16 @@ public:
     uint32_t Last = To - 1;
     for (std::vector<RegUnitMask> &Level : Levels) {
       RegUnitMask *Masks = Level.data();
-      // The levels above have whatever this one has.
+      // Then the levels above have them too.
       if (From == Last && !(Units & ~Masks[Last]))
         return;
+      // The compiler takes each pair as one vector.
+      for (uint32_t I = From; I < Last; I += 2) {
+        RegUnitMask *Pair = Masks + I;
+        Pair[0] |= Units;
+        Pair[1] |= Units;
+      }
       Masks[Last] |= Units;
-      for (uint32_t I = From; I != Last; ++I)
-        Masks[I] |= Units;
       From >>= Log2FanOut;
       Last >>= Log2FanOut;
     }

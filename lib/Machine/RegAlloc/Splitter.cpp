@@ -103,11 +103,11 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
     S.Blocked = State.Busy.query(S.Start, S.End);
     float Cost = std::min(State.getBlockCost(S.Block), Ceiling);
     auto Charge = [&](RegUnitMask Units, float Amount) {
-      Units &= Candidates;
-      // What blocks every candidate does not tell them apart.
-      if (Units != Candidates)
-        for (; Units; Units &= Units - 1)
-          Penalties[findFirstUnit(Units)] += Amount;
+      // Only differences count, and a web is split where few units are free. So
+      // those are credited instead.
+      if (Units & Candidates)
+        for (RegUnitMask Free = Candidates & ~Units; Free; Free &= Free - 1)
+          Penalties[findFirstUnit(Free)] -= Amount;
     };
     Charge(S.Blocked, Cost);
     if (!S.hasUses())
