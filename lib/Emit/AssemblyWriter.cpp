@@ -191,8 +191,10 @@ void AssemblyWriter::printBinding(SymbolId Id) {
   const Symbol &S = M[Id];
   if (isTemporary(S) || S.Link == Linkage::Internal)
     return;
-  // The program's own text may define it, and with any binding.
-  if (S.Link == Linkage::Weak || S.IsDefined || !M.HasAssembly)
+  // The program's own text may define it, and with any binding. But a name that
+  // only .weakref mentions would be weak.
+  if (S.Link == Linkage::Weak || S.IsDefined || !M.HasAssembly ||
+      !isPlainName(S.Name))
     printDirective(S.Link == Linkage::Weak ? ".weak" : ".globl", Id, "\n");
   if (S.Visible != Visibility::Default)
     printDirective(S.Visible == Visibility::Hidden ? ".hidden" : ".protected",
@@ -278,6 +280,15 @@ llvm::Error AssemblyWriter::printStatement(const MachineFunction &MF,
   if (!Filled->Text.empty())
     printExcerpt('\t' + Filled->Text, Statement.UsesSecondSyntax, Target,
                  {0, 0, std::move(Context), Statement.Cookies});
+  // Its choice of processor must not outlast it.
+  auto Says = [&](StringRef Word) {
+    return StringRef(Filled->Text).contains(Word);
+  };
+  if (Job &&
+      (Says(".arch ") || Says(".arch\t") || Says(".cpu") || Says(".fpu"))) {
+    Job->Parts.push_back(AssemblyJob::Part(Job->Parts.back()));
+    Job->Parts.back().Start = Out.tell();
+  }
   Out << Filled->After;
   return llvm::Error::success();
 }

@@ -68,6 +68,24 @@ void PatternEmitter::addClobbers(StatementOperands &List,
   }
 }
 
+/// Gives a lone output the register of an input that dies here. That is always
+/// allowed, other compilers tend to do it, and some code counts on it.
+static void shareRegister(llvm::MutableArrayRef<OperandDesc> Slots,
+                          ArrayRef<MachineOperand> Ops, ArrayRef<int> Dying) {
+  auto IsDef = [](MachineOperand Op) { return Op.IsDef; };
+  auto Output = llvm::find_if(Ops, IsDef) - Ops.begin();
+  if (llvm::count_if(Ops, IsDef) != 1 || Ops[Output].FixedReg ||
+      Slots[Output].Flags || Output > INT8_MAX ||
+      llvm::any_of(Slots, [](OperandDesc Slot) { return Slot.TiedTo >= 0; }))
+    return;
+  for (int Input : Dying)
+    if (Input > Output && !Ops[Input].FixedReg &&
+        Slots[Input].RegClass == Slots[Output].RegClass) {
+      Slots[Input].TiedTo = static_cast<int8_t>(Output);
+      return;
+    }
+}
+
 MachineInstr PatternEmitter::makeStatement(SDValue Root) {
   RegisterAssignment Registers = DAG.getRegisters(Root);
   const AsmStatement &Statement = (*DAG.Info.Statements)[Registers.Statement];
@@ -80,7 +98,7 @@ MachineInstr PatternEmitter::makeStatement(SDValue Root) {
   StatementOperands List;
   List.add(MF.makeImm(Registers.Statement),
            {OperandDesc::Immediate, 0, 0, 0, -1});
-  llvm::SmallVector<int, 16> FirstSlots;
+  llvm::SmallVector<int, 16> FirstSlots, Dying;
   unsigned NumInputs = 0, NumOutputs = 0;
   for (const AsmOperand &Operand : Statement.Operands) {
     FirstSlots.push_back(static_cast<int>(List.Ops.size()));
@@ -97,11 +115,14 @@ MachineInstr PatternEmitter::makeStatement(SDValue Root) {
               : MachineOperand::use(getRegister(V),
                                     Registers.Operands[NumInputs++]);
       constrain(Op.getVirtReg(), getClassOf(V));
+      if (!Op.IsDef && DAG[V].Block == Block && hasOneUse(V))
+        Dying.push_back(static_cast<int>(List.Ops.size()));
       List.addRegister(MF, Op, getClassOf(V), Operand.IsEarly && Op.IsDef,
                        Operand.TiedTo < 0 ? -1
                                           : FirstSlots[Operand.TiedTo] + I);
     }
   }
+  shareRegister(List.Slots, List.Ops, Dying);
   addClobbers(List, Statement.Clobbers);
   // A machine instruction counts its operands in a byte, and ties in less.
   if (List.Ops.size() + Statement.Operands.size() > UINT8_MAX && !Unmatched) {

@@ -68,6 +68,9 @@ void AsmBuilder::dropFreeOperands() {
     IsFree.push_back(IsTied ? IsFree[Tied] : getOnlyRegister(Each).empty());
     if (!IsFree.back() || !Each.Value.VT || (Each.IsIndirect && !IsTied))
       continue;
+    // Code counts on `asm("" : "=r"(y) : "r"(x))` to use one register.
+    IsTied |= No == 1 && Requests.size() == 2 && !Each.Value.IsOutput &&
+              Deliveries[0].Value && Requests[0].Value.VT == Each.Value.VT;
     SDValue V =
         Each.Value.IsOutput ? DAG.getUNDEF(Each.Value.VT) : getInput(Each);
     if (Each.Value.IsOutput || IsTied)

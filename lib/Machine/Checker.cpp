@@ -36,7 +36,8 @@ public:
   Checker(const MachineFunction &Before, const MachineFunction &After,
           const TargetInstrInfo &TII, RegUnitMask SavedUnits)
       : Before(Before), After(After), Reserved(TII.getReservedUnits(Before)),
-        Forbidden((Before.CalleeSavedUnits & ~SavedUnits) | Reserved) {}
+        Forbidden((Before.CalleeSavedUnits & ~SavedUnits) |
+                  (Reserved & ~Before.NamedUnits)) {}
   llvm::Error run();
 
 private:
