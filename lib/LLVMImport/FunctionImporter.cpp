@@ -36,6 +36,36 @@ void FunctionImporter::buildThunk(SymbolId Id, SymbolId Callee) {
                       {.MayTailCall = true, .MustTailCall = true});
 }
 
+/// Whether a variable may be declared at the argument itself: a result that is
+/// returned in memory, or what rustc passes in the place of a large value.
+static bool mayHoldVariable(const llvm::Argument &Arg) {
+  using llvm::Attribute;
+  if (!Arg.getType()->isPointerTy())
+    return false;
+  llvm::AttributeSet Own =
+      Arg.getParent()->getAttributes().getParamAttrs(Arg.getArgNo());
+  return Own.hasAttribute(Attribute::StructRet) ||
+         (Own.hasAttribute(Attribute::Alignment) &&
+          !Own.hasAttribute(Attribute::NoUndef) &&
+          !Own.hasAttribute(Attribute::ByVal));
+}
+
+/// In unoptimized code a debugger needs such an address after its last use. It
+/// is kept without debug info too, which must not change the code.
+void FunctionImporter::keepVariableAddresses(const llvm::Function &F) {
+  for (const llvm::Argument &Arg : F.args()) {
+    if (!mayHoldVariable(Arg))
+      continue;
+    uint64_t Size = DAG->getType(getValue(&Arg)).getStoreSize();
+    SDValue Slot = DAG->createStackTemporary(Size, Size);
+    MemOperand Mem = MemOperand::aligned(Size);
+    Mem.IsVolatile = true;
+    DAG->getStore(getValue(&Arg), Slot, Mem);
+    if (DAG->Info.Debug)
+      Records.noteHome(Arg, Slot);
+  }
+}
+
 void FunctionImporter::buildBody(SymbolId Id) {
   if (SymbolId Callee = Symbols.getThunkCallee(Id); Callee != SymbolId::None)
     return buildThunk(Id, Callee);
@@ -43,6 +73,9 @@ void FunctionImporter::buildBody(SymbolId Id) {
   beginFunction(Id, F);
   IsWatched =
       (DAG->getModule().Debug && Records.beginFunction(F, *DAG)) || Steps;
+  if ((DAG->isLegalizing() || F.hasOptNone()) && !DAG->hasFailed() &&
+      !DAG->Info.IsNaked)
+    keepVariableAddresses(F);
 
   for (const BasicBlock &Block : F) {
     BlockState &State = getState(Block);

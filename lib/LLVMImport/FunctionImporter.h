@@ -98,6 +98,7 @@ private:
   // FunctionImporter.cpp
   void refuseType(llvm::Type *Ty);
   SDValue refuse(const llvm::Twine &Construct);
+  void keepVariableAddresses(const llvm::Function &F);
   void buildBody(SymbolId Id);
   void buildThunk(SymbolId Id, SymbolId Callee);
   void beginFunction(SymbolId Id, const llvm::Function &F);

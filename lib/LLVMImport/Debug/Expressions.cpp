@@ -104,6 +104,12 @@ private:
     Stack.push_back({Bits <= Out.WordBits ? Bits : 0});
     if (const auto *C = llvm::dyn_cast<llvm::Constant>(V))
       return pushConstant(*C);
+    if (SDValue Slot =
+            Next.isDbgDeclare() ? Reader.Homes.lookup(V) : SDValue()) {
+      Out.Terms.push_back({Term::Value, 0, Slot.Id});
+      Out.add(DW_OP_deref);
+      return true;
+    }
     SDValue Built = Reader.Mapped.lookUp(V);
     Out.Terms.push_back({Term::Value, 0, Built.Id});
     return bool(Built);

@@ -3,6 +3,7 @@
 
 #include "LLVMImport/Debug/IRDescription.h"
 
+#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/IR/Module.h"
 
 namespace dagsel {
@@ -31,9 +32,12 @@ llvm::Error describeDebugInfo(const llvm::Module &IR, const Globals &Symbols,
   if (IR.getCodeViewFlag())
     return Refuse("debug info in CodeView");
   for (const llvm::DICompileUnit *Unit : IR.debug_compile_units())
-    if (!Unit->getMacros().empty())
+    if (!Unit->getMacros().empty() || Unit->getFile()->getSource())
       return llvm::createStringError(
-          "debug info about macros is not supported");
+          llvm::Twine(Unit->getMacros().empty()
+                          ? "debug info with embedded source"
+                          : "debug info about macros") +
+          " is not supported");
   M.Debug = std::make_shared<IRDescription>(IR, Symbols);
   M.Debug->Version = Version;
   // Its spelling has the directory of the compilation, so it must be the first.
@@ -180,7 +184,18 @@ void IRDescription::setSource(EntryId Own, const llvm::DIFile *File,
     setPlace(Own, describeFile(getKey(File)), Line);
 }
 
+/// As `btf_decl_tag` and `btf_type_tag` make.
+static bool isAnnotated(const llvm::DINode &Node) {
+  return llvm::TypeSwitch<const llvm::DINode *, bool>(&Node)
+      .Case<llvm::DIDerivedType, llvm::DICompositeType, llvm::DISubprogram,
+            llvm::DIGlobalVariable>(
+          [](const auto *Own) { return Own->getRawAnnotations() != nullptr; })
+      .Default([](const llvm::DINode *) { return false; });
+}
+
 void IRDescription::fill(const llvm::DINode &Node, EntryId Own) {
+  if (isAnnotated(Node) && Refusal.empty())
+    Refusal = "debug info with BTF tags is not supported";
   if (const auto *Type = dyn_cast<llvm::DIType>(&Node))
     return fillType(*Type, Own);
   if (const auto *Function = dyn_cast<llvm::DISubprogram>(&Node))

@@ -28,6 +28,7 @@ bool RecordReader::beginFunction(const llvm::Function &F, SelectionDAG &Graph) {
   Scopes.clear();
   Variables.clear();
   Assignments.clear();
+  Homes.clear();
   Scopes[{Own, nullptr}] = 0;
   Last = nullptr;
   HasAssignments = HasLostStores = false;

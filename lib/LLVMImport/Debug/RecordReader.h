@@ -18,6 +18,8 @@ public:
 
   /// Returns whether `F` has debug info. If not, the other two are not called.
   bool beginFunction(const llvm::Function &F, SelectionDAG &Graph);
+  /// `Slot` has the value of `Arg` for as long as the function runs.
+  void noteHome(const llvm::Value &Arg, SDValue Slot) { Homes[&Arg] = Slot; }
   /// Just before the nodes of `I` are made.
   void read(const llvm::Instruction &I);
   /// The nodes that have been made since then get its location.
@@ -58,6 +60,7 @@ private:
   llvm::DenseMap<std::pair<const llvm::DINode *, const llvm::DILocation *>,
                  uint32_t>
       Scopes, Variables;
+  llvm::DenseMap<const llvm::Value *, SDValue> Homes;
   const llvm::DILocation *Last = nullptr;
   /// By type, since that takes a walk through typedefs.
   llvm::DenseMap<const llvm::Metadata *, uint32_t> Sizes;

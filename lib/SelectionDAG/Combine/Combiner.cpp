@@ -22,6 +22,7 @@ void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
   DAG = &New;
   TLI = New.getTarget();
   Map = Values;
+  Inexact.clear();
   MVT Word = New.getPointerType();
   // The parts of a split access are better off with offsets from one base.
   HasIndexedAccess =
@@ -174,9 +175,12 @@ ValuePair Combiner::getNode(const NodeDesc &Desc) {
 [[gnu::noinline]] SDValue Combiner::combineEarly(SDValue OldNode,
                                                  const NodeDesc &Desc) {
   // A graph that was legal already has nothing more to show.
-  return Old->hasEntryRegisters()
-             ? SDValue()
-             : EarlyCombiner(*this, OldNode, Desc).combine();
+  if (Old->hasEntryRegisters())
+    return {};
+  SDValue Result = EarlyCombiner(*this, OldNode, Desc).combine();
+  if (Result && Desc.VT.isVector() && hasUnreadParts(OldNode))
+    noteInexact(OldNode);
+  return Result;
 }
 
 /// Tells the target how much of the old value it has to fetch.
@@ -190,6 +194,8 @@ ValuePair Combiner::combineAtomic(SDValue OldNode, NodeDesc Desc) {
   else if (Operand && llvm::is_contained({And, Or, Xor}, Mem.Operation) &&
            (Read & (Mem.Operation == And ? *Operand : ~*Operand)) == 0)
     Mem.ResultUse = AtomicUse::ChangedBits;
+  if (Mem.ResultUse != AtomicUse::All)
+    noteInexact(OldNode);
   Desc.Payload = Mem.pack();
   return DAG->getNode(Desc);
 }
@@ -202,11 +208,34 @@ ValuePair Combiner::combineAtomic(SDValue OldNode, NodeDesc Desc) {
   const UseFacts &Facts = Users[OldNode];
   if (Facts.Unread != 0)
     if (SDValue Simpler = dropUnreadBits(
-            Desc, ~Facts.Unread & lowBits(Desc.VT.getScalarSizeInBits())))
+            Desc, ~Facts.Unread & lowBits(Desc.VT.getScalarSizeInBits()))) {
+      noteInexact(OldNode);
       return {report(*DAG, RULE(UnreadBits), Desc, Simpler)};
+    }
   if (Desc.Opc == ISD::OR && isSmallScalar(Desc.VT) &&
       Old->getOpcode(Facts.Arithmetic) != ISD::OR)
     if (SDValue Load = mergeLoads(Desc))
       return {report(*DAG, RULE(MergeLoads), Desc, Load)};
   return getNode(Desc);
+}
+
+bool Combiner::hasUnreadParts(SDValue OldNode) const {
+  return Old->getType(OldNode).isVector()
+             ? Users.getUnreadLanes(*Old, *Order, OldNode) != 0
+             : Users[OldNode].Unread != 0;
+}
+
+std::vector<bool> Combiner::findInexactValues() const {
+  if (Inexact.empty())
+    return {};
+  std::vector<bool> IsInexact(Old->size());
+  for (SDValue V : Inexact)
+    IsInexact[V.Id] = true;
+  for (BlockId B : Order->blocks())
+    for (SDValue V : Order->nodes(B))
+      if (llvm::any_of(Old->operands(V),
+                       [&](SDValue Op) { return IsInexact[Op.Id]; }) &&
+          hasUnreadParts(V))
+        IsInexact[V.Id] = true;
+  return IsInexact;
 }

@@ -24,7 +24,8 @@ public:
   /// Stands in for `New.getNode(Desc)`, where `Desc` is `OldNode` with the
   /// operands that it has in the new graph. Nodes must come in the order of the
   /// schedule. The result is right in every bit that a user of `OldNode` reads.
-  ValuePair combine(SDValue OldNode, const NodeDesc &Desc) {
+  [[gnu::always_inline]] ValuePair combine(SDValue OldNode,
+                                           const NodeDesc &Desc) {
     if (ISD::isLoad(Desc.Opc))
       return {combineLoad(OldNode, Desc)};
     if (ISD::isStore(Desc.Opc))
@@ -49,6 +50,9 @@ public:
 
   /// If set, it gains each node that a combine has put another in the place of.
   std::vector<Succession> *Successions = nullptr;
+  /// After a sweep with Successions: by old id, whether the new value may be
+  /// wrong in bits that nothing reads. Empty if none may.
+  std::vector<bool> findInexactValues() const;
 
   // For the combines themselves.
 
@@ -87,6 +91,11 @@ private:
     if (FoldObserver *Observer = DAG->getObserver())
       Observer->succeeded(*DAG, Change);
   }
+  void noteInexact(SDValue OldNode) {
+    if (Successions) [[unlikely]]
+      Inexact.push_back(OldNode);
+  }
+  bool hasUnreadParts(SDValue OldNode) const;
   SDValue combineByOpcode(const NodeDesc &Desc);
   SDValue narrowOperation(const NodeDesc &Desc, uint64_t Demanded);
   SDValue dropUnreadBits(const NodeDesc &Desc, uint64_t Demanded);
@@ -131,6 +140,8 @@ private:
   UseAnalysis Users;
   /// By new id.
   std::vector<uint32_t> Uses;
+  /// The old nodes that were simplified for the sake of their users.
+  std::vector<SDValue> Inexact;
   /// A bit for each SimpleType that is a vector, or is not legal.
   uint32_t EarlyTypes = 0;
   bool HasIndexedAccess = false;

@@ -28,7 +28,26 @@ void Sweep::placeBindings(BlockId B, SDValue Next) {
   }
 }
 
-/// An argument on the stack stays there for as long as the function runs.
+static bool isIncoming(const FrameObject &Object) {
+  return Object.Role == FrameObject::IncomingArgument;
+}
+
+/// As a tail call does, to pass its own.
+static bool overwritesStackArguments(const SelectionDAG &DAG) {
+  for (uint32_t Id = 0; Id != DAG.size(); ++Id) {
+    const Node &N = DAG[SDValue{Id}];
+    if (!ISD::isStore(N.Opc))
+      continue;
+    const Node &Address = DAG[DAG.getOperand({Id}, 1)];
+    if (Address.Opc == ISD::FrameIndex &&
+        isIncoming(DAG.frameObjects()[Address.Payload]))
+      return true;
+  }
+  return false;
+}
+
+/// Unless it is overwritten, an argument stays on the stack for as long as the
+/// function runs.
 static bool addStackArgument(const SelectionDAG &DAG, SDValue V,
                              std::vector<debug::Term> &Terms) {
   while (DAG.operands(V).size() == 1 && DAG.getType(V).isScalarInteger() &&
@@ -57,13 +76,18 @@ void Sweep::finishNotes() {
     New.Locations.push_back(
         Origin.Id < Old.Locations.size() ? Old.Locations[Origin.Id] : 0);
 
+  std::vector<bool> IsInexact;
+  if (IsCombining)
+    IsInexact = Combines.findInexactValues();
+  bool KeepsStackArguments = llvm::any_of(To->frameObjects(), isIncoming) &&
+                             !overwritesStackArguments(*To);
   auto Keep = [&](SDValue V) {
     SDValue Kept = Map[V.Id];
-    if (!Kept)
+    if (!Kept || (!IsInexact.empty() && IsInexact[V.Id]))
       return false;
     const Node &N = (*From)[V];
     if (N.Opc != ISD::BlockParam || N.Block != BlockId::Entry ||
-        !addStackArgument(*To, Kept, New.Terms))
+        !KeepsStackArguments || !addStackArgument(*To, Kept, New.Terms))
       New.Terms.push_back({debug::Term::Value, 0, Kept.Id});
     return true;
   };
