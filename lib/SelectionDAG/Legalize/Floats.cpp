@@ -236,6 +236,20 @@ SDValue convertBetweenFloats(SelectionDAG &DAG, const NodeDesc &Desc) {
                      Desc.VT, V);
 }
 
+/// A normal number or an infinity equals only what has the same bits.
+SDValue compareBits(SelectionDAG &DAG, const NodeDesc &SetCC) {
+  auto CC = static_cast<ISD::CondCode>(SetCC.Payload);
+  Term A(DAG, SetCC.Ops[0]), B(DAG, SetCC.Ops[1]);
+  if ((CC != ISD::SETOEQ && CC != ISD::SETUNE) || A.type() == MVT::f80 ||
+      DAG.getOpcode(B) != ISD::ConstantFP)
+    return {};
+  llvm::APFloat Value = DAG.getConstantFPValue(B);
+  if (!Value.isNormal() && !Value.isInfinity())
+    return {};
+  return A.asInteger().is(CC == ISD::SETOEQ ? ISD::SETEQ : ISD::SETNE,
+                          B.asInteger());
+}
+
 } // namespace
 
 ValuePair dagsel::lowerFloatOperation(Legalizer &L, const NodeDesc &Desc) {
@@ -249,6 +263,9 @@ ValuePair dagsel::lowerFloatOperation(Legalizer &L, const NodeDesc &Desc) {
   }
   if (std::optional<ValuePair> Expanded = expandOperation(DAG, Desc))
     return *Expanded;
+  if (Desc.Opc == ISD::SETCC)
+    if (SDValue Same = compareBits(DAG, Desc))
+      return {Same};
   if (A.type().isShortFloat())
     return {computeInWiderType(DAG, Desc)};
   if (Desc.Opc == ISD::SETCC)
