@@ -19,6 +19,11 @@
 // RUN:   | FileCheck %s --check-prefix=NEW
 // NEW: def : Pat<(xor (and i64:$a, i64:$b), i64:$c), (ANDXOR $a, $b, $c)>;
 
+// An operand that may be shifted also takes a plain register.
+// RUN: %clang --target=aarch64-linux-gnu -O2 %s -o %t.arm.bc
+// RUN: dag-prove --suggest %t.arm.bc --without=ANDXnot | FileCheck %s --check-prefix=PLAIN
+// PLAIN: (ANDXnot ${{.}}, (ops ${{.}}, 0))
+
 // RUN: not dag-prove --suggest --target=thumb2 %t.bc 2>&1 | FileCheck %s --check-prefix=OTHER
 // OTHER: it is not for the target Thumb2
 

@@ -138,8 +138,14 @@ private:
   Item writeStep(unsigned Step) {
     const ToolUse &Use = D.Steps[Step];
     std::vector<Item> Arguments;
-    for (const Argument &Arg : Use.Arguments)
+    for (auto [Arg, Operand] : zip(Use.Arguments, Use.Used->Operands)) {
       Arguments.push_back(writeArgument(Arg, Step));
+      if (Arg.Role != Argument::Input || Operand->NumSlots == 1)
+        continue;
+      std::vector<Item> Parts(Operand->NumSlots, {IntInit::get(Records, 0)});
+      Parts[0] = Arguments.back();
+      Arguments.back() = apply(refer(Records.getDef("ops")), Parts);
+    }
     Item Whole = apply(refer(Use.Used->Instr->Def), Arguments);
     return Use.Used->Def == 0
                ? Whole

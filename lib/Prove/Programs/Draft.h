@@ -9,6 +9,7 @@ namespace dagsel::prove {
 /// What an operand of an instruction is given.
 struct Argument {
   enum Kind : uint8_t {
+    /// In an operand of several slots, the others are zero.
     Input,
     /// An input, through the ComplexPattern `Def`.
     Address,

@@ -185,6 +185,15 @@ private:
           }))
         List.push_back({Argument::Match, static_cast<int64_t>(I), nullptr,
                         F.Nodes[Match.Node].Inputs});
+    // A register with zeros for the rest, as one that is not shifted.
+    auto IsImmediate = [](OperandDesc Slot) {
+      return Slot.Role == OperandDesc::Immediate;
+    };
+    for (unsigned I = 0; I != F.Inputs.size(); ++I)
+      if ((Slots[0].Flags & OperandDesc::InAddress) == 0 &&
+          (getUnits(F.Inputs[I]) & getUnits(Slots[0])) != 0 &&
+          all_of(Slots.drop_front(), IsImmediate))
+        List.push_back({Argument::Input, I, nullptr, 1U << I});
     for (const Record *Def :
          Desc.Records.getAllDerivedDefinitions("ComplexPattern"))
       for (unsigned I = 0; I != F.Inputs.size(); ++I)
