@@ -129,7 +129,8 @@ inline constexpr AllowListRow MetadataKinds[] = {
            "callback callee_type type vcall_visibility llvm.access.group "
            "llvm.mem.parallel_loop_access"},
     // Advice on speed, or leave to be less exact, less ordered or less guarded.
-    {Safe, "nontemporal riscv-nontemporal-domain unpredictable make.implicit "
+    {ActedOn, "nontemporal"},
+    {Safe, "riscv-nontemporal-domain unpredictable make.implicit "
            "llvm.loop irr_loop section_prefix fpmath mmra stack-protector"},
     // For passes on the IR.
     {Safe, "annotation nosanitize memprof callsite alloc_token "

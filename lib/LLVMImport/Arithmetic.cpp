@@ -199,6 +199,48 @@ static ValuePair buildLaneMove(SelectionDAG &DAG, Intrinsic::ID Id, MVT VT,
   }
 }
 
+/// The target's sum of neighbouring lanes, or of their products, if `V` extends
+/// lanes that fill a `VT`, or multiplies two such.
+static SDValue sumNeighbours(SelectionDAG &DAG, MVT VT, SDValue V) {
+  llvm::SmallVector<SDValue, 2> Factors{V};
+  if (DAG.getOpcode(V) == ISD::MUL)
+    Factors = {DAG[V].Ops[0], DAG[V].Ops[1]};
+  ISD::NodeType Extend = DAG.getOpcode(Factors[0]);
+  if (Extend != ISD::ZERO_EXTEND && Extend != ISD::SIGN_EXTEND)
+    return {};
+  MVT From = DAG.getType(DAG[Factors[0]].Ops[0]);
+  for (SDValue &Each : Factors) {
+    if (DAG.getOpcode(Each) != Extend || DAG.getType(DAG[Each].Ops[0]) != From)
+      return {};
+    Each = DAG[Each].Ops[0];
+  }
+  auto Has = [&](ISD::NodeType Opc) {
+    return From.getSizeInBits() == VT.getSizeInBits() &&
+           DAG.getTarget()->isOperationLegalOrCustom(Opc, VT, From);
+  };
+  bool IsSigned = Extend == ISD::SIGN_EXTEND;
+  if (auto Sum = IsSigned ? ISD::SLANESUM : ISD::ULANESUM;
+      Factors.size() == 1 && Has(Sum))
+    return DAG.getNode(Sum, VT, Factors[0]);
+  Factors.resize(2, DAG.getConstant(1, From));
+  auto Dot = IsSigned ? ISD::SDOTSUM : ISD::UDOTSUM;
+  return Has(Dot) ? DAG.getNode(Dot, VT, Factors[0], Factors[1]) : SDValue();
+}
+
+/// Each lane of `V` is added to some lane of `Total`, no matter which.
+[[maybe_unused]] static SDValue buildPartialSum(SelectionDAG &DAG,
+                                                SDValue Total, SDValue V) {
+  MVT VT = DAG.getType(Total);
+  if (SDValue Sums = sumNeighbours(DAG, VT, V))
+    return DAG.getNode(ISD::ADD, VT, Total, Sums);
+  for (unsigned First = 0; First != DAG.getType(V).getNumLanes();
+       First += VT.getNumLanes())
+    Total = DAG.getNode(
+        VT.isInteger() ? ISD::ADD : ISD::FADD, VT, Total,
+        DAG.getNode(ISD::EXTRACT_SUBVECTOR, VT, llvm::ArrayRef(V), First));
+  return Total;
+}
+
 ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
                           Values Args) {
   if (ISD::NodeType Opc = getDirectOpcode(Id); Opc != ISD::EntryToken)
@@ -244,6 +286,11 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
     return {buildNumberChoice(DAG, ISD::FMINIMUM, VT, Args)};
   case Intrinsic::maximumnum:
     return {buildNumberChoice(DAG, ISD::FMAXIMUM, VT, Args)};
+#endif
+#if LLVM_VERSION_MAJOR >= 22
+  case Intrinsic::vector_partial_reduce_add:
+  case Intrinsic::vector_partial_reduce_fadd:
+    return {buildPartialSum(DAG, Args[0], Args[1])};
 #endif
   case Intrinsic::smul_fix:
   case Intrinsic::smul_fix_sat:

@@ -14,7 +14,11 @@ ValuePair buildArithmetic(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
 ValuePair buildMathCall(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,
                         llvm::ArrayRef<SDValue> Args);
 
-/// The same, for the products and quotients of fixed-point numbers.
+/// `round`, `lround` or `lrint` without a call, or no value. It may raise other
+/// exceptions than the library, so it is not for strict code.
+SDValue buildRounding(SelectionDAG &DAG, unsigned Id, MVT VT, SDValue V);
+
+/// As buildArithmetic, for the products and quotients of fixed-point numbers.
 SDValue buildFixedPoint(SelectionDAG &DAG, unsigned Id, MVT VT,
                         llvm::ArrayRef<SDValue> Args);
 

@@ -236,6 +236,12 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
   if (VT.isFloatingPoint())
     if (SDValue Result = buildFastIntrinsic(Call, VT))
       return Result;
+  if (llvm::is_contained({Intrinsic::round, Intrinsic::lround,
+                          Intrinsic::llround, Intrinsic::lrint,
+                          Intrinsic::llrint},
+                         Id))
+    if (SDValue Result = buildRounding(*DAG, Id, VT, Operands[0]))
+      return Result;
   // Only a real product shows what the processor makes of a denormal.
   if (Id == Intrinsic::canonicalize && DAG->Info.FlushesDenormals)
     return DAG->getNode(

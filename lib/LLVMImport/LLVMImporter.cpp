@@ -127,6 +127,7 @@ Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
   if (!Self->Survey.Refusal.empty())
     return llvm::createStringError(Self->Survey.Refusal);
   M.HasAssembly = Self->Survey.HasInlineAssembly;
+  Self->Flags.HasStreams = Self->Survey.HasStreams;
   Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, Self->Flags, M,
                         IsPIC);
   Self->Target = &Target;

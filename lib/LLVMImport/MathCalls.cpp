@@ -2,7 +2,9 @@
 // done lane by lane, and half precision by way of single.
 
 #include "LLVMImport/Arithmetic.h"
+#include "dagsel/SelectionDAG/TargetLowering.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/IR/Intrinsics.h"
 
 namespace Intrinsic = llvm::Intrinsic;
@@ -131,6 +133,32 @@ static ValuePair callForScalar(SelectionDAG &DAG, Intrinsic::ID Id, MVT VT,
   SDValue Second =
       DAG.getLoad(StoredVT, Args.back(), MemOperand::aligned(Size));
   return {First, convertResult(DAG, Second, SecondVT)};
+}
+
+SDValue buildRounding(SelectionDAG &DAG, unsigned Id, MVT VT, SDValue V) {
+  MVT From = DAG.getType(V);
+  auto Has = [&](ISD::NodeType Opc) {
+    return DAG.getTarget()->isOperationLegal(Opc, From.getScalarType());
+  };
+  if (Id == Intrinsic::lrint || Id == Intrinsic::llrint)
+    return Has(ISD::FRINT) ? DAG.getNode(ISD::FP_TO_SINT, VT,
+                                         DAG.getNode(ISD::FRINT, From, V))
+                           : SDValue();
+  SDValue Rounded;
+  if (Has(ISD::FROUND)) {
+    Rounded = DAG.getNode(ISD::FROUND, From, V);
+  } else if (Has(ISD::FTRUNC)) {
+    // A whole half would carry the float just below it up to one.
+    llvm::APFloat AlmostHalf(From.getFloatSemantics(), "0.5");
+    AlmostHalf.next(/*nextDown=*/true);
+    SDValue Step = DAG.getNode(ISD::FCOPYSIGN, From,
+                               DAG.getConstantFP(AlmostHalf, From), V);
+    Rounded =
+        DAG.getNode(ISD::FTRUNC, From, DAG.getNode(ISD::FADD, From, V, Step));
+  }
+  return Rounded && Id != Intrinsic::round
+             ? DAG.getNode(ISD::FP_TO_SINT, VT, Rounded)
+             : Rounded;
 }
 
 ValuePair buildMathCall(SelectionDAG &DAG, unsigned Id, MVT VT, MVT SecondVT,

@@ -1,6 +1,7 @@
 // Addresses, stack objects and accesses to memory.
 
 #include "LLVMImport/FunctionImporter.h"
+#include "dagsel/SelectionDAG/IntrinsicLowering.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
 
 #include "llvm/IR/Operator.h"
@@ -227,6 +228,18 @@ SDValue FunctionImporter::buildLoad(const llvm::LoadInst &I, MVT VT) {
   return joinValue(VT, Results);
 }
 
+/// By the target's rule for the name below, if it has one. Returns whether so.
+static bool storePastCaches(SelectionDAG &DAG, SDValue Value, SDValue Address,
+                            MemOperand Mem) {
+  MVT VT = DAG.getType(Value);
+  bool Suits = VT.isVector() ? VT.getSizeInBits() >= 128 &&
+                                   Mem.getAlign() >= VT.getStoreSize()
+                             : VT == MVT::i32 || VT == MVT::i64;
+  return Suits && !Mem.IsVolatile &&
+         buildTargetIntrinsic(DAG, "llvm.nontemporal.store", {Value, Address},
+                              {}, {});
+}
+
 void FunctionImporter::buildStore(const llvm::StoreInst &I) {
   const llvm::Value *Stored = I.getValueOperand();
   SDValue Value = getValue(Stored), Address = getPointer(I.getPointerOperand());
@@ -241,6 +254,12 @@ void FunctionImporter::buildStore(const llvm::StoreInst &I) {
   MemOperand Mem = getMemOperand(I);
   if (DAG->WantsHints) [[unlikely]]
     readHints(I, Mem);
+  if (Attributes.getModuleFlags().HasStreams &&
+      I.hasMetadata(llvm::LLVMContext::MD_nontemporal) &&
+      !Stored->getType()->isAggregateType() &&
+      I.getPointerAddressSpace() == 0 &&
+      storePastCaches(*DAG, Value, Address, Mem)) [[unlikely]]
+    return;
   if (!Stored->getType()->isAggregateType()) [[likely]]
     return DAG->getStore(Value, Address, Mem);
 

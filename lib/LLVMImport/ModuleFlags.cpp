@@ -231,6 +231,8 @@ ModuleSurvey surveyModule(const llvm::Module &IR) {
                                Rulings[*Kind]))
                   .str()};
   }
+  Found.HasStreams =
+      Rulings[llvm::LLVMContext::MD_nontemporal] != Verdict::Unknown;
   return Found;
 }
 

@@ -27,6 +27,8 @@ struct ModuleFlags {
   uint64_t LargeDataThreshold = 0;
   bool HasAbsoluteAddresses = false;
   bool HasLargeSections = false;
+  /// Some access is marked !nontemporal.
+  bool HasStreams = false;
   /// As in FunctionInfo.
   uint16_t KnownStackAlign = 0, WantedStackAlign = 0;
 
@@ -48,7 +50,7 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
 struct ModuleSurvey {
   /// Of some metadata, or nothing.
   std::string Refusal;
-  bool HasInlineAssembly = false;
+  bool HasInlineAssembly = false, HasStreams = false;
 };
 ModuleSurvey surveyModule(const llvm::Module &IR);
 

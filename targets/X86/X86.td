@@ -34,6 +34,8 @@ def MOVBE  : SubtargetFeature<"movbe">;
 def CX16   : SubtargetFeature<"cx16">;
 def RDRAND : SubtargetFeature<"rdrnd">;
 def RDSEED : SubtargetFeature<"rdseed">;
+/// Upper halves are cleared before other code runs.
+def ClearsUpper : SubtargetFeature<"vzeroupper">;
 
 foreach feature = [SSE2, SSE3, SSSE3, SSE41, SSE42, AVX, AVX2, FMA, F16C, AES, PCLMUL, VAES, VPCLMUL, SHA,
                    CRC32, POPCNT, LZCNT, BMI, BMI2, MOVBE, CX16, RDRAND, RDSEED] in

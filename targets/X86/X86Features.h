@@ -8,7 +8,8 @@ namespace dagsel::X86 {
 inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::ActedOn, "aes avx avx2 avx512f bmi bmi2 crc32 cx16 f16c fma "
                        "lzcnt movbe pclmul popcnt rdrnd rdseed sha soft-float "
-                       "sse sse2 sse3 sse4.1 sse4.2 ssse3 vaes vpclmulqdq x87"},
+                       "sse sse2 sse3 sse4.1 sse4.2 ssse3 vaes vpclmulqdq "
+                       "vzeroupper x87"},
     {Verdict::Required, "64bit 64bit-mode cmov"},
     // Other modes and ABIs.
     {Verdict::Refused, "16bit-mode 32bit-mode tagged-globals x32"},
@@ -34,8 +35,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
      "sbb-dep-breaking slow-3ops-lea slow-incdec slow-lea slow-pmaddwd "
      "slow-pmulld slow-pmullq slow-shld slow-two-mem-ops "
      "slow-unaligned-mem-16 slow-unaligned-mem-32 "
-     "tuning-fast-imm-vector-shift use-glm-div-sqrt-costs use-slm-arith-costs "
-     "vzeroupper"},
+     "tuning-fast-imm-vector-shift use-glm-div-sqrt-costs use-slm-arith-costs"},
     // These allow instructions, or describe a machine, that dagsel makes no use
     // of.
     {Verdict::Safe,

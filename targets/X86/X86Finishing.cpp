@@ -108,7 +108,7 @@ static void branchToCallee(MachineFunction &MF, uint32_t Id) {
 }
 
 void X86InstrInfo::finishFunction(MachineFunction &MF) const {
-  if (HasAVX && !savesWholeVectors(MF) &&
+  if (HasAVX && ClearsUpper && !savesWholeVectors(MF) &&
       llvm::is_contained(MF.VirtRegClasses, VR256RegClass))
     clearUpperHalves(MF);
   // Each takes a look at all edges.

@@ -16,7 +16,8 @@ public:
   explicit X86InstrInfo(FeatureMask Features)
       : TargetInstrInfo(*X86::Machine.Frames),
         HasSSE2((Features & X86::FeatureSSE2) != 0),
-        HasAVX((Features & X86::FeatureAVX) != 0) {}
+        HasAVX((Features & X86::FeatureAVX) != 0),
+        ClearsUpper((Features & X86::FeatureClearsUpper) != 0) {}
 
   void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                 RegClassId Class) const override;
@@ -51,7 +52,7 @@ public:
   // X86Finishing.cpp
   void finishFunction(MachineFunction &MF) const override;
 
-  const bool HasSSE2, HasAVX;
+  const bool HasSSE2, HasAVX, ClearsUpper;
 };
 
 namespace X86 {

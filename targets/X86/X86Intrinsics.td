@@ -126,3 +126,5 @@ let Prefix = "x86." in {
 
 // For the builder's shuffleBy. PSHUFB gives zero only for an index whose top bit is set.
 def : IntrinsicRule<"dagsel.lookup.bytes", (X86pshufb $a, (uaddsat $b, 112))>, Requires<[HasSSSE3]>;
+// The importer asks for this for a store that is marked !nontemporal.
+def : Intrinsic<"nontemporal.store", X86stream>;

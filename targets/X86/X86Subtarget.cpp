@@ -56,6 +56,7 @@ static llvm::Expected<FeatureMask> parseFeatures(StringRef CPU,
   // LLVM's list for the baseline processor leaves these out.
   Set("sse2", true);
   Set("x87", true);
+  Set("vzeroupper", true);
   llvm::SmallVector<StringRef, 64> OfCPU;
   llvm::X86::getFeaturesForCPU(CPU, OfCPU);
   for (StringRef Feature : OfCPU)

@@ -1,5 +1,5 @@
-// Masked loads and stores, and gathers. They touch only the lanes whose mask has its top
-// bit set.
+// Masked loads and stores, and gathers, which touch only the lanes whose mask has its top
+// bit set; and streaming stores.
 
 def : Custom<[masked_load, masked_store], [AnyDwords, AnyQwords]>, Requires<[HasAVX]>;
 def : Custom<[masked_gather], [v4i32, v4f32, v4i64, v4f64]>, Requires<[HasAVX2]>;
@@ -45,3 +45,12 @@ defm GATHERDPS : Gather<0x660F3892, NoPrefix, AnyDwords, Dwords>;
 defm GATHERQPS : Gather<0x660F3893, NoPrefix, AnyDwords, Qwords>;
 defm GATHERDPD : Gather<0x660F3892, RexW, AnyQwords, Dwords>;
 defm GATHERQPD : Gather<0x660F3893, RexW, AnyQwords, Qwords>;
+
+/// (value, address) The store goes past the caches. A vector must be aligned.
+def X86stream : TargetNode<"STREAM", SDTypeProfile<0, 2, [SDTCisPtrTy<1>]>, [SDNPMayStore]>;
+foreach e = AllEncodings in
+  def e.Prefix#"MOVNTPS"#e.Suffix#"mr" : SSEStore<e, "movntps", 0x0F2B, (outs), (ins e.Mem:$dst, e.RC:$src),
+      [(X86stream e.RC:$src, addr:$dst)]>;
+foreach w = [W32, W64] in
+  def MOVNTI#w.Bits#mr : X86Inst<(outs), (ins w.Mem:$dst, w.RC:$src), "movnti"#w.Suffix#"\t$src, $dst",
+      (encode (modrm w.Prefixes, 0x0FC3, $src, $dst)), [(X86stream (w.VT w.RC:$src), addr:$dst)]>;
