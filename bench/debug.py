@@ -39,7 +39,7 @@ def get_debug_size(obj: Path) -> int:
 
 def make_bitcode(name: str, target_name: str, level: str, work: Path) -> Path:
     if name in corpus.PROGRAMS:
-        return corpus.build(name, corpus.PROGRAMS[name], target_name, f"O{level}-g")
+        return corpus.build_bitcode(name, corpus.PROGRAMS[name], target_name, f"O{level}-g")
     target, made = corpus.TARGETS[target_name], work / f"{name}.bc"
     if name == "googletest":
         read("clang++", f"--target={target.triple}", *target.cflags.split(), f"-O{level}", "-g", "-fPIE", "-emit-llvm",
