@@ -202,6 +202,12 @@ void Assignments::analyze(const MachineFunction &MF) {
   divideVariables();
   listEvents(MF.Blocks.size());
   Listed.clear();
+  IsSettled =
+      !Source->DescribesCalls && llvm::all_of(Parts, [](const Part &Each) {
+        return Each.Home != None || (Each.Some == None && !Each.Varies);
+      });
+  if (IsSettled)
+    return;
   Entries.solve(MF.Blocks.size(), [&](uint32_t Block) {
     CurrentBlock = None;
     moveTo(MF.Instrs.size() + Block);

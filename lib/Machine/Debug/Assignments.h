@@ -39,6 +39,8 @@ public:
   }
 
   std::vector<Part> Parts;
+  /// No part ever moves, as is usual at -O0, so there is nothing to follow.
+  bool IsSettled = false;
   /// Those that have a binding at the cursor are among these. The caller may
   /// take out any other.
   std::vector<uint32_t> Listed;

@@ -34,9 +34,12 @@ void DebugTracker::afterSelection(MachineFunction &MF) {
   NumSelectedBlocks = MF.Blocks.size();
   numberValues(MF);
   Assigned.analyze(MF);
+  Defs.clear();
+  Params.clear();
+  if (Assigned.IsSettled)
+    return;
 
   const std::vector<uint32_t> &Tracked = MF.Debug->Tracked;
-  Defs.clear();
   for (uint32_t Source = 0; Source != NumSelected; ++Source)
     for (auto [No, Op] : llvm::enumerate(MF.operands(MF.Instrs[Source])))
       if (Op.isVirtual() && Op.IsDef && Tracked[Op.Value] != Placement::None)
@@ -47,7 +50,6 @@ void DebugTracker::afterSelection(MachineFunction &MF) {
   for (const MachineBlock &Block : MF.Blocks)
     for (const MachineEdge &Edge : MF.edges(Block))
       ++NumEntries[Edge.Target];
-  Params.clear();
   for (uint32_t Id = 0; Id != NumSelectedBlocks; ++Id)
     for (VirtReg Param : MF.params(MF.Blocks[Id]))
       if (NumEntries[Id] > 1 && Tracked[index(Param)] != Placement::None)
@@ -118,7 +120,8 @@ void DebugTracker::finish(const MachineFunction &MF,
   for (auto [Edge, Where, Value] : Params)
     if (Edge != Placement::None && Where != 0)
       Starts.push_back({MF.Edges[Edge].Target, Where, Value});
-  Held.analyze(MF, EntryRegisters.size(), std::move(Starts));
+  if (!Assigned.IsSettled)
+    Held.analyze(MF, EntryRegisters.size(), std::move(Starts));
   // Only a caller that describes its calls can tell what it has passed.
   if (!MF.Info.Debug->DescribesCalls)
     std::ranges::fill(EntryRegisters, 0);

@@ -18,14 +18,8 @@ public:
         Held(Held), Resolver(Resolver), Out(Out), Open(Assigned.Parts.size()) {}
 
   void run() {
-    uint32_t Position = 0;
-    for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
-      Held.enter(Id);
-      for (const MachineInstr &MI : MF.instrs(Block))
-        addInstr(MI, Position++);
-    }
-    Budget = 0;
-    refresh(Out.End);
+    if (!Assigned.IsSettled)
+      follow();
     for (auto [Id, Part] : llvm::enumerate(Assigned.Parts))
       if (Part.Home != None)
         Spans.push_back({static_cast<uint32_t>(Id), Part.Home, {0, Out.End}});
@@ -52,6 +46,17 @@ private:
   };
 
   void spend(size_t Steps) { Budget -= std::min(Budget, Steps); }
+
+  void follow() {
+    uint32_t Position = 0;
+    for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
+      Held.enter(Id);
+      for (const MachineInstr &MI : MF.instrs(Block))
+        addInstr(MI, Position++);
+    }
+    Budget = 0;
+    refresh(Out.End);
+  }
 
   /// Those of each part are in order already.
   void sortSpans() {
