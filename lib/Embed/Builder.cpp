@@ -198,7 +198,10 @@ bool Builder::Impl::buildGraph() {
     endDispatcher();
   if (const Tape::ForRuntime &Marks = Recorded.Runtime;
       !(Marks.ReferenceValues.empty() && Marks.ReferenceVariables.empty()) &&
-      checkInFunction())
+      checkInFunction() &&
+      check(!Recorded.Info.NoUnwindTable || Recorded.Info.KeepFramePointer,
+            "its references cannot be found without an unwind table or a frame "
+            "pointer"))
     check(addStackMaps(Recorded, Pointer),
           "its stack maps list more than the limit of " +
               Twine(MaxListedReferences) + " references in all");

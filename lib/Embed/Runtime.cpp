@@ -16,18 +16,26 @@ static bool canHaveTag(const Step &S) {
          llvm::is_contained({ISD::CALL, ISD::TRAP, ISD::DEBUGTRAP}, S.Opc);
 }
 
+/// A client may take it for a trap or an access, and mean it.
+static bool seemsToHaveTag(const Step &S) {
+  return S.Opc == ISD::VAARG || (S.Opc >= ISD::SDIV && S.Opc <= ISD::UREM);
+}
+
 void Builder::tagLast(uint64_t Tag) {
   if (!Self->checkInFunction() ||
       !Self->check(Tag != 0, "a tag cannot be zero"))
     return;
   Tape &Recorded = Self->Recorded;
   StepId Id = Recorded.Steps.size() - 1;
-  while (Id != 0 && !canHaveTag(Recorded.Steps[Id]))
+  while (Id != 0 && !canHaveTag(Recorded.Steps[Id]) &&
+         !seemsToHaveTag(Recorded.Steps[Id]))
     --Id;
   if (Id < Recorded.Runtime.EndOfStructCall)
     Id = Recorded.Runtime.StructCall;
   Step &Last = Recorded.Steps[Id];
   if (!Self->check(Id != 0, "there is no trap, call or access to tag") ||
+      !Self->check(canHaveTag(Last),
+                   "a division or a va_arg cannot have a tag") ||
       !Self->check(Last.Opc != ISD::CALL ||
                        !Recorded.Calls[Last.Payload].IsTailCall,
                    "a tail call cannot have a tag") ||

@@ -35,12 +35,6 @@ public:
     fstat(File, &Opened);
     return File;
   }
-  /// Only after a fork, or a failure, does it ask the system.
-  bool isUsable() {
-    if (std::lock_guard Held(Mutex); File >= 0)
-      return true;
-    return get() >= 0;
-  }
   void close() {
     if (isStillOpen())
       ::close(File);
@@ -105,7 +99,7 @@ bool canWriteInPlace(const TargetLoader &Host) {
       OwnMemory.close();
     return Succeeded;
   }();
-  return Works && OwnMemory.isUsable();
+  return Works && OwnMemory.get() >= 0;
 }
 
 std::error_code writeInPlace(uint8_t *To, llvm::ArrayRef<uint8_t> Bytes) {

@@ -96,8 +96,8 @@ bool Inliner::fits(const Template &Callee, const Signature &Sig) const {
          Code.CPU == Other.CPU && Code.Features == Other.Features &&
          Code.Info.FlushesDenormals == Other.Info.FlushesDenormals &&
          Code.Info.NoImplicitFloat == Other.Info.NoImplicitFloat &&
-         (Other.Info.PinnedRegister == 0 ||
-          Other.Info.PinnedRegister == Code.Info.PinnedRegister) &&
+         (Other.Info.PinnedRegister == Code.Info.PinnedRegister ||
+          (Other.Info.PinnedRegister == 0 && !Callee.CallsOtherConventions)) &&
          !(Callee.IsOveraligned && Code.Info.HasSites) &&
          Callee.FrameSize <= (Code.Info.HasStackGuard ? 0 : FrameBudget);
 }
@@ -374,8 +374,10 @@ std::unique_ptr<Template> makeTemplate(const Workspace &W) {
                      (N.Opc != ISD::ADD || !Code.isLeaf(N.Ops[1]));
         continue;
       }
-      if (W.Known.Shared.Signatures[N.Payload].MustTailCall)
+      const Signature &Sig = W.Known.Shared.Signatures[N.Payload];
+      if (Sig.MustTailCall)
         return nullptr;
+      Made.CallsOtherConventions |= Sig.Convention != CallConv::C;
       Made.Size += CallCost + Code.operands(V).size();
       Made.HasCalls = true;
     }

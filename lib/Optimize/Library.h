@@ -17,6 +17,8 @@ struct Template {
   uint32_t ColdSize = 0;
   uint64_t FrameSize = 0;
   bool HasCalls = false, HasLoops = false;
+  /// Its own frame may save a register that some callee does not.
+  bool CallsOtherConventions = false;
   /// Some target might have to realign the stack for its frame.
   bool IsOveraligned = false;
 };

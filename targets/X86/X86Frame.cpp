@@ -183,7 +183,8 @@ void X86InstrInfo::emitPrologue(MachineFunction &MF,
   Saves Top(MF, Frame, *this);
   emitStackMove(MF, -Top.Gap, -Top.Gap);
   // Whoever follows frame pointers looks for the return address next to each.
-  if (Top.Gap != 0 && Frame.HasFramePointer) {
+  // The copy also serves as a probe.
+  if (Top.Gap != 0 && (Frame.HasFramePointer || MF.Info.ProbesStack)) {
     emitReload(MF, R11, {RSP, Top.Gap}, Convention.PointerClass);
     emitSpill(MF, {RSP, 0}, R11, Convention.PointerClass);
   }

@@ -70,6 +70,8 @@ int main(void) {
   call(), dagsel_tag_last(B, 1), dagsel_tag_last(B, 2), refuse(X);
   // CHECK-NEXT: a tail call cannot have a tag
   dagsel_tail_call(B, X, &Unary, &X, 1), dagsel_tag_last(B, 1), refuse(X);
+  // CHECK-NEXT: a division or a va_arg cannot have a tag
+  dagsel_binary(B, DAGSEL_UDIV, X, call()), dagsel_tag_last(B, 1), refuse(X);
 
   // CHECK-NEXT: a reference is i8, but must be i64
   refuse(dagsel_mark_reference(B, dagsel_get_integer(B, DAGSEL_INT(8), 0)));

@@ -163,7 +163,7 @@ struct Access {
 
   /// Accesses of two different classes never overlap. Zero may overlap any.
   uint32_t AliasClass = 0;
-  /// The load finds the same bytes each time that it reads this address.
+  /// The bytes were set before any code had their address, and never change.
   bool IsReadOnly = false;
 };
 

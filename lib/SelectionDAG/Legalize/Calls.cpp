@@ -450,6 +450,10 @@ void CallLowering::reserveForTailCalls() {
     if (Where.Popped > Own.Popped)
       Reserve = std::max(Reserve, Where.Popped - Own.Popped);
   }
+  // A prologue steps over the gap before it probes.
+  if (L.getDAG().Info.ProbesStack && Reserve > ProbeInterval / 2)
+    L.getDAG().fail("with stack probes, a tail call may have at most 1 KiB of "
+                    "arguments more than its caller");
   int64_t Pushed =
       L.getTarget().getConvention(Own.Used.Convention).PushedByCall;
   if (Reserve != 0)
