@@ -53,6 +53,7 @@ Prepared Driver::prepare(const Body &Raw, Library &Known,
   if (inlineCalls(W, Known.Shared))
     W.Graph.compute(W.Code);
 
+  W.Pending.setBudget(W.Code);
   reshape();
   const FunctionInfo &Info = W.Code.Info;
   Library::Entry &Own = Known.getEntry(Info.Symbol);

@@ -7,6 +7,11 @@
 
 namespace dagsel::opt {
 
+void Variables::setBudget(const Body &Function) {
+  constexpr int64_t StepsPerNode = 16, FreeSteps = 50000;
+  Budget = StepsPerNode * std::ssize(Function.Nodes) + FreeSteps;
+}
+
 void Variables::survey(uint32_t B) {
   auto Read = [&](uint32_t Id) {
     if (Id == None || All[Id].LastWriter == B)
@@ -74,6 +79,8 @@ uint32_t Variables::findRoot(const Variable &Of) const {
 }
 
 void Variables::placeParams(uint32_t Id) {
+  // Each later stage pays for an argument too.
+  constexpr int64_t StepsPerArgument = 16;
   Variable &Own = All[Id];
   if (Own.FirstReader == None || Own.Writers == None)
     return;
@@ -95,7 +102,7 @@ void Variables::placeParams(uint32_t Id) {
         continue;
       push(States[Join].Taken, Id);
       Open.push_back(Join);
-      Budget -= static_cast<int64_t>(Graph->incoming(Join).size());
+      Budget -= StepsPerArgument * std::ssize(Graph->incoming(Join));
     }
   }
 }
@@ -176,12 +183,10 @@ void Variables::rename(uint32_t B) {
 }
 
 void Variables::rebuild(Body &Function, const Flow &Shape) {
-  constexpr int64_t StepsPerNode = 16, FreeSteps = 10000;
   Code = &Function;
   Graph = &Shape;
   Marks.resize(Code->Nodes.size());
   States.assign(Code->Blocks.size(), {});
-  Budget = StepsPerNode * static_cast<int64_t>(Marks.size()) + FreeSteps;
   for (uint32_t B : Graph->order())
     survey(B);
   findFrontiers();

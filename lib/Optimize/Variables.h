@@ -18,6 +18,8 @@ public:
     Cached,
   };
 
+  /// It bounds the work for the slots of one function, in all its rebuilds.
+  void setBudget(const Body &Function);
   bool isEmpty() const { return All.empty(); }
   uint32_t create(MVT VT, Kind Role) {
     All.push_back({.VT = VT, .Role = Role});
