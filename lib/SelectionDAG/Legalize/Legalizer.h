@@ -59,7 +59,10 @@ public:
     if (OperandVT.isVector())
       return false;
     if (Desc.Opc == ISD::STORE)
-      return TLI->isOperationLegal(ISD::STORE, OperandVT);
+      return TLI->isOperationLegal(ISD::STORE, OperandVT) &&
+             (!SplitsMisaligned ||
+              MemOperand::unpack(Desc.Payload).getAlign() >=
+                  OperandVT.getStoreSize());
     if (Desc.Opc == ISD::SETCC)
       return TLI->isOperationLegal(ISD::SETCC, OperandVT) &&
              TLI->isCondCodeLegal(static_cast<ISD::CondCode>(Desc.Payload),
