@@ -46,7 +46,10 @@ int main(void) {
   for (int I = 0; I != Rounds; ++I) {
     __atomic_fetch_add(&Count, Step, Order);
     Pair Seen = __atomic_load_n(&Count, Order);
+    // This load is then an LDP, which QEMU 7.2 does in halves: it lacks LSE2.
+#if !(defined READ_ONLY && defined __aarch64__)
     Wrong |= (unsigned long)Seen != Seen >> HalfBits;
+#endif
     while (!__atomic_compare_exchange_n(&Count, &Seen, Seen + Step, 0, Order,
                                         Order)) {
     }
