@@ -10,6 +10,8 @@
 #include "dagsel/Emit/AssemblyJob.h"
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/ISel/InstructionSelector.h"
+#include "dagsel/ISel/SelectionTrace.h"
+#include "dagsel/Machine/CustomInserter.h"
 #include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/Machine/MachineFunction.h"
 #include "dagsel/Machine/Passes.h"
@@ -91,6 +93,7 @@ private:
   Error legalizeAside();
   Error legalize();
   Error select();
+  Error runSelectionHooks();
   Error allocateRegisters();
   Error layOutFrame();
   Error layOutBlocks();
@@ -377,10 +380,42 @@ Error Compiler::Pipeline::legalize() {
   return Legal.takeError();
 }
 
+/// Rearranges a list as the items that it is about have been.
+template <typename T>
+static void followOrigins(std::vector<T> &List,
+                          llvm::ArrayRef<uint32_t> Origins) {
+  std::vector<T> Old = std::exchange(List, {});
+  for (uint32_t Origin : Origins)
+    List.push_back(Old[Origin]);
+}
+
+Error Compiler::Pipeline::runSelectionHooks() {
+  if (llvm::none_of(MF.Instrs, [&](MachineInstr MI) {
+        return MF.getDesc(MI).usesCustomInserter() ||
+               MF.getDesc(MI).hasPostISelHook();
+      }))
+    return Error::success();
+  CustomInserter Inserter(MF);
+  if (Error Failure = Inserter.run(Target->getInstrInfo()))
+    return nameFunction(std::move(Failure));
+  if (MF.Debug)
+    MF.Debug->renumber(MF);
+  if (SelectionTrace *Trace =
+          Options.Observer ? Options.Observer->getSelectionTrace() : nullptr) {
+    Trace->RootOfInstr.resize(MF.OldInstrs.size(), SelectionTrace::NoRoot);
+    followOrigins(Trace->RootOfInstr, Inserter.InstrOrigins);
+    followOrigins(Trace->Blocks, Inserter.BlockOrigins);
+    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+  }
+  return Error::success();
+}
+
 Error Compiler::Pipeline::select() {
   Error Failure = Selector.select(
       *Graph, Target->getSelector(), MF,
       Options.Observer ? Options.Observer->getSelectionTrace() : nullptr);
+  if (!Failure && MF.Tables->HasSelectionHooks) [[unlikely]]
+    Failure = runSelectionHooks();
   if (!Failure && IsIntegerOnly)
     Failure = nameFunction(
         checkOnlyIntegerRegisters(MF, *Graph, Target->getSelector()));
@@ -461,6 +496,10 @@ Compiler::create(Module &M, const CompilerOptions &Options,
                 /*IsForFunction=*/false, Options.LinksStaticLibraries});
   if (!Default)
     return Default.takeError();
+  if ((*Default)->getLowering().getDataLayout().IsBigEndian !=
+      (*Default)->getEmitter().getFormat().IsBigEndian)
+    return llvm::createStringError("the target's DataLayout and its "
+                                   "ObjectFormat differ in their byte order");
   return std::unique_ptr<Compiler>(new Compiler(
       std::make_unique<Pipeline>(M, Options, std::move(*Default), Out)));
 }

@@ -14,6 +14,7 @@ EntryWriter::EntryWriter(Output &Out, bool IsForSplitFile)
       Texts(Out.All[IsForSplitFile ? SplitStrings : Strings]),
       TextOffsets(Out.All[IsForSplitFile ? SplitStringOffsets : StringOffsets]),
       UnitStarts(D.Units.size()) {
+  Values.IsBigEndian = Out.Options.IsBigEndian;
   if (UsesIndices)
     Out.beginTable(TextOffsets, /*HasAddresses=*/false);
 }
@@ -76,6 +77,9 @@ Form EntryWriter::putValue(const Attribute &Next) {
   case Attribute::Bytes:
     putUnsigned(Values, Next.Size);
     llvm::append_range(Values.Bytes, Next.getText());
+    // They are those of a wide number, the lowest first.
+    if (Values.IsBigEndian)
+      std::reverse(Values.Bytes.end() - Next.Size, Values.Bytes.end());
     return DW_FORM_block;
   case Attribute::Reference: {
     bool IsForeign = D.Entries[Next.Value].Unit != Unit;
@@ -177,8 +181,8 @@ Extent EntryWriter::writeUnit(EntryId Root, std::optional<uint64_t> Signature) {
 void EntryWriter::finish() {
   for (const Reference &Each : References)
     if (!Each.IsForeign)
-      llvm::support::endian::write32le(&Entries.Bytes[Each.At],
-                                       Offsets[Each.To]);
+      writeNumber(&Entries.Bytes[Each.At], Offsets[Each.To], 4,
+                  Entries.IsBigEndian);
   for (Field &Each : Entries.Fields)
     if (Each.Role == Field::SectionOffset && Each.Subject == Info)
       Each.From = UnitStarts[D.Entries[Each.From].Unit] + Offsets[Each.From];

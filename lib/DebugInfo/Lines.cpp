@@ -104,6 +104,7 @@ static void putFiles(Output &Out, Section &To, const Unit &Own,
 uint32_t writeLines(Output &Out, uint32_t Unit,
                     llvm::ArrayRef<uint32_t> Functions) {
   Section Program;
+  Program.IsBigEndian = Out.Options.IsBigEndian;
   for (uint32_t Each : Functions)
     putSequence(Out, Program, Each, Out.getFiles(Unit));
 

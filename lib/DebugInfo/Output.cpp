@@ -53,8 +53,10 @@ Output::Output(Description &Declared, llvm::ArrayRef<WrittenFunction> Functions,
       ".debug_str_offsets.dwo",
       ".debug_loclists.dwo",
       ".debug_rnglists.dwo"};
-  for (auto [Each, Name] : llvm::zip_equal(All, Names))
+  for (auto [Each, Name] : llvm::zip_equal(All, Names)) {
     Each.Name = Name;
+    Each.IsBigEndian = Options.IsBigEndian;
+  }
   if (!isVersion5())
     return;
   beginTable(All[Addresses], /*HasAddresses=*/true);
@@ -65,7 +67,7 @@ Output::Output(Description &Declared, llvm::ArrayRef<WrittenFunction> Functions,
 void Output::beginTable(Section &To, bool HasAddresses) const {
   putFixed(To, 0, 4);
   putFixed(To, Declared.Version, 2);
-  putFixed(To, HasAddresses ? Options.AddressSize : 0, 2);
+  To.Bytes.append({HasAddresses ? Options.AddressSize : uint8_t{0}, 0});
 }
 
 uint32_t Output::indexAddress(Field::Kind Role, uint32_t Subject,
@@ -237,7 +239,7 @@ void ListWriter::finish() {
   uint32_t First = ListTableBase + 4 * Starts.size();
   PutSpan(4, First + Lists.Bytes.size());
   putFixed(To, Out.Declared.Version, 2);
-  putFixed(To, Out.Options.AddressSize, 2);
+  To.Bytes.append({Out.Options.AddressSize, 0});
   putFixed(To, Starts.size(), 4);
   for (uint32_t Start : Starts)
     PutSpan(ListTableBase, First + Start);

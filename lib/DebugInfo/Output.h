@@ -3,14 +3,12 @@
 #pragma once
 
 #include "dagsel/DebugInfo/Writer.h"
-
-#include "llvm/Support/Endian.h"
+#include "dagsel/Support/ByteOrder.h"
 
 namespace dagsel::debug {
 
 inline void putFixed(Section &To, uint64_t Value, unsigned Size) {
-  for (unsigned I = 0; I != Size; ++I)
-    To.Bytes.push_back(Value >> 8 * I);
+  appendNumber(To.Bytes, Value, Size, To.IsBigEndian);
 }
 inline void putUnsigned(Section &To, uint64_t Value) {
   for (; Value >= 0x80; Value >>= 7)
@@ -27,8 +25,7 @@ inline void putOffset(Section &To, SectionName Into, uint64_t Offset) {
 void putSection(Section &To, const Section &From);
 /// Fills in the length that a table has at `Start`.
 inline void endTable(Section &To, size_t Start) {
-  llvm::support::endian::write32le(&To.Bytes[Start],
-                                   To.Bytes.size() - Start - 4);
+  writeNumber(&To.Bytes[Start], To.Bytes.size() - Start - 4, 4, To.IsBigEndian);
 }
 
 class Output {
@@ -76,7 +73,9 @@ inline constexpr uint32_t TableBase = 8, ListTableBase = 12;
 /// The lists of locations, or of ranges, in one section.
 class ListWriter {
 public:
-  ListWriter(Output &Out, SectionName Home) : Out(Out), Home(Home) {}
+  ListWriter(Output &Out, SectionName Home) : Out(Out), Home(Home) {
+    Lists.IsBigEndian = Out.Options.IsBigEndian;
+  }
 
   /// Returns its number, or in version 4 its offset.
   uint32_t begin();

@@ -11,7 +11,9 @@ static bool isConstant(const Term &T) {
 }
 
 void TermBuilder::addConstant(llvm::ArrayRef<uint64_t> Words, unsigned Bits) {
-  for (unsigned Done = 0; Done < Bits; Done += WordBits) {
+  unsigned NumPieces = llvm::divideCeil(Bits, WordBits);
+  for (unsigned I = 0; I != NumPieces; ++I) {
+    unsigned Done = WordBits * (IsBigEndian ? NumPieces - 1 - I : I);
     unsigned Count = std::min(WordBits, Bits - Done);
     add(DW_OP_constu, static_cast<int64_t>(Words[Done / 64] >> Done % 64 &
                                            llvm::maxUIntN(Count)));

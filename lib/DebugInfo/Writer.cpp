@@ -67,8 +67,8 @@ static void writeSplit(Output &Out, llvm::ArrayRef<uint32_t> Functions) {
   constexpr size_t SignatureOffset = 12;
   uint64_t Signature = llvm::xxh3_64bits(Out.All[SplitInfo].Bytes) ^
                        llvm::xxh3_64bits(Out.All[SplitStrings].Bytes);
-  llvm::support::endian::write64le(&Out.All[SplitInfo].Bytes[SignatureOffset],
-                                   Signature);
+  writeNumber(&Out.All[SplitInfo].Bytes[SignatureOffset], Signature,
+              sizeof Signature, Out.Options.IsBigEndian);
 
   EntryId Skeleton = D.addDetached(DW_TAG_skeleton_unit);
   D.setString(Skeleton, DW_AT_dwo_name, D.SplitFile);

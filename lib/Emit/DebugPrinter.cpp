@@ -163,7 +163,8 @@ DebugPrinter::finish(llvm::function_ref<void(const Section &)> SwitchTo) {
   Declared.LocatesThreadLocals = Format.ThreadLocalOffsetFixup != 0;
   llvm::Expected<debug::Sections> All =
       writeDwarf(Declared, Functions,
-                 {Format.PointerSize, &Files, Format.LinkerShortensCode});
+                 {Format.PointerSize, Format.IsBigEndian, &Files,
+                  Format.LinkerShortensCode});
   if (!All)
     return All.takeError();
   printNewFiles();

@@ -29,8 +29,8 @@ DebugSections::finish(const std::shared_ptr<debug::Description> &Declared,
                       llvm::function_ref<ObjectSymbolId(SymbolId)> Use,
                       ObjectFile &File) {
   Declared->LocatesThreadLocals = Format.ThreadLocalOffsetFixup != 0;
-  llvm::Expected<debug::Sections> All =
-      writeDwarf(*Declared, Functions, {Format.PointerSize});
+  llvm::Expected<debug::Sections> All = writeDwarf(
+      *Declared, Functions, {Format.PointerSize, Format.IsBigEndian});
   if (!All)
     return All.takeError();
 

@@ -14,7 +14,6 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <bit>
-#include <cstring>
 
 namespace dagsel {
 namespace {
@@ -25,7 +24,8 @@ public:
                 ObjectConsumer Consume)
       : M(M), ModuleTarget(Target), Format(Target.getFormat()),
         Consume(std::move(Consume)),
-        Sections(M, File.Sections, Format.PointerSize, IsPIC) {
+        Sections(M, File.Sections, Format.PointerSize, IsPIC,
+                 Format.IsBigEndian) {
     File.Symbols.reserve(std::max(M.getSymbolLimit(), 8U));
   }
 
@@ -316,8 +316,7 @@ void ObjectBuilder::addSiteTable(const SiteTables::Table &Table) {
            FixupAbsolute64});
     if (Each.Role == Field::Distance)
       Each.Value = SiteLabels[Each.Value].second - SiteLabels[Each.Base].second;
-    for (unsigned Byte = 0; Byte != Each.Size; ++Byte)
-      Out.append(Each.Value >> 8 * Byte, 1);
+    Out.append(Each.Value, Each.Size);
   }
 }
 
@@ -398,8 +397,10 @@ llvm::Error ObjectBuilder::addDataRelocation(const PlacedData &Data,
     if (Minus.isInSection() && Plus.Home == Minus.Home &&
         Plus.Link != Linkage::Weak && getSection(Minus.Home).EntrySize == 0) {
       uint64_t Distance = Plus.Value - Minus.Value + Field.Addend;
-      std::memcpy(&Contents.Bytes[R.Offset], &Distance,
-                  std::min<size_t>(Field.Size, sizeof(Distance)));
+      unsigned Size = std::min<size_t>(Field.Size, sizeof(Distance));
+      unsigned Skipped = Format.IsBigEndian ? Field.Size - Size : 0;
+      writeNumber(&Contents.Bytes[R.Offset + Skipped], Distance, Size,
+                  Format.IsBigEndian);
       return llvm::Error::success();
     }
     if (Minus.Home != Data.Home)
@@ -490,6 +491,7 @@ llvm::Error ObjectBuilder::finish() {
 
   File.SourceName = M.SourceName;
   File.PointerSize = Format.PointerSize;
+  File.IsBigEndian = Format.IsBigEndian;
   File.FixupKinds = Format.Fixups;
   for (Section &S : File.Sections) {
     if (S.LinkedTo == SymbolId::None)

@@ -71,8 +71,9 @@ SectionTable::Request SectionTable::requestConstants(uint64_t Size) {
 }
 
 SectionTable::SectionTable(const Module &M, std::vector<Section> &Sections,
-                           unsigned PointerSize, bool IsPIC)
-    : M(M), PointerSize(PointerSize), IsPIC(IsPIC), Sections(Sections) {
+                           unsigned PointerSize, bool IsPIC, bool IsBigEndian)
+    : M(M), PointerSize(PointerSize), IsPIC(IsPIC), IsBigEndian(IsBigEndian),
+      Sections(Sections) {
   // Enough for a small module. Growing would copy the bytes of each.
   Sections.reserve(4);
   intern({".text", SectionKind::Code});
@@ -137,6 +138,7 @@ SectionId SectionTable::intern(Request Wanted, const Symbol &Member) {
   auto [Entry, IsNew] = ByName.try_emplace(Key, Sections.size());
   if (IsNew) {
     Section &Added = Sections.emplace_back();
+    Added.IsBigEndian = IsBigEndian;
     Added.Name = Wanted.Name;
     Added.Kind = Wanted.Kind;
     Added.Access = Wanted.Access;

@@ -23,7 +23,7 @@ struct PlacedData {
 class SectionTable {
 public:
   SectionTable(const Module &M, std::vector<Section> &Sections,
-               unsigned PointerSize, bool IsPIC);
+               unsigned PointerSize, bool IsPIC, bool IsBigEndian = false);
 
   SectionId forFunction(const Symbol &Function);
   /// They are discarded with their function, since they refer to it.
@@ -73,7 +73,7 @@ private:
 
   const Module &M;
   unsigned PointerSize;
-  bool IsPIC;
+  bool IsPIC, IsBigEndian;
   std::vector<Section> &Sections;
   /// By name, group and linked symbol, with zero bytes between them.
   llvm::StringMap<SectionId> ByName;

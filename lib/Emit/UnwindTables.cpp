@@ -10,7 +10,6 @@
 #include "dagsel/DebugInfo/Description.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/raw_ostream.h"
@@ -92,8 +91,8 @@ void endRecord(Section &Frames, size_t Start, unsigned Align) {
   Frames.Bytes.append(-Frames.Bytes.size() % Align, DW_CFA_nop);
   Frames.Size = Frames.Bytes.size();
   Frames.Log2Align = std::countr_zero(Align);
-  llvm::support::endian::write32le(&Frames.Bytes[Start],
-                                   Frames.Size - Start - FieldSize);
+  writeNumber(&Frames.Bytes[Start], Frames.Size - Start - FieldSize, FieldSize,
+              Frames.IsBigEndian);
 }
 
 /// It tells how far it is to the end of the types. With an unwind index those
@@ -206,8 +205,7 @@ void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
     Frames.appendFixup(Start,
                        FixupAbsolute8 + std::countr_zero(Format.PointerSize));
     Out.append(Format.PointerSize - FieldSize, 0);
-    Frames.append(Code.getSize());
-    Out.append(Format.PointerSize - FieldSize, 0);
+    Frames.append(Code.getSize(), Format.PointerSize);
   } else {
     Frames.append(Out.size() - Common);
     Frames.appendFixup(Start);

@@ -51,6 +51,7 @@ void selectNotes(
   const debug::Notes &Old = DAG.getNotes();
   MF.Debug = std::make_shared<DebugNotes>();
   MF.Debug->WordBits = DAG.getPointerType().getSizeInBits();
+  MF.Debug->IsBigEndian = DAG.getDataLayout().IsBigEndian;
   MF.Debug->NumBlocks = MF.Blocks.size();
   debug::Notes &New = MF.Debug->Selected;
   auto AddLocation = [&](SDValue V) {

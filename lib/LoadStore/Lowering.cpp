@@ -15,10 +15,12 @@ using llvm::MutableArrayRef;
 
 LoadStoreLowering::LoadStoreLowering(const LoadStoreTables &Tables,
                                      FeatureMask Features, bool IsPIC)
-    : TargetLowering(*Tables.Lowering, Features,
-                     {MVT::getInteger(8 * Tables.PointerSize)}),
+    : TargetLowering(
+          *Tables.Lowering, Features,
+          {MVT::getInteger(8 * Tables.PointerSize), Tables.IsBigEndian}),
       Frames(*Tables.Machine->Frames), WordVT(getDataLayout().PointerVT),
-      WordSize(Tables.PointerSize), IsPIC(IsPIC) {
+      WordSize(Tables.PointerSize), IsPIC(IsPIC),
+      TrapsOnMisaligned(Tables.TrapsOnMisalignedAccess) {
   for (auto [Bit, Feature] : llvm::enumerate(Tables.Features))
     if (llvm::StringRef Name = Feature.Name;
         (Features >> Bit & 1) && Name.consume_front("reserve-"))
@@ -31,19 +33,70 @@ TLSModel LoadStoreLowering::getTLSModel(const SelectionDAG &DAG,
   return chooseTLSModel(DAG, Variable, IsPIC);
 }
 
+void LoadStoreLowering::push(ArgPart &Part, uint32_t Size, uint64_t Align,
+                             ArgumentUsage &Used) const {
+  Part.StackOffset = llvm::alignTo(Used.StackSize, Align);
+  Used.StackSize = llvm::alignTo(Part.StackOffset + Size, WordSize);
+  Used.Log2StackAlign =
+      std::max<uint8_t>(Used.Log2StackAlign, llvm::Log2_64(Align));
+}
+
+uint32_t LoadStoreLowering::getPaddingBefore(MVT VT) const {
+  return getDataLayout().IsBigEndian ? -VT.getStoreSize() % WordSize : 0;
+}
+
+void LoadStoreLowering::layOutByVal(const CallingConvention &Convention,
+                                    const ArgInfo &Arg, ArgPart &Part,
+                                    ArgumentUsage &Used) const {
+  uint64_t Align = uint64_t{1} << Arg.Log2ByValAlign;
+  if (!Convention.SplitsByVal || Arg.ByValSize == 0)
+    return push(Part, Arg.ByValSize, Align, Used);
+  Align = std::clamp<uint64_t>(Align, WordSize, Frames.StackAlignment);
+  size_t NumRegs = Convention.IntegerArguments.size();
+  size_t First = std::min<size_t>(
+      llvm::alignTo(Used.NumIntegerRegs, Align / WordSize), NumRegs);
+  Part.NumByValRegs = std::min<size_t>(
+      NumRegs - First, llvm::divideCeil(Arg.ByValSize, WordSize));
+  Used.NumIntegerRegs = First + Part.NumByValRegs;
+  if (Part.NumByValRegs == 0)
+    return push(Part, Arg.ByValSize, Align, Used);
+  Part.Reg = Convention.IntegerArguments[First];
+  if (uint32_t Passed = Part.NumByValRegs * WordSize; Arg.ByValSize > Passed)
+    push(Part, Arg.ByValSize - Passed, WordSize, Used);
+}
+
+/// For OnlyLeadingFloats. Returns false if the float goes on the stack.
+bool LoadStoreLowering::layOutFloatAsWords(const Signature &Sig, ArgPart &Part,
+                                           ArgumentUsage &Used) const {
+  const CallingConvention &Convention = getConvention(Sig.Convention);
+  ArrayRef<PhysReg> Integers = Convention.IntegerArguments;
+  size_t Count = llvm::divideCeil(Part.VT.getStoreSize(), WordSize);
+  size_t First = llvm::alignTo(Used.NumIntegerRegs, Count);
+  if (Count > 2 || First + Count > Integers.size()) {
+    Used.NumIntegerRegs = Integers.size();
+    return false;
+  }
+  Used.NumIntegerRegs = First + Count;
+  if (!Sig.IsVarArg && Part.Index == Used.NumFloatRegs &&
+      Used.NumFloatRegs != Convention.FloatArguments.size()) {
+    Part.Reg = Convention.FloatArguments[Used.NumFloatRegs++];
+    return true;
+  }
+  Part.Reg = Integers[First];
+  if (Count == 2)
+    Part.SecondReg = Integers[First + 1];
+  else
+    Part.VT = WordVT;
+  return true;
+}
+
 void LoadStoreLowering::layOutValue(const Signature &Sig,
                                     MutableArrayRef<ArgPart> Parts,
                                     ArgumentUsage &Used) const {
   const CallingConvention &Convention = getConvention(Sig.Convention);
   const ArgInfo &Arg = Sig.Params[Parts[0].Index];
-  auto Push = [&](ArgPart &Part, uint32_t Size, uint64_t Align) {
-    Part.StackOffset = llvm::alignTo(Used.StackSize, Align);
-    Used.StackSize = llvm::alignTo(Part.StackOffset + Size, WordSize);
-    Used.Log2StackAlign =
-        std::max<uint8_t>(Used.Log2StackAlign, llvm::Log2_64(Align));
-  };
   if ((Arg.Flags & ArgInfo::ByVal) && !Parts[0].IsReference)
-    return Push(Parts[0], Arg.ByValSize, uint64_t{1} << Arg.Log2ByValAlign);
+    return layOutByVal(Convention, Arg, Parts[0], Used);
   Parts[0].Reg = Arg.Flags & ArgInfo::Nest   ? Convention.StaticChain
                  : Arg.Flags & ArgInfo::SRet ? Convention.StructReturn
                                              : 0;
@@ -64,7 +117,10 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
 
   for (ArgPart &Part : Parts) {
     uint32_t Size = Part.VT.getStoreSize();
-    if (!Part.VT.isScalarInteger()) {
+    if (!Part.VT.isScalarInteger() && Convention.OnlyLeadingFloats) {
+      if (layOutFloatAsWords(Sig, Part, Used))
+        continue;
+    } else if (!Part.VT.isScalarInteger()) {
       bool MayBeInteger =
           Convention.FloatsUseIntegerRegisters && Size <= WordSize;
       if (Used.NumFloatRegs != Convention.FloatArguments.size() &&
@@ -75,19 +131,22 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
       if (MayBeInteger)
         Part.VT = WordVT;
     }
-    if (Part.VT.isScalarInteger() && Used.NumIntegerRegs != Integers.size())
+    if (Part.VT.isScalarInteger() && Used.NumIntegerRegs != Integers.size()) {
       Part.Reg = Integers[Used.NumIntegerRegs++];
-    else
-      Push(Part, Size,
-           std::min<uint32_t>(IsPair && &Part == &Parts[0] ? 2 * Size : Size,
-                              Frames.StackAlignment));
+      continue;
+    }
+    push(Part, Size,
+         std::min<uint32_t>(IsPair && &Part == &Parts[0] ? 2 * Size : Size,
+                            Frames.StackAlignment),
+         Used);
+    Part.StackOffset += getPaddingBefore(Part.VT);
   }
 }
 
 ArgumentUsage
 LoadStoreLowering::layOutArguments(const Signature &Sig,
                                    MutableArrayRef<ArgPart> Parts) const {
-  ArgumentUsage Used;
+  ArgumentUsage Used{getConvention(Sig.Convention).ReservedArgumentBytes};
   for (size_t I = 0; I != Parts.size(); I += Parts[I].NumParts)
     layOutValue(Sig, Parts.slice(I, Parts[I].NumParts), Used);
   return Used;
@@ -127,8 +186,10 @@ SDValue
 LoadStoreLowering::saveVariadicRegisters(SelectionDAG &DAG, ArgumentUsage Fixed,
                                          ArrayRef<ExtraRegister> Regs) const {
   int64_t Size = WordSize * Regs.size();
-  SDValue Area =
-      getIncomingAddress(DAG, Size != 0 ? -Size : Fixed.StackSize, Size);
+  int64_t End = Size != 0
+                    ? getConvention(Fixed.Convention).ReservedArgumentBytes
+                    : Fixed.StackSize;
+  SDValue Area = getIncomingAddress(DAG, End - Size, Size);
   for (auto [I, Reg] : llvm::enumerate(Regs))
     storeField(DAG, Area, WordSize * I, Reg.Value);
   return Area;
@@ -148,7 +209,9 @@ SDValue LoadStoreLowering::lowerVAArg(SelectionDAG &DAG, SDValue List,
     Address = DAG.getNodeWithImm(
         ISD::AND, DAG.getMemBasePlusOffset(Address, Align - 1), -Align);
   storeField(DAG, List, 0, DAG.getMemBasePlusOffset(Address, Size));
-  return DAG.getLoad(VT, Address, MemOperand::aligned(WordSize));
+  uint32_t Padding = getPaddingBefore(VT);
+  return DAG.getLoad(VT, DAG.getMemBasePlusOffset(Address, Padding),
+                     MemOperand::aligned(WordSize).atOffset(Padding));
 }
 
 SDValue LoadStoreLowering::getOwnFrameRecord(SelectionDAG &DAG) const {

@@ -2,7 +2,10 @@
 
 #include "dagsel/LoadStore/Subtarget.h"
 
+#include "dagsel/Support/ByteOrder.h"
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace dagsel;
 
@@ -19,10 +22,24 @@ SubtargetTables::SubtargetTables(const LoadStoreTables &Generated,
   Machine = &OwnMachine;
 }
 
+bool AddendField::write(int64_t Addend, uint8_t *Word) const {
+  constexpr unsigned Size = 4;
+  int64_t Kept = (Addend + Bias) >> From;
+  writeNumber(Word,
+              readNumber(Word, Size, IsBigEndian) ^
+                  (Kept & llvm::maskTrailingOnes<uint64_t>(Width)),
+              Size, IsBigEndian);
+  return IsPart || (Kept << From == Addend && llvm::isIntN(Width, Kept));
+}
+
 LoadStoreEmitter::LoadStoreEmitter(const LoadStoreTables &Tables,
                                    FeatureMask Features)
     : Tables(Tables), Features(Features) {
   Format.Elf.Machine = Tables.Elf.Machine;
+  Format.Elf.Flags = Tables.Elf.Flags;
+  Format.Elf.WriteAddend = Tables.Elf.WriteAddend;
+  Format.AsmPreamble = Tables.Elf.AsmPreamble;
+  Format.IsBigEndian = Tables.IsBigEndian;
   Format.Fixups = Tables.Elf.Fixups;
   Format.PointerSize = Tables.PointerSize;
   Format.Log2FunctionAlign = Format.Log2MinFunctionAlign =

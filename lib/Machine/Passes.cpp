@@ -3,6 +3,7 @@
 #include "Machine/BlockLayout.h"
 #include "Machine/Checker.h"
 #include "Machine/Debug/DebugTracker.h"
+#include "Machine/DelaySlots.h"
 #include "Machine/JumpTargets.h"
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
@@ -50,6 +51,9 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (MF.ReservedByUser)
     if (llvm::Error Refusal = checkReservedRegisters(MF, TII))
       return Refusal;
+  if (MF.Info.HasSites && MF.Tables->DelaySlotNop)
+    return llvm::createStringError(
+        "tags and stack maps are not supported on a target with delay slots");
   if (MF.Info.HasSites)
     if (llvm::Error Refusal = checkStackMaps(MF))
       return Refusal;
@@ -158,9 +162,13 @@ llvm::Error MachinePasses::checkFinished(const MachineFunction &MF) {
 }
 
 void MachinePasses::describe(MachineFunction &MF, const TargetInstrInfo &TII) {
+  if (MF.Tables->DelaySlotNop) [[unlikely]]
+    chooseDelayedInstrs(MF, TII.Convention);
   Self->Unwinding.run(MF, TII);
   if (MF.Debug) [[unlikely]]
     Self->Debugging.finish(MF, Self->Frames);
+  if (MF.Tables->DelaySlotNop) [[unlikely]]
+    moveIntoDelaySlots(MF);
 }
 
 } // namespace dagsel

@@ -8,17 +8,17 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/MathExtras.h"
+#include "llvm/Support/SwapByteOrder.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <bit>
-#include <cstring>
 
 namespace dagsel {
 
 using namespace llvm::ELF;
 
 static_assert(std::endian::native == std::endian::little,
-              "records are written as they lie in memory");
+              "little-endian records are written as they lie in memory");
 
 std::pair<uint32_t, llvm::StringRef> getElfType(const Section &S,
                                                 const ElfTarget &Target) {
@@ -63,6 +63,8 @@ template <typename Range> llvm::StringRef bytesOf(const Range &Records) {
   return {reinterpret_cast<const char *>(Records.data()),
           Records.size() * sizeof(*Records.data())};
 }
+
+void swapEach(auto &...Fields) { (llvm::sys::swapByteOrder(Fields), ...); }
 
 template <bool Is64> class ElfWriter {
 public:
@@ -153,7 +155,7 @@ private:
     unsigned Size = getDataSize(F.Kind);
     if (Size == 0)
       return Target.WriteAddend(F.Kind, F.Addend, Field);
-    std::memcpy(Field, &F.Addend, Size);
+    writeNumber(Field, F.Addend, Size, File.IsBigEndian);
     return Size >= File.PointerSize || llvm::isIntN(8 * Size, F.Addend);
   }
 
@@ -331,7 +333,7 @@ private:
     FileHeader Header{};
     std::copy_n(ElfMagic, 4, Header.e_ident);
     Header.e_ident[EI_CLASS] = Is64 ? ELFCLASS64 : ELFCLASS32;
-    Header.e_ident[EI_DATA] = ELFDATA2LSB;
+    Header.e_ident[EI_DATA] = File.IsBigEndian ? ELFDATA2MSB : ELFDATA2LSB;
     Header.e_ident[EI_VERSION] = EV_CURRENT;
     Header.e_ident[EI_OSABI] = UsesGNUExtensions ? ELFOSABI_GNU : ELFOSABI_NONE;
     Header.e_type = ET_REL;
@@ -347,6 +349,29 @@ private:
     return Header;
   }
 
+  static void swapBytes(uint32_t &Word) { swapEach(Word); }
+  static void swapBytes(Rel &R) { swapEach(R.r_offset, R.r_info); }
+  static void swapBytes(Rela &R) { swapEach(R.r_offset, R.r_info, R.r_addend); }
+  static void swapBytes(Sym &S) {
+    swapEach(S.st_name, S.st_value, S.st_size, S.st_shndx);
+  }
+  static void swapBytes(SectionHeader &H) {
+    swapEach(H.sh_name, H.sh_type, H.sh_flags, H.sh_addr, H.sh_offset,
+             H.sh_size, H.sh_link, H.sh_info, H.sh_addralign, H.sh_entsize);
+  }
+  static void swapBytes(FileHeader &H) {
+    swapEach(H.e_type, H.e_machine, H.e_version, H.e_entry, H.e_phoff,
+             H.e_shoff, H.e_flags, H.e_ehsize, H.e_phentsize, H.e_phnum,
+             H.e_shentsize, H.e_shnum, H.e_shstrndx);
+  }
+  /// Their bytes in the file. It spoils the records.
+  template <typename Range> llvm::StringRef inFileOrder(Range &Records) const {
+    if (File.IsBigEndian)
+      for (auto &Record : Records)
+        swapBytes(Record);
+    return bytesOf(Records);
+  }
+
   template <typename Entry>
   void writeRelocations(llvm::raw_ostream &Out) const {
     llvm::SmallVector<Entry, 0> Records;
@@ -358,29 +383,30 @@ private:
         if constexpr (requires { Record.r_addend; })
           Record.r_addend = F.Addend;
       }
-      Out << bytesOf(Records);
+      Out << inFileOrder(Records);
     }
   }
 
-  void write(llvm::raw_ostream &Out) const {
+  void write(llvm::raw_ostream &Out) {
     Out.reserveExtraSpace(FileSize + bytesOf(Headers).size());
     auto WritePadded = [&](llvm::StringRef Bytes) {
       Out << Bytes;
       Out.write_zeros(-Bytes.size() % FileAlign);
     };
-    WritePadded(bytesOf(llvm::ArrayRef(buildFileHeader())));
-    for (const auto &[Name, G] : Groups)
-      WritePadded(bytesOf(G.Words));
+    std::array Header{buildFileHeader()};
+    WritePadded(inFileOrder(Header));
+    for (auto &[Name, G] : Groups)
+      WritePadded(inFileOrder(G.Words));
     for (const Section &S : File.Sections)
       WritePadded(bytesOf(S.Bytes));
     if (Target.WriteAddend)
       writeRelocations<Rel>(Out);
     else
       writeRelocations<Rela>(Out);
-    WritePadded(bytesOf(SymbolTable));
-    WritePadded(bytesOf(LargeSectionNumbers));
+    WritePadded(inFileOrder(SymbolTable));
+    WritePadded(inFileOrder(LargeSectionNumbers));
     WritePadded(Strings);
-    Out << bytesOf(Headers);
+    Out << inFileOrder(Headers);
   }
 
   /// Each section starts at a multiple of this in the file.

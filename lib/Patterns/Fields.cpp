@@ -119,7 +119,7 @@ static std::vector<int64_t> getNumbersIn(const DagInit *Dag,
 std::vector<SlotField> FieldFitter::readEncoding(const InstrModel &Instr) {
   std::vector<SlotField> Found(Instr.Slots.size());
   std::vector<const NamedOperand *> ReadByCode;
-  int64_t Position = 0, WordBytes = 0;
+  int64_t Position = 0, WordBytes = 0, Origin = 0;
   for (const Init *Value : Instr.Def->getValueAsDag("Encoding")->getArgs()) {
     const Record *Head = getHeadOf(Value);
     if (!Head)
@@ -129,6 +129,10 @@ std::vector<SlotField> FieldFitter::readEncoding(const InstrModel &Instr) {
     std::vector<int64_t> Numbers = getNumbersIn(Step, Instr.Def);
     if (Name == "word" && !Numbers.empty()) {
       Position += std::exchange(WordBytes, Numbers[0]);
+      continue;
+    }
+    if (Name == "distanceFrom" && !Numbers.empty()) {
+      Origin = Numbers[0];
       continue;
     }
     if (Name != "bitField" && Name != "bitSlice" && Name != "bitPart") {
@@ -158,7 +162,7 @@ std::vector<SlotField> FieldFitter::readEncoding(const InstrModel &Instr) {
                                      " lies outside its word or its operand");
     SlotField &Field = Found[Operand.FirstSlot + Part];
     Field.KeptJointly = Field.Kept |= maskTrailingOnes<uint64_t>(Width) << From;
-    Field.WordPosition = Position;
+    Field.WordPosition = Position + Origin;
   }
   // Such a step may encode the rest.
   for (const NamedOperand *Operand : ReadByCode)

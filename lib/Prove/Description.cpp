@@ -88,6 +88,9 @@ void Description::index() {
   Patterns.emplace(Target.emplace(Records));
   if (Target->Modes.size() != 1)
     PrintFatalError("proofs need a single PointerType");
+  for (const Record *Def : definitionsOf(Records, "LoadStoreTarget"))
+    if (Def->getValueAsBit("IsBigEndian"))
+      PrintFatalError(Def, "proofs need a little-endian target");
   PointerWidth = getType(Types->get(Records.getDef("iPTR"))).getSizeInBits();
   for (const RegClassModel &Class : Target->RegClasses)
     for (PhysReg Member : Class.Order) {

@@ -44,8 +44,14 @@ bool ValueTranslator::addLeaf(SDValue V, bool MaySplit) {
 bool ValueTranslator::addPieces(SDValue V) {
   MVT VT = DAG.getType(V);
   bool IsAnyKnown = false;
-  for (SDValue Part : DAG.operands(V)) {
+  // Pieces are in the order of memory, and may not start with padding.
+  llvm::ArrayRef<SDValue> Parts = DAG.operands(V);
+  bool Descends = DAG.getDataLayout().IsBigEndian && !VT.isVector();
+  for (size_t I = 0; I != Parts.size(); ++I) {
+    SDValue Part = Parts[Descends ? Parts.size() - 1 - I : I];
     MVT PartVT = DAG.getType(Part);
+    if (Descends && Parts.size() * PartVT.getSizeInBits() != VT.getSizeInBits())
+      return false;
     // Legalizing may have widened each lane.
     if (VT.isVector() &&
         PartVT.getScalarSizeInBits() != VT.getScalarSizeInBits())

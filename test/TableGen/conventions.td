@@ -54,3 +54,24 @@ def : Other<"preserve_mostcc"> { let StackAlignment = 8; }
 // POINTER: error: the FramePointer must be among the CalleeSaved
 def : Other<"preserve_mostcc", [R11]>;
 #endif
+
+// REDEFINE: %{case} = RESERVED
+// RUN: %{fails}
+#ifdef RESERVED
+// RESERVED: error: ReservedArgumentBytes must be whole words, at least one for each of the IntegerArguments
+def : Other<"preserve_mostcc"> { let ReservedArgumentBytes = 2; }
+#endif
+
+// REDEFINE: %{case} = LEADING
+// RUN: %{fails}
+#ifdef LEADING
+// LEADING: error: OnlyLeadingFloats needs pairs that start even
+def : Other<"preserve_mostcc"> { let OnlyLeadingFloats = true; }
+#endif
+
+// REDEFINE: %{case} = BYVAL
+// RUN: %{fails}
+#ifdef BYVAL
+// BYVAL: error: SplitsByVal needs IntegerArguments that are defined one after another
+def : Other<"preserve_mostcc"> { let SplitsByVal = true; let IntegerArguments = [R1, R3]; }
+#endif

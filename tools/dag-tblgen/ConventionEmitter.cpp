@@ -97,11 +97,36 @@ void writeCallingConventions(const TargetModel &Target, raw_ostream &OS) {
       if (Callee && !allowsTailCall(Target, Def, Callee))
         Barred |= 1U << Bit;
     Row << toStringRef(!Target.Conventions[Id]) << ", " << hex(Barred);
+    for (StringRef Field :
+         {"SplitsByVal", "OnlyLeadingFloats", "InRegFillsFromTop"})
+      Row << ", " << toStringRef(Def->getValueAsBit(Field));
+    Row << ", " << Def->getValueAsInt("ReservedArgumentBytes");
   }
   writeArray(OS, "CallingConvention", "Conventions", Rows,
              [&](StringRef Row) { OS << "{" << Row << "}"; });
   OS << "constexpr uint8_t StackAlignment = "
      << (C ? C->getValueAsInt("StackAlignment") : 1) << ";\n";
+}
+
+static void checkArgumentFields(const TargetModel &Target, const Record *Def) {
+  std::vector<const Record *> Integers =
+      Def->getValueAsListOfDefs("IntegerArguments");
+  int64_t Word = Def->getValueAsDef("SavedAs")->getValueAsInt("Size");
+  int64_t Reserved = Def->getValueAsInt("ReservedArgumentBytes");
+  if (Reserved != 0 && (Reserved < Word * std::ssize(Integers) ||
+                        Reserved % Word != 0 || Reserved > UINT16_MAX))
+    PrintError(Def, "ReservedArgumentBytes must be whole words, at least one "
+                    "for each of the IntegerArguments, and less than 64 KiB");
+  if (Def->getValueAsBit("OnlyLeadingFloats") &&
+      (!Def->getValueAsBit("PairsStartEven") ||
+       !Def->getValueAsBit("VariadicPairsStartEven") || Integers.size() % 2))
+    PrintError(Def, "OnlyLeadingFloats needs pairs that start even, and an "
+                    "even number of IntegerArguments");
+  if (Def->getValueAsBit("SplitsByVal") &&
+      std::ranges::search(Target.Registers, Integers, {}, &RegisterModel::Def)
+          .empty())
+    PrintError(Def, "SplitsByVal needs IntegerArguments that are defined one "
+                    "after another");
 }
 
 static void checkFrameFields(const TargetModel &Target, const Record *Def) {
@@ -138,8 +163,10 @@ void writeFrameConvention(const TargetModel &Target, raw_ostream &OS) {
   for (auto [Id, Def] : enumerate(Target.Conventions)) {
     Rows << "\n  {";
     if (Def) {
-      if (!is_contained(ArrayRef(Target.Conventions).take_front(Id), Def))
+      if (!is_contained(ArrayRef(Target.Conventions).take_front(Id), Def)) {
+        checkArgumentFields(Target, Def);
         checkFrameFields(Target, Def);
+      }
       Rows << writeRegisterLists(Def, Id, {"CalleeSaved", "CalleeSavedFloats"},
                                  OS)
            << Def->getValueAsDef("FloatsSavedAs")->getName() << "RegClass, "

@@ -30,8 +30,12 @@ public:
     writeNarrowingTable(Target, OS);
     writeFrameConvention(Target, OS);
     OS << "constinit const MachineTables Machine{Registers, RegClasses, "
-          "Instrs, Ranges, Narrowings, &Frames};\n} // namespace dagsel::"
-       << Target.Name << "\n";
+          "Instrs, Ranges, Narrowings, &Frames, "
+       << findDelaySlotNop() << ", "
+       << (findWith("usesCustomInserter") || findWith("hasPostISelHook")
+               ? "true"
+               : "false")
+       << "};\n} // namespace dagsel::" << Target.Name << "\n";
   }
 
 private:
@@ -83,6 +87,39 @@ private:
     default:
       return Def->getValueAsBit(Field);
     }
+  }
+
+  const Record *findWith(StringRef Flag) const {
+    for (const InstrModel &Instr : Target.Instrs)
+      if (Instr.Def->getValueAsBit(Flag))
+        return Instr.Def;
+    return nullptr;
+  }
+
+  StringRef findDelaySlotNop() const {
+    const Record *Delayed = findWith("hasDelaySlot");
+    if (!Delayed)
+      return "INVALID";
+    std::vector<const Record *> All =
+        definitionsOf(Target.Records, "DelaySlots");
+    if (All.size() != 1)
+      PrintFatalError(Delayed, "'" + Delayed->getName() +
+                                   "' has a delay slot, so the target needs "
+                                   "exactly one DelaySlots record");
+    const Record *Nop = All[0]->getValueAsDef("Nop");
+    if (Nop->getValueAsInt("Size") == 0 || Nop->getValueAsBit("hasDelaySlot") ||
+        !Nop->getValueAsDag("InOperandList")->arg_empty() ||
+        !Nop->getValueAsDag("OutOperandList")->arg_empty())
+      PrintFatalError(All[0], "the no-op of a delay slot needs a Size, and can "
+                              "have neither operands nor a slot");
+    for (const InstrModel &Instr : Target.Instrs)
+      if (!Instr.Def->getValueAsString("RelaxedForm").empty() &&
+          relatedForm(Instr, "RelaxedForm")
+                  .Def->getValueAsBit("hasDelaySlot") !=
+              Instr.Def->getValueAsBit("hasDelaySlot"))
+        PrintFatalError(Instr.Def, "a branch and its RelaxedForm must agree on "
+                                   "hasDelaySlot");
+    return Nop->getName();
   }
 
   uint64_t flagsOf(const InstrModel &Instr) {

@@ -69,8 +69,11 @@ static void emitEncoder(const RecordKeeper &Records, raw_ostream &OS) {
              [&](uint32_t Number) { OS << hex(Number); });
   OS << "template <typename Encoder> inline void "
         "encodeInstruction([[maybe_unused]] "
-        "Encoder &E, unsigned Opcode) {\n"
-        "  [[maybe_unused]] const uint32_t *Numbers = EncodingNumbers.data() + "
+        "Encoder &E, unsigned Opcode) {\n";
+  if (hasTargetBit(Records, "HasBigEndianCode"))
+    OS << "  static_assert(Encoder::IsBigEndian, \"the target needs a "
+          "BigEndianWordEncoder\");\n";
+  OS << "  [[maybe_unused]] const uint32_t *Numbers = EncodingNumbers.data() + "
         "EncodingRows[Opcode].FirstNumber;\n"
         "  switch (EncodingRows[Opcode].Shape) {\n";
   for (auto [Shape, Code] : enumerate(Shapes.values()))

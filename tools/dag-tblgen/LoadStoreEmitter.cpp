@@ -30,10 +30,10 @@ public:
           "&Machine, "
           "&Matcher, "
        << Target.Modes[0].Bits / 8 << ",\n  {" << listFrameInstrs() << "},\n  {"
-       << Elf
-       << "},\n  FeatureDescs, MovesOf, ReachOf, InverseOf};\n} // namespace "
-          "dagsel::"
-       << Target.Name << "\n";
+       << Elf << "},\n  FeatureDescs, MovesOf, ReachOf, InverseOf, "
+       << toStringRef(hasTargetBit(Target.Records, "IsBigEndian")) << ", "
+       << toStringRef(hasTargetBit(Target.Records, "TrapsOnMisalignedAccess"))
+       << "};\n} // namespace dagsel::" << Target.Name << "\n";
   }
 
 private:
@@ -122,6 +122,25 @@ private:
         });
   }
 
+  void writeAddendWriter(raw_ostream &OS) const {
+    OS << "static bool writeAddend([[maybe_unused]] FixupKind Kind, int64_t "
+          "Addend, [[maybe_unused]] uint8_t *Field) {\n";
+    for (const Record *Kind : definitionsOf(Target.Records, "AddendField")) {
+      int64_t Width = Kind->getValueAsInt("AddendWidth"),
+              From = Kind->getValueAsInt("AddendFrom");
+      if (!Kind->isSubClassOf("FixupKind") || Width < 1 || Width > 32 ||
+          From < 0 || From > 63)
+        PrintFatalError(Kind, "an AddendField belongs on a FixupKind, and has "
+                              "1 to 32 of the addend's 64 bits");
+      OS << "  if (Kind == " << Kind->getName() << ")\n    return AddendField{"
+         << Width << ", " << From << ", " << Kind->getValueAsInt("AddendBias")
+         << ", " << toStringRef(Kind->getValueAsBit("IsAddendPart")) << ", "
+         << toStringRef(hasTargetBit(Target.Records, "HasBigEndianCode"))
+         << "}.write(Addend, Field);\n";
+    }
+    OS << "  return Addend == 0;\n}\n";
+  }
+
   /// Writes its lists, and returns the initializers of its fields.
   std::string writeElf(raw_ostream &OS) const {
     const Record *Def = soleRecord("ElfFormat");
@@ -129,8 +148,14 @@ private:
       PrintFatalError(Def, "Nop needs at least one byte");
     writeArray(OS, "uint8_t", "Nop", Def->getValueAsListOfInts("Nop"),
                [&](int64_t Value) { OS << Value; });
+    bool InPlace = Def->getValueAsBit("AddendsInPlace");
+    if (InPlace)
+      writeAddendWriter(OS);
     return (Twine(Def->getValueAsInt("Machine")) + ", " +
-            Twine(Def->getValueAsInt("Log2FunctionAlign")) + ", Fixups, Nop")
+            Twine(Def->getValueAsInt("Log2FunctionAlign")) + ", Fixups, Nop, " +
+            Twine(Def->getValueAsInt("Flags")) +
+            (InPlace ? ", writeAddend, " : ", nullptr, ") +
+            quoted(Def->getValueAsString("AsmPreamble")))
         .str();
   }
 

@@ -89,4 +89,17 @@ void writeArray(llvm::raw_ostream &OS, llvm::StringRef Type,
   OS << "}};\n\n";
 }
 
+/// Null if the description has a plain Target.
+inline const llvm::Record *
+findLoadStoreTarget(const llvm::RecordKeeper &Records) {
+  auto All = Records.getAllDerivedDefinitionsIfDefined("LoadStoreTarget");
+  return All.empty() ? nullptr : All.front();
+}
+
+inline bool hasTargetBit(const llvm::RecordKeeper &Records,
+                         llvm::StringRef Field) {
+  const llvm::Record *Def = findLoadStoreTarget(Records);
+  return Def && Def->getValueAsBit(Field);
+}
+
 } // namespace dagsel::tblgen

@@ -119,6 +119,7 @@ struct UnwindIndexFormat {
 
 struct ObjectFormat {
   uint8_t PointerSize = 8;
+  bool IsBigEndian = false;
   /// What a function prefers, and what it needs when size matters more.
   uint8_t Log2FunctionAlign = 0, Log2MinFunctionAlign = 0;
   /// Set in the value of each function's symbol, to name its instruction set.

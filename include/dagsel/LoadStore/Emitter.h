@@ -7,28 +7,30 @@
 
 #include "dagsel/Emit/TargetEmitter.h"
 #include "dagsel/LoadStore/Tables.h"
+#include "dagsel/Support/ByteOrder.h"
 
 #include "llvm/Support/Endian.h"
 
 namespace dagsel {
 
-class WordEncoder {
+template <bool BigEndian> class BasicWordEncoder {
 public:
+  static constexpr bool IsBigEndian = BigEndian;
   using Operand = const MachineOperand *;
 
-  WordEncoder(const MachineFunction &MF, const MachineInstr &MI,
-              CodeCursor &Out)
+  BasicWordEncoder(const MachineFunction &MF, const MachineInstr &MI,
+                   CodeCursor &Out)
       : MF(MF), Operands(MF.operands(MI).data()), Out(Out) {}
 
   Operand operand(unsigned Slot) const { return Operands + Slot; }
 
   void word(unsigned Bytes, uint32_t Bits) {
     Word = std::exchange(Out.Next, Out.Next + Bytes);
-    if (Bytes == sizeof(Bits))
+    if (Bytes == sizeof(Bits) && !IsBigEndian)
       return llvm::support::endian::write32le(Word, Bits);
-    for (unsigned I = 0; I != Bytes; ++I)
-      Word[I] = Bits >> 8 * I;
+    writeNumber(Word, Bits, Bytes, IsBigEndian);
   }
+  void distanceFrom(unsigned Bytes) { Origin = Bytes; }
   void field(Operand Op, unsigned At, unsigned Width) {
     insert(getValue(Op), At, Width);
   }
@@ -55,20 +57,28 @@ protected:
     if (Op->isPhysical())
       return MF.Tables->Registers[Op->getPhysReg()].Encoding;
     return Op->Role == MachineOperand::Block
-               ? Out.BranchDistance - getPosition()
+               ? Out.BranchDistance - getPosition() - Origin
                : MF.getImm(*Op);
   }
   void insert(uint64_t Value, unsigned At, unsigned Width) {
     uint64_t Bits = (Value & ((uint64_t{1} << Width) - 1)) << At % 8;
-    for (uint8_t *Byte = Word + At / 8; Bits != 0; Bits >>= 8)
-      *Byte++ ^= Bits;
+    if constexpr (IsBigEndian)
+      for (uint8_t *Byte = Out.Next - At / 8; Bits != 0; Bits >>= 8)
+        *--Byte ^= Bits;
+    else
+      for (uint8_t *Byte = Word + At / 8; Bits != 0; Bits >>= 8)
+        *Byte++ ^= Bits;
   }
 
   const MachineFunction &MF;
   Operand Operands;
   CodeCursor &Out;
   uint8_t *Word = nullptr;
+  unsigned Origin = 0;
 };
+
+using WordEncoder = BasicWordEncoder<false>;
+using BigEndianWordEncoder = BasicWordEncoder<true>;
 
 /// Leaves only `encode` and `print` to the target.
 class LoadStoreEmitter : public TargetEmitter {

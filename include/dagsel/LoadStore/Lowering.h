@@ -10,7 +10,8 @@ namespace dagsel {
 enum class TLSModel : uint8_t;
 
 /// A va_list is a pointer. A variadic function stores its argument registers
-/// just below the arguments on the stack, so that all are one array.
+/// just below the arguments on the stack, so that all are one array. That is in
+/// its own frame, unless the convention has ReservedArgumentBytes.
 class LoadStoreLowering : public TargetLowering {
 public:
   LoadStoreLowering(const LoadStoreTables &Tables, FeatureMask Features,
@@ -34,6 +35,7 @@ public:
                     SDValue SaveArea) const override;
   /// A feature named reserve-REGISTER keeps that one.
   RegUnitMask getReservedByUser() const override { return Reserved; }
+  bool trapsOnMisalignedAccess() const override { return TrapsOnMisaligned; }
 
 protected:
   /// The cheapest model that is right for the variable.
@@ -52,7 +54,16 @@ protected:
 
 private:
   RegUnitMask Reserved = 0;
+  const bool TrapsOnMisaligned;
 
+  void push(ArgPart &Part, uint32_t Size, uint64_t Align,
+            ArgumentUsage &Used) const;
+  /// From the start of its slot to a value that may not fill it.
+  uint32_t getPaddingBefore(MVT VT) const;
+  void layOutByVal(const CallingConvention &Convention, const ArgInfo &Arg,
+                   ArgPart &Part, ArgumentUsage &Used) const;
+  bool layOutFloatAsWords(const Signature &Sig, ArgPart &Part,
+                          ArgumentUsage &Used) const;
   void layOutValue(const Signature &Sig, llvm::MutableArrayRef<ArgPart> Parts,
                    ArgumentUsage &Used) const;
   SDValue getFrameRecord(SelectionDAG &DAG, uint64_t Depth) const;

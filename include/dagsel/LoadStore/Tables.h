@@ -22,6 +22,19 @@ struct ElfFormat {
   uint8_t Log2FunctionAlign;
   llvm::ArrayRef<FixupDesc> Fixups;
   llvm::ArrayRef<uint8_t> Nop;
+  uint32_t Flags = 0;
+  /// As in ElfTarget.
+  bool (*WriteAddend)(FixupKind, int64_t Addend, uint8_t *Field) = nullptr;
+  const char *AsmPreamble = "";
+};
+
+struct AddendField {
+  uint8_t Width, From;
+  int64_t Bias;
+  bool IsPart, IsBigEndian;
+
+  /// Returns false if it does not fit.
+  bool write(int64_t Addend, uint8_t *Word) const;
 };
 
 struct FeatureDesc {
@@ -45,6 +58,7 @@ struct LoadStoreTables {
   llvm::ArrayRef<Moves> MovesOf;
   llvm::ArrayRef<ImmediateRange> ReachOf;
   llvm::ArrayRef<uint16_t> InverseOf;
+  bool IsBigEndian = false, TrapsOnMisalignedAccess = false;
 };
 
 } // namespace dagsel

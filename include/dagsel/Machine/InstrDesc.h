@@ -206,6 +206,10 @@ struct MachineTables {
   llvm::ArrayRef<ImmediateRange> Ranges{};
   NarrowingTable Narrowing{};
   const FrameConvention *Frames = nullptr;
+  /// INVALID unless some instruction has a delay slot.
+  uint16_t DelaySlotNop = TargetOpcode::INVALID;
+  /// Some instruction has usesCustomInserter or hasPostISelHook.
+  bool HasSelectionHooks = false;
 };
 
 } // namespace dagsel

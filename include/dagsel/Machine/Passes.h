@@ -39,7 +39,8 @@ public:
                            llvm::raw_ostream *WhyWide = nullptr);
   /// Fails if an immediate is outside its operand's range, `Check` or not.
   llvm::Error checkFinished(const MachineFunction &MF);
-  /// Notes how to unwind from each instruction. The code may not change again.
+  /// Fills any delay slots, and notes how to unwind from each instruction. The
+  /// code may not change again.
   void describe(MachineFunction &MF, const TargetInstrInfo &TII);
 
 private:

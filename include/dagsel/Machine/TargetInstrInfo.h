@@ -6,6 +6,8 @@
 
 namespace dagsel {
 
+class CustomInserter;
+
 struct StackAddress {
   PhysReg Base = 0;
   int64_t Offset = 0;
@@ -64,6 +66,19 @@ public:
   /// Exchanges the first two uses of a commutable instruction. By default a
   /// select also gets the low bit of its last operand, the condition, inverted.
   virtual void commute(MachineFunction &MF, const MachineInstr &MI) const;
+
+  // These two run just after selection. They return false for an instruction
+  // that they do not know, and the function is then refused.
+
+  /// For hasPostISelHook: changes the opcode or the operands of `MI`.
+  virtual bool adjustAfterSelection(MachineFunction &,
+                                    MachineInstr & /*MI*/) const {
+    return false;
+  }
+  /// For usesCustomInserter: appends what takes the place of `MI`.
+  virtual bool insertCustom(CustomInserter &, MachineInstr /*MI*/) const {
+    return false;
+  }
 
   virtual void emitCopy(MachineFunction &MF, PhysReg To, PhysReg From,
                         RegClassId Class) const = 0;

@@ -9,7 +9,7 @@ namespace dagsel {
 /// type, which passes to the file as it is and means nothing in another format.
 using FixupKind = uint32_t;
 
-/// Whole little-endian fields, for the address or its distance from the field.
+/// Whole fields of data, for the address or its distance from the field.
 enum : FixupKind {
   FixupAbsolute8 = 1U << 24,
   FixupAbsolute16,

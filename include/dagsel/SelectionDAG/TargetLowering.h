@@ -70,6 +70,9 @@ struct CallingConvention {
   bool IsRefused = false;
   /// A bit for each CallConv to which a jump would lose a saved register.
   uint32_t BarredTailCalls = 0;
+  bool SplitsByVal = false, OnlyLeadingFloats = false,
+       InRegFillsFromTop = false;
+  uint16_t ReservedArgumentBytes = 0;
 };
 
 /// The generated half of a TargetLowering.
@@ -125,7 +128,7 @@ struct PlatformABI {
 };
 
 /// One legal piece of an argument or a result. The pieces of one value are
-/// adjacent, least significant first.
+/// adjacent, in the order that they have in memory.
 struct ArgPart {
   /// The target may change it to an integer type that is at least as wide. The
   /// piece then travels as its bits, sign-extended.
@@ -137,14 +140,17 @@ struct ArgPart {
   uint32_t StackOffset = 0;
   PhysReg Reg = 0;
   /// A byval argument may have its first words in this many consecutive
-  /// registers from `Reg` on. Any rest is then the first thing on the stack,
-  /// and the callee's frame must leave room just below that for those words.
+  /// registers from `Reg` on. Any rest is then the first thing on the stack, at
+  /// `StackOffset`, and there must be room just below that for those words.
   uint8_t NumByValRegs = 0;
   /// The piece is the address of a copy that the caller makes of the value, of
   /// one of its carriers, or of the bytes of a byval argument.
   bool IsReference = false;
   /// The value is a scalar of a legal type that travels as it is.
   bool IsWhole = false;
+  /// A float of two words may be in two integer registers. This one then has
+  /// the word that comes second in memory.
+  PhysReg SecondReg = 0;
 };
 
 /// The part of a convention that is applied before the target gives out places.

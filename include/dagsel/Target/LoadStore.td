@@ -6,6 +6,19 @@
 
 include "dagsel/Target/Target.td"
 
+/// In place of Target, to change any of these.
+class LoadStoreTarget : Target {
+  /// The first part of its triples.
+  string Architecture = !tolower(NAME);
+  /// The order of the bytes of data, and of those of an instruction's words.
+  bit IsBigEndian = false;
+  bit HasBigEndianCode = IsBigEndian;
+  /// An access that may be misaligned is then made in aligned pieces.
+  bit TrapsOnMisalignedAccess = false;
+  /// A request for position-independent code is refused.
+  bit HasOnlyStaticCode = false;
+}
+
 /// How the values of some classes move. The operands are (to, from),
 /// (to, base, offset) and (from, base, offset).
 class Moves<list<RegisterClass> classes, Instruction copy, Instruction load,
@@ -54,9 +67,31 @@ class ElfFormat : DataRelocations {
   int Log2FunctionAlign;
   /// Bytes to repeat between functions.
   list<int> Nop;
+  /// The e_flags of the file's header.
+  int Flags = 0;
+  /// Relocations are of the kind SHT_REL, whose addends are in their fields. One
+  /// in code then needs an AddendField, unless its addend is always zero.
+  bit AddendsInPlace = false;
+  /// The lines that assembly starts with.
+  string AsmPreamble = "";
 }
 
-// Encodings: little-endian words, into which each later step XORs some bits of an
+/// For a FixupKind: the low `width` bits of its four-byte word hold the addend
+/// from bit `from` on. An addend that loses bits by that is refused.
+class AddendField<int width, int from = 0> {
+  int AddendWidth = width;
+  int AddendFrom = from;
+  bit IsAddendPart = false;
+  int AddendBias = 0;
+}
+/// The same, where another relocation has the other bits. `bias` is added first,
+/// to make up for a lower part that is signed.
+class AddendPart<int width, int from = 0, int bias = 0> : AddendField<width, from> {
+  let IsAddendPart = true;
+  let AddendBias = bias;
+}
+
+// Encodings: words in the target's byte order, into which each later step XORs some bits of an
 // operand. Those are a register's encoding, an immediate, or the distance from
 // the word to a block.
 
@@ -69,6 +104,8 @@ def bitSlice : EncodingStep<"slice">;
 /// (bitPart $operand, N, position in the word, width, position in the part), for
 /// part N of a compound operand.
 def bitPart : EncodingStep<"part">;
+/// (distanceFrom N): later steps count from N bytes after the start of their word.
+def distanceFrom : EncodingStep<"distanceFrom">;
 /// (relocate $symbol, kind) leaves the word to the linker. The kind is a FixupKind,
 /// or for a target that has no JIT and only ELF, just a relocation's number.
 def relocate : EncodingStep<"relocate">;

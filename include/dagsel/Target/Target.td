@@ -149,15 +149,27 @@ class CallingConvention {
   bit CopiesLongValues = false;
 
   // LoadStoreLowering gives arguments registers in order, and then word-sized
-  // slots of the stack, with these four choices. A pair is a value of two words.
+  // slots of the stack, with these choices. A pair is a value of two words.
 
   /// A float is passed as an integer if it is variadic, or once FloatArguments
   /// are used up.
   bit FloatsUseIntegerRegisters = false;
   bit PairsStartEven = false;
   bit VariadicPairsStartEven = PairsStartEven;
-  /// A value may have its low words in registers and the rest on the stack.
+  /// A value may have its first words in registers and the rest on the stack.
   bit SplitsValues = false;
+  /// So may a byval argument. IntegerArguments must be defined in their order.
+  bit SplitsByVal = false;
+  /// A float uses up IntegerArguments as an integer of its size does. It is in
+  /// FloatArguments instead only if all before it are, and the callee is not
+  /// variadic.
+  bit OnlyLeadingFloats = false;
+  /// An `inreg` integer stands for the last bytes of a struct, and so lies at the
+  /// top of its word, where a big-endian load would put them.
+  bit InRegFillsFromTop = false;
+  /// Every call leaves this many bytes at the stack pointer to its callee, below
+  /// the arguments on the stack. They end with a word for each of IntegerArguments.
+  int ReservedArgumentBytes = 0;
 
   /// The allocatable registers that a call preserves unless they get its
   /// results, and the classes in which they are saved. One that is in no class is
@@ -312,6 +324,12 @@ class Instruction {
 /// are zero, and no one can tell the difference in the flags. Earlier ones win.
 class Narrowing<Instruction wide> {
   Instruction WideForm = wide;
+}
+
+/// One, if any instruction has a delay slot. A slot takes one instruction of the
+/// Size of `nop`, and gets `nop` if no other may run there.
+class DelaySlots<Instruction nop> {
+  Instruction Nop = nop;
 }
 
 /// In the order of TargetOpcode in Machine/InstrDesc.h.

@@ -19,8 +19,8 @@ public:
   Evaluator(RecordReader &Reader, const Record &Next, bool OfAddress)
       : Reader(Reader), Next(Next),
         UsesAddress(OfAddress && Next.isDbgAssign()),
-        Out{Reader.Notes->Terms, Reader.DAG->getPointerType().getSizeInBits()} {
-  }
+        Out{Reader.Notes->Terms, Reader.DAG->getPointerType().getSizeInBits(),
+            Reader.DAG->getDataLayout().IsBigEndian} {}
 
   /// `Wanted` is the number of bits that the binding is for, or zero.
   bool run(debug::Binding &Into, unsigned Wanted) {

@@ -12,7 +12,7 @@ TermResolver::TermResolver(const MachineFunction &MF,
                            llvm::ArrayRef<PhysReg> EntryRegisters,
                            debug::Code &Code)
     : MF(MF), Frames(Frames), Held(Held), EntryRegisters(EntryRegisters),
-      Out{Code.Terms, MF.Debug->WordBits} {
+      Out{Code.Terms, MF.Debug->WordBits, MF.Debug->IsBigEndian} {
   const FrameConvention &ABI = *MF.Tables->Frames;
   const FrameLayout &Layout = Frames.getLayout();
   if (!MF.Unwinding)
@@ -68,6 +68,13 @@ bool TermResolver::addFrameAddress(uint32_t Object, int64_t Offset) {
   return true;
 }
 
+bool TermResolver::addSlotAddress(uint32_t Where, uint32_t LowBits) {
+  uint32_t Slot = Where - Placement::FirstSlot;
+  uint64_t Size = MF.Frame[Slot].Size, Used = llvm::divideCeil(LowBits, 8);
+  return addFrameAddress(
+      Slot, Out.IsBigEndian && Used != 0 && Used < Size ? Size - Used : 0);
+}
+
 bool TermResolver::addValue(const Term &Leaf, uint32_t Where) {
   if (Where == 0 || Leaf.Bits == 0)
     return false;
@@ -75,7 +82,7 @@ bool TermResolver::addValue(const Term &Leaf, uint32_t Where) {
     return addRegister(DW_OP_entry_value, EntryRegisters[Leaf.Id]);
   if (Where < Placement::FirstSlot)
     return addRegister(DW_OP_bregx, Where);
-  if (!addFrameAddress(Where - Placement::FirstSlot, 0))
+  if (!addSlotAddress(Where, Leaf.Bits))
     return false;
   Out.add(DW_OP_deref_size, llvm::divideCeil(Leaf.Bits, 8));
   return true;
@@ -107,7 +114,7 @@ bool TermResolver::addPiece(llvm::ArrayRef<Term> Terms, const uint32_t *Site,
       IsPlain && Terms[0].Bits != 0 && Terms[0].Bits < std::max(Bits, 8U);
   if (IsPlain && !IsShort && *Site != 0 && *Site != AtEntry)
     return *Site >= Placement::FirstSlot
-               ? addFrameAddress(*Site - Placement::FirstSlot, 0)
+               ? addSlotAddress(*Site, Bits != 0 ? Bits : Terms[0].Bits)
                : addRegister(DW_OP_regx, *Site);
   if (!addComputation(Terms, Site))
     return false;
@@ -116,6 +123,8 @@ bool TermResolver::addPiece(llvm::ArrayRef<Term> Terms, const uint32_t *Site,
   if (Term Last = Out.Terms.back();
       Last.Op == DW_OP_deref_size && Bits != 0 && 8 * Last.Number >= Bits) {
     Out.Terms.pop_back();
+    if (Out.IsBigEndian)
+      Out.addOffset(Last.Number - llvm::divideCeil(Bits, 8));
     return true;
   }
   Out.add(DW_OP_stack_value);

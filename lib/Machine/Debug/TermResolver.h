@@ -29,6 +29,8 @@ public:
 private:
   bool addFrameAddress(uint32_t Object, int64_t Offset);
   bool addRegister(unsigned Op, PhysReg Reg);
+  /// Of that many low bits of the register that is spilled there.
+  bool addSlotAddress(uint32_t Where, uint32_t LowBits);
   bool addValue(const debug::Term &Leaf, uint32_t Where);
   bool addPiece(llvm::ArrayRef<debug::Term> Terms, const uint32_t *Site,
                 uint32_t Bits);

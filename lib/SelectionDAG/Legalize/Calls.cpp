@@ -62,12 +62,29 @@ bool isCopiedInPlace(const Signature &Sig, const ArgPart &Piece) {
 }
 
 /// The bytes of a byval argument that come in registers and must lie just below
-/// the rest of it.
+/// the rest of it, less those for which the caller has left room.
 uint32_t getHomeSize(const Signature &Sig, const ArgPart &Piece) {
   uint32_t InRegisters = Piece.NumByValRegs * Piece.VT.getStoreSize();
   return InRegisters != 0 && Sig.Params[Piece.Index].ByValSize > InRegisters
-             ? InRegisters
+             ? InRegisters - std::min(InRegisters, Piece.StackOffset)
              : 0;
+}
+
+/// Appends the legal parts of a scalar in the order that they have in memory.
+void appendInMemoryOrder(Legalizer &L, SDValue V, PartList &Parts) {
+  size_t First = Parts.size();
+  L.appendParts(V, Parts);
+  if (L.getDAG().getDataLayout().IsBigEndian &&
+      !L.getDAG().getType(V).isVector()) [[unlikely]]
+    std::reverse(Parts.begin() + First, Parts.end());
+}
+
+SDValue joinInMemoryOrder(Legalizer &L, MVT VT, ArrayRef<SDValue> Parts) {
+  if (!L.getDAG().getDataLayout().IsBigEndian || VT.isVector()) [[likely]]
+    return L.joinParts(VT, Parts);
+  PartList Ascending(Parts.begin(), Parts.end());
+  std::reverse(Ascending.begin(), Ascending.end());
+  return L.joinParts(VT, Ascending);
 }
 
 /// Between a part of a value and the type that the target gave its piece.
@@ -102,16 +119,21 @@ void sendByValWords(SelectionDAG &DAG, const ArgPart &Piece, ArgInfo Arg,
   MemOperand Mem = MemOperand::aligned(uint64_t{1} << Arg.Log2ByValAlign);
   if (Arg.ByValSize == 0)
     return Words.push_back(DAG.getUNDEF(Piece.VT));
-  for (unsigned I = 0; I != Piece.NumByValRegs; ++I, Offset += WordSize)
-    Words.push_back(DAG.getExtLoad(
+  for (unsigned I = 0; I != Piece.NumByValRegs; ++I, Offset += WordSize) {
+    uint32_t Size = std::min(WordSize, Arg.ByValSize - Offset);
+    SDValue Word = DAG.getExtLoad(
         ISD::EXTLOAD, Piece.VT, DAG.getMemBasePlusOffset(From, Offset),
-        MVT::getInteger(8 * std::min(WordSize, Arg.ByValSize - Offset)),
-        Mem.atOffset(Offset)));
+        MVT::getInteger(8 * Size), Mem.atOffset(Offset));
+    if (DAG.getDataLayout().IsBigEndian && Size != WordSize)
+      Word = DAG.getNodeWithImm(ISD::SHL, Word, 8 * (WordSize - Size));
+    Words.push_back(Word);
+  }
   if (Arg.ByValSize <= Offset)
     return;
   Arg.ByValSize -= Offset;
   Arg.Log2ByValAlign = Mem.atOffset(Offset).Log2Align;
-  copyByVal(DAG, StackArea, DAG.getMemBasePlusOffset(From, Offset), Arg);
+  copyByVal(DAG, DAG.getMemBasePlusOffset(StackArea, Piece.StackOffset),
+            DAG.getMemBasePlusOffset(From, Offset), Arg);
 }
 
 } // namespace
@@ -178,6 +200,12 @@ CallLowering::Passing CallLowering::getPassing(const ArgInfo &Arg,
                                                const Signature &Sig,
                                                bool IsResult) const {
   const TargetLowering &TLI = L.getTarget();
+  if ((Arg.Flags & ArgInfo::InReg) && Arg.VT.isScalarInteger() &&
+      TLI.getConvention(Sig.Convention).InRegFillsFromTop) [[unlikely]] {
+    unsigned Bits = Arg.VT.getSizeInBits();
+    uint8_t Shift = -Bits % L.getRegisterType().getSizeInBits();
+    return {Arg.VT, MVT::getInteger(Bits + Shift), 1, Extension::Any, Shift};
+  }
   if (!Arg.VT.isVector()) [[likely]]
     return {Arg.VT, TLI.getPassingType(Arg, Sig, IsResult), 1,
             getArgExtension(Arg)};
@@ -312,9 +340,11 @@ void CallLowering::splitCarrier(SDValue V, const Passing &How,
     Bits = Rules.BoxesHalves && How.CarrierVT.isShortFloat()
                ? Bits.resize(WideVT) | -0x10000
                : Bits.extend(How.Extends, WideVT);
+    if (How.Shift != 0)
+      Bits = Bits << How.Shift;
     V = Bits.bitcast(How.PassingVT);
   }
-  L.appendParts(V, Parts);
+  appendInMemoryOrder(L, V, Parts);
 }
 
 void CallLowering::split(SDValue V, const Passing &How, PartList &Parts) {
@@ -344,10 +374,12 @@ SDValue CallLowering::joinCarrier(const Passing &How, ArrayRef<SDValue> Parts) {
   MVT PartVT = L.getLayout(How.PassingVT).PartVT;
   for (SDValue Part : Parts)
     Converted.push_back(convertPiece(DAG, Part, PartVT));
-  Term V(DAG, L.joinParts(How.PassingVT, Converted));
+  Term V(DAG, joinInMemoryOrder(L, How.PassingVT, Converted));
   if (How.PassingVT == How.CarrierVT)
     return V;
   V = V.bitcast(getIntegerOfSameSize(How.PassingVT));
+  if (How.Shift != 0)
+    V = V >> How.Shift;
   if (How.Extends != Extension::Any)
     V = V.with(DAG.getNode(
         How.Extends == Extension::Sign ? ISD::AssertSext : ISD::AssertZext,
@@ -406,7 +438,8 @@ SDValue CallLowering::receiveByValWords(const ArgPart &Piece,
       Arg.ByValSize <= InRegisters
           ? DAG.createStackTemporary(
                 InRegisters, std::max(WordSize, 1U << Arg.Log2ByValAlign))
-          : DAG.getMemBasePlusOffset(getIncomingArea(), -int64_t{InRegisters});
+          : DAG.getMemBasePlusOffset(getIncomingArea(),
+                                     int64_t{Piece.StackOffset} - InRegisters);
   for (uint32_t Offset = 0; Offset != InRegisters; Offset += WordSize)
     DAG.getStore(DAG.getParam(BlockId::Entry, NextParam++),
                  DAG.getMemBasePlusOffset(Copy, Offset),
@@ -495,8 +528,13 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
       Registers.push_back(First + I);
     }
   };
-  for (const ArgPart &Piece : Own.Args)
-    Receive(Piece.VT, Piece.Reg, std::max<unsigned>(Piece.NumByValRegs, 1));
+  for (const ArgPart &Piece : Own.Args) {
+    if (!Piece.SecondReg) [[likely]]
+      Receive(Piece.VT, Piece.Reg, std::max<unsigned>(Piece.NumByValRegs, 1));
+    else
+      for (PhysReg Reg : {Piece.Reg, Piece.SecondReg})
+        Receive(DAG.getPointerType(), Reg, 1);
+  }
   for (const ExtraRegister &Extra : VariadicRegisters)
     Receive(Extra.VT, Extra.Reg, 1);
   DAG.setBlockParams(BlockId::Entry, Types);
@@ -507,11 +545,19 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
     return DAG.getMemBasePlusOffset(getIncomingArea(), Piece.StackOffset);
   };
   unsigned NextParam = 0;
+  auto ReceivePair = [&](MVT VT) {
+    std::array Words{DAG.getParam(BlockId::Entry, NextParam++),
+                     DAG.getParam(BlockId::Entry, NextParam++)};
+    return DAG.getBitcast(
+        VT, joinInMemoryOrder(L, getIntegerOfSameSize(VT), Words));
+  };
   PartList Parts;
   for (const ArgPart &Piece : Own.Args) {
     if (Piece.NumByValRegs != 0)
       Parts.push_back(
           receiveByValWords(Piece, Sig.Params[Piece.Index], NextParam));
+    else if (Piece.SecondReg)
+      Parts.push_back(ReceivePair(Piece.VT));
     else if (Piece.Reg)
       Parts.push_back(DAG.getParam(BlockId::Entry, NextParam++));
     else if (isCopiedInPlace(Sig, Piece))
@@ -657,6 +703,14 @@ void CallLowering::passArguments(const Signature &Sig, const Layout &Where,
         Call.Registers.push_back(Piece.Reg + Word);
       continue;
     }
+    if (Piece.SecondReg) [[unlikely]] {
+      appendInMemoryOrder(
+          L, DAG.getBitcast(getIntegerOfSameSize(Piece.VT), Parts[I]),
+          Call.Ops);
+      Call.Registers.push_back(Piece.Reg);
+      Call.Registers.push_back(Piece.SecondReg);
+      continue;
+    }
     if (Piece.Reg) {
       Call.Ops.push_back(convertPiece(DAG, Parts[I], Piece.VT));
       Call.Registers.push_back(Piece.Reg);
@@ -738,7 +792,7 @@ void CallLowering::receiveResults(SDValue Call, const Signature &Sig,
     MVT VT =
         getPassing(Sig.Results[Piece.Index], Sig, /*IsResult=*/true).PassingVT;
     PartList Special;
-    L.appendParts(TLI.receiveSpecialResult(L.getDAG(), VT), Special);
+    appendInMemoryOrder(L, TLI.receiveSpecialResult(L.getDAG(), VT), Special);
     llvm::copy(Special, &Parts[I]);
   }
   unsigned NextResult = 0;
@@ -965,8 +1019,8 @@ void CallLowering::lowerReturn(ArrayRef<SDValue> Results) {
         Return.Ops.push_back(convertPiece(DAG, Parts[Part], Piece.VT));
         Return.Registers.push_back(Piece.Reg);
       } else if (Part % Each == 0) {
-        Special.push_back(
-            L.joinParts(How.PassingVT, ArrayRef(Parts).slice(Part, Each)));
+        Special.push_back(joinInMemoryOrder(L, How.PassingVT,
+                                            ArrayRef(Parts).slice(Part, Each)));
       }
     }
   }

@@ -41,6 +41,8 @@ private:
     MVT CarrierVT, PassingVT;
     unsigned Count;
     Extension Extends;
+    /// How many bits of `PassingVT` lie below the value.
+    uint8_t Shift = 0;
   };
   /// The operands of a lowered call, and the registers of all but the callee.
   struct Outgoing {

@@ -65,6 +65,7 @@ struct TermBuilder {
   std::vector<Term> &Terms;
   /// The width of each entry of the stack.
   unsigned WordBits;
+  bool IsBigEndian = false;
 
   void add(unsigned Op, int64_t Number = 0) {
     Terms.push_back(Term::of(Op, Number));

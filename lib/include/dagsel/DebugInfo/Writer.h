@@ -62,6 +62,7 @@ struct Section {
   llvm::SmallVector<uint8_t, 0> Bytes;
   /// In order.
   std::vector<Field> Fields;
+  bool IsBigEndian = false;
 };
 
 /// Numbers the files of one table of lines, from one.
@@ -91,6 +92,7 @@ struct WrittenFunction {
 
 struct WriterOptions {
   uint8_t AddressSize = 8;
+  bool IsBigEndian = false;
   /// For an assembler: the files of the one table of lines, which it writes.
   FileTable *AssemblerFiles = nullptr;
   /// For an assembler: lists have addresses in place of distances.

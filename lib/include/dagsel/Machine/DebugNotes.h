@@ -38,6 +38,7 @@ struct DebugNotes {
   };
 
   unsigned WordBits = 0;
+  bool IsBigEndian = false;
   uint32_t NumBlocks = 0;
   debug::Notes Selected;
   /// In order of their calls.

@@ -3,6 +3,7 @@
 
 #include "dagsel/Module/Module.h"
 #include "dagsel/Object/FixupKind.h"
+#include "dagsel/Support/ByteOrder.h"
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -60,6 +61,8 @@ struct Section {
   bool IsLarge = false;
   /// The linker keeps only one of the groups that have this name.
   bool IsComdat = false;
+  /// The order in which `append` writes.
+  bool IsBigEndian = false;
   uint8_t Log2Align = 0;
   /// The size of the pieces that the linker may merge, or zero.
   uint32_t EntrySize = 0;
@@ -79,9 +82,8 @@ struct Section {
   bool isLoaded() const { return Kind < SectionKind::Attributes; }
   bool isThreadLocal() const { return Access == SectionAccess::PerThread; }
   /// Appends the low bytes of `Value`.
-  void append(uint32_t Value, unsigned Count = 4) {
-    for (unsigned I = 0; I != Count; ++I)
-      Bytes.push_back(Value >> 8 * I);
+  void append(uint64_t Value, unsigned Count = 4) {
+    appendNumber(Bytes, Value, Count, IsBigEndian);
     Size = Bytes.size();
   }
   /// Appends a field of four bytes, which stays zero if there is no target.
@@ -125,6 +127,7 @@ struct ObjectSymbol {
 struct ObjectFile {
   llvm::StringRef SourceName;
   uint8_t PointerSize = 8;
+  bool IsBigEndian = false;
   llvm::ArrayRef<FixupDesc> FixupKinds;
   std::vector<Section> Sections;
   /// The first stands for none.
@@ -143,6 +146,7 @@ struct ObjectFile {
   ObjectFile takeSplitSections() {
     ObjectFile Apart;
     Apart.PointerSize = PointerSize;
+    Apart.IsBigEndian = IsBigEndian;
     for (; !Sections.empty() && Sections.back().Kind == SectionKind::SplitDebug;
          Sections.pop_back())
       Apart.Sections.push_back(std::move(Sections.back()));

@@ -16,8 +16,9 @@ public:
 
   ValueTranslator(const SelectionDAG &DAG, std::vector<debug::Term> &Terms,
                   Keeper Keep)
-      : DAG(DAG), Out{Terms, DAG.getPointerType().getSizeInBits()}, Keep(Keep) {
-  }
+      : DAG(DAG), Out{Terms, DAG.getPointerType().getSizeInBits(),
+                      DAG.getDataLayout().IsBigEndian},
+        Keep(Keep) {}
 
   /// `Old` has values of the graph for its leaves. One that is not kept is
   /// replaced by how it is computed, if DWARF can say that.
