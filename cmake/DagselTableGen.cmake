@@ -26,9 +26,15 @@ function(dagsel_describe_target LIBRARY NAME)
 endfunction()
 
 # dagsel_add_target(NAME SOURCE...) builds NAME.so, for `dag-llc -load`, from
-# NAME.td and the sources.
+# NAME.td and the sources, if it needs any.
 function(dagsel_add_target NAME)
   add_library(${NAME} MODULE ${ARGN})
+  if(NOT ARGN)
+    file(CONFIGURE OUTPUT ${NAME}Gen.cpp
+      CONTENT "#include \"${NAME}GenTarget.inc\"\nDAGSEL_DESCRIBED_TARGET();\n")
+    target_sources(${NAME} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${NAME}Gen.cpp)
+  endif()
+  dagsel_tablegen(${NAME} ${NAME}.td ${NAME}GenTarget.inc -gen-target)
   dagsel_describe_target(${NAME} ${NAME})
   set_target_properties(${NAME} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
   target_compile_features(${NAME} PRIVATE cxx_std_20)
