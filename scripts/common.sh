@@ -28,7 +28,7 @@ build() {
 run_tests() {
   install_packages python3 qemu-user libclang-rt-22-dev lld-22 \
     g++-{arm-linux-gnueabihf,aarch64-linux-gnu,riscv64-linux-gnu} \
-    libc6-dev-{armhf,arm64,riscv64}-cross
+    gcc-mips-linux-gnu libc6-dev-{armhf,arm64,mips,riscv64}-cross
   build all
   ctest --preset "$PRESET" --parallel "$(nproc)" "$@"
 }
