@@ -14,6 +14,7 @@
 #include "dagsel/Machine/CustomInserter.h"
 #include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/Machine/MachineFunction.h"
+#include "dagsel/Machine/MachineTrace.h"
 #include "dagsel/Machine/Passes.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/Object/ObjectFile.h"
@@ -406,6 +407,15 @@ Error Compiler::Pipeline::runSelectionHooks() {
     followOrigins(Trace->RootOfInstr, Inserter.InstrOrigins);
     followOrigins(Trace->Blocks, Inserter.BlockOrigins);
     Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+  }
+  if (MachineTrace *Trace =
+          Options.Observer ? Options.Observer->getMachineTrace() : nullptr;
+      Trace && !Trace->BlockNames.empty()) {
+    std::vector<std::string> &Names = Trace->BlockNames;
+    followOrigins(Names, Inserter.BlockOrigins);
+    for (size_t I = 1; I != Names.size(); ++I)
+      if (Inserter.BlockOrigins[I] == Inserter.BlockOrigins[I - 1])
+        Names[I] = Trace->Namer.addPartOf(Names[I]);
   }
   return Error::success();
 }

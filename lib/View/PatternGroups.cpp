@@ -56,7 +56,9 @@ void GroupBuilder::describeGroups() {
   std::vector<uint32_t> PositionOf(DAG.getNumBlocks());
   for (auto [Position, B] : llvm::enumerate(Trace.Blocks)) {
     PositionOf[index(B)] = Position;
-    Made.Blocks[Position].Exits = Graph.Blocks[Position].Exits;
+    // A custom inserter may have made blocks that the graph lacks.
+    if (Made.Blocks.size() == Graph.Blocks.size())
+      Made.Blocks[Position].Exits = Graph.Blocks[Position].Exits;
   }
   GroupOfItem.assign(Graph.Items.size(), None);
   for (auto [G, Each] : llvm::enumerate(Trace.Roots)) {
