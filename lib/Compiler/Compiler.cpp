@@ -38,19 +38,32 @@ const char *getPhaseName(Phase P) {
 
 static Expected<std::unique_ptr<Subtarget>>
 findSubtarget(const CompilerOptions &Known, const SubtargetOptions &Options) {
+  llvm::StringRef Architecture = Options.Triple.split('-').first;
+  std::unique_ptr<Subtarget> Found;
+  const TargetPlugin *Maker = nullptr;
   for (const TargetPlugin *Plugin : Known.Plugins) {
-    if (Options.Triple.split('-').first != Plugin->Architecture)
+    llvm::StringRef Own = Plugin->Architecture;
+    if (Plugin == Maker || (!Own.empty() && Own != Architecture))
       continue;
     if (llvm::StringRef(Plugin->Version) != DAGSEL_VERSION)
       return llvm::createStringError(
-          llvm::Twine("the target '") + Plugin->Architecture +
-          "' was built with dagsel " + Plugin->Version +
+          (Own.empty() ? "a target's extension" : "the target '" + Own + "'") +
+          " was built with dagsel " + Plugin->Version +
           "; build it again with " DAGSEL_VERSION);
     std::string Refusal;
-    if (std::unique_ptr<Subtarget> Made = Plugin->Create(Options, Refusal))
-      return Made;
-    return llvm::createStringError(Refusal);
+    std::unique_ptr<Subtarget> Made = Plugin->Create(Options, Refusal);
+    if (!Made && Own.empty() && Refusal.empty())
+      continue;
+    if (!Made)
+      return llvm::createStringError(Refusal);
+    if (Found)
+      return llvm::createStringError("two of the loaded libraries are for '" +
+                                     Architecture + "'; load only one");
+    Found = std::move(Made);
+    Maker = Plugin;
   }
+  if (Found)
+    return Found;
   return Known.CreateSubtarget(Options);
 }
 

@@ -9,7 +9,8 @@ struct TargetPlugin {
   /// Of the dagsel that it was built with. The two share the layout of every
   /// record, so no other version can use it.
   const char *Version;
-  /// The first part of the triples that it compiles for.
+  /// The first part of the triples that it compiles for. If this is empty,
+  /// `Create` gets every triple, and passes one on by giving no reason.
   const char *Architecture;
   /// Returns null after saying why in `Refusal`.
   std::unique_ptr<Subtarget> (*Create)(const SubtargetOptions &Options,
