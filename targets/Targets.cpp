@@ -1,5 +1,7 @@
 // The one place that knows which targets, and which platforms, there are.
 
+#include "Targets.h"
+
 #include "AArch64/AArch64Features.h"
 #include "AArch64/AArch64Subtarget.h"
 #include "RISCV/RISCVFeatures.h"
@@ -62,7 +64,8 @@ static llvm::Error checkPlatform(const llvm::Triple &Triple) {
 
 /// The last word on a feature counts.
 static llvm::Error checkFeatures(const SubtargetOptions &Options,
-                                 AllowList Allowed) {
+                                 AllowList Allowed,
+                                 llvm::ArrayRef<const char *> Described) {
   llvm::SmallVector<std::pair<llvm::StringRef, std::string>> Refusals;
   for (llvm::StringRef Name : llvm::split(Options.Features, ',')) {
     Name = Name.trim();
@@ -82,7 +85,8 @@ static llvm::Error checkFeatures(const SubtargetOptions &Options,
     if (!IsOn && Options.IsForFunction)
       continue;
     if (Verdict Ruling = findVerdict(Allowed, Name);
-        Ruling == Verdict::Unknown || (IsOn && Ruling == Verdict::Refused))
+        Ruling == Verdict::Unknown ? !llvm::is_contained(Described, Name)
+                                   : IsOn && Ruling == Verdict::Refused)
       Refusals.emplace_back(Name, describeRefusal("feature", Name, Ruling));
   }
   if (Refusals.empty())
@@ -91,7 +95,8 @@ static llvm::Error checkFeatures(const SubtargetOptions &Options,
 }
 
 llvm::Expected<std::unique_ptr<Subtarget>>
-createSubtarget(const SubtargetOptions &Options) {
+createKnownSubtarget(const SubtargetOptions &Options,
+                     llvm::ArrayRef<const char *> Described) {
   llvm::Triple Triple(llvm::Triple::normalize(Options.Triple));
   // Another target's features are unknown, and its processor says so better.
   auto Create =
@@ -102,7 +107,7 @@ createSubtarget(const SubtargetOptions &Options) {
     llvm::Expected<std::unique_ptr<Subtarget>> Made = Make(Options);
     if (!Made)
       return Made;
-    if (llvm::Error Refusal = checkFeatures(Options, Features))
+    if (llvm::Error Refusal = checkFeatures(Options, Features, Described))
       return Refusal;
     return Made;
   };
@@ -125,6 +130,14 @@ createSubtarget(const SubtargetOptions &Options) {
       return Create(createThumb2Subtarget, Thumb2::AllowedFeatures);
 #endif
   }
+  return nullptr;
+}
+
+llvm::Expected<std::unique_ptr<Subtarget>>
+createSubtarget(const SubtargetOptions &Options) {
+  if (auto Made = createKnownSubtarget(Options, {}); !Made || *Made)
+    return Made;
+  llvm::Triple Triple(llvm::Triple::normalize(Options.Triple));
   if (Triple.getArch() == llvm::Triple::arm)
     return llvm::createStringError(
         "the target '" + Options.Triple +
