@@ -62,7 +62,18 @@ function(dagsel_add_tool NAME)
 endfunction()
 
 set(DAGSEL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include CACHE INTERNAL "")
+set(DAGSEL_TARGETS_DIR ${PROJECT_SOURCE_DIR}/targets CACHE INTERNAL "")
 include(${CMAKE_CURRENT_LIST_DIR}/DagselTableGen.cmake)
+
+# Tells a program that includes dag-prove/SourceTree.h where the descriptions are.
+# The installed ones are found from its own folder, so the package may be moved.
+include(GNUInstallDirs)
+function(dagsel_locate_descriptions PROGRAM)
+  file(RELATIVE_PATH DATA ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/dagsel)
+  file(RELATIVE_PATH INCLUDES ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  target_compile_definitions(${PROGRAM} PRIVATE DAGSEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    DAGSEL_INSTALLED_DATA="${DATA}" DAGSEL_INSTALLED_INCLUDES="${INCLUDES}")
+endfunction()
 
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(dagsel_add_subdirectories)

@@ -2,13 +2,15 @@
 # fetch this project or find it installed.
 
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
 get_property(ENGINE GLOBAL PROPERTY DAGSEL_LIBRARIES)
 set(C_API dagselC dagselCIR)
 list(REMOVE_ITEM ENGINE ${C_API} dagselCObjects dagselPatterns dagselProve
   dagselToolCommon dagselToolProcess)
 set(TOOLS dag-dump dag-llc dag-tblgen)
+if(TARGET dag-prove)
+  list(APPEND TOOLS dag-prove)
+endif()
 
 foreach(LIBRARY IN LISTS ENGINE C_API ITEMS dagselCompiler dagselHeaders)
   string(REGEX REPLACE ^dagsel "" NAME ${LIBRARY})
@@ -27,6 +29,11 @@ endif()
 set(PACKAGE_DIR ${CMAKE_INSTALL_LIBDIR}/cmake/dagsel)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(DIRECTORY docs/ TYPE DOC)
+# What dag-prove reads, and what an extension of a target is compiled with.
+set(DATA_DIR ${CMAKE_INSTALL_DATADIR}/dagsel)
+set(TARGETS_DIR ${DATA_DIR}/targets)
+install(DIRECTORY targets/ DESTINATION ${TARGETS_DIR} PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY lib/SelectionDAG/Rules DESTINATION ${DATA_DIR} FILES_MATCHING PATTERN *.td)
 install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/dagsel-rustc TYPE BIN)
 install(TARGETS ${C_API} EXPORT dagselC INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS ${ENGINE} ${TOOLS} dagselCompiler dagselHeaders dagselOptions
@@ -38,10 +45,10 @@ install(EXPORT dagselC NAMESPACE dagsel:: DESTINATION ${PACKAGE_DIR})
 install(EXPORT dagselEngine NAMESPACE dagsel:: DESTINATION ${PACKAGE_DIR})
 
 configure_package_config_file(cmake/dagselConfig.cmake.in package/dagselConfig.cmake
-  INSTALL_DESTINATION ${PACKAGE_DIR} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+  INSTALL_DESTINATION ${PACKAGE_DIR} PATH_VARS CMAKE_INSTALL_INCLUDEDIR TARGETS_DIR)
 write_basic_package_version_file(package/dagselConfigVersion.cmake
   COMPATIBILITY SameMajorVersion)
-install(FILES cmake/DagselTableGen.cmake
+install(FILES cmake/DagselExtension.cmake cmake/DagselTableGen.cmake
   ${PROJECT_BINARY_DIR}/package/dagselConfig.cmake
   ${PROJECT_BINARY_DIR}/package/dagselConfigVersion.cmake
   DESTINATION ${PACKAGE_DIR})

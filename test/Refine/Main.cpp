@@ -201,7 +201,7 @@ int main(int Argc, char **Argv) {
   std::unique_ptr<prove::Description> Desc =
       ExitOnFailure(prove::loadInSourceTree(
           TargetName.empty()
-              ? prove::FoldSemantics
+              ? prove::findFoldSemantics()
               : ExitOnFailure(prove::findSemanticsOf(TargetName))));
   std::unique_ptr<Subtarget> Machine;
   if (!TargetName.empty())

@@ -145,7 +145,7 @@ int main(int Argc, char **Argv) {
   if (Suggest || CheckContracts)
     return survey(Paths) ? 0 : 1;
   if (Folds)
-    Paths.emplace_back(FoldSemantics);
+    Paths.push_back(findFoldSemantics());
   if (Paths.empty())
     ExitOnFailure(createStringError("give --target, --folds or a .td file"));
   Regex Filter = compileRegex(Only);
