@@ -6,4 +6,5 @@ add_executable(builder-example Builder.cpp)
 target_link_libraries(builder-example PRIVATE dagsel::Compiler)
 
 add_subdirectory(embedding)
+add_subdirectory(engine)
 add_subdirectory(vm)
