@@ -27,6 +27,7 @@ static std::string listExampleTriples() {
 #endif
 #ifdef DAGSEL_HAS_RISCV
   Triples.push_back("riscv64-linux-gnu");
+  Triples.push_back("riscv32-unknown-elf");
 #endif
 #ifdef DAGSEL_HAS_THUMB2
   Triples.push_back("thumbv7a-linux-gnueabihf");
@@ -121,7 +122,8 @@ createKnownSubtarget(const SubtargetOptions &Options,
       return Create(createAArch64Subtarget, AArch64::AllowedFeatures);
 #endif
 #ifdef DAGSEL_HAS_RISCV
-    if (Triple.getArch() == llvm::Triple::riscv64)
+    if (Triple.getArch() == llvm::Triple::riscv32 ||
+        Triple.getArch() == llvm::Triple::riscv64)
       return Create(createRISCVSubtarget, RISCV::AllowedFeatures);
 #endif
 #ifdef DAGSEL_HAS_THUMB2

@@ -294,11 +294,14 @@ Compiler::Pipeline::findVariant(const SelectionDAG &DAG) {
       return *(LastVariant = &Known)->Target;
   std::string Features = addFeatures(
       DAG.Features.empty() ? Options.DefaultFeatures : DAG.Features, Options);
+  // A function's own features do not change how it is called.
+  TargetChoices Choices = M.Choices;
+  Choices.ABI = DefaultTarget->getLowering().getPlatformABI().Name;
   Expected<std::unique_ptr<Subtarget>> Made = findSubtarget(
       Options,
       {M.TargetTriple, DAG.CPU.empty() ? llvm::StringRef(Options.CPU) : DAG.CPU,
        Features, Options.IsPIC, /*IsForFunction=*/true,
-       Options.LinksStaticLibraries});
+       Options.LinksStaticLibraries, std::move(Choices)});
   if (!Made)
     return Made.takeError();
   LastVariant =
@@ -516,7 +519,7 @@ Compiler::create(Module &M, const CompilerOptions &Options,
   Expected<std::unique_ptr<Subtarget>> Default = findSubtarget(
       Options, {M.TargetTriple, Options.CPU,
                 addFeatures(Options.DefaultFeatures, Options), Options.IsPIC,
-                /*IsForFunction=*/false, Options.LinksStaticLibraries});
+                /*IsForFunction=*/false, Options.LinksStaticLibraries, M.Choices});
   if (!Default)
     return Default.takeError();
   if ((*Default)->getLowering().getDataLayout().IsBigEndian !=
@@ -551,6 +554,7 @@ Expected<MachineFunction &> Compiler::selectFunction() {
 Module Compiler::restart() {
   Module Empty;
   Empty.TargetTriple = std::move(Self->M.TargetTriple);
+  Empty.Choices = std::move(Self->M.Choices);
   Empty.FunctionSections = Self->M.FunctionSections;
   Empty.DataSections = Self->M.DataSections;
   Module Last = std::exchange(Self->M, std::move(Empty));
@@ -608,6 +612,7 @@ Error compileModule(ModuleSource &Source, const CompilerOptions &Options,
   Later.OptLevel = std::min(Options.OptLevel, 2U);
   Module M;
   M.TargetTriple = Source.getTargetTriple();
+  M.Choices = Source.getTargetChoices();
   Expected<std::unique_ptr<Compiler>> Made =
       Import([&] { return Compiler::create(M, Later, Out); });
   if (!Made)

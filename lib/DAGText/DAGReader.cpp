@@ -34,6 +34,7 @@ struct DAGReader::Impl {
 
   TokenStream Tokens;
   std::string Triple, SourceName;
+  TargetChoices Choices;
   std::optional<std::string> Assembly;
   std::vector<Statement> Declarations, Definitions;
   std::vector<Token> Initializers;
@@ -81,6 +82,9 @@ void DAGReader::Impl::readOutline() {
     Symbol::Kind Role = Symbol::Function;
     if (Tokens.accept("target")) {
       Triple = Tokens.readString();
+      for (auto [Keyword, Field] : keywords::Choices)
+        if (Tokens.accept(Keyword))
+          Choices.*Field = Tokens.readString();
       continue;
     }
     if (Tokens.accept("assembly")) {
@@ -266,12 +270,14 @@ DAGReader::parse(llvm::MemoryBufferRef Buffer) {
 }
 
 StringRef DAGReader::getTargetTriple() const { return Self->Triple; }
+TargetChoices DAGReader::getTargetChoices() const { return Self->Choices; }
 
 llvm::Error DAGReader::declareSymbols(Module &M, const TargetLowering &Target,
                                       bool /*IsPIC*/) {
   TokenStream &Tokens = Self->Tokens;
   M.SourceName = Self->SourceName;
   M.TargetTriple = Self->Triple;
+  M.Choices = Self->Choices;
   M.Assembly = Self->Assembly.value_or("");
   M.HasAssembly = Self->Assembly.has_value();
   Self->Functions.clear();

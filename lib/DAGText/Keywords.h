@@ -4,6 +4,7 @@
 
 #include "dagsel/SelectionDAG/Signature.h"
 #include "dagsel/Support/FunctionInfo.h"
+#include "dagsel/Support/TargetChoices.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -92,5 +93,11 @@ constexpr bool isNameCharacter(char C) {
          (C >= '0' && C <= '9') || C == '_' || C == '.' || C == '$' ||
          static_cast<unsigned char>(C) >= 0x80;
 }
+
+/// They may follow the triple, in this order.
+inline constexpr std::pair<const char *, std::string TargetChoices::*>
+    Choices[] = {{"abi", &TargetChoices::ABI},
+                 {"isa", &TargetChoices::ISA},
+                 {"code_model", &TargetChoices::CodeModel}};
 
 } // namespace dagsel::keywords

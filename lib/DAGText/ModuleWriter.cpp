@@ -163,12 +163,17 @@ void writeModuleHeader(llvm::raw_ostream &OS, const Module &M,
                        const SymbolSelection *Only,
                        llvm::ArrayRef<uint32_t> SymbolNumbers) {
   OS << "dag " << keywords::FormatVersion << '\n';
-  for (auto [Keyword, Text] : {std::pair{"target ", &M.TargetTriple},
-                               std::pair{"source ", &M.SourceName}})
-    if (!Text->empty()) {
-      writeQuoted(OS << Keyword, *Text);
-      OS << '\n';
-    }
+  if (!M.TargetTriple.empty()) {
+    writeQuoted(OS << "target ", M.TargetTriple);
+    for (auto [Keyword, Field] : keywords::Choices)
+      if (!(M.Choices.*Field).empty())
+        writeQuoted(OS << ' ' << Keyword << ' ', M.Choices.*Field);
+    OS << '\n';
+  }
+  if (!M.SourceName.empty()) {
+    writeQuoted(OS << "source ", M.SourceName);
+    OS << '\n';
+  }
   if (M.HasAssembly) {
     writeQuoted(OS << "assembly ", M.Assembly);
     OS << '\n';

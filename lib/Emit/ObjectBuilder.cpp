@@ -38,6 +38,10 @@ private:
   Section &getSection(SectionId Id) { return File.Sections[Id]; }
   uint64_t allocate(SectionId Id, uint64_t Size, uint8_t Log2Align);
   bool hasRoomFor(uint64_t Size, uint8_t Log2Align);
+  uint8_t padForLinker(const TargetEmitter &Target, uint8_t Log2Align,
+                       uint64_t PrefixSize);
+  void addCodeFixups(const MachineFunction &MF,
+                     llvm::ArrayRef<OperandFixup> Fields);
 
   /// Symbols that nothing defines or uses stay out of the file.
   ObjectSymbolId use(SymbolId Id) {
@@ -140,6 +144,24 @@ bool ObjectBuilder::hasRoomFor(uint64_t Size, uint8_t Log2Align) {
   return Needed <= MaxFileBytes;
 }
 
+/// After code that may shrink, only the linker can align a function. This gives
+/// it as many no-ops as that may take, and returns the alignment that is left.
+uint8_t ObjectBuilder::padForLinker(const TargetEmitter &Target,
+                                    uint8_t Log2Align, uint64_t PrefixSize) {
+  uint8_t Log2Least = Format.Log2MinFunctionAlign;
+  if (Log2Align <= Log2Least)
+    return Log2Align;
+  uint64_t Align = uint64_t{1} << Log2Align, Spare = Align - (1U << Log2Least);
+  uint64_t Size = Spare + -PrefixSize % Align;
+  uint64_t Offset = allocate(Code, Size, Log2Least);
+  Section &Home = getSection(Code);
+  Home.Log2Align = std::max(Home.Log2Align, Log2Align);
+  Target.writeNops({&Home.Bytes[Offset], Spare});
+  Home.Fixups.push_back(
+      {Offset, static_cast<int64_t>(Spare), 0, Format.AlignFixup});
+  return Log2Least;
+}
+
 ObjectSymbolId ObjectBuilder::declare(const Symbol &S) {
   ObjectSymbol &Entry = File.Symbols.emplace_back(ObjectSymbol{S.Name});
   if (S.ThreadLocal != TLSModel::None)
@@ -183,6 +205,7 @@ void ObjectBuilder::addJumpTables(const MachineFunction &MF) {
   SectionId Home = Sections.forJumpTables(M[MF.Info.Symbol]);
   ObjectSymbolId Function = addAnchor(Code, Start);
   FirstJumpTable = Function + 1;
+  size_t Next = getSection(Home).Fixups.size();
   for (const MachineJumpTable &Table : MF.JumpTables) {
     uint64_t Offset =
         allocate(Home, Table.NumEntries << Log2EntrySize, Log2EntrySize);
@@ -195,6 +218,19 @@ void ObjectBuilder::addJumpTables(const MachineFunction &MF) {
            Function, FixupRelative32});
     }
   }
+  if (!getSection(Code).MayShrink)
+    return;
+  // Each block needs a symbol, for the linker to move.
+  std::vector<ObjectSymbolId> Anchors(MF.Blocks.size());
+  std::vector<Fixup> &Entries = getSection(Home).Fixups;
+  for (const MachineJumpTable &Table : MF.JumpTables)
+    for (uint32_t I = 0; I != Table.NumEntries; ++I) {
+      uint32_t Block = MF.JumpTableEntries[Table.FirstEntry + I];
+      if (Anchors[Block] == 0)
+        Anchors[Block] = addAnchor(Code, Start + Encoder.getBlockOffset(Block));
+      Entries[Next].Target = Anchors[Block];
+      Entries[Next++].Addend = I << Log2EntrySize;
+    }
 }
 
 ObjectSymbolId ObjectBuilder::getFixupTarget(const MachineFunction &MF,
@@ -330,6 +366,8 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
         "it takes the object past the limit of 2 GiB");
   Code = Sections.forFunction(M[MF.Info.Symbol]);
   llvm::StringRef Prefix = M[MF.Info.Symbol].Prefix;
+  if (getSection(Code).MayShrink) [[unlikely]]
+    Log2Align = padForLinker(Target, Log2Align, Prefix.size());
   uint64_t OldSize = getSection(Code).Size;
   getSection(Code).Size += Prefix.size();
   Start = allocate(Code, Encoder.getSize(), Log2Align);
@@ -341,6 +379,9 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
       mark(Start - Prefix.size(), /*IsData=*/true);
   }
   llvm::ArrayRef<OperandFixup> Fixups = Encoder.write(Bytes + Start);
+  if (Format.RelaxFixup != 0)
+    getSection(Code).MayShrink |=
+        std::ranges::count(Fixups, Format.RelaxFixup, &OperandFixup::Kind) != 0;
 
   define(MF.Info.Symbol, Code, Start | Format.FunctionAddressBits,
          Encoder.getSize(), ObjectSymbol::Function);
@@ -363,16 +404,26 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
   if (MF.Debug && Encoder.getSize() != 0)
     Debug.addFunction({MF.Debug->Finished, Encoder.getPointOffsets()},
                       use(MF.Info.Symbol), addAnchor(Code, Start));
+  addCodeFixups(MF, Fixups);
+  return llvm::Error::success();
+}
+
+void ObjectBuilder::addCodeFixups(const MachineFunction &MF,
+                                  llvm::ArrayRef<OperandFixup> Fields) {
   std::vector<Fixup> &Known = getSection(Code).Fixups;
-  reserveAmply(Known, Known.size() + Fixups.size());
-  for (const OperandFixup &Field : Fixups) {
+  reserveAmply(Known, Known.size() + Fields.size());
+  for (const OperandFixup &Field : Fields) {
     Fixup R{Start + Field.Offset, Field.Addend, 0, Field.Kind};
-    R.Target = Field.Target.Role == MachineOperand::None
-                   ? addAnchor(Code, R.Offset + std::exchange(R.Addend, 0))
-                   : getFixupTarget(MF, Field.Target);
+    if (Field.Target.Role != MachineOperand::None)
+      R.Target = getFixupTarget(MF, Field.Target);
+    else if (Field.Kind != Format.RelaxFixup)
+      R.Target = addAnchor(Code, R.Offset + std::exchange(R.Addend, 0));
     getSection(Code).Fixups.push_back(R);
   }
-  return llvm::Error::success();
+  // Those of branches came last, and linkers delete bytes from first to last.
+  if (Section &Home = getSection(Code); Home.MayShrink)
+    std::ranges::stable_sort(Home.Fixups.end() - std::ssize(Fields),
+                             Home.Fixups.end(), {}, &Fixup::Offset);
 }
 
 uint64_t ObjectBuilder::addData(const PlacedData &Data) {
@@ -392,6 +443,18 @@ llvm::Error ObjectBuilder::addDataRelocation(const PlacedData &Data,
   Section &Contents = getSection(Data.Home);
   Fixup R{At + Field.Offset, Field.Addend, use(Field.Target), FixupAbsolute8};
   if (Field.Minus != SymbolId::None) {
+    ObjectSymbolId Subtracted = use(Field.Minus);
+    if (const ObjectSymbol &From = File.Symbols[Subtracted];
+        From.isInSection() && getSection(From.Home).MayShrink) {
+      if (!std::has_single_bit(Field.Size) || Field.Size > 8)
+        return makeFieldSizeError(Owner.Name, Field.Size);
+      unsigned Log2Size = std::countr_zero(Field.Size);
+      R.Kind = Format.FirstAddFixup + Log2Size;
+      Contents.Fixups.push_back(R);
+      Contents.Fixups.push_back(
+          {R.Offset, 0, Subtracted, Format.FirstSubtractFixup + Log2Size});
+      return llvm::Error::success();
+    }
     const ObjectSymbol &Minus = getSymbol(Field.Minus);
     const ObjectSymbol &Plus = File.Symbols[R.Target];
     if (Minus.isInSection() && Plus.Home == Minus.Home &&

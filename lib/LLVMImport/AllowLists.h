@@ -17,7 +17,7 @@ inline constexpr AllowListRow Attributes[] = {
      "no-builtin-* disable-tail-calls "
      "no-jump-tables noimplicitfloat nomerge nonlazybind use-soft-float "
      "denormal-fp-math denormal-fp-math-f32 strictfp trap-func-name "
-     "dontcall-error dontcall-warn"},
+     "dontcall-error dontcall-warn interrupt"},
     {ActedOn, "stackrealign warn-stack-size fentry-call instrument-function-* "
               "patchable-function-entry patchable-function-prefix "
               "patchable-function-entry-section"},
@@ -72,7 +72,7 @@ inline constexpr AllowListRow Attributes[] = {
     {Refused, "inalloca preallocated swiftasync swifterror swiftself "
               "cmse_nonsecure_call no_callee_saved_registers aarch64_*"},
     {RefusedOnBody,
-     "split-stack interrupt save-fp cmse_nonsecure_entry "
+     "split-stack save-fp cmse_nonsecure_entry "
      "no_caller_saved_registers presplitcoroutine implicit-section-name"},
     {RefusedOnBody, "mnop-mcount mrecord-mcount function-instrument "
                     "xray-* patchable-function hybrid_patchable "
@@ -87,7 +87,7 @@ inline constexpr AllowListRow Attributes[] = {
 inline constexpr AllowListRow ModuleFlags[] = {
     {ActedOn,
      "PIE~Level Code~Model Large~Data~Threshold RtLibUseGOT target-abi "
-     "override-stack-alignment cf-protection-branch "
+     "riscv-isa override-stack-alignment cf-protection-branch "
      "cf-protection-return branch-target-enforcement "
      "guarded-control-stack sign-return-address "
      "sign-return-address-all sign-return-address-with-bkey "
@@ -95,7 +95,7 @@ inline constexpr AllowListRow ModuleFlags[] = {
      "stack-protector-guard-reg stack-protector-guard-symbol"},
     // Each function or global says the same of itself.
     {Safe, "PIC~Level uwtable frame-pointer probe-stack stack-probe-size "
-           "direct-access-external-data SemanticInterposition riscv-isa"},
+           "direct-access-external-data SemanticInterposition"},
     // The front end has applied these. They let a linker warn of a mismatch.
     {Safe, "wchar_size min_enum_size arm-eabi-fp-* SDK~Version"},
     // They say how to write debug info, and are judged if there is any.

@@ -110,6 +110,11 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
     Info.ReservesFramePointer = Value == "reserved" || Value == "non-leaf";
   } else if (Name == "disable-tail-calls") {
     Body.AllowsTailCalls = !IsOn;
+  } else if (Name == "interrupt") {
+    IsSupported = Value == "machine" || Value == "supervisor";
+    Body.Handler = Value == "machine" ? CallConv::MachineInterrupt
+                                      : CallConv::SupervisorInterrupt;
+    Body.AllowsTailCalls = false;
   } else if (Name == "no-jump-tables") {
     Info.NoJumpTables |= IsOn;
   } else if (Name == "use-soft-float" && IsOn) {

@@ -41,6 +41,8 @@ struct BodyAttributes {
   /// It calls a profiler, or has a patchable entry.
   bool IsInstrumented = false;
   llvm::StringRef Refusal;
+  /// The convention that the attribute "interrupt" stands for.
+  std::optional<CallConv> Handler;
 };
 
 /// A module has few distinct lists, and asking LLVM about one is slow, so each

@@ -150,6 +150,7 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   if (IgnoresArguments)
     Sig = {.Results = ResultInfos};
   Body.Info.Symbol = Id;
+  Sig.Convention = Body.Handler.value_or(Sig.Convention);
   if (Sig.Convention == CallConv::X86Interrupt) [[unlikely]] {
     std::ranges::reverse(ParamInfos);
     Body.Info.HasErrorCode = ParamInfos.size() > 1;

@@ -90,6 +90,10 @@ llvm::StringRef LLVMImporter::getTargetTriple() const {
 #endif
 }
 
+TargetChoices LLVMImporter::getTargetChoices() const {
+  return readTargetChoices(*Self->IR);
+}
+
 static std::string getUsualLayout([[maybe_unused]] const Module &M,
                                   const DataLayout &Wanted) {
 #if LLVM_VERSION_MAJOR >= 22

@@ -185,6 +185,21 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
   return Reader.Flags;
 }
 
+TargetChoices readTargetChoices(const llvm::Module &IR) {
+  TargetChoices Choices;
+  Choices.ABI = getFlagText(IR.getModuleFlag("target-abi"));
+  // Modules that were linked together may list several, and then have none.
+  if (const auto *List =
+          llvm::dyn_cast_or_null<llvm::MDNode>(IR.getModuleFlag("riscv-isa"));
+      List && List->getNumOperands() == 1)
+    Choices.ISA = getFlagText(List->getOperand(0));
+  if (IR.getCodeModel() == llvm::CodeModel::Small)
+    Choices.CodeModel = "small";
+  else if (IR.getCodeModel() == llvm::CodeModel::Medium)
+    Choices.CodeModel = "medium";
+  return Choices;
+}
+
 ModuleSurvey surveyModule(const llvm::Module &IR) {
   ModuleSurvey Found;
   for (const llvm::NamedMDNode &Node : IR.named_metadata())

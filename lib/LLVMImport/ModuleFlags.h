@@ -1,6 +1,8 @@
 // What a module asks for as a whole: its flags, and its kinds of metadata.
 #pragma once
 
+#include "dagsel/Support/TargetChoices.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -53,5 +55,7 @@ struct ModuleSurvey {
   bool HasInlineAssembly = false, HasStreams = false;
 };
 ModuleSurvey surveyModule(const llvm::Module &IR);
+
+TargetChoices readTargetChoices(const llvm::Module &IR);
 
 } // namespace dagsel

@@ -144,7 +144,7 @@ private:
   /// that includes an addend might fall in another piece. In debug info, that
   /// is what is meant.
   bool canNameSection(const ObjectSymbol &S) const {
-    return S.Link == Linkage::Private &&
+    return S.Link == Linkage::Private && !File.Sections[S.Home].MayShrink &&
            (File.Sections[S.Home].EntrySize == 0 ||
             !File.Sections[S.Home].isLoaded()) &&
            S.Role != ObjectSymbol::IndirectFunction &&
@@ -176,6 +176,10 @@ private:
         FixupDesc R = describeFixup(File.FixupKinds, F.Kind);
         if (R.ElfType == 0 && getDataSize(F.Kind) != 0)
           return makeFieldSizeError(findOwner(Home, F), getDataSize(F.Kind));
+        if (F.Target == 0) {
+          F.Kind = R.ElfType;
+          continue;
+        }
         const ObjectSymbol &S = File.Symbols[F.Target];
         if (!R.NeedsSymbol && canNameSection(S)) {
           F.Addend += S.Value;

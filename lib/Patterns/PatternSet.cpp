@@ -76,9 +76,14 @@ PatternSet::PatternSet(const TargetModel &Target) : Target(Target) {
     addSource(std::move(Pattern));
 
   for (RootRules &Root : make_second_range(Roots))
-    for (std::vector<MatchRule> &Rules : make_second_range(Root.ByType)) {
+    for (auto &[Key, Rules] : Root.ByType) {
+      // The type, or the pattern's own test of features, may imply the mode.
       for (MatchRule &Rule : Rules)
-        if (Rule.OnlyIn && Target.Modes.size() > 1)
+        if (Rule.OnlyIn && any_of(Target.Modes, [&](const PointerMode &Other) {
+              return &Other != Rule.OnlyIn &&
+                     Target.appliesIn(Sources[Rule.Source].Def, Other) &&
+                     !(Key & Target.getAbsentTypes(Other));
+            }))
           addModeTest(Rule);
       sort(Rules, [](const MatchRule &A, const MatchRule &B) {
         return std::tie(B.Complexity, A.Cost, A.Position) <
@@ -103,8 +108,7 @@ void PatternSet::addSource(SourcePattern Pattern) {
   std::string Conflict;
   bool AnySuits = false;
   auto MayApply = [&](const PointerMode &Mode) {
-    return !(Mode.Required & Target.featuresOf(Def, "Excluded")) &&
-           !(Mode.Excluded & Target.featuresOf(Def, "Required"));
+    return Target.appliesIn(Def, Mode);
   };
   for (const PointerMode &Mode : make_filter_range(Target.Modes, MayApply))
     for (PatternNode &Tree : parsePattern(Added.Source, Def, Mode.Types)) {
@@ -173,7 +177,7 @@ void PatternSet::addRules(const PatternNode &Tree, const Record *Root,
   bool HasKey = KeyIsOperand || HasResult;
   TypeSet Keys = !HasKey ? typeBit(SimpleType::Other)
                          : (KeyIsOperand ? Tree.Children[0] : Tree).Type.Set;
-  for (TypeSet Key : members(Keys)) {
+  for (TypeSet Key : members(Keys & ~Target.getAbsentTypes(Mode))) {
     PatternNode Typed = Tree;
     if (HasKey && Key != Keys) {
       (KeyIsOperand ? Typed.Children[0] : Typed).Type.Set = Key;

@@ -99,11 +99,14 @@ void TargetModel::readRegClasses() {
     Class.Size = Def->getValueAsInt("Size");
     Class.Types = Types.get(Def->getValueAsListOfDefs("RegTypes"));
     LegalTypes |= Class.Types;
-    for (const PointerMode &Mode : Modes)
+    for (PointerMode &Mode : Modes) {
       ClassTypes.push_back(
           {featuresOf(Def, "Required") | Mode.Required,
            featuresOf(Def, "Excluded") | Mode.Excluded,
            Mode.Types.get(Def->getValueAsListOfDefs("RegTypes"))});
+      if (appliesIn(Def, Mode))
+        Mode.LegalTypes |= ClassTypes.back().Types;
+    }
     for (const Record *Member : *Sets.expand(withoutConst(Def))) {
       if (!Member->isSubClassOf("Register"))
         PrintFatalError(Def, "'" + Member->getName() + "' is not a register");
@@ -345,6 +348,11 @@ FeatureMask TargetModel::featuresOf(const Record *Def, StringRef Field) const {
     for (const Record *Feature : Predicate->getValueAsListOfDefs(Field))
       Mask |= FeatureMask{1} << numberOf(Feature);
   return Mask;
+}
+
+bool TargetModel::appliesIn(const Record *Def, const PointerMode &Mode) const {
+  return !(Mode.Required & featuresOf(Def, "Excluded")) &&
+         !(Mode.Excluded & featuresOf(Def, "Required"));
 }
 
 RegUnitMask TargetModel::unitsOf(ArrayRef<const Record *> List) const {

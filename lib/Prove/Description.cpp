@@ -86,17 +86,33 @@ void Description::index() {
   if (Records.getAllDerivedDefinitionsIfDefined("Target").empty())
     return;
   Patterns.emplace(Target.emplace(Records));
-  if (Target->Modes.size() != 1)
-    PrintFatalError("proofs need a single PointerType");
   for (const Record *Def : definitionsOf(Records, "LoadStoreTarget"))
     if (Def->getValueAsBit("IsBigEndian"))
       PrintFatalError(Def, "proofs need a little-endian target");
-  PointerWidth = getType(Types->get(Records.getDef("iPTR"))).getSizeInBits();
+  chooseMode();
+  RegUnitMask Integers =
+      Target->RegClasses[Target->classOf(Types->Pointer)].Units;
   for (const RegClassModel &Class : Target->RegClasses)
     for (PhysReg Member : Class.Order) {
       unsigned &Width = RegisterWidths[Target->Registers[Member].Def];
-      Width = std::max(Width, 8 * Class.Size);
+      Width = Target->Modes.size() > 1 && (Class.Units & Integers)
+                  ? PointerWidth
+                  : std::max(Width, 8 * Class.Size);
     }
+}
+
+void Description::chooseMode() {
+  Mode = &Target->Modes.front();
+  for (const Record *Def : definitionsOf(Records, "ProvedForPointers")) {
+    auto Found = find_if(Target->Modes, [&](const PointerMode &Each) {
+      return Each.Types.Pointer == Types->get(Def->getValueAsDef("Type"));
+    });
+    if (Found == Target->Modes.end())
+      PrintFatalError(Def, "no subtarget has pointers of this type");
+    Mode = &*Found;
+  }
+  Types.emplace(Mode->Types);
+  PointerWidth = Mode->Bits;
 }
 
 const Record *Description::findContract(StringRef Code) const {

@@ -103,6 +103,8 @@ std::vector<Rule> listNarrowings(const Description &Desc) {
     return &Desc.Target->Instrs[Desc.Target->numberOf(Def)];
   };
   for (const Record *Row : definitionsOf(Desc.Records, "Narrowing")) {
+    if (!Desc.Target->appliesIn(Row, *Desc.Mode))
+      continue;
     const InstrModel *Narrow = GetModel(Row),
                      *Wide = GetModel(Row->getValueAsDef("WideForm"));
     std::vector<Instance> Instances;

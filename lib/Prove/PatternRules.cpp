@@ -85,7 +85,7 @@ Rule makePatternRule(const Description &Desc, const SourcePattern &Pattern) {
     for (const PatternNode &Shape :
          parsePattern(Pattern.Source, Pattern.Def, *Desc.Types))
       for (const TypedNode &Tree :
-           assignTypes(Desc, Shape, Desc.Target->LegalTypes))
+           assignTypes(Desc, Shape, Desc.Mode->LegalTypes))
         Instances.push_back({describeTypes(Tree), [Tree, &Pattern](Query &Q) {
                                claimPattern(Q, Tree, Pattern);
                              }});
@@ -96,11 +96,24 @@ Rule makePatternRule(const Description &Desc, const SourcePattern &Pattern) {
           Instantiate};
 }
 
+/// Whether it is only for the other type of pointers.
+static bool isForOtherMode(const Description &Desc,
+                           const SourcePattern &Pattern) {
+  if (Desc.Target->Modes.size() == 1)
+    return false;
+  return !Desc.Target->appliesIn(Pattern.Def, *Desc.Mode) ||
+         all_of(parsePattern(Pattern.Source, Pattern.Def, *Desc.Types),
+                [&](const PatternNode &Shape) {
+                  return assignTypes(Desc, Shape, Desc.Mode->LegalTypes).empty();
+                });
+}
+
 std::vector<Rule> listPatterns(const Description &Desc) {
   std::vector<Rule> Rules;
   if (Desc.Patterns)
     for (const SourcePattern &Pattern : Desc.Patterns->Sources)
-      Rules.push_back(makePatternRule(Desc, Pattern));
+      if (!isForOtherMode(Desc, Pattern))
+        Rules.push_back(makePatternRule(Desc, Pattern));
   return Rules;
 }
 

@@ -71,6 +71,7 @@ void assumeEarlierPatternsFail(Query &Q, Graph &Source, const NodeValue &Root,
   for (const MatchRule &Earlier : make_range(Found->second.begin(), Own)) {
     const SourcePattern &Other = Set.Sources[Earlier.Source];
     if (Earlier.IsIgnoredByFastTier ||
+        (Earlier.OnlyIn && Earlier.OnlyIn != Q.Desc.Mode) ||
         !Other.Def->getValueAsListInit("Predicates")->empty() ||
         std::ranges::count(Own, Found->second.end(), Earlier.Source,
                            &MatchRule::Source) != 0)

@@ -37,6 +37,7 @@ Expected<std::unique_ptr<Recorder>> Recorder::open(llvm::MemoryBufferRef Input,
     return Failure;
 
   Self->M.TargetTriple = Self->Source->getTargetTriple();
+  Self->M.Choices = Self->Source->getTargetChoices();
   Self->Settings = Options;
   Options.OptLevel = std::min(Options.OptLevel, 2U);
   Options.Output = FileType::None;

@@ -3,6 +3,7 @@
 
 #include "dagsel/LoadStore/Tables.h"
 #include "dagsel/SelectionDAG/Opcodes.h"
+#include "dagsel/Support/CallConv.h"
 
 #include "RISCVGenEnums.inc"
 
@@ -17,5 +18,24 @@ enum CondCode : uint8_t {
   COND_LTU,
   COND_GEU
 };
+
+inline bool isInterruptHandler(CallConv Convention) {
+  return Convention == CallConv::MachineInterrupt ||
+         Convention == CallConv::SupervisorInterrupt;
+}
+
+/// The bits of the widest float that the ABI keeps in a float register.
+inline unsigned getFloatBitsOfABI(FeatureMask Features) {
+  if (Features & FeatureDoubleABI)
+    return 64;
+  return Features & FeatureSingleABI ? 32 : 0;
+}
+
+inline const char *getABIName(FeatureMask Features) {
+  constexpr const char *Names[2][3] = {{"ilp32", "ilp32f", "ilp32d"},
+                                       {"lp64", "lp64f", "lp64d"}};
+  return Names[(Features & FeatureIs64Bit) != 0]
+              [getFloatBitsOfABI(Features) / 32];
+}
 
 } // namespace dagsel::RISCV

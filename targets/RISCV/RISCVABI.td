@@ -1,6 +1,7 @@
 // The calling convention, frames and object files of the RISC-V ELF psABI.
 
-class LP64D : CallingConvention {
+/// As LP64D has it. The other ABIs pass some floats as integers, which lowering sees to.
+class Standard : CallingConvention {
   let IntegerArguments = Registers<"A", 0, 7>.List;
   let IntegerResults = [A0, A1];
   let FloatArguments = Registers<"FA", 0, 7>.List;
@@ -25,16 +26,23 @@ class LP64D : CallingConvention {
   let BasePointer = S1;
   let Scratch = T6;
 }
-def : LP64D;
-def : LP64D {
+def : Standard;
+def : Standard {
   let Names = ["tailcc"];
   let PopsArguments = true;
 }
 /// The linker's stubs may write T1, T2 and T3. As in LLVM, it saves no floats.
-def : LP64D {
+def : Standard {
   let Names = ["preserve_mostcc"];
   let CalleeSaved = !listconcat(Registers<"S", 0, 11>.List, Registers<"A", 0, 7>.List, [T0, T4, T5, T6]);
   let CalleeSavedFloats = [];
+}
+def : Standard {
+  let Names = ["machine_intrcc", "supervisor_intrcc"];
+  let CalleeSaved = !listconcat(Registers<"S", 0, 11>.List, Registers<"A", 0, 7>.List,
+                                Registers<"T", 0, 6>.List);
+  let CalleeSavedFloats = !listconcat(Registers<"FS", 0, 11>.List, Registers<"FA", 0, 7>.List,
+                                      Registers<"FT", 0, 11>.List);
 }
 
 def : Moves<[GPR], MV, LD, SD>;
@@ -52,8 +60,8 @@ defm "" : FrameOperations<GPR>;
 
 let hasSideEffects = true, Uses = [SP, T6], Defs = [SP] in
 def PROBE_LOOP : RVInst<(outs), (ins),
-    "1:\taddi\tsp, sp, -2048\n\tsd\tzero, 0(sp)\n\tbne\tsp, t6, 1b",
-    (encode (word 4, 0x80010113), (word 4, 0x00013023), (word 4, 0xFFF11CE3))>;
+    "1:\taddi\tsp, sp, -2048\n\tsw\tzero, 0(sp)\n\tbne\tsp, t6, 1b",
+    (encode (word 4, 0x80010113), (word 4, 0x00012023), (word 4, 0xFFF11CE3))>;
 
 def : ElfFormat {
   let Machine = 243;

@@ -64,21 +64,23 @@ def maskedSwap : TargetNode<"MASKED_CMP_SWAP",
                          SDTCisVT<3, i32>, SDTCisVT<4, i32>]>,
     [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
 
-let Predicates = [HasA], mayLoad = true, mayStore = true, hasSideEffects = true in {
+let mayLoad = true, mayStore = true, hasSideEffects = true in {
   foreach isDouble = [0, 1] in {
     defvar w = ["w", "d"][isDouble];
     defvar vt = !if(isDouble, i64, i32);
+    defvar needs = !if(isDouble, [HasA, IsRV64], [HasA]);
     foreach update = Updates in
       def AMO#!toupper(update.Mnemonic#"_"#w) : RVInst<(outs GPR:$rd), (ins GPR:$v, GPR:$p),
           "amo"#update.Mnemonic#"."#w#".aqrl\t$rd, $v, ($p)",
           AtomicWord<update.Funct5, isDouble, "rd", "v">.E,
-          [(set $rd, (vt (InMemory<update, vt> $v, $p)))]>;
+          [(set $rd, (vt (InMemory<update, vt> $v, $p)))]>, Requires<needs>;
 
     let Constraints = "@earlyclobber $rd" in
     def CMPXCHG_#!toupper(w) : RVInst<(outs GPR:$rd), (ins GPR:$p, GPR:$old, GPR:$new),
         "1: lr."#w#".aqrl\t$rd, ($p)\n\tbne\t$rd, $old, 2f\n\tsc."#w#".rl\tt6, $new, ($p)\n\tbnez\tt6, 1b\n2:",
         !con(AtomicWord<2, isDouble, "rd", "zero">.E, ShortBranch<CondNE, "rd", "old", 12>.E,
-             AtomicWord<3, isDouble, "t6", "new", 1>.E, ShortBranch<CondNE, "t6", "zero", -12>.E)>;
+             AtomicWord<3, isDouble, "t6", "new", 1>.E, ShortBranch<CondNE, "t6", "zero", -12>.E)>,
+        Requires<needs>;
   }
 
   // Where the old bits are the expected ones, an XOR of both puts in the new.
@@ -88,7 +90,8 @@ let Predicates = [HasA], mayLoad = true, mayStore = true, hasSideEffects = true 
       "xor\tt6, $rd, $change\n\tsc.w.rl\tt6, t6, ($p)\n\tbnez\tt6, 1b\n2:",
       !con(AtomicWord<2, false, "rd", "zero">.E, RType<OpReg, 7, 0, "t6", "rd", "mask">.E,
            ShortBranch<CondNE, "t6", "old", 16>.E, RType<OpReg, 4, 0, "t6", "rd", "change">.E,
-           AtomicWord<3, false, "t6", "t6", 1>.E, ShortBranch<CondNE, "t6", "zero", -20>.E)>;
+           AtomicWord<3, false, "t6", "t6", 1>.E, ShortBranch<CondNE, "t6", "zero", -20>.E)>,
+      Requires<[HasA]>;
 }
 
 def wholeSwap : TargetNode<"CMP_SWAP",
@@ -99,4 +102,4 @@ def : Pat<(i64 (wholeSwap $p, $old, $new)), (CMPXCHG_D $p, $old, $new)>;
 def : Pat<(maskedSwap $p, $old, $new, $mask), (CMPXCHG_MASKED $p, $old, (XOR $old, $new), $mask)>;
 
 def : Legal<[atomic_fence], [OtherVT]>;
-def : Custom<[atomic_load, atomic_store, atomic_rmw, atomic_cmp_swap], [XLen]>, Requires<[HasA]>;
+def : Custom<[atomic_load, atomic_store, atomic_rmw, atomic_cmp_swap], [iPTR, i32]>, Requires<[HasA]>;

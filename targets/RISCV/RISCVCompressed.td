@@ -64,6 +64,7 @@ let Constraints = "$rs1 = $rd" in {
       "c.add\t$rd, $rs2", 0x9002, !con(FullRd, (encode (bitField $rs2, 2, 5)))>;
 }
 def C_ADDI  : WithImmediate<ADDI, "c.addi", 0x0001, NotZero, simm6>;
+let Predicates = [HasC, IsRV64] in
 def C_ADDIW : WithImmediate<ADDIW, "c.addiw", 0x2001, NotZero, simm6>;
 def C_SLLI  : WithImmediate<SLLI, "c.slli", 0x0002, NotZero, shamt>;
 def C_SRLI  : WithImmediate<SRLI, "c.srli", 0x8001, GPRC, shamt>;
@@ -73,8 +74,10 @@ def C_SUB  : WithRegister<SUB, "c.sub", 0x8C01>;
 def C_XOR  : WithRegister<XOR, "c.xor", 0x8C21>;
 def C_OR   : WithRegister<OR, "c.or", 0x8C41>;
 def C_AND  : WithRegister<AND, "c.and", 0x8C61>;
-def C_SUBW : WithRegister<SUBW, "c.subw", 0x9C01>;
-def C_ADDW : WithRegister<ADDW, "c.addw", 0x9C21>;
+let Predicates = [HasC, IsRV64] in {
+  def C_SUBW : WithRegister<SUBW, "c.subw", 0x9C01>;
+  def C_ADDW : WithRegister<ADDW, "c.addw", 0x9C21>;
+}
 /// Its encoding with zero is reserved.
 class MoveSP<int least, int most>
     : Compressed<ADDI, (outs IsSP:$rd), (ins IsSP:$rs1, RangedImmediate<least, most, 16>:$imm),
@@ -118,7 +121,11 @@ multiclass Transfer<string name, int opcode, int k, RegisterClass few, RegisterC
               (bitPart $p, 1, 7, k, 6))>;
 }
 defm C_ : Transfer<"?W", 0x4000, 2, GPRC, NotZero, AnyGPR>;
+// The two widths give one opcode different meanings.
+let Predicates = [HasC, IsRV64] in
 defm C_ : Transfer<"?D", 0x6000, 3, GPRC, NotZero, AnyGPR>;
+let Predicates = [HasC, Has32Bit] in
+defm C_ : Transfer<"F?W", 0x6000, 2, FPRC, FPR32, FPR32>;
 defm C_ : Transfer<"F?D", 0x2000, 3, FPRC, FPR64, FPR64>;
 
 // Control. A branch that turns out not to reach goes back to its wide form.

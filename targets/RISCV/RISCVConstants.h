@@ -15,6 +15,7 @@ struct ConstantStep {
 };
 using ConstantSteps = boost::container::static_vector<ConstantStep, 9>;
 
+/// As RV64 has them. On RV32, an ADDI does for an ADDIW.
 ConstantSteps buildConstant(int64_t Value);
 
 /// A load from the pool is two instructions.

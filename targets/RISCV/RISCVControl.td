@@ -80,6 +80,25 @@ foreach test = [Test<(direct:$c XLen:$a, orZero:$b), (ops $a, $b, (conditionOf $
 // With zero on one side, a mask needs no branch.
 def : Pat<(select $c, XLen:$t, 0), (AND (SUB ZERO, $c), $t)>;
 def : Pat<(select $c, 0, XLen:$f), (AND (ADDI $c, -1), $f)>;
+
+/// $rs1, or zero if $rs2 meets the condition. An assembler that does not know the
+/// extension is troubled only by code that uses it.
+class ZeroIf<string condition, int funct3> : RR<"czero."#condition, OpReg, funct3, 7> {
+  let AsmString = ".option\tpush\n\t.option\tarch, +zicond\n\tczero."#condition#
+                  "\t$rd, $rs1, $rs2\n\t.option\tpop";
+}
+let Predicates = [HasZicond], AddedComplexity = 16 in {
+  def CZERO_EQZ : ZeroIf<"eqz", 5>;
+  def CZERO_NEZ : ZeroIf<"nez", 7>;
+  multiclass Zeroing<dag test, Instruction IfTrue, Instruction IfFalse> {
+    def : Pat<(select test, XLen:$t, 0), (IfTrue $t, $c)>;
+    def : Pat<(select test, 0, XLen:$f), (IfFalse $f, $c)>;
+    def : Pat<(select test, XLen:$t, $f), (OR (IfTrue $t, $c), (IfFalse $f, $c))>;
+  }
+  defm : Zeroing<(node $c), CZERO_EQZ, CZERO_NEZ>;
+  defm : Zeroing<(setne XLen:$c, 0), CZERO_EQZ, CZERO_NEZ>;
+  defm : Zeroing<(seteq XLen:$c, 0), CZERO_NEZ, CZERO_EQZ>;
+}
 def : Legal<[select], [i1, XLen, f32, f64]>;
 
 // A jump table holds distances from its own start.
@@ -105,6 +124,9 @@ let isReturn = true, isTerminator = true, isBarrier = true in {
   }
   def RET : RVInst<(outs), (ins variable_ops), "ret", Word<OpJALR, 0, 0, "zero", "ra">.E,
       [(ret)]>;
+  // The epilogue of an interrupt handler puts one of these in its place.
+  def MRET : RVInst<(outs), (ins variable_ops), "mret", (encode (word 4, 0x30200073))>;
+  def SRET : RVInst<(outs), (ins variable_ops), "sret", (encode (word 4, 0x10200073))>;
 }
 
 /// For patchable entries.

@@ -1,6 +1,7 @@
 #include "RISCVEmitter.h"
 
 #include "RISCV.h"
+#include "RISCVRelaxation.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 
@@ -42,14 +43,23 @@ private:
 
 RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
     : LoadStoreEmitter(Tables, Features) {
-  Format.Elf.Flags = llvm::ELF::EF_RISCV_FLOAT_ABI_DOUBLE;
+  using namespace llvm::ELF;
+  using namespace RISCV;
+  Format.Elf.Flags =
+      EF_RISCV_FLOAT_ABI_SINGLE * (getFloatBitsOfABI(Features) / 32);
   // A function may use these although the rest of its module does not.
-  Format.AsmPreamble = "\t.option\tarch, +zba, +zbb\n";
+  Format.AsmPreamble = "\t.option\tarch, +zba, +zbb, +zbs\n";
   Format.LinkerShortensCode = true;
-  for (auto [Bit, Name] : llvm::enumerate(RISCV::FeatureNames))
-    FeatureList += (Features >> Bit & 1) ? std::string(",+") + Name : "";
+  Format.RelaxFixup = R_RISCV_RELAX;
+  Format.AlignFixup = R_RISCV_ALIGN;
+  Format.FirstAddFixup = R_RISCV_ADD8;
+  Format.FirstSubtractFixup = R_RISCV_SUB8;
+  FeatureMask KnownToLLVM =
+      Features & ~(FeatureSingleABI | FeatureDoubleABI | FeatureMedlow);
+  for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
+    FeatureList += (KnownToLLVM >> Bit & 1) ? std::string(",+") + Name : "";
   Format.AssemblerFeatures = FeatureList;
-  Format.AssemblerABI = "lp64d";
+  Format.AssemblerABI = getABIName(Features);
   // The longest is `li`, of eight instructions.
   Format.MaxLineSize = 32;
   Format.AssemblerRelaxesBranches = false;
@@ -68,8 +78,11 @@ void RISCVEmitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
 
 void RISCVEmitter::encode(const MachineFunction &MF, const MachineInstr &MI,
                           CodeCursor &Out) const {
+  size_t NumEarlier = Out.Fixups->size();
   Encoder E(MF, MI, Out);
   RISCV::encodeInstruction(E, MI.Opcode);
+  if (Features & RISCV::FeatureRelax)
+    RISCV::addRelaxationFixups(MF, MI, Out, NumEarlier);
 }
 
 void RISCVEmitter::print(const MachineFunction &MF, const MachineInstr &MI,

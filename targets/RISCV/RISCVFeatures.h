@@ -7,7 +7,8 @@ namespace dagsel::RISCV {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::ActedOn,
-     "a c m unaligned-scalar-mem zaamo zalrsc zba zbb zca zcd zmmul"},
+     "32bit 64bit a c d f m relax unaligned-scalar-mem zaamo zalrsc zba zbb "
+     "zbs zca zicond zicsr zmmul"},
     {Verdict::ActedOn, "v zve32f zve32x zve64d zve64f zve64x"},
     {Verdict::ActedOn,
      "reserve-x5 reserve-x6 reserve-x7 reserve-x8 reserve-x9 reserve-x10 "
@@ -15,18 +16,18 @@ inline constexpr AllowListRow AllowedFeatures[] = {
      "reserve-x17 reserve-x18 reserve-x19 reserve-x20 reserve-x21 reserve-x22 "
      "reserve-x23 reserve-x24 reserve-x25 reserve-x26 reserve-x27 reserve-x28 "
      "reserve-x29 reserve-x30"},
-    {Verdict::Required, "64bit d f i zicsr"},
+    {Verdict::Required, "i"},
     // No value is ever given the global pointer or the thread pointer.
     {Verdict::Safe, "reserve-x3 reserve-x4"},
     // Other ABIs.
     {Verdict::Refused,
-     "32bit e forced-atomics reserve-x1 reserve-x2 reserve-x31 tagged-globals "
+     "e forced-atomics reserve-x1 reserve-x2 reserve-x31 tagged-globals "
      "zdinx zfinx zhinx zhinxmin"},
     // Hardening.
     {Verdict::Refused, "experimental-zicfilp experimental-zicfiss"},
     // Leave to make shorter code, or fewer fences, which dagsel does not take.
     {Verdict::Safe,
-     "exact-asm no-trailing-seq-cst-fence relax save-restore ztso"},
+     "exact-asm no-trailing-seq-cst-fence save-restore ztso"},
     // Advice on speed, and the names of processors.
     {Verdict::Safe,
      "add-load-fusion addi-load-fusion andes45 auipc-addi-fusion "
@@ -74,9 +75,9 @@ inline constexpr AllowListRow AllowedFeatures[] = {
      "xsifivecflushdlone xsmtvdot xtheadba xtheadbb xtheadbs xtheadcmo "
      "xtheadcondmov xtheadfmemidx xtheadmac xtheadmemidx xtheadmempair "
      "xtheadsync xtheadvdot xventanacondops xwchc za128rs za64rs zabha zacas "
-     "zalasr zama16b zawrs zbc zbkb zbkc zbkx zbs zcb zce zcf zclsd zcmop "
+     "zalasr zama16b zawrs zbc zbkb zbkc zbkx zcb zcd zce zcf zclsd zcmop "
      "zcmp zcmt zfa zfbfmin zfh zfhmin zic64b zicbom zicbop zicboz ziccamoa "
-     "ziccamoc ziccif zicclsm ziccrse zicntr zicond zifencei zihintntl "
+     "ziccamoc ziccif zicclsm ziccrse zicntr zifencei zihintntl "
      "zihintpause zihpm zilsd zilsd-4byte-align zimop zk zkn zknd zkne zknh "
      "zkr zks zksed zksh zkt zvbb zvbc "
      "zvfbfmin zvfbfwma zvfh zvfhmin zvkb zvkg zvkn zvknc zvkned zvkng zvknha "

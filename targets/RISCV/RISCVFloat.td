@@ -15,7 +15,7 @@ defm : Stores<(f64 node), store, "FSD">;
 
 def fpZero : PatLeaf<(fpimm)> { let Condition = (Equal Payload, 0); }
 def : Pat<(store (f32 fpZero), addr:$p), (SW ZERO, $p)>;
-def : Pat<(store (f64 fpZero), addr:$p), (SD ZERO, $p)>;
+def : Pat<(store (f64 fpZero), addr:$p), (SD ZERO, $p)>, OnRV64;
 
 /// What differs between the two. `fmt` is the low bits of funct7.
 class Precision<string letter, int fmt, int width, string word> {
@@ -77,10 +77,11 @@ foreach p = [Single, Double] in {
       defvar toFloat = [sint_to_fp, uint_to_fp][!and(i, 1)];
       // Every i32 is a double, so that conversion has no rounding mode.
       defvar mode = !if(!and(p.Format, !lt(i, 2)), 0, CurrentMode);
+      defvar needs = !if(!lt(i, 2), []<Predicate>, [IsRV64]);
       def "FCVT_"#!toupper(int_)#p.Suffix : FloatR<"fcvt."#int_#"."#p.Letter, 24, i, TowardZero,
-          p, GPR, p.RC, (vt (toInt p.RC:$rs1)), ", rtz">;
+          p, GPR, p.RC, (vt (toInt p.RC:$rs1)), ", rtz">, Requires<needs>;
       def FCVT#p.Suffix#"_"#!toupper(int_) : FloatR<"fcvt."#p.Letter#"."#int_, 26, i, mode,
-          p, p.RC, GPR, (toFloat vt:$rs1)>;
+          p, p.RC, GPR, (toFloat vt:$rs1)>, Requires<needs>;
     }
   }
   def FSGNJ#p.Suffix : FloatRR<"fsgnj", 4, 0, p, fcopysign>;
@@ -88,7 +89,7 @@ foreach p = [Single, Double] in {
   def FMV#p.Suffix : SignOp<"fmv", 0, p, []>;
   def FNEG#p.Suffix : SignOp<"fneg", 1, p, [(set $rd, (fneg $rs1))]>;
   def FABS#p.Suffix : SignOp<"fabs", 2, p, [(set $rd, (fabs $rs1))]>;
-  let isBitcast = true in {
+  let isBitcast = true, Predicates = !if(p.Format, [IsRV64], []<Predicate>) in {
     def FMV_X#p.Suffix : FloatR<"fmv.x."#p.WordLetter, 28, 0, 0, p, GPR, p.RC,
         (p.IntVT (bitconvert p.RC:$rs1))>;
     def FMV#p.Suffix#"_X" : FloatR<"fmv."#p.WordLetter#".x", 30, 0, 0, p, p.RC, GPR,
@@ -96,7 +97,7 @@ foreach p = [Single, Double] in {
   }
 
   let isReMaterializable = true in {
-    let isAsCheapAsAMove = true in
+    let isAsCheapAsAMove = true, Predicates = !if(p.Format, [IsRV64], []<Predicate>) in
     def FZERO#p.Suffix : RVInst<(outs p.RC:$rd), (ins), "fmv."#p.WordLetter#".x\t$rd, zero",
         RType<OpFloat, 0, !or(0x78, p.Format), "rd", "zero", "zero">.E, [(set $rd, fpZero)]>;
     def FCONST#p.Suffix : RVInst<(outs p.RC:$rd), (ins symbolic:$sym),
@@ -107,6 +108,10 @@ foreach p = [Single, Double] in {
   def : Legal<[bitconvert], [p.VT], [p.IntVT]>;
   def : Legal<[bitconvert], [p.IntVT], [p.VT]>;
 }
+// RV32 cannot move a double from an integer register.
+let isReMaterializable = true, isAsCheapAsAMove = true in
+def FZERO_D_RV32 : RVInst<(outs FPR64:$rd), (ins), "fcvt.d.w\t$rd, zero",
+    RType<OpFloat, 0, 0x69, "rd", "zero", "zero">.E, [(set $rd, fpZero)]>, OnRV32;
 // A single that is not boxed would be a NaN to some instructions, and not to others.
 let AddedComplexity = 1 in
 def : Pat<(f32 undef), (FZERO_S)>;

@@ -7,6 +7,9 @@ def FixupGeneralDynamicHigh : FixupKind<22, "ThreadLocalCells">;
 def FixupHigh : FixupKind<23>;
 def FixupLow : FixupKind<24> { let NeedsSymbol = true; }
 def FixupLowOfStore : FixupKind<25> { let NeedsSymbol = true; }
+def FixupAbsoluteHigh : FixupKind<26>;
+def FixupAbsoluteLow : FixupKind<27>;
+def FixupAbsoluteLowOfStore : FixupKind<28>;
 def FixupLocalExecHigh : FixupKind<29>;
 def FixupLocalExecLow : FixupKind<30>;
 
@@ -74,6 +77,12 @@ class ShortBranch<int funct3, string rs1, string rs2, int distance>
 class AUIPC<string rd, FixupKind relocation> {
   dag E = !con(Word<OpAUIPC, 0, 0, rd>.E, (encode (relocate $sym, relocation)));
 }
+/// The same, with the address itself in place of its distance.
+class AbsoluteHigh<string rd> {
+  dag E = !con(Word<OpLUI, 0, 0, rd>.E, (encode (relocate $sym, FixupAbsoluteHigh)));
+  string Asm = "lui\t"#!if(!eq(rd, "rd"), "$rd", rd)#", %hi($sym)\n\t";
+}
+defvar AbsoluteLow = (encode (relocate $sym, FixupAbsoluteLow));
 defvar LowPart = (encode (relocateToStart FixupLow));
 defvar LowPartOfStore = (encode (relocateToStart FixupLowOfStore));
 

@@ -19,7 +19,8 @@ AsmPlace RISCVLowering::findAsmPlace(StringRef Code, const AsmValue &V) const {
     return TargetLowering::findAsmPlace(Code == "A" ? "m" : "s", V);
   // A narrower value would have to be boxed.
   bool IsFloat =
-      V.VT && (V.VT.getSizeInBits() == 32 || V.VT.getSizeInBits() == 64);
+      V.VT && ((V.VT.getSizeInBits() == 32 && hasFeatures(FeatureF)) ||
+               (V.VT.getSizeInBits() == 64 && hasFeatures(FeatureD)));
   if (IsFloat && (Code == "f" || (Code == "X" && V.VT.isFloatingPoint())))
     return placeInRegisterLike(*this, FA0, V);
   if (IsFloat && Code == "cf")
@@ -30,7 +31,7 @@ AsmPlace RISCVLowering::findAsmPlace(StringRef Code, const AsmValue &V) const {
                        ? placeInIntegers(*this, V, listRegisters(A0, A7))
                        : TargetLowering::findAsmPlace(Code, V);
   // As every 32-bit value of the ABI is.
-  Place.ExtendsSign = V.VT == MVT::i32;
+  Place.ExtendsSign = V.VT == MVT::i32 && WordVT == MVT::i64;
   return Place;
 }
 

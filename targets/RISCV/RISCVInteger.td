@@ -49,8 +49,9 @@ def : Pat<(XLen oneInstruction:$imm), (LI_SHORT $imm)>;
 def : Pat<(i1 imm:$imm), (LI_SHORT (zextImm $imm))>;
 // Even an undefined i1 must be 0 or 1, and an undefined or frozen i32 sign-extended.
 let AddedComplexity = 1 in {
-  def : Pat<(TypeChoice<[i1, i32]> undef), (LI_SHORT 0)>;
-  def : Pat<(freeze i32:$x), (ADDIW $x, 0)>;
+  def : Pat<(i1 undef), (LI_SHORT 0)>;
+  def : Pat<(i32 undef), (LI_SHORT 0)>, OnRV64;
+  def : Pat<(freeze i32:$x), (ADDIW $x, 0)>, OnRV64;
 }
 
 // Arithmetic.
@@ -61,13 +62,13 @@ def twoSteps : ImmWhere<XLen, (InRange Imm, -4096, 4094)>;
 def firstStep : ImmXForm<(If (Less Imm, 0), -2048, 2047)>;
 def secondStep : ImmXForm<(Minus Imm, (If (Less Imm, 0), -2048, 2047))>;
 
-def : Pat<(add i64:$a, $b), (ADD $a, $b)>;
-def : Pat<(add i64:$a, simm12:$b), (ADDI $a, $b)>;
-def : Pat<(add i64:$a, twoSteps:$b), (ADDI (ADDI $a, (firstStep $b)), (secondStep $b))>;
-def : Pat<(sub (i64 orZero:$a), $b), (SUB $a, $b)>;
-def : Pat<(add lowHalf:$a, lowHalf:$b), (ADDW $a, $b)>;
-def : Pat<(add lowHalf:$a, simm12:$b), (ADDIW $a, $b)>;
-def : Pat<(sub lowHalf:$a, lowHalf:$b), (SUBW $a, $b)>;
+def : Pat<(add iPTR:$a, $b), (ADD $a, $b)>;
+def : Pat<(add iPTR:$a, simm12:$b), (ADDI $a, $b)>;
+def : Pat<(add iPTR:$a, twoSteps:$b), (ADDI (ADDI $a, (firstStep $b)), (secondStep $b))>;
+def : Pat<(sub (iPTR orZero:$a), $b), (SUB $a, $b)>;
+def : Pat<(add lowHalf:$a, lowHalf:$b), (ADDW $a, $b)>, OnRV64;
+def : Pat<(add lowHalf:$a, simm12:$b), (ADDIW $a, $b)>, OnRV64;
+def : Pat<(sub lowHalf:$a, lowHalf:$b), (SUBW $a, $b)>, OnRV64;
 
 foreach op = [and, or, xor] in {
   defvar name = !toupper(!cast<string>(op));
@@ -80,47 +81,52 @@ def : Pat<(and lowHalf:$a, ImmWhere<i32, (IsUInt Imm, 11)>:$b), (ANDI $a, $b)>;
 
 // A mask at either end takes two shifts, and no register for the constant.
 defvar MaskWidth = (TrailingZeros (BitNot Imm));
-def lowMask : ImmWhere<XLen, (Both (Less 2047, Imm), (IsPowerOf2 (Plus Imm, 1))),
-                       ImmXForm<(Minus 64, MaskWidth)>>;
+class LowMask<int width> : ImmWhere<XLen, (Both (Less 2047, Imm), (IsPowerOf2 (Plus Imm, 1))),
+                                    ImmXForm<(Minus width, MaskWidth)>>;
+def lowMask : LowMask<64>;
+def lowMask32 : LowMask<32>;
 def highMask : ImmWhere<i64, (Both (Less Imm, -2147483648), (IsPowerOf2 (Minus 0, Imm))),
                         ImmXForm<(TrailingZeros Imm)>>;
 def : Pat<(and i64:$a, lowMask:$n), (SRLI (SLLI $a, $n), $n)>;
-def : Pat<(and lowHalf:$a, lowMask:$n), (SRLI (SLLI $a, $n), $n)>;
+def : Pat<(and lowHalf:$a, lowMask:$n), (SRLI (SLLI $a, $n), $n)>, OnRV64;
+def : Pat<(and i32:$a, lowMask32:$n), (SRLI (SLLI $a, $n), $n)>, OnRV32;
 // The shift of a word clears the bits above it.
 foreach n = 1...20 in
   def : Pat<(and (srl i64:$a, n), !sub(!shl(1, !sub(32, n)), 1)), (SRLIW $a, n)>;
 def : Pat<(and $a, highMask:$n), (SLLI (SRLI $a, $n), $n)>;
 
-multiclass Shift<SDNode op, string name> {
-  def : Pat<(op i64:$a, count6:$n), (!cast<Instruction>(name) $a, $n)>;
-  def : Pat<(op i64:$a, imm:$n), (!cast<Instruction>(name#"I") $a, (countImm $n))>;
-  def : Pat<(op lowHalf:$a, count5:$n), (!cast<Instruction>(name#"W") $a, $n)>;
-  def : Pat<(op lowHalf:$a, imm:$n), (!cast<Instruction>(name#"IW") $a, (countImm $n))>;
+multiclass Shift<SDNode op, string name, list<Predicate> has = []> {
+  def : Pat<(op i64:$a, count6:$n), (!cast<Instruction>(name) $a, $n)>, Requires<has>;
+  def : Pat<(op i32:$a, count5:$n), (!cast<Instruction>(name) $a, $n)>, OnRV32<has>;
+  def : Pat<(op iPTR:$a, imm:$n), (!cast<Instruction>(name#"I") $a, (countImm $n))>, Requires<has>;
+  def : Pat<(op lowHalf:$a, count5:$n), (!cast<Instruction>(name#"W") $a, $n)>, OnRV64<has>;
+  def : Pat<(op lowHalf:$a, imm:$n), (!cast<Instruction>(name#"IW") $a, (countImm $n))>,
+      OnRV64<has>;
 }
 defm : Shift<shl, "SLL">;
 defm : Shift<srl, "SRL">;
 defm : Shift<sra, "SRA">;
 
 multiclass MultiplyDivide<string mnemonic, int funct3, SDNode op> {
-  def NAME : RR<mnemonic, OpReg, funct3, 1>;
-  def W : RR<mnemonic#"w", OpReg32, funct3, 1>;
-  def : Pat<(op i64:$a, $b), (!cast<Instruction>(NAME) $a, $b)>;
-  def : Pat<(op lowHalf:$a, lowHalf:$b), (!cast<Instruction>(NAME#"W") $a, $b)>;
+  def NAME : RR<mnemonic, OpReg, funct3, 1>, Requires<[HasM]>;
+  def W : RR<mnemonic#"w", OpReg32, funct3, 1>, OnRV64<[HasM]>;
+  def : Pat<(op iPTR:$a, $b), (!cast<Instruction>(NAME) $a, $b)>, Requires<[HasM]>;
+  def : Pat<(op lowHalf:$a, lowHalf:$b), (!cast<Instruction>(NAME#"W") $a, $b)>, OnRV64<[HasM]>;
 }
+defm MUL  : MultiplyDivide<"mul", 0, mul>;
+defm DIV  : MultiplyDivide<"div", 4, sdiv>;
+defm DIVU : MultiplyDivide<"divu", 5, udiv>;
+defm REM  : MultiplyDivide<"rem", 6, srem>;
+defm REMU : MultiplyDivide<"remu", 7, urem>;
 // The libgcc of RV64 has no __mulsi3.
-def : Promote<[mul], [i32]>;
+def : Promote<[mul], [i32]>, OnRV64;
 let Predicates = [HasM] in {
-  defm MUL  : MultiplyDivide<"mul", 0, mul>;
-  defm DIV  : MultiplyDivide<"div", 4, sdiv>;
-  defm DIVU : MultiplyDivide<"divu", 5, udiv>;
-  defm REM  : MultiplyDivide<"rem", 6, srem>;
-  defm REMU : MultiplyDivide<"remu", 7, urem>;
   def MULH  : RR<"mulh", OpReg, 1, 1>;
   def MULHU : RR<"mulhu", OpReg, 3, 1>;
-  def : Pat<(mulhs i64:$a, $b), (MULH $a, $b)>;
-  def : Pat<(mulhu i64:$a, $b), (MULHU $a, $b)>;
+  def : Pat<(mulhs iPTR:$a, $b), (MULH $a, $b)>;
+  def : Pat<(mulhu iPTR:$a, $b), (MULHU $a, $b)>;
   def : Legal<[mul, sdiv, udiv, srem, urem], [XLen]>;
-  def : Legal<[mulhs, mulhu], [i64]>;
+  def : Legal<[mulhs, mulhu], [iPTR]>;
 }
 
 // Changes of width.
@@ -145,9 +151,11 @@ def : Pat<(zext notNegative:$x), (reuse $x)>;
 def smallShift : ImmWhere<i64, (IsUInt Imm, 5), ImmXForm<(Minus 32, Imm)>>;
 def : Pat<(shl (oneuse (zext lowHalf:$x)), smallShift:$n), (SRLI (SLLI $x, 32), $n)>;
 def : Pat<(sext_inregi32 i64:$x), (ADDIW $x, 0)>;
-foreach width = [8, 16] in
-  def : Pat<(!cast<PatFrag>("sext_inregi"#width) XLen:$x),
-            (SRAI (SLLI $x, !sub(64, width)), !sub(64, width))>;
+foreach width = [8, 16] in {
+  defvar extend = !cast<PatFrag>("sext_inregi"#width);
+  def : Pat<(extend XLen:$x), (SRAI (SLLI $x, !sub(64, width)), !sub(64, width))>, OnRV64;
+  def : Pat<(extend i32:$x), (SRAI (SLLI $x, !sub(32, width)), !sub(32, width))>, OnRV32;
+}
 
 // Comparisons. Sign extension keeps the unsigned order too.
 

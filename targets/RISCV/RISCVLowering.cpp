@@ -10,7 +10,7 @@ using namespace dagsel;
 using llvm::MutableArrayRef;
 
 PlatformABI RISCVLowering::getPlatformABI() const {
-  return {.Name = "lp64d",
+  return {.Name = RISCV::getABIName(getFeatures()),
           .Nop = hasFeatures(RISCV::FeatureZca)
                      ? llvm::StringRef("\x01\0", 2)
                      : llvm::StringRef("\x13\0\0\0", 4),
@@ -25,12 +25,15 @@ bool RISCVLowering::trapsOnMisalignedAccess() const {
 PassingRules RISCVLowering::getPassingRules() const {
   return {.MaxIntegerPieces = 2,
           .PassesByValByReference = true,
-          .BoxesHalves = true};
+          .BoxesHalves = hasFeatures(RISCV::FeatureSingleABI)};
 }
 
 std::string
 RISCVLowering::findDisagreement(const Signature &Sig,
                                 llvm::ArrayRef<ArgPart> Args) const {
+  if (RISCV::isInterruptHandler(Sig.Convention) &&
+      !(Sig.Params.empty() && Sig.Results.empty()))
+    return "an interrupt handler can have no parameters and no result";
   for (const ArgInfo &Arg :
        llvm::concat<const ArgInfo>(Sig.Params, Sig.Results))
     if (Arg.VT.isVector() && hasFeatures(RISCV::FeatureZve32x))
@@ -46,13 +49,22 @@ RISCVLowering::findDisagreement(const Signature &Sig,
       return "cannot pass an aggregate in which a member follows " +
              Sig.Params[Part.Index].VT.getName() +
              ": LLVM has no working convention for it";
+  // A lane cannot turn into a pair of integers, as a lone double does.
+  for (const ArgPart &Part : Args)
+    if (Part.VT.getStoreSize() > WordSize &&
+        (!Part.Reg || (Sig.IsVarArg && Part.Index >= Sig.NumFixedParams)))
+      return "cannot pass " + Sig.Params[Part.Index].VT.getName() +
+             " other than in fa0-fa7 with the ABI 'ilp32d'";
   // Beyond the registers of C, fastcc goes on to the temporaries.
   auto IsAsInC = [&](const ArgPart &Part) {
     if (Part.Index >= Sig.Params.size())
       return true;
     const ArgInfo &Arg = Sig.Params[Part.Index];
     bool IsFloat =
-        Arg.VT.isFloatingPoint() && Arg.VT.getScalarSizeInBits() <= 64;
+        Arg.VT.isFloatingPoint() &&
+        isTypeLegal(Arg.VT.getScalarType().isShortFloat()
+                        ? MVT::f32
+                        : Arg.VT.getScalarType());
     return Part.Reg && IsFloat == Part.VT.isFloatingPoint() &&
            !(Arg.Flags & ArgInfo::Nest) &&
            (!Part.IsReference || (Arg.Flags & ArgInfo::ByVal));
@@ -63,35 +75,60 @@ RISCVLowering::findDisagreement(const Signature &Sig,
   return {};
 }
 
+/// Whether one of FA0 to FA7 is there for a parameter. The lane of a vector is
+/// not among those of `Sig`, and is taken to find one.
+static bool findsFloatRegister(const ArgInfo &Arg, const Signature &Sig) {
+  constexpr unsigned NumFloatRegisters = 8;
+  if (std::less()(&Arg, Sig.Params.begin()) ||
+      !std::less()(&Arg, Sig.Params.end()))
+    return true;
+  size_t Index = &Arg - Sig.Params.begin();
+  if (Sig.IsVarArg && Index >= Sig.NumFixedParams)
+    return false;
+  unsigned NumTaken = 0;
+  for (size_t I = Index; I != 0 && NumTaken < NumFloatRegisters; --I)
+    if (MVT VT = Sig.Params[I - 1].VT;
+        VT.isFloatingPoint() && VT.getScalarSizeInBits() <= 64)
+      NumTaken += VT.getNumLanes();
+  return NumTaken < NumFloatRegisters;
+}
+
 MVT RISCVLowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                   bool IsResult) const {
-  if (Arg.VT.isShortFloat())
-    return MVT::f32;
-  if (Arg.VT.isScalarInteger() && Arg.VT.getSizeInBits() < 64 &&
+  unsigned Bits = Arg.VT.getSizeInBits();
+  if (Arg.VT.isFloatingPoint() && Bits <= 64) {
+    Bits = std::max(Bits, 32U);
+    // LoadStoreLowering moves to the integer registers only what fits in one.
+    bool StaysFloat =
+        Bits <= RISCV::getFloatBitsOfABI(getFeatures()) &&
+        (Bits <= 8 * WordSize || IsResult || findsFloatRegister(Arg, Sig));
+    return StaysFloat ? MVT::getFloat(Bits) : MVT::getInteger(Bits);
+  }
+  if (Arg.VT.isScalarInteger() && Bits < 8 * WordSize &&
       (Arg.Flags & (ArgInfo::ZExt | ArgInfo::SExt)))
-    return MVT::i64;
+    return WordVT;
   return LoadStoreLowering::getPassingType(Arg, Sig, IsResult);
 }
 
-/// An i32 with no attribute goes out sign-extended, as C wants it, but is not
-/// trusted to come in so.
-static void widenWords(MutableArrayRef<ArgPart> Parts) {
+/// On RV64, an i32 with no attribute goes out sign-extended, as C wants it, but
+/// is not trusted to come in so.
+static void widenWords(MutableArrayRef<ArgPart> Parts, MVT WordVT) {
   for (ArgPart &Part : Parts)
     if (Part.VT == MVT::i32)
-      Part.VT = MVT::i64;
+      Part.VT = WordVT;
 }
 
 ArgumentUsage
 RISCVLowering::layOutArguments(const Signature &Sig,
                                MutableArrayRef<ArgPart> Parts) const {
   ArgumentUsage Used = LoadStoreLowering::layOutArguments(Sig, Parts);
-  widenWords(Parts);
+  widenWords(Parts, WordVT);
   return Used;
 }
 
 bool RISCVLowering::layOutResults(const Signature &Sig,
                                   MutableArrayRef<ArgPart> Parts) const {
-  widenWords(Parts);
+  widenWords(Parts, WordVT);
   // Two at most, of whichever kinds.
   return Parts.size() <= 2 && LoadStoreLowering::layOutResults(Sig, Parts);
 }
@@ -101,13 +138,13 @@ SDValue RISCVLowering::lowerThreadLocal(SelectionDAG &DAG,
   TLSModel Model = getTLSModel(DAG, Variable);
   SDValue Name = DAG.getGlobalAddress(Variable);
   if (Model == TLSModel::LocalExec)
-    return DAG.getNode(RISCVISD::TLS_LOCAL_EXEC, MVT::i64, Name);
+    return DAG.getNode(RISCVISD::TLS_LOCAL_EXEC, WordVT, Name);
   if (Model == TLSModel::InitialExec)
-    return DAG.getNode(RISCVISD::TLS_INITIAL_EXEC, MVT::i64, Name);
-  ArgInfo Pointer{MVT::i64};
+    return DAG.getNode(RISCVISD::TLS_INITIAL_EXEC, WordVT, Name);
+  ArgInfo Pointer{WordVT};
   SDValue Address;
   DAG.getCall(DAG.getLibraryFunction("__tls_get_addr"),
-              DAG.getNode(RISCVISD::TLS_INDEX, MVT::i64, Name),
+              DAG.getNode(RISCVISD::TLS_INDEX, WordVT, Name),
               {Pointer, Pointer}, Address);
   return Address;
 }
@@ -169,6 +206,14 @@ RISCVLowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     static constexpr uint8_t Codes[] = {1, 0, 3, 2, 4};
     return {{RoundingField{0, 3, Codes}.lower(DAG, Desc, RISCVISD::READ_FRM,
                                               RISCVISD::WRITE_FRM)}};
+  }
+  case ISD::READCYCLECOUNTER:
+  case ISD::READSTEADYCOUNTER: {
+    ISD::NodeType Read = Desc.Opc == ISD::READCYCLECOUNTER
+                             ? RISCVISD::RDCYCLE_RV32
+                             : RISCVISD::RDTIME_RV32;
+    auto [Low, High] = DAG.getNode({Read, MVT::i32, {}, 0, MVT::i32});
+    return {{DAG.getNode(ISD::BUILD_PAIR, MVT::i64, Low, High)}};
   }
   case ISD::ATOMIC_CMP_SWAP:
     return lowerCompareAndSwap(DAG, Desc);

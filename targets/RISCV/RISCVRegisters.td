@@ -24,12 +24,13 @@ class Registers<string prefix, int first, int last> {
 }
 
 // Compressed instructions can name A0 to A5, S0 and S1. T6 is the scratch register.
-def GPR : RegisterClass<[i64, i32, i1], 8,
+// On RV32, RISCVSubtarget.cpp halves the size.
+def GPR : RegisterClass<[iPTR, i32, i1], 8,
     (add (sequence "A%u", 0, 7), (sequence "T%u", 0, 5), (sequence "S%u", 0, 11))>;
 class FloatRegisters<ValueType vt, int bytes> : RegisterClass<[vt], bytes,
     (add (sequence "FA%u", 0, 7), (sequence "FT%u", 0, 11), (sequence "FS%u", 0, 11))>;
-def FPR32 : FloatRegisters<f32, 4>;
-def FPR64 : FloatRegisters<f64, 8>;
+def FPR32 : FloatRegisters<f32, 4>, Requires<[HasF]>;
+def FPR64 : FloatRegisters<f64, 8>, Requires<[HasD]>;
 
 /// The linker's stubs may overwrite it too, and the epilogue leaves it alone.
 def InT1 : FixedRegister<GPR, T1>;

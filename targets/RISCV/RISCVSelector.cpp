@@ -3,6 +3,7 @@
 #include "RISCV.h"
 #include "RISCVConstants.h"
 #include "dagsel/LoadStore/Selection.h"
+#include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
 namespace dagsel::RISCV {
@@ -20,6 +21,17 @@ bool selectLowHalf(const MatchContext &Context, SDValue V,
   return selectOrZero(
       Context,
       N.Opc == ISD::TRUNCATE && !Context.isInRegister(V) ? N.Ops[0] : V, Out);
+}
+
+bool selectLowSymbol(const MatchContext &Context, SDValue V,
+                     MachineOperand *Out) {
+  const Node &N = Context.DAG[V];
+  if (N.Opc != ISD::GlobalAddress || !llvm::isInt<21>(N.getSymbolOffset()) ||
+      Context.DAG.getModule()[N.getSymbol()].IsFar)
+    return false;
+  Out[0] = MachineOperand::symbol(N.getSymbol());
+  Out[1] = MachineOperand::imm(static_cast<int32_t>(N.getSymbolOffset()));
+  return true;
 }
 
 /// The branches that test the other conditions have their operands swapped.

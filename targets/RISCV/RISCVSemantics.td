@@ -3,9 +3,17 @@
 include "RISCV.td"
 include "dagsel/Target/Semantics.td"
 
+#ifdef RV32
+def : ProvedForPointers<i32>;
+defvar XLEN = 32;
+#else
+defvar XLEN = 64;
+def : Representation<i32, (signExt $value, XLEN)>;
+#endif
+defvar LastBit = !sub(XLEN, 1);
+
 def : ConstantRegister<"ZERO", 0>;
-def : Representation<i1, (zeroExt $value, 64)>;
-def : Representation<i32, (signExt $value, 64)>;
+def : Representation<i1, (zeroExt $value, XLEN)>;
 
 // Integers.
 
@@ -14,7 +22,7 @@ def lowWord : OfOne<(lowPart $x, 32)>;
 def unsignedWord : OfOne<(zeroExt (lowWord $x), 64)>;
 
 class Gives<string names, dag value> : Semantics<names, (set $rd, value)>;
-class GivesWord<string names, dag value> : Gives<names, (signExt (lowWord value), 64)>;
+class GivesWord<string names, dag value> : Gives<names, (signExt (lowWord value), XLEN)>;
 multiclass WithImmediateForm<string name, Callable op> {
   def : Gives<"(C_)?"#name, (op $rs1, $rs2)>;
   def : Gives<"(C_)?"#name#"I", (op $rs1, imm12)>;
@@ -40,11 +48,11 @@ def : GivesWord<"LUI C_LUI.*", (bvshl (ranged $imm, 0, 0xFFFFF), 12)>;
 def : Gives<"C_ADDI4SPN C_ADDI16SP.*", (seq (require (bvne $imm, 0)), (bvadd $rs1, $imm))>;
 
 multiclass ShiftByRegister<string name, Callable op> {
-  def : Gives<name, (op $rs1, (bvand $rs2, 63))>;
+  def : Gives<name, (op $rs1, (bvand $rs2, LastBit))>;
   def : GivesWord<name#"W", (op (lowWord $rs1), (bvand (lowWord $rs2), 31))>;
 }
 multiclass ShiftByEither<string name, Callable op> : ShiftByRegister<name, op> {
-  def : Gives<"(C_)?"#name#"I", (op $rs1, (ranged $imm, 0, 63))>;
+  def : Gives<"(C_)?"#name#"I", (op $rs1, (ranged $imm, 0, LastBit))>;
   def : GivesWord<name#"IW", (op (lowWord $rs1), (ranged $imm, 0, 31))>;
 }
 defm : ShiftByEither<"SLL", bvshl>;
@@ -82,10 +90,22 @@ multiclass Counts<string name, Callable op> {
 defm : Counts<"CLZ", countLeadingZeros>;
 defm : Counts<"CTZ", countTrailingZeros>;
 defm : Counts<"CPOP", countOnes>;
-def : Gives<"SEXT_B", (signExt (lowPart $rs1, 8), 64)>;
-def : Gives<"SEXT_H", (signExt (lowPart $rs1, 16), 64)>;
-def : Gives<"ZEXT_H", (lowPart $rs1, 16)>;
-def : Gives<"REV8", (reverseBytes $rs1)>;
+def : Gives<"SEXT_B", (signExt (lowPart $rs1, 8), XLEN)>;
+def : Gives<"SEXT_H", (signExt (lowPart $rs1, 16), XLEN)>;
+def : Gives<"ZEXT_H.*", (lowPart $rs1, 16)>;
+def : Gives<"REV8.*", (reverseBytes $rs1)>;
+
+multiclass OnOneBit<string name, Callable op> {
+  def : Gives<name, (op $rs1, (bvand $rs2, LastBit))>;
+  def : Gives<name#"I", (op $rs1, (zeroExt (ranged $imm, 0, LastBit), XLEN))>;
+}
+def bitNumbered : OfOne<(bvshl (zeroExt 1, XLEN), $x)>;
+defm : OnOneBit<"BSET", OfTwo<(bvor $x, (bitNumbered $y))>>;
+defm : OnOneBit<"BCLR", OfTwo<(bvandnot $x, (bitNumbered $y))>>;
+defm : OnOneBit<"BINV", OfTwo<(bvxor $x, (bitNumbered $y))>>;
+defm : OnOneBit<"BEXT", OfTwo<(bvand (bvlshr $x, $y), 1)>>;
+def : Gives<"CZERO_EQZ", (ite (bveq $rs2, 0), 0, $rs1)>;
+def : Gives<"CZERO_NEZ", (ite (bveq $rs2, 0), $rs1, 0)>;
 
 // Memory. A single is boxed in its register, with ones above it.
 
@@ -93,13 +113,13 @@ def boxed : OfBits<(ite (bveq (widthOf $x), $n), $x, (concat (zeroExt -1, 32), $
 def : Representation<f32, (boxed $value, 64)>;
 
 def : OperandSemantics<"mem", (ops $base, $offset), (bvadd $base, (ranged $offset, -2048, 2047))>;
-multiclass Reading<string name, int width, Callable extend> {
-  def : Gives<"(C_)?"#name#"(SP)?", (extend (readMemory $p, width), 64)>;
-  def : Gives<name#"_SYM", (extend (readMemory $sym, width), 64)>;
+multiclass Reading<string name, int width, Callable extend, int whole = XLEN> {
+  def : Gives<"(C_)?"#name#"(SP)?", (extend (readMemory $p, width), whole)>;
+  def : Gives<name#"_(SYM|ABS)", (extend (readMemory $sym, width), whole)>;
 }
 multiclass Writing<string name, int width> {
   def : Semantics<"(C_)?"#name#"(SP)?", (writeMemory $p, (lowPart (partOf $v, 0), width))>;
-  def : Semantics<name#"_SYM", (writeMemory $sym, (lowPart (partOf $v, 0), width))>;
+  def : Semantics<name#"_(SYM|ABS)", (writeMemory $sym, (lowPart (partOf $v, 0), width))>;
 }
 foreach i = 0...3 in {
   defvar letter = ["B", "H", "W", "D"][i];
@@ -108,9 +128,9 @@ foreach i = 0...3 in {
   if !lt(i, 3) then
     defm : Reading<"L"#letter#"U", !shl(8, i), zeroExt>;
 }
-defm : Reading<"FLW", 32, boxed>;
-defm : Reading<"FLD", 64, boxed>;
-def : Gives<"LLA LA_GOT", (seq $sym)>;
+defm : Reading<"FLW", 32, boxed, 64>;
+defm : Reading<"FLD", 64, boxed, 64>;
+def : Gives<"LLA LA_ABS LA_GOT.*", (seq $sym)>;
 def : Gives<"LD_CONST FCONST_D", (readMemory $sym, 64)>;
 def : Gives<"FCONST_S", (boxed (readMemory $sym, 32), 64)>;
 
@@ -148,9 +168,9 @@ def : GivesFloat<"FSGNJ_.", (withSignOf $rs1, $rs2)>;
 def : GivesFloat<"FMV_[SD]", (seq $rs1)>;
 def : GivesFloat<"FNEG_.", (floatNeg $rs1)>;
 def : GivesFloat<"FABS_.", (floatAbs $rs1)>;
-def : GivesFloat<"FZERO_.", (zeroExt 0, (widthOf $rd))>;
+def : GivesFloat<"FZERO_.*", (zeroExt 0, (widthOf $rd))>;
 def : GivesFloat<"FMV_._X", (lowPart $rs1, (widthOf $rd))>;
-def : Gives<"FMV_X_.", (signExt (lowPart (partOf $rs1, 0), (widthOf $rs1)), 64)>;
+def : Gives<"FMV_X_.", (signExt (lowPart (partOf $rs1, 0), (widthOf $rs1)), XLEN)>;
 def : Gives<"FLE_.", (floatAtMost $rs1, $rs2)>;
 def : Gives<"FLT_.", (floatLess $rs1, $rs2)>;
 def : Gives<"FEQ_.", (floatEqual $rs1, $rs2)>;
@@ -161,9 +181,9 @@ foreach width = [32, 64] in {
   def : GivesFloat<"FCVT_[SD]_"#letter#"U", (fpFromUnsigned (lowPart $rs1, width), (widthOf $rd))>;
   // A NaN converts as the greatest number does.
   def : Gives<"FCVT_"#letter#"_.",
-      (signExt (ite (isNaN $rs1), (bvnot (leastSigned width)), (floatToSigned $rs1, width)), 64)>;
+      (signExt (ite (isNaN $rs1), (bvnot (leastSigned width)), (floatToSigned $rs1, width)), XLEN)>;
   def : Gives<"FCVT_"#letter#"U_.",
-      (signExt (ite (isNaN $rs1), -1, (floatToUnsigned $rs1, width)), 64)>;
+      (signExt (ite (isNaN $rs1), -1, (floatToUnsigned $rs1, width)), XLEN)>;
 }
 
 // Atomics, as one thread sees them.
@@ -181,11 +201,11 @@ foreach width = [32, 64] in {
                  AtomicMemoryOperation<"MAX", bvsmax>, AtomicMemoryOperation<"MINU", bvumin>,
                  AtomicMemoryOperation<"MAXU", bvumax>] in
     def : Gives<"AMO"#amo.Name#suffix, (seq (readMemory $p, width):$was,
-        (writeMemory $p, !dag(amo.Op, [(seq $was), (lowPart $v, width)], ?)), (signExt $was, 64))>;
-  def : Gives<"CMPXCHG"#suffix, (seq (signExt (readMemory $p, width), 64):$was,
+        (writeMemory $p, !dag(amo.Op, [(seq $was), (lowPart $v, width)], ?)), (signExt $was, XLEN))>;
+  def : Gives<"CMPXCHG"#suffix, (seq (signExt (readMemory $p, width), XLEN):$was,
       (when (bveq $was, $old), (writeMemory $p, (lowPart $new, width))), $was)>;
 }
-def : Gives<"CMPXCHG_MASKED", (seq (signExt (readMemory $p, 32), 64):$was,
+def : Gives<"CMPXCHG_MASKED", (seq (signExt (readMemory $p, 32), XLEN):$was,
     (when (bveq (bvand $was, $mask), $old), (writeMemory $p, (lowWord (bvxor $was, $change)))), $was)>;
 
 def : WholeNodeSemantics<"wholeSwap", (ops $p, $old, $new), (swapIfEqual $p, $old, $new)>;
@@ -199,6 +219,7 @@ def : WholeNodeSemantics<"maskedSwap", (ops $p, $old, $new, $mask), (seq (readMe
 defm : LoadStoreSemantics;
 defm : ShiftCountContracts<GPR>;
 def : SumContract<addr.SelectFunc, (fitsSigned $offset, 12)>;
+def : SumContract<"selectLowSymbol">;
 def : Contract<"selectOrZero", (bveq $r, $register), (ops GPR:$r)>;
 def : Contract<"selectLowHalf", (bveq (lowWord $r), $value), (ops GPR:$r)>;
 def : Contract<"return computeNumSignBits(DAG, V) > 32;", (fitsSigned $value, 32)>;

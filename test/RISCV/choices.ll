@@ -4,8 +4,6 @@
 ; RUN: %llc -mtriple=riscv64-linux-gnu -mattr=+zba,+zbb,+unaligned-scalar-mem %s -o - \
 ; RUN:   | FileCheck %s --check-prefixes=CHECK,MORE
 ; RUN: %llc -mtriple=riscv64-linux-gnu -mattr=-c %s -o - | not grep -w c
-; RUN: not %llc -mtriple=riscv64-linux-gnu -mattr=-d %s -o - 2>&1 | FileCheck %s --check-prefix=SOFT
-; SOFT: without the D extension is not supported
 ; RUN: %run %s -mtriple=riscv64-linux-gnu -- %S/Inputs/choices-main.c | FileCheck %s --check-prefix=OUT
 ; RUN: %run %s -mtriple=riscv64-linux-gnu -mattr=+zba,+zbb -- %S/Inputs/choices-main.c | FileCheck %s --check-prefix=OUT
 ; OUT: all right

@@ -23,7 +23,7 @@ cl::list<std::string> Files(cl::Positional,
                             cl::desc("[FILE.td...] [PROGRAM...]"),
                             cl::cat(Category));
 cl::list<std::string>
-    Targets("target", cl::desc("Prove x86_64, thumb2, aarch64 or riscv64"),
+    Targets("target", cl::desc("Prove x86_64, thumb2, aarch64, riscv32 or riscv64"),
             cl::value_desc("name"), cl::CommaSeparated, cl::cat(Category));
 cl::opt<bool> Folds("folds", cl::desc("Prove the folds and combines"),
                     cl::cat(Category));
@@ -116,6 +116,10 @@ bool survey(ArrayRef<std::string> Paths) {
       IncludeDirs));
   if (!Desc->Target)
     ExitOnFailure(createStringError(Descriptions[0] + " describes no target"));
+  // Instructions need not say which width they are for.
+  if (Suggest && Desc->Mode != &Desc->Target->Modes.front())
+    ExitOnFailure(createStringError(
+        "--suggest knows only the first of a target's two types of pointers"));
   std::optional<Regex> Hidden;
   if (Without.getNumOccurrences() != 0)
     Hidden = compileRegex(Without);

@@ -30,6 +30,8 @@ inline std::string findFoldSemantics() {
 }
 
 inline llvm::Expected<std::string> findSemanticsOf(llvm::StringRef Target) {
+  if (Target == "riscv32")
+    return findSourceTree().Targets + "/RISCV/RISCV32Semantics.td";
   std::string Folder = llvm::StringSwitch<const char *>(Target)
                            .Case("x86_64", "X86")
                            .Case("thumb2", "Thumb2")
@@ -39,7 +41,7 @@ inline llvm::Expected<std::string> findSemanticsOf(llvm::StringRef Target) {
   if (Folder.empty())
     return llvm::createStringError(
         "the target '" + Target +
-        "' is none of x86_64, thumb2, aarch64 and riscv64");
+        "' is none of x86_64, thumb2, aarch64, riscv32 and riscv64");
   return findSourceTree().Targets + "/" + Folder + "/" + Folder +
          "Semantics.td";
 }

@@ -140,6 +140,13 @@ struct ObjectFormat {
   llvm::StringRef AsmPreamble{};
   /// Then GNU as takes no distance in the code as a LEB128.
   bool LinkerShortensCode = false;
+  /// If there is one, it has no symbol, and lets the linker shorten the
+  /// instructions of the fixup before it. The other asks it to delete no-ops, of
+  /// as many bytes as its addend, until the code after them is aligned.
+  FixupKind RelaxFixup = 0, AlignFixup = 0;
+  /// With those: the first of four that add an address to a field of 1, 2, 4 and
+  /// 8 bytes, and of four that subtract one.
+  FixupKind FirstAddFixup = 0, FirstSubtractFixup = 0;
   /// If not, assembly spells each branch in the form that an object would have.
   bool AssemblerRelaxesBranches = true;
   /// What an assembler needs to be told besides the features of the input.

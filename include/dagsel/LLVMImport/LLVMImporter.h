@@ -27,6 +27,7 @@ public:
   ~LLVMImporter() override;
 
   llvm::StringRef getTargetTriple() const override;
+  TargetChoices getTargetChoices() const override;
   llvm::Error declareSymbols(Module &M, const TargetLowering &Target,
                              bool IsPIC) override;
   llvm::ArrayRef<SymbolId> functions() const override;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dagsel/Support/Ids.h"
+#include "dagsel/Support/TargetChoices.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -149,6 +150,7 @@ public:
 
   std::string SourceName;
   std::string TargetTriple;
+  TargetChoices Choices;
   /// Text for the assembler, which comes before all else.
   std::string Assembly;
   /// It has such text, or a function may have inline assembly. An object is

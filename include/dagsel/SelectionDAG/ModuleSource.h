@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dagsel/Support/Ids.h"
+#include "dagsel/Support/TargetChoices.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -22,6 +23,7 @@ public:
 
   /// The triple that the input names, or nothing.
   virtual llvm::StringRef getTargetTriple() const = 0;
+  virtual TargetChoices getTargetChoices() const { return {}; }
   /// Adds all symbols and data to `M`. Both `M` and `Target` must outlive the
   /// calls to buildFunction.
   virtual llvm::Error declareSymbols(Module &M, const TargetLowering &Target,

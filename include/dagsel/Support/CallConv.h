@@ -22,7 +22,10 @@ enum class CallConv : uint8_t {
   AAPCS,
   AAPCSWithVFP,
   /// Its parameters are what the processor has pushed, from the last on.
-  X86Interrupt
+  X86Interrupt,
+  /// Handlers that save every register, and return from a trap into this mode.
+  MachineInterrupt,
+  SupervisorInterrupt
 };
 
 /// As IR, `.dag` files and those records spell them.
@@ -37,7 +40,9 @@ inline constexpr std::array CallConvNames{"ccc",
                                           "x86_64_sysvcc",
                                           "arm_aapcscc",
                                           "arm_aapcs_vfpcc",
-                                          "x86_intrcc"};
+                                          "x86_intrcc",
+                                          "machine_intrcc",
+                                          "supervisor_intrcc"};
 inline constexpr size_t NumCallConvs = CallConvNames.size();
 
 inline std::optional<CallConv> findCallConv(llvm::StringRef Name) {

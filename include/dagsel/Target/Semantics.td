@@ -110,6 +110,11 @@ class Flag<Register holder, int position> {
   int Position = position;
 }
 
+/// At most one. With a PointerByFeature, the proofs are of the subtargets that have
+/// this type of pointers, or else of the first. Integer registers are as wide.
+class ProvedForPointers<SimpleValueType vt> {
+  ValueType Type = vt;
+}
 /// The low bits of a register that holds $value, if they are more than its own.
 class Representation<ValueType vt, dag body> {
   ValueType Type = vt;

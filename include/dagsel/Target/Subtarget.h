@@ -1,6 +1,8 @@
 // All that a target must provide.
 #pragma once
 
+#include "dagsel/Support/TargetChoices.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -23,6 +25,7 @@ struct SubtargetOptions {
   bool IsForFunction = false;
   /// If not, code may call only what shared libraries have.
   bool LinksStaticLibraries = true;
+  TargetChoices Choices{};
 };
 
 /// A target with one set of features. It does not change once it is made.

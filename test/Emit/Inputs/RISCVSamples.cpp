@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Regex.h"
 
 namespace dagsel {
 
@@ -27,6 +28,20 @@ ImmediateRange getRange(const InstrDesc &Desc, unsigned Slot) {
 }
 
 class RISCVSamples final : public SampleSource {
+public:
+  explicit RISCVSamples(bool Is64Bit) : Is64Bit(Is64Bit) {}
+
+private:
+  bool Is64Bit;
+  llvm::Regex OfOtherWidth{
+      Is64Bit ? "_RV32$|^C_F[LS]W"
+              : "^(C_)?(LD|SD|LWU)|^(C_)?[A-Z]{3,4}I?W$|_UW$|^ZEXT_H$|^REV8$|"
+                "^(AMO.*|CMPXCHG|FMV_X|FZERO)_D$|^FMV_D_X$|^FCVT_(._)?L|"
+                "^LA_(GOT|TLS_IE)$"};
+
+  bool needsContext(uint16_t Opcode) const override {
+    return OfOtherWidth.match(Machine.Instrs[Opcode].Name);
+  }
   const MachineTables &getTables() const override { return Machine; }
   uint16_t getFiller() const override { return C_RET; }
   std::vector<unsigned> getBranchReaches() const override {
@@ -46,17 +61,21 @@ class RISCVSamples final : public SampleSource {
               {Op::physical(Operand.FixedReg ? Operand.FixedReg : Base),
                Op::imm(Offset)});
     } else if (Slot + 1 != Desc.NumOperands) {
-      if (llvm::is_contained({LA_TLS_IE, LA_TLS_GD, LI_TPREL}, Opcode))
+      if (llvm::is_contained({LA_TLS_IE, LA_TLS_IE_RV32, LA_TLS_GD, LI_TPREL}, Opcode))
         return {{Op::symbol(Symbols.ThreadLocal), Op::imm(0)}};
       List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(0)});
-      if (!Desc.isCall() && Opcode != LA_GOT)
+      if (!Desc.isCall() && Opcode != LA_GOT && Opcode != LA_GOT_RV32)
         List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(-2056)});
     } else if (Slot >= 3 && getRange(Desc, Slot).Max == COND_GEU) {
       for (int32_t CC :
            {COND_EQ, COND_NE, COND_LT, COND_GE, COND_LTU, COND_GEU})
         List.push_back({Op::imm(CC)});
     } else {
-      for (int32_t Value : getValues(getRange(Desc, Slot)))
+      ImmediateRange Range = getRange(Desc, Slot);
+      // The count of a shift.
+      if (!Is64Bit && Range.Max == 63)
+        Range.Max = 31;
+      for (int32_t Value : getValues(Range))
         List.push_back({Op::imm(Value)});
     }
     return List;
@@ -65,9 +84,9 @@ class RISCVSamples final : public SampleSource {
 
 } // namespace
 
-const SampleSource &getRISCVSamples() {
-  static const RISCVSamples Samples;
-  return Samples;
+const SampleSource &getRISCVSamples(bool Is64Bit) {
+  static const RISCVSamples RV32(false), RV64(true);
+  return Is64Bit ? RV64 : RV32;
 }
 
 } // namespace dagsel

@@ -33,7 +33,7 @@ public:
 };
 
 const SampleSource &getAArch64Samples();
-const SampleSource &getRISCVSamples();
+const SampleSource &getRISCVSamples(bool Is64Bit);
 const SampleSource &getThumb2Samples();
 const SampleSource &getX86Samples();
 

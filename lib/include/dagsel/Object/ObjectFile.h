@@ -63,6 +63,8 @@ struct Section {
   bool IsComdat = false;
   /// The order in which `append` writes.
   bool IsBigEndian = false;
+  /// The linker may delete bytes, and then moves symbols but not addends.
+  bool MayShrink = false;
   uint8_t Log2Align = 0;
   /// The size of the pieces that the linker may merge, or zero.
   uint32_t EntrySize = 0;

@@ -60,6 +60,8 @@ struct PointerMode {
   FeatureMask Required, Excluded;
   unsigned Bits;
   TypeTable Types;
+  /// Those that some of these subtargets have.
+  TypeSet LegalTypes = 0;
 };
 
 class TargetModel {
@@ -72,6 +74,12 @@ public:
   static ISD::NodeType genericOpcodeOf(const llvm::Record *Node);
   /// With all that they imply.
   FeatureMask maskOf(llvm::ArrayRef<const llvm::Record *> Features) const;
+  /// Whether the Predicates of `Def` can hold for some of those subtargets.
+  bool appliesIn(const llvm::Record *Def, const PointerMode &Mode) const;
+  /// The legal types that none of them has.
+  TypeSet getAbsentTypes(const PointerMode &Mode) const {
+    return LegalTypes & ~Mode.LegalTypes;
+  }
   /// The features in `Field`, "Required" or "Excluded", of the Predicates of
   /// `Def`.
   FeatureMask featuresOf(const llvm::Record *Def, llvm::StringRef Field) const;

@@ -34,11 +34,14 @@ public:
   /// Absent if there are only folds.
   std::optional<tblgen::TargetModel> Target;
   std::optional<tblgen::PatternSet> Patterns;
+  /// The subtargets that the proofs are of.
+  const tblgen::PointerMode *Mode = nullptr;
   std::vector<const llvm::Record *> Flags;
   unsigned PointerWidth = 64;
 
 private:
   void index();
+  void chooseMode();
   void indexMeaning(const llvm::Record *Meaning);
 
   llvm::DenseMap<const llvm::Record *, const llvm::Record *> Meanings;

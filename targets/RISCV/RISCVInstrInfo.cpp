@@ -1,0 +1,65 @@
+#include "RISCVInstrInfo.h"
+
+#include "RISCV.h"
+#include "RISCVConstants.h"
+
+namespace dagsel {
+
+using namespace RISCV;
+
+RISCVInstrInfo::RISCVInstrInfo(const LoadStoreTables &Tables,
+                               FeatureMask Features)
+    : LoadStoreInstrInfo(Tables, Features) {
+  if ((Features & FeatureF) &&
+      getFloatBitsOfABI(Features) < (Features & FeatureD ? 64 : 32))
+    for (PhysReg Reg : Convention.getSaves(CallConv::C).Floats)
+      Unpreserved |= unitsOf(Reg);
+}
+
+/// A call is taken to preserve those registers, so no value may be in one.
+RegUnitMask RISCVInstrInfo::getReservedUnits(const MachineFunction &MF) const {
+  return LoadStoreInstrInfo::getReservedUnits(MF) | Unpreserved;
+}
+
+void RISCVInstrInfo::planFrame(const MachineFunction &MF,
+                               FrameLayout &Frame) const {
+  if (isInterruptHandler(MF.Convention) && MF.HasCalls)
+    Frame.SavedUnits |= Unpreserved;
+  if (!(Features & FeatureF))
+    Frame.SavedUnits &= ~Tables.Machine->RegClasses[FPR32RegClass].Units;
+  LoadStoreInstrInfo::planFrame(MF, Frame);
+}
+
+void RISCVInstrInfo::emitPrologue(MachineFunction &MF,
+                                  const FrameLayout &Frame) const {
+  for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)
+    MF.append(Features & FeatureZca ? C_NOP : NOP, {});
+  LoadStoreInstrInfo::emitPrologue(MF, Frame);
+}
+
+void RISCVInstrInfo::emitLastSteps(MachineFunction &MF,
+                                   const FrameLayout &Frame,
+                                   MachineInstr Return) const {
+  if (isInterruptHandler(MF.Convention))
+    Return.Opcode = MF.Convention == CallConv::MachineInterrupt ? MRET : SRET;
+  LoadStoreInstrInfo::emitLastSteps(MF, Frame, Return);
+}
+
+uint16_t RISCVInstrInfo::getProbeLoop() const { return PROBE_LOOP; }
+
+void RISCVInstrInfo::expandPseudo(MachineFunction &MF, MachineInstr MI) const {
+  if (!MF.getDesc(MI).isMoveImm())
+    return LoadStoreInstrInfo::expandPseudo(MF, MI);
+  PhysReg To = MF.operands(MI)[0].getPhysReg(), From = ZERO;
+  for (auto [Opcode, Imm] : buildConstant(MF.getImm(MF.operands(MI)[1]))) {
+    if (Opcode == ADDIW && (Features & FeatureIs32Bit))
+      Opcode = ADDI;
+    if (Opcode == LUI)
+      MF.append(LUI, {def(To), MachineOperand::imm(Imm)});
+    else
+      MF.append(Opcode, {def(To), use(From), MachineOperand::imm(Imm)});
+    From = To;
+  }
+}
+
+} // namespace dagsel
