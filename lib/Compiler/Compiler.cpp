@@ -517,9 +517,10 @@ Compiler::create(Module &M, const CompilerOptions &Options,
     M.DataSections = Options.DataSections;
   }
   Expected<std::unique_ptr<Subtarget>> Default = findSubtarget(
-      Options, {M.TargetTriple, Options.CPU,
-                addFeatures(Options.DefaultFeatures, Options), Options.IsPIC,
-                /*IsForFunction=*/false, Options.LinksStaticLibraries, M.Choices});
+      Options,
+      {M.TargetTriple, Options.CPU,
+       addFeatures(Options.DefaultFeatures, Options), Options.IsPIC,
+       /*IsForFunction=*/false, Options.LinksStaticLibraries, M.Choices});
   if (!Default)
     return Default.takeError();
   if ((*Default)->getLowering().getDataLayout().IsBigEndian !=

@@ -65,7 +65,7 @@ private:
   void addJumpTables(const MachineFunction &MF);
   ObjectSymbolId getFixupTarget(const MachineFunction &MF, MachineOperand Op);
   ObjectSymbolId getAddressCell(SymbolId Id);
-  void addFrameRecord(const MachineFunction &MF);
+  void addFrameRecord(const MachineFunction &MF, bool MayShrink);
   void addIndexEntry(const MachineFunction &MF);
   ObjectSymbolId addIndexedTable(const MachineFunction &MF,
                                  llvm::ArrayRef<uint8_t> Steps);
@@ -255,7 +255,11 @@ ObjectSymbolId ObjectBuilder::getAddressCell(SymbolId Id) {
   return Cell;
 }
 
-void ObjectBuilder::addFrameRecord(const MachineFunction &MF) {
+void ObjectBuilder::addFrameRecord(const MachineFunction &MF, bool MayShrink) {
+  auto AddAnchor = [&](uint32_t Offset) {
+    return addAnchor(Code, Start + Offset);
+  };
+  AnchorMaker Anchors = MayShrink ? AnchorMaker(AddAnchor) : nullptr;
   ObjectSymbolId Function = addAnchor(Code, Start);
   ObjectSymbolId Personality = 0, Handlers = 0;
   if (const ExceptionTable *Table = MF.Info.Exceptions.get();
@@ -266,7 +270,8 @@ void ObjectBuilder::addFrameRecord(const MachineFunction &MF) {
       TypeCells.push_back(getAddressCell(Type));
     SectionId Home = Sections.forExceptionTable(M[MF.Info.Symbol]);
     Handlers = addAnchor(Home, getSection(Home).Size);
-    writeExceptionTable(getSection(Home), MF, Encoder, Format, TypeCells);
+    writeExceptionTable(getSection(Home), MF, Encoder, Format, TypeCells,
+                        Anchors);
   }
   if (!FrameSection) {
     FrameSection = Sections.forFrameTable(usesDebugFrames(M, Format));
@@ -274,7 +279,7 @@ void ObjectBuilder::addFrameRecord(const MachineFunction &MF) {
       Frames.DebugStart = addAnchor(*FrameSection, 0);
   }
   Frames.add(getSection(*FrameSection), MF, Encoder, Function, Personality,
-             Handlers);
+             Handlers, Anchors);
 }
 
 ObjectSymbolId ObjectBuilder::addIndexedTable(const MachineFunction &MF,
@@ -379,9 +384,10 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
       mark(Start - Prefix.size(), /*IsData=*/true);
   }
   llvm::ArrayRef<OperandFixup> Fixups = Encoder.write(Bytes + Start);
-  if (Format.RelaxFixup != 0)
-    getSection(Code).MayShrink |=
-        std::ranges::count(Fixups, Format.RelaxFixup, &OperandFixup::Kind) != 0;
+  bool MayShrink =
+      Format.RelaxFixup != 0 &&
+      std::ranges::count(Fixups, Format.RelaxFixup, &OperandFixup::Kind) != 0;
+  getSection(Code).MayShrink |= MayShrink;
 
   define(MF.Info.Symbol, Code, Start | Format.FunctionAddressBits,
          Encoder.getSize(), ObjectSymbol::Function);
@@ -398,7 +404,7 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
   if (Format.Index)
     addIndexEntry(MF);
   if (MF.needsFrameMarks())
-    addFrameRecord(MF);
+    addFrameRecord(MF, MayShrink);
   if (!MF.Sites.empty())
     addSites(MF);
   if (MF.Debug && Encoder.getSize() != 0)
@@ -422,8 +428,9 @@ void ObjectBuilder::addCodeFixups(const MachineFunction &MF,
   }
   // Those of branches came last, and linkers delete bytes from first to last.
   if (Section &Home = getSection(Code); Home.MayShrink)
-    std::ranges::stable_sort(Home.Fixups.end() - std::ssize(Fields),
-                             Home.Fixups.end(), {}, &Fixup::Offset);
+    std::ranges::sort(
+        Home.Fixups.end() - std::ssize(Fields), Home.Fixups.end(), {},
+        [](const Fixup &F) { return std::pair(F.Offset, F.Target == 0); });
 }
 
 uint64_t ObjectBuilder::addData(const PlacedData &Data) {

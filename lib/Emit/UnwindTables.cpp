@@ -46,17 +46,36 @@ void putSigned(ByteList &Out, int64_t Value) {
              Bytes.data() + llvm::encodeSLEB128(Value, Bytes.data()));
 }
 
-void putAdvance(Section &Out, uint32_t Distance) {
-  if (Distance == 0)
-    return;
-  if (Distance < InlineLimit)
-    return Out.Bytes.push_back(DW_CFA_advance_loc | Distance);
-  unsigned Log2Size = Distance <= UINT8_MAX    ? 0
-                      : Distance <= UINT16_MAX ? 1
-                                               : 2;
-  Out.Bytes.push_back(DW_CFA_advance_loc1 + Log2Size);
-  Out.append(Distance, 1 << Log2Size);
-}
+/// Appends the distance between two offsets in a function.
+struct DistanceWriter {
+  const ObjectFormat &Format;
+  AnchorMaker Anchors;
+
+  void put(Section &Out, uint32_t From, uint32_t To,
+           unsigned Log2Size = Log2FieldSize) const {
+    if (!Anchors || From == To)
+      return Out.append(To - From, 1 << Log2Size);
+    uint64_t At = Out.Bytes.size();
+    Out.Fixups.push_back({At, 0, Anchors(To), Format.FirstAddFixup + Log2Size});
+    Out.Fixups.push_back(
+        {At, 0, Anchors(From), Format.FirstSubtractFixup + Log2Size});
+    Out.append(0, 1 << Log2Size);
+  }
+
+  /// Code only ever shrinks, so the field stays large enough.
+  void putAdvance(Section &Out, uint32_t From, uint32_t To) const {
+    uint32_t Distance = To - From;
+    if (Distance == 0)
+      return;
+    if (Distance < InlineLimit && !Anchors)
+      return Out.Bytes.push_back(DW_CFA_advance_loc | Distance);
+    unsigned Log2Size = Distance <= UINT8_MAX    ? 0
+                        : Distance <= UINT16_MAX ? 1
+                                                 : 2;
+    Out.Bytes.push_back(DW_CFA_advance_loc1 + Log2Size);
+    put(Out, From, To, Log2Size);
+  }
+};
 
 void putColumn(ByteList &Out, uint8_t Short, uint8_t Long, unsigned Column) {
   if (Column < InlineLimit)
@@ -193,8 +212,9 @@ uint32_t FrameTableWriter::getCommonRecord(Section &Frames,
 
 void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
                            const FunctionEncoder &Code, ObjectSymbolId Start,
-                           ObjectSymbolId Personality,
-                           ObjectSymbolId Handlers) {
+                           ObjectSymbolId Personality, ObjectSymbolId Handlers,
+                           AnchorMaker Anchors) {
+  DistanceWriter Distances{Format, Anchors};
   uint32_t Common = getCommonRecord(Frames, MF, Personality);
   ByteList &Out = Frames.Bytes;
   size_t Record = Out.size();
@@ -205,11 +225,12 @@ void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
     Frames.appendFixup(Start,
                        FixupAbsolute8 + std::countr_zero(Format.PointerSize));
     Out.append(Format.PointerSize - FieldSize, 0);
-    Frames.append(Code.getSize(), Format.PointerSize);
+    Distances.put(Frames, 0, Code.getSize(),
+                  std::countr_zero(Format.PointerSize));
   } else {
     Frames.append(Out.size() - Common);
     Frames.appendFixup(Start);
-    Frames.append(Code.getSize());
+    Distances.put(Frames, 0, Code.getSize());
     Out.push_back(Handlers ? FieldSize : 0);
   }
   if (Handlers)
@@ -219,7 +240,7 @@ void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
     if (Mark.Role == UnwindMark::EndOfCalls)
       continue;
     uint32_t Offset = Code.getMarkOffset(Number);
-    putAdvance(Frames, Offset - Reached);
+    Distances.putAdvance(Frames, Reached, Offset);
     Reached = Offset;
     putRule(Out, Mark);
   }
@@ -229,30 +250,41 @@ void FrameTableWriter::add(Section &Frames, const MachineFunction &MF,
 void writeExceptionTable(Section &Out, const MachineFunction &MF,
                          const FunctionEncoder &Code,
                          const ObjectFormat &Format,
-                         ArrayRef<ObjectSymbolId> Types) {
+                         ArrayRef<ObjectSymbolId> Types, AnchorMaker Anchors) {
   Handlers Parts(*MF.Info.Exceptions, Format.Index != nullptr);
-  ByteList Ranges;
+  Section Ranges;
+  // A linker cannot fill in a LEB128.
+  auto PutDistance = [&](uint32_t From, uint32_t To) {
+    if (Anchors)
+      DistanceWriter{Format, Anchors}.put(Ranges, From, To);
+    else
+      putUnsigned(Ranges.Bytes, To - From);
+  };
   uint32_t Start = 0;
   for (auto [Number, Mark] : llvm::enumerate(MF.UnwindMarks)) {
     if (Mark.Role != UnwindMark::EndOfCalls)
       continue;
     uint32_t End = Code.getMarkOffset(Number);
-    putUnsigned(Ranges, Start);
-    putUnsigned(Ranges, End - Start);
-    putUnsigned(Ranges, Mark.Pad == UnwindMark::NoPad
-                            ? 0
-                            : Code.getBlockOffset(Mark.Pad));
-    putUnsigned(Ranges, Parts.ActionCodes[Mark.Value]);
+    PutDistance(0, Start);
+    PutDistance(Start, End);
+    PutDistance(
+        0, Mark.Pad == UnwindMark::NoPad ? 0 : Code.getBlockOffset(Mark.Pad));
+    putUnsigned(Ranges.Bytes, Parts.ActionCodes[Mark.Value]);
     Start = End;
   }
 
-  ByteList Body{DW_EH_PE_uleb128};
-  putUnsigned(Body, Ranges.size());
-  Body.append(Ranges);
-  Body.append(Parts.Actions);
+  ByteList Head{Anchors ? DW_EH_PE_udata4 : DW_EH_PE_uleb128};
+  putUnsigned(Head, Ranges.Bytes.size());
   Out.Bytes.append(
-      makeHeader(Body.size(), Types.size(), Format.Index != nullptr));
-  Out.Bytes.append(Body);
+      makeHeader(Head.size() + Ranges.Bytes.size() + Parts.Actions.size(),
+                 Types.size(), Format.Index != nullptr));
+  Out.Bytes.append(Head);
+  for (Fixup Field : Ranges.Fixups) {
+    Field.Offset += Out.Bytes.size();
+    Out.Fixups.push_back(Field);
+  }
+  Out.Bytes.append(Ranges.Bytes);
+  Out.Bytes.append(Parts.Actions);
   FixupKind Kind = FixupRelative32;
   if (Format.Index) {
     Out.Bytes.append(-Out.Bytes.size() % FieldSize, 0);

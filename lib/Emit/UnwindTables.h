@@ -13,6 +13,10 @@ class FunctionEncoder;
 /// Whether DWARF's frame tables go to .debug_frame, for a debugger alone.
 bool usesDebugFrames(const Module &M, const ObjectFormat &Format);
 
+/// Puts a symbol at an offset in the function. It is null unless the linker may
+/// shorten that, and so must work out the distances in it.
+using AnchorMaker = llvm::function_ref<ObjectSymbolId(uint32_t)>;
+
 /// Appends one function's record, and what it has in common with others, to
 /// .eh_frame. All pointers in it are four bytes, relative to their own place.
 class FrameTableWriter {
@@ -26,7 +30,8 @@ public:
   /// of the function's exception table. Without a table, both are zero.
   void add(Section &Frames, const MachineFunction &MF,
            const FunctionEncoder &Code, ObjectSymbolId Start,
-           ObjectSymbolId Personality, ObjectSymbolId Handlers);
+           ObjectSymbolId Personality, ObjectSymbolId Handlers,
+           AnchorMaker Anchors);
 
 private:
   uint32_t getCommonRecord(Section &Frames, const MachineFunction &MF,
@@ -47,7 +52,8 @@ private:
 void writeExceptionTable(Section &Out, const MachineFunction &MF,
                          const FunctionEncoder &Code,
                          const ObjectFormat &Format,
-                         llvm::ArrayRef<ObjectSymbolId> Types);
+                         llvm::ArrayRef<ObjectSymbolId> Types,
+                         AnchorMaker Anchors = nullptr);
 
 /// The same tables for an assembler. The labels are the function's own.
 class UnwindPrinter {

@@ -12,10 +12,9 @@
 
 namespace dagsel::RISCV {
 
-/// Unwind tables, debug info and stack maps hold distances within a function as
-/// plain numbers.
+/// Debug info and stack maps hold distances within a function as plain numbers.
 static bool mayShrink(const MachineFunction &MF) {
-  return !MF.needsFrameMarks() && !MF.Symbols->Debug && !MF.Info.HasSites;
+  return !MF.Symbols->Debug && !MF.Info.HasSites;
 }
 
 static bool isRelaxable(FixupKind Kind) {

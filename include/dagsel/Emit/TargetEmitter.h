@@ -141,11 +141,11 @@ struct ObjectFormat {
   /// Then GNU as takes no distance in the code as a LEB128.
   bool LinkerShortensCode = false;
   /// If there is one, it has no symbol, and lets the linker shorten the
-  /// instructions of the fixup before it. The other asks it to delete no-ops, of
-  /// as many bytes as its addend, until the code after them is aligned.
+  /// instructions of the fixup before it. The other asks it to delete no-ops,
+  /// of as many bytes as its addend, until the code after them is aligned.
   FixupKind RelaxFixup = 0, AlignFixup = 0;
-  /// With those: the first of four that add an address to a field of 1, 2, 4 and
-  /// 8 bytes, and of four that subtract one.
+  /// With those: the first of four that add an address to a field of 1, 2, 4
+  /// and 8 bytes, and of four that subtract one.
   FixupKind FirstAddFixup = 0, FirstSubtractFixup = 0;
   /// If not, assembly spells each branch in the form that an object would have.
   bool AssemblerRelaxesBranches = true;
