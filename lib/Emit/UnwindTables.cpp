@@ -273,7 +273,8 @@ void writeExceptionTable(Section &Out, const MachineFunction &MF,
     Start = End;
   }
 
-  ByteList Head{Anchors ? DW_EH_PE_udata4 : DW_EH_PE_uleb128};
+  ByteList Head;
+  Head.push_back(Anchors ? DW_EH_PE_udata4 : DW_EH_PE_uleb128);
   putUnsigned(Head, Ranges.Bytes.size());
   Out.Bytes.append(
       makeHeader(Head.size() + Ranges.Bytes.size() + Parts.Actions.size(),

@@ -29,7 +29,7 @@ void _exit(int Status) {
 void abort(void) { _exit(134); }
 
 void *sbrk(intptr_t Size) {
-  static _Alignas(16) char Heap[1 << 23];
+  static _Alignas(16) char Heap[1 << 21];
   static size_t Used;
   if (Used + Size > sizeof Heap)
     return (void *)-1;
@@ -45,6 +45,11 @@ __asm__(".pushsection .text\n"
         "la gp, __global_pointer$\n"
         ".option pop\n"
         "la tp, __tls_base\n"
+        "la a0, __bss_start\n"
+        "li a1, 0\n"
+        "la a2, __bss_end\n"
+        "sub a2, a2, a0\n"
+        "call memset\n"
         "call __libc_init_array\n"
         "li a0, 0\n"
         "call main\n"
