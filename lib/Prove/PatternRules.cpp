@@ -102,10 +102,11 @@ static bool isForOtherMode(const Description &Desc,
   if (Desc.Target->Modes.size() == 1)
     return false;
   return !Desc.Target->appliesIn(Pattern.Def, *Desc.Mode) ||
-         all_of(parsePattern(Pattern.Source, Pattern.Def, *Desc.Types),
-                [&](const PatternNode &Shape) {
-                  return assignTypes(Desc, Shape, Desc.Mode->LegalTypes).empty();
-                });
+         all_of(
+             parsePattern(Pattern.Source, Pattern.Def, *Desc.Types),
+             [&](const PatternNode &Shape) {
+               return assignTypes(Desc, Shape, Desc.Mode->LegalTypes).empty();
+             });
 }
 
 std::vector<Rule> listPatterns(const Description &Desc) {

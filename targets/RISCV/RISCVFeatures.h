@@ -26,8 +26,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     // Hardening.
     {Verdict::Refused, "experimental-zicfilp experimental-zicfiss"},
     // Leave to make shorter code, or fewer fences, which dagsel does not take.
-    {Verdict::Safe,
-     "exact-asm no-trailing-seq-cst-fence save-restore ztso"},
+    {Verdict::Safe, "exact-asm no-trailing-seq-cst-fence save-restore ztso"},
     // Advice on speed, and the names of processors.
     {Verdict::Safe,
      "add-load-fusion addi-load-fusion andes45 auipc-addi-fusion "

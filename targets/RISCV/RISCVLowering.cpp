@@ -60,11 +60,10 @@ RISCVLowering::findDisagreement(const Signature &Sig,
     if (Part.Index >= Sig.Params.size())
       return true;
     const ArgInfo &Arg = Sig.Params[Part.Index];
-    bool IsFloat =
-        Arg.VT.isFloatingPoint() &&
-        isTypeLegal(Arg.VT.getScalarType().isShortFloat()
-                        ? MVT::f32
-                        : Arg.VT.getScalarType());
+    bool IsFloat = Arg.VT.isFloatingPoint() &&
+                   isTypeLegal(Arg.VT.getScalarType().isShortFloat()
+                                   ? MVT::f32
+                                   : Arg.VT.getScalarType());
     return Part.Reg && IsFloat == Part.VT.isFloatingPoint() &&
            !(Arg.Flags & ArgInfo::Nest) &&
            (!Part.IsReference || (Arg.Flags & ArgInfo::ByVal));

@@ -10,11 +10,13 @@ using namespace dagsel;
 /// register of its kind left.
 static bool goesByFields(const StructLayout &Struct,
                          const CallingConvention &ABI, ArgumentUsage Used,
- unsigned IntegerBits, unsigned FloatBits) {
+                         unsigned IntegerBits, unsigned FloatBits) {
   bool HasFloat = false;
   uint32_t End = 0;
   for (auto [VT, Offset] : Struct.Fields) {
-    if (VT.isVector() || VT.getSizeInBits() > (VT.isFloatingPoint() ? FloatBits : IntegerBits) || Offset < End ||
+    if (VT.isVector() ||
+        VT.getSizeInBits() > (VT.isFloatingPoint() ? FloatBits : IntegerBits) ||
+        Offset < End ||
         (VT.isFloatingPoint()
              ? Used.NumFloatRegs++ == ABI.FloatArguments.size()
              : Used.NumIntegerRegs++ == ABI.IntegerArguments.size()))
@@ -31,7 +33,7 @@ RISCVLowering::classifyStruct(const StructLayout &Struct,
   StructPassing How{StructPassing::InPieces};
   if (goesByFields(Struct, getConvention(Before.Convention),
                    measureArguments(*this, Before), 8 * WordSize,
- RISCV::getFloatBitsOfABI(getFeatures()))) {
+                   RISCV::getFloatBitsOfABI(getFeatures()))) {
     for (auto [VT, Offset] : Struct.Fields)
       How.Pieces.push_back({{VT}, Offset});
     return How;

@@ -81,8 +81,8 @@ listBaseFeatures(const SubtargetOptions &Options, const llvm::Triple &Triple) {
   if (!ISA.empty()) {
     auto Parsed = llvm::RISCVISAInfo::parseNormalizedArchString(ISA);
     if (!Parsed)
-      return llvm::createStringError("the ISA '" + ISA + "' is invalid: " +
-                                     toString(Parsed.takeError()));
+      return llvm::createStringError(
+          "the ISA '" + ISA + "' is invalid: " + toString(Parsed.takeError()));
     return llvm::join((*Parsed)->toFeatures(), ",");
   }
   // Linux needs G. Nothing is assumed of a smaller core but what its ABI needs.
@@ -94,10 +94,10 @@ listBaseFeatures(const SubtargetOptions &Options, const llvm::Triple &Triple) {
 /// If the module names none, it is the one that uses all of the float unit.
 static llvm::Expected<FeatureMask> chooseABI(StringRef Name,
                                              FeatureMask Features) {
-  for (auto [ABI, Needed] : {std::pair{FeatureDoubleABI | FeatureSingleABI,
-                                       FeatureMask{FeatureD}},
-                             {FeatureSingleABI, FeatureF},
-                             {0, 0}}) {
+  for (auto [ABI, Needed] :
+       {std::pair{FeatureDoubleABI | FeatureSingleABI, FeatureMask{FeatureD}},
+        {FeatureSingleABI, FeatureF},
+        {0, 0}}) {
     bool IsPossible = (Features & Needed) == Needed;
     if (Name.empty() ? !IsPossible : Name != getABIName(Features | ABI))
       continue;
@@ -107,9 +107,8 @@ static llvm::Expected<FeatureMask> chooseABI(StringRef Name,
                                      Name.take_back() + "'");
     return ABI;
   }
-  return llvm::createStringError(
-      "the ABI '" + Name + "' is not supported on " +
-      (Features & FeatureIs64Bit ? "RV64" : "RV32"));
+  return llvm::createStringError("the ABI '" + Name + "' is not supported on " +
+                                 (Features & FeatureIs64Bit ? "RV64" : "RV32"));
 }
 
 llvm::Expected<std::unique_ptr<Subtarget>>

@@ -23,7 +23,8 @@ cl::list<std::string> Files(cl::Positional,
                             cl::desc("[FILE.td...] [PROGRAM...]"),
                             cl::cat(Category));
 cl::list<std::string>
-    Targets("target", cl::desc("Prove x86_64, thumb2, aarch64, riscv32 or riscv64"),
+    Targets("target",
+            cl::desc("Prove x86_64, thumb2, aarch64, riscv32 or riscv64"),
             cl::value_desc("name"), cl::CommaSeparated, cl::cat(Category));
 cl::opt<bool> Folds("folds", cl::desc("Prove the folds and combines"),
                     cl::cat(Category));

@@ -61,7 +61,8 @@ private:
               {Op::physical(Operand.FixedReg ? Operand.FixedReg : Base),
                Op::imm(Offset)});
     } else if (Slot + 1 != Desc.NumOperands) {
-      if (llvm::is_contained({LA_TLS_IE, LA_TLS_IE_RV32, LA_TLS_GD, LI_TPREL}, Opcode))
+      if (llvm::is_contained({LA_TLS_IE, LA_TLS_IE_RV32, LA_TLS_GD, LI_TPREL},
+                             Opcode))
         return {{Op::symbol(Symbols.ThreadLocal), Op::imm(0)}};
       List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(0)});
       if (!Desc.isCall() && Opcode != LA_GOT && Opcode != LA_GOT_RV32)

@@ -197,8 +197,9 @@ int main(int Count, char **Args) {
   InstructionWriter(Options.Triple.starts_with("thumb") ? getThumb2Samples()
                     : Options.Triple.starts_with("aarch64")
                         ? getAArch64Samples()
-                    : Options.Triple.starts_with("riscv") ? getRISCVSamples(Options.Triple.starts_with("riscv64"))
-                                                          : getX86Samples(),
+                    : Options.Triple.starts_with("riscv")
+                        ? getRISCVSamples(Options.Triple.starts_with("riscv64"))
+                        : getX86Samples(),
                     Target->getEmitter(), llvm::StringRef(Args[2]) == "obj")
       .run();
 }
