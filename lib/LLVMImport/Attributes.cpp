@@ -127,6 +127,8 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
   } else if (uint64_t Bytes = 0; Name == "stack-probe-size") {
     IsSupported = !Info.ProbesStack ||
                   (!Value.getAsInteger(0, Bytes) && Bytes >= PageSize);
+  } else if (Name == "interrupt") {
+    Body.HandlesInterrupts = IsOn;
   } else if (Name == "stackrealign") {
     Body.RealignsStack = IsOn;
   } else if (Name == "warn-stack-size") {

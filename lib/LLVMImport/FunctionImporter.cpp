@@ -174,6 +174,9 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
   }
 
   checkConvention(F.getCallingConv());
+  if (Body.HandlesInterrupts &&
+      !DAG->getTarget()->getPlatformABI().HasPlainHandlers)
+    refuse("the attribute 'interrupt'");
   for (llvm::StringRef Refusal : {Attrs.Refusal, Body.Refusal})
     if (!Refusal.empty())
       DAG->fail(Refusal);

@@ -304,6 +304,8 @@ private:
           addSection(addString(S.Name), getElfType(S, Target).first, S.Size,
                      uint64_t{1} << S.Log2Align, S.EntrySize);
       Header.sh_flags = getElfFlags(S) | (S.IsLarge ? Target.LargeFlag : 0);
+      if (S.Kind == SectionKind::Code)
+        Header.sh_flags |= Target.CodeFlags;
       Header.sh_addr = S.Address;
       if (S.LinkedTo != SymbolId::None)
         Header.sh_link = numberOf(S.LinkedSection);

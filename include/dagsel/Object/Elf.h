@@ -24,6 +24,8 @@ struct ElfTarget {
   uint32_t AttributesType = 0, UnwindIndexType = 0;
   /// The flag of a section that may be far from the code.
   uint32_t LargeFlag = 0;
+  /// Further flags of each section of code.
+  uint32_t CodeFlags = 0;
 };
 
 /// Spoils `File`. On an error it writes nothing.

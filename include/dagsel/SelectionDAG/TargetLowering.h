@@ -125,6 +125,8 @@ struct PlatformABI {
   /// Why a function may have no floats, if it may not. It may still use
   /// vectors.
   llvm::StringRef FloatRefusal{};
+  /// The processor calls a handler of interrupts as C code would.
+  bool HasPlainHandlers = false;
 };
 
 /// One legal piece of an argument or a result. The pieces of one value are
@@ -180,6 +182,9 @@ struct PassingRules {
   /// The linker turns a call of an absent weak function into a no-op. After a
   /// jump that was treated so, whatever lies next would run.
   bool SkipsAbsentCallees = false;
+  /// Even a callee that has a name is reached through a register.
+  bool CallsThroughRegisters = false;
+  bool HasTailCalls = true;
 };
 
 /// What the arguments of a call use up.

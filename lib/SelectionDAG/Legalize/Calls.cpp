@@ -874,6 +874,8 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
     return "the caller calls a function that returns twice";
   const CallingConvention &Promises =
       L.getTarget().getConvention(Caller.Convention);
+  if (!Rules.HasTailCalls)
+    return "the processor has no jump for it";
   if (Promises.BarredTailCalls >> index(Sig.Convention) & 1)
     return "the caller's convention saves registers that a jump may lose";
   if (Rules.SkipsAbsentCallees && DAG.getOpcode(Callee) == ISD::GlobalAddress)
@@ -893,7 +895,9 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
   if (Where.Popped > Own.Popped && DAG.Info.SignsReturnAddress)
     return "its further arguments would move the stack pointer with which the "
            "return address is signed";
-  if (Expects.JumpRegister && DAG.getOpcode(Callee) != ISD::GlobalAddress &&
+  if (Expects.JumpRegister &&
+      (DAG.getOpcode(Callee) != ISD::GlobalAddress ||
+       Rules.CallsThroughRegisters) &&
       std::ranges::find(Where.Args, Expects.JumpRegister, &ArgPart::Reg) !=
           Where.Args.end())
     return "its arguments leave no register for the address of its callee";
