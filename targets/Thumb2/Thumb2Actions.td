@@ -33,16 +33,27 @@ def : Custom<[fpround], [f32], [f64]>;
 def : Custom<[fpextend], [f32], [f16]>;
 def : Custom<[fpround], [f16], Floats>;
 def : ExpandCondCodes<[SETONE, SETUEQ], Floats>;
+multiclass FloatActions<ValueType vt, Predicate unit> {
+  let Predicates = [unit] in {
+    def : Legal<[fadd, fsub, fmul, fdiv, fsqrt, fneg, fabs, setcc, select, freeze], [vt]>;
+    // VLDR and VSTR fault unless the address is a multiple of four.
+    def : Custom<[load, store], [vt]>;
+    def : Legal<[fp_to_sint, fp_to_uint, fp_to_sint_sat, fp_to_uint_sat], [i32], [vt]>;
+    def : Legal<[sint_to_fp, uint_to_fp], [vt], [i32]>;
+  }
+  def : Legal<[fma], [vt]>, Requires<[unit, HasVFP4]>;
+  def : Legal<!listconcat([fminnum, fmaxnum], !foreach(r, Roundings, r.Node)), [vt]>,
+        Requires<[unit, HasVFP5]>;
+}
+defm : FloatActions<f32, HasVFP>;
+defm : FloatActions<f64, HasFP64>;
 let Predicates = [HasVFP] in {
-  def : Legal<[fadd, fsub, fmul, fdiv, fsqrt, fneg, fabs, setcc, select, freeze], Floats>;
-  // VLDR and VSTR fault unless the address is a multiple of four.
-  def : Custom<[load, store], Floats>;
-  def : Legal<[fpextend], [f64], [f32]>;
-  def : Legal<[fpround], [f32], [f64]>;
-  def : Legal<[fp_to_sint, fp_to_uint, fp_to_sint_sat, fp_to_uint_sat], [i32], Floats>;
-  def : Legal<[sint_to_fp, uint_to_fp], Floats, [i32]>;
   def : Legal<[bitconvert], [f32], [i32]>;
   def : Legal<[bitconvert], [i32], [f32]>;
+}
+let Predicates = [HasFP64] in {
+  def : Legal<[fpextend], [f64], [f32]>;
+  def : Legal<[fpround], [f32], [f64]>;
   def : Custom<[bitconvert], [f64], [i64]>;
   def : Custom<[bitconvert], [i64], [f64]>;
 }
@@ -52,4 +63,5 @@ def : Custom<[atomic_load, atomic_store, atomic_cmp_swap], [i32]>;
 def : Custom<[atomic_rmw], [i8, i16, i32]>;
 def : Custom<[atomic_load, atomic_store, atomic_rmw, atomic_cmp_swap], [i64]>, Requires<[HasAClass]>;
 def : Legal<[atomic_fence, prefetch, trap, debugtrap, br_jt], [OtherVT]>;
+def : Expand<[br_jt], [OtherVT]>, Requires<[HasExecuteOnly]>;
 def : Custom<[tls_address], [i32]>;

@@ -234,15 +234,6 @@ def : Pat<(mulhs i32:$a, $b), (resultOf 1, (SMULL $a, $b))>;
 def : Pat<(mulhu i32:$a, $b), (resultOf 1, (UMULL $a, $b))>;
 def : Pat<(signedProductSum i32:$a, $b, $lo, $hi), (SMLAL $a, $b, $lo, $hi)>;
 def : Pat<(unsignedProductSum i32:$a, $b, $lo, $hi), (UMLAL $a, $b, $lo, $hi)>;
-def SMMLA  : Accumulate<"smmla", 0xFB500000>;
-def SMULBB : Product<"smulbb", 0xFB10F000>;
-def SMLABB : Accumulate<"smlabb", 0xFB100000>;
-defvar ProductOfHalves = (mul (sext_inregi16 i32:$a), (sext_inregi16 $b));
-let Predicates = [HasDSP] in {
-  def : Pat<(add (oneuse (mulhs i32:$a, $b)), $c), (SMMLA $a, $b, $c)>;
-  def : Pat<ProductOfHalves, (SMULBB $a, $b)>;
-  def : Pat<(add (oneuse ProductOfHalves), $c), (SMLABB $a, $b, $c)>;
-}
 let Predicates = [HasHWDiv] in {
   def : Pat<(sdiv i32:$a, $b), (SDIV $a, $b)>;
   def : Pat<(udiv i32:$a, $b), (UDIV $a, $b)>;

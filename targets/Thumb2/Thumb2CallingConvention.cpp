@@ -26,6 +26,11 @@ unsigned getFloatClass(const ArgInfo &Member) {
   return Member.VT == MVT::f32 || Member.VT == MVT::f64 ? Bits : 0;
 }
 
+/// How many float registers one carrier fills.
+size_t countFloatPieces(MVT Carrier, const ArgPart &First) {
+  return llvm::divideCeil(Carrier.getStoreSize(), First.VT.getStoreSize());
+}
+
 class ArgumentAllocator {
 public:
   ArgumentAllocator(const TargetLowering &TLI, const Signature &Sig)
@@ -53,7 +58,7 @@ public:
     while (!Parts.empty()) {
       MVT Carrier = getCarrier(Sig.Results[Parts[0].Index]);
       if (Parts[0].VT.isFloatingPoint()) {
-        size_t Count = Carrier.getSizeInBits() == 128 ? 2 : 1;
+        size_t Count = countFloatPieces(Carrier, Parts[0]);
         if (!takeFloatRegisters(Parts.take_front(Count), Carrier))
           return false;
         Parts = Parts.drop_front(Count);
@@ -131,10 +136,10 @@ private:
         push(Parts, StackAlign);
       return;
     }
-    size_t Each = Carrier.getSizeInBits() == 128 ? 2 : 1;
+    size_t Each = countFloatPieces(Carrier, Parts[0]);
     for (; !Parts.empty(); Parts = Parts.drop_front(Each))
       if (!takeFloatRegisters(Parts.take_front(Each), Carrier))
-        push(Parts.take_front(Each), Parts[0].VT.getStoreSize());
+        push(Parts.take_front(Each), Carrier.getStoreSize() > WordSize ? 8 : 4);
   }
 
   void placeByVal(ArgPart &Part, const ArgInfo &Arg) {
@@ -218,7 +223,9 @@ PassingRules Thumb2Lowering::getPassingRules() const {
   return {.MinVectorBits = 64,
           .Reshaping = hasFeatures(FeatureNEON) ? PassingRules::WiderLanes
                                                 : PassingRules::ByLanes,
-          .SkipsAbsentCallees = true};
+          .SkipsAbsentCallees = true,
+          .CallsThroughRegisters = hasFeatures(FeatureLongCalls),
+          .HasTailCalls = !hasFeatures(FeatureBaseline)};
 }
 
 bool Thumb2Lowering::usesFloatRegisters(const Signature &Sig) const {
@@ -241,7 +248,8 @@ std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
         !Sig.IsVarArg && !usesFloatRegisters(Sig) && !Arg.VT.isScalarInteger())
       return CallConvNames[index(Sig.Convention)] + std::string(" passes ") +
              Arg.VT.getName() +
-             " in float registers, which need '+vfp3d16' on v7a, unless the "
+             " in float registers, which need '+vfp3d16' or '+vfp3d16sp', "
+             "unless the "
              "function is local and its address is not taken";
   }
   return {};
@@ -250,11 +258,14 @@ std::string Thumb2Lowering::findDisagreement(const Signature &Sig,
 MVT Thumb2Lowering::getPassingType(const ArgInfo &Arg, const Signature &Sig,
                                    bool) const {
   unsigned Bits = Arg.VT.getSizeInBits();
-  if (usesFloatRegisters(Sig)) {
-    if (Arg.VT.isVector() && (Bits == 64 || Bits == 128))
-      return Bits == 64 ? MVT::f64 : MVT::v2f64;
-    if (!Arg.VT.isVector() && Arg.VT.isFloatingPoint() && Bits <= 64)
-      return Bits == 64 ? MVT::f64 : MVT::f32;
+  bool FitsFloatRegisters = Arg.VT.isVector()
+                                ? Bits == 64 || Bits == 128
+                                : Arg.VT.isFloatingPoint() && Bits <= 64;
+  if (FitsFloatRegisters && usesFloatRegisters(Sig)) {
+    // A unit for singles still passes doubles, each in two of its registers.
+    MVT Piece = Bits >= 64 && hasFeatures(FeatureFP64) ? MVT::f64 : MVT::f32;
+    unsigned Count = llvm::divideCeil(Bits, Piece.getSizeInBits());
+    return Count == 1 ? Piece : MVT::getVector(Piece, Count);
   }
   return MVT::getInteger(llvm::alignTo(Bits, 8 * WordSize));
 }

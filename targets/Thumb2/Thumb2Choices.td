@@ -97,22 +97,17 @@ let AddedComplexity = 8 in {
 foreach n = [7, 15, 23] in
   def : Pat<(clamp i32:$a, !sub(0, !shl(1, n)), !sub(!shl(1, n), 1)), (SSAT n, $a)>;
 
-// Saturating arithmetic of the DSP extension, on words or on each of their lanes.
-
-class WordSaturation<string name, int opcode, SDNode op>
-    : Wide<(outs GPR:$d), (ins GPR:$a, GPR:$b), name, "$d, $a, $b", opcode,
-           (encode (reg 8, $d), (reg 0, $a), (reg 16, $b))> {
-  let Pattern = [(set $d, (op i32:$a, $b))];
-  let Predicates = [HasDSP];
-}
-def QADD : WordSaturation<"qadd", 0xFA80F080, saddsat>;
-def QSUB : WordSaturation<"qsub", 0xFA80F0A0, ssubsat>;
-foreach width = [8, 16] in
-  foreach sign = ["", "U"] in
-    foreach step = ["ADD", "SUB"] in {
-      defvar name = sign#"Q"#step#width;
-      def name#"Node" : TargetNode<name, SDTIntBinOp>;
-      def name : Product<!tolower(name), !or(0xFA80F010, !shl(!eq(step, "SUB"), 22),
-                                             !shl(!eq(width, 16), 20), !shl(!eq(sign, "U"), 6))>;
-      def : Pat<(!cast<SDNode>(name#"Node") i32:$a, $b), (Named<name>.I $a, $b)>, Requires<[HasDSP]>;
+/// The intrinsics that clamp each lane of `width` bits. The payload of a node is how many stay.
+multiclass ClampIntrinsics<string suffix, int width, list<Predicate> needs> {
+  foreach isSigned = [0, 1] in {
+    defvar name = !if(isSigned, "SSAT", "USAT")#suffix;
+    def name#"Node" : TargetNode<name, SDTIntUnaryOp>;
+    defvar node = !cast<SDNode>(name#"Node");
+    defvar encoded = ImmXForm<(Minus Payload, isSigned)>;
+    let Predicates = needs in {
+      def : Pat<(node:$n i32:$a), (!cast<Instruction>(name) (encoded $n), $a)>;
+      def : IntrinsicWithImm<"arm."#!tolower(name), node, isSigned, !add(width, isSigned, -1)>;
     }
+  }
+}
+defm "" : ClampIntrinsics<"", 32, [LacksBaseline]>;

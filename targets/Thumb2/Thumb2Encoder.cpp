@@ -40,6 +40,11 @@ uint32_t spreadLongDistance(int64_t Distance) {
          moveBits(Distance, 1, 11, 0);
 }
 
+uint32_t spreadImmediate16(uint32_t Value) {
+  return moveBits(Value, 12, 4, 16) | moveBits(Value, 11, 1, 26) |
+         moveBits(Value, 8, 3, 12) | moveBits(Value, 0, 8, 0);
+}
+
 class Encoder : public WordEncoder {
 public:
   using WordEncoder::WordEncoder;
@@ -110,6 +115,10 @@ public:
     add(registerAt(Op, 1) << Position);
   }
   void indexShift(Operand Op) { add(valueAt(Op, 2) << 4); }
+  void halfOfAddress(uint32_t IsUpper, Operand Op) {
+    addFixup(*Op, IsUpper != 0 ? FixupUpperHalf : FixupLowerHalf,
+             valueAt(Op, 1));
+  }
   /// The PC is rounded down to a multiple of four, as the literal's address is.
   void literal(uint32_t Log2Unit) {
     add(((getDistance() + 3) & ~3) >> Log2Unit);
@@ -129,6 +138,7 @@ public:
   }
   void longBranch() { add(spreadLongDistance(getDistance())); }
   void skipUnless(Operand CC) { start16(0xD001 | (valueAt(CC) ^ 1) << 8); }
+  void skipShortUnless(Operand CC) { start16(0xD000 | (valueAt(CC) ^ 1) << 8); }
   void relocatedBranch(uint32_t IsCall, Operand Op) {
     addFixup(*Op, IsCall != 0 ? FixupCall : FixupJump, -PCBias);
   }
@@ -179,10 +189,7 @@ private:
     else
       write16le(Word, read16le(Word) | Bits);
   }
-  void addImmediate16(uint32_t Value) {
-    add(moveBits(Value, 12, 4, 16) | moveBits(Value, 11, 1, 26) |
-        moveBits(Value, 8, 3, 12) | moveBits(Value, 0, 8, 0));
-  }
+  void addImmediate16(uint32_t Value) { add(spreadImmediate16(Value)); }
   void addImmediate5(uint32_t Value) {
     add(moveBits(Value, 2, 3, 12) | moveBits(Value, 0, 2, 6));
   }
@@ -204,11 +211,15 @@ bool Thumb2Emitter::isBranchInRange(uint16_t Opcode, int64_t Distance) const {
   case CBZ:
     return llvm::isUInt<7>(Distance - PCBias);
   case tBcc:
+  case t1Bcc:
     return llvm::isInt<9>(Distance - PCBias);
   case CMPZtBcc:
     return llvm::isInt<9>(Distance - PCBias - 2);
   case tB:
+  case t1B:
     return llvm::isInt<12>(Distance - PCBias);
+  case t1BccLong:
+    return llvm::isInt<12>(Distance - PCBias - 2);
   case Bcc:
     return llvm::isInt<21>(Distance - PCBias);
   case CMPZBcc:
@@ -216,6 +227,8 @@ bool Thumb2Emitter::isBranchInRange(uint16_t Opcode, int64_t Distance) const {
   case Thumb2::B:
   case BccFar:
   case CBZFar:
+  case t1BFar:
+  case t1BccFar:
     // The jump is the last four bytes.
     return llvm::isInt<25>(Distance - Machine.Instrs[Opcode].Size);
   case WORDrel:
@@ -235,6 +248,11 @@ void Thumb2Emitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {
 }
 
 bool Thumb2::writeAddend(FixupKind Kind, int64_t Addend, uint8_t *Field) {
+  // Both halves hold the whole addend.
+  if (Kind == FixupLowerHalf || Kind == FixupUpperHalf) {
+    addBits32(Field, spreadImmediate16(Addend));
+    return llvm::isInt<16>(Addend);
+  }
   bool IsBranch = Kind == FixupCall || Kind == FixupJump;
   // A word of data has its lower half first.
   addBits32(Field, IsBranch ? spreadLongDistance(Addend)

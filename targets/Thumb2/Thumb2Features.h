@@ -7,23 +7,20 @@ namespace dagsel::Thumb2 {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
     {Verdict::ActedOn,
-     "d32 dsp fp-armv8 fp-armv8d16 fp-armv8d16sp fp-armv8sp fp64 fpregs hwdiv "
-     "neon read-tp-tpidruro reserve-r9 soft-float vfp2 vfp2sp vfp3 vfp3d16 "
-     "vfp3d16sp vfp3sp vfp4 vfp4d16 vfp4d16sp vfp4sp"},
+     "d32 dsp execute-only fp-armv8 fp-armv8d16 fp-armv8d16sp fp-armv8sp fp64 "
+     "fpregs hwdiv long-calls neon read-tp-tpidruro reserve-r9 soft-float "
+     "strict-align vfp2 vfp2sp vfp3 vfp3d16 vfp3d16sp vfp3sp vfp4 vfp4d16 "
+     "vfp4d16sp vfp4sp no-movt"},
     {Verdict::Required,
      "db thumb-mode thumb2 v4t v5t v5te v6 v6k v6m v6t2 v7 v7clrex"},
     // Other ABIs.
     {Verdict::Refused,
      "aapcs-frame-chain big-endian-instructions read-tp-tpidrprw "
      "read-tp-tpidrurw"},
-    // Hardening, and limits on the code.
-    {Verdict::Refused,
-     "execute-only harden-sls-blr harden-sls-nocomdat harden-sls-retbr "
-     "long-calls strict-align"},
-    // These forbid, or work round, what dagsel never does: to make an address
-    // with movw and movt, or to emit AES or CMSE code.
-    {Verdict::Safe,
-     "fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 no-movt"},
+    // Hardening.
+    {Verdict::Refused, "harden-sls-blr harden-sls-nocomdat harden-sls-retbr"},
+    // These work round what dagsel never does: to emit AES or CMSE code.
+    {Verdict::Safe, "fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098"},
     // Advice on speed, and the names of processors.
     {Verdict::Safe,
      "a12 a15 a17 a32 a35 a5 a53 a55 a57 a7 a72 a73 a75 a76 a77 a78c a8 a9 "

@@ -1,4 +1,5 @@
-// VFPv3 with sixteen double registers. Without it no float type is legal.
+// VFPv3 and its successors, with sixteen double registers. A float type is legal only if the
+// unit computes with it: a unit for singles leaves doubles to pairs of core registers.
 
 class Precision<int width, string letter> {
   string Letter = letter;
@@ -24,6 +25,20 @@ class FloatUnary<string name, int opcode, RegisterClass to, RegisterClass from>
 class FloatBinary<string name, int opcode, Precision p, dag sum = (ins)>
     : Wide<(outs p.RC:$d), !con(sum, (ins p.RC:$a, p.RC:$b)), name#p.Suffix, "$d, $a, $b",
            !or(opcode, p.Bit), !con(Vd, (encode (vreg 16, 7, $a), (vreg 0, 5, $b)))>;
+class FloatExtreme<string name, int opcode, Precision p>
+    : ThumbInst<4, (outs p.RC:$d), (ins p.RC:$a, p.RC:$b), name#p.Suffix#"\t$d, $a, $b",
+                !con((encode (op32 !or(opcode, p.Bit)), (vreg 16, 7, $a), (vreg 0, 5, $b)), Vd)>;
+
+class Rounding<string letter, int opcode, SDNode op> {
+  string Letter = letter;
+  int Opcode = opcode;
+  SDNode Node = op;
+}
+defvar Roundings = [
+  Rounding<"A", 0xFEB80A40, fround>, Rounding<"N", 0xFEB90A40, froundeven>,
+  Rounding<"P", 0xFEBA0A40, fceil>, Rounding<"M", 0xFEBB0A40, ffloor>,
+  Rounding<"Z", 0xEEB60AC0, ftrunc>, Rounding<"R", 0xEEB60A40, fnearbyint>,
+  Rounding<"X", 0xEEB70A40, frint>];
 
 // Between the two register files. These nodes do not fold as a bitcast would.
 def toSingle   : TargetNode<"VMOVSR", SDTypeProfile<1, 1, [SDTCisVT<0, f32>, SDTCisVT<1, i32>]>>;
@@ -84,6 +99,20 @@ multiclass FloatInstructions<Precision p> {
       def VMLA#NAME : FloatBinary<"vmla", 0xEE000A00, p, (ins p.RC:$sum)>;
       def VMLS#NAME : FloatBinary<"vmls", 0xEE000A40, p, (ins p.RC:$sum)>;
     }
+    // These round once.
+    let Constraints = "$sum = $d" in {
+      def VFMA#NAME  : FloatBinary<"vfma", 0xEEA00A00, p, (ins p.RC:$sum)>;
+      def VFMS#NAME  : FloatBinary<"vfms", 0xEEA00A40, p, (ins p.RC:$sum)>;
+      def VFNMA#NAME : FloatBinary<"vfnma", 0xEE900A40, p, (ins p.RC:$sum)>;
+      def VFNMS#NAME : FloatBinary<"vfnms", 0xEE900A00, p, (ins p.RC:$sum)>;
+    }
+    // No IT block may hold most of these.
+    foreach r = Roundings in
+      def VRINT#r.Letter#NAME : ThumbInst<4, (outs p.RC:$d), (ins p.RC:$a),
+          "vrint"#!tolower(r.Letter)#p.Suffix#"\t$d, $a",
+          !con((encode (op32 !or(r.Opcode, p.Bit))), VdVm)>;
+    def VMAXNM#NAME : FloatExtreme<"vmaxnm", 0xFE800A00, p>;
+    def VMINNM#NAME : FloatExtreme<"vminnm", 0xFE800A40, p>;
     // The integer is in a single register.
     def VUITO#NAME : FloatUnary<"vcvt"#p.Suffix#".u32", !or(0xEEB80A40, p.Bit), p.RC, SPR>;
     def VSITO#NAME : FloatUnary<"vcvt"#p.Suffix#".s32", !or(0xEEB80AC0, p.Bit), p.RC, SPR>;
@@ -122,6 +151,7 @@ multiclass Conversions<Precision p, SDNode toFloat, SDNode toInteger, string sig
 class At<string name, Precision p> : Named<name#p.Letter>;
 foreach p = [Single, Double] in {
   def : Pat<(p.VT fpimm:$a), (At<"VCONST", p>.I (payload $a))>;
+  let AddedComplexity = 1 in
   def : Pat<(p.VT fpSmall:$a), (At<"VMOVi", p>.I $a)>;
   def : Pat<(p.VT (load wordsAddr:$at)), (At<"VLDR", p>.I $at)>;
   def : Pat<(store p.VT:$a, wordsAddr:$at), (At<"VSTR", p>.I $a, $at)>;
@@ -135,6 +165,19 @@ foreach p = [Single, Double] in {
   def : Pat<(fneg (oneuse (fmul p.VT:$a, $b))), (At<"VNMUL", p>.I $a, $b)>;
   def : Pat<(fadd $sum, (oneuse (fmul p.VT:$a, $b))), (At<"VMLA", p>.I $sum, $a, $b)>;
   def : Pat<(fsub $sum, (oneuse (fmul p.VT:$a, $b))), (At<"VMLS", p>.I $sum, $a, $b)>;
+  let Predicates = [HasVFP4] in {
+    def : Pat<(fma p.VT:$a, $b, $sum), (At<"VFMA", p>.I $sum, $a, $b)>;
+    def : Pat<(fma (fneg p.VT:$a), $b, $sum), (At<"VFMS", p>.I $sum, $a, $b)>;
+    def : Pat<(fma p.VT:$a, (fneg $b), $sum), (At<"VFMS", p>.I $sum, $b, $a)>;
+    def : Pat<(fma p.VT:$a, $b, (fneg $sum)), (At<"VFNMS", p>.I $sum, $a, $b)>;
+    def : Pat<(fma (fneg p.VT:$a), $b, (fneg $sum)), (At<"VFNMA", p>.I $sum, $a, $b)>;
+  }
+  let Predicates = [HasVFP5] in {
+    foreach r = Roundings in
+      def : Pat<(r.Node p.VT:$a), (At<"VRINT"#r.Letter, p>.I $a)>;
+    def : Pat<(fmaxnum p.VT:$a, $b), (At<"VMAXNM", p>.I $a, $b)>;
+    def : Pat<(fminnum p.VT:$a, $b), (At<"VMINNM", p>.I $a, $b)>;
+  }
   defm : Conversions<p, uint_to_fp, fp_to_uint, "U">;
   defm : Conversions<p, sint_to_fp, fp_to_sint, "S">;
   // The conversions saturate, and make zero of a NaN.
@@ -144,6 +187,14 @@ foreach p = [Single, Double] in {
     def : Pat<(i32 (op p.VT:$a)), (VMOVRS (At<"VTOSI", p>.I $a))>;
   def : Pat<(compare p.VT:$a, $b), (At<"VCMP", p>.I $a, $b)>;
   def : Pat<(compare p.VT:$a, fpZero), (At<"VCMPZ", p>.I $a)>;
+}
+
+// Where there can be no literal, a constant comes through the core's registers.
+def lowWord  : ImmXForm<(SignExtend Payload, 32)>;
+def highWord : ImmXForm<(SignExtend (ShiftRight Payload, 32), 32)>;
+let Predicates = [HasExecuteOnly] in {
+  def : Pat<(f32 fpimm:$a), (VMOVSR (CONST (lowWord $a)))>;
+  def : Pat<(f64 fpimm:$a), (VMOVDRR (CONST (lowWord $a)), (CONST (highWord $a)))>;
 }
 
 /// So many registers from D8 on.

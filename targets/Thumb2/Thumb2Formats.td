@@ -20,13 +20,13 @@ def ccode : RangedImmediate<0, 13> { let PrintMethod = "printCondition"; }
 def pred : PredicateOperand<i32, (ops i32imm), (ops CondAL)> {
   let PrintMethod = "printCondition";
 }
-class FlagsOperand : OptionalDefOperand<i32, (ops FixedRegister<GPR, CPSR>), (ops zero_reg)> {
+class FlagsOperand<dag default> : OptionalDefOperand<i32, (ops FixedRegister<GPR, CPSR>), default> {
   let PrintMethod = "printSetsFlags";
 }
 /// The S bit of a 32-bit instruction.
-def sbit : FlagsOperand;
+def sbit : FlagsOperand<(ops zero_reg)>;
 /// A 16-bit instruction has no such bit.
-def sOutsideIT : FlagsOperand { let IsSetUnlessPredicated = true; }
+def sOutsideIT : FlagsOperand<(ops CPSR)> { let IsSetUnlessPredicated = true; }
 
 /// A byte that is shifted anywhere, or repeated; see encodeModifiedImmediate.
 def modimm : Operand<i32> { let PrintMethod = "printModifiedImmediate"; }
@@ -147,6 +147,8 @@ def FixupUnwindOffset : FixupKind<42>;
 let NeedsSymbol = true in {
   def FixupCall : FixupKind<10, "Callee">;
   def FixupJump : FixupKind<30, "Callee">;
+  def FixupLowerHalf : FixupKind<47>;
+  def FixupUpperHalf : FixupKind<48>;
   def FixupExceptionType : FixupKind<41>;
   def FixupGOT : FixupKind<96, "AddressCell">;
   def FixupGeneralDynamic : FixupKind<104, "ThreadLocalCells">;

@@ -28,20 +28,7 @@ namespace dagsel {
 using namespace Thumb2;
 using enum FrameEffect::Kind;
 
-/// The saved frame pointer and LR.
-static constexpr int64_t RecordSize = int64_t{2} * WordSize;
 static constexpr int64_t DoubleSize = 8;
-
-/// The list of a push or a pop has a bit for each register, by its number. The
-/// lowest number goes at the lowest address.
-static uint32_t getListBit(PhysReg Reg) { return 1U << numberOf(Reg); }
-static constexpr uint32_t PCBit = 1 << 15;
-static int64_t getListSize(uint32_t List) {
-  return int64_t{WordSize} * std::popcount(List);
-}
-static int64_t getOffsetInList(uint32_t List, PhysReg Reg) {
-  return getListSize(List & (getListBit(Reg) - 1));
-}
 
 static bool needsProbes(const MachineFunction &MF, const FrameLayout &Frame) {
   // Two frames in a row that are not probed must not span a page, with what
@@ -100,13 +87,6 @@ struct Pushes {
     return llvm::maskTrailingOnes<uint32_t>(NumWords) << (NumSpare - NumWords);
   }
 
-  int64_t getHomeSize(const FrameLayout &Frame) const {
-    return Frame.IncomingArguments.Offset -
-           (Frame.HasFramePointer
-                ? RecordSize
-                : getSize() + static_cast<int64_t>(Frame.Adjustment));
-  }
-
   uint32_t First = 0, Second = 0;
   unsigned NumDoubles = 0;
 };
@@ -117,6 +97,19 @@ void Thumb2InstrInfo::planFrame(const MachineFunction &MF,
                                 FrameLayout &Frame) const {
   if (MF.HasCalls || needsProbes(MF, Frame))
     Frame.SavedUnits |= unitsOf(LR);
+  placeAreas(MF, Frame, Pushes(MF, Frame, Convention).getSize());
+}
+
+int64_t Thumb2InstrInfo::getHomeSize(const FrameLayout &Frame,
+                                     int64_t SavedSize) {
+  return Frame.IncomingArguments.Offset -
+         (Frame.HasFramePointer
+              ? FrameRecordSize
+              : SavedSize + static_cast<int64_t>(Frame.Adjustment));
+}
+
+void Thumb2InstrInfo::placeAreas(const MachineFunction &MF, FrameLayout &Frame,
+                                 int64_t SavedSize) const {
   int64_t HomeSize = 0;
   for (const FrameObject &Object : MF.Frame)
     if (Object.Role == FrameObject::IncomingArgument)
@@ -128,7 +121,7 @@ void Thumb2InstrInfo::planFrame(const MachineFunction &MF,
       std::max(uint64_t{1} << Frame.Log2LocalAlign,
                MF.HasCalls || MF.NeedsFramePointer ? StackAlign : WordSize);
   uint64_t Outgoing = llvm::alignTo(Frame.OutgoingSize, Align);
-  uint64_t Pushed = HomeSize + Pushes(MF, Frame, Convention).getSize();
+  uint64_t Pushed = HomeSize + SavedSize;
   uint64_t Size = llvm::alignTo(Pushed + Outgoing + Frame.LocalSize,
                                 std::min(Align, StackAlign));
   Frame.Adjustment = Size - Pushed;
@@ -136,7 +129,7 @@ void Thumb2InstrInfo::planFrame(const MachineFunction &MF,
                   static_cast<int64_t>(Outgoing)};
   Frame.IncomingArguments =
       Frame.HasFramePointer
-          ? StackAddress{Convention.FramePointer, RecordSize + HomeSize}
+          ? StackAddress{Convention.FramePointer, FrameRecordSize + HomeSize}
           : StackAddress{SP, static_cast<int64_t>(Size)};
 }
 
@@ -148,12 +141,11 @@ static void moveStackPointer(MachineFunction &MF, int64_t Amount) {
   }
 }
 
-/// `Opcode` is PUSH or POP. `Padding` has registers that are not being saved.
-static void transferList(MachineFunction &MF, uint16_t Opcode, uint32_t List,
-                         uint32_t Padding = 0) {
+void Thumb2::transferList(MachineFunction &MF, uint16_t Opcode, uint32_t List,
+                          uint32_t Padding) {
   if (List == 0)
     return;
-  bool IsPush = Opcode == PUSH;
+  bool IsPush = Opcode == PUSH || Opcode == tPUSH;
   uint32_t All = List | Padding;
   emit(MF, Opcode, immediate(All));
   MF.noteEffect(MoveStack, 0, IsPush ? -getListSize(All) : getListSize(All));
@@ -188,7 +180,7 @@ void Thumb2InstrInfo::emitPrologue(MachineFunction &MF,
          {defOf(SP), useOf(LR), useOf(SP), immediate(-int64_t{WordSize})});
     MF.append(BL, {MachineOperand::symbol(MF.Info.EntryHook)});
   }
-  moveStackPointer(MF, -Saved.getHomeSize(Frame));
+  moveStackPointer(MF, -getHomeSize(Frame, Saved.getSize()));
   transferList(MF, PUSH, Saved.First, Padding);
   if (PhysReg FP = Convention.FramePointer; Frame.HasFramePointer) {
     int64_t Offset = getOffsetInList(Saved.First | Padding, FP);
@@ -230,7 +222,7 @@ void Thumb2InstrInfo::emitEpilogue(MachineFunction &MF,
       Padding = 0;
   if (MF.NeedsFramePointer || Frame.IsRealigned) {
     // SP moves in one step, or a signal handler could overwrite the saves.
-    int64_t Offset = RecordSize - Saved.getSize();
+    int64_t Offset = FrameRecordSize - Saved.getSize();
     Padding = 0;
     emitAddition(MF, LR, Convention.FramePointer, Offset);
     emitMove(MF, SP, LR);
@@ -241,7 +233,8 @@ void Thumb2InstrInfo::emitEpilogue(MachineFunction &MF,
   transferDoubles(MF, VPOP, Saved.NumDoubles);
   transferList(MF, POP, Saved.Second);
 
-  int64_t Rest = Saved.getHomeSize(Frame) + MF.getFacts(Return).Popped;
+  int64_t Rest =
+      getHomeSize(Frame, Saved.getSize()) + MF.getFacts(Return).Popped;
   if (Saved.First != 0 && Return.Opcode == RET && Rest == 0) {
     // Nothing runs after it, so there is no effect to note.
     uint32_t List = (Saved.First & ~getListBit(LR)) | Padding | PCBit;

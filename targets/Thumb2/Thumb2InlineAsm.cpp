@@ -35,6 +35,37 @@ static AsmPlace findConstantPlace(char Letter, const AsmValue &V) {
   }
 }
 
+/// For the baseline, the letters stand for the fields of 16-bit instructions.
+static AsmPlace findShortConstantPlace(char Letter, const AsmValue &V) {
+  auto InSteps = [&](int64_t Least, int64_t Most, int64_t Step = 1) {
+    return AsmPlace::number(
+        V, V.Signed >= Least && V.Signed <= Most && V.Signed % Step == 0,
+        V.Signed);
+  };
+  auto Bits = static_cast<uint32_t>(V.Signed);
+  switch (Letter) {
+  case 'I':
+    return InSteps(0, 255);
+  case 'J':
+    return InSteps(-255, -1);
+  case 'K':
+    return AsmPlace::number(V,
+                            llvm::isInt<32>(V.Signed) && Bits != 0 &&
+                                Bits >> std::countr_zero(Bits) <= 0xFF,
+                            V.Signed);
+  case 'L':
+    return InSteps(-7, 7);
+  case 'M':
+    return InSteps(0, 1020, 4);
+  case 'N':
+    return InSteps(0, 31);
+  case 'O':
+    return InSteps(-508, 508, 4);
+  default:
+    return findConstantPlace(Letter, V);
+  }
+}
+
 /// R7 and R6 may be needed for the frame, so they come last. A pair is even.
 static std::vector<PhysReg> listIntegers(StringRef Code, bool IsPair) {
   if (IsPair)
@@ -71,8 +102,9 @@ AsmPlace Thumb2Lowering::findAsmPlace(StringRef Code, const AsmValue &V) const {
                : placeInRegisterLike(*this, D0, V, listRegisters(D0, D7));
   if (containsWord("Q Um Un Uq Us Ut Uv Uy", Code))
     return TargetLowering::findAsmPlace("m", V);
-  if (AsmPlace Place =
-          Code.size() == 1 ? findConstantPlace(Code[0], V) : AsmPlace())
+  auto FindConstant =
+      hasFeatures(FeatureBaseline) ? findShortConstantPlace : findConstantPlace;
+  if (AsmPlace Place = Code.size() == 1 ? FindConstant(Code[0], V) : AsmPlace())
     return Place;
   return TargetLowering::findAsmPlace(Code, V);
 }

@@ -1,6 +1,7 @@
 #include "Thumb2InstrInfo.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace dagsel {
 
@@ -49,6 +50,15 @@ void Thumb2::emitAddition(MachineFunction &MF, PhysReg To, PhysReg From,
     emitMove(MF, To, From);
   for (; Amount != 0; From = To)
     Amount -= emitPartOfAddition(MF, To, From, Amount);
+}
+
+int64_t Thumb2::emitAddressInHalves(MachineFunction &MF, PhysReg To,
+                                    MachineOperand Symbol, int64_t Offset) {
+  // The relocations have room for an offset of 16 bits.
+  int64_t Near = llvm::isInt<16>(Offset) ? Offset : 0;
+  emit(MF, MOVWsym, {defOf(To), Symbol, immediate(Near)});
+  emit(MF, MOVTsym, {defOf(To), useOf(To), Symbol, immediate(Near)});
+  return Offset - Near;
 }
 
 RegUnitMask Thumb2InstrInfo::getCompactUnits() const {

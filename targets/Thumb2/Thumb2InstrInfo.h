@@ -7,7 +7,7 @@
 
 namespace dagsel {
 
-class Thumb2InstrInfo final : public LoadStoreInstrInfo {
+class Thumb2InstrInfo : public LoadStoreInstrInfo {
 public:
   using LoadStoreInstrInfo::LoadStoreInstrInfo;
 
@@ -39,6 +39,13 @@ public:
   // Thumb2Islands.cpp
   void finishFunction(MachineFunction &MF) const override;
 
+protected:
+  // Thumb2Frame.cpp. `SavedSize` has the bytes of the registers that are
+  // pushed.
+  void placeAreas(const MachineFunction &MF, FrameLayout &Frame,
+                  int64_t SavedSize) const;
+  static int64_t getHomeSize(const FrameLayout &Frame, int64_t SavedSize);
+
 private:
   /// That is left to finishBlock, which knows what registers are free.
   StackAddress bringInReach(MachineFunction &, uint16_t,
@@ -58,6 +65,20 @@ inline MachineOperand defOf(PhysReg Reg) {
 }
 inline MachineOperand immediate(int64_t Value) {
   return MachineOperand::imm(static_cast<int32_t>(Value));
+}
+
+/// The saved frame pointer and LR.
+inline constexpr int64_t FrameRecordSize = int64_t{2} * WordSize;
+
+/// The list of a push or a pop has a bit for each register, by its number. The
+/// lowest number goes at the lowest address.
+inline uint32_t getListBit(PhysReg Reg) { return 1U << numberOf(Reg); }
+inline constexpr uint32_t PCBit = 1 << 15;
+inline int64_t getListSize(uint32_t List) {
+  return int64_t{WordSize} * std::popcount(List);
+}
+inline int64_t getOffsetInList(uint32_t List, PhysReg Reg) {
+  return getListSize(List & (getListBit(Reg) - 1));
 }
 
 inline bool hasFlags(RegUnitMask Units) { return (Units & unitsOf(CPSR)) != 0; }
@@ -84,6 +105,13 @@ void emitAddition(MachineFunction &MF, PhysReg To, PhysReg From,
                   int64_t Amount);
 void emitMove(MachineFunction &MF, PhysReg To, PhysReg From,
               CondCode Predicate = COND_AL);
+/// With MOVW and MOVT. Returns the part of `Offset` that is still to be added.
+int64_t emitAddressInHalves(MachineFunction &MF, PhysReg To,
+                            MachineOperand Symbol, int64_t Offset);
+/// A push or a pop, with its effects on the frame. `Padding` has registers that
+/// are not being saved.
+void transferList(MachineFunction &MF, uint16_t Opcode, uint32_t List,
+                  uint32_t Padding = 0);
 
 } // namespace Thumb2
 } // namespace dagsel

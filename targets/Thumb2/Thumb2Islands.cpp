@@ -48,8 +48,9 @@ struct Literal {
 
 class IslandPlacer {
 public:
-  explicit IslandPlacer(MachineFunction &MF)
-      : MF(MF), OldBlocks(MF.Blocks.begin(), MF.Blocks.end()),
+  IslandPlacer(MachineFunction &MF, bool IsBaseline)
+      : MF(MF), TableBranch(IsBaseline ? t1TBH : TBH),
+        OldBlocks(MF.Blocks.begin(), MF.Blocks.end()),
         OldInstrs(MF.Instrs.begin(), MF.Instrs.end()),
         Labels(OldBlocks.size()) {}
 
@@ -64,7 +65,8 @@ public:
                      !poolCanWait(Sizes[Current + 1].ToBarrier)))
         emitPool();
     }
-    shrinkTables();
+    if (TableBranch == TBH)
+      shrinkTables();
     resolveLabels();
     MF.JumpTables.clear();
   }
@@ -101,7 +103,8 @@ private:
   /// With its share of an IT, but without any literal or table trampolines.
   int64_t getMaxSize(const MachineInstr &MI) const {
     if (MI.Opcode == SWITCH)
-      return 4 + 2 * (int64_t{getTable(MI).NumEntries} + 1);
+      return Machine.Instrs[TableBranch].Size +
+             2 * (int64_t{getTable(MI).NumEntries} + 1);
     if (MachineFunction::isStatement(MI))
       return MF.getStatement(MI).getSizeBound(MaxLineSize);
     const InstrDesc *Desc = &MF.getDesc(MI);
@@ -311,7 +314,7 @@ private:
   /// a jump after it.
   void emitTableBranch(MachineInstr MI) {
     const MachineJumpTable &Table = getTable(MI);
-    MF.Instrs.push_back(MF.remakeInstr(MI, TBH, {MF.operands(MI)[0]}));
+    MF.Instrs.push_back(MF.remakeInstr(MI, TableBranch, {MF.operands(MI)[0]}));
     Label Start = makeLabel();
     startBlock(Start).HoldsData = true;
     Tables.push_back(Start);
@@ -358,6 +361,7 @@ private:
   }
 
   MachineFunction &MF;
+  const uint16_t TableBranch;
   const SmallVector<MachineBlock, 32> OldBlocks;
   const SmallVector<MachineInstr, 256> OldInstrs;
   SmallVector<BlockSize, 32> Sizes;
@@ -376,7 +380,13 @@ private:
 } // namespace
 
 void Thumb2InstrInfo::finishFunction(MachineFunction &MF) const {
-  IslandPlacer(MF).run();
+  bool IsBaseline = (Features & FeatureBaseline) != 0;
+  IslandPlacer(MF, IsBaseline).run();
+  // These grow in other ways, but to the same size at most.
+  if (IsBaseline)
+    for (MachineInstr &MI : MF.Instrs)
+      if (MI.Opcode == tB || MI.Opcode == tBcc)
+        MI.Opcode = MI.Opcode == tB ? t1B : t1Bcc;
 }
 
 } // namespace dagsel

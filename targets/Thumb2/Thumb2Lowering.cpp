@@ -310,6 +310,10 @@ SDValue Thumb2Lowering::getOwnFrameRecord(SelectionDAG &DAG) const {
 
 SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
                                          SymbolId Variable) const {
+  // No relocation puts a thread-local's offset in MOVW and MOVT.
+  if (hasFeatures(FeatureExecuteOnly))
+    return DAG.fail("thread-locals are not supported with '+execute-only'",
+                    Word);
   TLSModel Model = getTLSModel(DAG, Variable);
   SymbolFlag Flag = Model == TLSModel::LocalExec     ? MO_TPOFF
                     : Model == TLSModel::InitialExec ? MO_GOTTPOFF
@@ -321,6 +325,17 @@ SDValue Thumb2Lowering::lowerThreadLocal(SelectionDAG &DAG,
     return callHelper(DAG, "__tls_get_addr", Value, Word).First;
   return DAG.getNode(ISD::ADD, Word, DAG.getNode(ISD::THREADPOINTER, Word),
                      Value);
+}
+
+PlatformABI Thumb2Lowering::getPlatformABI() const {
+  return {.Name = "aapcs",
+          .TracksCleanups = true,
+          .EntryHook = "__gnu_mcount_nc",
+          .HasPlainHandlers = !hasFeatures(FeatureAClass)};
+}
+
+bool Thumb2Lowering::trapsOnMisalignedAccess() const {
+  return hasFeatures(FeatureStrictAlign);
 }
 
 bool Thumb2Lowering::heedsRoundingMode(MVT VT) const {
@@ -335,6 +350,8 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::SDIVREM:
   case ISD::UDIVREM:
     return lowerDivision(DAG, Desc);
+  case ISD::MUL:
+    return callHelper(DAG, "__aeabi_lmul", Desc.Ops, Desc.VT);
   case ISD::FADD:
   case ISD::FSUB:
   case ISD::FMUL:
@@ -375,6 +392,9 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
     return lowerFloatAccess(DAG, Desc);
   case ISD::INDEXED_LOAD:
   case ISD::INDEXED_STORE:
+    if (MemOperand Mem = MemOperand::unpack(Desc.Payload);
+        trapsOnMisalignedAccess() && Mem.getAlign() < Mem.MemVT.getStoreSize())
+      return std::nullopt;
     if (const Node &Step = DAG[Desc.Ops.back()];
         Step.Opc == ISD::Constant &&
         isLegalIndexedOffset({}, {}, Step.getSExtValue()))
@@ -412,7 +432,10 @@ Thumb2Lowering::buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT,
       {"llvm.arm.dsb", Thumb2ISD::DSB, 15},
       {"llvm.arm.dmb", Thumb2ISD::DMB, 15},
       {"llvm.arm.isb", Thumb2ISD::ISB, 15},
+      {"llvm.arm.dbg", Thumb2ISD::DBG, 15},
       {"llvm.arm.hint", Thumb2ISD::HINT, 4}};
+  if (Name == "llvm.arm.dbg" && hasFeatures(FeatureBaseline))
+    return std::nullopt;
   return buildOptionIntrinsic(DAG, Known, Name, Args);
 }
 

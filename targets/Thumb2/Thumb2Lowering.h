@@ -18,18 +18,15 @@ public:
   buildIntrinsic(SelectionDAG &DAG, llvm::StringRef Name, MVT VT,
                  llvm::ArrayRef<SDValue> Args) const override;
   bool allowsMisalignedAccess(MVT VT) const override {
-    return VT.isScalarInteger();
+    return VT.isScalarInteger() && !trapsOnMisalignedAccess();
   }
+  bool trapsOnMisalignedAccess() const override;
   bool isLegalIndexedOffset(IndexedMode, MVT, int64_t Offset) const override {
     return Offset >= -255 && Offset <= 255;
   }
   bool comparesQuietly() const override { return true; }
   bool heedsRoundingMode(MVT VT) const override;
-  PlatformABI getPlatformABI() const override {
-    return {.Name = "aapcs",
-            .TracksCleanups = true,
-            .EntryHook = "__gnu_mcount_nc"};
-  }
+  PlatformABI getPlatformABI() const override;
   /// TBH reaches 128 KiB: enough for these entries and a branch for each.
   uint32_t getMaxJumpTableEntries() const override { return 16384; }
 

@@ -13,6 +13,15 @@ let isReMaterializable = true in {
   def LEA : Pseudo<(outs GPR:$d), (ins anyMem:$of)>;
 }
 
+// What ADDRESS becomes where there can be no literal.
+/// (halfOf whether it is the upper one, symbol and offset)
+def halfOf : EncodingStep<"halfOfAddress">;
+def MOVWsym : Wide<(outs GPR:$d), (ins symbolPlus:$of), "movw", "$d, #:lower16:($of)", 0xF2400000,
+                   (encode (reg 8, $d), (halfOf 0, $of))>;
+let Constraints = "$a = $d" in
+def MOVTsym : Wide<(outs GPR:$d), (ins GPR:$a, symbolPlus:$of), "movt", "$d, #:upper16:($of)",
+                   0xF2C00000, (encode (reg 8, $d), (halfOf 1, $of))>;
+
 def directGlobal : ComplexPattern<i32, 2, "selectDirectGlobal", [globaladdr], 4>;
 /// Leaves out the offset.
 def globalBase : ComplexPattern<i32, 2, "selectGlobalBase", [globaladdr]>;

@@ -1,5 +1,5 @@
-// The 16-bit encodings. No pattern selects them: each is the `Narrowing` of a
-// 32-bit instruction, and its operands say when it can stand in for that.
+// The 16-bit encodings. Only Thumb1.td's patterns select them. Otherwise each is the
+// `Narrowing` of a 32-bit instruction, and its operands say when it can stand in for that.
 
 def imm3 : RangedImmediate<0, 7>;
 def imm8 : RangedImmediate<0, 255>;
@@ -41,19 +41,19 @@ def tADDany : Narrow<(outs GPR:$d), (ins GPR:$a, GPR:$b), "add", "$d, $b", 0x440
 def tNEG : NarrowS<(outs LowGPR:$d), (ins LowGPR:$a), "rsb", "$d, $a, #0", 0x4240, TwoRegisters>,
            Narrowing<RSBri>;
 let Uses = [CPSR] in {
-  def tADC : TwoAddress<"adc", 0x4140>, Narrowing<ADCrr>;
+  def tADC : TwoAddress<"adc", 0x4140>, Narrowing<ADCrr> { let isCommutable = true; }
   def tSBC : TwoAddress<"sbc", 0x4180>, Narrowing<SBCrr>;
 }
-def tMUL : TwoAddress<"mul", 0x4340, "$d, $b, $d">, Narrowing<MUL>;
+def tMUL : TwoAddress<"mul", 0x4340, "$d, $b, $d">, Narrowing<MUL> { let isCommutable = true; }
 
 // Moves, logic and shifts.
 def tMOVi : NarrowS<(outs LowGPR:$d), (ins imm8:$b), "mov", "$d, $b", 0x2000,
                     (encode (reg 8, $d), (number 0, 0, $b))>, Narrowing<MOVi>;
 def tMVN : NarrowS<(outs LowGPR:$d), (ins LowGPR:$a), "mvn", "$d, $a", 0x43C0, TwoRegisters>,
            Narrowing<MVNr>;
-def tAND : TwoAddress<"and", 0x4000>, Narrowing<ANDrr>;
-def tEOR : TwoAddress<"eor", 0x4040>, Narrowing<EORrr>;
-def tORR : TwoAddress<"orr", 0x4300>, Narrowing<ORRrr>;
+def tAND : TwoAddress<"and", 0x4000>, Narrowing<ANDrr> { let isCommutable = true; }
+def tEOR : TwoAddress<"eor", 0x4040>, Narrowing<EORrr> { let isCommutable = true; }
+def tORR : TwoAddress<"orr", 0x4300>, Narrowing<ORRrr> { let isCommutable = true; }
 def tBIC : TwoAddress<"bic", 0x4380>, Narrowing<BICrr>;
 def tLSLr : TwoAddress<"lsl", 0x4080>, Narrowing<LSLrr>;
 def tLSRr : TwoAddress<"lsr", 0x40C0>, Narrowing<LSRrr>;

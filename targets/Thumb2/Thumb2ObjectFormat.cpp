@@ -3,6 +3,7 @@
 
 #include "Thumb2Emitter.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/ARMBuildAttributes.h"
 
@@ -17,35 +18,77 @@ static std::string withSize(const std::string &Head, const std::string &Body) {
   return Head + static_cast<char>(Size) + std::string(3, 0) + Body;
 }
 
-Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
-  bool IsHardFloat = (Features & FeatureHardFloat) != 0;
+namespace {
+struct Architecture {
+  llvm::ARMBuildAttrs::CPUArch Tag;
+  int ThumbUse;
+  /// A function may have features of its own, so these allow them all.
+  const char *Directives;
+};
+} // namespace
+
+static Architecture getArchitecture(FeatureMask Features) {
   namespace Tag = llvm::ARMBuildAttrs;
-  bool IsAClass = (Features & FeatureAClass) != 0;
-  bool IsExtendedM = !IsAClass && (Features & FeatureDSP) != 0;
-  bool HasVFP = (Features & FeatureVFP) != 0;
+  bool IsV8M = (Features & FeatureV8M) != 0;
+  if ((Features & FeatureAClass) != 0)
+    return {Tag::v7, Tag::AllowThumb32,
+            "armv7-a\n\t.arch_extension\tidiv\n\t.fpu\tneon-fp-armv8\n"};
+  if ((Features & FeatureBaseline) != 0 && IsV8M)
+    return {Tag::v8_M_Base, Tag::AllowThumbDerived, "armv8-m.base\n"};
+  if ((Features & FeatureBaseline) != 0)
+    return {Tag::v6S_M, Tag::Allowed, "armv6s-m\n"};
+  if (IsV8M)
+    return {Tag::v8_M_Main, Tag::AllowThumbDerived,
+            "armv8-m.main\n\t.arch_extension\tdsp\n\t.fpu\tfpv5-d16\n"};
+  return {(Features & FeatureDSP) != 0 ? Tag::v7E_M : Tag::v7,
+          Tag::AllowThumb32, "armv7e-m\n\t.fpu\tfpv5-d16\n"};
+}
+
+static int getFloatArchitecture(FeatureMask Features) {
+  namespace Tag = llvm::ARMBuildAttrs;
+  if ((Features & FeatureVFP5) != 0)
+    return Tag::AllowFPARMv8B;
+  if ((Features & FeatureVFP4) != 0)
+    return Tag::AllowFPv4B;
+  return (Features & FeatureVFP) != 0 ? Tag::AllowFPv3B : 0;
+}
+
+static std::string listAssemblerFeatures(FeatureMask Features) {
+  constexpr FeatureMask Wanted = FeatureVFP | FeatureFP64 | FeatureVFP4 |
+                                 FeatureVFP5 | FeatureHWDiv | FeatureDSP;
+  std::string List;
+  for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
+    if (((Features & Wanted) >> Bit & 1) != 0)
+      List += (List.empty() ? "+" : ",+") + std::string(Name);
+  return List;
+}
+
+Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
+  namespace Tag = llvm::ARMBuildAttrs;
+  auto Has = [&](FeatureMask Wanted) { return (Features & Wanted) != 0; };
+  bool IsAClass = Has(FeatureAClass), IsV8M = Has(FeatureV8M);
+  Architecture Arch = getArchitecture(Features);
   const std::pair<Tag::AttrType, int> Values[] = {
-      {Tag::CPU_arch, IsExtendedM ? Tag::v7E_M : Tag::v7},
+      {Tag::CPU_arch, Arch.Tag},
       {Tag::CPU_arch_profile, IsAClass ? 'A' : 'M'},
-      {Tag::THUMB_ISA_use, Tag::AllowThumb32},
-      {Tag::FP_arch, HasVFP ? Tag::AllowFPv3B : 0},
+      {Tag::THUMB_ISA_use, Arch.ThumbUse},
+      {Tag::FP_arch, getFloatArchitecture(Features)},
       {Tag::Advanced_SIMD_arch, 0},
       {Tag::ABI_FP_denormal, Tag::IEEEDenormals},
       {Tag::ABI_FP_number_model, Tag::AllowIEEE754},
       {Tag::ABI_align_needed, Tag::Align8Byte},
       {Tag::ABI_align_preserved, Tag::AlignPreserve8Byte},
-      {Tag::ABI_VFP_args, IsHardFloat ? Tag::HardFPAAPCS : Tag::BaseAAPCS},
-      {Tag::CPU_unaligned_access, Tag::Allowed},
-      {Tag::DIV_use,
-       IsAClass && (Features & FeatureHWDiv) != 0 ? Tag::AllowDIVExt : 0},
+      {Tag::ABI_HardFP_use,
+       Has(FeatureVFP) && !Has(FeatureFP64) ? Tag::HardFPSinglePrecision : 0},
+      {Tag::ABI_VFP_args,
+       Has(FeatureHardFloat) ? Tag::HardFPAAPCS : Tag::BaseAAPCS},
+      {Tag::CPU_unaligned_access, Has(FeatureStrictAlign) ? 0 : Tag::Allowed},
+      {Tag::DIV_use, IsAClass && Has(FeatureHWDiv) ? Tag::AllowDIVExt : 0},
+      {Tag::DSP_extension, IsV8M && Has(FeatureDSP) ? Tag::Allowed : 0},
   };
 
-  // A function may have features of its own, so the assembler allows them all.
-  Preamble = "\t.syntax\tunified\n\t.arch\t";
-  Preamble += IsAClass ? "armv7-a\n\t.arch_extension\tidiv\n\t.fpu\tneon\n"
-                       : "armv7e-m\n";
-  FeatureList = std::string(HasVFP ? "+vfp3d16" : "") +
-                (Features & FeatureHWDiv ? ",+hwdiv" : "") +
-                (Features & FeatureDSP ? ",+dsp" : "");
+  Preamble = std::string("\t.syntax\tunified\n\t.arch\t") + Arch.Directives;
+  FeatureList = listAssemblerFeatures(Features);
   Preamble += "\t.thumb\n";
   std::string Pairs;
   for (auto [Name, Value] : Values) {
@@ -72,7 +115,8 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
                 .AttributesName = ".ARM.attributes",
                 .Attributes = Attributes,
                 .AttributesType = SHT_ARM_ATTRIBUTES,
-                .UnwindIndexType = SHT_ARM_EXIDX};
+                .UnwindIndexType = SHT_ARM_EXIDX,
+                .CodeFlags = Has(FeatureExecuteOnly) ? SHF_ARM_PURECODE : 0U};
   Format.Index = &Index;
   Format.PointerSize = 4;
   Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;

@@ -44,8 +44,9 @@ void improveComparisons(BlockEditor &&Block) {
 
 class BlockFinisher {
 public:
-  BlockFinisher(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
-      : MF(MF), First(First), LiveOut(LiveOut),
+  BlockFinisher(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut,
+                bool HasLiterals)
+      : MF(MF), First(First), LiveOut(LiveOut), HasLiterals(HasLiterals),
         Input(MF.Instrs.begin() + First, MF.Instrs.end()) {
     MF.Instrs.resize(First);
   }
@@ -230,9 +231,16 @@ private:
     switch (Opcode) {
     case CONST:
       // A 16-bit load and its literal are shorter than two wide moves.
-      if (!isMovableImmediate(Ops[1].Value) && isLowRegister(reg(0)))
+      if (HasLiterals && !isMovableImmediate(Ops[1].Value) &&
+          isLowRegister(reg(0)))
         return false;
       emitConstant(Ops[1].Value, COND_AL);
+      return true;
+    case ADDRESS:
+      if (HasLiterals)
+        return false;
+      emitAddition(MF, reg(0), reg(0),
+                   emitAddressInHalves(MF, reg(0), Ops[1], Ops[2].getImm()));
       return true;
     case LEA:
       emitAddition(MF, reg(0), reg(1), Ops[2].getImm());
@@ -276,6 +284,7 @@ private:
   MachineFunction &MF;
   uint32_t First;
   RegUnitMask LiveOut;
+  bool HasLiterals;
   llvm::SmallVector<MachineInstr, 256> Input;
   size_t Next = 0;
   /// A copy of the operands at hand, since making instructions moves them.
@@ -288,7 +297,7 @@ void Thumb2InstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
                                   RegUnitMask LiveOut) const {
   if (MF.IsOptimized)
     improveComparisons({MF, First});
-  BlockFinisher(MF, First, LiveOut).run();
+  BlockFinisher(MF, First, LiveOut, (Features & FeatureExecuteOnly) == 0).run();
 }
 
 } // namespace dagsel

@@ -26,7 +26,7 @@ def GPR : RegisterClass<[i32, i1], 4,
 def LowGPR  : RegisterClass<[i32, i1], 4, (sequence "R%u", 0, 7)>;
 def HighGPR : RegisterClass<[i32, i1], 4, (sub GPR, LowGPR)>;
 def SPR : RegisterClass<[f32], 4, (sequence "S%u", 0, 31)>, Requires<[HasVFP]>;
-def DPR : RegisterClass<[f64], 8, (sequence "D%u", 0, 15)>, Requires<[HasVFP]>;
+def DPR : RegisterClass<[f64], 8, (sequence "D%u", 0, 15)>, Requires<[HasFP64]>;
 
 def InSP  : FixedRegister<GPR, SP>;
 def InR12 : FixedRegister<GPR, R12>;

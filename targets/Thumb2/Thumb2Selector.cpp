@@ -160,7 +160,8 @@ bool selectFlaggedSymbol(const MatchContext &Context, SDValue V, Operand *Out) {
 bool selectCallee(const MatchContext &Context, SDValue V, Operand *Out) {
   const Node &N = Context.DAG[V];
   *Out = Operand::symbol(N.getSymbol());
-  return N.Opc == ISD::GlobalAddress && N.getSymbolOffset() == 0;
+  return N.Opc == ISD::GlobalAddress && N.getSymbolOffset() == 0 &&
+         (Context.Target.Features & FeatureLongCalls) == 0;
 }
 
 bool selectIndexedAddress(const MatchContext &Context, SDValue V,
@@ -186,6 +187,22 @@ bool selectIndexedAddress(const MatchContext &Context, SDValue V,
   Out[0] = MatchContext::inRegister(Base);
   Out[1] = MatchContext::inRegister(Scale != 0 ? DAG[Index].Ops[0] : Index);
   Out[2] = Operand::imm(Scale);
+  return true;
+}
+
+template <int64_t Size>
+bool selectShortIndex(const MatchContext &Context, SDValue V, Operand *Out) {
+  const SelectionDAG &DAG = Context.DAG;
+  const Node &N = DAG[V];
+  if (N.Opc != ISD::ADD || N.Block != Context.getBlock() ||
+      Context.isInRegister(V))
+    return false;
+  if (std::optional<uint64_t> Offset = DAG.getConstantValue(N.Ops[1]);
+      Offset && ((*Offset <= 31 * Size && *Offset % Size == 0) ||
+                 DAG.getOpcode(N.Ops[0]) == ISD::FrameIndex))
+    return false;
+  Out[0] = MatchContext::inRegister(N.Ops[0]);
+  Out[1] = MatchContext::inRegister(N.Ops[1]);
   return true;
 }
 

@@ -92,10 +92,6 @@ def : Gives<"ADDRESS LEA", (seq $of)>;
 def : Gives<"MUL", (bvmul $a, $b)>;
 def : Gives<"MLA", (bvadd $c, (bvmul $a, $b))>;
 def : Gives<"MLS", (bvsub $c, (bvmul $a, $b))>;
-def : Gives<"SMMLA", (bvadd $c, (signedHigh $a, $b))>;
-defvar HalvesProduct = (bvmul (signExt (lowPart $a, 16), 32), (signExt (lowPart $b, 16), 32));
-def : Gives<"SMULBB", HalvesProduct>;
-def : Gives<"SMLABB", (bvadd $c, HalvesProduct)>;
 def : Gives<"SDIV", (Quotient<bvsdiv> $a, $b)>;
 def : Gives<"UDIV", (Quotient<bvudiv> $a, $b)>;
 multiclass LongProducts<string sign, string node, Callable product> {
@@ -169,6 +165,9 @@ foreach i = 0...2 in {
   def : Semantics<"ATOMIC"#width#"_cas", (seq (zeroExt (readMemory $at, width), 32):$was, (set $old, $was),
       (when (bveq $was, $expected), (writeMemory $at, (lowPart $new, width))),
       (set $status, (unknown 32)), (set FlagZ, (bveq $was, $expected)))>;
+  def : Semantics<"tCAS"#width, (seq (zeroExt (readMemory $at, width), 32):$was, (set $old, $was),
+      (when (bveq $was, $expected), (writeMemory $at, (lowPart $new, width))),
+      (set FlagZ, (bveq $was, $expected)))>;
 }
 def : Semantics<"LDRD LDREXD",
     (seq (readMemory $at, 64):$both, (set $t, (lowPart $both, 32)), (set $u, (highPart $both, 32)))>;
@@ -186,8 +185,10 @@ def : WholeNodeSemantics<"updatePair", (ops $v0, $v1, $at), (seq (readMemory $at
 // Control.
 
 def : Gives<"SELECT([GSD]PR|i|ii)", (ite (conditionHolds (ranged $cc, 0, 13)), $b, $a)>;
-def : Semantics<"t?B BRIND", (jumpTo $to)>;
-def : Semantics<"t?Bcc BccFar", (when (conditionHolds $cc), (jumpTo $to))>;
+def : Gives<"tKEEP", (ite (conditionHolds $cc), $a, $b)>;
+def : Gives<"tSET", (zeroExt (conditionHolds $cc), 32)>;
+def : Semantics<"t?B t1B(Far)? BRIND", (jumpTo $to)>;
+def : Semantics<"t?Bcc BccFar t1Bcc.*", (when (conditionHolds $cc), (jumpTo $to))>;
 def : Semantics<"BRZ CBZ CBZFar CMPZt?Bcc", (when (bvxor (bveq $a, 0), (bitAt $cc, 0)), (jumpTo $to))>;
 def pairsCompare : OfTwo<(seq
     (require (bvor (within $payload, CondHS, CondLO), (within $payload, 10, 11))),
@@ -211,18 +212,86 @@ def : PartsNode<"subPairsSat", clampedDifference>;
 defvar LowOnes = (bvnot (bvshl (zeroExt -1, 32), $n));
 def : Gives<"SSAT", (bvsmax (bvsmin $a, LowOnes), (bvnot LowOnes))>;
 def : Gives<"USAT", (bvsmax (bvsmin $a, LowOnes), (zeroExt 0, 32))>;
+multiclass ClampNodes<string suffix, int width> {
+  defvar ones = (bvnot (bvshl (zeroExt -1, width), $y));
+  def NAME#Signed : OfTwo<(eachLane width, (ops $x), (bvsmax (bvsmin $x, ones), (bvnot ones)))>;
+  def NAME#Unsigned : OfTwo<(eachLane width, (ops $x), (bvsmax (bvsmin $x, ones), (zeroExt 0, width)))>;
+  def : UnaryNode<"SSAT"#suffix#"Node",
+      (!cast<Callable>(NAME#"Signed") $a, (bvsub (ranged $payload, 1, width), 1))>;
+  def : UnaryNode<"USAT"#suffix#"Node",
+      (!cast<Callable>(NAME#"Unsigned") $a, (ranged $payload, 0, !sub(width, 1)))>;
+}
+defm clampWord : ClampNodes<"", 32>;
+defm clampHalves : ClampNodes<"16", 16>;
+
+// The DSP extension. The GE flags are left out, and so SEL has no meaning.
+
 def : Gives<"QADD", (addClampSigned $a, $b)>;
 def : Gives<"QSUB", (subClampSigned $a, $b)>;
-multiclass InLanes<string name, Callable op> {
-  foreach width = [8, 16] in {
-    def : Gives<name#width, (eachLane width, (ops $a, $b), (op $a, $b))>;
-    def : BinaryNode<name#width#"Node", (eachLane width, (ops $a, $b), (op $a, $b))>;
-  }
+def : Gives<"SSAT16", (clampHalvesSigned $a, $n)>;
+def : Gives<"USAT16", (clampHalvesUnsigned $a, $n)>;
+def : Gives<"SMMUL", (signedHigh $a, $b)>;
+def : Gives<"SMMLA", (bvadd $c, (signedHigh $a, $b))>;
+
+/// Of an instruction, and of the node of its name.
+multiclass WithNode<string name, dag value, dag operands = (ops $a, $b)> {
+  def : Gives<name, value>;
+  def : NodeSemantics<name#"Node", operands, value>;
 }
-defm : InLanes<"QADD", addClampSigned>;
-defm : InLanes<"QSUB", subClampSigned>;
-defm : InLanes<"UQADD", clampedSum>;
-defm : InLanes<"UQSUB", clampedDifference>;
+/// Of an instruction, and of the one that adds a third operand to that.
+multiclass WithSum<string alone, string summing, dag value> {
+  defm : WithNode<alone, value>;
+  defm : WithNode<summing, (bvadd $c, value), (ops $a, $b, $c)>;
+}
+
+class SignedHalf<int isTop> : OfOne<(signExt (bitsAt $x, !mul(16, isTop), 16), 32)>;
+class HalvesProduct<int n, int m> : OfTwo<(bvmul (SignedHalf<n> $x), (SignedHalf<m> $y))>;
+foreach m = [0, 1] in {
+  defvar y = Half<m>.Letter;
+  foreach n = [0, 1] in {
+    def : Gives<"SMUL"#Half<n>.Letter#y, (HalvesProduct<n, m> $a, $b)>;
+    def : Gives<"SMLA"#Half<n>.Letter#y, (bvadd $c, (HalvesProduct<n, m> $a, $b))>;
+  }
+  defm : WithSum<"SMULW"#y, "SMLAW"#y, (bitsAt (signedProduct $a, (SignedHalf<m> $b)), 16, 32)>;
+}
+foreach step = ["A", "S"] in
+  foreach exchanges = [0, 1] in {
+    defvar x = !if(exchanges, "X", "");
+    defvar join = !if(!eq(step, "A"), bvadd, bvsub);
+    defvar both = (join (signExt (HalvesProduct<0, exchanges> $a, $b), 64),
+                        (signExt (HalvesProduct<1, !sub(1, exchanges)> $a, $b), 64));
+    defm : WithSum<"SMU"#step#"D"#x, "SML"#step#"D"#x, (lowPart both, 32)>;
+    def : Semantics<"SML"#step#"LD"#x, (seq (bvadd both, (concat $sumHi, $sumLo)):$r,
+                                            (set $lo, (lowPart $r, 32)), (set $d, (highPart $r, 32)))>;
+    def : NodeSemantics<"SML"#step#"LD"#x#"Node", (ops $a, $b, $lo, $hi),
+                        (bothHalves (bvadd both, (concat $hi, $lo)))>;
+  }
+
+multiclass InLanes<string prefix, Callable sum, Callable difference> {
+  foreach width = [8, 16] in {
+    defm : WithNode<prefix#"ADD"#width, (eachLane width, (ops $a, $b), (sum $a, $b))>;
+    defm : WithNode<prefix#"SUB"#width, (eachLane width, (ops $a, $b), (difference $a, $b))>;
+  }
+  defm : WithNode<prefix#"ASX", (concat (sum (highPart $a, 16), (lowPart $b, 16)),
+                                        (difference (lowPart $a, 16), (highPart $b, 16)))>;
+  defm : WithNode<prefix#"SAX", (concat (difference (highPart $a, 16), (lowPart $b, 16)),
+                                        (sum (lowPart $a, 16), (highPart $b, 16)))>;
+}
+class Halved<Callable exact> : OfTwo<(bitsAt (exact $x, $y), 1, (widthOf $x))>;
+defm : InLanes<"[SU]", bvadd, bvsub>;
+defm : InLanes<"Q", addClampSigned, subClampSigned>;
+defm : InLanes<"UQ", clampedSum, clampedDifference>;
+defm : InLanes<"SH", Halved<signedSum>, Halved<signedDifference>>;
+defm : InLanes<"UH", Halved<unsignedSum>, Halved<unsignedDifference>>;
+
+defm : WithSum<"USAD8", "USADA8", (Reduced<bvadd>
+    (eachLane 8, (ops $a, $b), (zeroExt (bvsub (bvumax $a, $b), (bvumin $a, $b)), 32)), 32)>;
+multiclass EvenBytes<string sign, Callable extend> {
+  defm : WithNode<sign#"XTB16", (eachLane 16, (ops $a), (extend (lowPart $a, 8), 16)), (ops $a)>;
+  defm : WithNode<sign#"XTAB16", (eachLane 16, (ops $a, $b), (bvadd $a, (extend (lowPart $b, 8), 16)))>;
+}
+defm : EvenBytes<"S", signExt>;
+defm : EvenBytes<"U", zeroExt>;
 
 // Floats.
 
@@ -238,6 +307,21 @@ def : Gives<"VDIV.", (floatDiv $a, $b)>;
 def : Gives<"VNMUL.", (floatNeg (floatMul $a, $b))>;
 def : Gives<"VMLA.", (floatAdd $sum, (floatMul $a, $b))>;
 def : Gives<"VMLS.", (floatSub $sum, (floatMul $a, $b))>;
+def : Gives<"VFMA.", (floatFma $a, $b, $sum)>;
+def : Gives<"VFMS.", (floatFma (floatNeg $a), $b, $sum)>;
+def : Gives<"VFNMA.", (floatFma (floatNeg $a), $b, (floatNeg $sum))>;
+def : Gives<"VFNMS.", (floatFma $a, $b, (floatNeg $sum))>;
+def : Gives<"VRINT[NRX].", (roundToEven $a)>;
+def : Gives<"VRINTA.", (roundTiesAway $a)>;
+def : Gives<"VRINTP.", (roundUp $a)>;
+def : Gives<"VRINTM.", (roundDown $a)>;
+def : Gives<"VRINTZ.", (roundTowardZero $a)>;
+/// A number wins over a quiet NaN.
+class GivesNumber<string names, Callable choose> : Gives<names,
+    (ite (bvor (bvand (isNaN $a), (isNaN $b)), (isSignalling $a), (isSignalling $b)), (anyNaNFor $a),
+         (ite (isNaN $a), $b, (ite (isNaN $b), $a, (choose $a, $b))))>;
+def : GivesNumber<"VMAXNM.", greaterFloat>;
+def : GivesNumber<"VMINNM.", lesserFloat>;
 def : Gives<"VCVT..", (floatResize $a, (widthOf $d))>;
 def : Gives<"VUITO.", (fpFromUnsigned $a, (widthOf $d))>;
 def : Gives<"VSITO.", (fpFromSigned $a, (widthOf $d))>;
@@ -294,6 +378,12 @@ defm : LoadStoreSemantics;
 def : SumContract<addr.SelectFunc, (within $offset, -255, 4095)>;
 def : SumContract<wordsAddr.SelectFunc,
     (bvand (within $offset, -1020, 1020), (bveq (lowPart $offset, 2), 0))>;
+foreach size = [1, 2, 4] in {
+  def : SumContract<ShortOffset<size>.SelectFunc,
+      (bvand (within $offset, 0, !mul(31, size)), (bveq (bvand $offset, !sub(size, 1)), 0))>;
+  def : Contract<ShortIndex<size>.SelectFunc, (bveq (bvadd $base, $index), $value),
+      (ops GPR:$base, GPR:$index)>;
+}
 def : Contract<"selectIndexedAddress",
     (bvand (within $n, 0, 3), (bveq (bvadd $base, (bvshl $index, $n)), $value)),
                (ops GPR:$base, GPR:$index, $n)>;

@@ -7,6 +7,8 @@ def VMRS : ThumbInst<4, (outs GPR:$t), (ins), "vmrs\t$t, fpscr",
                      (encode (op32 0xEEF10A10), (reg 12, $t)), [(set $t, (readControl))]>;
 def VMSR : ThumbInst<4, (outs), (ins GPR:$t), "vmsr\tfpscr, $t",
                      (encode (op32 0xEEE10A10), (reg 12, $t)), [(writeControl $t)]>;
+def : IntrinsicRule<"arm.get.fpscr", (readControl)>, Requires<[HasFPRegs]>;
+def : Intrinsic<"arm.set.fpscr", writeControl>, Requires<[HasFPRegs]>;
 def : Custom<[get_rounding], [i32]>, Requires<[HasFPRegs]>;
 def : Custom<[set_rounding], [OtherVT]>, Requires<[HasFPRegs]>;
 
@@ -60,6 +62,13 @@ multiclass Barrier<int opcode> {
 defm DSB : Barrier<0xF3BF8F40>;
 defm DMB : Barrier<0xF3BF8F50>;
 defm ISB : Barrier<0xF3BF8F60>;
+/// A hint to a debugger, which has the same form.
+defm DBG : Barrier<0xF3AF80F0>;
+
+def clearExclusive : TargetNode<"CLREX", SDTNone, [SDNPSideEffect]>;
+def CLREX : ThumbInst<4, (outs), (ins), "clrex", (encode (op32 0xF3BF8F2F)), [(clearExclusive)]>;
+foreach has = [LacksBaseline, Predicate<[V8M]>] in
+  def : IntrinsicRule<"arm.clrex", (clearExclusive)>, Requires<[has]>;
 
 def hint : TargetNode<"HINT", SDTNone, [SDNPSideEffect]>;
 class HintNumber<int n> : PatFrag<(ops), (hint)> { let Condition = (Equal Payload, n); }

@@ -77,6 +77,10 @@ class Thumb2Samples final : public SampleSource {
     if (Opcode == WORDabs)
       return {{Op::symbol(Symbols.Ordinary), immediate(-8)},
               {Op::symbol(Symbols.ThreadLocal, MO_TPOFF), immediate(0)}};
+    if (Opcode == MOVWsym || Opcode == MOVTsym)
+      return {{Op::symbol(Symbols.Ordinary), immediate(0)},
+              {Op::symbol(Symbols.Ordinary), immediate(INT16_MIN)},
+              {Op::symbol(Symbols.Ordinary), immediate(INT16_MAX)}};
     if (Opcode == WORDrel)
       return {{Op::symbol(Symbols.Ordinary, MO_PCREL), immediate(12)},
               {Op::symbol(Symbols.Ordinary, MO_GOT), immediate(0)},
