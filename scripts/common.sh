@@ -27,7 +27,7 @@ build() {
 # Builds all, and runs the tests that the given options of CTest choose.
 run_tests() {
   install_packages python3 qemu-user libclang-rt-22-dev lld-22 \
-    {gcc,picolibc}-riscv64-unknown-elf \
+    {gcc,picolibc}-{arm-none-eabi,riscv64-unknown-elf} qemu-system-arm \
     g++-{arm-linux-gnueabihf,aarch64-linux-gnu,riscv64-linux-gnu} \
     gcc-mips-linux-gnu libc6-dev-{armhf,arm64,mips,riscv64}-cross
   build all
