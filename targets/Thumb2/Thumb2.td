@@ -26,7 +26,7 @@ def HardFloat : SubtargetFeature<"hard-float-abi">;
 // Only the triple sets these two.
 /// ARMv6-M, or with V8M its successor; see Thumb1.td.
 def Baseline : SubtargetFeature<"thumb1">;
-def V8M : SubtargetFeature<"v8m.main">;
+def V8M : SubtargetFeature<"v8m">;
 
 def StrictAlign : SubtargetFeature<"strict-align">;
 /// The code cannot be read, so it holds neither literals nor tables.

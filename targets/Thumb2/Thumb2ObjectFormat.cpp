@@ -53,17 +53,19 @@ static int getFloatArchitecture(FeatureMask Features) {
   return (Features & FeatureVFP) != 0 ? Tag::AllowFPv3B : 0;
 }
 
-static std::string listAssemblerFeatures(FeatureMask Features) {
+static std::string listAssemblerFeatures(const LoadStoreTables &Tables,
+                                         FeatureMask Features) {
   constexpr FeatureMask Wanted = FeatureVFP | FeatureFP64 | FeatureVFP4 |
                                  FeatureVFP5 | FeatureHWDiv | FeatureDSP;
   std::string List;
-  for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
+  for (auto [Bit, Feature] : llvm::enumerate(Tables.Features))
     if (((Features & Wanted) >> Bit & 1) != 0)
-      List += (List.empty() ? "+" : ",+") + std::string(Name);
+      List += (List.empty() ? "+" : ",+") + std::string(Feature.Name);
   return List;
 }
 
-Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
+Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &Tables,
+                             FeatureMask Features) {
   namespace Tag = llvm::ARMBuildAttrs;
   auto Has = [&](FeatureMask Wanted) { return (Features & Wanted) != 0; };
   bool IsAClass = Has(FeatureAClass), IsV8M = Has(FeatureV8M);
@@ -88,7 +90,7 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &, FeatureMask Features) {
   };
 
   Preamble = std::string("\t.syntax\tunified\n\t.arch\t") + Arch.Directives;
-  FeatureList = listAssemblerFeatures(Features);
+  FeatureList = listAssemblerFeatures(Tables, Features);
   Preamble += "\t.thumb\n";
   std::string Pairs;
   for (auto [Name, Value] : Values) {
