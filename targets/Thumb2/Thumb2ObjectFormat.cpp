@@ -37,9 +37,10 @@ static Architecture getArchitecture(FeatureMask Features) {
     return {Tag::v8_M_Base, Tag::AllowThumbDerived, "armv8-m.base\n"};
   if ((Features & FeatureBaseline) != 0)
     return {Tag::v6S_M, Tag::Allowed, "armv6s-m\n"};
+  // LLVM's assembler can be given the DSP extension only with a processor.
   if (IsV8M)
     return {Tag::v8_M_Main, Tag::AllowThumbDerived,
-            "armv8-m.main\n\t.arch_extension\tdsp\n\t.fpu\tfpv5-d16\n"};
+            "armv8-m.main\n\t.cpu\tcortex-m33\n\t.fpu\tfpv5-d16\n"};
   return {(Features & FeatureDSP) != 0 ? Tag::v7E_M : Tag::v7,
           Tag::AllowThumb32, "armv7e-m\n\t.fpu\tfpv5-d16\n"};
 }

@@ -9,7 +9,7 @@
 // DEFINE: %{check} = clang -fpass-plugin=%build/lib/dagsel-clang.so --target=arm-none-eabi \
 // DEFINE:   -ffreestanding -Werror -Wno-arm-interrupt-vfp-clobber %{cpu} -c %s -o %t.o && \
 // DEFINE:   arm-none-eabi-gcc %{cpu} -nostdlib -T %S/Inputs/firmware.ld -Wl,--defsym=Flash=%{flash} \
-// DEFINE:   %t.o -lgcc -o %t && timeout 60 qemu-system-arm -M %{board} -display none -monitor none \
+// DEFINE:   %t.o -lgcc -z noexecstack -o %t && timeout 60 qemu-system-arm -M %{board} -display none -monitor none \
 // DEFINE:   -serial none -semihosting -kernel %t 2>&1 | FileCheck %s
 
 // REDEFINE: %{cpu} = -Os -mcpu=cortex-m4 -mfloat-abi=hard
