@@ -110,11 +110,13 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
     Info.ReservesFramePointer = Value == "reserved" || Value == "non-leaf";
   } else if (Name == "disable-tail-calls") {
     Body.AllowsTailCalls = !IsOn;
-  } else if (Name == "interrupt") {
-    IsSupported = Value == "machine" || Value == "supervisor";
+  } else if (Name == "interrupt" &&
+             (Value == "machine" || Value == "supervisor")) {
     Body.Handler = Value == "machine" ? CallConv::MachineInterrupt
                                       : CallConv::SupervisorInterrupt;
     Body.AllowsTailCalls = false;
+  } else if (Name == "interrupt") {
+    Body.HandlesInterrupts = IsOn;
   } else if (Name == "no-jump-tables") {
     Info.NoJumpTables |= IsOn;
   } else if (Name == "use-soft-float" && IsOn) {
@@ -127,8 +129,6 @@ void AttributeTable::readBodyAttribute(Attribute Attr, BodyAttributes &Body) {
   } else if (uint64_t Bytes = 0; Name == "stack-probe-size") {
     IsSupported = !Info.ProbesStack ||
                   (!Value.getAsInteger(0, Bytes) && Bytes >= PageSize);
-  } else if (Name == "interrupt") {
-    Body.HandlesInterrupts = IsOn;
   } else if (Name == "stackrealign") {
     Body.RealignsStack = IsOn;
   } else if (Name == "warn-stack-size") {

@@ -38,6 +38,7 @@ struct BodyAttributes {
   bool AsksForProtector = false;
   /// It does not trust its callers to have aligned the stack.
   bool RealignsStack = false;
+  /// As a plain function, which some cores allow.
   bool HandlesInterrupts = false;
   /// It calls a profiler, or has a patchable entry.
   bool IsInstrumented = false;
