@@ -43,6 +43,11 @@ def isCommutable : Inst { let isCommutable = true; }
 def isTerminator : Inst { let isTerminator = true; }
 def isReMaterializable : Inst { let isReMaterializable = true; }
 def isNotDuplicable : Inst { let isNotDuplicable = true; }
+def hasDelaySlot : Inst { let hasDelaySlot = true; }
+def usesCustomInserter : Inst { let usesCustomInserter = true; }
+def hasPostISelHook : Inst { let hasPostISelHook = true; }
+def Filler : Inst { let Size = 4; }
+def : DelaySlots<Filler>;
 def isRegSequence : Inst { let isRegSequence = true; }
 def isExtractSubreg : Inst { let isExtractSubreg = true; }
 def isInsertSubreg : Inst { let isInsertSubreg = true; }
