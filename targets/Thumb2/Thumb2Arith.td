@@ -85,6 +85,9 @@ let AddedComplexity = PrefersImmediate in {
   def : Pat<(and $a, modImmNot:$b), (BICri $a, $b)>;
   def : Pat<(or $a, modImmNot:$b), (ORNri $a, $b)>;
 }
+// Minus one is a modified immediate too, but only the subtraction has a 16-bit form.
+let AddedComplexity = !add(PrefersImmediate, 1) in
+def : Pat<(add i32:$a, -1), (SUBri $a, 1)>;
 def : Pat<(add $a, uimm12:$b), (ADDW $a, $b)>;
 def : Pat<(add $a, uimm12Neg:$b), (SUBW $a, $b)>;
 let AddedComplexity = !add(PrefersImmediate, 1) in {
