@@ -33,8 +33,8 @@ let isBranch = true, isTerminator = true in {
   defvar far = (encode (op32 0xF000D000), (longBranch));
   let isBarrier = true in {
     let RelaxedForm = "t1BFar" in
-    def t1B : ThumbInst<2, (outs), (ins brtarget:$to), "b.n\t$to", near>;
-    def t1BFar : ThumbInst<4, (outs), (ins brtarget:$to), "bl\t$to", far>;
+    def t1B : ThumbInst<2, (outs), (ins brtarget:$to), "b.n\t$to", near>, FromPC<12>;
+    def t1BFar : ThumbInst<4, (outs), (ins brtarget:$to), "bl\t$to", far>, FromPC<25>;
 
     /// As TBH. Both R12 and LR are free, and the index gets its value back.
     let isIndirectBranch = true in
@@ -50,11 +50,13 @@ let isBranch = true, isTerminator = true in {
     defvar uses = (ins brtarget:$to, ccode:$cc);
     defvar skip = "b${cc:printOppositeCondition}.n\t1f\n\t";
     let RelaxedForm = "t1BccLong" in
-    def t1Bcc : ThumbInst<2, (outs), uses, "b${cc}.n\t$to", !con(BranchIf, (encode (shortBranch 8)))>;
+    def t1Bcc : ThumbInst<2, (outs), uses, "b${cc}.n\t$to", !con(BranchIf, (encode (shortBranch 8)))>,
+                FromPC<9>;
     let RelaxedForm = "t1BccFar" in
     def t1BccLong : ThumbInst<4, (outs), uses, skip#"b.n\t$to\n1:",
-                              !con((encode (unlessShort $cc)), near)>;
-    def t1BccFar : ThumbInst<6, (outs), uses, skip#"bl\t$to\n1:", !con((encode (unless $cc)), far)>;
+                              !con((encode (unlessShort $cc)), near)>, FromPC<12, 2>;
+    def t1BccFar : ThumbInst<6, (outs), uses, skip#"bl\t$to\n1:", !con((encode (unless $cc)), far)>,
+                   FromPC<25, 2>;
   }
 }
 

@@ -67,13 +67,19 @@ def zeroBranch  : EncodingStep<"compareAndBranch">;
 /// (unless condition): a whole instruction that jumps over the next, of four bytes.
 def unless : EncodingStep<"skipUnless">;
 
+/// A distance of `width` bits. It counts from four bytes after the branch, which comes
+/// `before` bytes into the instruction.
+class FromPC<int width, int before = 0>
+    : Reach<!sub(!add(before, 4), !shl(1, !sub(width, 1))),
+            !add(before, 2, !shl(1, !sub(width, 1))), 2>;
+
 let isBranch = true, isTerminator = true in {
   defvar far = (encode (op32 0xF0009000), (longBranch));
   let isBarrier = true in {
     let RelaxedForm = "B" in
     def tB : ThumbInst<2, (outs), (ins brtarget:$to), "b.n\t$to",
-                       (encode (op16 0xE000), (shortBranch 11))>;
-    def B : ThumbInst<4, (outs), (ins brtarget:$to), "b.w\t$to", far>;
+                       (encode (op16 0xE000), (shortBranch 11))>, FromPC<12>;
+    def B : ThumbInst<4, (outs), (ins brtarget:$to), "b.w\t$to", far>, FromPC<25>;
 
     let isIndirectBranch = true in {
       def BRIND : ThumbInst<2, (outs), (ins GPR:$to), "mov\tpc, $to",
@@ -94,10 +100,10 @@ let isBranch = true, isTerminator = true in {
   let Uses = [CPSR] in {
     defvar uses = (ins brtarget:$to, ccode:$cc);
     let RelaxedForm = "Bcc" in
-    def tBcc : ThumbInst<2, (outs), uses, "b${cc}.n\t$to", shortForm>;
+    def tBcc : ThumbInst<2, (outs), uses, "b${cc}.n\t$to", shortForm>, FromPC<9>;
     let RelaxedForm = "BccFar" in
-    def Bcc : ThumbInst<4, (outs), uses, "b${cc}.w\t$to", wideForm>;
-    def BccFar : ThumbInst<6, (outs), uses, farText, farForm>;
+    def Bcc : ThumbInst<4, (outs), uses, "b${cc}.w\t$to", wideForm>, FromPC<21>;
+    def BccFar : ThumbInst<6, (outs), uses, farText, farForm>, FromPC<25, 2>;
   }
   // CBZ or CBNZ. It reaches only a little way forward, and then needs a comparison.
   let Defs = [CPSR] in {
@@ -106,14 +112,16 @@ let isBranch = true, isTerminator = true in {
     defvar testText = "cmp\t$a, #0\n\t";
     let RelaxedForm = "CMPZtBcc" in
     def CBZ : ThumbInst<2, (outs), uses, "cb${cc:printZeroCondition}\t$a, $to",
-                        (encode (op16 0xB100), (number 11, 0, $cc), (reg 0, $a), (zeroBranch))>;
+                        (encode (op16 0xB100), (number 11, 0, $cc), (reg 0, $a), (zeroBranch))>,
+              Reach<4, 130, 2>;
     let RelaxedForm = "CMPZBcc" in
     def CMPZtBcc : ThumbInst<4, (outs), uses, testText#"b${cc:printCondition}.n\t$to",
-                             !con(test, shortForm)>;
+                             !con(test, shortForm)>, FromPC<9, 2>;
     let RelaxedForm = "CBZFar" in
     def CMPZBcc : ThumbInst<6, (outs), uses, testText#"b${cc:printCondition}.w\t$to",
-                            !con(test, wideForm)>;
-    def CBZFar : ThumbInst<8, (outs), uses, testText#farText, !con(test, farForm)>;
+                            !con(test, wideForm)>, FromPC<21, 2>;
+    def CBZFar : ThumbInst<8, (outs), uses, testText#farText, !con(test, farForm)>,
+                 FromPC<25, 4>;
     /// The same for any register.
     let Size = 2 in
     def BRZ : Pseudo<(outs), (ins brtarget:$to, RangedImmediate<CondEQ, CondNE>:$cc, GPR:$a)>;

@@ -33,6 +33,7 @@ public:
                     llvm::raw_ostream &OS) const override;
 
 private:
+  llvm::ArrayRef<ImmediateRange> ReachOf;
   /// `Format` refers to these.
   std::string Attributes, Preamble, FeatureList;
   ObjectFormat Format;

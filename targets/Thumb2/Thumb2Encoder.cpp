@@ -207,30 +207,9 @@ void Thumb2Emitter::encode(const MachineFunction &MF, const MachineInstr &MI,
 }
 
 bool Thumb2Emitter::isBranchInRange(uint16_t Opcode, int64_t Distance) const {
+  if (Machine.Instrs[Opcode].isBranch())
+    return ReachOf[Opcode].contains(Distance);
   switch (Opcode) {
-  case CBZ:
-    return llvm::isUInt<7>(Distance - PCBias);
-  case tBcc:
-  case t1Bcc:
-    return llvm::isInt<9>(Distance - PCBias);
-  case CMPZtBcc:
-    return llvm::isInt<9>(Distance - PCBias - 2);
-  case tB:
-  case t1B:
-    return llvm::isInt<12>(Distance - PCBias);
-  case t1BccLong:
-    return llvm::isInt<12>(Distance - PCBias - 2);
-  case Bcc:
-    return llvm::isInt<21>(Distance - PCBias);
-  case CMPZBcc:
-    return llvm::isInt<21>(Distance - PCBias - 2);
-  case Thumb2::B:
-  case BccFar:
-  case CBZFar:
-  case t1BFar:
-  case t1BccFar:
-    // The jump is the last four bytes.
-    return llvm::isInt<25>(Distance - Machine.Instrs[Opcode].Size);
   case WORDrel:
     return true;
   case ENTRY1:

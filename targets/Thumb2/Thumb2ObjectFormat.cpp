@@ -66,7 +66,8 @@ static std::string listAssemblerFeatures(const LoadStoreTables &Tables,
 }
 
 Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &Tables,
-                             FeatureMask Features) {
+                             FeatureMask Features)
+    : ReachOf(Tables.ReachOf) {
   namespace Tag = llvm::ARMBuildAttrs;
   auto Has = [&](FeatureMask Wanted) { return (Features & Wanted) != 0; };
   bool IsAClass = Has(FeatureAClass), IsV8M = Has(FeatureV8M);
