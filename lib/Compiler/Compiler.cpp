@@ -204,6 +204,8 @@ void Compiler::Pipeline::startFile() {
     OwnWriter = createObjectBuilder(M, Emitter, Options.IsPIC, Write);
   else if (Type == FileType::Assembly)
     OwnWriter = createAssemblyWriter(M, Emitter, Options.IsPIC, Out);
+  if (Type != FileType::None && Options.OptLevel != 0)
+    OwnWriter = createOutliner(M, std::move(OwnWriter));
   Writer = OwnWriter ? OwnWriter.get() : Options.Writer;
 }
 
@@ -583,12 +585,8 @@ static Error compileFunctions(Compiler &C, Module &M, ModuleSource &Source,
   if (Options.Observer)
     Options.Observer->observeModule(M);
   if (std::vector<FunctionBuilder> Builders = makeBuilders(Source, Options);
-      !Builders.empty() && C.getWriter()) {
-    if (Error Failure =
-            compileOnThreads(M, Source, Builders, Options, *C.getWriter()))
-      return Failure;
-    return C.finish();
-  }
+      !Builders.empty() && C.getWriter())
+    return compileOnThreads(M, Source, Builders, Options, C);
 
   for (SymbolId Function : Source.functions()) {
     if (Options.Observer && !Options.Observer->wantsFunction(M, Function))

@@ -29,8 +29,8 @@ namespace {
 class Team {
 public:
   Team(Module &M, llvm::ArrayRef<SymbolId> Functions,
-       const CompilerOptions &Options, FileWriter &Writer)
-      : M(M), Functions(Functions), Options(Options), Writer(Writer),
+       const CompilerOptions &Options, Compiler &Main)
+      : M(M), Functions(Functions), Options(Options), Main(Main),
         PutAside(Functions.size()), FirstFailed(Functions.size()) {}
 
   Error run(ModuleSource &Source, llvm::ArrayRef<FunctionBuilder> Builders);
@@ -71,7 +71,7 @@ private:
   Module &M;
   llvm::ArrayRef<SymbolId> Functions;
   const CompilerOptions &Options;
-  FileWriter &Writer;
+  Compiler &Main;
 
   std::mutex Mutex; ///< Guards all that follows.
   std::condition_variable Changed;
@@ -112,7 +112,7 @@ void Team::runAlone(llvm::function_ref<void()> Change) {
 
 void Team::write(size_t Position, const MachineFunction &MF,
                  const TargetEmitter &Target) {
-  if (Error Problem = Writer.addFunction(MF, Target))
+  if (Error Problem = Main.getWriter()->addFunction(MF, Target))
     fail(Position,
          llvm::createStringError("in function '" + M[MF.Info.Symbol].Name +
                                  "': " + toString(std::move(Problem))));
@@ -213,15 +213,15 @@ Error Team::run(ModuleSource &Source,
       for (unsigned P = 0; P != NumPhases; ++P)
         (*Options.Times)[P] += Each.Times[P];
   if (FirstFailed == Functions.size())
-    return Error::success();
+    return Main.finish();
   return addFailureSource(llvm::createStringError(Failure), Source, M,
                           Functions[FirstFailed], Options);
 }
 
 Error compileOnThreads(Module &M, ModuleSource &Source,
                        llvm::ArrayRef<FunctionBuilder> Builders,
-                       const CompilerOptions &Options, FileWriter &Writer) {
-  return Team(M, Source.functions(), Options, Writer).run(Source, Builders);
+                       const CompilerOptions &Options, Compiler &Main) {
+  return Team(M, Source.functions(), Options, Main).run(Source, Builders);
 }
 
 } // namespace dagsel

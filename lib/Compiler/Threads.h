@@ -5,11 +5,11 @@
 
 namespace dagsel {
 
-/// Runs one thread for each builder, the caller's among them. `Writer` gets the
-/// same functions, symbols and first error as it would from a single thread.
+/// Runs one thread for each builder, the caller's among them. The writer of
+/// `Main` gets the same functions, symbols and first error as it would from a
+/// single thread, and is then finished.
 llvm::Error compileOnThreads(Module &M, ModuleSource &Source,
                              llvm::ArrayRef<FunctionBuilder> Builders,
-                             const CompilerOptions &Options,
-                             FileWriter &Writer);
+                             const CompilerOptions &Options, Compiler &Main);
 
 } // namespace dagsel

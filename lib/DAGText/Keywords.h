@@ -53,6 +53,7 @@ struct FunctionFlag {
 inline constexpr FunctionFlag FunctionFlags[] = {
     {"noinline", &FunctionInfo::IsNeverInlined},
     {"optsize", &FunctionInfo::OptimizeForSize},
+    {"minsize", &FunctionInfo::MinimizeSize},
     {"frame_pointer", &FunctionInfo::KeepFramePointer},
     {"frame_pointer_unless_leaf", &FunctionInfo::KeepFramePointerUnlessLeaf},
     {"frame_pointer_reserved", &FunctionInfo::ReservesFramePointer},

@@ -161,6 +161,7 @@ BodyAttributes AttributeTable::readBodyAttributes(AttributeSet Set) {
           Attribute::StackProtectReq);
   FunctionInfo &Info = Body.Info;
   Info.OptimizeForSize = Has(Attribute::OptimizeForSize, Attribute::MinSize);
+  Info.MinimizeSize = Has(Attribute::MinSize);
   Info.NoRedZone = Has(Attribute::NoRedZone);
   Info.NoImplicitFloat = Has(Attribute::NoImplicitFloat);
   Info.NoUnwindTable = Has(Attribute::NoUnwind) && !Has(Attribute::UWTable);

@@ -7,6 +7,7 @@
 
 #include "Machine/BlockLayout.h"
 
+#include "Machine/Relays.h"
 #include "dagsel/Support/Growth.h"
 
 #include <algorithm>
@@ -70,7 +71,8 @@ void BlockLayout::sortByRank() {
 }
 
 void BlockLayout::countWaitingEdges() {
-  // A block stays cold unless one that is not leads to it.
+  // A block stays cold unless one that is not leads to it. For the least size
+  // none does, since moving it away would lengthen its branches.
   States[0].IsCold = false;
   for (uint32_t Id : ByRank) {
     if (States[Id].IsCold)
@@ -78,7 +80,8 @@ void BlockLayout::countWaitingEdges() {
     for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id])) {
       uint32_t Header = Flow->getLoop(getEnclosingLoop(Edge.Target)).Header;
       if (Flow->getFrequency(Edge.Target) >=
-          Flow->getFrequency(Header) * ColdRatio)
+              Flow->getFrequency(Header) * ColdRatio ||
+          MF->Info.MinimizeSize)
         States[Edge.Target].IsCold = false;
     }
   }
@@ -306,6 +309,10 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
     chooseOrder(TII);
   else
     std::swap(Order, ByRank);
+  if (MF->Info.OptimizeForSize && MF->IsOptimized) [[unlikely]] {
+    addRelays(*MF, TII, *Flow, Order);
+    States.resize(MF->Blocks.size());
+  }
 
   for (uint32_t Position = 0; Position != Order.size(); ++Position)
     States[Order[Position]].Position = Position;

@@ -37,13 +37,15 @@ struct FlagAccess {
 
 class Narrower {
 public:
-  Narrower(MachineFunction &MF, FeatureMask Features,
+  Narrower(const MachineFunction &MF, FeatureMask Features,
            llvm::raw_ostream *Reasons)
       : MF(MF), Tables(*MF.Tables), Table(Tables.Narrowing),
         FlagUnits(Tables.Registers[Table.Flags].Units), Features(Features),
         Reasons(Reasons) {}
 
-  void run() {
+  /// Calls `Visit` with the block and the position of each instruction, the
+  /// opcode that it should have, and if that is a new one, its operands.
+  template <typename Visitor> void run(Visitor Visit) {
     // Only tail merging parts a reader of the flags from their writer.
     bool FlagsCrossBlocks =
         MF.IsOptimized &&
@@ -54,9 +56,10 @@ public:
       const MachineBlock &Block = MF.Blocks[BlockId];
       FlagsAreLive = FlagsCrossBlocks;
       for (Position = Block.NumInstrs; Position-- != 0;) {
-        MachineInstr &MI = MF.Instrs[Block.FirstInstr + Position];
+        const MachineInstr &MI = MF.Instrs[Block.FirstInstr + Position];
         Access = getFlagAccess(MI);
-        narrow(MI);
+        uint16_t Opcode = narrow(MI);
+        Visit(BlockId, Block.FirstInstr + Position, Opcode, Ops);
         FlagsAreLive = Access.Reads || (FlagsAreLive && !Access.Writes);
       }
     }
@@ -129,19 +132,18 @@ private:
     return {};
   }
 
-  void narrow(MachineInstr &MI) {
+  uint16_t narrow(const MachineInstr &MI) {
     llvm::ArrayRef<NarrowingRow> Rows = Table.getRows(MI.Opcode);
     for (const NarrowingRow &Row : Rows) {
       Obstacle::Kind Reason = tryRow(Row, MI, false).Reason;
       if (Reason == Obstacle::None ||
           (MF.getDesc(MI).isCommutable() &&
-           tryRow(Row, MI, true).Reason == Obstacle::None)) {
-        MI = MF.remakeInstr(MI, Row.Narrow, Ops);
-        return;
-      }
+           tryRow(Row, MI, true).Reason == Obstacle::None))
+        return Row.Narrow;
     }
     if (Reasons != nullptr && !Rows.empty())
       explain(MI, Rows);
+    return MI.Opcode;
   }
 
   void explain(const MachineInstr &MI, llvm::ArrayRef<NarrowingRow> Rows) {
@@ -196,7 +198,7 @@ private:
       OS << "in " << Tables.RegClasses[Slot.RegClass].Name;
   }
 
-  MachineFunction &MF;
+  const MachineFunction &MF;
   const MachineTables &Tables;
   const NarrowingTable &Table;
   RegUnitMask FlagUnits;
@@ -214,7 +216,65 @@ private:
 
 void narrowInstructions(MachineFunction &MF, FeatureMask Features,
                         llvm::raw_ostream *Reasons) {
-  Narrower(MF, Features, Reasons).run();
+  Narrower(MF, Features, Reasons)
+      .run([&](uint32_t, uint32_t At, uint16_t Opcode,
+               llvm::ArrayRef<MachineOperand> Ops) {
+        if (MachineInstr &MI = MF.Instrs[At]; MI.Opcode != Opcode)
+          MI = MF.remakeInstr(MI, Opcode, Ops);
+      });
+}
+
+std::vector<NarrowedBlock> previewNarrowing(const MachineFunction &MF,
+                                            FeatureMask Features) {
+  std::vector<NarrowedBlock> Blocks(MF.Blocks.size());
+  Narrower(MF, Features, nullptr)
+      .run([&](uint32_t Id, uint32_t At, uint16_t Opcode,
+               llvm::ArrayRef<MachineOperand>) {
+        NarrowedBlock &Block = Blocks[Id];
+        if (Block.Bytes == 0)
+          Block.LastOpcode = Opcode;
+        uint8_t Size = MF.Tables->Instrs[Opcode].Size;
+        // A predicate may take an instruction of its own.
+        Block.Bytes += (Size ? Size : 4) + 2 * isPredicated(MF, MF.Instrs[At]);
+      });
+  return Blocks;
+}
+
+/// Virtual registers are taken to fit anywhere but in a fixed one.
+static bool hasRoom(const MachineFunction &MF, const MachineInstr &MI,
+                    const NarrowingRow &Row) {
+  llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
+  for (auto [No, Slot] :
+       llvm::enumerate(MF.Tables->Instrs[Row.Narrow].operands())) {
+    if (Slot.isOptionalDef())
+      continue;
+    MachineOperand Op = Ops[Row.Sources[No]];
+    if (Slot.Role == OperandDesc::Immediate
+            ? Op.Role != MachineOperand::Immediate ||
+                  !MF.Tables->Ranges[Slot.Range].contains(Op.getImm())
+            : Slot.FixedReg != 0 && Op.isVirtual())
+      return false;
+  }
+  for (uint8_t No = 0; Row.DroppedSlots >> No != 0; ++No)
+    if ((Row.DroppedSlots >> No & 1) != 0 && Ops[No] != MachineOperand::imm(0))
+      return false;
+  return true;
+}
+
+ShortForm findShortForm(const MachineFunction &MF, const MachineInstr &MI,
+                        FeatureMask Features) {
+  ShortForm Best;
+  for (const NarrowingRow &Row : MF.Tables->Narrowing.getRows(MI.Opcode)) {
+    if ((Row.Required & ~Features) || !hasRoom(MF, MI, Row))
+      continue;
+    llvm::ArrayRef<OperandDesc> Slots =
+        MF.Tables->Instrs[Row.Narrow].operands();
+    const OperandDesc *Tied = std::ranges::find_if(Slots, &OperandDesc::isTied);
+    if (Tied == Slots.end())
+      return {true};
+    Best = {true, Row.Sources[Tied - Slots.begin()]};
+  }
+  return Best;
 }
 
 } // namespace dagsel

@@ -7,6 +7,7 @@
 #include "Machine/JumpTargets.h"
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
+#include "Machine/RepeatedMoves.h"
 #include "Machine/Sinker.h"
 #include "Machine/StackMaps.h"
 #include "Machine/Statements.h"
@@ -100,6 +101,8 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
 
 llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
                                        const TargetInstrInfo &TII) {
+  if (MF.Info.OptimizeForSize && MF.IsOptimized) [[unlikely]]
+    removeRepeatedMoves(MF, Self->Flow, Self->Usage.LiveOuts);
   if (MF.Info.Statements)
     if (llvm::Error Failure = finishStatements(
             MF, {MF, Self->Flow, Self->Usage, Self->NumSelectedBlocks}))
@@ -169,6 +172,8 @@ void MachinePasses::describe(MachineFunction &MF, const TargetInstrInfo &TII) {
     Self->Debugging.finish(MF, Self->Frames);
   if (MF.Tables->DelaySlotNop) [[unlikely]]
     moveIntoDelaySlots(MF);
+  if (MF.Info.MinimizeSize) [[unlikely]]
+    MF.Outlining = TII.getOutliningRules();
 }
 
 } // namespace dagsel

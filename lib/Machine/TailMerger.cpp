@@ -155,6 +155,8 @@ bool TailMerger::share(const Group &G) {
         return MF->Blocks[M.Block].NumInstrs == G.Depth;
       });
   uint32_t Least = Tail.NumEdges == 1 ? MinBeforeJump : MinOtherwise;
+  if (MF->Info.OptimizeForSize && !IsWhole)
+    --Least;
   if (G.Depth < Least - IsWhole || G.Level == FlowGraph::MaxSharedTails)
     return false;
   for (uint32_t I = G.First; I != G.End; ++I) {

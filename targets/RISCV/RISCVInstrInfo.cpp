@@ -45,6 +45,12 @@ void RISCVInstrInfo::emitLastSteps(MachineFunction &MF,
   LoadStoreInstrInfo::emitLastSteps(MF, Frame, Return);
 }
 
+/// A linker that relaxes makes one instruction of the two of a call.
+OutliningRules RISCVInstrInfo::getOutliningRules() const {
+  return {CALL, TAIL, (Features & FeatureC) ? C_RET : RET,
+          static_cast<uint8_t>((Features & FeatureRelax) ? 4 : 8), unitsOf(T1)};
+}
+
 uint16_t RISCVInstrInfo::getProbeLoop() const { return PROBE_LOOP; }
 
 void RISCVInstrInfo::expandPseudo(MachineFunction &MF, MachineInstr MI) const {

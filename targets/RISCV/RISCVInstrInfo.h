@@ -16,6 +16,7 @@ private:
                     const FrameLayout &Frame) const override;
   void emitLastSteps(MachineFunction &MF, const FrameLayout &Frame,
                      MachineInstr Return) const override;
+  OutliningRules getOutliningRules() const override;
   uint16_t getProbeLoop() const override;
   void expandPseudo(MachineFunction &MF, MachineInstr MI) const override;
 

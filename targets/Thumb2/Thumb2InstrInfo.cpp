@@ -112,4 +112,14 @@ bool Thumb2InstrInfo::invertBranch(MachineFunction &MF,
   return true;
 }
 
+/// The AAPCS lets a linker's veneer change R12 and the flags.
+OutliningRules Thumb2InstrInfo::getOutliningRules() const {
+  if (Features & FeatureLongCalls)
+    return {};
+  OutliningRules Rules{BL, TAILB, RET, 4, unitsOf(R12) | unitsOf(CPSR)};
+  if (Features & FeatureBaseline)
+    Rules.TailCall = TargetOpcode::INVALID;
+  return Rules;
+}
+
 } // namespace dagsel

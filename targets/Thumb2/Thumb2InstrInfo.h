@@ -24,6 +24,7 @@ public:
                      llvm::ArrayRef<MachineInstr> Block,
                      size_t At) const override;
   bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
+  OutliningRules getOutliningRules() const override;
 
   // Thumb2Frame.cpp
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;

@@ -158,7 +158,7 @@ def tLDRpc : Narrow<(outs LowGPR:$t), (ins brtarget:$at), "ldr.n", "$t, $at", 0x
                     (encode (reg 8, $t), (literal 2))>;
 def LDRpc : Wide<(outs GPR:$t), (ins brtarget:$at), "ldr.w", "$t, $at", 0xF8DF0000,
                  (encode (reg 12, $t), (literal 0))>;
-let Constraints = "$a = $d" in
+let Constraints = "$a = $d", isNotDuplicable = true in
 def ADDpc : Narrow<(outs GPR:$d), (ins GPR:$a), "add", "$d, pc", 0x4478, (encode (anyReg $d))>;
 
 def WORD : ThumbInst<4, (outs), (ins i32imm:$value), ".long\t${value:printNumber}",

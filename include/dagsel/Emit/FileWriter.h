@@ -48,6 +48,12 @@ std::unique_ptr<FileWriter> createAssemblyWriter(const Module &M,
                                                  bool IsPIC,
                                                  llvm::raw_ostream &Out);
 
+/// Makes functions of what those with Info.MinimizeSize repeat, and passes all
+/// on to `Next`. The emitters and the strings of the functions must last until
+/// `finish`.
+std::unique_ptr<FileWriter> createOutliner(Module &M,
+                                           std::unique_ptr<FileWriter> Next);
+
 /// Makes an object of text. dagsel/Assembler/Assembler.h has one.
 using Assembler = llvm::Error(const AssemblyJob &);
 /// `Cookie` is what the front end knows the line by, or zero.

@@ -35,6 +35,9 @@ public:
   void emitJump(MachineFunction &MF, MachineOperand Target) const override;
   uint8_t getLog2LoopAlign() const override { return 0; }
   FeatureMask getFeatures() const override { return Features; }
+  const ImmediateRange *findReach(uint16_t Opcode) const override {
+    return &Tables.ReachOf[Opcode];
+  }
 
   // Frame.cpp
 

@@ -138,6 +138,18 @@ struct MachineJumpTable {
   uint32_t Block = 0, FirstEntry = 0, NumEntries = 0;
 };
 
+/// How a function may reach code that has been moved out of it.
+struct OutliningRules {
+  /// The first two take a symbol, and zeros for any other operands. Without a
+  /// `Call` nothing is outlined, and without a `TailCall` no call or return is.
+  uint16_t Call = TargetOpcode::INVALID, TailCall = TargetOpcode::INVALID;
+  uint16_t Return = TargetOpcode::INVALID;
+  /// Of either kind of call, in the linked program.
+  uint8_t CallSize = 0;
+  /// What they may overwrite on the way, besides the return address.
+  RegUnitMask Scratch = 0;
+};
+
 struct MachineFunction {
   const MachineTables *Tables = nullptr;
   const Module *Symbols = nullptr;
@@ -197,6 +209,8 @@ struct MachineFunction {
   const UnwindConvention *Unwinding = nullptr;
   /// In order of position.
   std::vector<UnwindMark> UnwindMarks;
+  /// Set by the last pass, if it has Info.MinimizeSize.
+  OutliningRules Outlining;
 
   /// What `Instrs` held before the last restartInstrs().
   std::vector<MachineInstr> OldInstrs;

@@ -127,6 +127,14 @@ public:
   virtual void emitJump(MachineFunction &MF, MachineOperand Target) const = 0;
   virtual uint8_t getLog2LoopAlign() const = 0;
 
+  // For Info.OptimizeForSize.
+
+  /// How far a branch gets before it needs its RelaxedForm, if that is known.
+  virtual const ImmediateRange *findReach(uint16_t /*Opcode*/) const {
+    return nullptr;
+  }
+  virtual OutliningRules getOutliningRules() const { return {}; }
+
   // For Info.MarksJumpTargets. Marking the entry is the prologue's work.
 
   /// Emits what an indirect jump must land on.

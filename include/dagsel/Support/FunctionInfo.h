@@ -25,6 +25,8 @@ struct FunctionInfo {
   /// If it is set, no call of another symbol returns twice.
   SymbolId ReturnsTwiceCallee = SymbolId::None;
   bool OptimizeForSize = false;
+  /// With that: smaller code is wanted even if it is much slower.
+  bool MinimizeSize = false;
   bool KeepFramePointer = false;
   /// The same, but only if it turns out to make calls.
   bool KeepFramePointerUnlessLeaf = false;

@@ -79,6 +79,9 @@ bool Assigner::run() {
     if ((isTooLong(Pieces[Id]) || !place(Id)) && !split(Id))
       return false;
   }
+  if (State.MF->Info.OptimizeForSize && !State.MF->RanOutOfEvictions &&
+      !State.MF->Tables->Narrowing.Rows.empty()) [[unlikely]]
+    compact();
   recordResidences();
   return true;
 }

@@ -74,6 +74,10 @@ private:
   bool splitIntoRuns(const Piece &P, const Stretch &S);
   bool split(uint32_t Id);
 
+  // Compactor.cpp
+  friend class Compactor;
+  void compact();
+
   // Explain.cpp
   std::string findCrossedCall(const Piece &P) const;
   std::string listRivals(const Piece &P, RegUnitMask Blocked) const;
