@@ -70,8 +70,12 @@ private:
     if (Extents.size() == 1) {
       auto [Begin, End] = Extents.front();
       D.set(Owner, DW_AT_low_pc, Attribute::CodeAddress, Begin, Number);
-      D.set(Owner, DW_AT_high_pc, Attribute::CodeSize,
-            uint64_t{End} << 32 | Begin, Number);
+      // A linker fills in nothing in a split file.
+      if (Out.isSplit() && Out.Functions[Number].MayShrink)
+        D.set(Owner, DW_AT_high_pc, Attribute::CodeAddress, End, Number);
+      else
+        D.set(Owner, DW_AT_high_pc, Attribute::CodeSize,
+              uint64_t{End} << 32 | Begin, Number);
       return;
     }
     D.set(Owner, DW_AT_ranges, Attribute::Ranges, Ranges.begin());

@@ -31,6 +31,19 @@ static void putRow(Section &To, uint32_t Bytes, int64_t NumLines) {
   To.Bytes.push_back(Special + Bytes * LineRange);
 }
 
+/// Moves over code that the linker may shorten.
+static void putLinkedAdvance(Output &Out, Section &To, uint32_t Number,
+                             Extent Over) {
+  const WrittenFunction &Function = Out.Functions[Number];
+  if (Function.getOffset(Over.End) - Function.getOffset(Over.Begin) >
+      UINT16_MAX) {
+    putExtended(To, DW_LNE_set_address, Out.Options.AddressSize);
+    return Out.putAddress(To, Number, Over.End);
+  }
+  To.Bytes.push_back(DW_LNS_fixed_advance_pc);
+  Out.putDistance(To, Number, Over, sizeof(uint16_t));
+}
+
 static void putSequence(Output &Out, Section &To, uint32_t Number,
                         FileTable &Files) {
   const WrittenFunction &Function = Out.Functions[Number];
@@ -59,12 +72,19 @@ static void putSequence(Output &Out, Section &To, uint32_t Number,
       To.Bytes.push_back(DW_LNS_negate_stmt);
     if (Row.EndsPrologue)
       To.Bytes.push_back(DW_LNS_set_prologue_end);
+    if (Function.hasCutIn({Last.At, Row.At}))
+      putLinkedAdvance(Out, To, Number,
+                       {std::exchange(Last.At, Row.At), Row.At});
     putRow(To, Function.getOffset(Row.At) - Function.getOffset(Last.At),
            int64_t{Row.Source.Line} - Last.Source.Line);
     Last = Row;
   }
-  To.Bytes.push_back(DW_LNS_advance_pc);
-  putUnsigned(To, Function.Offsets.back() - Function.getOffset(Last.At));
+  if (Extent Rest{Last.At, Function.Body->End}; Function.hasCutIn(Rest)) {
+    putLinkedAdvance(Out, To, Number, Rest);
+  } else {
+    To.Bytes.push_back(DW_LNS_advance_pc);
+    putUnsigned(To, Function.Offsets.back() - Function.getOffset(Last.At));
+  }
   putExtended(To, DW_LNE_end_sequence, 0);
 }
 

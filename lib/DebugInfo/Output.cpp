@@ -70,21 +70,21 @@ void Output::beginTable(Section &To, bool HasAddresses) const {
   To.Bytes.append({HasAddresses ? Options.AddressSize : uint8_t{0}, 0});
 }
 
-uint32_t Output::indexAddress(Field::Kind Role, uint32_t Subject,
-                              int64_t From) {
+uint32_t Output::indexAddress(Field::Kind Role, uint32_t Subject, int64_t From,
+                              uint32_t To) {
   auto [Known, IsNew] = AddressNumbers.try_emplace(
-      {uint64_t{Role} << 32 | Subject, From}, AddressNumbers.size());
+      {uint64_t{To << 8 | Role} << 32 | Subject, From}, AddressNumbers.size());
   if (IsNew)
-    putField(All[Addresses], {Role, Options.AddressSize, 0, Subject, 0, From});
+    putField(All[Addresses], {Role, Options.AddressSize, 0, Subject, To, From});
   return Known->second;
 }
 
 void Output::putDistance(Section &To, uint32_t Function, Extent Between,
                          uint8_t Size) const {
-  if (Options.AssemblerFiles)
+  const WrittenFunction &In = Functions[Function];
+  if (Options.AssemblerFiles || In.hasCutIn(Between))
     return putField(To, {Field::CodeDistance, Size, 0, Function, Between.End,
                          Between.Begin});
-  const WrittenFunction &In = Functions[Function];
   uint32_t Distance = In.getOffset(Between.End) - In.getOffset(Between.Begin);
   Size == 0 ? putUnsigned(To, Distance) : putFixed(To, Distance, Size);
 }
@@ -190,24 +190,37 @@ void ListWriter::enter(uint32_t Function) {
   }
 }
 
+/// GNU addr2line 2.40 does not find version 4's base in a list of 32-bit
+/// addresses.
 bool ListWriter::hasAddresses() const {
-  return Out.Options.ListsAddresses && Out.isVersion5() && Home < SplitInfo;
+  return Out.Functions[Current].MayShrink ||
+         (!Out.isVersion5() && Out.Options.AddressSize == 4);
+}
+
+/// A split file has no relocations, and so goes by way of .debug_addr.
+void ListWriter::putAddresses(Extent Covered) {
+  bool IsSplit = Home >= SplitInfo;
+  if (Out.isVersion5())
+    Lists.Bytes.push_back(IsSplit              ? uint8_t{DW_LLE_startx_endx}
+                          : Home == RangeLists ? uint8_t{DW_RLE_start_end}
+                                               : uint8_t{DW_LLE_start_end});
+  for (Point At : {Covered.Begin, Covered.End})
+    if (IsSplit)
+      putUnsigned(Lists,
+                  Out.indexAddress(Field::CodeAddress, Current, At, At % 2));
+    else
+      putField(Lists, {Field::CodeAddress, Out.Options.AddressSize, 0, Current,
+                       At % 2, At});
 }
 
 void ListWriter::add(Extent Covered) {
-  if (hasAddresses()) {
-    Lists.Bytes.push_back(Home == RangeLists ? uint8_t{DW_RLE_start_end}
-                                             : uint8_t{DW_LLE_start_end});
-    for (Point At : {Covered.Begin, Covered.End})
-      putField(Lists, {Field::CodeAddress, Out.Options.AddressSize, 0, Current,
-                       At % 2, At});
-    return;
-  }
+  if (hasAddresses())
+    return putAddresses(Covered);
   // gdb 13 does not add the base to the offsets of a split file's location.
   if (Home == SplitLocationLists) {
     Lists.Bytes.push_back(DW_LLE_startx_length);
-    putUnsigned(Lists,
-                Out.indexAddress(Field::CodeAddress, Current, Covered.Begin));
+    putUnsigned(Lists, Out.indexAddress(Field::CodeAddress, Current,
+                                        Covered.Begin, Covered.Begin % 2));
     return Out.putDistance(Lists, Current, Covered, 0);
   }
   if (Out.isVersion5())

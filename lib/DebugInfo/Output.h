@@ -42,8 +42,9 @@ public:
   void putAddress(Section &To, uint32_t Function, Point At) const {
     putField(To, {Field::CodeAddress, Options.AddressSize, 0, Function, 0, At});
   }
-  /// Its position in .debug_addr.
-  uint32_t indexAddress(Field::Kind Role, uint32_t Subject, int64_t From);
+  /// Its position in .debug_addr. The arguments are those of a Field.
+  uint32_t indexAddress(Field::Kind Role, uint32_t Subject, int64_t From,
+                        uint32_t To = 0);
   /// With a size of zero, it is a LEB128.
   void putDistance(Section &To, uint32_t Function, Extent Between,
                    uint8_t Size) const;
@@ -88,6 +89,7 @@ public:
 
 private:
   bool hasAddresses() const;
+  void putAddresses(Extent Covered);
 
   Output &Out;
   SectionName Home;

@@ -40,8 +40,8 @@ void DebugPrinter::beginFunction(const MachineFunction &MF) {
   Next = 0;
   if (!MF.Debug)
     return;
-  const debug::Code &Body =
-      *Functions.emplace_back(debug::WrittenFunction{MF.Debug->Finished}).Body;
+  Functions.push_back({MF.Debug->Finished, {}, Format.LinkerShortensCode});
+  const debug::Code &Body = *Functions.back().Body;
   Rows = Body.Rows;
   NeedsLabel.resize(Body.End + 1);
   auto Mark = [&](debug::Extent Each) {
@@ -121,7 +121,7 @@ void DebugPrinter::printField(unsigned Home, const Field &Next) {
     printPoint(Next.Subject, Next.To);
     Out << '-';
     printPoint(Next.Subject, Next.From);
-    Out << (Next.To % 2 != 0 ? "-1" : "");
+    Out << (Next.To % 2 != 0 ? "-1" : "") << (Next.From % 2 != 0 ? "+1" : "");
     break;
   case Field::Span:
     printSectionLabel(Out, Home, Next.To);
@@ -161,10 +161,8 @@ void DebugPrinter::printContents(unsigned Home, const debug::Section &Contents,
 llvm::Error
 DebugPrinter::finish(llvm::function_ref<void(const Section &)> SwitchTo) {
   Declared.LocatesThreadLocals = Format.ThreadLocalOffsetFixup != 0;
-  llvm::Expected<debug::Sections> All =
-      writeDwarf(Declared, Functions,
-                 {Format.PointerSize, Format.IsBigEndian, &Files,
-                  Format.LinkerShortensCode});
+  llvm::Expected<debug::Sections> All = writeDwarf(
+      Declared, Functions, {Format.PointerSize, Format.IsBigEndian, &Files});
   if (!All)
     return All.takeError();
   printNewFiles();

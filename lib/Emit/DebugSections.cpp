@@ -23,6 +23,28 @@ findLines(debug::Description &Declared, const debug::WrittenFunction &Own) {
   return Lines;
 }
 
+/// A linker moves symbols but not addends, so each stretch of code between two
+/// cuts needs a symbol of its own.
+Fixup DebugSections::locate(uint32_t At, FixupKind Kind, uint32_t Function,
+                            debug::Point Where, ObjectFile &File) {
+  const debug::WrittenFunction &In = Functions[Function];
+  Fixup Made{At, In.getOffset(Where), Starts[Function], Kind};
+  uint32_t NumCuts = In.MayShrink ? In.countCutsBefore(Where) : 0;
+  if (NumCuts == 0)
+    return Made;
+  ObjectSymbol Place = File.Symbols[Made.Target];
+  Place.Value += Made.Addend;
+  ObjectSymbolId &Anchor = AfterCuts[{Function, NumCuts}];
+  if (Anchor == 0) {
+    Anchor = File.Symbols.size();
+    // The last byte of a call may be deleted, but what follows it is not.
+    File.Symbols.emplace_back(Place).Value += Where % 2;
+  }
+  Made.Target = Anchor;
+  Made.Addend = Place.Value - File.Symbols[Anchor].Value;
+  return Made;
+}
+
 llvm::Error
 DebugSections::finish(const std::shared_ptr<debug::Description> &Declared,
                       const ObjectFormat &Format,
@@ -51,18 +73,29 @@ DebugSections::finish(const std::shared_ptr<debug::Description> &Declared,
     Made.Bytes = std::move(Written.Bytes);
     Made.Fixups.reserve(Written.Fields.size());
     for (const Field &Each : Written.Fields) {
-      Fixup &F = Made.Fixups.emplace_back(Fixup{
-          Each.At, Each.From, 0, FixupAbsolute8 + std::countr_zero(Each.Size)});
-      if (Each.Role == Field::CodeAddress) {
-        F.Target = Starts[Each.Subject];
-        F.Addend = Functions[Each.Subject].getOffset(Each.From) + Each.From % 2;
+      unsigned Log2Size = std::countr_zero(Each.Size);
+      FixupKind Kind = FixupAbsolute8 + Log2Size;
+      if (Each.Role == Field::SectionOffset) {
+        Made.Fixups.push_back(
+            {Each.At, Each.From, Anchors[Each.Subject], Kind});
+      } else if (Each.Role == Field::CodeAddress) {
+        Made.Fixups.push_back(
+            locate(Each.At, Kind, Each.Subject, Each.From, File));
+        Made.Fixups.back().Addend += Each.From % 2 - Each.To;
+      } else if (Each.Role == Field::CodeDistance) {
+        Fixup Plus = locate(Each.At, Format.FirstAddFixup + Log2Size,
+                            Each.Subject, Each.To, File);
+        Fixup Minus = locate(Each.At, Format.FirstSubtractFixup + Log2Size,
+                             Each.Subject, Each.From, File);
+        // GNU ld 2.40 would add the second addend too.
+        Plus.Addend -= std::exchange(Minus.Addend, 0);
+        Made.Fixups.insert(Made.Fixups.end(), {Plus, Minus});
       } else {
-        F.Target = Each.Role == Field::SectionOffset
-                       ? Anchors[Each.Subject]
-                       : Use(SymbolId{Each.Subject});
+        if (Each.Role == Field::ThreadLocalOffset)
+          Kind = Format.ThreadLocalOffsetFixup;
+        Made.Fixups.push_back(
+            {Each.At, Each.From, Use(SymbolId{Each.Subject}), Kind});
       }
-      if (Each.Role == Field::ThreadLocalOffset)
-        F.Kind = Format.ThreadLocalOffsetFixup;
     }
   }
   File.FindLines = [Declared, Functions = std::move(Functions),

@@ -25,8 +25,14 @@ public:
                      ObjectFile &File);
 
 private:
+  /// A fixup of the field at `At`, with the address of a point.
+  Fixup locate(uint32_t At, FixupKind Kind, uint32_t Function,
+               debug::Point Where, ObjectFile &File);
+
   std::vector<debug::WrittenFunction> Functions;
   std::vector<ObjectSymbolId> Starts;
+  /// By function, and by the number of its cuts that come before it.
+  llvm::DenseMap<std::pair<uint32_t, uint32_t>, ObjectSymbolId> AfterCuts;
   /// By a function's own symbol.
   llvm::DenseMap<ObjectSymbolId, uint32_t> Numbers;
 };

@@ -38,8 +38,8 @@ private:
   Section &getSection(SectionId Id) { return File.Sections[Id]; }
   uint64_t allocate(SectionId Id, uint64_t Size, uint8_t Log2Align);
   bool hasRoomFor(uint64_t Size, uint8_t Log2Align);
-  uint8_t padForLinker(const TargetEmitter &Target, uint8_t Log2Align,
-                       uint64_t PrefixSize);
+  uint8_t padForLinker(SectionId Id, uint8_t Log2Align, uint64_t PrefixSize);
+  std::vector<uint32_t> findCuts(llvm::ArrayRef<OperandFixup> Fields) const;
   void addCodeFixups(const MachineFunction &MF,
                      llvm::ArrayRef<OperandFixup> Fields);
 
@@ -144,19 +144,19 @@ bool ObjectBuilder::hasRoomFor(uint64_t Size, uint8_t Log2Align) {
   return Needed <= MaxFileBytes;
 }
 
-/// After code that may shrink, only the linker can align a function. This gives
+/// After code that may shrink, only the linker can align anything. This gives
 /// it as many no-ops as that may take, and returns the alignment that is left.
-uint8_t ObjectBuilder::padForLinker(const TargetEmitter &Target,
-                                    uint8_t Log2Align, uint64_t PrefixSize) {
+uint8_t ObjectBuilder::padForLinker(SectionId Id, uint8_t Log2Align,
+                                    uint64_t PrefixSize) {
   uint8_t Log2Least = Format.Log2MinFunctionAlign;
   if (Log2Align <= Log2Least)
     return Log2Align;
   uint64_t Align = uint64_t{1} << Log2Align, Spare = Align - (1U << Log2Least);
   uint64_t Size = Spare + -PrefixSize % Align;
-  uint64_t Offset = allocate(Code, Size, Log2Least);
-  Section &Home = getSection(Code);
+  uint64_t Offset = allocate(Id, Size, Log2Least);
+  Section &Home = getSection(Id);
   Home.Log2Align = std::max(Home.Log2Align, Log2Align);
-  Target.writeNops({&Home.Bytes[Offset], Spare});
+  ModuleTarget.writeNops({&Home.Bytes[Offset], Spare});
   Home.Fixups.push_back(
       {Offset, static_cast<int64_t>(Spare), 0, Format.AlignFixup});
   return Log2Least;
@@ -372,7 +372,7 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
   Code = Sections.forFunction(M[MF.Info.Symbol]);
   llvm::StringRef Prefix = M[MF.Info.Symbol].Prefix;
   if (getSection(Code).MayShrink) [[unlikely]]
-    Log2Align = padForLinker(Target, Log2Align, Prefix.size());
+    Log2Align = padForLinker(Code, Log2Align, Prefix.size());
   uint64_t OldSize = getSection(Code).Size;
   getSection(Code).Size += Prefix.size();
   Start = allocate(Code, Encoder.getSize(), Log2Align);
@@ -408,10 +408,21 @@ llvm::Error ObjectBuilder::addFunction(const MachineFunction &MF,
   if (!MF.Sites.empty())
     addSites(MF);
   if (MF.Debug && Encoder.getSize() != 0)
-    Debug.addFunction({MF.Debug->Finished, Encoder.getPointOffsets()},
+    Debug.addFunction({MF.Debug->Finished, Encoder.getPointOffsets(), MayShrink,
+                       MayShrink ? findCuts(Fixups) : std::vector<uint32_t>()},
                       use(MF.Info.Symbol), addAnchor(Code, Start));
   addCodeFixups(MF, Fixups);
   return llvm::Error::success();
+}
+
+std::vector<uint32_t>
+ObjectBuilder::findCuts(llvm::ArrayRef<OperandFixup> Fields) const {
+  std::vector<uint32_t> Cuts;
+  for (const OperandFixup &Field : Fields)
+    if (Field.Kind == Format.RelaxFixup)
+      Cuts.push_back(Field.Offset);
+  llvm::sort(Cuts);
+  return Cuts;
 }
 
 void ObjectBuilder::addCodeFixups(const MachineFunction &MF,
@@ -435,7 +446,10 @@ void ObjectBuilder::addCodeFixups(const MachineFunction &MF,
 
 uint64_t ObjectBuilder::addData(const PlacedData &Data) {
   const DataObject &Object = *Data.Object;
-  uint64_t Offset = allocate(Data.Home, Object.Size, Data.Log2Align);
+  uint8_t Log2Align = Data.Log2Align;
+  if (getSection(Data.Home).MayShrink) [[unlikely]]
+    Log2Align = padForLinker(Data.Home, Log2Align, 0);
+  uint64_t Offset = allocate(Data.Home, Object.Size, Log2Align);
   if (auto &Bytes = getSection(Data.Home).Bytes; !Bytes.empty())
     llvm::copy(Object.Bytes, Bytes.begin() + Offset);
   if (Object.Name != SymbolId::None)

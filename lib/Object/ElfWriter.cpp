@@ -203,6 +203,13 @@ private:
     return Offset;
   }
 
+  /// Linkers drop the symbols of this name, and disassemblers pass over them.
+  uint32_t getNameOfLabels() {
+    if (NameOfLabels == 0)
+      NameOfLabels = addString(".L0 ");
+    return NameOfLabels;
+  }
+
   Sym &appendSymbol(ObjectSymbolId Id, SectionId Home) {
     SymbolNumbers[Id] = SymbolTable.size();
     Sym &Entry = SymbolTable.emplace_back();
@@ -233,6 +240,8 @@ private:
             addString(S.Role == ObjectSymbol::StartOfCode   ? Target.CodeMarker
                       : S.Role == ObjectSymbol::StartOfData ? Target.DataMarker
                                                             : S.Name);
+      else if (S.isInSection() && File.Sections[S.Home].MayShrink)
+        Entry.st_name = getNameOfLabels();
       Entry.st_value = S.Value;
       Entry.st_size = S.Size;
       Entry.st_other = Locals ? 0 : Seen[index(S.Visible)];
@@ -433,7 +442,7 @@ private:
   std::vector<uint32_t> LargeSectionNumbers;
   std::vector<SectionHeader> Headers;
   uint64_t FileSize = sizeof(FileHeader);
-  uint32_t SymbolTableNumber = 0, NumLocalSymbols = 0;
+  uint32_t SymbolTableNumber = 0, NumLocalSymbols = 0, NameOfLabels = 0;
   bool UsesGNUExtensions = false;
 };
 

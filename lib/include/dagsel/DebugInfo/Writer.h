@@ -8,6 +8,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 
+#include <algorithm>
 #include <array>
 
 namespace dagsel::debug {
@@ -37,17 +38,17 @@ enum SectionName : uint8_t {
 struct Field {
   enum Kind : uint8_t {
     /// The point `From` of the function `Subject`, or for a call, its end.
-    /// For an assembler, `To` may take one off that.
+    /// `To` may take one off that.
     CodeAddress,
     /// The symbol `Subject` plus `From`, or its offset in its thread's block.
     SymbolAddress,
     ThreadLocalOffset,
     /// `From` bytes into the section `Subject`.
     SectionOffset,
-    // Only an assembler gets these two.
     /// Between two points of the function `Subject`.
     CodeDistance,
-    /// Between two offsets of this section, which a LEB128 may move apart.
+    /// For an assembler: between two offsets of this section, which a LEB128
+    /// may move apart.
     Span,
   };
   Kind Role = CodeAddress;
@@ -86,8 +87,21 @@ struct WrittenFunction {
   std::shared_ptr<const Code> Body;
   /// By point. Empty for an assembler.
   std::vector<uint32_t> Offsets{};
+  /// The linker may shorten it, and can fill in no LEB128.
+  bool MayShrink = false;
+  /// For an object: the offsets at which it may, in order.
+  std::vector<uint32_t> Cuts{};
 
   uint32_t getOffset(Point At) const { return Offsets[At]; }
+  /// Two points with as many cuts before them keep their distance.
+  size_t countCutsBefore(Point At) const {
+    return std::ranges::lower_bound(Cuts, getOffset(At) + At % 2) -
+           Cuts.begin();
+  }
+  bool hasCutIn(Extent Each) const {
+    return MayShrink &&
+           countCutsBefore(Each.Begin) != countCutsBefore(Each.End);
+  }
 };
 
 struct WriterOptions {
@@ -95,8 +109,6 @@ struct WriterOptions {
   bool IsBigEndian = false;
   /// For an assembler: the files of the one table of lines, which it writes.
   FileTable *AssemblerFiles = nullptr;
-  /// For an assembler: lists have addresses in place of distances.
-  bool ListsAddresses = false;
 };
 
 using Sections = std::array<Section, NumSections>;
