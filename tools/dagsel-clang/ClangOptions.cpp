@@ -23,6 +23,8 @@ static const char *findRefusedFlag(const llvm::Module &IR,
                          IR.getNamedGlobal("llvm.global_dtors");
   bool HasDebugInfo = !IR.debug_compile_units().empty();
   bool IsHardFloat = Triple.getEnvironmentName().contains("eabihf");
+  const auto *ABI =
+      llvm::dyn_cast_or_null<llvm::MDString>(IR.getModuleFlag("target-abi"));
   // What the instructions that reach a thread-local have room for.
   constexpr unsigned MaxTLSBits = 24;
 
@@ -35,7 +37,8 @@ static const char *findRefusedFlag(const llvm::Module &IR,
            IR.getCodeModel().value_or(llvm::CodeModel::Small),
        "-mcmodel"},
       {!llvm::is_contained({"", "aapcs", "aapcs-linux", "aapcs-soft", "lp64d"},
-                           OfAssembler.ABIName),
+                           OfAssembler.ABIName) &&
+           !(ABI && ABI->getString() == OfAssembler.ABIName),
        "-mabi"},
       {Triple.isThumb() && Asked.FloatABIType != llvm::FloatABI::Default &&
            IsHardFloat != (Asked.FloatABIType == llvm::FloatABI::Hard),
