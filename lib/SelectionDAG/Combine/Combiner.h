@@ -127,6 +127,7 @@ private:
   // Stores.cpp
   SDValue combineStore(SDValue OldNode, const NodeDesc &Desc);
   bool mergeStore(const NodeDesc &Store);
+  bool swapInStore(SDValue OldNode, SDValue Address, MemOperand Mem);
   void removeStore(SDValue Store, llvm::ArrayRef<SDValue> LatestFirst);
 
   // Branches.cpp

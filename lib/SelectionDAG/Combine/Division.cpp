@@ -59,11 +59,14 @@ ConstantDivider::ConstantDivider(SelectionDAG &DAG, Term X,
                                  const APInt &Divisor, bool IsSigned)
     : DAG(DAG), TLI(DAG.getTarget()), X(X), Divisor(Divisor),
       Bits(Divisor.getBitWidth()), IsSigned(IsSigned) {
-  // An instruction that divides is slower than the product, but shorter.
-  if (!TLI || X.type().isVector() ||
-      (DAG.Info.MinimizeSize &&
-       TLI->isOperationLegal(IsSigned ? ISD::SDIV : ISD::UDIV, X.type())))
+  if (!TLI || X.type().isVector())
     return;
+  // An instruction that divides is slower than the product, but shorter.
+  if (DAG.Info.MinimizeSize &&
+      TLI->isOperationLegal(IsSigned ? ISD::SDIV : ISD::UDIV, X.type())) {
+    CanMultiply = false;
+    return;
+  }
   for (MVT VT : {MVT::i64, MVT::i32})
     if (VT.getSizeInBits() >= 2 * Bits && TLI->isOperationLegal(ISD::MUL, VT))
       WideVT = VT;

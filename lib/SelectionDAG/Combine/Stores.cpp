@@ -5,6 +5,7 @@
 
 #include "SelectionDAG/Combine/Combiner.h"
 #include "SelectionDAG/Fold/Folds.h"
+#include "SelectionDAG/Legalize/Term.h"
 #include "SelectionDAG/Rules/Rules.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
@@ -182,12 +183,35 @@ bool Combiner::mergeStore(const NodeDesc &Store) {
   return false;
 }
 
+/// A store that will be made in bytes can put them in either order.
+bool Combiner::swapInStore(SDValue OldNode, SDValue Address, MemOperand Mem) {
+  const Node &Swap = (*Old)[(*Old)[OldNode].Ops[0]];
+  if (Swap.Opc != ISD::BSWAP || Swap.VT != Mem.MemVT ||
+      !isSmallScalar(Swap.VT) || Mem.getAlign() != 1 || Mem.IsVolatile ||
+      !TLI || !TLI->trapsOnMisalignedAccess() || !Map[Swap.Ops[0].Id])
+    return false;
+  Term Value(*DAG, Map[Swap.Ops[0].Id]);
+  MVT Word = DAG->getPointerType();
+  unsigned Size = Swap.VT.getStoreSize();
+  for (unsigned At = 0; At != Size; ++At) {
+    unsigned Bit = 8 * (DAG->getDataLayout().IsBigEndian ? At : Size - 1 - At);
+    unsigned InWord = Bit % Word.getSizeInBits();
+    Term Byte = (Value >> (Bit - InWord)).resize(Word) >> InWord;
+    DAG->getTruncStore(Byte, DAG->getMemBasePlusOffset(Address, At), MVT::i8,
+                       Mem.atOffset(At));
+  }
+  return true;
+}
+
 /// Returns the new chain.
 SDValue Combiner::combineStore(SDValue OldNode, const NodeDesc &Desc) {
   std::array Ops{Desc.Ops[0], Desc.Ops[1]};
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
-  if (!isAligned(Mem))
+  if (!isAligned(Mem)) {
     Mem = improveAlignment(Mem, Ops[1]);
+    if (swapInStore(OldNode, Ops[1], Mem))
+      return report(*DAG, RULE(SwapInStore), Desc, DAG->getChain());
+  }
   const Node &Value = (*DAG)[Ops[0]];
   if (Value.Opc == ISD::LOAD && Value.Ops[0] == Ops[1] &&
       Value.VT == Mem.MemVT && !Value.IsEffect && !Mem.IsVolatile &&

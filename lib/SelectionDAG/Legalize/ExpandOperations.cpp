@@ -332,7 +332,39 @@ Term swapNeighbours(Term V, unsigned Size) {
   return Raised | (V >> Size & Mask);
 }
 
+/// If `V` only puts loaded bytes side by side, as a misaligned load does: notes
+/// each at its position, from `First` on.
+bool findLoadedBytes(const SelectionDAG &DAG, SDValue V, uint64_t First,
+                     llvm::MutableArrayRef<SDValue> Bytes, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 8;
+  const Node &N = DAG[V];
+  if (Depth == MaxDepth || First >= Bytes.size())
+    return false;
+  auto Find = [&](SDValue Part, uint64_t At) {
+    return findLoadedBytes(DAG, Part, At, Bytes, Depth + 1);
+  };
+  if (N.Opc == ISD::OR)
+    return Find(N.Ops[0], First) && Find(N.Ops[1], First);
+  if (N.Opc == ISD::SHL) {
+    uint64_t Shift = DAG.getConstantValue(N.Ops[1]).value_or(1);
+    return Shift % 8 == 0 && Find(N.Ops[0], First + Shift / 8);
+  }
+  return N.Opc == ISD::ZEXTLOAD && N.getMemOperand().MemVT == MVT::i8 &&
+         !std::exchange(Bytes[First], V);
+}
+
 Term Expander::swapBytes() {
+  // A narrow value has been promoted already.
+  bool IsPromoted = DAG[A].Opc == ISD::LEGAL_PARTS && DAG[A].NumInlineOps == 1;
+  Term Held = IsPromoted ? A.with(DAG[A].Ops[0]) : A;
+  if (PartList Bytes(Bits / 8); findLoadedBytes(DAG, Held, 0, Bytes)) {
+    Term Swapped = Held.constant(0);
+    for (auto [Position, Byte] : llvm::enumerate(llvm::reverse(Bytes)))
+      if (Byte)
+        Swapped = Swapped | Held.with(Byte)
+                                << static_cast<int64_t>(8 * Position);
+    return Swapped.resize(VT);
+  }
   Term Result = A;
   for (unsigned Size = 8; 2 * Size < Bits; Size *= 2)
     Result = swapNeighbours(Result, Size);

@@ -146,7 +146,6 @@ bool dagsel::isMisaligned(const NodeDesc &Desc) {
 /// Each half is split again if it is still misaligned.
 ValuePair dagsel::splitMisaligned(SelectionDAG &DAG, const NodeDesc &Desc) {
   StoredInteger Place{DAG, Desc.Ops.back(), MemOperand::unpack(Desc.Payload)};
-  MVT MemVT = Place.Mem.MemVT;
   unsigned Half = Place.bits() / 2;
   if (ISD::isStore(Desc.Opc)) {
     Term Value = Term(DAG, Desc.Ops[0]).asInteger();
@@ -157,7 +156,8 @@ ValuePair dagsel::splitMisaligned(SelectionDAG &DAG, const NodeDesc &Desc) {
   MVT VT = Desc.VT.changeTypeToInteger();
   Term Low = Place.load(ISD::ZEXTLOAD, VT, 0, Half);
   Term High =
-      Place.load(MemVT == Desc.VT ? ISD::EXTLOAD : Desc.Opc, VT, Half, Half);
+      Place.load(Desc.Opc == ISD::SEXTLOAD ? ISD::SEXTLOAD : ISD::ZEXTLOAD, VT,
+                 Half, Half);
   return {(Low | High << Half).bitcast(Desc.VT)};
 }
 
