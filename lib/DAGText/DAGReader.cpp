@@ -162,6 +162,9 @@ void DAGReader::Impl::readDeclaration(Symbol &Declared) {
     } else if (Declared.Role == Symbol::Data &&
                Tokens.accept("large_section")) {
       Declared.IsInLargeSection = true;
+    } else if (Declared.Role == Symbol::Data &&
+               Tokens.accept("small_section")) {
+      Declared.IsInSmallSection = true;
     } else if (Declared.Role == Symbol::Data && Tokens.accept("zero_section")) {
       Declared.IsInZeroSection = true;
     } else if (Declared.Role <= Symbol::Data && Tokens.accept("associated")) {

@@ -103,6 +103,7 @@ void HeaderWriter::writeDeclaration(SymbolId Id, const Symbol &Declared) {
   writeWord(Declared.KeepsDuplicates ? "no_deduplicate" : "");
   writeWord(Declared.IsFar ? "far" : "");
   writeWord(Declared.IsInLargeSection ? "large_section" : "");
+  writeWord(Declared.IsInSmallSection ? "small_section" : "");
   writeWord(Declared.IsInZeroSection ? "zero_section" : "");
   if (Declared.Associated != SymbolId::None) {
     OS << " associated";

@@ -88,6 +88,7 @@ SectionTable::Request SectionTable::requestByName(llvm::StringRef Name,
       {".data", SectionKind::Data, Writable},
       {".bss", SectionKind::Zeros, Writable},
       {".lbss", SectionKind::Zeros, Writable},
+      {".sbss", SectionKind::Zeros, Writable},
       {".tdata", SectionKind::Data, PerThread},
       {".tbss", SectionKind::Zeros, PerThread},
       {".init_array", SectionKind::Constructors, Writable},
@@ -114,6 +115,9 @@ SectionTable::requestByContents(const DataObject &Object) const {
     return isAllZero(Object) ? Request{".lbss", SectionKind::Zeros, Writable}
                              : Request{".ldata", SectionKind::Data, Writable};
   }
+  if (S.IsInSmallSection && !Object.IsConstant)
+    return isAllZero(Object) ? Request{".sbss", SectionKind::Zeros, Writable}
+                             : Request{".sdata", SectionKind::Data, Writable};
   if (!Object.IsConstant)
     return isAllZero(Object) ? Request{".bss", SectionKind::Zeros, Writable}
                              : Request{".data", SectionKind::Data, Writable};

@@ -87,7 +87,7 @@ inline constexpr AllowListRow Attributes[] = {
 inline constexpr AllowListRow ModuleFlags[] = {
     {ActedOn,
      "PIE~Level Code~Model Large~Data~Threshold RtLibUseGOT target-abi "
-     "riscv-isa override-stack-alignment cf-protection-branch "
+     "riscv-isa SmallDataLimit override-stack-alignment cf-protection-branch "
      "cf-protection-return branch-target-enforcement "
      "guarded-control-stack sign-return-address "
      "sign-return-address-all sign-return-address-with-bkey "
@@ -102,7 +102,7 @@ inline constexpr AllowListRow ModuleFlags[] = {
     {Safe, "Dwarf~Version Debug~Info~Version DWARF64 CodeView CodeViewGHash "
            "debug-info-assignment-tracking"},
     // Leave to make shorter code, which dagsel does not take.
-    {Safe, "SmallDataLimit SkipRaxSetup MaxTLSAlign"},
+    {Safe, "SkipRaxSetup MaxTLSAlign"},
     // These matter only together with something that is refused.
     {Safe, "indirect_branch_cs_prefix kcfi-* "
            "cfi-normalize-integers CFI~Canonical~Jump~Tables"},

@@ -88,6 +88,8 @@ public:
     Flags.SignsWithKeyB |=
         Name == "sign-return-address-with-bkey" && Number == 1;
     Flags.LibraryAvoidsPLT |= Name == "RtLibUseGOT";
+    if (Name == "SmallDataLimit")
+      Flags.SmallDataLimit = Number;
     return Name != "sign-return-address" || protect(ABI.SignedReturnsBit);
   }
 

@@ -27,6 +27,8 @@ struct ModuleFlags {
   CodeModel Model = CodeModel::Small;
   /// Past the small models, a variable of more bytes is far from the code.
   uint64_t LargeDataThreshold = 0;
+  /// A variable of at most so many bytes goes near the global pointer.
+  uint64_t SmallDataLimit = 0;
   bool HasAbsoluteAddresses = false;
   bool HasLargeSections = false;
   /// Some access is marked !nontemporal.

@@ -21,6 +21,10 @@ static bool isLargeSection(StringRef Name) {
 /// Code takes the address of a far symbol from the global offset table.
 void Globals::chooseDistance(const llvm::GlobalValue &GV, Symbol &Sym) {
   const auto *Own = llvm::dyn_cast<llvm::GlobalVariable>(&GV);
+  if (Flags.SmallDataLimit != 0 && Own && Sym.IsDefined && !Own->isConstant()) {
+    uint64_t Size = Types[Own->getValueType()].Stride;
+    Sym.IsInSmallSection = Size != 0 && Size <= Flags.SmallDataLimit;
+  }
   if (Flags.Model < CodeModel::Medium && !(Own && Own->getCodeModel()))
     return;
   const auto *Variable =

@@ -70,6 +70,8 @@ struct Symbol {
   /// It may be at any distance from the code. With `IsInLargeSection`, the
   /// linker is also told to put it where it takes no room that is near.
   bool IsFar = false, IsInLargeSection = false;
+  /// The linker is told to put it near the global pointer.
+  bool IsInSmallSection = false;
   /// Its `Section` takes no room in the file, whatever its name.
   bool IsInZeroSection = false;
   /// The linker keeps it only with this symbol, and in the same order.
