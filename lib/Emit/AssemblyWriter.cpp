@@ -219,7 +219,7 @@ void AssemblyWriter::startFile() {
 }
 
 void AssemblyWriter::printHead() {
-  Out << Format.AsmPreamble;
+  Out << (Job ? Format.AssemblerPreamble : "") << Format.AsmPreamble;
   if (!M.SourceName.empty()) {
     Out << "\t.file\t";
     printString(M.SourceName);

@@ -36,16 +36,23 @@ int64_t LoadStoreInstrInfo::forEachSave(
   return Depth;
 }
 
+static int64_t getOutgoingRoom(const FrameLayout &Frame) {
+  return llvm::alignTo(Frame.OutgoingSize, uint64_t{1} << Frame.Log2LocalAlign);
+}
+
+int64_t LoadStoreInstrInfo::measureFrame(const MachineFunction &MF,
+                                         const FrameLayout &Frame) const {
+  return llvm::alignTo(forEachSave(MF, Frame, nullptr) + Frame.LocalSize +
+                           getOutgoingRoom(Frame),
+                       Convention.StackAlignment);
+}
+
 void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
                                    FrameLayout &Frame) const {
   if (MF.HasCalls || Frame.HasFramePointer)
     Frame.SavedUnits |= unitsOf(Convention.ReturnAddress);
   Frame.SavedUnits |= Convention.getSaves(MF.Convention).Unallocated;
-  int64_t Outgoing =
-      llvm::alignTo(Frame.OutgoingSize, uint64_t{1} << Frame.Log2LocalAlign);
-  int64_t Size = llvm::alignTo(forEachSave(MF, Frame, nullptr) +
-                                   Frame.LocalSize + Outgoing,
-                               Convention.StackAlignment);
+  int64_t Outgoing = getOutgoingRoom(Frame), Size = measureFrame(MF, Frame);
   Frame.Adjustment = Size;
 
   PhysReg SP = Convention.StackPointer, FP = Convention.FramePointer;
@@ -62,10 +69,8 @@ void LoadStoreInstrInfo::planFrame(const MachineFunction &MF,
 
 int64_t LoadStoreInstrInfo::getFirstAdjustment(const MachineFunction &MF,
                                                const FrameLayout &Frame) const {
-  // Nearer than this, short and paired forms of a store usually reach.
-  constexpr uint64_t SmallFrame = 496;
   int64_t Size = Frame.Adjustment;
-  bool IsSmall = Frame.Adjustment <= SmallFrame &&
+  bool IsSmall = Frame.Adjustment <= getSmallFrameSize() &&
                  Tables.ReachOf[Tables.Frame.AddImmediate].contains(Size);
   return IsSmall ? Size
                  : llvm::alignTo(forEachSave(MF, Frame, nullptr),

@@ -106,8 +106,9 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
   bool IsVariadic = Sig.IsVarArg && Parts[0].Index >= Sig.NumFixedParams;
   bool IsPair = Parts.size() == 2 && Parts[0].VT == WordVT;
   ArrayRef<PhysReg> Integers = Convention.IntegerArguments;
-  if (IsVariadic ? Convention.VariadicPairsStartEven &&
-                       std::bit_ceil(Arg.VT.getStoreSize()) == 2 * WordSize
+  // Two narrow lanes make a pair too, but one that needs less alignment.
+  bool IsDoubleWord = std::bit_ceil(Arg.VT.getStoreSize()) == 2 * WordSize;
+  if (IsVariadic ? Convention.VariadicPairsStartEven && IsDoubleWord
                  : Convention.PairsStartEven && IsPair)
     Used.NumIntegerRegs = std::min<size_t>(
         llvm::alignTo(Used.NumIntegerRegs, 2), Integers.size());
@@ -136,8 +137,9 @@ void LoadStoreLowering::layOutValue(const Signature &Sig,
       continue;
     }
     push(Part, Size,
-         std::min<uint32_t>(IsPair && &Part == &Parts[0] ? 2 * Size : Size,
-                            Frames.StackAlignment),
+         std::min<uint32_t>(
+             IsPair && IsDoubleWord && &Part == &Parts[0] ? 2 * Size : Size,
+             Frames.StackAlignment),
          Used);
     Part.StackOffset += getPaddingBefore(Part.VT);
   }

@@ -24,6 +24,7 @@ foreach name = ["Zba", "Zbb", "Zbs", "Zicond", "Relax"] in
   def "" # name : SubtargetFeature<!tolower(name)>;
 foreach n = 5...30 in
   def ReserveX#n : SubtargetFeature<"reserve-x"#n>;
+def SaveRestore : SubtargetFeature<"save-restore">;
 def FastMisaligned : SubtargetFeature<"unaligned-scalar-mem">;
 // With any of these, llc passes vectors in registers that dagsel does not have.
 def Zve32x : SubtargetFeature<"zve32x">;

@@ -22,7 +22,7 @@ class Standard : CallingConvention {
   let StackAlignment = 16;
   let ReturnAddress = RA;
   let FramePointer = S0;
-  let FramePointerBias = 16;
+  let FramePointerBias = 16; // Two registers, so RISCVSubtarget.cpp halves it for RV32.
   let BasePointer = S1;
   let Scratch = T6;
 }

@@ -77,9 +77,11 @@ foreach test = [Test<(direct:$c XLen:$a, orZero:$b), (ops $a, $b, (conditionOf $
   def : Pat<(select test.Source, f32:$t, $f), !setdagop(operands, SELECT_S)>;
   def : Pat<(select test.Source, f64:$t, $f), !setdagop(operands, SELECT_D)>;
 }
-// With zero on one side, a mask needs no branch.
-def : Pat<(select $c, XLen:$t, 0), (AND (SUB ZERO, $c), $t)>;
-def : Pat<(select $c, 0, XLen:$f), (AND (ADDI $c, -1), $f)>;
+// With zero on one side, a mask needs no branch, but is longer.
+def fastSelect : PatFrag<(ops node:$c, node:$t, node:$f), (select node:$c, node:$t, node:$f),
+                         "return !DAG.Info.OptimizeForSize;">;
+def : Pat<(fastSelect $c, XLen:$t, 0), (AND (SUB ZERO, $c), $t)>;
+def : Pat<(fastSelect $c, 0, XLen:$f), (AND (ADDI $c, -1), $f)>;
 
 /// $rs1, or zero if $rs2 meets the condition. An assembler that does not know the
 /// extension is troubled only by code that uses it.
@@ -128,6 +130,14 @@ let isReturn = true, isTerminator = true, isBarrier = true in {
   def MRET : RVInst<(outs), (ins variable_ops), "mret", (encode (word 4, 0x30200073))>;
   def SRET : RVInst<(outs), (ins variable_ops), "sret", (encode (word 4, 0x10200073))>;
 }
+
+// For +save-restore: the routines of libgcc that make and take down the top of a frame.
+let hasSideEffects = true, Uses = [SP], Defs = [SP, T0, T1] in
+def CALL_SAVE : RVInst<(outs), (ins symbolic:$sym), "call\tt0, $sym",
+    !con(AUIPC<"t0", FixupCall>.E, Word<OpJALR, 0, 0, "t0", "t0">.E)>;
+let isReturn = true, isTerminator = true, isBarrier = true, mayLoad = true in
+def TAIL_RESTORE : RVInst<(outs), (ins symbolic:$sym, variable_ops), "tail\t$sym",
+    !con(AUIPC<"t1", FixupCall>.E, Word<OpJALR, 0, 0, "zero", "t1">.E)>;
 
 /// For patchable entries.
 let hasSideEffects = true in {

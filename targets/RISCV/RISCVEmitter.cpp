@@ -2,8 +2,11 @@
 
 #include "RISCV.h"
 #include "RISCVRelaxation.h"
+#include "dagsel/Machine/CallConv.h"
+#include "dagsel/Object/ElfAttributes.h"
 
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/RISCVAttributes.h"
 
 #include "RISCVGenAsmPrinter.inc"
 #include "RISCVGenEncoder.inc"
@@ -41,7 +44,8 @@ private:
 
 } // namespace
 
-RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
+RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features,
+                           llvm::StringRef ISA)
     : LoadStoreEmitter(Tables, Features) {
   using namespace llvm::ELF;
   using namespace RISCV;
@@ -67,6 +71,26 @@ RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features)
     Format.Elf.Flags |= llvm::ELF::EF_RISCV_RVC;
     Format.Log2FunctionAlign = Format.Log2MinFunctionAlign = 1;
   }
+  if (!ISA.empty())
+    setAttributes(ISA);
+}
+
+void RISCVEmitter::setAttributes(llvm::StringRef ISA) {
+  using namespace llvm::RISCVAttrs;
+  char Alignment = static_cast<char>(Tables.Machine->Frames->StackAlignment);
+  std::string Tags =
+      std::string{STACK_ALIGN, Alignment, ARCH} + ISA.str() + '\0';
+  AttributeLines = "\t.attribute\tstack_align, " + std::to_string(Alignment) +
+                   "\n\t.attribute\tarch, \"" + ISA.str() + "\"\n";
+  if (Features & RISCV::FeatureFastMisaligned) {
+    Tags += {UNALIGNED_ACCESS, 1};
+    AttributeLines += "\t.attribute\tunaligned_access, 1\n";
+  }
+  Attributes = wrapElfAttributes("riscv", Tags);
+  Format.Elf.AttributesName = ".riscv.attributes";
+  Format.Elf.AttributesType = llvm::ELF::SHT_RISCV_ATTRIBUTES;
+  Format.Elf.Attributes = Attributes;
+  Format.AssemblerPreamble = AttributeLines;
 }
 
 void RISCVEmitter::writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const {

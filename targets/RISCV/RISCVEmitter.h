@@ -7,7 +7,9 @@ namespace dagsel {
 
 class RISCVEmitter final : public LoadStoreEmitter {
 public:
-  RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features);
+  /// `ISA` is for the object's attributes. Without it, there are none.
+  RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features,
+               llvm::StringRef ISA);
 
   void writeNops(llvm::MutableArrayRef<uint8_t> Bytes) const override;
   void encode(const MachineFunction &MF, const MachineInstr &MI,
@@ -18,8 +20,10 @@ public:
                        const AsmMention &Mention) const override;
 
 private:
-  /// `Format` refers to it.
-  std::string FeatureList;
+  void setAttributes(llvm::StringRef ISA);
+
+  /// `Format` refers to them.
+  std::string FeatureList, Attributes, AttributeLines;
 };
 
 } // namespace dagsel

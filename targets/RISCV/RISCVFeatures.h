@@ -6,9 +6,9 @@
 namespace dagsel::RISCV {
 
 inline constexpr AllowListRow AllowedFeatures[] = {
-    {Verdict::ActedOn,
-     "32bit 64bit a c d f m relax unaligned-scalar-mem zaamo zalrsc zba zbb "
-     "zbs zca zicond zicsr zmmul"},
+    {Verdict::ActedOn, "32bit 64bit a c d f m relax save-restore "
+                       "unaligned-scalar-mem zaamo zalrsc "
+                       "zba zbb zbs zca zicond zicsr zmmul"},
     {Verdict::ActedOn, "v zve32f zve32x zve64d zve64f zve64x"},
     {Verdict::ActedOn,
      "reserve-x5 reserve-x6 reserve-x7 reserve-x8 reserve-x9 reserve-x10 "
@@ -26,7 +26,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
     // Hardening.
     {Verdict::Refused, "experimental-zicfilp experimental-zicfiss"},
     // Leave to make shorter code, or fewer fences, which dagsel does not take.
-    {Verdict::Safe, "exact-asm no-trailing-seq-cst-fence save-restore ztso"},
+    {Verdict::Safe, "exact-asm no-trailing-seq-cst-fence ztso"},
     // Advice on speed, and the names of processors.
     {Verdict::Safe,
      "add-load-fusion addi-load-fusion andes45 auipc-addi-fusion "

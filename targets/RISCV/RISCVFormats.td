@@ -12,6 +12,7 @@ def FixupAbsoluteLow : FixupKind<27>;
 def FixupAbsoluteLowOfStore : FixupKind<28>;
 def FixupLocalExecHigh : FixupKind<29>;
 def FixupLocalExecLow : FixupKind<30>;
+def FixupLocalExecAdd : FixupKind<32>;
 
 // Major opcodes.
 defvar OpLoad = 0x03;
@@ -48,11 +49,12 @@ let AlwaysMatches = true in {
 }
 
 // Each class below gives the steps of one word in `E`. A register is the name of
-// an operand, or else one of "zero", "ra", "tp", "t1" and "t6".
+// an operand, or else one of "zero", "ra", "tp", "t0", "t1" and "t6".
 
 class RegisterAt<string name, int at> {
   defvar fixed = !cond(!eq(name, "zero") : 0, !eq(name, "ra") : 1, !eq(name, "tp") : 4,
-                       !eq(name, "t1") : 6, !eq(name, "t6") : 31, true : -1);
+                       !eq(name, "t0") : 5, !eq(name, "t1") : 6, !eq(name, "t6") : 31,
+                       true : -1);
   int Bits = !if(!lt(fixed, 0), 0, !shl(fixed, at));
   dag E = !if(!lt(fixed, 0), (encode !dag(bitField, [?, at, 5], [name, ?, ?])), (encode));
 }

@@ -2,6 +2,9 @@
 
 #include "RISCV.h"
 #include "RISCVConstants.h"
+#include "RISCVPeephole.h"
+
+#include "llvm/Support/MathExtras.h"
 
 namespace dagsel {
 
@@ -21,6 +24,14 @@ RegUnitMask RISCVInstrInfo::getReservedUnits(const MachineFunction &MF) const {
   return LoadStoreInstrInfo::getReservedUnits(MF) | Unpreserved;
 }
 
+/// Among floats only loads and stores have short forms, so any will do.
+RegUnitMask RISCVInstrInfo::getCompactUnitsForSize() const {
+  llvm::ArrayRef<RegClassDesc> Classes = Tables.Machine->RegClasses;
+  return Features & FeatureC
+             ? Classes[GPRCRegClass].Units | ~Classes[GPRRegClass].Units
+             : getCompactUnits();
+}
+
 void RISCVInstrInfo::planFrame(const MachineFunction &MF,
                                FrameLayout &Frame) const {
   if (isInterruptHandler(MF.Convention) && MF.HasCalls)
@@ -28,13 +39,24 @@ void RISCVInstrInfo::planFrame(const MachineFunction &MF,
   if (!(Features & FeatureF))
     Frame.SavedUnits &= ~Tables.Machine->RegClasses[FPR32RegClass].Units;
   LoadStoreInstrInfo::planFrame(MF, Frame);
+  if (Features & FeatureSaveRestore)
+    planWithRoutines(MF, Frame);
 }
 
 void RISCVInstrInfo::emitPrologue(MachineFunction &MF,
                                   const FrameLayout &Frame) const {
   for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)
     MF.append(Features & FeatureZca ? C_NOP : NOP, {});
+  if (Features & FeatureSaveRestore)
+    return emitPrologueWithRoutine(MF, Frame);
   LoadStoreInstrInfo::emitPrologue(MF, Frame);
+}
+
+void RISCVInstrInfo::emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,
+                                  MachineInstr Return) const {
+  if (Features & FeatureSaveRestore)
+    return emitEpilogueWithRoutine(MF, Frame, Return);
+  LoadStoreInstrInfo::emitEpilogue(MF, Frame, Return);
 }
 
 void RISCVInstrInfo::emitLastSteps(MachineFunction &MF,
@@ -53,11 +75,28 @@ OutliningRules RISCVInstrInfo::getOutliningRules() const {
 
 uint16_t RISCVInstrInfo::getProbeLoop() const { return PROBE_LOOP; }
 
+/// C_SWSP reaches only half as far as C_SDSP.
+uint64_t RISCVInstrInfo::getSmallFrameSize() const {
+  constexpr uint64_t WordsInReach = 64;
+  return (Features & FeatureC) && (Features & FeatureIs32Bit)
+             ? WordsInReach * Tables.PointerSize
+             : LoadStoreInstrInfo::getSmallFrameSize();
+}
+
+void RISCVInstrInfo::finishBlock(MachineFunction &MF, uint32_t First,
+                                 RegUnitMask LiveOut) const {
+  LoadStoreInstrInfo::finishBlock(MF, First, LiveOut);
+  if (MF.Info.OptimizeForSize && MF.IsOptimized && (Features & FeatureC))
+    prepareForCompression(MF, First, LiveOut);
+}
+
 void RISCVInstrInfo::expandPseudo(MachineFunction &MF, MachineInstr MI) const {
   if (!MF.getDesc(MI).isMoveImm())
     return LoadStoreInstrInfo::expandPseudo(MF, MI);
   PhysReg To = MF.operands(MI)[0].getPhysReg(), From = ZERO;
-  for (auto [Opcode, Imm] : buildConstant(MF.getImm(MF.operands(MI)[1]))) {
+  int64_t Value =
+      llvm::SignExtend64(MF.getImm(MF.operands(MI)[1]), 8 * Tables.PointerSize);
+  for (auto [Opcode, Imm] : buildConstant(Value)) {
     if (Opcode == ADDIW && (Features & FeatureIs32Bit))
       Opcode = ADDI;
     if (Opcode == LUI)

@@ -195,6 +195,33 @@ static std::optional<ValuePair> lowerAtomicAccess(SelectionDAG &DAG,
   return DAG.getRawNode(Desc);
 }
 
+/// A far offset is added in two steps. The fields of a large struct then share
+/// the first, and their loads and stores do the second.
+SDValue RISCVLowering::combineNode(SelectionDAG &DAG,
+                                   const NodeDesc &Desc) const {
+  if (!DAG.Info.OptimizeForSize || Desc.Opc != ISD::ADD || Desc.VT != WordVT ||
+      DAG.getOpcode(Desc.Ops[1]) != ISD::Constant)
+    return {};
+  SDValue Base = Desc.Ops[0];
+  uint64_t Sum = DAG[Desc.Ops[1]].getSExtValue();
+  if (const Node &Inner = DAG[Base];
+      Inner.Opc == ISD::ADD && DAG.getOpcode(Inner.Ops[1]) == ISD::Constant) {
+    Sum += DAG[Inner.Ops[1]].getSExtValue();
+    Base = Inner.Ops[0];
+  }
+  int64_t Low = llvm::SignExtend64<12>(Sum);
+  auto High = static_cast<int64_t>(Sum - Low);
+  if (Low == 0 || High == 0 || !llvm::isInt<32>(High) ||
+      DAG[Base].Block == BlockId::None)
+    return {};
+  // The folds would join the two again.
+  SDValue Near = DAG.getNodeWithImm(ISD::ADD, Base, High);
+  return DAG
+      .getRawNode(
+          {ISD::ADD, WordVT, {Near, DAG.getSignedConstant(Low, WordVT)}})
+      .First;
+}
+
 std::optional<ValuePair>
 RISCVLowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   switch (Desc.Opc) {

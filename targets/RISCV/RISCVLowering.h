@@ -13,6 +13,7 @@ public:
 
   std::optional<ValuePair> lowerOperation(SelectionDAG &DAG,
                                           const NodeDesc &Desc) const override;
+  SDValue combineNode(SelectionDAG &DAG, const NodeDesc &Desc) const override;
   bool allowsMisalignedAccess(MVT) const override {
     return !trapsOnMisalignedAccess();
   }

@@ -115,13 +115,14 @@ def tlsIndex : TargetNode<"TLS_INDEX", SDTPtrUnaryOp>;
 def LA_TLS_IE : Address<"la.tls.ie\t$rd, $sym", FixupInitialExecHigh, OpLoad, 3>;
 def LA_TLS_IE_RV32 : Address<"la.tls.ie\t$rd, $sym", FixupInitialExecHigh, OpLoad, 2>;
 def LA_TLS_GD : Address<"la.tls.gd\t$rd, $sym", FixupGeneralDynamicHigh, OpImm, 0>;
-def LI_TPREL : RVInst<(outs GPR:$rd), (ins symbolic:$sym),
-    // A relaxing linker would add TP here too, expecting to delete the ADD.
-    ".option\tpush\n\t.option\tnorelax\n\tlui\t$rd, %tprel_hi($sym)\n"
-    "\taddi\t$rd, $rd, %tprel_lo($sym)\n\t.option\tpop",
+/// For a near variable, a relaxing linker leaves just an addition to TP.
+def LA_TLS_LE : RVInst<(outs GPR:$rd), (ins symbolic:$sym),
+    "lui\t$rd, %tprel_hi($sym)\n\tadd\t$rd, $rd, tp, %tprel_add($sym)\n"
+    "\taddi\t$rd, $rd, %tprel_lo($sym)",
     !con(Word<OpLUI, 0, 0, "rd">.E, (encode (relocate $sym, FixupLocalExecHigh)),
+         RType<OpReg, 0, 0, "rd", "rd", "tp">.E, (encode (relocate $sym, FixupLocalExecAdd)),
          Word<OpImm, 0, 0, "rd", "rd">.E, (encode (relocate $sym, FixupLocalExecLow)))>;
-def : Pat<(tlsLocalExec wholeSymbol:$sym), (ADD (LI_TPREL $sym), TP)>;
+def : Pat<(tlsLocalExec wholeSymbol:$sym), (LA_TLS_LE $sym)>;
 def : Pat<(tlsInitialExec wholeSymbol:$sym), (ADD (LA_TLS_IE $sym), TP)>, OnRV64;
 def : Pat<(tlsInitialExec wholeSymbol:$sym), (ADD (LA_TLS_IE_RV32 $sym), TP)>, OnRV32;
 def : Pat<(tlsIndex wholeSymbol:$sym), (LA_TLS_GD $sym)>;

@@ -6,21 +6,15 @@
 #include "RISCVRelaxation.h"
 
 #include "RISCV.h"
-#include "dagsel/Module/Module.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 
 namespace dagsel::RISCV {
 
-/// Debug info and stack maps hold distances within a function as plain numbers.
-static bool mayShrink(const MachineFunction &MF) {
-  return !MF.Symbols->Debug && !MF.Info.HasSites;
-}
-
 static bool isRelaxable(FixupKind Kind) {
   return llvm::is_contained<FixupKind>(
       {FixupCall, FixupHigh, FixupLow, FixupLowOfStore, FixupAbsoluteHigh,
-       FixupAbsoluteLow, FixupAbsoluteLowOfStore},
+       FixupAbsoluteLow, FixupAbsoluteLowOfStore, FixupLocalExecHigh},
       Kind);
 }
 
@@ -49,11 +43,12 @@ void addRelaxationFixups(const MachineFunction &MF, const MachineInstr &MI,
                          CodeCursor &Out, size_t First) {
   std::vector<OperandFixup> &Fixups = *Out.Fixups;
   auto [Type, Offset] = getBranchRelocation(MI.Opcode);
-  if ((Type == 0 && Fixups.size() == First) || !mayShrink(MF))
+  // Stack maps hold distances within a function as plain numbers.
+  if ((Type == 0 && Fixups.size() == First) || MF.Info.HasSites)
     return;
   if (Type != 0)
     return Fixups.push_back({{}, Out.BranchDistance - Offset, Offset, Type});
-  // The two halves of an address go together or not at all.
+  // The parts of an address go together or not at all.
   if (!isRelaxable(Fixups[First].Kind))
     return;
   for (size_t I = Fixups.size(); I != First; --I)

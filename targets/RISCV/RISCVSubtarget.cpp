@@ -34,6 +34,7 @@ struct SizedTables : LoadStoreTables {
         if (Class.Units & Classes[GPRRegClass].Units)
           Class.Size = 4;
       OwnMoves[GPRRegClass] = {MV, LW, SW};
+      OwnFrames.FramePointerBias /= 2;
     }
     if (!HasDoubles)
       for (SavedRegisters &Saves : OwnFrames.Saves)
@@ -91,6 +92,23 @@ listBaseFeatures(const SubtargetOptions &Options, const llvm::Triple &Triple) {
   return ABI.ends_with("d") ? "+d" : ABI.ends_with("f") ? "+f" : "";
 }
 
+/// As the attributes of an object spell it. Empty if the features conflict.
+static std::string nameISA(const SubtargetOptions &Options, StringRef Base,
+                           unsigned Width) {
+  if (!Options.Choices.ISA.empty() && Options.CPU.empty() &&
+      Options.Features.empty())
+    return Options.Choices.ISA;
+  std::vector<std::string> Changes;
+  for (StringRef List : {Base, Options.Features})
+    for (StringRef Change : llvm::split(List, ','))
+      if (Change = Change.trim(); Change.size() > 1)
+        Changes.push_back((StringRef("+-").contains(Change[0]) ? "" : "+") +
+                          Change.str());
+  auto Parsed = llvm::expectedToOptional(
+      llvm::RISCVISAInfo::parseFeatures(Width, Changes));
+  return Parsed ? (*Parsed)->toString() : "";
+}
+
 /// If the module names none, it is the one that uses all of the float unit.
 static llvm::Expected<FeatureMask> chooseABI(StringRef Name,
                                              FeatureMask Features) {
@@ -135,7 +153,10 @@ createRISCVSubtarget(const SubtargetOptions &Options) {
     Features |= FeatureMedlow;
   return std::make_unique<
       LoadStoreSubtarget<RISCVEmitter, RISCVLowering, RISCVInstrInfo>>(
-      getTablesFor(Features), Features, Options.IsPIC);
+      getTablesFor(Features), Features, Options.IsPIC,
+      Options.IsForFunction
+          ? ""
+          : nameISA(Options, *Base, Triple.getArchPointerBitWidth()));
 }
 
 } // namespace dagsel

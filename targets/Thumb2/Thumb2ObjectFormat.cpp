@@ -2,6 +2,7 @@
 // section and as assembler directives.
 
 #include "Thumb2Emitter.h"
+#include "dagsel/Object/ElfAttributes.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -11,12 +12,6 @@ namespace dagsel {
 
 using namespace llvm::ELF;
 using namespace Thumb2;
-
-/// `Head`, then the size of the whole in four bytes, then `Body`.
-static std::string withSize(const std::string &Head, const std::string &Body) {
-  size_t Size = Head.size() + 4 + Body.size();
-  return Head + static_cast<char>(Size) + std::string(3, 0) + Body;
-}
 
 namespace {
 struct Architecture {
@@ -101,8 +96,7 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &Tables,
     if (Value != 0)
       Pairs += {static_cast<char>(Name), static_cast<char>(Value)};
   }
-  Attributes = "A" + withSize("", std::string("aeabi") + '\0' +
-                                      withSize({Tag::File}, Pairs));
+  Attributes = wrapElfAttributes("aeabi", Pairs);
 
   static constexpr UnwindIndexFormat Index{.IndexSection = ".ARM.exidx",
                                            .TableSection = ".ARM.extab",

@@ -60,6 +60,9 @@ Third:
   return step(100) + 1;
 }
 
+__attribute__((section(".text"), aligned(32))) const int AmongCode = 5;
+__thread int PerThread = 6, Spacer[1000], FarPerThread;
+
 int main(void) {
   static const int Chosen[] = {2, 9, 3, 0, 44, 64, -1}, Jumped[] = {112, 111, 101};
   int NumWrong = &Absent != 0;
@@ -71,5 +74,10 @@ int main(void) {
   }
   int (*volatile Aligned)(int) = jump;
   NumWrong += (unsigned long)Aligned % 64 != 0;
+  const int *volatile Data = &AmongCode;
+  NumWrong += (unsigned long)Data % 32 != 0 || *Data != 5;
+  for (int I = 0; I != 1000; ++I)
+    Spacer[I] = step(0) + FarPerThread++;
+  NumWrong += PerThread != 6 || FarPerThread != 1000;
   printf("%d wrong\n", NumWrong);
 }

@@ -7,6 +7,12 @@
 // RUN: run-riscv rv32imafdc_zba_zbb_zbs ilp32d %s | diff %t.wanted -
 // RUN: run-riscv rv64imac_zbs lp64 %s | diff %t.wanted -
 
+// RUN: clang --target=riscv32 -march=rv32im_zicond -O2 -emit-llvm -c %s -o - \
+// RUN:   -isystem /usr/lib/picolibc/riscv64-unknown-elf/include | %llc -relocation-model=static -o %t.s
+// RUN: grep -q czero.eqz %t.s && grep -q czero.nez %t.s
+// RUN: grep -hv zicond %S/Inputs/zicond.s %t.s > %t.plain.s
+// RUN: link-riscv rv32im ilp32 %t.plain.s -o %t && qemu-riscv32 %t | diff %t.wanted -
+
 #include <stdint.h>
 #include <stdio.h>
 

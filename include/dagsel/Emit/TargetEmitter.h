@@ -151,6 +151,9 @@ struct ObjectFormat {
   bool AssemblerRelaxesBranches = true;
   /// What an assembler needs to be told besides the features of the input.
   llvm::StringRef AssemblerFeatures{}, AssemblerABI{};
+  /// The first lines for that assembler, if the text is only on its way to an
+  /// object. Any other is told as much by its command line.
+  llvm::StringRef AssemblerPreamble{};
   llvm::StringRef CommentMark = "#";
   /// The most bytes that one line of inline assembly makes, but for directives.
   uint8_t MaxLineSize = 4;

@@ -59,6 +59,11 @@ protected:
     return Tables.Machine->Registers[Reg].Units;
   }
 
+  /// The bytes that the saved registers, the locals and the arguments take.
+  int64_t measureFrame(const MachineFunction &MF,
+                       const FrameLayout &Frame) const;
+  void emitStackMove(MachineFunction &MF, int64_t Amount) const;
+
   /// Appends the instructions that one marked isPseudo stands for.
   virtual void expandPseudo(MachineFunction &MF, MachineInstr MI) const;
   // These may use the scratch register.
@@ -74,6 +79,9 @@ protected:
   /// An instruction with no operands, if there is one, that lowers the stack
   /// pointer to the scratch register, and touches it every ProbeInterval bytes.
   virtual uint16_t getProbeLoop() const { return TargetOpcode::INVALID; }
+  /// In a frame of at most this size, the short or paired forms of a store
+  /// reach the saved registers.
+  virtual uint64_t getSmallFrameSize() const { return 496; }
 
   const LoadStoreTables &Tables;
   const FeatureMask Features;
@@ -90,7 +98,6 @@ private:
   int64_t getFirstAdjustment(const MachineFunction &MF,
                              const FrameLayout &Frame) const;
 
-  void emitStackMove(MachineFunction &MF, int64_t Amount) const;
   void emitStackGrowth(MachineFunction &MF, int64_t Size) const;
 };
 

@@ -30,10 +30,10 @@ template <typename EmitterType, typename LoweringType = LoadStoreLowering,
 class LoadStoreSubtarget final : public Subtarget {
 public:
   LoadStoreSubtarget(const LoadStoreTables &Generated, FeatureMask Features,
-                     bool IsPIC)
+                     bool IsPIC, const auto &...ForEmitter)
       : Tables(Generated, Features), Lowering(Tables, Features, IsPIC),
         Selector{Tables.Matcher, Generated.Machine, Features, IsPIC},
-        InstrInfo(Tables, Features), Emitter(Tables, Features) {
+        InstrInfo(Tables, Features), Emitter(Tables, Features, ForEmitter...) {
     Selector.ReservedByUser = Lowering.getReservedByUser();
   }
 

@@ -152,7 +152,7 @@ struct OutliningRules {
 
 struct MachineFunction {
   const MachineTables *Tables = nullptr;
-  const Module *Symbols = nullptr;
+  Module *Symbols = nullptr;
   /// Null unless someone wants to know what the passes do, and why.
   MachineTrace *Trace = nullptr;
   /// Null unless it has debug info, and no trace.

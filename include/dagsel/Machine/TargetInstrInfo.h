@@ -63,6 +63,10 @@ public:
   /// The registers that short encodings can name. Saving one more of these in
   /// the prologue is taken to be cheaper than using any other.
   virtual RegUnitMask getCompactUnits() const { return ~RegUnitMask{0}; }
+  /// The same, in a function that is optimized for size.
+  virtual RegUnitMask getCompactUnitsForSize() const {
+    return getCompactUnits();
+  }
   /// Exchanges the first two uses of a commutable instruction. By default a
   /// select also gets the low bit of its last operand, the condition, inverted.
   virtual void commute(MachineFunction &MF, const MachineInstr &MI) const;

@@ -24,7 +24,8 @@ public:
     State.TII = &TII;
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);
-    State.CompactUnits = TII.getCompactUnits();
+    State.CompactUnits = MF.Info.OptimizeForSize ? TII.getCompactUnitsForSize()
+                                                 : TII.getCompactUnits();
     State.UntouchedUnits = MF.CalleeSavedUnits;
     State.Commuted.clear();
     if (MF.TracksSources && !MF.Debug) [[unlikely]]

@@ -61,11 +61,13 @@ private:
               {Op::physical(Operand.FixedReg ? Operand.FixedReg : Base),
                Op::imm(Offset)});
     } else if (Slot + 1 != Desc.NumOperands) {
-      if (llvm::is_contained({LA_TLS_IE, LA_TLS_IE_RV32, LA_TLS_GD, LI_TPREL},
+      if (llvm::is_contained({LA_TLS_IE, LA_TLS_IE_RV32, LA_TLS_GD, LA_TLS_LE},
                              Opcode))
         return {{Op::symbol(Symbols.ThreadLocal), Op::imm(0)}};
       List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(0)});
-      if (!Desc.isCall() && Opcode != LA_GOT && Opcode != LA_GOT_RV32)
+      if (!Desc.isCall() &&
+          !llvm::is_contained({LA_GOT, LA_GOT_RV32, CALL_SAVE, TAIL_RESTORE},
+                              Opcode))
         List.push_back({Op::symbol(Symbols.Ordinary), Op::imm(-2056)});
     } else if (Slot >= 3 && getRange(Desc, Slot).Max == COND_GEU) {
       for (int32_t CC :

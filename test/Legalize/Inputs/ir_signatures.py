@@ -21,6 +21,7 @@ class Target:
     triple: str
     features: str = ""
     toolchain: str = "arm-linux-gnueabihf"
+    abi: str = ""  # on RISC-V
 
     @property
     def is_arm(self) -> bool:
@@ -29,6 +30,10 @@ class Target:
     @property
     def is_riscv(self) -> bool:
         return self.triple.startswith("riscv")
+
+    @property
+    def is_rv32(self) -> bool:
+        return self.triple.startswith("riscv32")
 
     @property
     def rare_conventions(self) -> list[str]:
@@ -43,7 +48,10 @@ class Target:
 TARGETS = {
     "x86_64": Target("x86_64-linux-gnu", toolchain="x86_64-linux-gnu"),
     "aarch64": Target("aarch64-linux-gnu", toolchain="aarch64-linux-gnu"),
-    "riscv64": Target("riscv64-linux-gnu", "+m,+a,+f,+d,+c", "riscv64-linux-gnu"),
+    "riscv64": Target("riscv64-linux-gnu", "+m,+a,+f,+d,+c", "riscv64-linux-gnu", "lp64d"),
+    "rv32im": Target("riscv32", "+m", abi="ilp32"),
+    "rv32imf": Target("riscv32", "+m,+f", abi="ilp32f"),
+    "rv32imfd": Target("riscv32", "+m,+f,+d", abi="ilp32d"),
     "thumb2": Target("thumbv7a-none-eabihf", "+neon"),
     "thumb2-no-neon": Target("thumbv7a-linux-gnueabihf", "-neon"),
     "thumb2-softfp": Target("thumbv7a-linux-gnueabi", "+vfp3d16,+neon"),
@@ -57,7 +65,6 @@ DRIVER = r"""#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 extern void (*const ours_all[])(void), (*const theirs_all[])(void);
-static sigjmp_buf Escape;
 static volatile int NumRight;
 void check(int Holds) {
   NumRight += Holds;
@@ -73,19 +80,26 @@ void check(int Holds) {
   __asm__ volatile(".irp r, a0,a1,a2,a3,a4,a5,a6,a7,t0,t1,t2,t3,t4,t5,t6\nli \\r, -1\n.endr");
 #endif
 }
+#ifdef __linux__
+static sigjmp_buf Escape;
 static void leave(int Signal) { siglongjmp(Escape, Signal); }
+#endif
 static int passes(void (*Caller)(void)) {
   NumRight = 0;
+#ifdef __linux__
   if (sigsetjmp(Escape, 1))
     return 0;
+#endif
   Caller();
   return NumRight == 2;
 }
 int main(void) {
+#ifdef __linux__
   struct sigaction Action = {.sa_handler = leave};
   sigaction(SIGSEGV, &Action, 0);
   sigaction(SIGBUS, &Action, 0);
   setbuf(stdout, 0);
+#endif
   for (int I = 0; ours_all[I]; ++I)
     printf("%d %d\n", passes(ours_all[I]), passes(theirs_all[I]));
 }
@@ -169,6 +183,8 @@ class Chooser:
             has_neon = "+neon" in self.target.features
             if size > 1024 or (lane in ("half", "bfloat") and (self.target.is_arm or self.target.is_riscv)):
                 continue
+            if lane == "double" and self.target.abi == "ilp32d":
+                continue
             if not self.target.is_arm or has_neon or size not in (64, 128):
                 return Type(f"<{lanes} x {lane}>", lane, lanes)
 
@@ -190,8 +206,10 @@ class Chooser:
         if self.target.triple.startswith("aarch64"):
             return "<3 x float>" in param.name and bool(param.members)
         # On RISC-V no member may follow one that goes by reference.
+        word = 32 if self.target.is_rv32 else 64
+        floats = {"f": ["float"], "d": ["float", "double"]}.get(self.target.abi[-1:], [])
         return self.target.is_riscv and any(
-            each.scalar not in ("float", "double") and (each.lanes or 1) * -(-count_bits(each.scalar) // 64) > 2
+            each.scalar not in floats and (each.lanes or 1) * -(-count_bits(each.scalar) // word) > 2
             for _, each in list(param.leaves())[:-1])
 
     def value(self, is_param: bool) -> Value:
@@ -227,6 +245,8 @@ class Chooser:
         if is_fast and self.target.is_riscv:
             params = [each for each in params if each.attribute != "nest" and not each.type.members
                       and not each.type.lanes and each.type.name not in ("i130", "i256")][:3]
+            if self.target.is_rv32:
+                params = [each for each in params if count_bits(each.type.name) <= 64]
         return Signature("fastcc" if is_fast else "ccc", result, params, not is_fast and self.rng.random() < 0.1,
                          self.rng.random() < 0.3)
 
@@ -405,14 +425,16 @@ def judge(dag_llc: str, name: str, seed: int, count: int, rare_share: float, fol
     options = [f"-mtriple={target.triple}", f"-mattr={target.features}", "-relocation-model=static", "-filetype=obj"]
     processor = target.toolchain.split("-")[0]
     emulator = [] if processor == "x86_64" else [f"qemu-{processor}", "-L", f"/usr/{target.toolchain}"]
+    link = [f"{target.toolchain}-gcc", "-no-pie"]
+    if target.is_rv32:
+        emulator, link = ["qemu-riscv32"], ["link-riscv", name, target.abi]
 
     def run_llc(file: str, own: str, other: str) -> None:
         (folder / f"{file}.ll").write_text(write_module(own, other, signatures))
-        run("llc", "-O1", *options, *["-target-abi=lp64d"] * target.is_riscv, f"{file}.ll", "-o", f"{file}.o")
+        run("llc", "-O1", *options, *[f"-target-abi={target.abi}"] * target.is_riscv, f"{file}.ll", "-o", f"{file}.o")
 
     def find_failures(ours: str, theirs: str = "theirs.o") -> set[int]:
-        run(f"{target.toolchain}-gcc", "-no-pie", "-Wl,--no-warn-mismatch,-z,noexecstack", "driver.c", ours,
-            theirs, "-o", "program")
+        run(*link, "-Wl,--no-warn-mismatch,-z,noexecstack", "driver.c", ours, theirs, "-o", "program")
         lines = run("timeout", "60", *emulator, "./program").splitlines()
         return {i for i in range(count) if lines[i] != "1 1"}
 

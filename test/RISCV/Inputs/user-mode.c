@@ -22,6 +22,9 @@ static FILE Console = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
 FILE *const stdin = &Console, *const stdout = &Console,
             *const stderr = &Console;
 
+// Without any, picolibc's script leaves an empty segment at address zero.
+static char SomeData __attribute__((used, retain)) = 1;
+
 void _exit(int Status) {
   for (;;)
     callSystem(Exit, Status, NULL);

@@ -9,3 +9,6 @@ double ceil(double X) {
   double Nearest = rint(X);
   return copysign(Nearest < X ? Nearest + 1 : Nearest, X);
 }
+
+// On RV32, its own clears bits of a number past 2^64.
+double trunc(double X) { return copysign(-ceil(-fabs(X)), X); }
