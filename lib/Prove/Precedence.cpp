@@ -1,6 +1,6 @@
 // Only an earlier pattern that is sure to be tried and sure to match counts: it
-// needs no feature, asks nothing about uses, and covers a single node, since
-// the fast tier leaves the others out.
+// needs no feature but the width of pointers, asks nothing about uses, and
+// covers a single node, since the fast tier leaves the others out.
 
 #include "Prove/Precedence.h"
 
@@ -72,7 +72,10 @@ void assumeEarlierPatternsFail(Query &Q, Graph &Source, const NodeValue &Root,
     const SourcePattern &Other = Set.Sources[Earlier.Source];
     if (Earlier.IsIgnoredByFastTier ||
         (Earlier.OnlyIn && Earlier.OnlyIn != Q.Desc.Mode) ||
-        !Other.Def->getValueAsListInit("Predicates")->empty() ||
+        (Set.Target.featuresOf(Other.Def, "Required") &
+         ~Q.Desc.Mode->Required) ||
+        (Set.Target.featuresOf(Other.Def, "Excluded") &
+         ~Q.Desc.Mode->Excluded) ||
         std::ranges::count(Own, Found->second.end(), Earlier.Source,
                            &MatchRule::Source) != 0)
       continue;
