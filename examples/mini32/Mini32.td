@@ -125,8 +125,6 @@ let isReMaterializable = true in {
                           (encode (relocate $c, R_LOW))>;
 }
 def : Pat<(i1 imm:$c), (SMALL (zextImm $c))>;
-let AddedComplexity = 1 in
-def : Pat<(i1 undef), (SMALL 0)>;
 def : Pat<(globaladdr:$g), (ADDRESS (ops (symbolOf $g, 0), (symbolOffset $g)))>;
 
 // Memory. Any address will do, aligned or not.

@@ -196,8 +196,6 @@ let isReMaterializable = true in {
   def LA_THREAD : Address<"tprel_", FixupThreadHigh, FixupThreadLow>;
 }
 def : Pat<(i1 imm:$i), (SMALL (zextImm $i))>;
-let AddedComplexity = 1 in
-def : Pat<(i1 undef), (SMALL 0)>;
 def : Pat<(globaladdr:$g), (LA (ops (symbolOf $g, 0), (symbolOffset $g)))>;
 
 // Thread-locals of the executable lie at a fixed distance from the thread pointer.

@@ -69,7 +69,12 @@ SDValue SelectionDAG::getConstantFP(const APFloat &Value, MVT VT) {
   return getConstantFromBits(Converted.bitcastToAPInt(), VT);
 }
 
-SDValue SelectionDAG::getUNDEF(MVT VT) { return getLeaf(ISD::UNDEF, VT, 0); }
+SDValue SelectionDAG::getUNDEF(MVT VT) {
+  // The register of an i1 holds 0 or 1, even if it does not matter which.
+  if (VT == MVT::i1 && isLegalizing())
+    return getConstant(0, VT);
+  return getLeaf(ISD::UNDEF, VT, 0);
+}
 
 SDValue SelectionDAG::getGlobalAddress(SymbolId Symbol, int32_t Offset) {
   return getLeaf(ISD::GlobalAddress, Layout.PointerVT,

@@ -87,7 +87,9 @@ SDValue Sweep::copyLeaf(SDValue Old) {
     for (SDValue Lane : From->operands(N))
       Lanes.push_back(Map[Lane.Id] ? Map[Lane.Id] : copyLeaf(Lane));
     New = To->getBuildVector(N.VT, Lanes);
-  } else if (N.VT.getScalarSizeInBits() > 64 && N.Opc != ISD::UNDEF) {
+  } else if (N.Opc == ISD::UNDEF) {
+    New = To->getUNDEF(N.VT);
+  } else if (N.VT.getScalarSizeInBits() > 64) {
     New = To->getConstantFromBits(From->getConstantBits(Old), N.VT);
   } else {
     New = To->getRawNode({N.Opc, N.VT, {}, N.Payload}).First;
