@@ -41,6 +41,7 @@ public:
       Fields.push_back(readEncoding(Instr));
     readPatterns();
     checkFrameRegisters();
+    checkSizes();
     for (InstrModel &Instr : Target.Instrs) {
       std::optional<unsigned> Reaching = findReachingSlot(Instr);
       for (unsigned No = 0; No != Instr.Slots.size(); ++No) {
@@ -75,6 +76,7 @@ private:
 
   void checkRegister(const InstrModel &Instr, unsigned No, const Record *Reg);
   void checkFrameRegisters();
+  void checkSizes() const;
   std::optional<unsigned> findReachingSlot(const InstrModel &Instr);
   void checkReach(InstrModel &Instr, unsigned No);
   void limitImmediate(InstrModel &Instr, unsigned No, bool HasReach);
@@ -278,6 +280,42 @@ void FieldFitter::checkRegister(const InstrModel &Instr, unsigned No,
     PrintFatalError(Instr.Def, describeField(Instr, No, Kept) +
                                    " cannot name both " + First->getName() +
                                    " and " + Reg->getName());
+}
+
+/// Zero if a step of the target's own may add more.
+static int64_t countEncodedBytes(const Record *Instr) {
+  int64_t Bytes = 0;
+  for (const Init *Value : Instr->getValueAsDag("Encoding")->getArgs()) {
+    const Record *Head = getHeadOf(Value);
+    StringRef Name = Head ? Head->getName() : "";
+    std::vector<int64_t> Numbers;
+    if (Name == "word")
+      Numbers = getNumbersIn(cast<DagInit>(Value), Instr);
+    if (!Numbers.empty())
+      Bytes += Numbers[0];
+    else if (!Name.starts_with("relocate") &&
+             !is_contained({"bitField", "bitSlice", "bitPart", "distanceFrom"},
+                           Name))
+      return 0;
+  }
+  return Bytes;
+}
+
+/// The engine trusts the Size of a branch, and of what may fill a delay slot.
+void FieldFitter::checkSizes() const {
+  bool HasSlots = !definitionsOf(Target.Records, "DelaySlots").empty();
+  for (const InstrModel &Instr : Target.Instrs) {
+    int64_t Said = Instr.Def->getValueAsInt("Size");
+    bool NamesBlock = std::ranges::count(Instr.Slots, OperandDesc::Target,
+                                         &OperandDesc::Role) != 0;
+    if (Said == 0 || !(HasSlots || NamesBlock))
+      continue;
+    if (int64_t Bytes = countEncodedBytes(Instr.Def); Bytes && Bytes != Said)
+      PrintFatalError(Instr.Def, "'" + Instr.Def->getName() +
+                                     "' has a Size of " + Twine(Said) +
+                                     ", but its Encoding makes " +
+                                     Twine(Bytes) + " bytes");
+  }
 }
 
 /// Frames are made with registers that are in no class.

@@ -1,6 +1,6 @@
 // What a description must say of delay slots.
 
-// DEFINE: %{tblgen} = dag-tblgen -I %root/include -I %root/examples/mini32 %s -gen-descriptors
+// DEFINE: %{tblgen} = dag-tblgen -I %root/include -I %root/examples/mini32 %s
 // DEFINE: %{case} =
 // DEFINE: %{fails} = not %{tblgen} -D%{case} 2>&1 | FileCheck %s --check-prefix=%{case}
 
@@ -28,4 +28,13 @@ def : DelaySlots<MOV>;
 def : DelaySlots<NOP>;
 let RelaxedForm = "DELAYED" in
 def PROMPT : Branch<0x51, "bz.p", "PROMPT">;
+#endif
+
+// REDEFINE: %{case} = SIZE
+// RUN: %{fails}
+#ifdef SIZE
+// SIZE: error: 'TWO' has a Size of 4, but its Encoding makes 8 bytes
+def : DelaySlots<NOP>;
+let Size = 4, Encoding = (encode (word 4, 0), (word 4, 0)) in
+def TWO : Inst<0, (outs), (ins), "two">;
 #endif

@@ -1,4 +1,5 @@
-// -check: every check that the generators make, and a count of what passed.
+// -check: the checks of the patterns and of a load-store target's tables, and a
+// count of what passed.
 
 #include "Output.h"
 #include "dagsel/Patterns/DecisionTree.h"
@@ -16,6 +17,10 @@ static void check(const RecordKeeper &Records, raw_ostream &OS) {
   checkPatterns(Set);
   inferEffects(Set);
   DecisionTree Tree(Set);
+  if (!Records.getAllDerivedDefinitionsIfDefined("FrameInstructions").empty()) {
+    emitDescriptors(Records, nulls());
+    emitLoadStore(Records, nulls());
+  }
   OS << Target.Name << ": " << Target.Instrs.size() << " instructions, "
      << Set.Sources.size() << " patterns, " << Tree.Steps.size()
      << " matcher steps, " << Set.Operands.Predicates.values().size()

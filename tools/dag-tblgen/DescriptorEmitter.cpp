@@ -213,6 +213,10 @@ private:
 
 } // namespace
 
-static TableGen::Emitter::OptClass<DescriptorEmitter>
+void tblgen::emitDescriptors(const RecordKeeper &Records, raw_ostream &OS) {
+  DescriptorEmitter(Records).run(OS);
+}
+
+static Generator<emitDescriptors>
     DescriptorOption("gen-descriptors",
                      "Generate register and instruction descriptors");

@@ -183,5 +183,9 @@ private:
 
 } // namespace
 
-static TableGen::Emitter::OptClass<LoadStoreEmitter>
+void tblgen::emitLoadStore(const RecordKeeper &Records, raw_ostream &OS) {
+  LoadStoreEmitter(Records).run(OS);
+}
+
+static Generator<emitLoadStore>
     Option("gen-load-store", "Generate the move, frame and ELF tables");

@@ -25,6 +25,10 @@ private:
   }
 };
 
+// Generators that make checks of their own, which -check runs too.
+void emitDescriptors(const llvm::RecordKeeper &Records, llvm::raw_ostream &OS);
+void emitLoadStore(const llvm::RecordKeeper &Records, llvm::raw_ostream &OS);
+
 /// `Text` as a C++ string literal.
 inline std::string quoted(llvm::StringRef Text) {
   std::string Literal;
