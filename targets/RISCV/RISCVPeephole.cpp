@@ -105,7 +105,8 @@ void Peephole::compareWithZero() {
   if (Branch.Opcode != BCC || Load.Opcode != ADDI ||
       MF.operands(Load)[1].getPhysReg() != ZERO)
     return;
-  llvm::SmallVector<MachineOperand, 4> Ops(MF.operands(Branch));
+  std::array<MachineOperand, 4> Ops;
+  std::ranges::copy(MF.operands(Branch).take_front(Ops.size()), Ops.begin());
   MachineOperand &Tested = Ops[1], &Other = Ops[2];
   PhysReg Constant = MF.operands(Load)[0].getPhysReg();
   int32_t Value = MF.operands(Load)[2].getImm();
