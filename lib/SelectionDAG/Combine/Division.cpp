@@ -61,12 +61,8 @@ ConstantDivider::ConstantDivider(SelectionDAG &DAG, Term X,
       Bits(Divisor.getBitWidth()), IsSigned(IsSigned) {
   if (!TLI || X.type().isVector())
     return;
-  // An instruction that divides is slower than the product, but shorter.
-  if (DAG.Info.MinimizeSize &&
-      TLI->isOperationLegal(IsSigned ? ISD::SDIV : ISD::UDIV, X.type())) {
-    CanMultiply = false;
+  if (!TLI || X.type().isVector())
     return;
-  }
   for (MVT VT : {MVT::i64, MVT::i32})
     if (VT.getSizeInBits() >= 2 * Bits && TLI->isOperationLegal(ISD::MUL, VT))
       WideVT = VT;
@@ -74,6 +70,10 @@ ConstantDivider::ConstantDivider(SelectionDAG &DAG, Term X,
   bool CanUseHalves = !TLI->isTypeLegal(X.type()) && Bits == 64 &&
                       !DAG.Info.OptimizeForSize && canMultiplyHigh(MVT::i32);
   CanMultiply = WideVT || canMultiplyHigh(X.type()) || CanUseHalves;
+  // An instruction that divides is slower than the product, but shorter.
+  if (DAG.Info.MinimizeSize &&
+      TLI->isOperationLegal(IsSigned ? ISD::SDIV : ISD::UDIV, X.type()))
+    CanMultiply = false;
 }
 
 bool ConstantDivider::canMultiplyHigh(MVT VT) const {
