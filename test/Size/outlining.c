@@ -16,6 +16,8 @@
 // CODE: bl outlined.
 // CODE-LABEL: tail1:
 // CODE: b.w outlined.
+// CODE-LABEL: trapping1:
+// CODE-NOT: bl outlined.
 // CODE-LABEL: inRAM:
 // CODE-NOT: outlined.
 // CODE-LABEL: main:
@@ -79,6 +81,18 @@ FAMILY(3, 3, APART)
 FAMILY(1, Right1, PLAINLY)
 FAMILY(2, Right2, PLAINLY)
 FAMILY(3, Right3, PLAINLY)
+
+// A handler must still find out who called these.
+#define TRAPPING(N)                                                            \
+  void trapping##N(volatile struct State *S) {                                 \
+    S->A = N;                                                                  \
+    S->A += S->B * S->C ^ S->D >> 3;                                           \
+    S->B -= S->A * S->D;                                                       \
+    __builtin_trap();                                                          \
+  }
+TRAPPING(1)
+TRAPPING(2)
+TRAPPING(3)
 
 APART __attribute__((section(".text.ram"))) unsigned inRAM(struct State *S) {
   note(1, 0);

@@ -161,6 +161,10 @@ void Speller::spell(const MachineFunction &MF, const TargetEmitter &Target) {
   const OutliningRules &Rules = MF.Outlining;
   RegUnitMask Link = getLinkUnits(MF);
   std::vector<RegUnitMask> LiveOuts = findLiveOuts(MF, Link | Rules.Scratch);
+  // On the way to a trap only an unwinder would miss the return address.
+  bool SavesLink = llvm::any_of(MF.FrameEffects, [&](const FrameEffect &E) {
+    return E.Role == FrameEffect::Save && MF.getUnits(E.Reg) == Link;
+  });
   Letter Common{.CallSize = Rules.CallSize,
                 .ReturnSize = MF.Tables->Instrs[Rules.Return].Size};
   if (MF.needsUnwindTable() && !MF.Unwinding->DescribesBodyOnly)
@@ -178,7 +182,7 @@ void Speller::spell(const MachineFunction &MF, const TargetEmitter &Target) {
       Letter &Each = Text[First + No];
       Each.IsBound = isPredicated(MF, MI);
       Each.MayFollowJump = !(Live & Rules.Scratch);
-      Each.MayFollowCall = !(Live & Link);
+      Each.MayFollowCall = SavesLink && !(Live & Link);
       Each.Role = classify(MF, MI, Access);
       if (Each.Role == Letter::Fixed)
         continue;
