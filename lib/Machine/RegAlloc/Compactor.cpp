@@ -16,6 +16,9 @@ namespace dagsel::regalloc {
 
 /// A piece gives up on a register that holds more than this many in its way.
 static constexpr unsigned MaxDisplaced = 48;
+/// Many short pieces may each look at the same long one, so the ranges and the
+/// wishes that they look at have a budget.
+static constexpr int64_t LooksPerSlot = 64;
 
 namespace {
 
@@ -47,7 +50,7 @@ public:
       return std::pair(-Needs[Id].NumShortUses, Id);
     });
     for (uint32_t Id : Bulky)
-      if (!isCompact(Pieces[Id].Reg))
+      if (!isCompact(Pieces[Id].Reg) && Budget > 0)
         takeCompact(Id);
     // A piece that moves may free the register that an earlier one wanted.
     for (unsigned Round = 0; Round != 2; ++Round)
@@ -181,6 +184,7 @@ private:
         Slot = std::ranges::upper_bound(Held, Slot, {}, &Range::End)->End;
         if (llvm::is_contained(llvm::make_first_range(Plan), Other))
           continue;
+        Budget -= std::ssize(Held) + std::ssize(Needs[Other].Wishes);
         PhysReg New = findBest(Other, Unit);
         if (!New || Plan.size() == MaxDisplaced)
           return Limit;
@@ -224,6 +228,7 @@ private:
   const std::vector<Piece> &Pieces;
   /// By piece.
   std::vector<Need> Needs;
+  int64_t Budget = LooksPerSlot * State.getNumSlots();
   std::vector<std::pair<uint32_t, PhysReg>> Plan, BestPlan;
 };
 
