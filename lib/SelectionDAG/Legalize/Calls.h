@@ -1,4 +1,6 @@
 // Splits calls, returns and a function's own arguments by the target's ABI.
+// Calls.cpp has the caller's side, CallEntry.cpp the callee's, TailCalls.cpp
+// the jumps, and CallPieces.cpp what they share.
 #pragma once
 
 #include "SelectionDAG/Legalize/Legalizer.h"
