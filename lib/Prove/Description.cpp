@@ -86,7 +86,8 @@ void Description::index() {
   if (Records.getAllDerivedDefinitionsIfDefined("Target").empty())
     return;
   Patterns.emplace(Target.emplace(Records));
-  for (const Record *Def : definitionsOf(Records, "LoadStoreTarget"))
+  for (const Record *Def :
+       Records.getAllDerivedDefinitionsIfDefined("LoadStoreTarget"))
     if (Def->getValueAsBit("IsBigEndian"))
       PrintFatalError(Def, "proofs need a little-endian target");
   chooseMode();
