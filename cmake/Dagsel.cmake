@@ -61,6 +61,7 @@ function(dagsel_add_tool NAME)
   target_link_options(${NAME} PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 endfunction()
 
+set(DAGSEL_PACKAGE_VERSION ${PROJECT_VERSION} CACHE INTERNAL "")
 set(DAGSEL_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/include CACHE INTERNAL "")
 set(DAGSEL_TARGETS_DIR ${PROJECT_SOURCE_DIR}/targets CACHE INTERNAL "")
 include(${CMAKE_CURRENT_LIST_DIR}/DagselTableGen.cmake)

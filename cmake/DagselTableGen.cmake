@@ -51,7 +51,7 @@ function(dagsel_add_target NAME)
   endif()
   set_target_properties(${NAME} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden)
   target_compile_features(${NAME} PRIVATE cxx_std_20)
-  target_compile_definitions(${NAME} PRIVATE DAGSEL_VERSION="${dagsel_VERSION}")
+  target_compile_definitions(${NAME} PRIVATE DAGSEL_VERSION="${DAGSEL_PACKAGE_VERSION}")
   target_include_directories(${NAME} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${NAME} PRIVATE dagsel::LoadStore)
   # It carries its own copy of what it uses, which must not meet the tool's.
