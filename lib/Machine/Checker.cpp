@@ -31,13 +31,26 @@ namespace {
 using Place = uint32_t;
 constexpr Place InRegisters = 0, FirstSlot = 1;
 
+/// A target may keep a register from the allocator, and still pass a value in
+/// it.
+RegUnitMask findPassingUnits(const MachineFunction &MF,
+                             const TargetInstrInfo &TII) {
+  RegUnitMask Passing = 0;
+  for (const MachineInstr &MI : MF.Instrs)
+    if (MF.getDesc(MI).isCall() || MI.Opcode == TargetOpcode::ARGUMENTS)
+      for (MachineOperand Op : MF.operands(MI))
+        Passing |= MF.getUnits(Op.FixedReg);
+  return Passing & ~TII.TargetInstrInfo::getReservedUnits(MF);
+}
+
 class Checker {
 public:
   Checker(const MachineFunction &Before, const MachineFunction &After,
           const TargetInstrInfo &TII, RegUnitMask SavedUnits)
       : Before(Before), After(After), Reserved(TII.getReservedUnits(Before)),
-        Forbidden((Before.CalleeSavedUnits & ~SavedUnits) |
-                  (Reserved & ~Before.NamedUnits)) {}
+        Forbidden(
+            (Before.CalleeSavedUnits & ~SavedUnits) |
+            (Reserved & ~Before.NamedUnits & ~findPassingUnits(Before, TII))) {}
   llvm::Error run();
 
 private:

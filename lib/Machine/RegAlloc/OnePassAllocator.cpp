@@ -373,6 +373,12 @@ OnePassAllocator::allocateInstr(MachineInstr MI, unsigned Mask) {
     setLocation(OperandAt(Def.No), Def.Place);
     keepResult(Def.Id, Def.Place);
   });
+  // A target may overwrite the registers that it reserves without saying so.
+  if (!IsPlain && (Occupied & State.ReservedUnits)) [[unlikely]] {
+    RegUnitMask Unsafe = State.ReservedUnits & ~MF.ReservedByUser;
+    save(Unsafe, Position);
+    forget(Unsafe);
+  }
 }
 
 bool OnePassAllocator::inheritHome(uint32_t Param, uint32_t Arg) {

@@ -63,6 +63,7 @@ private:
                                     const MachineOperand *Ops);
   bool continuesPrevious(uint32_t Block) const;
   void survey();
+  void ensureScratch(const MachineInstr &Call, RegClassId Class);
 
   // OnePassAllocator.cpp
   Location takeSlot(uint32_t Id);

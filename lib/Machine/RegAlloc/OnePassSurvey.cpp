@@ -35,6 +35,17 @@ bool OnePassAllocator::continuesPrevious(uint32_t Id) const {
          State.MF->Blocks[Id].NumParams == 0;
 }
 
+/// If the arguments take all the scratch registers, a saved one must serve for
+/// the address of the callee.
+void OnePassAllocator::ensureScratch(const MachineInstr &Call,
+                                     RegClassId Class) {
+  RegUnitMask Taken = State.ReservedUnits;
+  for (MachineOperand Op : State.MF->operands(Call))
+    Taken |= State.getUnits(Op.FixedReg);
+  if (!State.findRegister(Class, Taken | State.UntouchedUnits))
+    State.UntouchedUnits &= ~State.getUnits(State.findRegister(Class, Taken));
+}
+
 void OnePassAllocator::survey() {
   MachineFunction &MF = *State.MF;
   MF.Operands.append(MaxPlainOperands, {});
@@ -84,6 +95,8 @@ void OnePassAllocator::survey() {
         if (Op.FixedReg) {
           Fixed |= State.getUnits(Op.FixedReg);
           V.Hint = Op.FixedReg;
+        } else if (Desc.isCall()) [[unlikely]] {
+          ensureScratch(MI, MF.VirtRegClasses[Op.Value]);
         }
         if (Op.IsDef) {
           // The results of a call belong to the strand after it.
