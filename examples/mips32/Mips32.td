@@ -9,6 +9,7 @@ def Mips32 : LoadStoreTarget {
   let IsBigEndian = true;
   let TrapsOnMisalignedAccess = true;
   let HasOnlyStaticCode = true;
+  let RefusedFeatures = "soft-float single-float nan2008 mips1 mips2 mips32 mips32r6 mips16 micromips";
 }
 
 // Registers.
@@ -359,7 +360,7 @@ def : Legal<[br_jt, trap, debugtrap], [OtherVT]>;
 
 def : CallingConvention {
   let IntegerArguments = [A0, A1, A2, A3];
-  let IntegerResults = [V0, V1];
+  let IntegerResults = [V0, V1, A0, A1];
   let FloatArguments = [F12, F14];
   let FloatResults = [F0, F2];
   let StructResult = V0;

@@ -2,6 +2,7 @@
 
 #include "dagsel/LoadStore/Subtarget.h"
 
+#include "dagsel/Support/AllowList.h"
 #include "dagsel/Support/ByteOrder.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,4 +76,17 @@ FeatureMask dagsel::applyFeatures(const LoadStoreTables &Tables,
     }
   }
   return Features;
+}
+
+std::string dagsel::findRefusedFeature(llvm::StringRef Refused,
+                                       llvm::StringRef Changes) {
+  for (llvm::StringRef Name : llvm::split(Refused, ' ')) {
+    bool IsOn = false;
+    for (llvm::StringRef Change : llvm::split(Changes, ','))
+      if (Change.trim().ltrim("+-") == Name)
+        IsOn = !Change.trim().starts_with("-");
+    if (IsOn && !Name.empty())
+      return describeRefusal("feature", Name, Verdict::Refused);
+  }
+  return {};
 }

@@ -60,6 +60,11 @@ std::unique_ptr<Subtarget> createDescribed(const SubtargetOptions &Options,
                  "' has no position-independent code; ask for "
                  "-relocation-model=static")
        << ";\n    return nullptr;\n  }\n";
+  if (StringRef Refused = Def ? Def->getValueAsString("RefusedFeatures") : "";
+      !Refused.empty())
+    OS << "  Refusal = findRefusedFeature(" << quoted(Refused.str())
+       << ", Options.Features);\n  if (!Refusal.empty())\n    return "
+          "nullptr;\n";
   OS << R"(  return std::make_unique<LoadStoreSubtarget<
       DescribedEmitter<Encoder, Printer>, LoweringType, InstrInfoType>>(
       Tables, applyFeatures(Tables, 0, Options.Features), Options.IsPIC);

@@ -14,6 +14,9 @@ namespace dagsel {
 /// since front ends list many that only allow more instructions.
 FeatureMask applyFeatures(const LoadStoreTables &Tables, FeatureMask Features,
                           llvm::StringRef Changes);
+/// Says why not, if such a list leaves on one of the words of `Refused`.
+std::string findRefusedFeature(llvm::StringRef Refused,
+                               llvm::StringRef Changes);
 
 /// The generated tables are for the first type of pointers. These are for the
 /// one that the features choose.

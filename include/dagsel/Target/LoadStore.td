@@ -17,6 +17,8 @@ class LoadStoreTarget : Target {
   bit TrapsOnMisalignedAccess = false;
   /// A request for position-independent code is refused.
   bit HasOnlyStaticCode = false;
+  /// So is one for these features, such as those of another ABI. Spaces part them.
+  string RefusedFeatures = "";
 }
 
 /// How the values of some classes move. The operands are (to, from),

@@ -6,6 +6,15 @@ using namespace dagsel;
 
 namespace {
 
+class NotingLowering final : public LoadStoreLowering {
+public:
+  using LoadStoreLowering::LoadStoreLowering;
+
+  PlatformABI getPlatformABI() const override {
+    return {.PropertyType = 0xC0000002, .ShadowStackBit = 2};
+  }
+};
+
 class HookedInstrInfo final : public LoadStoreInstrInfo {
 public:
   using LoadStoreInstrInfo::LoadStoreInstrInfo;
@@ -35,4 +44,4 @@ public:
 
 } // namespace
 
-DAGSEL_DESCRIBED_TARGET(LoadStoreLowering, HookedInstrInfo);
+DAGSEL_DESCRIBED_TARGET(NotingLowering, HookedInstrInfo);

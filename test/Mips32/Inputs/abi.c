@@ -23,6 +23,7 @@ extern Packed packed;
 Long next(Long);
 Six reversed(double, Six);
 double complex turned(double complex);
+_Complex long long conjugate(_Complex long long);
 int listed(float, const char *, ...);
 
 #ifdef CALLEES
@@ -30,6 +31,7 @@ Packed packed = {1, 0x02030405, 0x060708090A0B0C0D, 5, 1234};
 Long next(Long x) { return x + 1; }
 Six reversed(double by, Six s) { return (Six){s.s[2] * by, s.s[1] * by, s.s[0] * by}; }
 double complex turned(double complex z) { return __builtin_complex(-cimag(z), creal(z)); }
+_Complex long long conjugate(_Complex long long z) { return ~z; }
 int listed(float first, const char *text, ...) {
   va_list rest;
   va_start(rest, text);
@@ -64,7 +66,7 @@ CASE(big, (int a, Big b, int c), (1, (Big){"from the registers to the stack"}, 2
   report("data", packed.i == 0x02030405 && packed.l == 0x060708090A0B0C0D && packed.a == 5 && packed.b == 1234);
   Long (*volatile indirect)(Long) = next;
   report("results", indirect(0x1FFFFFFFF) == 0x200000000 && reversed(2, (Six){1, 2, 3}).s[0] == 6 &&
-                        turned(1 + 2 * I) == -2 + I);
+                        turned(1 + 2 * I) == -2 + I && conjugate(3 + 4i) == 3 - 4i);
   report("variadic", listed(1.5f, "", 2.25, 3, 0x400000005, (Three){6, 7, 8}));
 }
 #endif
