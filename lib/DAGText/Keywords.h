@@ -99,6 +99,8 @@ constexpr bool isNameCharacter(char C) {
 inline constexpr std::pair<const char *, std::string TargetChoices::*>
     Choices[] = {{"abi", &TargetChoices::ABI},
                  {"isa", &TargetChoices::ISA},
-                 {"code_model", &TargetChoices::CodeModel}};
+                 {"code_model", &TargetChoices::CodeModel},
+                 {"wchar_size", &TargetChoices::WideCharSize},
+                 {"enum_size", &TargetChoices::EnumSize}};
 
 } // namespace dagsel::keywords

@@ -398,8 +398,12 @@ void AssemblyWriter::printSection(const Section &S) {
   else
     printString(S.Name);
   Out << ",\"";
+  // The assemblers agree on no letter for a target's own flags.
+  uint32_t OwnFlags = S.Kind == SectionKind::Code ? Format.Elf.CodeFlags : 0;
+  if (OwnFlags != 0)
+    Out << "0x" << llvm::utohexstr(getElfFlags(S) | OwnFlags);
   for (auto [Flag, Letter] : FlagLetters)
-    if ((getElfFlags(S) & Flag) != 0)
+    if (OwnFlags == 0 && (getElfFlags(S) & Flag) != 0)
       Out << Letter;
   Out << (S.IsLarge ? "l" : "") << "\",%" << getElfType(S, Format.Elf).second;
   if (S.EntrySize != 0)
@@ -413,7 +417,8 @@ void AssemblyWriter::printSection(const Section &S) {
     printString(S.Group);
     Out << (S.IsComdat ? ",comdat" : "");
   }
-  Out << '\n';
+  // A section that an assembler has made already keeps its flags.
+  Out << (OwnFlags != 0 ? ",unique,0\n" : "\n");
 }
 
 void AssemblyWriter::switchTo(SectionId Id, unsigned Log2Align) {

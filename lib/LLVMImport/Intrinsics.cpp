@@ -187,6 +187,16 @@ FunctionImporter::buildMemoryIntrinsic(const llvm::CallBase &Call,
   }
 }
 
+static uint64_t getElementBytes(const llvm::CallBase &Call) {
+  for (unsigned No = 0; No != Call.arg_size(); ++No)
+    if (llvm::Type *Element = Call.getParamElementType(No))
+      return Element->isSized() ? Call.getDataLayout()
+                                      .getTypeStoreSize(Element)
+                                      .getKnownMinValue()
+                                : 0;
+  return 0;
+}
+
 SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
                                          const llvm::Function &Callee, MVT VT) {
   Intrinsic::ID Id = Callee.getIntrinsicID();
@@ -221,7 +231,7 @@ SDValue FunctionImporter::buildIntrinsic(const llvm::CallBase &Call,
         ParamTypes.push_back(Part.VT);
     Results.resize(ParamTypes.size());
     if (buildTargetIntrinsic(*DAG, Intrinsic::getBaseName(Id), Operands,
-                             ParamTypes, Results))
+                             ParamTypes, Results, getElementBytes(Call)))
       return Results.empty() ? SDValue() : joinValue(VT, Results);
     std::optional<SDValue> Result;
     if (!Call.getType()->isAggregateType() && !DAG->hasFailed())

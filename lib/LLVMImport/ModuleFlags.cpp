@@ -4,13 +4,13 @@
 #include "LLVMImport/InlineAsm.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/TargetLowering.h"
+#include "dagsel/Support/ByteOrder.h"
 
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Endian.h"
 
 using llvm::StringRef;
 
@@ -32,28 +32,34 @@ static StringRef getFlagText(const llvm::Metadata *Value) {
 }
 
 /// The linker keeps a bit only if every object has it.
-static void addPropertyNote(Module &M, uint32_t Type, uint32_t Bits) {
-  constexpr uint32_t GNU = 'G' | 'N' << 8 | 'U' << 16;
-  const std::array<uint32_t, 8> Words{sizeof GNU,
-                                      4 * sizeof Type,
+static void addPropertyNote(Module &M, const DataLayout &Layout, uint32_t Type,
+                            uint32_t Bits) {
+  constexpr llvm::StringLiteral Owner = "GNU";
+  constexpr uint32_t WordSize = 4, HeaderSize = 4 * WordSize;
+  // A property is its type, its size and its bits, padded to a pointer.
+  uint32_t Align = std::max(Layout.PointerVT.getStoreSize(), WordSize);
+  uint32_t PropertySize = llvm::alignTo(3 * WordSize, Align);
+  const std::array<uint32_t, 7> Words{Owner.size() + 1,
+                                      PropertySize,
                                       llvm::ELF::NT_GNU_PROPERTY_TYPE_0,
-                                      GNU,
+                                      /*the owner*/ 0,
                                       Type,
-                                      sizeof Bits,
-                                      Bits,
-                                      0};
+                                      WordSize,
+                                      Bits};
   DataObject Note;
-  Note.Name = M.addSymbol({.Name = {},
-                           .Section = ".note.gnu.property",
-                           .Comdat = {},
-                           .Role = Symbol::Data,
-                           .Link = Linkage::Private,
-                           .Log2Align = 3,
-                           .IsDSOLocal = true});
-  Note.Size = sizeof Words;
+  Note.Name =
+      M.addSymbol({.Name = {},
+                   .Section = ".note.gnu.property",
+                   .Comdat = {},
+                   .Role = Symbol::Data,
+                   .Link = Linkage::Private,
+                   .Log2Align = static_cast<uint8_t>(llvm::Log2_32(Align)),
+                   .IsDSOLocal = true});
+  Note.Size = HeaderSize + PropertySize;
   Note.Bytes.resize(Note.Size);
   for (auto [I, Word] : llvm::enumerate(Words))
-    llvm::support::endian::write32le(&Note.Bytes[I * sizeof Word], Word);
+    writeNumber(&Note.Bytes[I * WordSize], Word, WordSize, Layout.IsBigEndian);
+  llvm::copy(Owner, &Note.Bytes[HeaderSize - WordSize]);
   Note.IsConstant = true;
   M.defineData(std::move(Note));
 }
@@ -183,7 +189,8 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
   readCodeModel(IR, Reader.ABI, Reader.Flags);
   readGuardFlags(IR, Target, Reader.Flags);
   if (Reader.Protections != 0)
-    addPropertyNote(M, Reader.ABI.PropertyType, Reader.Protections);
+    addPropertyNote(M, Target.getDataLayout(), Reader.ABI.PropertyType,
+                    Reader.Protections);
   return Reader.Flags;
 }
 
@@ -199,6 +206,12 @@ TargetChoices readTargetChoices(const llvm::Module &IR) {
     Choices.CodeModel = "small";
   else if (IR.getCodeModel() == llvm::CodeModel::Medium)
     Choices.CodeModel = "medium";
+  // Clang gives the size of an enum only where objects record both sizes.
+  if (auto Enum = getFlagNumber(IR.getModuleFlag("min_enum_size"))) {
+    Choices.EnumSize = std::to_string(*Enum);
+    if (auto WideChar = getFlagNumber(IR.getModuleFlag("wchar_size")))
+      Choices.WideCharSize = std::to_string(*WideChar);
+  }
   return Choices;
 }
 

@@ -49,9 +49,13 @@ private:
       if ((Wanted.Required | Wanted.Excluded) >> Bit & 1)
         Words.push_back((Wanted.Required >> Bit & 1 ? "+" : "-") +
                         Feature->getValueAsString("Name").str());
+    bool IsFirst = any_of(Owner->getValueAsListOfDefs("Predicates"),
+                          [](const Record *Predicate) {
+                            return Predicate->getValueAsBit("IsTestedFirst");
+                          });
     if (!Words.empty())
-      add(Late, MatchStep::Features, 0, Operands.FeatureTests.intern(Wanted),
-          join(Words, ","));
+      add(IsFirst ? Tests : Late, MatchStep::Features, 0,
+          Operands.FeatureTests.intern(Wanted), join(Words, ","));
   }
 
   uint8_t operandSlotsOf(uint8_t Slot) {

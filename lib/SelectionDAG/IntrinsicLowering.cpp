@@ -39,8 +39,10 @@ namespace {
 class RuleRunner {
 public:
   RuleRunner(SelectionDAG &DAG, StringRef Name, ArrayRef<SDValue> Args,
-             ArrayRef<MVT> Types, const IntrinsicStep *First)
-      : DAG(DAG), Name(Name), Args(Args), Types(Types), Next(First) {}
+             ArrayRef<MVT> Types, uint64_t ElementBytes,
+             const IntrinsicStep *First)
+      : DAG(DAG), Name(Name), Args(Args), Types(Types),
+        ElementBytes(ElementBytes), Next(First) {}
 
   SDValue run(llvm::MutableArrayRef<SDValue> LaterResults) {
     Operands Root;
@@ -125,6 +127,10 @@ private:
       return true;
     case IntrinsicStep::ArgumentPayload:
       return readImmediate(Step, Ops.Payload);
+    case IntrinsicStep::ElementPayload:
+      Ops.Payload = ElementBytes;
+      return std::has_single_bit(ElementBytes) &&
+             ElementBytes <= static_cast<uint64_t>(Step.Most);
     case IntrinsicStep::Argument:
       V = getArgument(Step);
       break;
@@ -146,6 +152,7 @@ private:
   StringRef Name;
   ArrayRef<SDValue> Args;
   ArrayRef<MVT> Types;
+  uint64_t ElementBytes;
   const IntrinsicStep *Next;
 };
 
@@ -171,7 +178,8 @@ bool hasTargetIntrinsic(const TargetLowering &TLI, StringRef Name) {
 
 bool buildTargetIntrinsic(SelectionDAG &DAG, StringRef Name,
                           ArrayRef<SDValue> Args, ArrayRef<MVT> Types,
-                          llvm::MutableArrayRef<SDValue> Results) {
+                          llvm::MutableArrayRef<SDValue> Results,
+                          uint64_t ElementBytes) {
   const TargetLowering &TLI = *DAG.getTarget();
   const IntrinsicTable *Table = TLI.getTables().Intrinsics;
   SimpleType Type = Types.empty() ? SimpleType::Other : Types[0].getSimple();
@@ -184,9 +192,9 @@ bool buildTargetIntrinsic(SelectionDAG &DAG, StringRef Name,
       Missing = Row.Features;
       continue;
     }
-    SDValue First =
-        RuleRunner(DAG, Name, Args, Types, &Table->Steps[Row.FirstStep])
-            .run(Results.drop_front(!Results.empty()));
+    SDValue First = RuleRunner(DAG, Name, Args, Types, ElementBytes,
+                               &Table->Steps[Row.FirstStep])
+                        .run(Results.drop_front(!Results.empty()));
     if (!Results.empty())
       Results[0] = First;
     if (First)

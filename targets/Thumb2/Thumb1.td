@@ -34,6 +34,7 @@ let isBranch = true, isTerminator = true in {
   let isBarrier = true in {
     let RelaxedForm = "t1BFar" in
     def t1B : ThumbInst<2, (outs), (ins brtarget:$to), "b.n\t$to", near>, FromPC<12>;
+    let Defs = [LR] in
     def t1BFar : ThumbInst<4, (outs), (ins brtarget:$to), "bl\t$to", far>, FromPC<25>;
 
     /// As TBH. Both R12 and LR are free, and the index gets its value back.
@@ -55,6 +56,7 @@ let isBranch = true, isTerminator = true in {
     let RelaxedForm = "t1BccFar" in
     def t1BccLong : ThumbInst<4, (outs), uses, skip#"b.n\t$to\n1:",
                               !con((encode (unlessShort $cc)), near)>, FromPC<12, 2>;
+    let Defs = [LR] in
     def t1BccFar : ThumbInst<6, (outs), uses, skip#"bl\t$to\n1:", !con((encode (unless $cc)), far)>,
                    FromPC<25, 2>;
   }
@@ -206,3 +208,4 @@ let Predicates = [HasBaseline] in {
 }
 // Without exclusive accesses, a library locks for every access.
 def : Expand<[atomic_load, atomic_store, atomic_cmp_swap], [i32]>, Requires<[IsV6M]>;
+def : Custom<[atomic_load, atomic_store, atomic_cmp_swap], [i32]>, Requires<[IsV6M, HasAtomics32]>;

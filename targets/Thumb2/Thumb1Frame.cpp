@@ -146,7 +146,7 @@ void Thumb1InstrInfo::emitEpilogue(MachineFunction &MF,
   int64_t Rest =
       getHomeSize(Frame, Saved.getSize()) + MF.getFacts(Return).Popped;
   uint32_t Low = Saved.First & ~getListBit(LR);
-  if (Low != 0 && Rest == 0) {
+  if (Low != 0 && Return.Opcode == RET && Rest == 0) {
     llvm::SmallVector<MachineOperand, 8> Results(MF.operands(Return));
     return emit(MF, tPOPRET, immediate(Low | PCBit), COND_AL, Results);
   }

@@ -52,6 +52,10 @@ enum CondCode : uint8_t {
 
 enum ShiftKind : uint8_t { ShiftLSL, ShiftLSR, ShiftASR, ShiftROR };
 
+inline bool isV6M(FeatureMask Features) {
+  return (Features & (FeatureBaseline | FeatureV8M)) == FeatureBaseline;
+}
+
 inline unsigned numberOf(PhysReg Reg) {
   return Machine.Registers[Reg].Encoding;
 }

@@ -34,12 +34,23 @@ def ExecuteOnly : SubtargetFeature<"execute-only">;
 /// No address may be made with MOVW and MOVT, as only execute-only code does.
 def NoMovt : SubtargetFeature<"no-movt">;
 def LongCalls : SubtargetFeature<"long-calls">;
+/// On ARMv6-M, the library's compare-and-swap takes no lock.
+def Atomics32 : SubtargetFeature<"atomics-32">;
 
-foreach feature = [VFP, FP64, VFP4, VFP5, HWDiv, DSP, AClass, FPRegs, ExecuteOnly, Baseline] in
+// The sizes of C's types, if the module gives them. They only go into the build attributes.
+def ShortWideChars : SubtargetFeature<"wchar-16">;
+def LongWideChars  : SubtargetFeature<"wchar-32">;
+def ShortEnums     : SubtargetFeature<"enum-8">;
+def LongEnums      : SubtargetFeature<"enum-32">;
+
+foreach feature = [VFP, FP64, VFP4, VFP5, HWDiv, DSP, AClass, FPRegs, ExecuteOnly, V8M, Atomics32] in
   def Has#feature : Predicate<[feature]>;
+def HasBaseline : Predicate<[Baseline]> { let IsTestedFirst = true; }
 def LacksFPRegs : Predicate<[], [FPRegs]>;
 def LacksBaseline : Predicate<[], [Baseline]>;
 def IsV6M : Predicate<[Baseline], [V8M]>;
+/// One of these holds for all but ARMv6-M.
+defvar BeyondV6M = [LacksBaseline, HasV8M];
 
 include "Thumb2Registers.td"
 include "Thumb2Formats.td"

@@ -79,6 +79,45 @@ defm ATOMIC32 : Atomics<"", i32, 0xE8500F00, 0xE8400000, 8>;
 defm ATOMIC8  : Atomics<"B", i8, 0xE8D00F4F, 0xE8C00F40, 0>;
 defm ATOMIC16 : Atomics<"H", i16, 0xE8D00F5F, 0xE8C00F50, 0>;
 
+// The halves of such a loop, for a program that writes its own. The payload of a node is
+// how many bytes it accesses.
+
+foreach name = ["LDREX", "LDAEX"] in
+  def name#"Node" : TargetNode<name, SDTUniform<1, 1, [SDTCisPtrTy<0>]>, [SDNPMayLoad, SDNPSideEffect]>;
+foreach name = ["STREX", "STLEX"] in
+  def name#"Node" : TargetNode<name, SDTUniform<1, 2, [SDTCisPtrTy<0>]>,
+                               [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+class OfBytes<dag access, int bytes> : PatFrag<!setdagop(access, ops), access> {
+  let Condition = (Equal Payload, bytes);
+}
+/// `loading` and `storing` have the opcodes for a byte, a half and a word.
+multiclass Exclusives<string read, string write, list<Predicate> any, list<int> loading,
+                      list<int> storing, int statusOfWordAt> {
+  defvar reads = !cast<SDNode>(read#"Node");
+  defvar writes = !cast<SDNode>(write#"Node");
+  foreach i = 0...2 in {
+    defvar size = ["B", "H", ""][i];
+    def read#size : ThumbInst<4, (outs GPR:$t), (ins GPR:$at), !tolower(read#size)#"\t$t, [$at]",
+        (encode (op32 loading[i]), (reg 12, $t), (reg 16, $at)),
+        [(set $t, (OfBytes<(reads node:$at), !shl(1, i)> $at))]>;
+    let Constraints = "@earlyclobber $status" in
+    def write#size : ThumbInst<4, (outs GPR:$status), (ins GPR:$t, GPR:$at),
+        !tolower(write#size)#"\t$status, $t, [$at]",
+        (encode (op32 storing[i]), (reg !if(!eq(i, 2), statusOfWordAt, 0), $status), (reg 12, $t),
+                (reg 16, $at)),
+        [(set $status, (OfBytes<(writes node:$t, node:$at), !shl(1, i)> $t, $at))]>;
+  }
+  foreach has = any in
+    foreach name = [read, write] in
+      def : IntrinsicRule<"arm."#!tolower(name),
+          (!cast<SDNode>(name#"Node") allArguments, (payload elementBytes, 4))>, Requires<[has]>;
+}
+defm "" : Exclusives<"LDREX", "STREX", BeyondV6M, [0xE8D00F4F, 0xE8D00F5F, 0xE8500F00],
+                     [0xE8C00F40, 0xE8C00F50, 0xE8400000], 8>;
+// These also acquire and release.
+defm "" : Exclusives<"LDAEX", "STLEX", [HasV8M], [0xE8D00FCF, 0xE8D00FDF, 0xE8D00FEF],
+                     [0xE8C00FC0, 0xE8C00FD0, 0xE8C00FE0], 0>;
+
 // Eight bytes, which only ARMv7-A can do at once.
 
 /// The only load that is sure to be atomic.
@@ -87,6 +126,15 @@ def loadPair : TargetNode<"ATOMIC_LOAD_PAIR", SDTUniform<2, 1, [SDTCisPtrTy<0>]>
 def LDREXD : ThumbInst<4, (outs GPR:$t, GPR:$u), (ins GPR:$at), "ldrexd\t$t, $u, [$at]",
                        (encode (op32 0xE8D0007F), (reg 12, $t), (reg 8, $u), (reg 16, $at)),
                        [(set $t, $u, (loadPair $at))]>;
+def storePair : TargetNode<"STREXD", SDTUniform<1, 3, [SDTCisPtrTy<0>]>,
+                           [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+let Constraints = "@earlyclobber $status" in
+def STREXD : ThumbInst<4, (outs GPR:$status), (ins GPR:$t, GPR:$u, GPR:$at),
+    "strexd\t$status, $t, $u, [$at]",
+    (encode (op32 0xE8C00070), (reg 0, $status), (reg 12, $t), (reg 8, $u), (reg 16, $at)),
+    [(set $status, (storePair $t, $u, $at))]>;
+def : Intrinsic<"arm.ldrexd", loadPair>, Requires<[HasAClass]>;
+def : Intrinsic<"arm.strexd", storePair>, Requires<[HasAClass]>;
 
 /// (low, high, address). The payload is a MemOperand.
 def updatePair : TargetNode<"ATOMIC_RMW_PAIR", SDTUniform<2, 3, [SDTCisPtrTy<0>]>,

@@ -224,8 +224,9 @@ PassingRules Thumb2Lowering::getPassingRules() const {
           .Reshaping = hasFeatures(FeatureNEON) ? PassingRules::WiderLanes
                                                 : PassingRules::ByLanes,
           .SkipsAbsentCallees = true,
-          .CallsThroughRegisters = hasFeatures(FeatureLongCalls),
-          .HasTailCalls = !hasFeatures(FeatureBaseline)};
+          .JumpsThroughRegisters =
+              hasFeatures(FeatureLongCalls) || isV6M(getFeatures()),
+          .AvoidsTailCalls = hasFeatures(FeatureBaseline)};
 }
 
 bool Thumb2Lowering::usesFloatRegisters(const Signature &Sig) const {

@@ -111,3 +111,10 @@ multiclass ClampIntrinsics<string suffix, int width, list<Predicate> needs> {
   }
 }
 defm "" : ClampIntrinsics<"", 32, [LacksBaseline]>;
+
+/// How many bits after the sign equal it.
+class SignCopies<int top> {
+  dag Count = (ctlz (or (shl (xor $a, (sra $a, top)), 1), 1));
+}
+def : IntrinsicRule<"arm.cls", SignCopies<31>.Count>;
+def : IntrinsicRule<"arm.cls64", (trunc SignCopies<63>.Count)>;

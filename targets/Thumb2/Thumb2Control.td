@@ -218,11 +218,13 @@ let isCall = true in {
                       (encode (op16 0x4780), (reg 3, $to)), [(call $to)]>;
   let isReturn = true, isTerminator = true, isBarrier = true in {
     def TAILB : ThumbInst<4, (outs), (ins symbol:$to, variable_ops), "b.w\t$to",
-                          (encode (op32 0xF0009000), (relocated 0, $to)), [(tail_call callee:$to)]>;
+                          (encode (op32 0xF0009000), (relocated 0, $to))>;
     // R12 carries no argument, and the epilogue leaves it alone.
     def TAILBX : ThumbInst<2, (outs), (ins InR12:$to, variable_ops), "bx\t$to",
                            (encode (op16 0x4700), (reg 3, $to)), [(tail_call $to)]>;
   }
 }
+foreach has = BeyondV6M in
+  def : Pat<(tail_call callee:$to), (TAILB $to)>, Requires<[has]>;
 let isReturn = true, isTerminator = true, isBarrier = true in
 def RET : ThumbInst<2, (outs), (ins variable_ops), "bx\tlr", (encode (op16 0x4770)), [(ret)]>;

@@ -10,7 +10,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
      "d32 dsp execute-only fp-armv8 fp-armv8d16 fp-armv8d16sp fp-armv8sp fp64 "
      "fpregs hwdiv long-calls neon read-tp-tpidruro reserve-r9 soft-float "
      "strict-align vfp2 vfp2sp vfp3 vfp3d16 vfp3d16sp vfp3sp vfp4 vfp4d16 "
-     "vfp4d16sp vfp4sp no-movt"},
+     "vfp4d16sp vfp4sp no-movt atomics-32"},
     {Verdict::Required,
      "db thumb-mode thumb2 v4t v5t v5te v6 v6k v6m v6t2 v7 v7clrex"},
     // Other ABIs.
@@ -44,7 +44,7 @@ inline constexpr AllowListRow AllowedFeatures[] = {
      "armv8-m.main armv8-r armv8.1-a armv8.1-m.main armv8.2-a armv8.3-a "
      "armv8.4-a armv8.5-a armv8.6-a armv8.7-a armv8.8-a armv8.9-a armv9-a "
      "armv9.1-a armv9.2-a armv9.3-a armv9.4-a armv9.5-a armv9.6-a armv9.7-a "
-     "atomics-32 bf16 cde cdecp0 cdecp1 cdecp2 cdecp3 cdecp4 cdecp5 cdecp6 "
+     "bf16 cde cdecp0 cdecp1 cdecp2 cdecp3 cdecp4 cdecp5 cdecp6 "
      "cdecp7 clrbhb crc crypto dfb dotprod fp16 fp16fml fpregs16 fpregs64 "
      "fullfp16 hwdiv-arm i8mm iwmmxt iwmmxt2 lob mclass mp mve mve.fp noarm "
      "pacbti perfmon ras rclass sb sha2 trustzone v8 v8.1a v8.1m.main v8.2a "

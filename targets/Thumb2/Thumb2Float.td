@@ -168,7 +168,6 @@ foreach p = [Single, Double] in {
   let Predicates = [HasVFP4] in {
     def : Pat<(fma p.VT:$a, $b, $sum), (At<"VFMA", p>.I $sum, $a, $b)>;
     def : Pat<(fma (fneg p.VT:$a), $b, $sum), (At<"VFMS", p>.I $sum, $a, $b)>;
-    def : Pat<(fma p.VT:$a, (fneg $b), $sum), (At<"VFMS", p>.I $sum, $b, $a)>;
     def : Pat<(fma p.VT:$a, $b, (fneg $sum)), (At<"VFNMS", p>.I $sum, $a, $b)>;
     def : Pat<(fma (fneg p.VT:$a), $b, (fneg $sum)), (At<"VFNMA", p>.I $sum, $a, $b)>;
   }

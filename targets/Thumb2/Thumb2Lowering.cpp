@@ -272,7 +272,22 @@ ValuePair accessAtomically(SelectionDAG &DAG, NodeDesc Desc, MVT VT,
       DAG.getNode(ISD::AssertZext, Word, ArrayRef(Old), VT.raw()), VT)};
 }
 
-std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, const NodeDesc &Desc) {
+/// Its function takes no lock, so other accesses may be plain instructions.
+ValuePair swapInLibrary(SelectionDAG &DAG, const NodeDesc &Desc, MVT MemVT) {
+  SDValue Expected = DAG.getZExtOrTrunc(Desc.Ops[1], MemVT);
+  SDValue Old =
+      callHelper(
+          DAG,
+          "__sync_val_compare_and_swap_" + llvm::Twine(MemVT.getStoreSize()),
+          {Desc.Ops[0], Expected, DAG.getZExtOrTrunc(Desc.Ops[2], MemVT)},
+          MemVT)
+          .First;
+  SDValue Wide = DAG.getZExtOrTrunc(Old, Desc.VT);
+  return {Wide, DAG.getSetCC(Old, Expected, ISD::SETEQ)};
+}
+
+std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, const NodeDesc &Desc,
+                                     bool HasExclusives) {
   using enum AtomicOrdering;
   MemOperand Mem = MemOperand::unpack(Desc.Payload);
   bool IsStore = Desc.Opc == ISD::ATOMIC_STORE;
@@ -280,11 +295,10 @@ std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, const NodeDesc &Desc) {
   if (Mem.Operation == AtomicOperation::Nand ||
       Mem.Operation > AtomicOperation::Xor)
     return std::nullopt;
-  if (VT == MVT::i64 && Desc.Opc == ISD::ATOMIC_CMP_SWAP) {
-    SDValue Old =
-        callHelper(DAG, "__sync_val_compare_and_swap_8", Desc.Ops, VT).First;
-    return {{Old, DAG.getSetCC(Old, Desc.Ops[1], ISD::SETEQ)}};
-  }
+  if (!Mem.MemVT)
+    Mem.MemVT = VT;
+  if (Desc.Opc == ISD::ATOMIC_CMP_SWAP && (VT == MVT::i64 || !HasExclusives))
+    return swapInLibrary(DAG, Desc, Mem.MemVT);
 
   auto Fence = [&] {
     MemOperand Full;
@@ -293,8 +307,6 @@ std::optional<ValuePair> lowerAtomic(SelectionDAG &DAG, const NodeDesc &Desc) {
   };
   if (Desc.Opc != ISD::ATOMIC_LOAD && Mem.Ordering >= Release)
     Fence();
-  if (!Mem.MemVT)
-    Mem.MemVT = VT;
   ValuePair Result = accessAtomically(DAG, Desc, VT, Mem);
   if (Mem.Ordering == Acquire || Mem.Ordering >= AcquireRelease)
     Fence();
@@ -404,7 +416,7 @@ Thumb2Lowering::lowerOperation(SelectionDAG &DAG, const NodeDesc &Desc) const {
   case ISD::ATOMIC_STORE:
   case ISD::ATOMIC_RMW:
   case ISD::ATOMIC_CMP_SWAP:
-    return lowerAtomic(DAG, Desc);
+    return lowerAtomic(DAG, Desc, !isV6M(getFeatures()));
   case ISD::TLS_ADDRESS:
     return {{lowerThreadLocal(DAG, static_cast<SymbolId>(Desc.Payload))}};
   case ISD::THREADPOINTER:

@@ -73,10 +73,16 @@ Thumb2Emitter::Thumb2Emitter(const LoadStoreTables &Tables,
       {Tag::THUMB_ISA_use, Arch.ThumbUse},
       {Tag::FP_arch, getFloatArchitecture(Features)},
       {Tag::Advanced_SIMD_arch, 0},
+      {Tag::ABI_PCS_wchar_t, Has(FeatureShortWideChars)  ? Tag::WCharWidth2Bytes
+                             : Has(FeatureLongWideChars) ? Tag::WCharWidth4Bytes
+                                                         : 0},
       {Tag::ABI_FP_denormal, Tag::IEEEDenormals},
       {Tag::ABI_FP_number_model, Tag::AllowIEEE754},
       {Tag::ABI_align_needed, Tag::Align8Byte},
       {Tag::ABI_align_preserved, Tag::AlignPreserve8Byte},
+      {Tag::ABI_enum_size, Has(FeatureShortEnums)  ? Tag::EnumSmallest
+                           : Has(FeatureLongEnums) ? Tag::Enum32Bit
+                                                   : 0},
       {Tag::ABI_HardFP_use,
        Has(FeatureVFP) && !Has(FeatureFP64) ? Tag::HardFPSinglePrecision : 0},
       {Tag::ABI_VFP_args,

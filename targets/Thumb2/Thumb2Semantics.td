@@ -156,6 +156,7 @@ foreach i = 0...2 in {
   defm : Addressings<"STR"#size, OfOne<(writeMemory $x, (lowPart $t, width))>>;
   if !lt(i, 2) then
     defm : Addressings<"LDRS"#size, Loading<signExt, width>>;
+  def : Semantics<"LD[AR]EX"#size, (Loading<zeroExt, width> $at)>;
   foreach u = Updates in
     def : Semantics<"ATOMIC"#width#"_"#u.Name#".", (seq (readMemory $at, width):$was,
         (writeMemory $at, (atomicUpdate u.Number, $was, (lowPart $v, width))),
@@ -169,6 +170,8 @@ foreach i = 0...2 in {
       (when (bveq $was, $expected), (writeMemory $at, (lowPart $new, width))),
       (set FlagZ, (bveq $was, $expected)))>;
 }
+def : WholeNodeSemantics<"LD[AR]EXNode", (ops $at), (cases $payload,
+    1, (zeroExt (readMemory $at, 8), 32), 2, (zeroExt (readMemory $at, 16), 32), (readMemory $at, 32))>;
 def : Semantics<"LDRD LDREXD",
     (seq (readMemory $at, 64):$both, (set $t, (lowPart $both, 32)), (set $u, (highPart $both, 32)))>;
 def : Semantics<"STRD", (writeMemory $at, (concat $u, $t))>;

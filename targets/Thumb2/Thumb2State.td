@@ -67,7 +67,7 @@ defm DBG : Barrier<0xF3AF80F0>;
 
 def clearExclusive : TargetNode<"CLREX", SDTNone, [SDNPSideEffect]>;
 def CLREX : ThumbInst<4, (outs), (ins), "clrex", (encode (op32 0xF3BF8F2F)), [(clearExclusive)]>;
-foreach has = [LacksBaseline, Predicate<[V8M]>] in
+foreach has = BeyondV6M in
   def : IntrinsicRule<"arm.clrex", (clearExclusive)>, Requires<[has]>;
 
 def hint : TargetNode<"HINT", SDTNone, [SDNPSideEffect]>;

@@ -23,6 +23,9 @@ using llvm::Triple;
 
 static constexpr FeatureMask FloatUnitFeatures =
     FeatureVFP | FeatureFP64 | FeatureVFP4 | FeatureVFP5;
+static constexpr FeatureMask SizeFeatures =
+    FeatureShortWideChars | FeatureLongWideChars | FeatureShortEnums |
+    FeatureLongEnums;
 
 /// LLVM has a name for each version of the float unit with each precision and
 /// each number of registers. Here versions and precision are apart.
@@ -57,7 +60,7 @@ static void applyFloatFeature(StringRef Name, bool IsOn,
 static void applyARMFeatures(StringRef Changes, FeatureMask &Features) {
   constexpr FeatureMask NotByName = FeatureAClass | FeatureHardFloat |
                                     FeatureBaseline | FeatureV8M |
-                                    FloatUnitFeatures;
+                                    FloatUnitFeatures | SizeFeatures;
   bool IsSoft = false;
   for (StringRef Feature : llvm::split(Changes, ',')) {
     Feature = Feature.trim();
@@ -152,6 +155,13 @@ static FeatureMask limitToBaseline(FeatureMask Features) {
   return Features | FeatureStrictAlign;
 }
 
+static FeatureMask getSizeFeatures(const TargetChoices &Choices) {
+  return (Choices.WideCharSize == "2" ? FeatureShortWideChars : 0) |
+         (Choices.WideCharSize == "4" ? FeatureLongWideChars : 0) |
+         (Choices.EnumSize == "1" ? FeatureShortEnums : 0) |
+         (Choices.EnumSize == "4" ? FeatureLongEnums : 0);
+}
+
 static const char *findConflict(FeatureMask Features, bool IsPIC) {
   if ((Features & FeatureHardFloat) != 0 && (Features & FeatureVFP) == 0)
     return "the hard-float ABI needs a float unit of VFPv3 or later";
@@ -159,8 +169,7 @@ static const char *findConflict(FeatureMask Features, bool IsPIC) {
     return nullptr;
   if (IsPIC)
     return "the feature 'execute-only' needs -relocation-model=static";
-  if ((Features & FeatureNoMovt) != 0 ||
-      (Features & (FeatureBaseline | FeatureV8M)) == FeatureBaseline)
+  if ((Features & FeatureNoMovt) != 0 || isV6M(Features))
     return "the feature 'execute-only' is not supported without movt";
   return nullptr;
 }
@@ -177,7 +186,8 @@ createThumb2Subtarget(const SubtargetOptions &Options) {
     return llvm::createStringError("the target '" + Options.Triple +
                                    "' is not supported; Thumb needs v6m, v7a, "
                                    "v7m, v7em, v8m.base or v8m.main");
-  FeatureMask Features = *OfTriple | (IsHardFloat ? FeatureHardFloat : 0);
+  FeatureMask Features = *OfTriple | (IsHardFloat ? FeatureHardFloat : 0) |
+                         getSizeFeatures(Options.Choices);
   if (!Options.CPU.empty() && Options.CPU != "generic")
     if (llvm::Error Refusal = applyProcessor(Options.CPU, Features))
       return Refusal;

@@ -22,7 +22,22 @@
 
 ; Execute-only code is marked so, and has no data among it.
 ; RUN: llvm-readelf -S -s %t.o | FileCheck %s --check-prefix=PURE --implicit-check-not='$d'
-; PURE: .text {{.*}} AXy
+; RUN: %llc -mtriple=thumbv7m-none-eabi -mattr=+execute-only -relocation-model=static %s -o %t.s
+; RUN: arm-none-eabi-as %t.s -o %t.o && llvm-readelf -S %t.o | FileCheck %s --check-prefix=PURE
+; RUN: sed '$a module asm ".set anything, 1"' %s | %llc -mtriple=thumbv7m-none-eabi -mattr=+execute-only \
+; RUN:   -relocation-model=static -filetype=obj | llvm-readelf -S - | FileCheck %s --check-prefix=PURE
+; PURE: .text {{.*}} 00001{{.}} 00 AXy
+
+; A linker warns if the sizes of C's types differ, so they are recorded, also by way of .dag text.
+; RUN: echo 'int x;' | %clang --target=thumbv7m-none-eabi -fshort-enums -xc - -o %t.bc
+; RUN: %llc -filetype=obj %t.bc -o %t.o && arm-none-eabi-readelf -A %t.o | FileCheck %s --check-prefix=ENUMS
+; ENUMS: Tag_ABI_PCS_wchar_t: 4
+; ENUMS: Tag_ABI_enum_size: small
+; RUN: echo 'void f() {}' | %clang --target=thumbv7m-none-eabi -fshort-wchar -xc - -o %t.bc
+; RUN: dag-dump --stage=built %t.bc > %t.dag && %llc %t.dag -o %t.s && arm-none-eabi-as %t.s -o %t.o
+; RUN: arm-none-eabi-readelf -A %t.o | FileCheck %s --check-prefix=WIDE
+; WIDE: Tag_ABI_PCS_wchar_t: 2
+; WIDE: Tag_ABI_enum_size: int
 
 @variable = external dso_local global float
 

@@ -3,6 +3,7 @@
 
 // RUN: run-on-board cortex-m0 %s | FileCheck %s
 // RUN: run-on-board cortex-m0 %s --clang=-O0 | FileCheck %s
+// RUN: run-on-board cortex-m0 %s --clang=-mlong-calls | FileCheck %s
 // RUN: run-on-board cortex-m23 %s --clang=-mexecute-only | FileCheck %s
 // RUN: run-on-board cortex-m4f %s --clang='-mexecute-only -mlong-calls' | FileCheck %s
 

@@ -54,6 +54,9 @@ private:
   void addPayload(const DagInit *Dag) {
     unsigned Count = Dag->getNumArgs();
     auto IsNumber = [&](unsigned I) { return isa<IntInit>(Dag->getArg(I)); };
+    if (const Record *Def = Count == 2 ? recordOf(Dag->getArg(0)) : nullptr;
+        Def && Def->getName() == "elementBytes" && IsNumber(1))
+      return add("ElementPayload", "0, 0, " + spell(Dag->getArg(1)));
     if (Count != 1 && (Count != 3 || !IsNumber(1) || !IsNumber(2)))
       fail("'payload' takes a number, or an argument and perhaps its range");
     if (IsNumber(0))

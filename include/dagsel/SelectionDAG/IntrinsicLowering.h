@@ -30,6 +30,7 @@ struct IntrinsicStep {
     Integer,
     Payload,         ///< `Value`
     ArgumentPayload, ///< An Argument, from `Least` to `Most` if those differ.
+    ElementPayload,
     Node,
   } Op;
   int64_t Value = 0, Least = 0, Most = 0;
@@ -63,10 +64,12 @@ bool hasTargetIntrinsic(const TargetLowering &TLI, llvm::StringRef Name);
 /// Builds a call for the target of `DAG`, and writes a value to `Results` for
 /// each of `Types`. `Name` is as in IR, but without the types of an overload.
 /// Returns false if it is not supported. A missing feature or a bad immediate
-/// fails the graph, with a message that says so.
+/// fails the graph, with a message that says so. `ElementBytes` is the size of
+/// the call's `elementtype`, if it has one.
 bool buildTargetIntrinsic(SelectionDAG &DAG, llvm::StringRef Name,
                           llvm::ArrayRef<SDValue> Args,
                           llvm::ArrayRef<MVT> Types,
-                          llvm::MutableArrayRef<SDValue> Results);
+                          llvm::MutableArrayRef<SDValue> Results,
+                          uint64_t ElementBytes = 0);
 
 } // namespace dagsel

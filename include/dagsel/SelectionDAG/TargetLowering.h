@@ -182,9 +182,10 @@ struct PassingRules {
   /// The linker turns a call of an absent weak function into a no-op. After a
   /// jump that was treated so, whatever lies next would run.
   bool SkipsAbsentCallees = false;
-  /// Even a callee that has a name is reached through a register.
-  bool CallsThroughRegisters = false;
-  bool HasTailCalls = true;
+  /// A tail call reaches even a callee that has a name through a register.
+  bool JumpsThroughRegisters = false;
+  /// A call and a return are shorter than a tail call.
+  bool AvoidsTailCalls = false;
 };
 
 /// What the arguments of a call use up.

@@ -14,6 +14,8 @@ struct TargetChoices {
   std::string ISA{};
   /// "small" or "medium".
   std::string CodeModel{};
+  /// The bytes of a wchar_t and the least of an enum, for a linker to compare.
+  std::string WideCharSize{}, EnumSize{};
 };
 
 } // namespace dagsel

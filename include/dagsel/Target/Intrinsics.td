@@ -5,6 +5,8 @@ def allArguments;
 /// All but the last.
 def leadingArguments;
 def lastArgument;
+/// (payload elementBytes, most): the size of the type in the call's `elementtype`.
+def elementBytes;
 
 /// (resultType X) makes the node X at the type of the call's result.
 def resultType;

@@ -26,6 +26,9 @@ class Predicate<list<SubtargetFeature> required,
                 list<SubtargetFeature> excluded = []> {
   list<SubtargetFeature> Required = required;
   list<SubtargetFeature> Excluded = excluded;
+  /// The matcher tests it before the shape of a pattern, and not after. So one
+  /// test passes over a whole run of patterns that the subtarget lacks.
+  bit IsTestedFirst = false;
 }
 class Requires<list<Predicate> predicates> {
   list<Predicate> Predicates = predicates;

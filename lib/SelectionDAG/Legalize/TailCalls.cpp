@@ -44,8 +44,8 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
     return "the caller calls a function that returns twice";
   const CallingConvention &Promises =
       L.getTarget().getConvention(Caller.Convention);
-  if (!Rules.HasTailCalls)
-    return "the processor has no jump for it";
+  if (Rules.AvoidsTailCalls && !Sig.MustTailCall)
+    return "a plain call is shorter";
   if (Promises.BarredTailCalls >> index(Sig.Convention) & 1)
     return "the caller's convention saves registers that a jump may lose";
   if (Rules.SkipsAbsentCallees && DAG.getOpcode(Callee) == ISD::GlobalAddress)
@@ -67,7 +67,7 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
            "return address is signed";
   if (Expects.JumpRegister &&
       (DAG.getOpcode(Callee) != ISD::GlobalAddress ||
-       Rules.CallsThroughRegisters) &&
+       Rules.JumpsThroughRegisters) &&
       std::ranges::find(Where.Args, Expects.JumpRegister, &ArgPart::Reg) !=
           Where.Args.end())
     return "its arguments leave no register for the address of its callee";
