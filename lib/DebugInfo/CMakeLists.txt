@@ -1,1 +1,2 @@
 dagsel_add_engine_library(dagselDebugInfo)
+dagsel_inline_freely(dagselDebugInfo)

@@ -1,1 +1,2 @@
 dagsel_add_engine_library(dagselEmit dagselMachine dagselObject)
+dagsel_inline_freely(dagselEmit)

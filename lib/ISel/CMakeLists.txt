@@ -1,1 +1,2 @@
 dagsel_add_engine_library(dagselISel dagselDAGText dagselMachine)
+dagsel_inline_freely(dagselISel)

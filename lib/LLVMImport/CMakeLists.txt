@@ -1,2 +1,3 @@
 dagsel_add_engine_library(dagselLLVMImport dagselSelectionDAG dagselModule
   LLVMAsmParser LLVMBitReader LLVMCore LLVMTargetParser)
+dagsel_inline_freely(dagselLLVMImport)
