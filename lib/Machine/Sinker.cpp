@@ -7,6 +7,8 @@
 
 #include "Machine/Sinker.h"
 
+#include "dagsel/Support/Growth.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -103,6 +105,11 @@ getReceiver(const MachineFunction &MF, const MachineEdge &Edge, VirtReg Value) {
 /// In `j = i + 1; -> loop(j, i)`, where i is the first parameter, one copy made
 /// before the addition does the work of two on the edge.
 void Sinker::passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At) {
+  auto MayBePassed = [&](MachineOperand Op) {
+    return Op.isVirtual() && Values[Op.Value].Last == BlockExit;
+  };
+  if (llvm::none_of(MF->operands(MI).drop_front(), MayBePassed))
+    return;
   for (const MachineEdge &Edge : MF->edges(MF->Blocks[Block]).take_front(2)) {
     std::optional<VirtReg> Old =
         getReceiver(*MF, Edge, MF->operands(MI)[0].getVirtReg());
@@ -195,8 +202,8 @@ void Sinker::reorder() {
 void Sinker::run(MachineFunction &Function, const FlowGraph &Graph) {
   MF = &Function;
   Flow = &Graph;
-  Values.assign(MF->VirtRegClasses.size(), {});
-  Points.assign(MF->Instrs.size() + MF->Blocks.size(), {});
+  refill(Values, MF->VirtRegClasses.size());
+  refill(Points, MF->Instrs.size() + MF->Blocks.size());
   Arrivals.clear();
   for (uint32_t Id = MF->Blocks.size(); Id-- != 0;)
     visitBlock(Id);

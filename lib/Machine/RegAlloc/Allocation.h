@@ -168,7 +168,7 @@ struct Allocation {
 
   /// What fixed operands and clobbers take, and that with all that is assigned.
   Occupancy Fixed, Busy;
-  RegUnitMask ReservedUnits = 0, CompactUnits = 0;
+  RegUnitMask AllocatableUnits = 0, ReservedUnits = 0, CompactUnits = 0;
   /// Callee-saved units that nothing has needed yet.
   RegUnitMask UntouchedUnits = 0;
 
@@ -189,6 +189,14 @@ struct Allocation {
         if (!(getUnits(Reg) & Blocked))
           return Reg;
     return 0;
+  }
+
+  void makeRoomForUses(size_t Count) {
+    constexpr size_t Spare = 256;
+    if (Uses.size() < Count) [[unlikely]] {
+      reserveAmply(Uses, Count + Spare);
+      Uses.resize(Count + Spare);
+    }
   }
 
   /// A slot that is written again must be copied aside at each setjmp.

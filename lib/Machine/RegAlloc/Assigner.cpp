@@ -32,15 +32,11 @@ static constexpr uint64_t MaxTurnover = 16;
 static constexpr uint32_t ShortLength = 512;
 
 bool Assigner::run() {
-  State.Busy = State.Fixed;
-  // A row that is never written takes no memory.
-  size_t Needed = size_t{State.getNumSlots()} * MaxRegUnits;
-  if (OwnersSize < Needed) {
-    OwnersSize = Needed + Needed / 2;
-    Owners = std::make_unique_for_overwrite<uint32_t[]>(OwnersSize);
-  }
+  State.Busy.copy(State.Fixed);
   Pieces.clear();
+  reserveAmply(Pieces, State.Webs.size());
   Ranges.clear();
+  reserveAmply(Ranges, State.Segments.size());
   Queue.clear();
   NumUses = 0;
   NumEvictedSlots = 0;
@@ -190,11 +186,17 @@ void Assigner::assign(uint32_t Id, PhysReg Reg) {
 
 void Assigner::noteOwner(uint32_t Id) {
   const Piece &P = Pieces[Id];
-  for (RegUnitMask Left = State.getUnits(P.Reg); Left; Left &= Left - 1) {
-    uint32_t *Row = getOwners(findFirstUnit(Left));
+  for (RegUnitMask Left = State.getUnits(P.Reg); Left; Left &= Left - 1)
     for (Range R : ranges(P))
-      std::fill(Row + R.Start, Row + R.End, Id);
-  }
+      Owners.add(findFirstUnit(Left), R, Id);
+}
+
+void Assigner::findOwners() {
+  if (std::exchange(KnowsOwners, true))
+    return;
+  Owners.reset(State.getNumSlots());
+  for (uint32_t Id = 0; Id != Pieces.size(); ++Id)
+    noteOwner(Id);
 }
 
 void Assigner::enqueue(uint32_t Id) {
@@ -210,21 +212,20 @@ bool Assigner::findVictims(const Piece &P, PhysReg Reg, float &Cost) {
   Victims.clear();
   float Total = 0;
   for (RegUnitMask Left = State.getUnits(Reg); Left; Left &= Left - 1) {
-    const uint32_t *Row = getOwners(findFirstUnit(Left));
     RegUnitMask Unit = Left & ~(Left - 1);
     for (Range R : ranges(P)) {
       uint32_t Slot = R.Start;
       while ((Slot = State.Busy.findFirst(Unit, Slot, R.End)) < R.End) {
-        const Piece &Victim = Pieces[Row[Slot]];
-        if (!llvm::is_contained(Victims, Row[Slot])) {
+        const Tenants::Lease &Held = Owners.find(findFirstUnit(Left), Slot);
+        const Piece &Victim = Pieces[Held.Piece];
+        if (!llvm::is_contained(Victims, Held.Piece)) {
           Total += Victim.Weight;
           if (Victim.Weight >= P.Weight || Total >= Cost ||
               Victims.size() == MaxVictims)
             return false;
-          Victims.push_back(Row[Slot]);
+          Victims.push_back(Held.Piece);
         }
-        llvm::ArrayRef<Range> Held = ranges(Victim);
-        Slot = std::ranges::upper_bound(Held, Slot, {}, &Range::End)->End;
+        Slot = Held.Slots.End;
       }
     }
   }
@@ -233,9 +234,7 @@ bool Assigner::findVictims(const Piece &P, PhysReg Reg, float &Cost) {
 }
 
 bool Assigner::evictFor(uint32_t Id) {
-  if (!std::exchange(KnowsOwners, true))
-    for (uint32_t Each = 0; Each != Pieces.size(); ++Each)
-      noteOwner(Each);
+  findOwners();
   const Piece &P = Pieces[Id];
   RegUnitMask Blocked = findBlocked(P, State.Fixed) | findTooCostly(P);
   PhysReg Best = 0;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Machine/RegAlloc/RegionFinder.h"
+#include "Machine/RegAlloc/Tenants.h"
 
-#include <memory>
 #include <string>
 
 namespace dagsel::regalloc {
@@ -38,9 +38,6 @@ private:
   llvm::ArrayRef<Use> uses(const Piece &P) const {
     return {State.Uses.data() + P.FirstUse, P.NumUses};
   }
-  uint32_t *getOwners(unsigned Unit) const {
-    return Owners.get() + size_t{Unit} * State.getNumSlots();
-  }
 
   // Assigner.cpp
   void addWholePiece(uint32_t WebId);
@@ -52,6 +49,7 @@ private:
   PhysReg choose(const Piece &P, RegUnitMask Blocked) const;
   void assign(uint32_t Id, PhysReg Reg);
   void noteOwner(uint32_t Id);
+  void findOwners();
   void enqueue(uint32_t Id);
   bool findVictims(const Piece &P, PhysReg Reg, float &Cost);
   bool evictFor(uint32_t Id);
@@ -90,10 +88,7 @@ private:
   std::vector<Range> Ranges;
   /// A heap of weights, each over a piece's number.
   std::vector<uint64_t> Queue;
-  /// The piece in each unit at each slot, valid only where there is one. It is
-  /// never cleared, so pages of unused registers cost no memory.
-  std::unique_ptr<uint32_t[]> Owners;
-  size_t OwnersSize = 0;
+  Tenants Owners;
   /// They are filled in only once some piece has found no free register.
   bool KnowsOwners = false;
   std::vector<uint32_t> Victims, BestVictims;

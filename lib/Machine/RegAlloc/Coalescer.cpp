@@ -30,6 +30,7 @@ void Coalescer::run() {
       join(Affinities[I].To, Affinities[I].From);
 
   State.Webs.clear();
+  reserveAmply(State.Webs, State.Values.size());
   NumUses = 0;
   for (uint32_t B = 0; B != MF.Blocks.size(); ++B) {
     collectParamUses(B);
@@ -212,8 +213,7 @@ Web &Coalescer::getWeb(uint32_t ValueId) {
     if (V.Constant != None)
       New.Home = Location::constant(V.Constant);
     NumUses += Leader.NumOperands;
-    if (State.Uses.size() < NumUses)
-      State.Uses.resize(2 * NumUses);
+    State.makeRoomForUses(NumUses);
   }
   Web &W = State.Webs[V.Web = Leader.Web];
   if (&V != &Leader) {

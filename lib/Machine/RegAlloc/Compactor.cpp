@@ -37,9 +37,7 @@ public:
         Needs(Pieces.size()) {}
 
   void run() {
-    if (!std::exchange(Owner.KnowsOwners, true))
-      for (uint32_t Id = 0; Id != Pieces.size(); ++Id)
-        Owner.noteOwner(Id);
+    Owner.findOwners();
     survey();
     std::vector<uint32_t> Bulky;
     for (uint32_t Id = 0; Id != Pieces.size(); ++Id)
@@ -78,7 +76,7 @@ private:
     uint32_t WebId = State.Values[Op.Value].Web;
     for (RegUnitMask Left = State.Busy.at(Slot) & ~State.Fixed.at(Slot); Left;
          Left &= Left - 1)
-      if (uint32_t Id = Owner.getOwners(findFirstUnit(Left))[Slot];
+      if (uint32_t Id = Owner.Owners.find(findFirstUnit(Left), Slot).Piece;
           Pieces[Id].Web == WebId)
         return Id;
     return None;
@@ -174,17 +172,17 @@ private:
   int planDisplacing(uint32_t Id, PhysReg Reg, int Limit) {
     Plan.clear();
     RegUnitMask Unit = State.getUnits(Reg);
-    const uint32_t *Row = Owner.getOwners(findFirstUnit(Unit));
     int Loss = 0;
     for (Range R : Owner.ranges(Pieces[Id]))
       for (uint32_t Slot = R.Start;
            (Slot = State.Busy.findFirst(Unit, Slot, R.End)) < R.End;) {
-        uint32_t Other = Row[Slot];
-        llvm::ArrayRef<Range> Held = Owner.ranges(Pieces[Other]);
-        Slot = std::ranges::upper_bound(Held, Slot, {}, &Range::End)->End;
+        const Tenants::Lease &Held =
+            Owner.Owners.find(findFirstUnit(Unit), Slot);
+        uint32_t Other = Held.Piece;
+        Slot = Held.Slots.End;
         if (llvm::is_contained(llvm::make_first_range(Plan), Other))
           continue;
-        Budget -= std::ssize(Held) + std::ssize(Needs[Other].Wishes);
+        Budget -= Pieces[Other].NumRanges + std::ssize(Needs[Other].Wishes);
         PhysReg New = findBest(Other, Unit);
         if (!New || Plan.size() == MaxDisplaced)
           return Limit;

@@ -159,7 +159,7 @@ std::string Assigner::listRivals(const Piece &P, RegUnitMask Blocked) const {
       if (Slot == R.End)
         continue;
       uint32_t Owner =
-          getOwners(findFirstUnit(State.Busy.at(Slot) & Units))[Slot];
+          Owners.find(findFirstUnit(State.Busy.at(Slot) & Units), Slot).Piece;
       const Web &Rival = State.Webs[Pieces[Owner].Web];
       Rivals.push_back(
           std::string("$") + State.MF->Tables->Registers[Reg].Name + " (%" +

@@ -47,12 +47,13 @@ void Liveness::run() {
   widenClasses();
   uint32_t NumBlocks = MF.Blocks.size();
   uint32_t MaxPositions = MF.Instrs.size() + 2 * NumBlocks + 1;
-  State.Values.assign(MF.VirtRegClasses.size(), {});
+  refill(State.Values, MF.VirtRegClasses.size());
   State.BlockStarts.resize(NumBlocks + 1);
   State.BlockExits.resize(NumBlocks);
   State.BlockOfInstr.resize(MaxPositions);
   State.Fixed.reset(2 * MaxPositions);
   State.Segments.clear();
+  reserveAmply(State.Segments, State.Values.size());
   State.Constants.clear();
   State.Ties.clear();
   ForeignUses.clear();
@@ -69,6 +70,7 @@ void Liveness::run() {
 
   if (LiveEnds.size() < NumBlocks) {
     LiveEnds.resize(NumBlocks);
+    LiveBlocks.resize(NumBlocks + 1);
     LiveBits.resize(NumBlocks / 64 + 1);
   }
   Budget = WalkStepsPerSlot * Slot;
@@ -173,7 +175,8 @@ void Liveness::scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot) {
   if (Written && MI.HasFacts) [[unlikely]]
     if (const MachineSite *Site = MF.findSite(MI); Site && Site->NumValues != 0)
       Written = ~RegUnitMask{0};
-  if (Written)
+  // Many write only the flags, which no value wants.
+  if (Written & State.AllocatableUnits)
     State.Fixed.add(Written, Slot + 1, Slot + 2);
 }
 
@@ -290,22 +293,9 @@ uint32_t Liveness::shareConstant(uint32_t ValueId, uint32_t Slot) {
 void Liveness::addSegment(uint32_t ValueId, uint32_t Start, uint32_t End) {
   Value &V = State.Values[ValueId];
   uint32_t New = State.Segments.size();
-  if (V.FirstSegment == None) {
-    V.FirstSegment = New;
-  } else if (State.Segments.back().End == Start) {
-    State.Segments.back().End = End;
-    return;
-  } else {
-    State.Segments.back().Next = New;
-  }
+  (V.FirstSegment == None ? V.FirstSegment : State.Segments.back().Next) = New;
   V.LastSegment = New;
   State.Segments.push_back({Start, End, ValueId, None});
-}
-
-void Liveness::markLive(uint32_t Id, uint32_t End) {
-  if (LiveEnds[Id] == 0)
-    LiveBlocks.push_back(Id);
-  LiveEnds[Id] = End;
 }
 
 /// Marks the blocks where the value is live, back to its def or, for a
@@ -314,27 +304,36 @@ bool Liveness::walkFromUses(uint32_t ValueId, uint32_t Loop) {
   const Value &V = State.Values[ValueId];
   uint32_t Home = Loop == None ? State.getBlock(V.Start) : None;
   int64_t Steps = std::max(Budget, WalkStepsAlwaysAllowed), Taken = 0;
+  uint32_t *Ends = LiveEnds.data(), *End = LiveBlocks.data();
+  // Whether a block has been met before is hard to predict.
+  auto Mark = [&](uint32_t Id, uint32_t Slot) {
+    *End = Id;
+    End += std::exchange(Ends[Id], Slot) == 0;
+  };
   for (uint32_t U = V.ForeignUses; U != None; U = ForeignUses[U].Next)
-    markLive(State.getBlock(ForeignUses[U].End - 1), ForeignUses[U].End);
-  for (size_t I = 0; I != LiveBlocks.size() && Taken <= Steps; ++I) {
-    uint32_t Id = LiveBlocks[I];
+    Mark(State.getBlock(ForeignUses[U].End - 1), ForeignUses[U].End);
+  for (const uint32_t *Next = LiveBlocks.data(); Next != End; ++Next) {
+    uint32_t Id = *Next;
     if (Loop == None ? Id == Home : !State.Flow->contains(Loop, Id))
       continue;
     llvm::ArrayRef<FlowGraph::Predecessor> Preds = State.Flow->predecessors(Id);
     Taken += Preds.size();
-    if (Taken <= Steps)
-      for (FlowGraph::Predecessor Pred : Preds)
-        markLive(Pred.Block, State.BlockStarts[Pred.Block + 1]);
+    if (Taken > Steps)
+      break;
+    for (FlowGraph::Predecessor Pred : Preds)
+      Mark(Pred.Block, State.BlockStarts[Pred.Block + 1]);
   }
+  NumLiveBlocks = End - LiveBlocks.data();
   Budget -= std::min(Taken, Steps);
   return Taken <= Steps;
 }
 
 void Liveness::addGlobalSegments(uint32_t ValueId, uint32_t Loop) {
   Value &V = State.Values[ValueId];
-  LiveBlocks.clear();
-  if (!walkFromUses(ValueId, Loop)) {
-    for (uint32_t Id : LiveBlocks)
+  bool IsExact = walkFromUses(ValueId, Loop);
+  llvm::MutableArrayRef<uint32_t> Blocks(LiveBlocks.data(), NumLiveBlocks);
+  if (!IsExact) {
+    for (uint32_t Id : Blocks)
       LiveEnds[Id] = 0;
     // A def dominates its uses, so in reverse postorder they all follow it.
     V.IsApproximate = true;
@@ -344,24 +343,36 @@ void Liveness::addGlobalSegments(uint32_t ValueId, uint32_t Loop) {
   }
 
   uint32_t Home = Loop == None ? State.getBlock(V.Start) : None;
+  // Most blocks only go on where the one before has ended.
+  Range Open{None, None};
   auto AddBlock = [&](uint32_t Id) {
     uint32_t Start = Id == Home ? V.Start : State.BlockStarts[Id];
     if (Loop != None && !State.Flow->contains(Loop, Id))
       Start = State.BlockExits[Id];
-    addSegment(ValueId, Start, std::exchange(LiveEnds[Id], 0));
+    if (Start != Open.End) {
+      if (Open.Start != None)
+        addSegment(ValueId, Open.Start, Open.End);
+      Open.Start = Start;
+    }
+    Open.End = std::exchange(LiveEnds[Id], 0);
   };
-  auto [Lowest, Highest] = std::ranges::minmax(LiveBlocks);
-  if ((Highest - Lowest) / 64 > LiveBlocks.size()) {
-    std::ranges::sort(LiveBlocks);
-    std::ranges::for_each(LiveBlocks, AddBlock);
-    return;
+  uint32_t Lowest = None, Highest = 0;
+  for (uint32_t Id : Blocks) {
+    Lowest = std::min(Lowest, Id);
+    Highest = std::max(Highest, Id);
   }
-  for (uint32_t Id : LiveBlocks)
-    LiveBits[Id / 64] |= uint64_t{1} << Id % 64;
-  for (uint32_t Word = Lowest / 64; Word <= Highest / 64; ++Word)
-    for (uint64_t Bits = std::exchange(LiveBits[Word], 0); Bits;
-         Bits &= Bits - 1)
-      AddBlock(Word * 64 + std::countr_zero(Bits));
+  if ((Highest - Lowest) / 64 > Blocks.size()) {
+    std::ranges::sort(Blocks);
+    std::ranges::for_each(Blocks, AddBlock);
+  } else {
+    for (uint32_t Id : Blocks)
+      LiveBits[Id / 64] |= uint64_t{1} << Id % 64;
+    for (uint32_t Word = Lowest / 64; Word <= Highest / 64; ++Word)
+      for (uint64_t Bits = std::exchange(LiveBits[Word], 0); Bits;
+           Bits &= Bits - 1)
+        AddBlock(Word * 64 + std::countr_zero(Bits));
+  }
+  addSegment(ValueId, Open.Start, Open.End);
 }
 
 } // namespace dagsel::regalloc

@@ -33,7 +33,6 @@ private:
   uint32_t findHoistingLoop(uint32_t Block) const;
 
   void addSegment(uint32_t ValueId, uint32_t Start, uint32_t End);
-  void markLive(uint32_t Block, uint32_t End);
   bool walkFromUses(uint32_t ValueId, uint32_t Loop);
   void addGlobalSegments(uint32_t ValueId, uint32_t Loop);
 
@@ -55,6 +54,7 @@ private:
   /// For the value at hand: where it ends in each block, and those blocks as a
   /// list and as a bit set. All are empty between values.
   std::vector<uint32_t> LiveEnds, LiveBlocks;
+  size_t NumLiveBlocks = 0;
   std::vector<uint64_t> LiveBits;
   int64_t Budget = 0;
 };

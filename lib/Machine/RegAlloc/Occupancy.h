@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dagsel/Machine/InstrDesc.h"
+#include "dagsel/Support/Growth.h"
 
 #include <array>
 #include <vector>
@@ -16,7 +17,14 @@ public:
   void reset(uint32_t NumSlots) {
     for (std::vector<RegUnitMask> &Level : Levels) {
       NumSlots = (NumSlots >> Log2FanOut) + 1;
-      Level.assign(NumSlots << Log2FanOut, 0);
+      refill(Level, NumSlots << Log2FanOut, 0);
+    }
+  }
+  void copy(const Occupancy &Other) {
+    for (unsigned No = 0; No != NumLevels; ++No) {
+      Levels[No].clear();
+      reserveAmply(Levels[No], Other.Levels[No].size());
+      Levels[No] = Other.Levels[No];
     }
   }
 
@@ -33,8 +41,15 @@ public:
       From >>= Log2FanOut;
       To >>= Log2FanOut;
     }
-    for (; From != To; ++From)
-      Units |= (*Level)[From];
+    if (From == To)
+      return Units;
+    // Most ranges are short, and reading a mask twice is quicker than a branch.
+    const RegUnitMask *Masks = Level->data();
+    uint32_t Last = To - 1;
+    for (; From <= Last; From += 4)
+      Units |= Masks[From] | Masks[std::min(From + 1, Last)] |
+               Masks[std::min(From + 2, Last)] |
+               Masks[std::min(From + 3, Last)];
     return Units;
   }
 

@@ -454,7 +454,8 @@ void OnePassAllocator::allocateBlock(uint32_t Id,
     ++Position;
     MachineInstr MI = MF.OldInstrs[Old.FirstInstr + I];
     if (unsigned Mask = VirtualMasks[Old.FirstInstr + I];
-        Mask != NotPlain && !(MF.getDesc(MI).ImplicitDefs & Allocatable))
+        Mask != NotPlain &&
+        !(MF.getDesc(MI).ImplicitDefs & State.AllocatableUnits))
       allocateInstr<PlainOperands>(MI, Mask);
     else if (MI.Opcode == TargetOpcode::KEEP)
       allocateKeep(MI);
@@ -511,9 +512,6 @@ bool OnePassAllocator::run(std::vector<RegUnitMask> &LiveOuts) {
   State.Constants.clear();
   for (std::vector<uint32_t> &Free : FreeSlots)
     Free.clear();
-  Allocatable = 0;
-  for (const RegClassDesc &Class : MF.Tables->RegClasses)
-    Allocatable |= Class.IsAllocatable ? Class.Units : 0;
   Pending.reset();
   Edges.reset();
   Occupied = Position = 0;

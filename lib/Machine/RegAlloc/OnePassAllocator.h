@@ -116,7 +116,7 @@ private:
   std::array<std::vector<uint32_t>, 8> FreeSlots;
   /// By unit: the value that it has a copy of.
   std::array<uint32_t, MaxRegUnits> Holders{};
-  RegUnitMask Allocatable = 0, Occupied = 0, NotScratch = 0, FreeHomes = 0;
+  RegUnitMask Occupied = 0, NotScratch = 0, FreeHomes = 0;
   Claims Claimed;
   uint32_t CurrentBlock = 0, Position = 0;
   bool HasFailed = false;

@@ -42,22 +42,14 @@ void RegionFinder::findBorders() {
       uint32_t Border = findBorder(getExitSide(B));
       Borders[findBorder(getEntrySide(Edge.Target))] = Border;
     }
+  for (uint32_t Side = 0; Side != Borders.size(); ++Side)
+    Borders[Side] = findBorder(Side);
 }
 
 void RegionFinder::startWeb() {
   if (Borders.empty())
     findBorders();
   Nodes.clear();
-}
-
-uint32_t RegionFinder::getNode(uint32_t Side) {
-  uint32_t Border = findBorder(Side);
-  uint32_t &Id = NodeOfBorder[Border];
-  if (Id >= Nodes.size() || Nodes[Id].Border != Border) {
-    Id = Nodes.size();
-    Nodes.push_back({Border});
-  }
-  return Id;
 }
 
 /// For a stretch in which the register is taken somewhere: finds the uses that
@@ -224,6 +216,10 @@ float RegionFinder::solve(const Web &W,
     }
     addStretch(S, IsFree, Stores);
   }
+  // Links only take away from what the borders gain by themselves.
+  if (std::ranges::none_of(
+          Nodes, [](const Node &N) { return N.Bias > 0 && !N.IsBlocked; }))
+    return 0;
   relax();
   return getGain();
 }

@@ -11,7 +11,8 @@ struct Stretch {
   uint32_t FirstUse, EndUse;
   /// The borders that it reaches and that are still to be decided, or None.
   uint32_t In = None, Out = None;
-  /// What is taken somewhere in it.
+  /// `Blocked` is what is taken somewhere in it, once that is known.
+  bool KnowsBlocked = false;
   RegUnitMask Blocked = 0;
   /// With the register at hand: the uses before PrefixEnd can be reached from
   /// its start, and its end can be reached from SuffixBegin on.
@@ -41,7 +42,7 @@ public:
 
 private:
   struct Node {
-    uint32_t Border;
+    uint32_t Border = 0;
     uint32_t FirstLink = None;
     /// What having the web in the register here saves by itself.
     float Bias = 0;
@@ -65,7 +66,15 @@ private:
   static StoreCosts getStoreCosts(const Web &W);
   void findBorders();
   uint32_t findBorder(uint32_t Side);
-  uint32_t getNode(uint32_t Side);
+  uint32_t getNode(uint32_t Side) {
+    uint32_t Border = Borders[Side];
+    uint32_t &Id = NodeOfBorder[Border];
+    if (Id >= Nodes.size() || Nodes[Id].Border != Border) {
+      Id = Nodes.size();
+      Nodes.emplace_back().Border = Border;
+    }
+    return Id;
+  }
   void findReach(Stretch &S, RegUnitMask Units);
   void addStretch(const Stretch &S, bool IsFree, StoreCosts Stores);
   void addLink(uint32_t From, uint32_t To, float Weight);
@@ -74,7 +83,7 @@ private:
   float getGain() const;
 
   Allocation &State;
-  /// Union-find over the sides of the blocks.
+  /// By the side of a block: the side that stands for its border.
   std::vector<uint32_t> Borders;
   /// Valid only where the node names the border in turn.
   std::vector<uint32_t> NodeOfBorder;

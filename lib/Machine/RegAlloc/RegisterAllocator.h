@@ -18,9 +18,13 @@ public:
   bool run(MachineFunction &MF, const TargetInstrInfo &TII, FlowGraph &Flow,
            RegisterUsage &Usage) {
     State.MF = &MF;
-    if (std::exchange(KnownTables, MF.Tables) != MF.Tables)
+    if (std::exchange(KnownTables, MF.Tables) != MF.Tables) {
       std::ranges::transform(MF.Tables->Registers, State.UnitsOf.begin(),
                              &RegisterDesc::Units);
+      State.AllocatableUnits = 0;
+      for (const RegClassDesc &Class : MF.Tables->RegClasses)
+        State.AllocatableUnits |= Class.IsAllocatable ? Class.Units : 0;
+    }
     State.TII = &TII;
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);

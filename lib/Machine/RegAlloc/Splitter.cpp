@@ -40,8 +40,7 @@ void Assigner::extendPiece(Piece &P, Range Slots, uint32_t FirstUse,
   addRange(P, Slots);
   std::vector<Use> &Uses = State.Uses;
   uint32_t Count = EndUse - FirstUse;
-  if (Uses.size() < NumUses + Count)
-    Uses.resize(2 * (NumUses + Count));
+  State.makeRoomForUses(NumUses + Count);
   std::copy_n(Uses.begin() + FirstUse, Count, Uses.begin() + NumUses);
   NumUses += Count;
   P.NumUses += Count;
@@ -100,7 +99,8 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
   for (Stretch &S : Stretches) {
     if (!S.reachesBorder())
       continue;
-    S.Blocked = State.Busy.query(S.Start, S.End);
+    if (!std::exchange(S.KnowsBlocked, true))
+      S.Blocked = State.Busy.query(S.Start, S.End);
     float Cost = std::min(State.getBlockCost(S.Block), Ceiling);
     auto Charge = [&](RegUnitMask Units, float Amount) {
       // Only differences count, and a web is split where few units are free. So
@@ -154,6 +154,7 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
 void Assigner::takeFromStretch(Piece &Region, Stretch &S, bool IsFree) {
   bool Enters = Regions.isInRegister(S.In);
   bool Leaves = Regions.isInRegister(S.Out);
+  S.KnowsBlocked &= !Enters && !Leaves;
   if (Enters && Leaves && IsFree) {
     extendPiece(Region, {S.Start, S.End}, S.FirstUse, S.EndUse);
     S.In = S.Out = None;

@@ -35,7 +35,7 @@ void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
     if (TLI && !TLI->isTypeLegal(VT))
       EarlyTypes |= 1U << index(VT.getSimple());
   Users.compute(From, FromOrder);
-  Uses.assign(From.size(), 0);
+  refill(Uses, From.size());
 }
 
 bool Combiner::isLegal(ISD::NodeType Opc, MVT VT, MVT SecondVT) const {

@@ -7,6 +7,7 @@
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/Schedule.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
+#include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -151,7 +152,7 @@ UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
 }
 
 void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order) {
-  Facts.assign(DAG.size(), {});
+  refill(Facts, DAG.size());
   Lanes.clear();
   for (BlockId B : llvm::reverse(Order.blocks()))
     for (SDValue V : llvm::reverse(Order.nodes(B)))
