@@ -3,6 +3,7 @@
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -115,11 +116,16 @@ static Expected<std::unique_ptr<llvm::Module>>
 parseBitcode(llvm::MemoryBufferRef Buffer, llvm::LLVMContext &Context) {
   Expected<std::unique_ptr<llvm::Module>> IR =
       llvm::parseBitcodeFile(Buffer, Context);
-  if (IR)
-    return IR;
-  return llvm::createStringError(
-      Buffer.getBufferIdentifier() +
-      ": the bitcode is truncated or invalid: " + toString(IR.takeError()));
+  if (!IR)
+    return llvm::createStringError(
+        Buffer.getBufferIdentifier() +
+        ": the bitcode is truncated or invalid: " + toString(IR.takeError()));
+  // The reader does this itself, unless a tool has turned off its upgrade.
+  if (unsigned Version = llvm::getDebugMetadataVersionFromModule(**IR);
+      Version != llvm::DEBUG_METADATA_VERSION &&
+      !(*IR)->debug_compile_units().empty() && llvm::StripDebugInfo(**IR))
+    Context.diagnose(llvm::DiagnosticInfoDebugMetadataVersion(**IR, Version));
+  return IR;
 }
 
 Expected<std::unique_ptr<llvm::Module>> readModule(llvm::MemoryBufferRef Buffer,

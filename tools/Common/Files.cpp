@@ -1,5 +1,6 @@
 #include "Common/Files.h"
 
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/Support/Path.h"
 
@@ -75,11 +76,21 @@ private:
   rlimit OldLimit{};
 };
 
+/// The bitcode reader would run LLVM's verifier on a module that has debug
+/// info, whether or not that is wanted, and the importer would then run it
+/// again.
+void skipUpgradeOfDebugInfo() {
+  if (llvm::cl::Option *Switch = llvm::cl::getRegisteredOptions().lookup(
+          "disable-auto-upgrade-debug-info"))
+    static_cast<llvm::cl::opt<bool> *>(Switch)->setValue(true);
+}
+
 } // namespace
 
 llvm::Expected<std::unique_ptr<LLVMImporter>>
 readIR(llvm::StringRef Tool, llvm::MemoryBufferRef Buffer, bool Verify) {
   ReaderGuard Guard(Tool, Buffer);
+  skipUpgradeOfDebugInfo();
   auto Parsed = LLVMImporter::parse(Buffer, Verify);
   llvm::StringRef Name = Buffer.getBufferIdentifier();
   if (!Parsed && llvm::is_contained({".c", ".cc", ".cpp"},
