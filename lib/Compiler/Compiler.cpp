@@ -142,7 +142,7 @@ private:
   SelectionDAG Scratch;
   Rewriter Sweeper;
   InstructionSelector Selector;
-  MachinePasses Passes;
+  std::optional<MachinePasses> Passes{std::in_place};
 };
 
 Compiler::Pipeline::Pipeline(Module &M, const CompilerOptions &Options,
@@ -460,15 +460,15 @@ Error Compiler::Pipeline::select() {
 Error Compiler::Pipeline::allocateRegisters() {
   MF.IsOptimized = Options.OptLevel != 0;
   return nameFunction(
-      Passes.allocateRegisters(MF, Target->getInstrInfo(), Options.Verify));
+      Passes->allocateRegisters(MF, Target->getInstrInfo(), Options.Verify));
 }
 
 Error Compiler::Pipeline::layOutFrame() {
-  return nameFunction(Passes.layOutFrame(MF, Target->getInstrInfo()));
+  return nameFunction(Passes->layOutFrame(MF, Target->getInstrInfo()));
 }
 
 Error Compiler::Pipeline::layOutBlocks() {
-  if (Error Fault = Passes.layOutBlocks(
+  if (Error Fault = Passes->layOutBlocks(
           MF, Target->getInstrInfo(), Options.Narrow,
           Options.Observer ? Options.Observer->getNarrowingLog() : nullptr))
     return nameFunction(std::move(Fault));
@@ -480,7 +480,7 @@ Error Compiler::Pipeline::layOutBlocks() {
 }
 
 Error Compiler::Pipeline::emit() {
-  if (Error Misfit = Passes.checkFinished(MF))
+  if (Error Misfit = Passes->checkFinished(MF))
     return nameFunction(std::move(Misfit));
   if (!Writer)
     return Error::success();
@@ -491,15 +491,19 @@ Error Compiler::Pipeline::emit() {
   }
   if (!M[Function].IsDefined)
     M.change([&] { M[Function].IsDefined = true; });
-  Passes.describe(MF, Target->getInstrInfo());
+  Passes->describe(MF, Target->getInstrInfo());
   return nameFunction(Writer->addFunction(MF, Target->getEmitter()));
 }
 
 Error Compiler::Pipeline::finish() {
   if (!Writer)
     return Error::success();
-  if (M.Debug)
+  if (M.Debug) {
     M.Debug->SplitFile = Options.SplitDebugName;
+    // Writing it takes much memory, and pages that were used are the cheapest.
+    Passes.emplace();
+    MF = {};
+  }
   return timePhase(Options.Times, Phase::Emit,
                    [&] { return Writer->finish(); });
 }

@@ -15,6 +15,9 @@ EntryWriter::EntryWriter(Output &Out, bool IsForSplitFile)
       TextOffsets(Out.All[IsForSplitFile ? SplitStringOffsets : StringOffsets]),
       UnitStarts(D.Units.size()) {
   Values.IsBigEndian = Out.Options.IsBigEndian;
+  constexpr size_t UsualBytesPerAttribute = 4;
+  Entries.Bytes.reserve(UsualBytesPerAttribute * D.Attributes.size());
+  References.reserve(D.Entries.size());
   if (UsesIndices)
     Out.beginTable(TextOffsets, /*HasAddresses=*/false);
 }

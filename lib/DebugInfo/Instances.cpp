@@ -37,12 +37,19 @@ public:
       WithCode[Own] = Roots.back().Concrete;
       ByUnit[D.Entries[Own].Unit].push_back(No);
     }
-    for (Number = 0; Number != Roots.size(); ++Number)
+    for (Number = 0; Number != Roots.size(); ++Number) {
+      // These have left the cache, and will be read in no order.
+      llvm::ArrayRef<uint32_t> Offsets = Out.Functions[Number].Offsets;
+      for (size_t At = 0; At < Offsets.size(); At += OffsetsPerCacheLine)
+        __builtin_prefetch(&Offsets[At]);
       addFunction(*Out.Functions[Number].Body);
+    }
     return ByUnit;
   }
 
 private:
+  static constexpr size_t OffsetsPerCacheLine = 16;
+
   /// They are the same unless the scope is within an instance.
   struct ScopeEntries {
     EntryId Declared = 0, Concrete = 0;
@@ -182,21 +189,20 @@ private:
 
   void addFunction(const Code &Body) {
     const Function &Source = *Body.Source;
-    // A debugger lists the parameters in the order of their entries.
-    std::vector<uint32_t> Order(Source.Variables.size());
-    std::iota(Order.begin(), Order.end(), 0);
-    std::ranges::sort(Order, {}, [&](uint32_t Id) {
-      const Variable &Each = Source.Variables[Id];
-      return std::tuple(Each.Scope, Each.Argument - 1, Id);
-    });
+    FirstVariables.assign(Source.Scopes.size() + 2, 0);
+    for (const Variable &Each : Source.Variables)
+      ++FirstVariables[Each.Scope + 2];
+    std::partial_sum(FirstVariables.begin(), FirstVariables.end(),
+                     FirstVariables.begin());
+    Order.resize(Source.Variables.size());
+    for (auto [Id, Each] : llvm::enumerate(Source.Variables))
+      Order[FirstVariables[Each.Scope + 1]++] = Id;
 
     Scopes.assign(Source.Scopes.size(), Roots[Number]);
-    llvm::ArrayRef<uint32_t> Rest = Order;
     for (uint32_t Id = 0; Id != Scopes.size(); ++Id) {
       const Scope &Inner = Source.Scopes[Id];
-      llvm::ArrayRef<uint32_t> Own = Rest.take_while(
-          [&](uint32_t Next) { return Source.Variables[Next].Scope == Id; });
-      Rest = Rest.drop_front(Own.size());
+      auto Own = llvm::MutableArrayRef(Order).slice(
+          FirstVariables[Id], FirstVariables[Id + 1] - FirstVariables[Id]);
       Scopes[Id] = Scopes[Inner.Parent];
       if (Body.Scopes[Id].empty())
         continue;
@@ -207,6 +213,10 @@ private:
       else if (Id != 0)
         Scopes[Id] = addWithin(Scopes[Id], Inner.Named);
       setExtents(Scopes[Id].Concrete, Body.Scopes[Id]);
+      // A debugger lists the parameters in the order of their entries.
+      std::ranges::sort(Own, {}, [&](uint32_t Each) {
+        return uint64_t{Source.Variables[Each].Argument - 1} << 32 | Each;
+      });
       for (uint32_t Each : Own)
         addVariable(Body, Each, Scopes[Id]);
     }
@@ -231,6 +241,8 @@ private:
   llvm::DenseMap<EntryId, EntryId> Latest;
   /// By function, and by scope of the function `Number`.
   std::vector<ScopeEntries> Roots, Scopes;
+  /// Its variables in the order of their scopes, and where each scope's start.
+  std::vector<uint32_t> Order, FirstVariables;
   uint32_t Number = 0;
 };
 

@@ -99,11 +99,26 @@ static void writeWhole(Output &Out,
   Entries.finish();
 }
 
+/// Each time that one of these lists grows, all of it moves to fresh pages. So
+/// they start with more room than the functions are likely to need.
+static void makeRoom(Description &D,
+                     llvm::ArrayRef<WrittenFunction> Functions) {
+  constexpr size_t EntriesPerPart = 4, AttributesPerEntry = 4;
+  size_t NumParts = 0;
+  for (const WrittenFunction &Each : Functions)
+    NumParts += Each.Body->Scopes.size() + Each.Body->FirstPlaces.size() +
+                Each.Body->Calls.size() + Each.Body->Arguments.size();
+  D.Entries.reserve(D.Entries.size() + EntriesPerPart * NumParts);
+  D.Attributes.reserve(AttributesPerEntry * D.Entries.capacity());
+  D.Terms.reserve(D.Entries.capacity());
+}
+
 llvm::Expected<Sections> writeDwarf(Description &Declared,
                                     llvm::ArrayRef<WrittenFunction> Functions,
                                     const WriterOptions &Options) {
   if (!Declared.SplitFile.empty() && Declared.Version != 5)
     return llvm::createStringError("split debug info needs DWARF 5");
+  makeRoom(Declared, Functions);
   Declared.describeUnits();
   Output Out(Declared, Functions, Options);
   ListWriter Locations(Out, Out.isSplit() ? SplitLocationLists : LocationLists);

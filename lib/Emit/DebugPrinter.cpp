@@ -47,7 +47,7 @@ void DebugPrinter::beginFunction(const MachineFunction &MF) {
   auto Mark = [&](debug::Extent Each) {
     NeedsLabel.set(Each.Begin).set(Each.End);
   };
-  for (const std::vector<debug::Extent> &Extents : Body.Scopes)
+  for (llvm::ArrayRef<debug::Extent> Extents : Body.Scopes)
     std::ranges::for_each(Extents, Mark);
   std::ranges::for_each(Body.Places, Mark, &debug::Code::Place::While);
   for (const debug::Code::Call &Each : Body.Calls)

@@ -3,9 +3,13 @@
 #include "dagsel/Machine/DebugNotes.h"
 #include "dagsel/SelectionDAG/DebugValues.h"
 
+#include <numeric>
+
 namespace dagsel {
 
 using debug::Term;
+
+static constexpr uint32_t Unreachable = UINT32_MAX;
 
 static void addCallArguments(const SelectionDAG &DAG, SDValue Call,
                              uint32_t Source, ValueTranslator &Translator,
@@ -32,6 +36,7 @@ static void addEdgeArguments(const SelectionDAG &DAG, const Schedule &Order,
   auto Translate = [&](SDValue V) {
     return Translator.translate(Term{Term::Value, 0, V.Id}, /*IsAddress=*/true);
   };
+  MF.Debug->EdgeArguments.reserve(MF.EdgeArgs.size());
   // Selection has made the edges from the last block to the first.
   for (size_t Number = MF.Blocks.size(); Number-- != 0;)
     for (auto [No, Each] : llvm::enumerate(DAG.edges(Order.blocks()[Number])))
@@ -41,6 +46,27 @@ static void addEdgeArguments(const SelectionDAG &DAG, const Schedule &Order,
           MF.Debug->EdgeArguments.push_back(
               {static_cast<uint32_t>(MF.Blocks[Number].FirstEdge + No),
                Translate(Passed), Translate(Param)});
+}
+
+/// Gives them the numbers of their blocks, and keeps their order within each.
+static std::vector<debug::Binding>
+sortByBlock(llvm::ArrayRef<debug::Binding> Old,
+            llvm::ArrayRef<uint32_t> Numbers, size_t NumBlocks) {
+  std::vector<uint32_t> Next(NumBlocks + 1);
+  for (const debug::Binding &Each : Old)
+    if (Numbers[Each.Block] != Unreachable)
+      ++Next[Numbers[Each.Block] + 1];
+  std::partial_sum(Next.begin(), Next.end(), Next.begin());
+  std::vector<debug::Binding> New;
+  // Those that follow values across edges will be added.
+  New.reserve(2 * size_t{Next.back()});
+  New.resize(Next.back());
+  for (debug::Binding Each : Old) {
+    Each.Block = Numbers[Each.Block];
+    if (Each.Block != Unreachable)
+      New[Next[Each.Block]++] = Each;
+  }
+  return New;
 }
 
 void selectNotes(
@@ -60,7 +86,7 @@ void selectNotes(
   };
   New.Locations.reserve(Roots.size() + MF.Blocks.size());
   std::ranges::for_each(Roots, AddLocation);
-  std::vector<uint32_t> Numbers(DAG.getNumBlocks(), UINT32_MAX);
+  std::vector<uint32_t> Numbers(DAG.getNumBlocks(), Unreachable);
   for (auto [Number, B] : llvm::enumerate(Order.blocks())) {
     Numbers[index(B)] = Number;
     AddLocation(DAG.getTerminator(B));
@@ -78,22 +104,16 @@ void selectNotes(
     return true;
   };
   ValueTranslator Translator(DAG, New.Terms, Keep);
-  // By block, and then as they were.
-  std::vector<std::pair<uint32_t, uint32_t>> Ranks;
-  for (auto [No, Each] : llvm::enumerate(Old.Bindings))
-    if (Numbers[Each.Block] != UINT32_MAX)
-      Ranks.emplace_back(Numbers[Each.Block], No);
-  if (!llvm::is_sorted(Ranks))
-    std::ranges::sort(Ranks);
-  New.Bindings.reserve(Ranks.size());
-  for (auto [Number, No] : Ranks) {
-    debug::Binding &Each = New.Bindings.emplace_back(Old.Bindings[No]);
-    const MachineBlock &Block = MF.Blocks[Number];
-    llvm::ArrayRef<SDValue> Own =
-        Roots.slice(Block.FirstInstr, Block.NumInstrs);
-    Each.Block = Number;
-    Each.Position =
-        std::ranges::lower_bound(Own, SDValue{Each.Position}) - Roots.begin();
+  New.Terms.reserve(Old.Terms.size() + 2 * MF.EdgeArgs.size());
+  New.Bindings = sortByBlock(Old.Bindings, Numbers, MF.Blocks.size());
+  uint32_t Position = 0;
+  for (debug::Binding &Each : New.Bindings) {
+    const MachineBlock &Block = MF.Blocks[Each.Block];
+    Position = std::max(Position, Block.FirstInstr);
+    while (Position != Block.FirstInstr + Block.NumInstrs &&
+           Roots[Position].Id < Each.Position)
+      ++Position;
+    Each.Position = Position;
     Each.Value = Translator.translate(Each.Value.in(Old.Terms), Each.IsAddress);
   }
   // The arguments have their values before any code runs.

@@ -72,7 +72,9 @@ void FunctionImporter::buildBody(SymbolId Id) {
   const llvm::Function &F = Symbols.getFunction(Id);
   beginFunction(Id, F);
   IsWatched =
-      (DAG->getModule().Debug && Records.beginFunction(F, *DAG)) || Steps;
+      (DAG->getModule().Debug &&
+       Records.beginFunction(F, Survey.NumInstructions.lookup(&F), *DAG)) ||
+      Steps;
   if ((DAG->isLegalizing() || F.hasOptNone()) && !DAG->hasFailed() &&
       !DAG->Info.IsNaked)
     keepVariableAddresses(F);
@@ -97,7 +99,6 @@ void FunctionImporter::buildBody(SymbolId Id) {
 }
 
 void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
-  constexpr unsigned TypicalBlockSize = 3;
 #if LLVM_VERSION_MAJOR < 20
   BlockNumbers.clear();
   for (const BasicBlock &Block : F)
@@ -106,7 +107,8 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
 #else
   unsigned NumBlocks = F.getMaxBlockNumber();
 #endif
-  Mapped.beginFunction(TypicalBlockSize * NumBlocks);
+  // Stores and branches have no value.
+  Mapped.beginFunction(Survey.NumInstructions.lookup(&F) / 4 * 3);
   Lifetimes.beginFunction();
   Blocks.assign(NumBlocks, {});
   getState(F.getEntryBlock()).Id = BlockId::Entry;
@@ -213,18 +215,23 @@ void FunctionImporter::mapMembers(const llvm::Value &V, Source GetNext) {
 
 /// Instructions mostly lie in memory in the order in which they were read, but
 /// at uneven distances that the hardware does not foresee.
-static void prefetchBeyond(const llvm::Instruction &I) {
+static void prefetchBeyond(const llvm::Instruction &I, unsigned NumLines = 3) {
   constexpr unsigned CacheLine = 64, Distance = 64 * CacheLine;
   const char *Ahead = reinterpret_cast<const char *>(&I) + Distance;
-  for (unsigned Line = 0; Line != 3; ++Line)
+#pragma GCC unroll 10
+  for (unsigned Line = 0; Line != NumLines; ++Line)
     __builtin_prefetch(Ahead + Line * CacheLine);
 }
 
 [[gnu::noinline]] void FunctionImporter::watch(const llvm::Instruction &I) {
   if (Steps)
     Steps->emplace_back(&I, DAG->size());
-  if (DAG->Info.Debug)
-    Records.read(I);
+  if (!DAG->Info.Debug)
+    return;
+  // Locations and records lie between the instructions.
+  constexpr unsigned LinesWithDebugInfo = 10;
+  prefetchBeyond(I, LinesWithDebugInfo);
+  Records.read(I);
 }
 
 void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
@@ -234,6 +241,7 @@ void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
   for (auto Next = Block->begin(); !DAG->hasFailed();) {
     const llvm::Instruction &I = *Next++;
     prefetchBeyond(I);
+    Mapped.prefetch(&I);
     if (IsWatched) [[unlikely]]
       watch(I);
     if (I.isTerminator()) {

@@ -27,8 +27,9 @@ struct IRListing;
 class FunctionImporter {
 public:
   FunctionImporter(TypeTable &Types, AttributeTable &Attributes,
-                   Globals &Symbols, const TargetLowering &DefaultTarget)
-      : Types(Types), Attributes(Attributes), Symbols(Symbols),
+                   Globals &Symbols, const ModuleSurvey &Survey,
+                   const TargetLowering &DefaultTarget)
+      : Types(Types), Attributes(Attributes), Symbols(Symbols), Survey(Survey),
         DefaultTarget(DefaultTarget) {}
 
   llvm::Error build(SymbolId Function, SelectionDAG &Graph);
@@ -266,6 +267,7 @@ private:
   AttributeTable &Attributes;
   Globals &Symbols;
   /// For a graph that has none of its own.
+  const ModuleSurvey &Survey;
   const TargetLowering &DefaultTarget;
 
   SelectionDAG *DAG = nullptr;

@@ -36,7 +36,8 @@ struct LLVMImporter::Impl {
     explicit Builder(Impl &Shared)
         : Types(Shared.Layout, Shared.ContextMutex),
           Attributes(Types, Shared.Flags),
-          Functions(Types, Attributes, *Shared.Symbols, *Shared.Target) {
+          Functions(Types, Attributes, *Shared.Symbols, Shared.Survey,
+                    *Shared.Target) {
       Types.setTarget(*Shared.Target);
     }
     TypeTable Types;

@@ -241,8 +241,10 @@ ModuleSurvey surveyModule(const llvm::Module &IR) {
     Owner.getAllMetadata(Attached);
     std::optional<unsigned> Kind = FindRefused();
     const auto *F = llvm::dyn_cast<llvm::Function>(&Owner);
+    uint32_t Count = 0;
     if (F)
       for (const llvm::Instruction &I : llvm::instructions(*F)) {
+        ++Count;
         if (I.hasMetadataOtherThanDebugLoc() && !Kind) {
           // LLVM appends to it.
           Attached.clear();
@@ -254,6 +256,8 @@ ModuleSurvey surveyModule(const llvm::Module &IR) {
                   llvm::dyn_cast<llvm::InlineAsm>(Call->getCalledOperand()))
             Found.HasInlineAssembly |= mayNeedAssembler(*Asm);
       }
+    if (Count != 0)
+      Found.NumInstructions[F] = Count;
     if (Kind)
       return {(llvm::Twine(F ? "in function '" : "in global '") +
                Owner.getName() + "': " +

@@ -3,10 +3,12 @@
 
 #include "dagsel/Support/TargetChoices.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
@@ -55,6 +57,8 @@ struct ModuleSurvey {
   /// Of some metadata, or nothing.
   std::string Refusal;
   bool HasInlineAssembly = false, HasStreams = false;
+  /// So that tables can start at the size that they will need.
+  llvm::DenseMap<const llvm::Function *, uint32_t> NumInstructions{};
 };
 ModuleSurvey surveyModule(const llvm::Module &IR);
 

@@ -31,6 +31,11 @@ public:
     return Found.Generation == Generation ? Found.Mapped : SDValue();
   }
 
+  /// For a key that is about to be set.
+  void prefetch(const llvm::Value *Key) const {
+    __builtin_prefetch(&Table[getFirstProbe(Key) & Mask]);
+  }
+
   void set(const llvm::Value *Key, SDValue Mapped) {
     find(Key) = {Key, Mapped, Generation};
     if (++Count > Mask / 2) [[unlikely]]
@@ -44,9 +49,13 @@ private:
     uint32_t Generation = 0;
   };
 
+  static uint64_t getFirstProbe(const llvm::Value *Key) {
+    return reinterpret_cast<uintptr_t>(Key) / 64;
+  }
+
   Entry &find(const llvm::Value *Key) {
     uint64_t Address = reinterpret_cast<uintptr_t>(Key);
-    for (uint64_t Probe = Address / 64;;
+    for (uint64_t Probe = getFirstProbe(Key);;
          Probe += (Address * 0x9E3779B97F4A7C15) >> 32 | 1) {
       Entry &Candidate = Table[Probe & Mask];
       if (Candidate.Key == Key || Candidate.Generation != Generation) [[likely]]

@@ -47,7 +47,9 @@ void MachineFunction::trackSources(MachineTrace *NewTrace) {
   size_t Next = Operands.size(), End = Next;
   for (const MachineInstr &MI : Instrs)
     End += 1 + MI.NumOperands;
+  reserveAmply(Operands, 2 * End);
   Operands.resize_for_overwrite(End);
+  reserveAmply(Facts, Facts.size() + 2 * Instrs.size());
   for (auto [Position, MI] : llvm::enumerate(Instrs)) {
     Facts.push_back(getFacts(MI));
     Facts.back().Source = Position;

@@ -156,6 +156,21 @@ debug::TermRange ValueTranslator::translate(llvm::ArrayRef<debug::Term> Old,
   constexpr unsigned MaxNodes = 24;
   Budget = MaxNodes;
   size_t First = Out.Terms.size();
+  if (Old.empty())
+    return debug::TermRange::since(First, Out.Terms);
+  // Most are just one value.
+  if (Old.size() == 1 && Old[0].Op == debug::Term::Value) {
+    if (!add({Old[0].Id}, /*MaySplit=*/!IsAddress))
+      Out.Terms.resize(First);
+    return debug::TermRange::since(First, Out.Terms);
+  }
+  return translatePieces(Old, IsAddress);
+}
+
+debug::TermRange
+ValueTranslator::translatePieces(llvm::ArrayRef<debug::Term> Old,
+                                 bool IsAddress) {
+  size_t First = Out.Terms.size();
   bool IsAnyKnown = false;
   debug::forEachPiece(
       Old, [&](llvm::ArrayRef<debug::Term> Part, uint32_t Bits) {

@@ -102,10 +102,10 @@ public:
     // a backtrace should show.
     for (debug::Code::Row &Row : Code.Rows)
       Row.At = toStart(Row.At);
-    for (std::vector<debug::Extent> &Extents : Code.Scopes) {
+    for (llvm::SmallVectorImpl<debug::Extent> &Extents : Code.Scopes) {
       for (debug::Extent &Each : Extents)
         Each = {toStart(Each.Begin), toStart(Each.End)};
-      std::erase_if(Extents, [](debug::Extent E) { return E.Begin == E.End; });
+      llvm::erase_if(Extents, [](debug::Extent E) { return E.Begin == E.End; });
     }
     for (debug::Code::Call &Call : Code.Calls)
       Call.At = 2 * roundDown(Call.At / 2) + 1;

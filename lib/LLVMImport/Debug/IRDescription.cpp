@@ -391,6 +391,9 @@ void IRDescription::fillGlobal(const llvm::DIGlobalVariable &Variable,
 EntryId IRDescription::describe(debug::Key Named, EntryId Parent) {
   const auto *Node = std::bit_cast<const llvm::DINode *>(Named);
   EntryId Own = Known.lookup(Node);
+  // This spares a look at the node, which has long left the cache.
+  if (Own != 0 && Parent != 0)
+    return Own;
   if (const auto *Function = dyn_cast<llvm::DISubprogram>(Node)) {
     enterUnit(Function->getUnit());
     Own = get(Function);

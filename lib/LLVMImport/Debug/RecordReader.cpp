@@ -11,7 +11,8 @@ using debug::Binding;
 using llvm::DILocalScope;
 using llvm::DILocation;
 
-bool RecordReader::beginFunction(const llvm::Function &F, SelectionDAG &Graph) {
+bool RecordReader::beginFunction(const llvm::Function &F,
+                                 size_t NumInstructions, SelectionDAG &Graph) {
   const llvm::DISubprogram *Own = F.getSubprogram();
   if (!Own || !Own->getUnit() ||
       Own->getUnit()->getEmissionKind() == llvm::DICompileUnit::NoDebug)
@@ -20,13 +21,23 @@ bool RecordReader::beginFunction(const llvm::Function &F, SelectionDAG &Graph) {
   DAG = &Graph;
   Notes = &Graph.getNotes();
   Notes->clear();
+  reserveAmply(Notes->Locations, 2 * NumInstructions);
+  reserveAmply(Notes->Bindings, NumInstructions);
+  reserveAmply(Notes->Terms, NumInstructions);
   Graph.Info.Debug = Source = std::make_shared<debug::Function>();
-  Source->Scopes = {{getKey(Own)}};
+  // Optimized code has about this many.
+  size_t NumScopes = NumInstructions / 4, NumVariables = NumInstructions / 4;
+  Source->Locations.reserve(NumInstructions + 2);
+  Source->Scopes.reserve(NumScopes);
+  Source->Variables.reserve(NumVariables);
+  Source->Scopes.push_back({getKey(Own)});
   Source->Locations[debug::Function::Opening] = {getKey(Own->getFile()),
                                                  Own->getScopeLine()};
   Source->DescribesCalls = Own->areAllCallsDescribed();
   Scopes.clear();
+  Scopes.reserve(NumScopes);
   Variables.clear();
+  Variables.reserve(NumVariables);
   Assignments.clear();
   Homes.clear();
   Scopes[{Own, nullptr}] = 0;
@@ -195,6 +206,12 @@ void RecordReader::noteWrite(const llvm::Instruction &I) {
 }
 
 void RecordReader::read(const llvm::Instruction &I) {
+  // Locations lie all over the heap, each just after its operands.
+  if (const llvm::Instruction *Next = I.getNextNode())
+    if (const llvm::MDNode *At = Next->getDebugLoc().getAsMDNode()) {
+      __builtin_prefetch(At);
+      __builtin_prefetch(reinterpret_cast<const char *>(At) - 32);
+    }
   finishInstruction();
   if (!DAG->hasEndedBlock()) {
     const llvm::Instruction *Before = I.getPrevNode();
@@ -207,14 +224,13 @@ void RecordReader::read(const llvm::Instruction &I) {
         noteWrite(From->back());
     }
     if (I.DebugMarker)
-      for (const Record &Each : llvm::filterDbgVars(I.getDbgRecordRange()))
-        readRecord(Each);
+      for (const llvm::DbgRecord &Each : I.DebugMarker->StoredDbgRecords)
+        if (const auto *OfVariable = llvm::dyn_cast<Record>(&Each))
+          readRecord(*OfVariable);
   }
 
-  // Locations lie all over the heap.
-  if (const llvm::Instruction *Next = I.getNextNode())
-    __builtin_prefetch(Next->getDebugLoc().get());
-  const DILocation *At = I.getDebugLoc();
+  const auto *At =
+      llvm::cast_if_present<DILocation>(I.getDebugLoc().getAsMDNode());
   if (At && At != Last) {
     bool IsInSameScope = Last && Last->getRawScope() == At->getRawScope() &&
                          Last->getRawInlinedAt() == At->getRawInlinedAt();

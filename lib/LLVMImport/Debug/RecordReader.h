@@ -17,7 +17,8 @@ public:
       : Symbols(Symbols), Mapped(Mapped) {}
 
   /// Returns whether `F` has debug info. If not, the other two are not called.
-  bool beginFunction(const llvm::Function &F, SelectionDAG &Graph);
+  bool beginFunction(const llvm::Function &F, size_t NumInstructions,
+                     SelectionDAG &Graph);
   /// `Slot` has the value of `Arg` for as long as the function runs.
   void noteHome(const llvm::Value &Arg, SDValue Slot) { Homes[&Arg] = Slot; }
   /// Just before the nodes of `I` are made.

@@ -2,6 +2,8 @@
 // there. A variable has a value, or a register holds one.
 #pragma once
 
+#include "dagsel/Support/Growth.h"
+
 #include "llvm/ADT/ArrayRef.h"
 
 #include <queue>
@@ -15,6 +17,12 @@ public:
   /// More pairs are dropped, which keeps the time in proportion.
   static constexpr size_t MaxPairs = 256;
 
+  /// Orders them as pairs are ordered, with one comparison.
+  static uint64_t getRank(Pair P) { return uint64_t{P.first} << 32 | P.second; }
+  static void sort(std::vector<Pair> &List) {
+    std::ranges::sort(List, {}, [](Pair P) { return getRank(P); });
+  }
+
   llvm::ArrayRef<Pair> at(uint32_t Block) const {
     return llvm::ArrayRef(Pairs).slice(Blocks[Block].First,
                                        Blocks[Block].Count);
@@ -24,6 +32,7 @@ public:
   template <typename Visitor> void solve(size_t NumBlocks, Visitor Visit) {
     Blocks.assign(NumBlocks, {});
     Pairs.clear();
+    reserveAmply(Pairs, UsualPairs * NumBlocks);
     for (arrive(0, {}); !Waiting.empty();) {
       uint32_t Next = Waiting.top();
       Waiting.pop();
@@ -42,11 +51,15 @@ public:
       Pairs.insert(Pairs.end(), Holding.begin(), Holding.end());
     } else {
       Pair *First = Pairs.data() + To.First, *Kept = First;
-      for (Pair Each : at(Block)) {
-        while (!Holding.empty() && Holding.front() < Each)
-          Holding = Holding.drop_front();
-        if (!Holding.empty() && Holding.front() == Each)
-          *Kept++ = Each;
+      const Pair *Old = First, *OldEnd = First + To.Count;
+      // Which of the two is ahead is hard to predict.
+      for (const Pair *New = Holding.begin();
+           Old != OldEnd && New != Holding.end();) {
+        uint64_t OldRank = getRank(*Old), NewRank = getRank(*New);
+        *Kept = *Old;
+        Kept += OldRank == NewRank;
+        Old += OldRank <= NewRank;
+        New += NewRank <= OldRank;
       }
       if (std::exchange(To.Count, Kept - First) == Kept - First)
         return;
@@ -56,6 +69,8 @@ public:
   }
 
 private:
+  static constexpr size_t UsualPairs = 16;
+
   struct State {
     uint32_t First = 0, Count = 0;
     bool IsReached = false, IsWaiting = false;

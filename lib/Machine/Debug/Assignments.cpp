@@ -30,15 +30,26 @@ void Assignments::findLives(const MachineFunction &MF) {
 
 void Assignments::divideVariables() {
   Scratch.clear();
-  for (const Binding &Each : Notes->Bindings)
-    if (Each.NumBits != 0)
-      for (uint32_t Border : {0U, Each.FirstBit, Each.FirstBit + Each.NumBits,
-                              Source->Variables[Each.Variable].Bits})
-        Scratch.emplace_back(Each.Variable, Border);
-  llvm::sort(Scratch);
+  std::vector<uint8_t> HasBorders(Source->Variables.size());
+  for (const Binding &Each : Notes->Bindings) {
+    if (Each.NumBits == 0)
+      continue;
+    uint32_t End = Each.FirstBit + Each.NumBits;
+    uint32_t Bits = Source->Variables[Each.Variable].Bits;
+    if (!std::exchange(HasBorders[Each.Variable], true)) {
+      Scratch.emplace_back(Each.Variable, 0);
+      Scratch.emplace_back(Each.Variable, Bits);
+    }
+    if (Each.FirstBit != 0)
+      Scratch.emplace_back(Each.Variable, Each.FirstBit);
+    if (End != Bits)
+      Scratch.emplace_back(Each.Variable, End);
+  }
+  Agreement::sort(Scratch);
   Scratch.erase(llvm::unique(Scratch), Scratch.end());
 
   Parts.clear();
+  reserveAmply(Parts, Source->Variables.size() + Scratch.size());
   FirstParts.assign(1, 0);
   llvm::ArrayRef<Agreement::Pair> Rest = Scratch;
   for (uint32_t Id = 0; Id != Source->Variables.size(); ++Id) {
@@ -52,6 +63,8 @@ void Assignments::divideVariables() {
         Parts.push_back({Id, Low.second, High.second - Low.second});
     FirstParts.push_back(Parts.size());
   }
+  for (Part &Each : Parts)
+    Each.EndBlock = ScopeEnds[Source->Variables[Each.Variable].Scope];
 }
 
 /// Paths agree on a variable if they give it equal bindings.
@@ -68,6 +81,8 @@ uint32_t Assignments::findEqual(uint32_t Id) {
            0x9E3779B97F4A7C15;
   // The map keeps the greatest keys for itself.
   uint32_t First = ByHash.try_emplace(Hash >> 1, Id).first->second;
+  if (First == Id)
+    return Id;
   const Binding &Other = Notes->Bindings[First];
   return GetKey(Own) == GetKey(Other) &&
                  Own.Value.in(Notes->Terms) == Other.Value.in(Notes->Terms)
@@ -77,10 +92,12 @@ uint32_t Assignments::findEqual(uint32_t Id) {
 
 void Assignments::listEvents(size_t NumBlocks) {
   ByHash.clear();
+  ByHash.reserve(Notes->Bindings.size());
   Events.clear();
+  reserveAmply(Events, Notes->Bindings.size());
   FirstEvents.assign(NumBlocks + 1, 0);
   for (auto [Id, Each] : llvm::enumerate(Notes->Bindings)) {
-    if (ScopeEnds[Source->Variables[Each.Variable].Scope] <= Each.Block)
+    if (Parts[FirstParts[Each.Variable]].EndBlock <= Each.Block)
       continue;
     uint32_t Known = Each.Value.Count == 0 ? None : findEqual(Id);
     bool IsWhole = getParts(Each.Variable).size() == 1;
@@ -111,18 +128,30 @@ void Assignments::listEvents(size_t NumBlocks) {
 
 void Assignments::set(uint32_t Id, uint32_t To) {
   Part &Own = Parts[Id];
-  if (Own.Home != None)
+  if (Own.Home != None || std::exchange(Own.Current, To) == To)
     return;
-  Own.Current = To;
-  if (To != None && !std::exchange(Own.IsListed, true))
+  Changed.push_back(Id);
+  if (!std::exchange(Own.IsListed, true))
     Listed.push_back(Id);
 }
 
 void Assignments::enter(uint32_t Block) {
-  for (uint32_t Each : Listed)
-    Parts[Each].Current = None;
-  for (auto [Id, To] : Entries.at(Block))
-    set(Id, To);
+  for (auto [Id, To] : Entries.at(Block)) {
+    Parts[Id].Incoming = To;
+    if (!std::exchange(Parts[Id].IsListed, true))
+      Listed.push_back(Id);
+  }
+  size_t NumKept = 0;
+  for (uint32_t Id : Listed) {
+    Part &Own = Parts[Id];
+    uint32_t To = std::exchange(Own.Incoming, None);
+    if (std::exchange(Own.Current, To) != To)
+      Changed.push_back(Id);
+    Own.IsListed = To != None;
+    Listed[NumKept] = Id;
+    NumKept += Own.IsListed;
+  }
+  Listed.resize(NumKept);
   CurrentBlock = Block;
   NextEvent = FirstEvents[Block];
 }
@@ -149,6 +178,33 @@ size_t Assignments::moveTo(uint32_t At) {
   return Steps;
 }
 
+void Assignments::leave(uint32_t Block) {
+  Given.clear();
+  for (uint32_t No = FirstEvents[Block]; No != FirstEvents[Block + 1]; ++No)
+    if (Parts[Events[No].Part].Home == None)
+      Given.emplace_back(Events[No].Part, No);
+  Agreement::sort(Given);
+
+  llvm::ArrayRef<Agreement::Pair> Older = Entries.at(Block);
+  Scratch.resize(Older.size() + Given.size());
+  size_t Count = 0;
+  // Of a part's bindings, the last one counts.
+  auto Add = [&](uint32_t Id, uint32_t Bound) {
+    Count -= Count != 0 && Scratch[Count - 1].first == Id;
+    Scratch[Count] = {Id, Bound};
+    Count += Bound != None && Block < Parts[Id].EndBlock;
+  };
+  for (auto [Id, No] : Given) {
+    for (; !Older.empty() && Older.front().first <= Id;
+         Older = Older.drop_front())
+      Add(Older.front().first, Older.front().second);
+    Add(Id, Events[No].Binding);
+  }
+  for (auto [Id, Bound] : Older)
+    Add(Id, Bound);
+  Scratch.resize(Count);
+}
+
 /// A variable may have two bindings afterwards: the value that is passed, and
 /// the parameter.
 llvm::ArrayRef<Agreement::Pair> Assignments::cross(const DebugNotes &All,
@@ -167,12 +223,19 @@ llvm::ArrayRef<Agreement::Pair> Assignments::cross(const DebugNotes &All,
   uint64_t Bits = 0;
   for (const DebugNotes::EdgeArgument &Each : Passed)
     Bits |= GetBit(Each.Passed) | GetBit(Each.Param);
-  Crossed.clear();
-  for (auto [Id, Bound] : Scratch) {
-    if (!(GetBit(Notes->Bindings[Bound].Value) & Bits)) {
+  auto MayBePassed = [&](Agreement::Pair Each) {
+    return (GetBit(Notes->Bindings[Each.second].Value) & Bits) != 0;
+  };
+  auto FirstPassed = std::ranges::find_if(Scratch, MayBePassed);
+  if (FirstPassed == Scratch.end())
+    return Scratch;
+  Crossed.assign(Scratch.begin(), FirstPassed);
+  for (auto [Id, Bound] : llvm::make_range(FirstPassed, Scratch.end())) {
+    if (!MayBePassed({Id, Bound})) {
       Crossed.emplace_back(Id, Bound);
       continue;
     }
+    size_t FirstOfPart = Crossed.size();
     Binding Own = Notes->Bindings[Bound];
     llvm::ArrayRef<Term> Value = Own.Value.in(Notes->Terms);
     bool IsReplaced = false;
@@ -189,9 +252,8 @@ llvm::ArrayRef<Agreement::Pair> Assignments::cross(const DebugNotes &All,
     }
     if (!IsReplaced)
       Crossed.emplace_back(Id, Bound);
+    llvm::sort(llvm::drop_begin(Crossed, FirstOfPart));
   }
-  if (!llvm::is_sorted(Crossed))
-    llvm::sort(Crossed);
   return Crossed;
 }
 
@@ -202,6 +264,7 @@ void Assignments::analyze(const MachineFunction &MF) {
   divideVariables();
   listEvents(MF.Blocks.size());
   Listed.clear();
+  Changed.clear();
   IsSettled =
       !Source->DescribesCalls && llvm::all_of(Parts, [](const Part &Each) {
         return Each.Home != None || (Each.Some == None && !Each.Varies);
@@ -209,19 +272,7 @@ void Assignments::analyze(const MachineFunction &MF) {
   if (IsSettled)
     return;
   Entries.solve(MF.Blocks.size(), [&](uint32_t Block) {
-    CurrentBlock = None;
-    moveTo(MF.Instrs.size() + Block);
-    Scratch.clear();
-    for (uint32_t Id : Listed) {
-      Part &Own = Parts[Id];
-      if (Own.Current != None &&
-          Block < ScopeEnds[Source->Variables[Own.Variable].Scope])
-        Scratch.emplace_back(Id, Own.Current);
-      Own.Current = None;
-      Own.IsListed = false;
-    }
-    Listed.clear();
-    llvm::sort(Scratch);
+    leave(Block);
     for (const MachineEdge &Edge : MF.edges(MF.Blocks[Block]))
       Entries.arrive(Edge.Target, cross(*MF.Debug, &Edge - MF.Edges.data()));
   });

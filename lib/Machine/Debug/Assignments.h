@@ -23,14 +23,17 @@ public:
     uint32_t Home = None;
     /// Any of its bindings, and whether there are others that differ.
     uint32_t Some = None;
+    /// From this block on, its scope has no code.
+    uint32_t EndBlock = 0;
+    /// For enter(): the binding that it is about to get.
+    uint32_t Incoming = None;
     bool Varies = false;
     bool IsListed = false;
   };
 
   /// `MF` is as selection has left it.
   void analyze(const MachineFunction &MF);
-  /// Moves the cursor. Returns how many steps that took, or zero if no binding
-  /// has changed.
+  /// Moves the cursor. Returns how many steps that took.
   size_t moveTo(uint32_t Source);
 
   llvm::ArrayRef<Part> getParts(uint32_t Variable) const {
@@ -41,9 +44,11 @@ public:
   std::vector<Part> Parts;
   /// No part ever moves, as is usual at -O0, so there is nothing to follow.
   bool IsSettled = false;
-  /// Those that have a binding at the cursor are among these. The caller may
-  /// take out any other.
+  /// Those that have a binding at the cursor are among these.
   std::vector<uint32_t> Listed;
+  /// Those whose binding has changed, some more than once. The caller may clear
+  /// it.
+  std::vector<uint32_t> Changed;
 
 private:
   struct Event {
@@ -56,6 +61,8 @@ private:
   uint32_t findEqual(uint32_t Binding);
   void set(uint32_t Part, uint32_t Binding);
   void enter(uint32_t Block);
+  /// Lists in `Scratch` the bindings that hold at the end of the block.
+  void leave(uint32_t Block);
   /// What `Scratch` comes to at the other end of an edge.
   llvm::ArrayRef<Agreement::Pair> cross(const DebugNotes &All, uint32_t Edge);
 
@@ -72,7 +79,7 @@ private:
   std::vector<uint32_t> FirstEvents;
   llvm::DenseMap<uint64_t, uint32_t> ByHash;
   Agreement Entries;
-  std::vector<Agreement::Pair> Scratch, Crossed;
+  std::vector<Agreement::Pair> Scratch, Crossed, Given;
 
   uint32_t CurrentBlock = None, NextEvent = 0;
 };

@@ -40,10 +40,18 @@ void DebugTracker::afterSelection(MachineFunction &MF) {
     return;
 
   const std::vector<uint32_t> &Tracked = MF.Debug->Tracked;
-  for (uint32_t Source = 0; Source != NumSelected; ++Source)
-    for (auto [No, Op] : llvm::enumerate(MF.operands(MF.Instrs[Source])))
-      if (Op.isVirtual() && Op.IsDef && Tracked[Op.Value] != Placement::None)
-        Defs.push_back({Source, static_cast<uint32_t>(No), Tracked[Op.Value]});
+  reserveAmply(Defs, EntryRegisters.size());
+  MF.Debug->Placements.reserve(2 * EntryRegisters.size());
+  for (uint32_t Source = 0; Source != NumSelected; ++Source) {
+    const MachineInstr &MI = MF.Instrs[Source];
+    const InstrDesc &Desc = MF.getDesc(MI);
+    uint32_t End =
+        MI.NumOperands == Desc.NumOperands ? Desc.NumDefs : MI.NumOperands;
+    for (uint32_t No = 0; No != End; ++No)
+      if (MachineOperand Op = MF.operands(MI)[No];
+          Op.isVirtual() && Op.IsDef && Tracked[Op.Value] != Placement::None)
+        Defs.push_back({Source, No, Tracked[Op.Value]});
+  }
 
   // With only one edge, the moves for a parameter come within its block.
   std::vector<uint32_t> NumEntries(NumSelectedBlocks);
@@ -105,10 +113,28 @@ void DebugTracker::afterBlockLayout(MachineFunction &MF,
     Each.Block = EdgeTo[Each.Block];
 }
 
+/// The rows have the locations of the code by now, so only those of inlined
+/// calls need to be kept until the file is written.
+static std::shared_ptr<const debug::Function>
+dropLocations(const debug::Function &Whole) {
+  auto Kept = std::make_shared<debug::Function>(
+      debug::Function{.Scopes = Whole.Scopes,
+                      .Variables = Whole.Variables,
+                      .DescribesCalls = Whole.DescribesCalls});
+  Kept->Locations.reserve(Kept->Locations.size() + Whole.Scopes.size());
+  Kept->Locations[debug::Function::Opening] =
+      Whole.Locations[debug::Function::Opening];
+  for (debug::Scope &Each : Kept->Scopes)
+    if (Each.Call != 0)
+      Kept->Locations.push_back(
+          Whole.Locations[std::exchange(Each.Call, Kept->Locations.size())]);
+  return Kept;
+}
+
 void DebugTracker::finish(const MachineFunction &MF,
                           const FrameLowering &Frames) {
   auto Out = std::make_shared<debug::Code>();
-  Out->Source = MF.Info.Debug;
+  Out->Source = dropLocations(*MF.Info.Debug);
   for (const MachineBlock &Block : MF.Blocks)
     Out->End += 2 * Block.NumInstrs;
   findLines(MF, Points, *Out);
@@ -125,6 +151,7 @@ void DebugTracker::finish(const MachineFunction &MF,
   // Only a caller that describes its calls can tell what it has passed.
   if (!MF.Info.Debug->DescribesCalls)
     std::ranges::fill(EntryRegisters, 0);
+  Out->Terms.reserve(MF.Debug->Selected.Terms.size());
   TermResolver Resolver(MF, Frames, Held, EntryRegisters, *Out);
   findPlaces(MF, Points, Assigned, Held, Resolver, *Out);
   *MF.Debug = DebugNotes();

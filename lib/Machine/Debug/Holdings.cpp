@@ -3,8 +3,6 @@
 
 #include "Machine/Debug/Holdings.h"
 
-#include "dagsel/Machine/BlockEditor.h"
-
 #include <numeric>
 
 namespace dagsel {
@@ -13,63 +11,91 @@ static constexpr uint32_t Nothing = Placement::None;
 
 static bool isSlot(uint32_t Where) { return Where >= Placement::FirstSlot; }
 
-template <typename Predicate> void Holdings::forget(Predicate IsLost) {
-  FilledUnits = 0;
-  size_t NumKept = 0;
-  for (Place Each : Filled) {
-    if (IsLost(Each)) {
-      uint32_t Value = std::exchange(Contents[Each.Where], Nothing);
-      --NumPlaces[Value];
-      Moved |= getBit(Value);
-    } else {
-      FilledUnits |= Each.Units;
-      Filled[NumKept++] = Each;
-    }
+void Holdings::forget(uint32_t Where) {
+  uint32_t Value = std::exchange(Contents[Where], Nothing);
+  uint32_t *Link = &FirstPlaces[Value];
+  while (*Link != Where)
+    Link = &NextPlaces[*Link];
+  *Link = std::exchange(NextPlaces[Where], 0);
+  Moved.push_back(Value);
+  --NumFilled;
+  if (isSlot(Where)) {
+    FilledSlots.erase(std::ranges::lower_bound(FilledSlots, Where));
+    return;
   }
-  Filled.resize(NumKept);
+  FilledRegisters[Where / 64] &= ~(uint64_t{1} << Where % 64);
+  FilledUnits &= ~MF->getUnits(Where);
 }
 
 void Holdings::set(uint32_t Where, uint32_t Value) {
   RegUnitMask Units = MF->getUnits(isSlot(Where) ? 0 : Where);
-  if (Contents[Where] != Nothing || (Units & FilledUnits))
-    forget([&](Place Each) {
-      return Each.Where == Where || (Each.Units & Units);
-    });
+  forgetUnits(Units);
+  if (Contents[Where] != Nothing)
+    forget(Where);
   if (Value == Nothing)
     return;
-  if (Filled.size() == Agreement::MaxPairs)
-    forget([Oldest = Filled.front().Where](Place Each) {
-      return Each.Where == Oldest;
-    });
+  if (NumFilled >= Agreement::MaxPairs && !FilledSlots.empty())
+    forget(FilledSlots.front());
+
   Contents[Where] = Value;
-  ++NumPlaces[Value];
-  Moved |= getBit(Value);
-  Filled.push_back({Where, Units});
+  uint32_t *Link = &FirstPlaces[Value];
+  while (*Link != 0)
+    Link = &NextPlaces[*Link];
+  *Link = Where;
+  Moved.push_back(Value);
+  ++NumFilled;
+  if (isSlot(Where)) {
+    FilledSlots.insert(std::ranges::lower_bound(FilledSlots, Where), Where);
+    return;
+  }
+  FilledRegisters[Where / 64] |= uint64_t{1} << Where % 64;
   FilledUnits |= Units;
+  for (; Units; Units &= Units - 1)
+    RegisterOfUnit[findFirstUnit(Units)] = Where;
 }
 
 uint32_t Holdings::find(uint32_t Value) const {
-  if (NumPlaces[Value] == 0)
-    return 0;
   uint32_t Best = 0;
-  for (auto [Where, Units] : Filled) {
-    if (Contents[Where] != Value)
-      continue;
-    if (isSlot(Where) || NumPlaces[Value] == 1)
+  for (uint32_t Where = FirstPlaces[Value]; Where != 0;
+       Where = NextPlaces[Where]) {
+    if (isSlot(Where))
       return Where;
-    if (Best == 0 || (Units & MF->CalleeSavedUnits))
+    if (Best == 0 || (MF->getUnits(Where) & MF->CalleeSavedUnits))
       Best = Where;
   }
   return Best;
 }
 
+void Holdings::listContents() {
+  Scratch.resize(NumFilled);
+  Agreement::Pair *Next = Scratch.data();
+  for (uint32_t Word = 0; Word != FilledRegisters.size(); ++Word)
+    for (uint64_t Bits = FilledRegisters[Word]; Bits; Bits &= Bits - 1) {
+      uint32_t Where = 64 * Word + std::countr_zero(Bits);
+      *Next++ = {Where, Contents[Where]};
+    }
+  for (uint32_t Where : FilledSlots)
+    *Next++ = {Where, Contents[Where]};
+}
+
 /// Most values stay where the block before has left them.
 void Holdings::enter(uint32_t Block) {
-  for (auto [Where, Value] : Entries.at(Block))
-    IsKept[Where] = holds(Where, Value);
-  forget([&](Place Each) { return !std::exchange(IsKept[Each.Where], 0); });
-  if (Filled.size() != Entries.at(Block).size())
-    for (auto [Where, Value] : Entries.at(Block))
+  llvm::ArrayRef<Agreement::Pair> Wanted = Entries.at(Block);
+  size_t NumKept = 0;
+  for (auto [Where, Value] : Wanted)
+    NumKept += holds(Where, Value);
+  if (NumKept != NumFilled) {
+    listContents();
+    llvm::ArrayRef<Agreement::Pair> Rest = Wanted;
+    for (Agreement::Pair Each : Scratch) {
+      while (!Rest.empty() && Rest.front().first < Each.first)
+        Rest = Rest.drop_front();
+      if (Rest.empty() || Rest.front() != Each)
+        forget(Each.first);
+    }
+  }
+  if (NumKept != Wanted.size())
+    for (auto [Where, Value] : Wanted)
       if (!holds(Where, Value))
         set(Where, Value);
   for (uint32_t No = FirstStarts[Block]; No != FirstStarts[Block + 1]; ++No)
@@ -77,9 +103,12 @@ void Holdings::enter(uint32_t Block) {
   Written = 0;
 }
 
-Holdings::Step Holdings::describe(const MachineInstr &MI) const {
+inline Holdings::Step Holdings::describe(const MachineInstr &MI) const {
   const InstrFacts &Facts = MF->getFacts(MI);
-  Step Own{getRegAccess(*MF, MI).Writes, Facts.Placed};
+  Step Own{MF->getImplicitDefs(MI), Facts.Placed};
+  // A branch on the kind of operand would be mispredicted.
+  for (MachineOperand Op : MF->operands(MI))
+    Own.Writes |= MF->getUnits(Op.Value * (Op.IsDef & Op.isPhysical()));
   // After a second return, the slots are as later code has left them.
   Own.LosesSlots = MF->Info.CallsReturnsTwice && MF->getDesc(MI).isCall();
   if (Facts.NumEffects != 0 && Facts.FirstEffect >= MF->NumPrologueEffects) {
@@ -91,13 +120,6 @@ Holdings::Step Holdings::describe(const MachineInstr &MI) const {
       Own.Writes |= MF->getUnits(Effect.Reg);
   }
   return Own;
-}
-
-void Holdings::forgetWritten(const Step &Next) {
-  forget([&](Place Each) {
-    return (Each.Units & Next.Writes) ||
-           (Next.LosesSlots && isSlot(Each.Where));
-  });
 }
 
 void Holdings::addPlaced(const Step &Next) {
@@ -123,10 +145,8 @@ void Holdings::run(uint32_t Id) {
     place(MI);
   }
 
-  Scratch.clear();
-  for (Place Each : Filled)
-    Scratch.emplace_back(Each.Where, Contents[Each.Where]);
-  llvm::sort(Scratch);
+  Moved.clear();
+  listContents();
   for (const MachineEdge &Edge : MF->edges(Block))
     Entries.arrive(Edge.Target, Scratch);
   // A target's last pass may have cut a block in two.
@@ -144,11 +164,14 @@ void Holdings::analyze(const MachineFunction &Function, uint32_t NumValues,
     ++FirstStarts[Each.Block + 1];
   std::partial_sum(FirstStarts.begin(), FirstStarts.end(), FirstStarts.begin());
   Contents.assign(Placement::FirstSlot + MF->Frame.size(), Nothing);
-  IsKept.assign(Contents.size(), 0);
-  NumPlaces.assign(NumValues, 0);
-  Filled.clear();
+  NextPlaces.assign(Contents.size(), 0);
+  FirstPlaces.assign(NumValues, 0);
+  FilledRegisters = {};
+  FilledSlots.clear();
+  NumFilled = 0;
+  FilledUnits = 0;
   IsTarget.assign(MF->Blocks.size(), false);
-  Steps.resize(MF->Instrs.size());
+  refill(Steps, MF->Instrs.size());
   for (const MachineBlock &Block : MF->Blocks) {
     for (const MachineEdge &Edge : MF->edges(Block))
       IsTarget[Edge.Target] = true;

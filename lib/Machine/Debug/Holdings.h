@@ -24,8 +24,9 @@ public:
   void overwrite(const MachineInstr &MI) {
     const Step &Own = getStep(MI);
     Written |= Own.Writes;
-    if (Own.LosesSlots || (Own.Writes & FilledUnits))
-      forgetWritten(Own);
+    forgetUnits(Own.Writes);
+    while (Own.LosesSlots && !FilledSlots.empty())
+      forget(FilledSlots.back());
   }
   void place(const MachineInstr &MI) {
     const Step &Own = getStep(MI);
@@ -35,12 +36,11 @@ public:
       Written = 0;
   }
 
-  /// Many values share each bit.
-  static uint64_t getBit(uint32_t Value) { return uint64_t{1} << Value % 64; }
-  /// The bits of the values that have gained or lost a place. The caller may
-  /// clear it.
-  uint64_t Moved = 0;
+  /// The values that have gained or lost a place, some more than once. The
+  /// caller may clear it.
+  std::vector<uint32_t> Moved;
 
+  uint32_t getNumValues() const { return FirstPlaces.size(); }
   bool holds(uint32_t Where, uint32_t Value) const {
     return Contents[Where] == Value;
   }
@@ -56,20 +56,20 @@ private:
     /// Of several that were emitted for one, only the last has its result.
     bool IsLast = true;
   };
-  struct Place {
-    uint32_t Where;
-    /// None for a slot.
-    RegUnitMask Units;
-  };
 
   const Step &getStep(const MachineInstr &MI) const {
     return Steps[&MI - MF->Instrs.data()];
   }
   Step describe(const MachineInstr &MI) const;
-  void forgetWritten(const Step &Next);
   void addPlaced(const Step &Next);
   void set(uint32_t Where, uint32_t Value);
-  template <typename Predicate> void forget(Predicate IsLost);
+  void forget(uint32_t Where);
+  void forgetUnits(RegUnitMask Units) {
+    while (Units & FilledUnits)
+      forget(RegisterOfUnit[findFirstUnit(Units & FilledUnits)]);
+  }
+  /// Lists in `Scratch` each place that has contents, in order.
+  void listContents();
   void run(uint32_t Block);
 
   const MachineFunction *MF = nullptr;
@@ -81,16 +81,21 @@ private:
   /// By block: whether any edge leads to it.
   std::vector<bool> IsTarget;
 
-  /// By place, and by value.
-  std::vector<uint32_t> Contents, NumPlaces;
-  /// The places that have contents, and at least the units of those.
-  std::vector<Place> Filled;
+  /// By place.
+  std::vector<uint32_t> Contents;
+  /// By value and by place: each value's places as a list, from the oldest. It
+  /// ends at zero.
+  std::vector<uint32_t> FirstPlaces, NextPlaces;
+  /// The places that have contents: a bit for each register, and the slots in
+  /// order.
+  std::array<uint64_t, Placement::FirstSlot / 64> FilledRegisters{};
+  std::vector<uint32_t> FilledSlots;
+  size_t NumFilled = 0;
   RegUnitMask FilledUnits = 0;
+  std::array<PhysReg, MaxRegUnits> RegisterOfUnit{};
   /// By the instructions that have been emitted for one, so far.
   RegUnitMask Written = 0;
   std::vector<Agreement::Pair> Scratch;
-  /// By place, for enter().
-  std::vector<uint8_t> IsKept;
 };
 
 } // namespace dagsel

@@ -3,8 +3,7 @@
 
 #include "Machine/Debug/Lines.h"
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/Sequence.h"
+#include "dagsel/Support/Growth.h"
 
 namespace dagsel {
 
@@ -16,14 +15,16 @@ class LineFinder {
 public:
   LineFinder(const MachineFunction &MF, std::vector<SourcePoint> &Points,
              debug::Code &Out)
-      : MF(MF), Source(*MF.Info.Debug), Points(Points), Out(Out) {}
+      : MF(MF), Source(*MF.Info.Debug), Locations(MF.Debug->Selected.Locations),
+        Points(Points), Out(Out) {}
 
   void run() {
     mergeLocations();
     findSources();
     Out.Scopes.resize(Source.Scopes.size());
     Out.Scopes[0] = {{0, Out.End}};
-    Out.Rows = {{0, Source.Locations[debug::Function::Opening], true}};
+    Out.Rows.reserve(Points.size() / 2 + 1);
+    Out.Rows.push_back({Source.Locations[debug::Function::Opening], 0, true});
     uint32_t Position = 0;
     for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
       StartsStatement |= IsEnteredFromOtherLine[Id];
@@ -52,10 +53,12 @@ private:
   const Location *locate(uint32_t At) const {
     if (At == InstrFacts::None)
       return nullptr;
-    if (auto Found = Shared.find(At); Found != Shared.end())
-      return &Found->second;
-    uint32_t Id = MF.Debug->Selected.Locations[At];
-    return Id == 0 ? nullptr : &Source.Locations[Id];
+    if (isShared(At))
+      return &Shared[Locations[At] - Source.Locations.size()];
+    return Locations[At] == 0 ? nullptr : &Source.Locations[Locations[At]];
+  }
+  bool isShared(uint32_t At) const {
+    return Locations[At] >= Source.Locations.size();
   }
 
   /// As seen from `Outer`, code that was inlined is at its call.
@@ -80,14 +83,16 @@ private:
             Both.Line != 0 && Both.Column == Other.Column ? Both.Column : 0;
         Both.Discriminator = 0;
       }
-      Shared[Kept] = Both;
+      Locations[Kept] = Source.Locations.size() + Shared.size();
+      Shared.push_back(Both);
     }
   }
 
   void findSources() {
-    Points.assign(Out.End / 2, {});
+    refill(Points, Out.End / 2);
     // By block: its first position, and the Source that it is left with.
-    std::vector<uint32_t> Firsts{0}, Lasts(MF.Blocks.size(), InstrFacts::None);
+    std::vector<uint32_t> Firsts(MF.Blocks.size() + 1);
+    std::vector<uint32_t> Lasts(MF.Blocks.size(), InstrFacts::None);
     for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
       llvm::ArrayRef<MachineInstr> Instrs = MF.instrs(Block);
       for (size_t I = Instrs.size(); I-- != 0 && Lasts[Id] == InstrFacts::None;)
@@ -96,9 +101,9 @@ private:
       for (size_t I = Instrs.size(); I-- != 0;) {
         uint32_t Own = MF.getFacts(Instrs[I]).Source;
         Next = Own == InstrFacts::None ? Next : Own;
-        Points[Firsts.back() + I].Source = Next;
+        Points[Firsts[Id] + I].Source = Next;
       }
-      Firsts.push_back(Firsts.back() + Instrs.size());
+      Firsts[Id + 1] = Firsts[Id] + Instrs.size();
     }
 
     // A block of moves belongs to the branch that leads to it, if only one
@@ -113,22 +118,19 @@ private:
         auto Target = llvm::MutableArrayRef(Points).slice(
             Firsts[Edge.Target], MF.Blocks[Edge.Target].NumInstrs);
         if (Lasts[Edge.Target] == InstrFacts::None &&
-            NumEntries[Edge.Target] == 1) {
-          std::ranges::fill(Target, SourcePoint{Lasts[Id]});
-          llvm::append_range(Followers, llvm::seq(Firsts[Edge.Target],
-                                                  Firsts[Edge.Target + 1]));
-        }
+            NumEntries[Edge.Target] == 1)
+          std::ranges::fill(
+              Target, SourcePoint{.Source = Lasts[Id], .OnlyFollows = true});
         const Location *From = locate(Lasts[Id]);
         const Location *To =
             Target.empty() ? nullptr : locate(Target.front().Source);
         if (To && (!From || !From->isOnLineOf(*To)))
           IsEnteredFromOtherLine[Edge.Target] = true;
       }
-    llvm::sort(Followers);
     if (!Shared.empty())
       for (SourcePoint &Each : Points)
         Each.IsShared =
-            Each.Source != InstrFacts::None && Shared.contains(Each.Source);
+            Each.Source != InstrFacts::None && isShared(Each.Source);
   }
 
   void enterScope(uint32_t Inner, debug::Point At) {
@@ -145,14 +147,17 @@ private:
     if (!Own || Own->Line == 0 || Own->isOnLineOf(LastLine))
       return;
     Out.Rows.push_back(
-        {2 * Position, *Own, true, !std::exchange(HasEndedPrologue, true)});
+        {*Own, 2 * Position, true, !std::exchange(HasEndedPrologue, true)});
     LastLine = *Own;
+    LastSeen = nullptr;
     StartsStatement = true;
   }
 
   void addInstr(uint32_t Position) {
     const Location *Own = locate(Points[Position].Source);
-    debug::Code::Row Last = Out.Rows.back();
+    if (std::exchange(LastSeen, Own) == Own && Own && !StartsStatement)
+      return;
+    const debug::Code::Row &Last = Out.Rows.back();
     // Code that has no place must not seem to be that of the block before it.
     Location Nowhere{.File = Last.Source.File, .Scope = Scope};
     if (!Own && HasEndedPrologue && Points[Position].Source == InstrFacts::None)
@@ -167,7 +172,7 @@ private:
       return;
     bool EndsPrologue = !std::exchange(HasEndedPrologue, true);
     bool IsStatement =
-        HasLine && !std::ranges::binary_search(Followers, Position) &&
+        HasLine && !Points[Position].OnlyFollows &&
         (EndsPrologue || StartsStatement || !Own->isOnLineOf(LastLine));
     if (HasLine) {
       LastLine = *Own;
@@ -176,20 +181,21 @@ private:
     if (IsStatement || !Own->isOnLineOf(Last.Source) ||
         (HasLine && (Own->Column != Last.Source.Column ||
                      Own->Discriminator != Last.Source.Discriminator)))
-      Out.Rows.push_back({2 * Position, *Own, IsStatement, EndsPrologue});
+      Out.Rows.push_back({*Own, 2 * Position, IsStatement, EndsPrologue});
   }
 
   const MachineFunction &MF;
   const debug::Function &Source;
+  /// By Source. The numbers after those of `Source` are for `Shared`.
+  std::vector<uint32_t> &Locations;
   std::vector<SourcePoint> &Points;
   debug::Code &Out;
 
-  /// By Source, for code that tail merging has made one.
-  llvm::DenseMap<uint32_t, Location> Shared;
+  /// For code that tail merging has made one.
+  std::vector<Location> Shared;
   std::vector<bool> IsEnteredFromOtherLine;
-  /// The positions in blocks that only finish what their branch has begun.
-  std::vector<uint32_t> Followers;
 
+  const Location *LastSeen = nullptr;
   uint32_t Scope = 0;
   Location LastLine;
   bool StartsStatement = false, HasEndedPrologue = false;

@@ -11,6 +11,8 @@ struct SourcePoint {
   uint32_t Source = InstrFacts::None;
   /// It runs for several places in the source.
   bool IsShared = false;
+  /// It is in a block that only finishes what its branch has begun.
+  bool OnlyFollows = false;
 };
 
 /// Fills in the rows and the scopes of `Out`, and `Points` by position.

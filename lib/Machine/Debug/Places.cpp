@@ -1,7 +1,5 @@
 #include "Machine/Debug/Places.h"
 
-#include <numeric>
-
 namespace dagsel {
 
 using debug::Point;
@@ -15,20 +13,21 @@ public:
               Assignments &Assigned, Holdings &Held, TermResolver &Resolver,
               debug::Code &Out)
       : MF(MF), Notes(MF.Debug->Selected), Points(Points), Assigned(Assigned),
-        Held(Held), Resolver(Resolver), Out(Out), Open(Assigned.Parts.size()) {}
+        Held(Held), Resolver(Resolver), Out(Out),
+        Tracks(Assigned.Parts.size()) {}
 
   void run() {
     if (!Assigned.IsSettled)
       follow();
     for (auto [Id, Part] : llvm::enumerate(Assigned.Parts))
       if (Part.Home != None)
-        Spans.push_back({static_cast<uint32_t>(Id), Part.Home, {0, Out.End}});
+        addSpan(Tracks[Id], {Part.Home, {0, Out.End}});
 
-    sortSpans();
-    llvm::ArrayRef<Span> Rest = Spans;
+    Out.FirstPlaces.reserve(MF.Info.Debug->Variables.size() + 1);
+    Out.Places.reserve(Spans.size());
     for (uint32_t Id = 0; Id != MF.Info.Debug->Variables.size(); ++Id) {
       Out.FirstPlaces.push_back(Out.Places.size());
-      addVariable(Id, Rest);
+      addVariable(Id);
     }
     Out.FirstPlaces.push_back(Out.Places.size());
   }
@@ -38,97 +37,134 @@ private:
 
   /// For a while, a part of a variable has one value in one place.
   struct Span {
-    uint32_t Part = 0, Binding = None;
+    uint32_t Binding = None;
     debug::Extent While{};
     TermResolver::Sites Known{};
-    /// The bits of the values that it needs.
-    uint64_t Values = 0;
+    /// The part's next one.
+    uint32_t Next = None;
   };
+  /// What is shown of one part.
+  struct Track {
+    Span Open;
+    uint32_t FirstSpan = None, LastSpan = None;
+    /// How many bindings it has had.
+    uint32_t Turn = 0;
+  };
+  /// One of a list of the parts that need a value. It has lapsed once its part
+  /// has had another turn.
+  struct Watcher {
+    uint32_t Part, Turn, Next;
+  };
+  /// Code that runs for several places shows only what none of them changes.
+  enum class Shows : uint8_t { All, Unvarying, Nothing };
 
   void spend(size_t Steps) { Budget -= std::min(Budget, Steps); }
 
   void follow() {
+    FirstWatchers.assign(Held.getNumValues(), None);
+    Spans.reserve(2 * Notes.Bindings.size());
+    Watchers.reserve(2 * Notes.Bindings.size());
     uint32_t Position = 0;
     for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
       Held.enter(Id);
       for (const MachineInstr &MI : MF.instrs(Block))
         addInstr(MI, Position++);
     }
-    Budget = 0;
+    show(Shows::Nothing);
     refresh(Out.End);
   }
 
-  /// Those of each part are in order already.
-  void sortSpans() {
-    std::vector<uint32_t> Firsts(Open.size() + 1);
-    for (const Span &Each : Spans)
-      ++Firsts[Each.Part + 1];
-    std::partial_sum(Firsts.begin(), Firsts.end(), Firsts.begin());
-    std::vector<Span> Sorted(Spans.size());
-    for (const Span &Each : Spans)
-      Sorted[Firsts[Each.Part]++] = Each;
-    Spans = std::move(Sorted);
+  void addSpan(Track &Own, const Span &Added) {
+    (Own.LastSpan == None ? Own.FirstSpan : Spans[Own.LastSpan].Next) =
+        Spans.size();
+    Own.LastSpan = Spans.size();
+    Spans.push_back(Added);
   }
 
-  [[gnu::noinline]] void update(uint32_t Id, uint32_t Binding, Point At) {
-    Span &Last = Open[Id];
-    Span Now{Id, Binding, {At, At}};
-    if (Binding == Last.Binding)
-      Now.Known = Last.Known;
-    llvm::ArrayRef<Term> Terms;
-    if (Binding != None)
-      Terms = Notes.Bindings[Binding].Value.in(Notes.Terms);
-    if (!Resolver.update(Terms, Now.Known) && Binding == Last.Binding)
-      return;
-    if (Last.Binding != None && Last.While.Begin != At)
-      Spans.emplace_back(Last).While.End = At;
-    for (const Term &Each : Terms)
+  void startSpan(Track &Own, uint32_t Binding, const TermResolver::Sites &Known,
+                 Point At) {
+    Own.Open.While.End = At;
+    if (Own.Open.Binding != None && Own.Open.While.Begin != At)
+      addSpan(Own, Own.Open);
+    Own.Open = {Binding, {At, At}, Known};
+  }
+
+  llvm::ArrayRef<Term> getTerms(uint32_t Binding) const {
+    if (Binding == None)
+      return {};
+    return Notes.Bindings[Binding].Value.in(Notes.Terms);
+  }
+
+  void rebind(uint32_t Id, uint32_t Binding, Point At) {
+    Track &Own = Tracks[Id];
+    TermResolver::Sites Known{};
+    Resolver.update(getTerms(Binding), Known);
+    startSpan(Own, Binding, Known, At);
+    ++Own.Turn;
+    for (const Term &Each : getTerms(Binding))
       if (Each.Op == Term::Value)
-        Now.Values |= Holdings::getBit(Each.Id);
-    Last = Now;
+        Watchers.push_back(
+            {Id, Own.Turn,
+             std::exchange(FirstWatchers[Each.Id], Watchers.size())});
   }
 
-  bool isStale() const { return IsStale || (Held.Moved & Watched); }
+  [[gnu::noinline]] void relocate(uint32_t Value, Point At) {
+    for (uint32_t *Link = &FirstWatchers[Value]; *Link != None;) {
+      Watcher &Each = Watchers[*Link];
+      Track &Own = Tracks[Each.Part];
+      if (Each.Turn != Own.Turn) {
+        *Link = Each.Next;
+        continue;
+      }
+      spend(1);
+      if (TermResolver::Sites Known = Own.Open.Known;
+          Resolver.update(getTerms(Own.Open.Binding), Known))
+        startSpan(Own, Own.Open.Binding, Known, At);
+      Link = &Each.Next;
+    }
+  }
+
+  void show(Shows Wanted) {
+    if (std::exchange(Shown, Wanted) != Wanted)
+      llvm::append_range(Assigned.Changed, Assigned.Listed);
+  }
 
   void refresh(Point At) {
-    spend(Assigned.Listed.size());
-    bool IsAllHidden = IsNowhere || Budget == 0;
-    uint64_t Moved = std::exchange(Held.Moved, 0), Values = 0;
-    size_t NumKept = 0;
-    for (uint32_t Id : Assigned.Listed) {
-      Assignments::Part &Part = Assigned.Parts[Id];
-      // Code that runs for several places shows only what none of them changes.
-      uint32_t Binding =
-          IsAllHidden || (IsShared && Part.Varies) ? None : Part.Current;
-      if (Binding != Open[Id].Binding || (Open[Id].Values & Moved))
-        update(Id, Binding, At);
-      Values |= Open[Id].Values;
-      Part.IsListed = Part.Current != None && Budget != 0;
-      Assigned.Listed[NumKept] = Id;
-      NumKept += Part.IsListed;
+    if (!Assigned.Changed.empty())
+      rebindChanged(At);
+    for (uint32_t Value : Held.Moved)
+      if (FirstWatchers[Value] != None)
+        relocate(Value, At);
+    Held.Moved.clear();
+  }
+
+  [[gnu::noinline]] void rebindChanged(Point At) {
+    spend(Assigned.Changed.size());
+    for (uint32_t Id : Assigned.Changed) {
+      const Assignments::Part &Part = Assigned.Parts[Id];
+      bool IsShown =
+          Shown == Shows::All || (Shown == Shows::Unvarying && !Part.Varies);
+      if (uint32_t Binding = IsShown ? Part.Current : None;
+          Binding != Tracks[Id].Open.Binding)
+        rebind(Id, Binding, At);
     }
-    Assigned.Listed.resize(NumKept);
-    Watched = Values;
-    IsStale = false;
+    Assigned.Changed.clear();
   }
 
   void addInstr(const MachineInstr &MI, uint32_t Position) {
     const SourcePoint &Here = Points[Position];
-    if (Here.Source != InstrFacts::None && Budget != 0) {
-      size_t Steps = Assigned.moveTo(Here.Source);
-      spend(Steps);
-      IsStale |= Steps != 0;
+    if (Here.Source == InstrFacts::None || Budget == 0) {
+      show(Shows::Nothing);
+    } else {
+      spend(Assigned.moveTo(Here.Source));
+      show(Here.IsShared ? Shows::Unvarying : Shows::All);
     }
-    IsStale |= IsNowhere != (Here.Source == InstrFacts::None) ||
-               IsShared != Here.IsShared;
-    IsNowhere = Here.Source == InstrFacts::None;
-    IsShared = Here.IsShared;
     const InstrDesc &Desc = MF.getDesc(MI);
-    if (isStale() && !Desc.isMeta())
+    if (!Desc.isMeta())
       refresh(2 * Position);
     Held.overwrite(MI);
     // A debugger would take a register that the callee has changed for ours.
-    if (Desc.isCall() && !Desc.isReturn() && isStale())
+    if (Desc.isCall() && !Desc.isReturn())
       refresh(2 * Position + 1);
     if (Desc.isCall() && MF.Info.Debug->DescribesCalls)
       addCall(MI, Position);
@@ -222,27 +258,29 @@ private:
            Next->Begin < While.End;
   }
 
-  /// Takes its spans off the front of `Rest`.
-  void addVariable(uint32_t Variable, llvm::ArrayRef<Span> &Rest) {
-    llvm::SmallVector<llvm::ArrayRef<Span>, 8> ByPart;
-    for (const Assignments::Part &Part : Assigned.getParts(Variable)) {
-      uint32_t Id = &Part - Assigned.Parts.data();
-      ByPart.push_back(
-          Rest.take_while([&](const Span &S) { return S.Part == Id; }));
-      Rest = Rest.drop_front(ByPart.back().size());
+  void addVariable(uint32_t Variable) {
+    // By part: the first span that has not ended.
+    llvm::SmallVector<uint32_t, 8> Ahead;
+    for (const Assignments::Part &Part : Assigned.getParts(Variable))
+      Ahead.push_back(Tracks[&Part - Assigned.Parts.data()].FirstSpan);
+    if (Ahead.size() == 1) {
+      for (uint32_t Id = Ahead.front(); Id != None; Id = Spans[Id].Next)
+        if (const Span *Only = &Spans[Id]; isInScope(Variable, Only->While))
+          addPlace(Variable, Only->While, Only);
+      return;
     }
-    llvm::SmallVector<const Span *, 8> Now(ByPart.size());
+
+    llvm::SmallVector<const Span *, 8> Now(Ahead.size());
     for (Point Begin = 0, End = 0; Begin != Out.End; Begin = End) {
       End = Out.End;
-      for (auto [Left, Current] : llvm::zip_equal(ByPart, Now)) {
-        if (!Left.empty() && Left.front().While.End == Begin)
-          Left = Left.drop_front();
-        Current = !Left.empty() && Left.front().While.Begin <= Begin
-                      ? &Left.front()
-                      : nullptr;
-        if (!Left.empty())
-          End = std::min(End, Current ? Current->While.End
-                                      : Left.front().While.Begin);
+      for (auto [Id, Current] : llvm::zip_equal(Ahead, Now)) {
+        if (Id != None && Spans[Id].While.End == Begin)
+          Id = Spans[Id].Next;
+        Current =
+            Id != None && Spans[Id].While.Begin <= Begin ? &Spans[Id] : nullptr;
+        if (Id != None)
+          End = std::min(End,
+                         Current ? Current->While.End : Spans[Id].While.Begin);
       }
       if (llvm::any_of(Now, std::identity()) &&
           isInScope(Variable, {Begin, End}))
@@ -259,11 +297,12 @@ private:
   debug::Code &Out;
 
   /// By part.
-  std::vector<Span> Open;
+  std::vector<Track> Tracks;
   std::vector<Span> Spans;
-  /// The bits of the values that any open span needs.
-  uint64_t Watched = 0;
-  bool IsStale = true, IsNowhere = false, IsShared = false;
+  /// By value.
+  std::vector<uint32_t> FirstWatchers;
+  std::vector<Watcher> Watchers;
+  Shows Shown = Shows::All;
   /// Once it is spent, only the variables that live in the frame are known.
   size_t Budget = Agreement::MaxPairs * (Points.size() + 1024);
 };

@@ -9,23 +9,26 @@ using namespace dagsel;
 
 void Sweep::beginNotes() {
   const std::vector<debug::Binding> &Old = From->getNotes().Bindings;
-  To->getNotes().clear();
-  // Each block's bindings become a list that ends at Old.size().
-  FirstBindings.assign(From->getNumBlocks(), Old.size());
-  NextBindings.resize(Old.size());
+  debug::Notes &New = To->getNotes();
+  New.clear();
+  reserveAmply(New.Locations, From->size());
+  reserveAmply(New.Bindings, Old.size());
+  reserveAmply(New.Terms, From->getNotes().Terms.size());
+  reserveAmply(Origins, From->size());
+  refill(FirstBindings, From->getNumBlocks());
+  refill(NextBindings, Old.size());
   for (uint32_t I = Old.size(); I-- != 0;)
-    NextBindings[I] = std::exchange(FirstBindings[Old[I].Block], I);
+    NextBindings[I] =
+        std::exchange(FirstBindings[Old[I].Block], {I, Old[I].Position});
 }
 
-/// Places the bindings of `B` that come before the node `Next`.
-void Sweep::placeBindings(BlockId B, SDValue Next) {
-  const std::vector<debug::Binding> &Old = From->getNotes().Bindings;
-  for (uint32_t &I = FirstBindings[index(B)];
-       I != Old.size() && Old[I].Position <= Next.Id; I = NextBindings[I]) {
-    debug::Binding &New = To->getNotes().Bindings.emplace_back(Old[I]);
-    New.Block = index(To->getInsertBlock());
-    New.Position = To->size();
-  }
+void Sweep::placeFirstBinding(BlockId B) {
+  BindingLink &First = FirstBindings[index(B)];
+  debug::Binding &New = To->getNotes().Bindings.emplace_back(
+      From->getNotes().Bindings[First.Number]);
+  New.Block = index(To->getInsertBlock());
+  New.Position = To->size();
+  First = NextBindings[First.Number];
 }
 
 static bool isIncoming(const FrameObject &Object) {

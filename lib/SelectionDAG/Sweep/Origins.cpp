@@ -12,14 +12,15 @@ void Sweep::recordOrigin(SDValue Old) {
   if (Old && From->getType(Old) == MVT::Other &&
       Map[Old.Id].Id < Origins.size())
     Map[Old.Id] = {};
-  Origins.resize(To->size(), Old);
+  while (Origins.size() < To->size())
+    Origins.push_back(Old);
   if (FoldObserver *Observer = To->getObserver())
     Observer->copied(*To, Old);
 }
 
 /// Parameters are made before their turn, and may come in parts.
 void Sweep::recordParam(SDValue Old, SDValue New) {
-  std::vector<SDValue> Open{New};
+  llvm::SmallVector<SDValue, 8> Open{New};
   while (!Open.empty()) {
     SDValue V = Open.back();
     Open.pop_back();
@@ -28,26 +29,31 @@ void Sweep::recordParam(SDValue Old, SDValue New) {
   }
 }
 
-void Sweep::settleOrigins() {
-  Origins.resize(To->size());
+void Sweep::mapToHeirs() {
   std::vector<SDValue> Heirs(To->size());
   for (uint32_t Id = 0; Id != Heirs.size(); ++Id)
     Heirs[Id] = {Id};
-  for (const Succession &Change : Successions) {
+  for (const Succession &Change : Successions)
     Heirs[Change.Gone.Id] = Change.Heir;
-    if (Change.How == Succession::Moved)
-      Origins[Change.Heir.Id] = Origins[Change.Gone.Id];
-  }
   Successions.clear();
-  if (From->Info.HasSites)
-    for (SDValue New; New.Id != Origins.size(); ++New.Id)
-      if (uint64_t Tag = From->getTag(Origins[New.Id]))
-        To->setTag(New, Tag);
   // An heir is younger than what it replaces.
   for (SDValue &Heir : llvm::reverse(Heirs))
     Heir = Heirs[Heir.Id];
   for (SDValue &New : Map)
     New = Heirs[New.Id];
+}
+
+void Sweep::settleOrigins() {
+  Origins.resize(To->size());
+  for (const Succession &Change : Successions)
+    if (Change.How == Succession::Moved)
+      Origins[Change.Heir.Id] = Origins[Change.Gone.Id];
+  if (From->Info.HasSites)
+    for (SDValue New; New.Id != Origins.size(); ++New.Id)
+      if (uint64_t Tag = From->getTag(Origins[New.Id]))
+        To->setTag(New, Tag);
+  if (!Successions.empty())
+    mapToHeirs();
 
   BlockMap.clear();
   for (const BlockCopy &Copy : Blocks)

@@ -41,6 +41,11 @@ private:
     BlockState State = BlockState::Unreached;
   };
 
+  /// No node comes after the position that ends a list.
+  struct BindingLink {
+    uint32_t Number = 0, Position = UINT32_MAX;
+  };
+
   // Sweep.cpp: values.
   SDValue map(SDValue Old) {
     SDValue New = Map[Old.Id];
@@ -74,11 +79,17 @@ private:
   }
   void recordOrigin(SDValue Old);
   void recordParam(SDValue Old, SDValue New);
+  void mapToHeirs();
   void settleOrigins();
 
   // Notes.cpp
   void beginNotes();
-  void placeBindings(BlockId B, SDValue Next);
+  /// Places the bindings of `B` that come before the node `Next`.
+  void placeBindings(BlockId B, SDValue Next) {
+    while (FirstBindings[index(B)].Position <= Next.Id)
+      placeFirstBinding(B);
+  }
+  void placeFirstBinding(BlockId B);
   void finishNotes();
 
   // Blocks.cpp: control flow.
@@ -112,7 +123,7 @@ private:
   std::vector<BlockId> LateBlocks;
 
   /// With debug info, by old block and by old binding: the next to be placed.
-  std::vector<uint32_t> FirstBindings, NextBindings;
+  std::vector<BindingLink> FirstBindings, NextBindings;
 
   // Working memory.
   std::vector<SDValue> Operands;

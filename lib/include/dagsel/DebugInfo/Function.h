@@ -4,6 +4,8 @@
 
 #include "dagsel/DebugInfo/Description.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <memory>
 
 namespace dagsel::debug {
@@ -91,8 +93,8 @@ struct Extent {
 /// All that the writer needs of the finished code.
 struct Code {
   struct Row {
-    Point At = 0;
     Location Source;
+    Point At = 0;
     bool IsStatement = false, EndsPrologue = false;
   };
   struct Place {
@@ -117,7 +119,7 @@ struct Code {
   Term FrameBase;
   std::vector<Row> Rows;
   /// By scope, in order.
-  std::vector<std::vector<Extent>> Scopes;
+  std::vector<llvm::SmallVector<Extent, 2>> Scopes;
   /// By variable, and one more: where its places start.
   std::vector<uint32_t> FirstPlaces;
   std::vector<Place> Places;

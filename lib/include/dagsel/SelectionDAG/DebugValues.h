@@ -25,6 +25,8 @@ public:
   debug::TermRange translate(llvm::ArrayRef<debug::Term> Old, bool IsAddress);
 
 private:
+  debug::TermRange translatePieces(llvm::ArrayRef<debug::Term> Old,
+                                   bool IsAddress);
   /// With `MaySplit` it may append pieces.
   bool add(SDValue V, bool MaySplit = false);
   bool addLeaf(SDValue V, bool MaySplit);
