@@ -483,6 +483,11 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   SymbolId Function = MF.Info.Symbol;
   uint8_t Log2Align = getLog2FunctionAlign(MF, Format);
   switchTo(Sections.forFunction(M[Function]), Log2Align);
+  StringRef Preamble = Target.getFormat().AsmPreamble;
+  bool HasOwnPreamble =
+      !Job && !Format.AsmPush.empty() && Preamble != Format.AsmPreamble;
+  if (HasOwnPreamble)
+    Out << Format.AsmPush << Preamble;
   if (StringRef Prefix = M[Function].Prefix; !Prefix.empty()) {
     if (uint64_t Padding = -Prefix.size() % (uint64_t{1} << Log2Align))
       Out << "\t.zero\t" << Padding << '\n';
@@ -530,6 +535,8 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   if (Debug)
     Debug->endFunction();
   Unwinding.endFunction();
+  if (HasOwnPreamble)
+    Out << Format.AsmPop;
   printDirective(".size", Function, ", .-");
   printReference(Function);
   Out << '\n';

@@ -42,6 +42,15 @@ private:
                                          "lt", "ge", "ltu", "geu"};
 };
 
+/// As ",+a,+b".
+std::string listFeatures(FeatureMask Features) {
+  std::string List;
+  for (auto [Bit, Name] : llvm::enumerate(RISCV::FeatureNames))
+    if (Features >> Bit & 1)
+      List.append(",+").append(Name);
+  return List;
+}
+
 } // namespace
 
 RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features,
@@ -51,17 +60,22 @@ RISCVEmitter::RISCVEmitter(const LoadStoreTables &Tables, FeatureMask Features,
   using namespace RISCV;
   Format.Elf.Flags =
       EF_RISCV_FLOAT_ABI_SINGLE * (getFloatBitsOfABI(Features) / 32);
-  // A function may use these although the rest of its module does not.
-  Format.AsmPreamble = "\t.option\tarch, +zba, +zbb, +zbs\n";
+  // No more than it has, or a `sext.b` of the program's own would become Zbb's.
+  std::string Extensions = listFeatures(
+      Features & (FeatureM | FeatureA | FeatureF | FeatureD | FeatureC |
+                  FeatureZba | FeatureZbb | FeatureZbs));
+  if (!Extensions.empty())
+    Preamble = "\t.option\tarch" + Extensions + "\n";
+  Format.AsmPreamble = Preamble;
+  Format.AsmPush = "\t.option\tpush\n";
+  Format.AsmPop = "\t.option\tpop\n";
   Format.LinkerShortensCode = true;
   Format.RelaxFixup = R_RISCV_RELAX;
   Format.AlignFixup = R_RISCV_ALIGN;
   Format.FirstAddFixup = R_RISCV_ADD8;
   Format.FirstSubtractFixup = R_RISCV_SUB8;
-  FeatureMask KnownToLLVM =
-      Features & ~(FeatureSingleABI | FeatureDoubleABI | FeatureMedlow);
-  for (auto [Bit, Name] : llvm::enumerate(FeatureNames))
-    FeatureList += (KnownToLLVM >> Bit & 1) ? std::string(",+") + Name : "";
+  FeatureList = listFeatures(
+      Features & ~(FeatureSingleABI | FeatureDoubleABI | FeatureMedlow));
   Format.AssemblerFeatures = FeatureList;
   Format.AssemblerABI = getABIName(Features);
   // The longest is `li`, of eight instructions.

@@ -23,7 +23,7 @@ private:
   void setAttributes(llvm::StringRef ISA);
 
   /// `Format` refers to them.
-  std::string FeatureList, Attributes, AttributeLines;
+  std::string Preamble, FeatureList, Attributes, AttributeLines;
 };
 
 } // namespace dagsel

@@ -138,6 +138,9 @@ struct ObjectFormat {
 
   /// The lines that assembly starts with.
   llvm::StringRef AsmPreamble{};
+  /// If there are such lines, a function whose features give another preamble
+  /// is put between them, after that.
+  llvm::StringRef AsmPush{}, AsmPop{};
   /// Then GNU as takes no distance in the code as a LEB128.
   bool LinkerShortensCode = false;
   /// If there is one, it has no symbol, and lets the linker shorten the
