@@ -117,7 +117,7 @@ void CallLowering::lowerFormalArguments(MutableArrayRef<SDValue> Values) {
     reserveForTailCalls();
 
   VariadicRegisters.clear();
-  bool ReadsVarArgs = Sig.IsVarArg && sourceContains(ISD::VASTART);
+  ReadsVarArgs = Sig.IsVarArg && sourceContains(ISD::VASTART);
   bool ForwardsVarArgs = Sig.IsVarArg && sourceHasMustTailCall();
   if (ReadsVarArgs || ForwardsVarArgs)
     TLI.getVariadicRegisters(Own.Used, VariadicRegisters);

@@ -97,6 +97,7 @@ private:
   // The function that is being built.
   Layout Own;
   SDValue IncomingArea, VariadicSaveArea, SRetPointer;
+  bool ReadsVarArgs = false;
   /// By parameter, as far as the last that is passed by reference.
   std::vector<SDValue> IncomingReferences;
   /// The bytes below its own arguments that its tail calls may use too.

@@ -42,6 +42,9 @@ const char *CallLowering::findTailCallObstacle(SDValue Callee,
   Signature Caller = DAG.getSignature();
   if (DAG.Info.CallsReturnsTwice)
     return "the caller calls a function that returns twice";
+  // LLVM marks a call as a tail call even if a global va_list is still open.
+  if (Caller.IsVarArg && ReadsVarArgs && !Sig.MustTailCall)
+    return "a va_list may point into the caller's frame";
   const CallingConvention &Promises =
       L.getTarget().getConvention(Caller.Convention);
   if (Rules.AvoidsTailCalls && !Sig.MustTailCall)
