@@ -50,13 +50,6 @@ function(dagsel_add_engine_library NAME)
   target_include_directories(${NAME} PRIVATE ${DAGSEL_INTERNAL_INCLUDES})
 endfunction()
 
-# For a library that every instruction passes through. g++ limits how much a unit
-# may grow by inlining, and these units are so large that it stops too soon.
-function(dagsel_inline_freely NAME)
-  target_compile_options(${NAME} PRIVATE
-    "$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=300;--param=large-function-growth=400;--param=max-inline-insns-auto=40>")
-endfunction()
-
 # dagsel_add_tool(NAME [DEPENDENCY...]) builds the current folder as a program.
 function(dagsel_add_tool NAME)
   dagsel_glob_sources(SOURCES)

@@ -1,2 +1,1 @@
 dagsel_add_engine_library(dagselDebugInfo)
-dagsel_inline_freely(dagselDebugInfo)

@@ -1,2 +1,1 @@
 dagsel_add_engine_library(dagselEmit dagselMachine dagselObject)
-dagsel_inline_freely(dagselEmit)

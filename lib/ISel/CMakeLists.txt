@@ -1,2 +1,1 @@
 dagsel_add_engine_library(dagselISel dagselDAGText dagselMachine)
-dagsel_inline_freely(dagselISel)

@@ -1,3 +1,2 @@
 dagsel_add_engine_library(dagselLLVMImport dagselSelectionDAG dagselModule
   LLVMAsmParser LLVMBitReader LLVMCore LLVMTargetParser)
-dagsel_inline_freely(dagselLLVMImport)

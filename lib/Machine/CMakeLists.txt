@@ -1,2 +1,1 @@
 dagsel_add_engine_library(dagselMachine dagselDebugInfo dagselModule)
-dagsel_inline_freely(dagselMachine)

@@ -1,3 +1,2 @@
 dagsel_add_engine_library(dagselSelectionDAG dagselDebugInfo dagselModule)
 dagsel_tablegen(dagselSelectionDAG Rules/Rules.td Rules.inc -gen-folds)
-dagsel_inline_freely(dagselSelectionDAG)

@@ -277,9 +277,8 @@ void Encoder::putAddress(const Address &A, unsigned Reg, FixupKind GOTKind) {
     putImmediate(Size * Size, A.Displacement);
 }
 
-/// Most instructions come this way.
-[[gnu::flatten]] void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode,
-                                            Field Reg, Slot RM) {
+void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,
+                           Slot RM) {
   if (!isAddress(RM)) {
     Field Other = fieldOf(RM);
     putOpcode(Prefixes, Opcode, Reg.rex(RexR) | Other.rex(RexB));
