@@ -266,8 +266,8 @@ private:
   TypeTable &Types;
   AttributeTable &Attributes;
   Globals &Symbols;
-  /// For a graph that has none of its own.
   const ModuleSurvey &Survey;
+  /// For a graph that has none of its own.
   const TargetLowering &DefaultTarget;
 
   SelectionDAG *DAG = nullptr;

@@ -97,7 +97,8 @@ void RISCVInstrInfo::emitEpilogueWithRoutine(MachineFunction &MF,
   int64_t Offset = Top.Size;
   for (PhysReg Reg : Top.Registers) {
     Offset -= Tables.PointerSize;
-    if (Frame.SavedUnits & unitsOf(Reg))
+    // Once it is saved, a call of outlined code may overwrite RA.
+    if (Reg == RA || (Frame.SavedUnits & unitsOf(Reg)))
       emitReload(MF, Reg, {SP, Offset}, GPRRegClass);
   }
   emitStackMove(MF, Top.Size);
