@@ -7,7 +7,7 @@
 // NONE: // 0 found
 
 // RUN: dag-prove --suggest %t.bc > %t.td \
-// RUN:   --without='> (ANDN|ORN|XNOR|SH[13]ADD|ADD_UW|XORI|SLTI|FMSUB_D)$|add i64:.a, simm12'
+// RUN:   --without='> (ANDN|ORN|XNOR|SH[13]ADD|ADD_UW|XORI|SLTI|FMSUB_D)$|add iPTR:.a, simm12'
 // RUN: FileCheck %s < %t.td
 
 // What it prints can be pasted, and is then proved.
