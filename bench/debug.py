@@ -6,7 +6,6 @@ object, or if the debug sections of one of the six programs are over 1.2 times l
 The Rust program needs rustc's library for the target; $RUSTC names another rustc.
 """
 
-import os
 import re
 import subprocess
 import sys
@@ -17,8 +16,6 @@ import corpus
 
 MAX_SIZE = 1.2
 GOOGLETEST = Path("/usr/src/googletest/googletest")
-RUST_TARGETS = {"x86_64": "x86_64-unknown-linux-gnu", "aarch64": "aarch64-unknown-linux-gnu",
-                "riscv64": "riscv64gc-unknown-linux-gnu", "thumb2": "thumbv7neon-unknown-linux-gnueabihf"}
 
 
 def read(tool: str, *words: str | Path) -> str:
@@ -45,9 +42,8 @@ def make_bitcode(name: str, target_name: str, level: str, work: Path) -> Path:
         read("clang++", f"--target={target.triple}", *target.cflags.split(), f"-O{level}", "-g", "-fPIE", "-emit-llvm",
              "-c", f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include", GOOGLETEST / "src/gtest-all.cc", "-o", made)
     else:
-        subprocess.run([os.environ.get("RUSTC", "rustc"), "--edition=2021", f"--target={RUST_TARGETS[target_name]}",
-                        f"-Copt-level={level}", "-g", "--emit=llvm-bc", corpus.WORKLOADS / "panics.rs", "-o", made],
-                       check=True)
+        source = corpus.quote(corpus.WORKLOADS / "panics.rs")
+        corpus.sh(f"{corpus.rustc(target_name)} -Copt-level={level} -g --emit=llvm-bc {source} -o {made.name}", work)
     return made
 
 
