@@ -158,6 +158,23 @@ multiclass MultiplyDivide<IntWidth w, FixedRegister A, FixedRegister D,
 }
 defm "32" : MultiplyDivide<W32, InEAX, InEDX, "cltd">;
 defm "64" : MultiplyDivide<W64, InRAX, InRDX, "cqto">;
+
+// Many processors divide 64 bits several times slower than 32, whatever the
+// values. These two take the short way if no operand has a bit in its upper half.
+multiclass CheckedDivision<string name, SDNode op, string extend, int extendBytes, int divideBytes> {
+  let Defs = [EFLAGS] in
+  def "" : X86Inst<(outs InRAX:$quot, InRDX:$rem), (ins InRAX:$a, FixedRegister<GR64, RCX>:$b),
+      "movq\t%rax, %rdx\n\torq\t$b, %rdx\n\tshrq\t$$32, %rdx\n\tje\t1f\n\t"
+        # extend # "\n\t" # name # "q\t$b\n\tjmp\t2f\n1:\tdivl\t%ecx\n2:",
+      (encode (rawBytes 3, 0x4889C2), (rawBytes 3, 0x4809CA), (rawBytes 4, 0x48C1EA20), (rawBytes 2, 0x7407),
+              (rawBytes 2, extendBytes), (rawBytes 3, divideBytes), (rawBytes 4, 0xEB02F7F1))>;
+  def MayBeShort : PatFrag<(ops node:$a, node:$b), (op node:$a, node:$b), "return mayDivideShort(DAG, N);">;
+  let AddedComplexity = 1 in
+  def : Pat<(!cast<PatFrag>(NAME#"MayBeShort") GR64:$a, $b), (!cast<Instruction>(NAME) $a, $b)>;
+}
+defm CHECKEDDIV  : CheckedDivision<"div", udivrem, "xorl\t%edx, %edx", 0x31D2, 0x48F7F1>;
+defm CHECKEDIDIV : CheckedDivision<"idiv", sdivrem, "cqto", 0x4899, 0x48F7F9>;
+
 def : Pat<(mul Narrow:$a, $b), (IMUL32rr $a, $b)>;
 def : Pat<(mul Narrow:$a, imm:$b), (IMUL32rri $a, $b)>;
 

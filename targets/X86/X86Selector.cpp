@@ -51,6 +51,14 @@ bool isRunningSum(const MatchContext &Context, SDValue V) {
                                   : N.Block == Context.getBlock();
 }
 
+/// Whether to check if a division's operands fit in 32 bits. A hash seldom
+/// does.
+bool mayDivideShort(const SelectionDAG &DAG, const Node &Division) {
+  ISD::NodeType Dividend = DAG.getOpcode(Division.Ops[0]);
+  return !DAG.Info.OptimizeForSize && Dividend != ISD::XOR &&
+         DAG.getConstantValue(Division.Ops[0]).value_or(0) <= UINT32_MAX;
+}
+
 /// UCOMISD sets the flags as an unsigned comparison would, and sets the zero,
 /// parity and carry flags if the operands are unordered.
 int64_t getCondition(const SelectionDAG &DAG, const Node &SetCC) {

@@ -115,6 +115,11 @@ def : Semantics<"IDIV(32|64)r", (seq
     (require (bvand (bveq $hi, (signExt (topBit $lo), (widthOf $lo))), (bvne $b, 0),
                     (bvor (bvne $b, -1), (bvne $lo, (leastSigned (widthOf $lo)))))),
     (set $quot, (bvsdiv $lo, $b)), (set $rem, (bvsrem $lo, $b)))>;
+def : Semantics<"CHECKEDDIV", (seq (require (bvne $b, 0)),
+    (set $quot, (bvudiv $a, $b)), (set $rem, (bvurem $a, $b)))>;
+def : Semantics<"CHECKEDIDIV", (seq
+    (require (bvand (bvne $b, 0), (bvor (bvne $b, -1), (bvne $a, (leastSigned 64))))),
+    (set $quot, (bvsdiv $a, $b)), (set $rem, (bvsrem $a, $b)))>;
 
 // Shifts and bits.
 
