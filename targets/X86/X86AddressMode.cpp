@@ -7,6 +7,7 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace dagsel::X86 {
@@ -213,6 +214,18 @@ bool selectPooledConstant(const MatchContext &Context, SDValue V,
   const Node &N = Context.DAG[V];
   writeBaseAlone(MatchContext::inConstantPool(V), Out);
   return N.isLiteralOrVector() && N.Opc != ISD::UNDEF;
+}
+
+/// A tight loop may be bound by its loads, so there the allocator gets the
+/// chance to keep the constant in a register.
+bool selectPooledOperand(const MatchContext &Context, SDValue V,
+                         MachineOperand *Out) {
+  if (!selectPooledConstant(Context, V, Out))
+    return false;
+  return Context.DAG.Info.OptimizeForSize ||
+         llvm::none_of(
+             Context.DAG.edges(Context.getBlock()).take_front(2),
+             [&](const Edge &E) { return E.Target == Context.getBlock(); });
 }
 
 } // namespace dagsel::X86

@@ -17,5 +17,8 @@ bool selectGOTEntry(const MatchContext &Context, SDValue V,
                     MachineOperand *Out);
 bool selectPooledConstant(const MatchContext &Context, SDValue V,
                           MachineOperand *Out);
+/// The same, as the memory operand of arithmetic.
+bool selectPooledOperand(const MatchContext &Context, SDValue V,
+                         MachineOperand *Out);
 
 } // namespace dagsel::X86

@@ -24,7 +24,7 @@ def AnyFloatOrVector : TypeChoice<[fAny, vAny]>;
 let AlwaysMatches = true in
 def addr : ComplexPattern<iPTR, 3, "selectAddress">;
 /// A float or vector constant, as its address in the constant pool.
-def pooled : ComplexPattern<AnyFloatOrVector, 3, "selectPooledConstant">;
+def pooled : ComplexPattern<AnyFloatOrVector, 3, "selectPooledOperand">;
 
 def simm32 : ImmWhere<iAny, (IsInt Imm, 32)>;
 def uimm32 : ImmWhere<i64, (IsUInt Imm, 32), ImmXForm<(SignExtend Imm, 32)>>;

@@ -82,6 +82,21 @@ SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
   }
 }
 
+/// (mul X, 24) -> (shl (mul X, 3), 3). That is an LEA and the scale of an
+/// index, which take one cycle in place of three.
+SDValue splitFactor(SelectionDAG &DAG, const NodeDesc &Desc) {
+  uint64_t Factor = DAG.getConstantValue(Desc.Ops[1]).value_or(0);
+  int Log2Scale = std::countr_zero(Factor);
+  if (Desc.VT != MVT::i64 || DAG.Info.OptimizeForSize || Log2Scale < 1 ||
+      Log2Scale > 3)
+    return {};
+  uint64_t Odd = Factor >> Log2Scale;
+  if (Odd != 3 && Odd != 5 && Odd != 9)
+    return {};
+  return DAG.getNodeWithImm(
+      ISD::SHL, DAG.getNodeWithImm(ISD::MUL, Desc.Ops[0], Odd), Log2Scale);
+}
+
 /// The flags have the parity of a byte.
 SDValue lowerParity(SelectionDAG &DAG, SDValue V) {
   MVT VT = DAG.getType(V);
@@ -238,6 +253,8 @@ SDValue X86Lowering::loadStackGuard(SelectionDAG &DAG) const {
 SDValue X86Lowering::combineNode(SelectionDAG &DAG,
                                  const NodeDesc &Desc) const {
   switch (Desc.Opc) {
+  case ISD::MUL:
+    return splitFactor(DAG, Desc);
   case ISD::FMA:
     return isOperationLegal(ISD::FMA, Desc.VT)
                ? X86::combineFusedOperation(DAG, Desc)

@@ -237,7 +237,8 @@ def : AddressContract<"selectAddress", (bveq $address, $value)>;
 def : AddressContract<"selectLEA", (bveq (lowPart $address, $size), $value)>;
 let IsUncheckable = true in
 def : AddressContract<"selectGOTEntry", (bveq (readMemory $address, 64), SymbolAlone)>;
-def : AddressContract<"selectPooledConstant",
+foreach function = ["selectPooledConstant", "selectPooledOperand"] in
+def : AddressContract<function,
     (bvand (bveq (readMemory $address, $size), $value),
         (bveq (bvurem $address, (bvudiv $size, 8)), 0))>;
 def : Contract<"return N.getMemOperand().getAlign() >= 16;", (bveq (lowPart $operand0, 4), 0)>;
