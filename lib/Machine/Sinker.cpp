@@ -52,6 +52,13 @@ bool Sinker::isMovable(const MachineInstr &MI) const {
   return true;
 }
 
+/// Whether `Latch` only takes `Block` back to its start. A step that went there
+/// would save little, and could no longer join the access before it.
+bool Sinker::isBackEdge(uint32_t Block, uint32_t Latch) const {
+  llvm::ArrayRef<MachineEdge> Edges = MF->edges(MF->Blocks[Latch]);
+  return Edges.size() == 1 && Edges.front().Target == Block;
+}
+
 /// Where the instruction after `At` should go, or None. Sets `Block` to match.
 uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
                            uint32_t At) const {
@@ -73,17 +80,28 @@ uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
         Flow->predecessors(Home).size() == 1 &&
         Flow->predecessors(Home).front().Block == Block;
   else if (MayLeave)
-    MayLeave = Flow->getFrequency(Home) < Flow->getFrequency(Block);
+    MayLeave = Flow->getFrequency(Home) < Flow->getFrequency(Block) &&
+               !(Values[Source].OnlyBlock == Block && isBackEdge(Block, Home));
   if (MayLeave) {
     Earliest = MF->Blocks[Home].FirstInstr + Home;
   } else if (Source != Several && Values[Source].EarliestBlock == Block) {
     Home = Block;
     To = std::min({To, Values[Source].Last + 1, BlockExit});
+    // The register of a counter is for its next value.
+    if (To >= Earliest && endsInStep(Source, Block))
+      return None;
   } else {
     return None;
   }
 
   RegUnitMask Clobbered = MF->getDesc(MI).ImplicitDefs;
+  // If the operand's last use sets flags, their readers come first.
+  if (!MayLeave && To >= Earliest)
+    for (uint32_t Limit = std::min({Result.First, BlockExit, To + MaxRetreat}),
+                  Later = To;
+         Later <= Limit; ++Later)
+      if (!(Points[Later].Live & Clobbered) && !Points[Later].IsSealed)
+        return Later;
   for (unsigned Step = 0; To >= Earliest && Step != MaxRetreat; ++Step, --To)
     if (!(Points[To].Live & Clobbered) && !Points[To].IsSealed) {
       Block = Home;
@@ -100,6 +118,20 @@ getReceiver(const MachineFunction &MF, const MachineEdge &Edge, VirtReg Value) {
   if (Found == Args.end())
     return std::nullopt;
   return MF.params(MF.Blocks[Edge.Target])[Found - Args.begin()];
+}
+
+/// Whether the last use of a parameter in the block makes its next value.
+bool Sinker::endsInStep(uint32_t Param, uint32_t Block) const {
+  uint32_t Last = Values[Param].Last;
+  if (Last >= BlockExit || Points[Last].HasLeft)
+    return false;
+  llvm::ArrayRef<MachineOperand> Ops = MF->operands(MF->Instrs[Last - Block]);
+  return !Ops.empty() && Ops[0].isVirtual() && Ops[0].IsDef &&
+         llvm::any_of(MF->edges(MF->Blocks[Block]).take_front(2),
+                      [&](const MachineEdge &Edge) {
+                        return getReceiver(*MF, Edge, Ops[0].getVirtReg()) ==
+                               VirtReg{Param};
+                      });
 }
 
 /// In `j = i + 1; -> loop(j, i)`, where i is the first parameter, one copy made

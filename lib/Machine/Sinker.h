@@ -38,6 +38,8 @@ private:
   uint32_t findPoint(const MachineInstr &MI, uint32_t &Block,
                      uint32_t At) const;
   void arrive(MachineInstr MI, uint32_t At);
+  bool isBackEdge(uint32_t Block, uint32_t Latch) const;
+  bool endsInStep(uint32_t Param, uint32_t Block) const;
   void passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At);
   void visitBlock(uint32_t Id);
   void reorder();

@@ -40,6 +40,11 @@ public:
     uint32_t Last = LastIncoming[index(B)];
     return Last != NoEdge && Incoming[Last].Previous == NoEdge;
   }
+  bool hasTwoPredecessors(BlockId B) const {
+    return LastIncoming[index(B)] != NoEdge && !hasOnePredecessor(B) &&
+           Incoming[Incoming[LastIncoming[index(B)]].Previous].Previous ==
+               NoEdge;
+  }
 
 private:
   struct Range {

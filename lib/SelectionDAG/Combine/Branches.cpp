@@ -9,7 +9,7 @@
 using namespace dagsel;
 
 namespace {
-constexpr unsigned MaxSplitDepth = 8, MaxSinkDepth = 10;
+constexpr unsigned MaxSplitDepth = 8;
 } // namespace
 
 /// Makes `V` again in the insert block, with whatever only it uses. `From` has
@@ -42,7 +42,7 @@ void Combiner::splitBranch(SDValue Cond, Edge IfTrue, Edge IfFalse,
   if (N.Opc == ISD::FREEZE)
     return splitBranch(N.Ops[0], IfTrue, IfFalse, Level + 1);
   if (N.Opc != ISD::AND && N.Opc != ISD::OR)
-    return DAG->createBrCond(Cond, IfTrue, IfFalse);
+    return branch(Cond, IfTrue, IfFalse);
 
   // Each test is taken to decide half of the cases that either could.
   BlockId From = DAG->getInsertBlock();

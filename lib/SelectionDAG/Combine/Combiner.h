@@ -38,7 +38,9 @@ public:
       return combineForUsers(OldNode, Desc);
     return getNode(Desc);
   }
-  /// Stands in for `New.createBrCond`, and may add blocks.
+  /// Stands in for `New.createBrCond`, and may add a block.
+  void branch(SDValue Cond, const Edge &IfTrue, const Edge &IfFalse);
+  /// The same for a condition that is not a comparison, and may be several.
   void splitBranch(SDValue Cond, Edge IfTrue, Edge IfFalse, unsigned Level = 0);
 
   /// `New` has taken over this many uses.
@@ -131,7 +133,12 @@ private:
   void removeStore(SDValue Store, llvm::ArrayRef<SDValue> LatestFirst);
 
   // Branches.cpp
+  static constexpr unsigned MaxSinkDepth = 10;
   SDValue sink(SDValue V, BlockId From, SDValue Epoch, unsigned Level);
+
+  // Latches.cpp
+  bool branchAtLatch(SDValue Cond, const Edge &Back, const Edge &Other,
+                     bool RepeatsIfTrue);
 
   const SelectionDAG *Old = nullptr;
   const Schedule *Order = nullptr;

@@ -39,6 +39,7 @@ void Sweep::copyEntryParams() {
 void Sweep::copyBlocks() {
   Blocks.assign(From->getNumBlocks(), {});
   KeptParams.clear();
+  Loops.clear();
   auto Copy = [&](BlockId B) {
     enterBlock(B);
     while (B != BlockId::None && !To->hasFailed())
@@ -90,8 +91,46 @@ void Sweep::reachBlock(const Edge &First) {
     Types.push_back(From->getType(Param));
   }
   Copy.NumKept = KeptParams.size() - Copy.FirstKept;
+  if (Copy.NumKept != 0 && IsCombining &&
+      LoopCounters::isSimpleLoop(*From, Order, First.Target))
+    planCounters(First);
   Copy.New = To->createBlock(Types);
   To->setBlockLabel(Copy.New, From->getBlockLabel(First.Target));
+}
+
+/// Adds the types of any new counters to `Types`.
+void Sweep::planCounters(const Edge &Entry) {
+  // Nothing may come between a call or a statement and its branch.
+  ISD::NodeType Way = From->getOpcode(User);
+  if ((Way != ISD::BR && Way != ISD::BRCOND) || !To->isLegalizing() ||
+      From->hasEntryRegisters() || From->Info.OptimizeForSize || Edited ||
+      Custom)
+    return;
+  LoopCounters Counters(*From, Order, *To);
+  if (!Counters.plan(Entry, [&](SDValue V) { return map(V); }))
+    return;
+  for (SDValue Start : Counters.getArguments())
+    Types.push_back(To->getType(Start));
+  Loops.push_back(std::move(Counters));
+  Blocks[index(Entry.Target)].Loop = Loops.size();
+}
+
+void Sweep::copyLoopNodes(BlockId B, LoopCounters &Counters) {
+  auto MapValue = [&](SDValue V) { return map(V); };
+  Counters.enter();
+  for (SDValue Old : Order.nodes(B).drop_back()) {
+    if (From->Info.Debug)
+      placeBindings(B, Old);
+    if (SDValue New = Counters.replace(Old, MapValue)) {
+      define(Old, New);
+      noteOrigin(Old);
+    } else {
+      copyNodes(Old);
+    }
+  }
+  SDValue OldCond = From->getOperand(From->getTerminator(B), 0);
+  if (SDValue Cond = Counters.finish(MapValue))
+    define(OldCond, Cond);
 }
 
 void Sweep::enterBlock(BlockId B) {
@@ -137,6 +176,8 @@ BlockId Sweep::copyBody(BlockId B) {
       return BlockId::None;
     }
     copyNodes(Call);
+  } else if (uint32_t Loop = Blocks[index(B)].Loop) {
+    copyLoopNodes(B, Loops[Loop - 1]);
   } else {
     copyNodes(Body);
   }
@@ -187,6 +228,8 @@ ArrayRef<Edge> Sweep::copyEdges(ArrayRef<Edge> Old) {
       reachBlock(Each);
     for (uint32_t I = 0; I != Copy.NumKept; ++I)
       Arguments.push_back(map(Each.Args[KeptParams[Copy.FirstKept + I]]));
+    if (Copy.Loop != 0)
+      llvm::append_range(Arguments, Loops[Copy.Loop - 1].getArguments());
     NewEdges.push_back({Copy.New, {}, Each.Weight});
   }
   ArrayRef<SDValue> Rest = Arguments;
@@ -240,6 +283,8 @@ BlockId Sweep::copyTerminator(BlockId B) {
     Edges = copyEdges(Edges);
     if (IsCombining && To->getOpcode(Ops[0]) != ISD::SETCC)
       Combines.splitBranch(Ops[0], Edges[0], Edges[1]);
+    else if (IsCombining)
+      Combines.branch(Ops[0], Edges[0], Edges[1]);
     else
       To->createBrCond(Ops[0], Edges[0], Edges[1]);
     break;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "SelectionDAG/Combine/Combiner.h"
+#include "SelectionDAG/Combine/Counters.h"
 #include "SelectionDAG/Legalize/Legalizer.h"
 #include "dagsel/SelectionDAG/FoldObserver.h"
 #include "dagsel/SelectionDAG/Rewriter.h"
@@ -38,6 +39,8 @@ private:
     BlockId New = BlockId::None;
     /// The range of `KeptParams` that says which arguments its edges carry.
     uint32_t FirstKept = 0, NumKept = 0;
+    /// If its counters change: one more than its place in `Loops`.
+    uint32_t Loop = 0;
     BlockState State = BlockState::Unreached;
   };
 
@@ -103,6 +106,8 @@ private:
   BlockId copyJump(const Edge &Old);
   BlockId copySwitch(SDValue Switch, llvm::ArrayRef<Edge> Old);
   void reachBlock(const Edge &First);
+  void planCounters(const Edge &Entry);
+  void copyLoopNodes(BlockId B, LoopCounters &Counters);
   llvm::ArrayRef<Edge> copyEdges(llvm::ArrayRef<Edge> Old);
 
   const SelectionDAG *From = nullptr;
@@ -121,6 +126,7 @@ private:
   std::vector<BlockCopy> Blocks;
   std::vector<uint32_t> KeptParams;
   std::vector<BlockId> LateBlocks;
+  std::vector<LoopCounters> Loops;
 
   /// With debug info, by old block and by old binding: the next to be placed.
   std::vector<BindingLink> FirstBindings, NextBindings;
