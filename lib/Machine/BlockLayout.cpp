@@ -234,19 +234,46 @@ void BlockLayout::chooseOrder(const TargetInstrInfo &TII) {
 /// interpreter's computed goto is also predicted by itself.
 bool BlockLayout::isWorthRepeating(uint32_t Id) const {
   const MachineBlock &Block = OldBlocks[Id];
-  if (Block.NumInstrs == 0 || Block.NumInstrs > MaxDispatchInstrs)
+  if (Block.NumInstrs == 1 &&
+      MF->getDesc(MF->OldInstrs[Block.FirstInstr]).isReturn())
+    return true;
+  return MF->IsOptimized && !MF->Info.OptimizeForSize &&
+         isShortDispatch(Id, MaxDispatchInstrs);
+}
+
+/// Whether a computed goto comes within `Room` instructions, with no branch on
+/// the way. An optimizer may have given the end of some handlers its own block.
+bool BlockLayout::isShortDispatch(uint32_t Id, uint32_t Room) const {
+  const MachineBlock &Block = OldBlocks[Id];
+  if (Block.NumInstrs == 0 || Block.NumInstrs > Room)
     return false;
   llvm::ArrayRef<MachineInstr> Instrs(&MF->OldInstrs[Block.FirstInstr],
                                       Block.NumInstrs);
   const InstrDesc &Last = MF->getDesc(Instrs.back());
-  if (Last.isReturn())
-    return Instrs.size() == 1;
-  return Last.isIndirectBranch() && !States[Id].HasJumpTable &&
-         MF->IsOptimized && !MF->Info.OptimizeForSize &&
+  bool Dispatches =
+      Last.isTerminator()
+          ? Last.isIndirectBranch() && !States[Id].HasJumpTable
+          : Block.NumEdges == 1 &&
+                isShortDispatch(Order[MF->Edges[Block.FirstEdge].Target],
+                                Room - Block.NumInstrs);
+  return Dispatches &&
          std::ranges::none_of(Instrs, [&](const MachineInstr &MI) {
            const InstrDesc &Desc = MF->getDesc(MI);
-           return Desc.isNotDuplicable() || Desc.isCall();
+           return Desc.isNotDuplicable() || Desc.isCall() ||
+                  !MF->frameEffects(MI).empty();
          });
+}
+
+/// Copies the block, and those that it goes straight on to.
+void BlockLayout::repeat(uint32_t Id) {
+  const MachineBlock &Block = OldBlocks[Id];
+  for (uint32_t I = 0; I != Block.NumInstrs; ++I) {
+    MachineInstr MI = MF->OldInstrs[Block.FirstInstr + I];
+    llvm::SmallVector<MachineOperand, 8> Ops(MF->operands(MI));
+    MF->Instrs.push_back(MF->remakeInstr(MI, MI.Opcode, Ops));
+  }
+  if (!MF->getDesc(MF->Instrs.back()).isTerminator())
+    repeat(Order[MF->Edges[Block.FirstEdge].Target]);
 }
 
 /// The block is the last in `MF->Instrs`, and its edges lead to positions.
@@ -286,12 +313,7 @@ void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
   if (!isWorthRepeating(Order[Target]))
     return TII.emitJump(*MF,
                         MachineOperand::indexed(MachineOperand::Block, Target));
-  const MachineBlock &Skipped = OldBlocks[Order[Target]];
-  for (uint32_t I = 0; I != Skipped.NumInstrs; ++I) {
-    MachineInstr MI = MF->OldInstrs[Skipped.FirstInstr + I];
-    llvm::SmallVector<MachineOperand, 8> Ops(MF->operands(MI));
-    MF->Instrs.push_back(MF->remakeInstr(MI, MI.Opcode, Ops));
-  }
+  repeat(Order[Target]);
 }
 
 void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,

@@ -40,6 +40,8 @@ private:
   void closeLoop(const OpenLoop &Loop);
   void chooseOrder(const TargetInstrInfo &TII);
   bool isWorthRepeating(uint32_t Id) const;
+  bool isShortDispatch(uint32_t Id, uint32_t Room) const;
+  void repeat(uint32_t Id);
   void finishBranches(const TargetInstrInfo &TII, uint32_t Id);
 
   MachineFunction *MF = nullptr;

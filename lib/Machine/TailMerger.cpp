@@ -25,6 +25,35 @@ static uint64_t mix(uint64_t Hash, uint64_t Value) {
   return (std::rotl(Hash, 29) + Value) * 0x9E3779B97F4A7C15;
 }
 
+static bool endsInIndirectBranch(const MachineFunction &MF, uint32_t Id) {
+  llvm::ArrayRef<MachineInstr> Instrs = MF.instrs(MF.Blocks[Id]);
+  return !Instrs.empty() && MF.getDesc(Instrs.back()).isIndirectBranch();
+}
+
+/// Of the indirect branches, only that leads to labels.
+static bool isComputedGoto(const MachineFunction &MF,
+                           const MachineBlock &Block) {
+  return Block.NumEdges != 0 &&
+         MF.Blocks[MF.edges(Block).front().Target].Label != SymbolId::None;
+}
+
+/// Each handler of an interpreter looks rare, but one runs on every trip. So
+/// only a long tail is worth a detour on the way to the check of a jump table,
+/// and none is worth sharing a computed goto, which is predicted by its place.
+static uint32_t getMinBeforeDispatch(const MachineFunction &MF,
+                                     const MachineBlock &Block) {
+  constexpr uint32_t MinBeforeTable = 7, Never = UINT32_MAX;
+  if (Block.NumEdges != 1)
+    return 0;
+  uint32_t Next = MF.edges(Block).front().Target;
+  if (endsInIndirectBranch(MF, Next))
+    return isComputedGoto(MF, MF.Blocks[Next]) ? Never : MinBeforeTable;
+  for (const MachineEdge &Edge : MF.edges(MF.Blocks[Next]).take_front(2))
+    if (endsInIndirectBranch(MF, Edge.Target))
+      return MinBeforeTable;
+  return 0;
+}
+
 bool TailMerger::isCandidate(uint32_t Id) const {
   const MachineBlock &Block = MF->Blocks[Id];
   if (Id == 0 || Block.NumInstrs == 0)
@@ -157,6 +186,8 @@ bool TailMerger::share(const Group &G) {
   uint32_t Least = Tail.NumEdges == 1 ? MinBeforeJump : MinOtherwise;
   if (MF->Info.OptimizeForSize && !IsWhole)
     --Least;
+  if (!MF->Info.OptimizeForSize && Flow->getLoopOf(Model) != 0)
+    Least = std::max(Least, getMinBeforeDispatch(*MF, Tail));
   if (G.Depth < Least - IsWhole || G.Level == FlowGraph::MaxSharedTails)
     return false;
   for (uint32_t I = G.First; I != G.End; ++I) {
