@@ -16,10 +16,14 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-# Builds the given targets, or all, with the preset $PRESET.
-build() {
+install_build_tools() {
   install_packages g++ cmake ninja-build llvm-22-dev libboost-container-dev \
     libzstd-dev zlib1g-dev catch2 clang-22 libz3-dev
+}
+
+# Builds the given targets, or all, with the preset $PRESET.
+build() {
+  install_build_tools
   cmake --preset "$PRESET" --log-level=WARNING >/dev/null
   cmake --build --preset "$PRESET" --parallel "$(nproc)" --target "${@:-all}"
 }
