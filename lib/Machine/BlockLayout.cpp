@@ -320,6 +320,7 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
                       FlowGraph &Graph) {
   MF = &Function;
   Flow = &Graph;
+  Tests.Repeats.clear();
   if (MF->Blocks.size() == 1 && MF->Blocks.front().NumEdges == 0)
     return;
   threadEmptyBlocks();
@@ -333,8 +334,10 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
     std::swap(Order, ByRank);
   if (MF->Info.OptimizeForSize && MF->IsOptimized) [[unlikely]] {
     addRelays(*MF, TII, *Flow, Order);
-    States.resize(MF->Blocks.size());
+  } else if (MF->IsOptimized) {
+    Tests.run(Function, Graph, Order);
   }
+  States.resize(MF->Blocks.size());
 
   for (uint32_t Position = 0; Position != Order.size(); ++Position)
     States[Order[Position]].Position = Position;

@@ -1,6 +1,7 @@
 // Orders the blocks so that likely edges fall through, and completes branches.
 #pragma once
 
+#include "Machine/BlockCopies.h"
 #include "Machine/TailMerger.h"
 
 namespace dagsel {
@@ -11,6 +12,9 @@ public:
            FlowGraph &Graph);
   /// The position that each block had before. It is stale for a single block.
   llvm::ArrayRef<uint32_t> getOrder() const { return Order; }
+  llvm::ArrayRef<TestRepeater::Repeat> getRepeats() const {
+    return Tests.Repeats;
+  }
 
 private:
   static constexpr uint32_t None = UINT32_MAX;
@@ -47,6 +51,7 @@ private:
   MachineFunction *MF = nullptr;
   const FlowGraph *Flow = nullptr;
   TailMerger Tails;
+  TestRepeater Tests;
   std::vector<BlockState> States;
   /// By loop: a stack of the blocks that wait for nothing.
   std::vector<uint32_t> FirstReady;

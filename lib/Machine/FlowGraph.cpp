@@ -61,6 +61,27 @@ void FlowGraph::addEdgeToTwin(uint32_t From, uint32_t Twin) {
   Ranks[Twin] = std::max(Ranks[Twin], Ranks[From]);
 }
 
+void FlowGraph::addBlockBetween(uint32_t Earlier, uint32_t To,
+                                float Frequency) {
+  Frequencies.push_back(std::max(Frequency, MinFrequency));
+  Probabilities.push_back(1);
+  Ranks.push_back(Ranks[Earlier] + 1);
+  Ranks[To] = std::max(Ranks[To], Ranks.back() + 1);
+  LoopOf.push_back(0);
+}
+
+void FlowGraph::addCopy(uint32_t Id, const MachineBlock &Original,
+                        float Frequency) {
+  Frequencies.push_back(Frequency);
+  // A header's frequency is also that of its loop.
+  if (Loops[LoopOf[Id]].Header != Id)
+    Frequencies[Id] = std::max(Frequencies[Id] - Frequency, MinFrequency);
+  for (uint32_t I = 0; I != Original.NumEdges; ++I)
+    Probabilities.push_back(Probabilities[Original.FirstEdge + I]);
+  Ranks.push_back(Ranks[Id]);
+  LoopOf.push_back(LoopOf[Id]);
+}
+
 void FlowGraph::findPredecessors(const MachineFunction &MF) {
   FirstPredecessor.assign(MF.Blocks.size() + 2, 0);
   for (const MachineBlock &Block : MF.Blocks)

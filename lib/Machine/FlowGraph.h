@@ -32,10 +32,19 @@ public:
   /// The same, where it leads to a block that had the same code as `From`.
   void addEdgeToTwin(uint32_t From, uint32_t Twin);
   static constexpr unsigned MaxSharedTails = 4;
+  /// Accounts for a new last block outside loops, whose one edge leads to `To`.
+  /// `Earlier` is the last of the blocks that lead to it.
+  void addBlockBetween(uint32_t Earlier, uint32_t To, float Frequency);
+  /// Accounts for a new last block with edges like those of `Original`.
+  void addCopy(uint32_t Id, const MachineBlock &Original, float Frequency);
 
   llvm::ArrayRef<Predecessor> predecessors(uint32_t Block) const {
     return {Predecessors.data() + FirstPredecessor[Block],
             Predecessors.data() + FirstPredecessor[Block + 1]};
+  }
+  /// This stays true while blocks are added on edges.
+  uint32_t countPredecessors(uint32_t Block) const {
+    return Block + 2 < FirstPredecessor.size() ? predecessors(Block).size() : 1;
   }
   /// Runs for each call of the function.
   float getFrequency(uint32_t Block) const { return Frequencies[Block]; }

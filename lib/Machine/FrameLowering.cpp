@@ -4,6 +4,7 @@
 
 #include "Machine/FrameLowering.h"
 
+#include "Machine/ShrinkWrapper.h"
 #include "Machine/Tracing.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -176,7 +177,8 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
   }
   const InstrDesc &Desc = MF.getDesc(MI);
   if (Desc.isReturn())
-    return TII.emitEpilogue(MF, Layout, MI);
+    return TII.emitEpilogue(
+        MF, Wrapper.isFrameless(CurrentBlock) ? NoFrame : Layout, MI);
   if (Desc.needsFramePointer()) [[unlikely]] {
     int64_t Outgoing = Layout.OutgoingSize;
     if (MI.Opcode == TII.Convention.StackSave)
@@ -242,12 +244,16 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   if (Layout.Adjustment > ABI.MaxFrameSize)
     return false;
 
+  bool IsWrapped = Wrapper.run(MF, TII, Layout);
+  NoFrame.IncomingArguments = {StackPointer};
+
   MF.restartInstrs();
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
     MachineBlock &Block = MF.Blocks[Id];
     uint32_t First = MF.Instrs.size();
+    CurrentBlock = Id;
     if (Id == 0) {
-      TII.emitPrologue(MF, Layout);
+      TII.emitPrologue(MF, IsWrapped ? NoFrame : Layout);
       MF.NumPrologueEffects = MF.FrameEffects.size();
       // It stands for ARGUMENTS.
       if (MF.Debug) [[unlikely]]

@@ -12,8 +12,12 @@ struct RegisterUsage {
   std::vector<RegUnitMask> LiveOuts;
 };
 
+class ShrinkWrapper;
+
 class FrameLowering {
 public:
+  explicit FrameLowering(ShrinkWrapper &Wrapper) : Wrapper(Wrapper) {}
+
   /// Fails if the frame is too large for the target.
   bool run(MachineFunction &MF, const TargetInstrInfo &TII,
            const RegisterUsage &Usage);
@@ -57,7 +61,11 @@ private:
   void lowerWithSources(MachineFunction &MF, const TargetInstrInfo &TII,
                         llvm::ArrayRef<MachineInstr> Block);
 
+  ShrinkWrapper &Wrapper;
   FrameLayout Layout;
+  /// That of the entry and the early exits, if the prologue comes after them.
+  FrameLayout NoFrame;
+  uint32_t CurrentBlock = 0;
   PhysReg StackPointer = 0;
   /// By frame object. Objects that share storage use the area of the first.
   std::vector<Area> Areas;

@@ -8,6 +8,7 @@
 #include "Machine/Narrowing.h"
 #include "Machine/RegAlloc/RegisterAllocator.h"
 #include "Machine/RepeatedMoves.h"
+#include "Machine/ShrinkWrapper.h"
 #include "Machine/Sinker.h"
 #include "Machine/StackMaps.h"
 #include "Machine/Statements.h"
@@ -26,7 +27,8 @@ struct MachinePasses::Impl {
   Sinker Sinking;
   RegisterUsage Usage;
   regalloc::RegisterAllocator Allocator;
-  FrameLowering Frames;
+  ShrinkWrapper Wrapper{Flow, Usage};
+  FrameLowering Frames{Wrapper};
   BlockLayout Layout;
   UnwindDescriber Unwinding;
   DebugTracker Debugging;
@@ -128,6 +130,8 @@ llvm::Error MachinePasses::layOutFrame(MachineFunction &MF,
   if (MF.Info.HasSites)
     if (llvm::Error Refusal = placeStackMaps(MF, Self->Frames, TII.Convention))
       return Refusal;
+  if (MF.Debug) [[unlikely]]
+    Self->Debugging.afterShrinkWrapping(Self->Wrapper);
   if (MF.Trace) [[unlikely]]
     traceFrameLayout(MF);
   return Self->verify(MF, MachineStage::FrameLayout);
@@ -137,8 +141,11 @@ llvm::Error MachinePasses::layOutBlocks(MachineFunction &MF,
                                         const TargetInstrInfo &TII, bool Narrow,
                                         llvm::raw_ostream *WhyWide) {
   Self->Layout.run(MF, TII, Self->Flow);
-  if (MF.Debug) [[unlikely]]
+  if (MF.Debug) [[unlikely]] {
+    for (auto [Original, Copy] : Self->Layout.getRepeats())
+      Self->Debugging.copyParams(Original, Copy);
     Self->Debugging.afterBlockLayout(MF, Self->Layout.getOrder());
+  }
   if (MF.Info.MarksJumpTargets)
     markJumpTargets(MF, TII);
   if (MF.Trace) [[unlikely]]

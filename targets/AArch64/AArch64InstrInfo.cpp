@@ -49,7 +49,7 @@ void AArch64InstrInfo::emitPrologue(MachineFunction &MF,
                                     const FrameLayout &Frame) const {
   // Even a direct call is indirect if the linker adds a veneer. It may also
   // land on the instruction that signs.
-  if ((MF.Info.MarksEntry || MF.Info.MarksJumpTargets) &&
+  if ((MF.Info.MarksEntry || MF.Info.MarksJumpTargets) && !Frame.IsLate &&
       (!isSigned(MF, Frame) || MF.Info.NumEntryNops != 0))
     MF.append(BTI_C, {});
   for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)

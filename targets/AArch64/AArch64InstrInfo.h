@@ -11,6 +11,7 @@ public:
 
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  bool canShrinkWrap() const override { return true; }
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
   void emitLastSteps(MachineFunction &MF, const FrameLayout &Frame,

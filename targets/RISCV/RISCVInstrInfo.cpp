@@ -43,6 +43,11 @@ void RISCVInstrInfo::planFrame(const MachineFunction &MF,
     planWithRoutines(MF, Frame);
 }
 
+/// The routines that save registers write temporaries of their own.
+bool RISCVInstrInfo::canShrinkWrap() const {
+  return !(Features & FeatureSaveRestore);
+}
+
 void RISCVInstrInfo::emitPrologue(MachineFunction &MF,
                                   const FrameLayout &Frame) const {
   for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)

@@ -14,6 +14,7 @@ private:
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   RegUnitMask getCompactUnitsForSize() const override;
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  bool canShrinkWrap() const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,

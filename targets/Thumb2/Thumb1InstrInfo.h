@@ -13,6 +13,8 @@ public:
   // Thumb1Frame.cpp
   RegUnitMask getReservedUnits(const MachineFunction &MF) const override;
   bool canProbeStack() const override { return false; }
+  /// A long branch writes LR.
+  bool canShrinkWrap() const override { return false; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;

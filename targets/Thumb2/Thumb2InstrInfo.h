@@ -28,6 +28,7 @@ public:
 
   // Thumb2Frame.cpp
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
+  bool canShrinkWrap() const override { return true; }
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;
   void emitEpilogue(MachineFunction &MF, const FrameLayout &Frame,

@@ -173,7 +173,7 @@ static void emitStackGrowth(MachineFunction &MF, const FrameLayout &Frame) {
 
 void X86InstrInfo::emitPrologue(MachineFunction &MF,
                                 const FrameLayout &Frame) const {
-  if (MF.Info.MarksEntry)
+  if (MF.Info.MarksEntry && !Frame.IsLate)
     emitJumpTargetMarker(MF);
   for (unsigned I = 0; I != MF.Info.NumEntryNops; ++I)
     MF.append(NOOP, {});

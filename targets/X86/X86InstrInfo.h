@@ -39,6 +39,7 @@ public:
 
   // X86Frame.cpp
   bool canProbeStack() const override { return true; }
+  bool canShrinkWrap() const override { return true; }
   void planFrame(const MachineFunction &MF, FrameLayout &Frame) const override;
   void emitPrologue(MachineFunction &MF,
                     const FrameLayout &Frame) const override;

@@ -34,6 +34,19 @@ static long manyExits(long X) {
   return X == 2 ? A : opaque(A) * X;
 }
 
+// The prologue of each comes after its early exit.
+static long wrapped(long X) {
+  return X == 0 ? 7 : opaque(X) * opaque(X + 1) + X;
+}
+
+static long wrappedLarge(long X) {
+  if (X < 2)
+    return X * 5;
+  char Buffer[20000];
+  touch(Buffer);
+  return Buffer[0] + X;
+}
+
 static long exactly128(long X) {
   char Buffer[120];
   touch(Buffer);
@@ -68,4 +81,4 @@ static long both(long X) {
 
 long (*const Subjects[])(long) = {leaf,       oneCall, savesAll,  manyExits,
                                   exactly128, large,   realigned, dynamic,
-                                  both,       0};
+                                  both,       wrapped, wrappedLarge, 0};

@@ -38,6 +38,8 @@ struct FrameLayout : FrameShape {
   /// which lie at the stack pointer. Each is a multiple of its alignment.
   uint64_t LocalSize = 0, OutgoingSize = 0;
   uint8_t Log2LocalAlign = 0;
+  /// The prologue is not at the entry, which has one for an empty frame.
+  bool IsLate = false;
 
   // What the target makes of that.
   /// How far the prologue moves the stack pointer after saving registers.
@@ -105,6 +107,9 @@ public:
 
   /// Whether prologues honour Info.ProbesStack.
   virtual bool canProbeStack() const { return false; }
+  /// Whether the prologue may come after early exits, which then get the
+  /// epilogue of an empty frame. Its operands must show all that it writes.
+  virtual bool canShrinkWrap() const { return false; }
   /// Fills in the second half of `Frame`.
   virtual void planFrame(const MachineFunction &MF,
                          FrameLayout &Frame) const = 0;

@@ -1,6 +1,7 @@
 #include "Machine/Debug/DebugTracker.h"
 
 #include "Machine/Debug/Places.h"
+#include "Machine/ShrinkWrapper.h"
 
 namespace dagsel {
 
@@ -88,15 +89,33 @@ void DebugTracker::afterAllocation(
   }
 }
 
+void DebugTracker::copyParams(uint32_t Original, uint32_t Copy) {
+  auto Own =
+      std::ranges::equal_range(Params, Original, {}, &Holdings::Start::Block);
+  for (Holdings::Start Each : std::vector(Own.begin(), Own.end()))
+    Params.push_back({Copy, Each.Where, Each.Value});
+}
+
+void DebugTracker::afterShrinkWrapping(const ShrinkWrapper &Wrapper) {
+  for (const ShrinkWrapper::Member &M : Wrapper.members()) {
+    if (M.Id != M.Original)
+      copyParams(M.Original, M.Id);
+    for (Holdings::Start &Each :
+         std::ranges::equal_range(Params, M.Id, {}, &Holdings::Start::Block))
+      if (Each.Where < Placement::FirstSlot)
+        Each.Where = Wrapper.rename(Each.Where);
+  }
+}
+
 void DebugTracker::afterBlockLayout(MachineFunction &MF,
                                     llvm::ArrayRef<uint32_t> Order) {
   // A target's last pass renumbers the blocks, but leaves the edges in place.
-  std::vector<uint32_t> EdgeTo(NumSelectedBlocks, Placement::None);
+  std::vector<uint32_t> EdgeTo(Params.empty() ? 0 : Params.back().Block + 1,
+                               Placement::None);
   for (auto [Id, Block] : llvm::enumerate(MF.Blocks)) {
     for (uint32_t No = Block.FirstEdge; No != Block.FirstEdge + Block.NumEdges;
          ++No)
-      if (uint32_t Before = Order[MF.Edges[No].Target];
-          Before < NumSelectedBlocks)
+      if (uint32_t Before = Order[MF.Edges[No].Target]; Before < EdgeTo.size())
         EdgeTo[Before] = No;
     // A jump that layout has added stands for the end of its block. In
     // optimized code, tail merging may have cut that off.

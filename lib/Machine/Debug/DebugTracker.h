@@ -16,6 +16,9 @@ public:
   void afterAllocation(
       MachineFunction &MF,
       llvm::function_ref<uint32_t(uint32_t Block, VirtReg)> FindParam);
+  void afterShrinkWrapping(const ShrinkWrapper &Wrapper);
+  /// `Copy` must be later than any block that it has been told of.
+  void copyParams(uint32_t Original, uint32_t Copy);
   /// `Order` has, by block, the number that it had before.
   void afterBlockLayout(MachineFunction &MF, llvm::ArrayRef<uint32_t> Order);
   /// Sets MF.Debug->Finished.
