@@ -29,7 +29,8 @@ static constexpr float MinWrappingGain = 0.5F, MinGainPerCopy = 0.25F;
 /// These conventions and attributes want something done at every entry.
 bool ShrinkWrapper::isAllowed() const {
   const FunctionInfo &Info = MF->Info;
-  return MF->IsOptimized && !Info.OptimizeForSize && TII->canShrinkWrap() &&
+  return MF->IsOptimized && !Info.OptimizeForSize && !Info.MinimizeSize &&
+         TII->canShrinkWrap() &&
          (MF->Convention == CallConv::C || MF->Convention == CallConv::Fast) &&
          !MF->NeedsFramePointer && !Info.IsNaked && !Info.CallsReturnsTwice &&
          !Info.SavesAllIntegers && !Info.SignsInLeaf && !Info.HasSites &&
@@ -37,33 +38,40 @@ bool ShrinkWrapper::isAllowed() const {
          Info.EntryHook == SymbolId::None;
 }
 
-bool ShrinkWrapper::isPlain(const MachineInstr &MI) const {
+/// Whether a stand-in could take the place of each saved register of `MI`.
+bool ShrinkWrapper::canRename(const MachineInstr &MI) const {
   const InstrDesc &Desc = MF->getDesc(MI);
-  const FrameConvention &ABI = TII->Convention;
-  if (MI.Opcode > TargetOpcode::ARGUMENTS &&
-      MI.Opcode < TargetOpcode::FirstTargetOpcode)
-    return false;
-  RegUnitMask Stack = MF->getUnits(ABI.StackPointer);
-  if (Desc.isReturn() ? MF->getFacts(MI).Popped != 0
-                      : Desc.isCall() || Desc.isIndirectBranch() ||
-                            Desc.isNotDuplicable() || Desc.hasRegisterList() ||
-                            ((Desc.ImplicitUses | MF->getImplicitDefs(MI)) &
-                             (MF->CalleeSavedUnits | Stack)))
-    return false;
-  for (auto [No, Op] : llvm::enumerate(MF->operands(MI))) {
-    if (Op.Role == MachineOperand::FrameIndex)
-      return false;
-    if (!Op.isPhysical() ||
-        !(MF->getUnits(Op.Value) & (MF->CalleeSavedUnits | Stack)))
+  llvm::ArrayRef<MachineOperand> Ops = MF->operands(MI);
+  for (unsigned No = 0; No != Ops.size(); ++No) {
+    if (!Ops[No].isPhysical() || !(MF->getUnits(Ops[No].Value) & FrameUnits))
       continue;
     bool IsFixed = MI.Opcode >= TargetOpcode::ARGUMENTS &&
                    (No >= Desc.NumOperands || Desc.OperandList[No].FixedReg);
-    if (IsFixed ||
-        !llvm::is_contained(MF->Tables->RegClasses[ABI.PointerClass].Order,
-                            Op.getPhysReg()))
+    if (IsFixed || (MF->getUnits(Ops[No].Value) & ~GeneralUnits))
       return false;
   }
   return true;
+}
+
+inline bool ShrinkWrapper::isPlain(const MachineInstr &MI) const {
+  const InstrDesc &Desc = MF->getDesc(MI);
+  if (MI.Opcode > TargetOpcode::ARGUMENTS &&
+      MI.Opcode < TargetOpcode::FirstTargetOpcode)
+    return false;
+  if (Desc.isReturn()
+          ? MF->getFacts(MI).Popped != 0
+          : Desc.isCall() || Desc.isIndirectBranch() ||
+                Desc.isNotDuplicable() || Desc.hasRegisterList() ||
+                ((Desc.ImplicitUses | Desc.ImplicitDefs) & FrameUnits))
+    return false;
+  RegUnitMask Named = 0;
+  for (MachineOperand Op : MF->operands(MI)) {
+    if (Op.isPhysical())
+      Named |= MF->getUnits(Op.Value);
+    else if (Op.Role == MachineOperand::FrameIndex)
+      return false;
+  }
+  return !(Named & FrameUnits) || canRename(MI);
 }
 
 bool ShrinkWrapper::isPlain(uint32_t Id) {
@@ -75,8 +83,9 @@ bool ShrinkWrapper::isPlain(uint32_t Id) {
   if (Block.NumEdges == 0 &&
       (Instrs.empty() || !MF->getDesc(Instrs.back()).isReturn()))
     return false;
-  if (!llvm::all_of(Instrs, [&](MachineInstr MI) { return isPlain(MI); }))
-    return false;
+  for (const MachineInstr &MI : Instrs)
+    if (!isPlain(MI))
+      return false;
   Budget -= Block.NumInstrs + 1;
   return true;
 }
@@ -188,7 +197,8 @@ RegUnitMask ShrinkWrapper::findLiveAtFrame() const {
 /// Lists the saved registers that `MI` names, and keeps them to their classes.
 void ShrinkWrapper::noteOperands(const MachineInstr &MI) {
   llvm::ArrayRef<MachineOperand> Ops = MF->operands(MI);
-  for (auto [No, Op] : llvm::enumerate(Ops)) {
+  for (unsigned No = 0; No != Ops.size(); ++No) {
+    MachineOperand Op = Ops[No];
     if (!Op.isPhysical() || !(MF->getUnits(Op.Value) & MF->CalleeSavedUnits))
       continue;
     auto Known = std::ranges::find(StandIns, Op.Value, &StandIn::Saved);
@@ -222,7 +232,6 @@ void ShrinkWrapper::noteConflicts(const MachineInstr &MI, RegUnitMask Writes,
 
 /// Fails if members may read what the caller has left in a saved register.
 bool ShrinkWrapper::findConflicts() {
-  StandIns.clear();
   for (const Member &M : Members)
     for (const MachineInstr &MI : MF->instrs(MF->Blocks[M.Original]))
       noteOperands(MI);
@@ -242,7 +251,9 @@ bool ShrinkWrapper::findConflicts() {
         for (MachineOperand Op : MF->operands(MI))
           Here.Reads |= MF->getUnits(Op.isPhysical() ? Op.Value : 0);
       }
-      noteConflicts(MI, Here.Writes, M.LiveIn);
+      if ((Here.Writes & GeneralUnits) &&
+          ((Here.all() | M.LiveIn) & MF->CalleeSavedUnits))
+        noteConflicts(MI, Here.Writes, M.LiveIn);
       M.LiveIn = (M.LiveIn & ~Here.Writes) | Here.Reads;
     }
   }
@@ -359,9 +370,9 @@ bool ShrinkWrapper::addPrologue(FrameLayout Frame) {
 
 void ShrinkWrapper::renameIn(MachineInstr &MI) {
   for (MachineOperand &Op : MF->operands(MI))
-    if (Op.isPhysical())
+    if (Op.isPhysical() && (MF->getUnits(Op.Value) & FrameUnits))
       Op.Value = rename(Op.getPhysReg());
-  if (MF->getFacts(MI).Placed == Placement::None)
+  if (!MF->Debug || MF->getFacts(MI).Placed == Placement::None)
     return;
   InstrFacts &Facts = MF->editFacts(MI);
   uint32_t At = std::exchange(Facts.Placed, Placement::None);
@@ -407,10 +418,18 @@ bool ShrinkWrapper::run(MachineFunction &Function,
   MF = &Function;
   TII = &Target;
   Members.clear();
+  if (MF->Blocks.size() == 1 || !isAllowed() || countFrameInstrs(Frame) == 0)
+    return false;
+  const FrameConvention &ABI = TII->Convention;
+  GeneralUnits = MF->Tables->RegClasses[ABI.PointerClass].Units;
+  FrameUnits = MF->CalleeSavedUnits | MF->getUnits(ABI.StackPointer) |
+               MF->getUnits(ABI.ReturnAddress);
   Budget = MaxPlainInstrs;
-  if (MF->Blocks.size() > 1 && countFrameInstrs(Frame) != 0 && isAllowed() &&
-      isPlain(0) && findTrunk() && findExits() && findConflicts() &&
-      chooseStandIns() && pays(Frame) && addPrologue(Frame)) {
+  // Whether it can pay is asked first with no moves, which is quicker.
+  StandIns.clear();
+  if (isPlain(0) && findTrunk() && findExits() && pays(Frame) &&
+      findConflicts() && chooseStandIns() && pays(Frame) &&
+      addPrologue(Frame)) {
     rewriteMembers();
     return true;
   }

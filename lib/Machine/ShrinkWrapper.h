@@ -46,6 +46,7 @@ private:
   };
 
   bool isAllowed() const;
+  bool canRename(const MachineInstr &MI) const;
   bool isPlain(const MachineInstr &MI) const;
   bool isPlain(uint32_t Block);
   Kind classify(uint32_t Block, unsigned Depth);
@@ -88,6 +89,9 @@ private:
   /// Of all calls of the function.
   float EarlyShare = 0;
   RegUnitMask LiveAtFrame = 0;
+  /// The registers that can have or be a stand-in, and those that members must
+  /// leave as the caller had them.
+  RegUnitMask GeneralUnits = 0, FrameUnits = 0;
 };
 
 } // namespace dagsel

@@ -27,8 +27,9 @@ static SDValue findSteppedParam(const SelectionDAG &DAG, const Edge &Back,
 }
 
 /// Returns false, and does nothing, unless `Back` steps such a counter.
-bool Combiner::branchAtLatch(SDValue Cond, const Edge &Back, const Edge &Other,
-                             bool RepeatsIfTrue) {
+[[gnu::noinline]] bool Combiner::branchAtLatch(SDValue Cond, const Edge &Back,
+                                               const Edge &Other,
+                                               bool RepeatsIfTrue) {
   const Node &Test = (*DAG)[Cond];
   bool IsCompare = Test.Opc == ISD::SETCC;
   auto Branch = [&](SDValue On, const Edge &Repeat) {
@@ -80,9 +81,11 @@ bool Combiner::branchAtLatch(SDValue Cond, const Edge &Back, const Edge &Other,
 }
 
 void Combiner::branch(SDValue Cond, const Edge &IfTrue, const Edge &IfFalse) {
-  // The header of a loop is made before its other blocks.
+  // The header of a loop is made, and ended, before its other blocks.
   auto MayRepeat = [&](const Edge &E) {
-    return E.Target <= DAG->getInsertBlock() && !E.Args.empty() &&
+    return !E.Args.empty() && E.Target <= DAG->getInsertBlock() &&
+           (E.Target == DAG->getInsertBlock() ||
+            DAG->getTerminator(E.Target)) &&
            DAG->isLegalizing() && !DAG->Info.OptimizeForSize;
   };
   if (!(MayRepeat(IfTrue) && branchAtLatch(Cond, IfTrue, IfFalse, true)) &&
