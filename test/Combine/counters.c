@@ -73,6 +73,22 @@ TWINS(countDown, {
   return Seen;
 })
 
+// The bound needs no register, and the step sets the flags.
+// CHECK-LABEL: onlyCounts:
+// CHECK: decq
+// CHECK-NEXT: jne
+TWINS(onlyCounts, {
+  ROLLED for (Word I = 0; I != N; ++I) Seen = Seen * 3 + K;
+  return Seen;
+})
+
+// A narrow counter wraps on the way to its bound.
+TWINS(wrapsToBound, {
+  unsigned char I = 250 + K, End = I + 3 * N;
+  ROLLED do Seen = Seen * 3 + 1; while ((I += 3) != End);
+  return Seen;
+})
+
 // An order cannot be tested on the next value, which may have wrapped.
 // CHECK-LABEL: oldValueLeaves:
 // CHECK-NOT: lea
@@ -109,6 +125,8 @@ int main(void) {
       COMPARE(manyProducts);
       COMPARE(lastProduct);
       COMPARE(countDown);
+      COMPARE(onlyCounts);
+      COMPARE(wrapsToBound);
       COMPARE(oldValueLeaves);
       COMPARE(twoPaths);
     }

@@ -1,8 +1,9 @@
 // The product of a counter and an invariant becomes a counter of its own. In an
 // unrolled loop, `i * k` and `(i + 1) * k` share one, which is stepped between
 // them. A counter that only decides when to stop goes, if another keeps pace
-// with it. All of this is arithmetic modulo the width, so overflow cannot spoil
-// it. The loop's nodes are read once more than otherwise.
+// with it, or else counts down to zero. All of this is arithmetic modulo the
+// width, so overflow cannot spoil it. The loop's nodes are read once more than
+// otherwise.
 
 #include "SelectionDAG/Combine/Counters.h"
 
@@ -103,6 +104,15 @@ void LoopCounters::planTest(Mapper Map) {
     Tested = getNext(Other);
     return;
   }
+  if (Idle->Offset == Step && Old->getConstantValue(Test.Ops[1]) == 0U)
+    return;
+  // It is also `left - step == 0`, where `left` is `n + step - c - a`.
+  Values.push_back(New->getNodeWithImm(
+      ISD::ADD,
+      New->getNode(ISD::SUB, VT, Map(Test.Ops[1]),
+                   Map(Initial[(*Old)[Idle->Counter].Payload])),
+      Step - Idle->Offset));
+  Countdown = -Step;
 }
 
 bool LoopCounters::plan(const Edge &Entry, Mapper Map) {
@@ -124,7 +134,7 @@ bool LoopCounters::plan(const Edge &Entry, Mapper Map) {
                                      findStep(M.Last.Counter).value_or(0) +
                                          M.FirstOffset - M.Last.Offset);
   planTest(Map);
-  return !Products.empty() || Tested;
+  return !Values.empty() || Tested;
 }
 
 void LoopCounters::enter() {
@@ -175,9 +185,16 @@ SDValue LoopCounters::replace(SDValue V, Mapper Map) {
 SDValue LoopCounters::finish(Mapper Map) {
   for (auto [M, Value] : llvm::zip(Multiples, Values))
     Value = New->getNode(ISD::ADD, New->getType(Value), Value, M.LastStep);
+  SDValue Cond = Old->getOperand(Old->getTerminator(Loop), 0);
+  if (Countdown) {
+    SDValue &Left = Values.back();
+    Left = New->getNodeWithImm(ISD::ADD, Left, *Countdown);
+    return report(*New, RULE(CountDown), New->describe(Map(Cond)),
+                  New->getSetCC(Left, New->getConstant(0, New->getType(Left)),
+                                (*Old)[Cond].getCondCode()));
+  }
   if (!Tested)
     return {};
-  SDValue Cond = Old->getOperand(Old->getTerminator(Loop), 0);
   return report(*New, RULE(ShareCounter), New->describe(Map(Cond)),
                 New->getSetCC(Map(Tested), Bound, (*Old)[Cond].getCondCode()));
 }

@@ -77,7 +77,8 @@ private:
   llvm::ArrayRef<SDValue> Initial, Repeated;
 
   llvm::SmallVector<Multiple, 2> Multiples;
-  /// By Multiple: the latest value that it has in the new graph.
+  /// By Multiple, and then for any countdown: its latest value in the new
+  /// graph.
   llvm::SmallVector<SDValue, 2> Values;
   /// In the order of the loop's nodes.
   llvm::SmallVector<Product, 8> Products;
@@ -86,6 +87,8 @@ private:
   llvm::SmallVector<SDValue, 8> OffsetSums;
   /// If the exit is to test another counter: its old next value, and the bound.
   SDValue Tested, Bound;
+  /// If it is to test a new counter for zero instead: the step of that.
+  std::optional<uint64_t> Countdown;
 };
 
 } // namespace dagsel
