@@ -35,21 +35,49 @@ void Sinker::addUse(uint32_t Value, uint32_t Block, uint32_t At) {
   }
 }
 
-bool Sinker::isMovable(const MachineInstr &MI) const {
+/// Whether it does nothing but read its operands, and perhaps plain memory.
+bool Sinker::onlyReads(const MachineInstr &MI) const {
   const InstrDesc &Desc = MF->getDesc(MI);
-  if (Desc.NumDefs != 1 || Desc.ImplicitUses || Desc.mayLoad() ||
-      Desc.mayStore() || Desc.hasSideEffects() || Desc.isCall() ||
-      Desc.mayRaiseFPException() || Desc.isConvergent())
+  if (Desc.NumDefs != 1 || Desc.ImplicitUses || Desc.mayStore() ||
+      Desc.hasSideEffects() || Desc.isCall() || Desc.mayRaiseFPException() ||
+      Desc.isConvergent() || MI.IsOrdered)
     return false;
+  // An instruction among several for one node may not say what it accesses.
+  bool MayHaveAddress = Desc.mayLoad() || Desc.isReMaterializable();
   for (unsigned No = 0; No != MI.NumOperands; ++No) {
     MachineOperand Op = MF->operands(MI)[No];
-    // An instruction among several for one node may not say that it loads.
-    bool IsAccess = (Desc.OperandList[No].Flags & OperandDesc::InAddress) &&
-                    !Desc.isReMaterializable();
-    if (Op.isPhysical() || Op.FixedReg || IsAccess)
+    if (Op.isPhysical() || Op.FixedReg ||
+        ((Desc.OperandList[No].Flags & OperandDesc::InAddress) &&
+         !MayHaveAddress))
       return false;
   }
   return true;
+}
+
+/// Whether its result must take the register of its first use.
+static bool overwritesOperand(const InstrDesc &Desc) {
+  return Desc.NumOperands > 1 && Desc.OperandList[1].isTied() &&
+         !Desc.isConvertibleToThreeAddress();
+}
+
+/// The same as findPoint, for arithmetic with an operand in memory. It moves
+/// only a little, past the last use of the value that it overwrites.
+uint32_t Sinker::findPointForLoad(const MachineInstr &MI, uint32_t Block,
+                                  uint32_t At) const {
+  llvm::ArrayRef<MachineOperand> Ops = MF->operands(MI);
+  if (!Ops[1].isVirtual())
+    return None;
+  const Uses &Source = Values[Ops[1].Value];
+  uint32_t To = Source.Last + 1;
+  if (Source.OnlyBlock != Block || To > At + MaxRetreat ||
+      To > std::min(Values[Ops[0].Value].First, BlockExit) ||
+      (Points[To].Live & MF->getDesc(MI).ImplicitDefs) || Points[To].IsSealed ||
+      MF->findSite(MI) || !onlyReads(MI))
+    return None;
+  for (uint32_t Passed = At + 1; Passed != To; ++Passed)
+    if (!onlyReads(MF->Instrs[Passed - Block]))
+      return None;
+  return To;
 }
 
 /// Whether `Latch` only takes `Block` back to its start. A step that went there
@@ -87,8 +115,7 @@ uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
   } else if (Source != Several && Values[Source].EarliestBlock == Block) {
     Home = Block;
     To = std::min({To, Values[Source].Last + 1, BlockExit});
-    // The register of a counter is for its next value.
-    if (To >= Earliest && endsInStep(Source, Block))
+    if (To >= Earliest && isWantedByLastUser(Source, Block))
       return None;
   } else {
     return None;
@@ -120,18 +147,40 @@ getReceiver(const MachineFunction &MF, const MachineEdge &Edge, VirtReg Value) {
   return MF.params(MF.Blocks[Edge.Target])[Found - Args.begin()];
 }
 
-/// Whether the last use of a parameter in the block makes its next value.
-bool Sinker::endsInStep(uint32_t Param, uint32_t Block) const {
-  uint32_t Last = Values[Param].Last;
-  if (Last >= BlockExit || Points[Last].HasLeft)
-    return false;
-  llvm::ArrayRef<MachineOperand> Ops = MF->operands(MF->Instrs[Last - Block]);
-  return !Ops.empty() && Ops[0].isVirtual() && Ops[0].IsDef &&
-         llvm::any_of(MF->edges(MF->Blocks[Block]).take_front(2),
-                      [&](const MachineEdge &Edge) {
-                        return getReceiver(*MF, Edge, Ops[0].getVirtReg()) ==
-                               VirtReg{Param};
-                      });
+/// The same, but if the way back to a loop's header leads through a shared
+/// latch, the parameter that it becomes after that.
+static std::optional<VirtReg> getHeir(const MachineFunction &MF, uint32_t Block,
+                                      const MachineEdge &Edge, VirtReg Value) {
+  std::optional<VirtReg> Param = getReceiver(MF, Edge, Value);
+  const MachineBlock &Next = MF.Blocks[Edge.Target];
+  return Param && Edge.Target > Block && Next.NumEdges == 1
+             ? getReceiver(MF, MF.edges(Next).front(), *Param)
+             : Param;
+}
+
+/// Whether the last user of a value in the block has a better claim to its
+/// register, since it overwrites the value or makes a counter's next one.
+bool Sinker::isWantedByLastUser(uint32_t Value, uint32_t Block) const {
+  auto Wants = [&](const MachineInstr &MI) {
+    llvm::ArrayRef<MachineOperand> Ops = MF->operands(MI);
+    if (Ops.size() < 2 || !Ops[0].isVirtual() || !Ops[0].IsDef)
+      return false;
+    if (Ops[1] == MachineOperand::use(VirtReg{Value}) &&
+        overwritesOperand(MF->getDesc(MI)))
+      return true;
+    return Values[Ops[0].Value].Last == BlockExit &&
+           llvm::any_of(MF->edges(MF->Blocks[Block]).take_front(2),
+                        [&](const MachineEdge &Edge) {
+                          return getHeir(*MF, Block, Edge,
+                                         Ops[0].getVirtReg()) == VirtReg{Value};
+                        });
+  };
+  uint32_t Last = Values[Value].Last;
+  if (uint32_t Moved = Points[Last].FirstArrival;
+      Moved != None && Wants(Arrivals[Moved].MI))
+    return true;
+  return Last < BlockExit && !Points[Last].HasLeft &&
+         Wants(MF->Instrs[Last - Block]);
 }
 
 /// In `j = i + 1; -> loop(j, i)`, where i is the first parameter, one copy made
@@ -144,11 +193,7 @@ void Sinker::passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At) {
     return;
   for (const MachineEdge &Edge : MF->edges(MF->Blocks[Block]).take_front(2)) {
     std::optional<VirtReg> Old =
-        getReceiver(*MF, Edge, MF->operands(MI)[0].getVirtReg());
-    // The way back may lead through a shared latch.
-    if (const MachineBlock &Next = MF->Blocks[Edge.Target];
-        Old && Edge.Target > Block && Next.NumEdges == 1)
-      Old = getReceiver(*MF, MF->edges(Next).front(), *Old);
+        getHeir(*MF, Block, Edge, MF->operands(MI)[0].getVirtReg());
     if (!Old || !getReceiver(*MF, Edge, *Old) ||
         !llvm::is_contained(MF->operands(MI), MachineOperand::use(*Old)))
       continue;
@@ -187,13 +232,18 @@ void Sinker::visitBlock(uint32_t Id) {
                              ? &Values[MF->operands(*MI)[0].Value]
                              : nullptr;
     // Most results are for the next instruction.
-    if (Result && Result->First != At + 1 && !(Desc.ImplicitDefs & Live) &&
-        isMovable(*MI))
-      if (uint32_t Found = findPoint(*MI, Home, At); Found != None) {
+    if (Result && Result->First != At + 1 && !(Desc.ImplicitDefs & Live)) {
+      uint32_t Found = None;
+      if (!Desc.mayLoad() && onlyReads(*MI))
+        Found = findPoint(*MI, Home, At);
+      else if (Desc.mayLoad() && overwritesOperand(Desc))
+        Found = findPointForLoad(*MI, Id, At);
+      if (Found != None) {
         To = Found;
         Points[At].HasLeft = true;
         arrive(*MI, To);
       }
+    }
 
     if (Result && Result->Last == BlockExit && Home == Id)
       passCopy(*MI, Id, To);

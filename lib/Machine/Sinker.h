@@ -34,12 +34,14 @@ private:
   };
 
   void addUse(uint32_t Value, uint32_t Block, uint32_t At);
-  bool isMovable(const MachineInstr &MI) const;
+  bool onlyReads(const MachineInstr &MI) const;
+  uint32_t findPointForLoad(const MachineInstr &MI, uint32_t Block,
+                            uint32_t At) const;
   uint32_t findPoint(const MachineInstr &MI, uint32_t &Block,
                      uint32_t At) const;
   void arrive(MachineInstr MI, uint32_t At);
   bool isBackEdge(uint32_t Block, uint32_t Latch) const;
-  bool endsInStep(uint32_t Param, uint32_t Block) const;
+  bool isWantedByLastUser(uint32_t Value, uint32_t Block) const;
   void passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At);
   void visitBlock(uint32_t Id);
   void reorder();

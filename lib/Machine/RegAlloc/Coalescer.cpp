@@ -12,6 +12,8 @@ namespace dagsel::regalloc {
 static constexpr int64_t StepsPerSlot = 32, StepsAlwaysAllowed = 32;
 /// A folded access saves an instruction, though not the trip to memory.
 static constexpr float FoldedCost = 0.6F;
+/// A copy that becomes part of the instruction after it only adds to its size.
+static constexpr float ConvertedCost = 0.25F;
 
 void Coalescer::run() {
   MachineFunction &MF = *State.MF;
@@ -95,7 +97,8 @@ void Coalescer::settleTie(const Tie &T) {
     State.Values[Source].LocalEnd = T.Slot;
   Death->End = T.Slot;
   Origins[Def] = Origins[Source];
-  Affinities.push_back({Def, Source});
+  (Desc.isConvertibleToThreeAddress() ? WeakTies : Affinities)
+      .push_back({Def, Source});
 }
 
 void Coalescer::closeGroup(float Frequency) {
@@ -136,6 +139,11 @@ void Coalescer::findAffinities() {
       }
       closeGroup(Flow.getFrequency(B) *
                  Flow.getProbability(Block.FirstEdge + I));
+    }
+    if (!WeakTies.empty()) {
+      Affinities.insert(Affinities.end(), WeakTies.begin(), WeakTies.end());
+      WeakTies.clear();
+      closeGroup(Flow.getFrequency(B) * ConvertedCost);
     }
   }
 }

@@ -40,6 +40,8 @@ private:
 
   Allocation &State;
   std::vector<Affinity> Affinities;
+  /// Those of the block at hand whose instructions have a form without a tie.
+  std::vector<Affinity> WeakTies;
   std::vector<Group> Groups;
   std::vector<uint32_t> Leaders;
   /// For a leader: the segment where the last join stopped.

@@ -5,9 +5,13 @@
 
 #include "Machine/RegAlloc/Rewriter.h"
 
+#include "dagsel/Machine/BlockEditor.h"
+
 #include <utility>
 
 namespace dagsel::regalloc {
+
+static constexpr size_t MaxRepeatDistance = 32;
 
 void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
   MachineFunction &MF = *State.MF;
@@ -20,7 +24,12 @@ void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
   uint32_t NumBlocks = MF.Blocks.size();
   LiveOuts.assign(NumBlocks, 0);
   for (uint32_t Id = 0; Id != NumBlocks; ++Id) {
+    if (State.Flow->predecessors(Id).size() != 1)
+      EarlyUnits = 0;
+    FirstEarlyMove = None;
     rewriteBlock(Id);
+    if (FirstEarlyMove != None)
+      dropRepeatedMoves(Id, LiveOuts);
     LiveOuts[Id] = State.Busy.at(State.BlockStarts[Id + 1] - 1);
     for (const MachineEdge &Edge : MF.edges(MF.Blocks[Id]))
       LiveOuts[Id] |= State.Busy.at(State.BlockStarts[Edge.Target]);
@@ -159,8 +168,57 @@ bool Rewriter::tryEmitBeforeBranch(FlowGraph::Predecessor From,
   if (Written & Taken)
     return false;
   Taken |= Written;
+  if (Written & std::exchange(EarlyUnits, EarlyUnits | Written))
+    FirstEarlyMove = State.MF->Instrs.size();
   Pending.emit(Taken);
   return true;
+}
+
+/// The block in which the move at `At` was last made, if that is on every path
+/// to it, and nothing has changed either side since. Otherwise None.
+uint32_t Rewriter::findEqualMove(uint32_t Id, uint32_t At) const {
+  const MachineFunction &MF = *State.MF;
+  const MachineInstr &Move = MF.Instrs[At];
+  for (MachineOperand Op : MF.operands(Move))
+    if (Op.Role == MachineOperand::FrameIndex)
+      return None;
+  RegUnitMask Sides = getRegAccess(MF, Move).all();
+  for (uint32_t I = At; I-- != 0 && At - I <= MaxRepeatDistance;) {
+    for (; I < MF.Blocks[Id].FirstInstr; --Id)
+      if (llvm::ArrayRef Preds = State.Flow->predecessors(Id);
+          Preds.size() != 1 || Preds[0].Block != Id - 1)
+        return None;
+    const MachineInstr &MI = MF.Instrs[I];
+    if (MI.Opcode == Move.Opcode && MF.operands(MI) == MF.operands(Move))
+      return Id;
+    // Some of the engine's own opcodes change registers unseen.
+    if ((getRegAccess(MF, MI).Writes & Sides) ||
+        (MI.Opcode < TargetOpcode::FirstTargetOpcode &&
+         MI.Opcode != TargetOpcode::COPY))
+      return None;
+  }
+  return None;
+}
+
+/// Each of a series of tests that lead to one block would make the same moves.
+void Rewriter::dropRepeatedMoves(uint32_t Id,
+                                 std::vector<RegUnitMask> &LiveOuts) {
+  MachineFunction &MF = *State.MF;
+  // A collector or a second return may change a register too.
+  if (MF.Info.HasSites || MF.Info.CallsReturnsTwice)
+    return;
+  for (uint32_t At = FirstEarlyMove;
+       !MF.getDesc(MF.Instrs[At]).isTerminator();) {
+    uint32_t Home = findEqualMove(Id, At);
+    if (Home == None) {
+      ++At;
+      continue;
+    }
+    for (; Home != Id; ++Home)
+      LiveOuts[Home] |= getRegAccess(MF, MF.Instrs[At]).Writes;
+    MF.Instrs.erase(MF.Instrs.begin() + At);
+    --MF.Blocks[Id].NumInstrs;
+  }
 }
 
 void Rewriter::emitExits(uint32_t Id, bool HasTerminator) {

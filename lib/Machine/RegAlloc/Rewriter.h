@@ -23,6 +23,8 @@ private:
   void addEdgeMoves(FlowGraph::Predecessor Edge);
   void emitEdge(FlowGraph::Predecessor Edge);
   bool tryEmitBeforeBranch(FlowGraph::Predecessor Edge, RegUnitMask &Taken);
+  uint32_t findEqualMove(uint32_t Id, uint32_t At) const;
+  void dropRepeatedMoves(uint32_t Id, std::vector<RegUnitMask> &LiveOuts);
   void emitExits(uint32_t Id, bool HasTerminator);
 
   Allocation &State;
@@ -30,6 +32,11 @@ private:
   ParallelMove Pending;
   EdgeSplitter Edges;
   std::vector<FlowGraph::Predecessor> EdgesToSplit;
+  /// What moves before branches have written since paths last joined.
+  RegUnitMask EarlyUnits = 0;
+  /// Where such moves begin in the block at hand, if they write any of it
+  /// again.
+  uint32_t FirstEarlyMove = None;
 };
 
 } // namespace dagsel::regalloc
