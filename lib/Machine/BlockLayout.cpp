@@ -216,6 +216,18 @@ void BlockLayout::closeLoop(const OpenLoop &Loop) {
     LoopTops.push_back(Order[Loop.First]);
 }
 
+/// Each trip of an interpreter jumps to its dispatch and away again, so that is
+/// worth more padding to keep it within one cache line.
+static uint8_t getLog2LoopAlign(const MachineFunction &MF,
+                                const TargetInstrInfo &TII, uint32_t Top) {
+  constexpr uint32_t MinHandlers = 8;
+  uint8_t Log2Align = TII.getLog2LoopAlign();
+  bool Dispatches = MF.Blocks[Top].NumEdges >= MinHandlers;
+  for (const MachineEdge &Edge : MF.edges(MF.Blocks[Top]).take_front(2))
+    Dispatches |= MF.Blocks[Edge.Target].NumEdges >= MinHandlers;
+  return Log2Align + (Dispatches && Log2Align != 0);
+}
+
 void BlockLayout::chooseOrder(const TargetInstrInfo &TII) {
   FirstReady.assign(Flow->getNumLoops(), None);
   countWaitingEdges();
@@ -227,7 +239,7 @@ void BlockLayout::chooseOrder(const TargetInstrInfo &TII) {
         place(Id);
   if (!MF->Info.OptimizeForSize)
     for (uint32_t Id : LoopTops)
-      MF->Blocks[Id].Log2Align = TII.getLog2LoopAlign();
+      MF->Blocks[Id].Log2Align = getLog2LoopAlign(*MF, TII, Id);
 }
 
 /// Whether a jump to the block should become a copy of it. Each copy of an
