@@ -183,29 +183,83 @@ private:
            (getAccess(MI).Writes & getUnits(Base));
   }
 
-  /// Of two stores of one vector register, gives the second a spare one, if the
-  /// instruction just before it makes its value.
-  bool renameStored(MachineInstr *First, MachineInstr *Second) {
-    MachineInstr &Maker = Second[-1];
-    RegUnitMask Own = getUnits(operand(*Second, 0)), Spare = MF.getUnits(V31);
-    const InstrDesc &Desc = MF.getDesc(Maker);
-    if (First->Opcode != STRQ || &Maker != First + 1 || Own == Spare ||
-        operand(*First, 0) != operand(*Second, 0) ||
-        MF.Convention != CallConv::C || Desc.isVariadic() ||
-        Desc.NumDefs != 1 || getAccess(Maker).Writes != Own || Desc.mayLoad() ||
-        llvm::any_of(Desc.operands(),
-                     [](OperandDesc Op) { return Op.TiedTo >= 0; }) ||
-        !isDeadAfter(Second, Own) || !isDeadAfter(First, Spare))
+  /// The registers that need no saving, and that the block has no use for.
+  RegUnitMask getSpareUnits() {
+    if (!SpareUnits) {
+      RegUnitMask Taken = LiveOut | MF.CalleeSavedUnits;
+      for (const MachineInstr *MI = Begin; MI != End; ++MI)
+        for (MachineOperand Op : MF.operands(*MI))
+          Taken |= getUnits(Op);
+      SpareUnits = ~Taken;
+    }
+    return *SpareUnits;
+  }
+
+  bool canTakeAnyRegister(const MachineInstr &MI) const {
+    const InstrDesc &Desc = MF.getDesc(MI);
+    return !Desc.isVariadic() && !Desc.isCall() && !Desc.hasRegisterList() &&
+           llvm::none_of(Desc.operands(), [](OperandDesc Op) {
+             return Op.isTied() || Op.FixedReg || Op.RegClass == VPRLowRegClass;
+           });
+  }
+
+  /// The instruction that ends the life of what `Maker` has put in `Own`, or
+  /// End. Null unless that comes soon, and its readers can take any register.
+  MachineInstr *findEndOfLife(MachineInstr *Maker, RegUnitMask Own) const {
+    for (MachineInstr *MI = Maker + 1; MI != End; ++MI) {
+      RegAccess Access = getAccess(*MI);
+      if (MI - Maker > MaxDistance ||
+          ((Access.Reads & Own) && !canTakeAnyRegister(*MI)))
+        return nullptr;
+      if (Access.Writes & Own)
+        return MI;
+    }
+    return LiveOut & Own ? nullptr : End;
+  }
+
+  /// The allocator soon uses a register again, which keeps two accesses apart.
+  /// This gives the value of the second a spare one, if it is made after
+  /// `First` and does not live long.
+  bool moveToSpare(MachineInstr *First, MachineInstr *Second) {
+    MachineOperand Value = operand(*Second, 0);
+    RegUnitMask Own = getUnits(Value);
+    RegAccess Between;
+    MachineInstr *Maker =
+        Value.IsDef ? Second
+                    : findWriter(*Second, Own, Second - First, Between);
+    // What an epilogue restores is read by the caller.
+    if (!Maker || (Own & (getSpareUnits() | MF.ReservedByUser)) ||
+        !MF.frameEffects(*Maker).empty() || MF.getDesc(*Maker).NumDefs != 1 ||
+        getUnits(operand(*Maker, 0)) != Own || !canTakeAnyRegister(*Maker))
       return false;
-    operand(Maker, 0).Value = operand(*Second, 0).Value = V31;
-    return true;
+    MachineInstr *Last = findEndOfLife(Maker, Own);
+    if (!Last)
+      return false;
+    // Even after its ends have moved into pairs, a spare's life is this short.
+    RegUnitMask Busy = 0;
+    for (MachineInstr *MI = First; MI != End && MI - First <= 4 * MaxDistance;
+         ++MI)
+      Busy |= MI < Last ? getAccess(*MI).all() : getAccess(*MI).Reads;
+    RegClassId Class = Own & Machine.RegClasses[VPRRegClass].Units
+                           ? VPRRegClass
+                           : GPR64RegClass;
+    for (PhysReg Reg : Machine.RegClasses[Class].Order) {
+      if (!(MF.getUnits(Reg) & getSpareUnits() & ~Busy))
+        continue;
+      operand(*Maker, 0).Value = Reg;
+      for (MachineInstr *MI = Maker + 1; MI != End && MI <= Last; ++MI)
+        for (MachineOperand &Op : MF.operands(*MI))
+          if (!Op.IsDef && getUnits(Op) == Own)
+            Op.Value = Reg;
+      return true;
+    }
+    return false;
   }
 
   void findPair(MachineInstr *I, const AccessForms &Forms) {
     for (MachineInstr *J = I + 1; J != End && J - I <= MaxDistance; ++J) {
       if (J->Opcode != I->Opcode || J->IsOrdered || baseOf(J) != baseOf(I) ||
-          std::abs(offsetOf(J) - offsetOf(I)) != Forms.Size ||
-          (operand(*I, 0).IsDef && operand(*I, 0) == operand(*J, 0)))
+          std::abs(offsetOf(J) - offsetOf(I)) != Forms.Size)
         continue;
       if (std::any_of(I, J,
                       [&](MachineInstr MI) { return parts(MI, baseOf(I)); }))
@@ -215,16 +269,18 @@ private:
       if (offsetOf(Low) % Forms.Size != 0 ||
           !llvm::isInt<7>(offsetOf(Low) / Forms.Size))
         continue;
+      bool LoadsTwice =
+          operand(*I, 0).IsDef && operand(*I, 0) == operand(*J, 0);
       for (auto [Moved, Stays] : {std::pair{J, I}, {I, J}}) {
         MachineInstr *Between = I + 1;
         while (Between != J && canPass(Moved, Forms.Size, Between))
           ++Between;
-        if (Between == J)
+        if (Between == J && !LoadsTwice)
           return merge(*Stays, *Moved, Forms.Pair,
                        {operand(*Low, 0), operand(*High, 0), operand(*Low, 1),
                         operand(*Low, 2)});
       }
-      if (renameStored(I, J))
+      if (moveToSpare(I, J))
         return findPair(I, Forms);
     }
   }
@@ -289,6 +345,7 @@ private:
   }
 
   RegUnitMask LiveOut;
+  std::optional<RegUnitMask> SpareUnits;
 };
 
 } // namespace

@@ -254,6 +254,10 @@ static KnownWord computeUnmasked(const SelectionDAG &DAG, SDValue V,
   case ISD::SIGN_EXTEND_INREG:
   case ISD::AssertSext:
     return signExtend(Operand(0), N.getPayloadType().getScalarSizeInBits());
+  case ISD::INDEXED_LOAD:
+    if (N.getMemOperand().IndexedExtension != Extension::Zero)
+      return {};
+    [[fallthrough]];
   case ISD::ZEXTLOAD:
     return {~lowBits(N.getMemOperand().MemVT.getScalarSizeInBits())};
   case ISD::SELECT:

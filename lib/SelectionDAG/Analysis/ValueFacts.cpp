@@ -84,6 +84,10 @@ static int propagateSignBits(const SelectionDAG &DAG, SDValue V, unsigned Depth,
   case ISD::SIGN_EXTEND_INREG:
   case ISD::AssertSext:
     return std::max(Added(N.getPayloadType()) + 1, Operand(0));
+  case ISD::INDEXED_LOAD:
+    if (N.getMemOperand().IndexedExtension != Extension::Sign)
+      return 1;
+    [[fallthrough]];
   case ISD::SEXTLOAD:
     return Added(N.getMemOperand().MemVT) + 1;
   case ISD::SRA:

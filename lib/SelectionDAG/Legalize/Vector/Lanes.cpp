@@ -25,9 +25,10 @@ SDValue VectorLegalizer::getLane(SDValue V, unsigned Lane) {
   }
   SDValue Part = Parts[Lane / PartVT.getNumLanes()];
   Lane %= PartVT.getNumLanes();
-  if (!isMask(VT) || !TLI.isOperationLegalOrCustom(ISD::SIGN_MASK, PartVT))
+  if (!isMask(VT) || !TLI.isOperationLegal(ISD::SIGN_MASK, MVT::v16i8) ||
+      !TLI.isOperationLegalOrCustom(ISD::SIGN_MASK, PartVT))
     return fromLane(DAG.getExtractVectorElt(Part, Lane), Element);
-  // One move out of the vector serves all its lanes.
+  // If one instruction gathers the signs, that serves all the lanes.
   SDValue Bit = DAG.getNodeWithImm(
       ISD::AND, DAG.getNode(ISD::SIGN_MASK, MVT::i32, Part), 1 << Lane);
   return DAG.getSetCC(Bit, DAG.getConstant(0, MVT::i32), ISD::SETNE);
