@@ -124,10 +124,11 @@ private:
       Found = Before;
       return false;
     }
-    // A sum from another block would keep two registers alive in place of one.
     if (N.Opc == ISD::OR || Found.Base || Found.Index ||
-        (!IsRoot && (N.Block != Context.getBlock() || Context.isInRegister(V))))
+        (!IsRoot && Context.isInRegister(V)))
       return false;
+    if (!IsRoot && N.Block != Context.getBlock())
+      return !IsArithmetic && addEarlierSum(N);
     for (unsigned First : {0, 1}) {
       if (add(N.Ops[First], Depth + 1) && add(N.Ops[1 - First], Depth + 1))
         return true;
@@ -136,6 +137,29 @@ private:
     Found.Base = N.Ops[0];
     Found.Index = N.Ops[1];
     return true;
+  }
+
+  /// A sum from another block would keep two registers alive in place of one,
+  /// unless one of its terms is needed later in any case.
+  [[gnu::noinline]] bool addEarlierSum(const Node &N) {
+    for (unsigned I : {0, 1}) {
+      SDValue Base = N.Ops[I], Index = N.Ops[1 - I];
+      const Node &Shift = DAG[Index];
+      bool IsLocal = DAG.getOpcode(Base) == ISD::FrameIndex;
+      if (DAG.getOpcode(Base) == ISD::SHL || Shift.Block == BlockId::None ||
+          (DAG[Base].Block == BlockId::None && !IsLocal))
+        continue;
+      Terms Before = Found;
+      if (Shift.Opc != ISD::SHL || Context.isInRegister(Index) ||
+          !addScaled(Shift, DAG.getConstantValue(Shift.Ops[1]).value_or(0)))
+        Found.Index = Index;
+      Found.Base = Base;
+      if (IsLocal || Context.isInRegister(Base) ||
+          Context.isInRegister(Found.Index))
+        return true;
+      Found = Before;
+    }
+    return false;
   }
 
   [[gnu::noinline]] bool addSegment(const Node &N, unsigned Depth) {
@@ -216,16 +240,22 @@ bool selectPooledConstant(const MatchContext &Context, SDValue V,
   return N.isLiteralOrVector() && N.Opc != ISD::UNDEF;
 }
 
-/// A tight loop may be bound by its loads, so there the allocator gets the
-/// chance to keep the constant in a register.
+bool isInTightLoop(const MatchContext &Context) {
+  constexpr size_t MaxNodes = 256;
+  BlockId Block = Context.getBlock();
+  llvm::ArrayRef<SDValue> Nodes = Context.Order.nodes(Block);
+  return !Context.DAG.Info.OptimizeForSize && Nodes.size() <= MaxNodes &&
+         llvm::any_of(Context.DAG.edges(Block).take_front(2),
+                      [&](const Edge &E) { return E.Target == Block; }) &&
+         llvm::none_of(Nodes, [&](SDValue V) {
+           return Context.DAG.getOpcode(V) == ISD::LOWERED_CALL;
+         });
+}
+
+/// A tight loop may be bound by its loads.
 bool selectPooledOperand(const MatchContext &Context, SDValue V,
                          MachineOperand *Out) {
-  if (!selectPooledConstant(Context, V, Out))
-    return false;
-  return Context.DAG.Info.OptimizeForSize ||
-         llvm::none_of(
-             Context.DAG.edges(Context.getBlock()).take_front(2),
-             [&](const Edge &E) { return E.Target == Context.getBlock(); });
+  return selectPooledConstant(Context, V, Out) && !isInTightLoop(Context);
 }
 
 } // namespace dagsel::X86

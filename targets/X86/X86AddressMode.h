@@ -17,7 +17,10 @@ bool selectGOTEntry(const MatchContext &Context, SDValue V,
                     MachineOperand *Out);
 bool selectPooledConstant(const MatchContext &Context, SDValue V,
                           MachineOperand *Out);
-/// The same, as the memory operand of arithmetic.
+/// Whether the block at hand is a loop by itself that makes no call, so that
+/// the allocator can keep its constants in registers.
+bool isInTightLoop(const MatchContext &Context);
+/// selectPooledConstant, for the memory operand of arithmetic.
 bool selectPooledOperand(const MatchContext &Context, SDValue V,
                          MachineOperand *Out);
 

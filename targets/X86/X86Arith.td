@@ -159,6 +159,13 @@ multiclass MultiplyDivide<IntWidth w, FixedRegister A, FixedRegister D,
 defm "32" : MultiplyDivide<W32, InEAX, InEDX, "cltd">;
 defm "64" : MultiplyDivide<W64, InRAX, InRDX, "cqto">;
 
+// A constant that a loop can keep in a register is not made again to fold a load.
+def keptFactor : PatFrag<(ops node:$a, node:$b), (mul node:$a, node:$b), [{
+  return !llvm::isInt<32>(DAG[N.Ops[1]].getSExtValue()) && isInTightLoop(Context);
+}]>;
+let AddedComplexity = 20 in
+def : Pat<(keptFactor i64:$a, imm:$b), (IMUL64rr $a, (MOV64ri $b))>;
+
 // Many processors divide 64 bits several times slower than 32, whatever the
 // values. These two take the short way if no operand has a bit in its upper half.
 multiclass CheckedDivision<string name, SDNode op, string extend, int extendBytes, int divideBytes> {

@@ -107,6 +107,13 @@ multiclass Select<ValueType vt, Instruction CMOV> {
                 [(flagsOf $c), (CMOV $f, $t, (conditionOf $c))]>;
   def : Pattern<(select (trunc $c), vt:$t, $f), [(TEST8ri $c, 1), (CMOV $f, $t, CondNE)]>;
   def : Pattern<(select $c, vt:$t, $f), [(TEST8rr $c, $c), (CMOV $f, $t, CondNE)]>;
+  // A move for each of two conditions spares making values of them.
+  def : Pattern<(select (oneuse (or (oneuse flagTest:$c), (oneuse flagTest:$d))), vt:$t, $f),
+                [(flagsOf $c), (CMOV:$first $f, $t, (conditionOf $c)),
+                 (flagsOf $d), (CMOV $first, $t, (conditionOf $d))]>;
+  def : Pattern<(select (oneuse (and (oneuse flagTest:$c), (oneuse flagTest:$d))), vt:$t, $f),
+                [(flagsOf $c), (CMOV:$first $f, $t, (conditionOf $c)),
+                 (flagsOf $d), (CMOV $f, $first, (conditionOf $d))]>;
 }
 defm : Select<TypeChoice<[i1, UpTo32]>, CMOV32rr>;
 defm : Select<i64, CMOV64rr>;

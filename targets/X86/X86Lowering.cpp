@@ -84,7 +84,7 @@ SDValue lowerAtomicUpdate(SelectionDAG &DAG, const NodeDesc &Desc) {
 
 /// (mul X, 24) -> (shl (mul X, 3), 3). That is an LEA and the scale of an
 /// index, which take one cycle in place of three.
-SDValue splitFactor(SelectionDAG &DAG, const NodeDesc &Desc) {
+[[gnu::noinline]] SDValue splitFactor(SelectionDAG &DAG, const NodeDesc &Desc) {
   uint64_t Factor = DAG.getConstantValue(Desc.Ops[1]).value_or(0);
   int Log2Scale = std::countr_zero(Factor);
   if (Desc.VT != MVT::i64 || DAG.Info.OptimizeForSize || Log2Scale < 1 ||
@@ -95,6 +95,21 @@ SDValue splitFactor(SelectionDAG &DAG, const NodeDesc &Desc) {
     return {};
   return DAG.getNodeWithImm(
       ISD::SHL, DAG.getNodeWithImm(ISD::MUL, Desc.Ops[0], Odd), Log2Scale);
+}
+
+/// A choice between two float constants is one between their bits, which needs
+/// no branch. After a comparison of that type, a mask does it better.
+[[gnu::noinline]] SDValue chooseBits(SelectionDAG &DAG, const NodeDesc &Desc) {
+  const Node &Cond = DAG[Desc.Ops[0]];
+  if (DAG.getOpcode(Desc.Ops[1]) != ISD::ConstantFP ||
+      DAG.getOpcode(Desc.Ops[2]) != ISD::ConstantFP ||
+      (Cond.Opc == ISD::SETCC && DAG.getType(Cond.Ops[0]) == Desc.VT))
+    return {};
+  MVT Bits = Desc.VT == MVT::f32 ? MVT::i32 : MVT::i64;
+  return DAG.getBitcast(Desc.VT,
+                        DAG.getNode(ISD::SELECT, Bits, Desc.Ops[0],
+                                    DAG.getBitcast(Bits, Desc.Ops[1]),
+                                    DAG.getBitcast(Bits, Desc.Ops[2])));
 }
 
 /// The flags have the parity of a byte.
@@ -255,6 +270,9 @@ SDValue X86Lowering::combineNode(SelectionDAG &DAG,
   switch (Desc.Opc) {
   case ISD::MUL:
     return splitFactor(DAG, Desc);
+  case ISD::SELECT:
+    return Desc.VT == MVT::f32 || Desc.VT == MVT::f64 ? chooseBits(DAG, Desc)
+                                                      : SDValue();
   case ISD::FMA:
     return isOperationLegal(ISD::FMA, Desc.VT)
                ? X86::combineFusedOperation(DAG, Desc)

@@ -1,4 +1,4 @@
-// A tight loop keeps its float constants in registers, and finds an element of 24
+// A tight loop keeps its constants in registers, and finds an element of 24
 // bytes without a multiplication.
 //
 // RUN: %clang -O2 -fno-vectorize -fno-unroll-loops %s -o %t.bc
@@ -12,6 +12,26 @@
 __attribute__((noinline)) void scale(double *Values, long Count) {
   for (long I = 0; I < Count; ++I)
     Values[I] = Values[I] * Values[I] * 1.5;
+}
+
+// A call would take the register.
+// CHECK-LABEL: scaleEach:
+// CHECK: call
+// CHECK-NEXT: mulsd {{.*}}(%rip),
+__attribute__((noinline)) void scaleEach(double *Values, long Count, double (*Get)(double)) {
+  for (long I = 0; I < Count; ++I)
+    Values[I] = Get(Values[I]) * 1.5;
+}
+
+// CHECK-LABEL: hash:
+// CHECK: movabsq {{.*}}, [[PRIME:%r[a-z0-9]+]]
+// CHECK: .LBB
+// CHECK: imulq [[PRIME]],
+__attribute__((noinline)) long hash(const unsigned long *Words, long Count) {
+  long Hash = 0;
+  for (long I = 0; I < Count; ++I)
+    Hash ^= Words[I] * 0x100000001;
+  return Hash;
 }
 
 // CHECK-LABEL: scaleOne:
@@ -29,5 +49,7 @@ int main(void) {
   static volatile long One = 1;
   double Rows[2][3] = {{1, 2, 3}, {4, 5, 6}};
   scale(Rows[1], 3 * One);
-  return scaleOne(getLast(Rows, One)) != 81;
+  scaleEach(Rows[0], 3 * One, scaleOne);
+  static const unsigned long Words[] = {1, 6};
+  return scaleOne(getLast(Rows, One)) != 81 || Rows[0][1] != 4.5 || hash(Words, 2 * One) != 0x700000007;
 }
