@@ -25,7 +25,8 @@ struct LLVMImporter::Impl {
 
   llvm::DataLayout Layout{""};
   std::mutex ContextMutex;
-  TypeTable Types{Layout, ContextMutex};
+  /// It points into `Layout`, so each compilation makes it anew.
+  std::optional<TypeTable> Types;
   ModuleSurvey Survey;
   ModuleFlags Flags;
   std::optional<Globals> Symbols;
@@ -133,10 +134,10 @@ Error LLVMImporter::declareSymbols(Module &M, const TargetLowering &Target,
     return llvm::createStringError(Self->Survey.Refusal);
   M.HasAssembly = Self->Survey.HasInlineAssembly;
   Self->Flags.HasStreams = Self->Survey.HasStreams;
-  Self->Symbols.emplace(*Self->IR, Self->Layout, Self->Types, Self->Flags, M,
+  Self->Types.emplace(Self->Layout, Self->ContextMutex).setTarget(Target);
+  Self->Symbols.emplace(*Self->IR, Self->Layout, *Self->Types, Self->Flags, M,
                         IsPIC);
   Self->Target = &Target;
-  Self->Types.setTarget(Target);
   Self->Builders.clear();
   Self->Builders.emplace_back(*Self);
   if (Error Refused = describeDebugInfo(*Self->IR, *Self->Symbols, M))
