@@ -61,7 +61,7 @@ void PatternEmitter::addClobbers(StatementOperands &List,
     // A function that makes calls saves its return address.
     MF.HasCalls |= !Class && Reg == MF.Tables->Frames->ReturnAddress;
     if (Class && !(MF.getUnits(Reg) & List.NamedWrites))
-      List.addRegister(MF, MachineOperand::def(MF.createVirtReg(*Class), Reg),
+      List.addRegister(MF, MachineOperand::def(createRegister(*Class), Reg),
                        *Class, /*IsEarly=*/true);
     else if (Class)
       List.AlsoWritten |= MF.getUnits(Reg);

@@ -47,6 +47,7 @@ public:
     for (BlockNumber = Blocks.size(); BlockNumber-- != 0;)
       selectBlock(Blocks[BlockNumber], MF.Blocks[BlockNumber]);
 
+    MF.VirtRegClasses.resize(NumRegisters);
     reverseSince(0);
     for (MachineBlock &Each : MF.Blocks)
       Each.FirstInstr = MF.Instrs.size() - Each.FirstInstr - Each.NumInstrs;
@@ -98,9 +99,10 @@ private:
 
   bool isNeeded(SDValue V) const {
     const Node &N = DAG[V];
-    if (N.IsEffect)
-      return N.Opc != ISD::TokenFactor;
-    return isInRegister(V) || (N.NumResults > 1 && isInRegister(V.getValue(1)));
+    if (N.NumResults > 1 || N.Opc == ISD::TokenFactor) [[unlikely]]
+      return N.Opc != ISD::TokenFactor &&
+             (N.IsEffect || isInRegister(V) || isInRegister(V.getValue(1)));
+    return (N.IsEffect | unsigned{isInRegister(V)}) != 0;
   }
 
   void selectBlock(BlockId B, MachineBlock &Out) {

@@ -29,7 +29,7 @@ public:
       : MatchContext(DAG, Target, Order), Table(*Target.Matcher) {}
 
   /// Fills the first slots, and returns a position in `Table.Entries`.
-  unsigned start(Match &M, SDValue Root) const {
+  [[gnu::always_inline]] unsigned start(Match &M, SDValue Root) const {
     const Node &N = DAG[Root];
     M.Slots[0] = Root.Id;
     open(M, N, 1);
@@ -45,58 +45,18 @@ public:
         kindOf(DAG.getOpcode(M[1])))][index(kindOf(DAG.getOpcode(M[2])))];
   }
 
-  /// The first pattern that matches from that step on, or null.
-  const PatternVariant *match(Match &M, unsigned FirstStep) {
+  /// The step that accepts the first match from `FirstStep` on, or null.
+  [[gnu::always_inline]] const MatchStep *match(Match &M, unsigned FirstStep) {
     const MatchStep *Steps = Table.Steps.data(), *Step = Steps + FirstStep;
-    for (;;) {
-      if (Step->Op < MatchStep::SwitchOpcode)
-        Step = passes(M, *Step) ? Step + 1 : Steps + Step->Jump;
-      else if (Step->Op == MatchStep::SwitchOpcode)
-        Step = Steps + switchOnOpcode(M, Step);
-      else
-        return Step->Op == MatchStep::Accept ? &Table.Patterns[Step->Arg]
-                                             : nullptr;
-    }
+    while (Step->Op < MatchStep::Accept)
+      Step = take(M, Steps, Step);
+    return Step->Op == MatchStep::Accept ? Step : nullptr;
   }
 
-  [[gnu::always_inline]] bool passes(Match &M, const MatchStep &Step) {
-    SDValue V = M[Step.Slot];
-    const Node &N = DAG[V];
-    auto InSet = [&](unsigned Bit) {
-      return (Table.TypeSets[Step.Arg] >> Bit & 1) != 0;
-    };
-    switch (Step.Op) {
-    case MatchStep::Opcode:
-      open(M, N, Step.Into);
-      return N.Opc == Step.Arg;
-    case MatchStep::Operands:
-      return fetchOperands(M, N, Step.Arg, Step.Into);
-    case MatchStep::Type:
-      return InSet(index(N.VT.getSimple()));
-    case MatchStep::PayloadType:
-      return InSet(index(N.getPayloadType().getSimple()));
-    case MatchStep::CondCode:
-      return InSet(N.getCondCode());
-    case MatchStep::Integer:
-      return N.getSExtValue() == Table.Integers[Step.Arg];
-    case MatchStep::Same:
-      return V == M[Step.Arg];
-    case MatchStep::OneUse:
-      return hasOneUse(V) && !isInRegister(V);
-    case MatchStep::FoldableLoad:
-      return findLoadObstacle(M, V) == Obstacle::None;
-    case MatchStep::Features: {
-      FeatureTest Test = Table.FeatureTests[Step.Arg];
-      return (Target.Features & (Test.Required | Test.Excluded)) ==
-             Test.Required;
-    }
-    case MatchStep::Predicate:
-      return Table.Predicates[Step.Arg](*this, V);
-    case MatchStep::Complex:
-      return Table.ComplexPatterns[Step.Arg](*this, V, M.Complex + Step.Into);
-    default:
-      llvm_unreachable("not a test");
-    }
+  bool passes(Match &M, const MatchStep &Test) {
+    MatchStep Alone = Test;
+    Alone.Jump = 0;
+    return take(M, &Alone, &Alone) != &Alone;
   }
 
   enum class Obstacle : uint8_t {
@@ -142,6 +102,54 @@ protected:
   size_t Position = 0;
 
 private:
+  /// Returns the step after a test or a switch.
+  [[gnu::always_inline]] const MatchStep *take(Match &M, const MatchStep *Steps,
+                                               const MatchStep *Step) {
+    SDValue V = M[Step->Slot];
+    const Node &N = DAG[V];
+    auto Next = [&](bool Holds) {
+      return Holds ? Step + 1 : Steps + Step->Jump;
+    };
+    auto InSet = [&](unsigned Bit) {
+      return (Table.TypeSets[Step->Arg] >> Bit & 1) != 0;
+    };
+    switch (Step->Op) {
+    case MatchStep::Opcode:
+      open(M, N, Step->Into);
+      return Next(N.Opc == Step->Arg);
+    case MatchStep::Operands:
+      return Next(fetchOperands(M, N, Step->Arg, Step->Into));
+    case MatchStep::Type:
+      return Next(InSet(index(N.VT.getSimple())));
+    case MatchStep::PayloadType:
+      return Next(InSet(index(N.getPayloadType().getSimple())));
+    case MatchStep::CondCode:
+      return Next(InSet(N.getCondCode()));
+    case MatchStep::Integer:
+      return Next(N.getSExtValue() == Table.Integers[Step->Arg]);
+    case MatchStep::Same:
+      return Next(V == M[Step->Arg]);
+    case MatchStep::OneUse:
+      return Next(hasOneUse(V) && !isInRegister(V));
+    case MatchStep::FoldableLoad:
+      return Next(findLoadObstacle(M, V) == Obstacle::None);
+    case MatchStep::Features: {
+      FeatureTest Test = Table.FeatureTests[Step->Arg];
+      return Next((Target.Features & (Test.Required | Test.Excluded)) ==
+                  Test.Required);
+    }
+    case MatchStep::Predicate:
+      return Next(Table.Predicates[Step->Arg](*this, V));
+    case MatchStep::Complex:
+      return Next(
+          Table.ComplexPatterns[Step->Arg](*this, V, M.Complex + Step->Into));
+    case MatchStep::SwitchOpcode:
+      return Steps + switchOnOpcode(M, N, Step);
+    default:
+      llvm_unreachable("the match has ended");
+    }
+  }
+
   static void open(Match &M, const Node &N, unsigned Into) {
     std::memcpy(M.Slots + Into, N.Ops.data(), sizeof N.Ops);
   }
@@ -155,8 +163,8 @@ private:
     return Count <= Ops.size();
   }
 
-  unsigned switchOnOpcode(Match &M, const MatchStep *Switch) const {
-    const Node &N = DAG[M[Switch->Slot]];
+  [[gnu::always_inline]] static unsigned
+  switchOnOpcode(Match &M, const Node &N, const MatchStep *Switch) {
     for (const MatchStep &Case : llvm::ArrayRef(Switch + 1, Switch->Arg))
       if (Case.Arg == N.Opc) {
         open(M, N, Case.Into);

@@ -22,32 +22,19 @@ PatternEmitter::PatternEmitter(const SelectionDAG &DAG,
   RegisterOf = Storage.RegisterOf.data();
 }
 
-VirtReg PatternEmitter::createRegister(SDValue V) {
-  return MF.createVirtReg(getClassOf(V));
+void PatternEmitter::makeRoomForRegisters() {
+  RoomForRegisters += NumRegisters + DAG.size();
+  MF.VirtRegClasses.resize(RoomForRegisters);
+  Classes = MF.VirtRegClasses.data();
 }
 
 VirtReg PatternEmitter::materialize(SDValue Leaf) {
-  VirtReg Reg = createRegister(Leaf);
+  VirtReg Reg = createRegister(getClassOf(Leaf));
   select(Leaf, false, Reg);
   return Reg;
 }
 
-void PatternEmitter::select(SDValue Root, bool IsCompare, VirtReg LeafResult) {
-  if (Trace) [[unlikely]]
-    return selectAndTrace(Root, IsCompare, LeafResult);
-  matchAndEmit(Root, IsCompare, LeafResult);
-}
-
-void PatternEmitter::matchAndEmit(SDValue Root, bool IsCompare,
-                                  VirtReg LeafResult) {
-  Match M(IsCompare);
-  unsigned Entry = start(M, Root);
-  const PatternVariant *Pattern =
-      Storage.IsFastTier ? match(M, getFastStep(M, Entry)) : nullptr;
-  if (!Pattern)
-    Pattern = match(M, Table.Entries[Entry]);
-  if (Pattern) [[likely]]
-    return emit(M, &Table.EmitSteps[Pattern->FirstEmitStep], LeafResult);
+void PatternEmitter::selectUnmatched(SDValue Root, bool IsCompare) {
   if (!selectRuntimeNode(Root) && !Unmatched) {
     Unmatched = Root;
     Failure = describeFailure(*this, Root, IsCompare);
@@ -58,19 +45,21 @@ void PatternEmitter::selectAndTrace(SDValue Root, bool IsCompare,
                                     VirtReg LeafResult) {
   auto Number = static_cast<uint32_t>(Trace->Roots.size());
   Match M(IsCompare);
-  const PatternVariant *Fast =
+  const MatchStep *Fast =
       Storage.IsFastTier ? match(M, getFastStep(M, start(M, Root))) : nullptr;
   Trace->Roots.push_back(
       {Root,
        Block,
        IsCompare,
        Fast != nullptr,
-       Fast ? std::vector<PatternAttempt>{{getPatternText(Table, Fast->Info),
+       Fast ? std::vector<PatternAttempt>{{getPatternText(
+                                               Table,
+                                               Table.Patterns[Fast->Arg].Info),
                                            ""}}
             : tryEachPattern(*this, Root, IsCompare),
        {}});
   if (LeafResult != NoRegister) {
-    Trace->ValueOfRegister.resize(MF.VirtRegClasses.size());
+    Trace->ValueOfRegister.resize(NumRegisters);
     Trace->ValueOfRegister[index(LeafResult)] = Root;
   }
   size_t FirstInstr = MF.Instrs.size(), FirstInput = Inputs.size();
@@ -95,15 +84,16 @@ struct PatternEmitter::Emission {
   VirtReg Temporaries[MaxPatternTemporaries];
 
   Emission(const Match &M, VirtReg LeafResult) : M(M), LeafResult(LeafResult) {}
-  VirtReg getResult(PatternEmitter &Emitter, unsigned Number) const {
+  [[gnu::always_inline]] VirtReg getResult(PatternEmitter &Emitter,
+                                           unsigned Number) const {
     return LeafResult != NoRegister
                ? LeafResult
                : Emitter.getHomeRegister(M[0].getValue(Number));
   }
 };
 
-void PatternEmitter::emit(const Match &M, const EmitStep *Step,
-                          VirtReg LeafResult) {
+[[gnu::always_inline]] void
+PatternEmitter::emit(const Match &M, const EmitStep *Step, VirtReg LeafResult) {
   Emission State(M, LeafResult);
   while (Step->Op != EmitStep::Done) {
     if (Step->Op == EmitStep::Instruction) {
@@ -176,34 +166,36 @@ static void describeAccess(MachineInstr &MI, const Node &Root) {
       Fixed += Place - Own.FixedReg;
 }
 
-const EmitStep *PatternEmitter::emitInstruction(Emission &State,
-                                                const EmitStep *Step) {
+[[gnu::always_inline]] const EmitStep *
+PatternEmitter::emitInstruction(Emission &State, const EmitStep *Step) {
   const Match &M = State.M;
   uint16_t Opcode = Step->Arg;
   const InstrDesc &Desc = MF.Tables->Instrs[Opcode];
   // The operands are written where they will stay. Filling a register may add
   // others behind them, and so move them all.
   static constexpr std::array<MachineOperand, MaxFixedOperands> Blanks{};
-  MachineInstr MI = MF.makeInstr(Opcode, Blanks);
-  MI.NumOperands = Desc.NumOperands;
-  MF.Operands.truncate(MI.FirstOperand + MI.NumOperands);
+  const unsigned NumOperands = Step->Slot;
+  const size_t First = MF.Operands.size();
+  MF.Operands.append(Blanks.begin(), Blanks.end());
+  MF.Operands.truncate(First + NumOperands);
   unsigned Count = 0;
-  auto Put = [&](MachineOperand Op) {
-    MF.Operands[MI.FirstOperand + Count] = Op;
+  auto Put = [&](MachineOperand Op) __attribute__((always_inline)) {
+    MF.Operands[First + Count] = Op;
   };
-  auto AddRegister = [&](VirtReg Reg, bool IsDef) {
+  auto AddRegister = [&](VirtReg Reg,
+                         bool IsDef) __attribute__((always_inline)) {
     if (Step->Arg != EmitStep::AnyClass)
       constrain(Reg, Step->Arg);
     Put({MachineOperand::Virtual, IsDef, Desc.OperandList[Count].FixedReg, 0,
          index(Reg)});
   };
-  for (++Step; Count != Desc.NumOperands; ++Step, ++Count) {
+  for (++Step; Count != NumOperands; ++Step, ++Count) {
     switch (Step->Op) {
     case EmitStep::DefResult:
       AddRegister(State.getResult(*this, Step->Slot), true);
       break;
     case EmitStep::DefTemporary:
-      AddRegister(State.Temporaries[Step->Slot] = MF.createVirtReg(Step->Arg),
+      AddRegister(State.Temporaries[Step->Slot] = createRegister(Step->Arg),
                   true);
       break;
     case EmitStep::UseValue:
@@ -255,19 +247,41 @@ const EmitStep *PatternEmitter::emitInstruction(Emission &State,
     }
   }
 
+  MachineInstr &MI = MF.Instrs.emplace_back();
+  MI.Opcode = Opcode;
+  MI.NumOperands = NumOperands;
+  MI.FirstOperand = First;
   if (Desc.mayLoad() || Desc.mayStore())
     describeAccess(MI, DAG[M[0]]);
   if (Desc.isCall() || Desc.needsFramePointer() || Desc.isVariadic() ||
-      Desc.hasRegisterList()) {
-    if (Desc.hasRegisterList())
-      placeRegisterList(MF, MI);
-    MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
-    MF.NeedsFramePointer |= Desc.needsFramePointer();
-    if (Desc.isVariadic())
-      MI = addPassedValues(MI, M[0]);
-  }
-  MF.Instrs.push_back(MI);
+      Desc.hasRegisterList())
+    finishUnusual(M[0]);
   return Step;
+}
+
+/// For the last instruction. The constants that it passes go before it.
+void PatternEmitter::finishUnusual(SDValue Root) {
+  MachineInstr MI = MF.Instrs.back();
+  MF.Instrs.pop_back();
+  const InstrDesc &Desc = MF.getDesc(MI);
+  if (Desc.hasRegisterList())
+    placeRegisterList(MF, MI);
+  MF.HasCalls |= Desc.isCall() && !Desc.isReturn();
+  MF.NeedsFramePointer |= Desc.needsFramePointer();
+  MF.Instrs.push_back(Desc.isVariadic() ? addPassedValues(MI, Root) : MI);
+}
+
+void PatternEmitter::matchAndEmit(SDValue Root, bool IsCompare,
+                                  VirtReg LeafResult) {
+  Match M(IsCompare);
+  unsigned Entry = start(M, Root);
+  const MatchStep *Accept =
+      Storage.IsFastTier ? match(M, getFastStep(M, Entry)) : nullptr;
+  if (!Accept)
+    Accept = match(M, Table.Entries[Entry]);
+  if (!Accept) [[unlikely]]
+    return selectUnmatched(Root, IsCompare);
+  emit(M, &Table.EmitSteps[Accept->Jump], LeafResult);
 }
 
 MachineOperand PatternEmitter::getLeafOperand(SDValue V) {

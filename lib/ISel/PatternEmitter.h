@@ -33,21 +33,24 @@ protected:
   void selectNode(SDValue Root) { select(Root, false, NoRegister); }
 
   /// The register that holds `V`. For a leaf, emits the code that fills it.
-  VirtReg getRegister(SDValue V) {
+  [[gnu::always_inline]] VirtReg getRegister(SDValue V) {
     if (DAG[V].Block == BlockId::None)
       return materialize(V);
     if (Trace) [[unlikely]]
       noteInput(V);
     return getHomeRegister(V);
   }
-  /// For a value that belongs to a block.
-  VirtReg getHomeRegister(SDValue V) {
-    VirtReg &Home = RegisterOf[V.Id];
-    if (Home == NoRegister)
-      Home = createRegister(V);
+  /// For a value that belongs to a block. Whether it has a register yet is hard
+  /// to predict, so the next one is made ready in any case.
+  [[gnu::always_inline]] VirtReg getHomeRegister(SDValue V) {
+    VirtReg Next = prepareRegister(getClassOf(V));
+    VirtReg Home = RegisterOf[V.Id] = std::min(RegisterOf[V.Id], Next);
+    NumRegisters += Home == Next;
     return Home;
   }
 
+  /// While selection goes on, `MF.VirtRegClasses` has room for more than these.
+  uint32_t NumRegisters = 0;
   MachineFunction &MF;
   SelectionStorage &Storage;
   SelectionTrace *Trace;
@@ -56,14 +59,19 @@ protected:
 
 private:
   /// `LeafResult` is where a root that belongs to no block goes.
-  void select(SDValue Root, bool IsCompare, VirtReg LeafResult);
+  void select(SDValue Root, bool IsCompare, VirtReg LeafResult) {
+    if (Trace) [[unlikely]]
+      return selectAndTrace(Root, IsCompare, LeafResult);
+    matchAndEmit(Root, IsCompare, LeafResult);
+  }
+  [[gnu::cold]] void selectUnmatched(SDValue Root, bool IsCompare);
   [[gnu::cold]] void selectAndTrace(SDValue Root, bool IsCompare,
                                     VirtReg LeafResult);
   void matchAndEmit(SDValue Root, bool IsCompare, VirtReg LeafResult);
-  void emit(const Match &M, const EmitStep *Step, VirtReg LeafResult);
+  inline void emit(const Match &M, const EmitStep *Step, VirtReg LeafResult);
 
   struct Emission;
-  const EmitStep *emitInstruction(Emission &State, const EmitStep *Step);
+  inline const EmitStep *emitInstruction(Emission &State, const EmitStep *Step);
   [[gnu::always_inline]] MachineOperand
   resolveComplex(MachineOperand Op, const OperandDesc &Slot) {
     if (Op.isVirtual()) {
@@ -76,7 +84,8 @@ private:
     }
     return Op;
   }
-  MachineOperand getLeafOperand(SDValue V);
+  inline MachineOperand getLeafOperand(SDValue V);
+  void finishUnusual(SDValue Root);
   MachineOperand addJumpTable(SDValue Branch);
   MachineInstr addPassedValues(MachineInstr MI, SDValue Root);
   void reuse(SDValue Source, VirtReg Result);
@@ -96,16 +105,28 @@ private:
   void emitKeep(VirtReg New, VirtReg Old);
 
   VirtReg materialize(SDValue Leaf);
-  VirtReg createRegister(SDValue V);
+  [[gnu::always_inline]] VirtReg prepareRegister(RegClassId Class) {
+    if (NumRegisters == RoomForRegisters) [[unlikely]]
+      makeRoomForRegisters();
+    Classes[NumRegisters] = Class;
+    return VirtReg{NumRegisters};
+  }
+  [[gnu::cold]] void makeRoomForRegisters();
+  VirtReg createRegister(RegClassId Class) {
+    prepareRegister(Class);
+    return VirtReg{NumRegisters++};
+  }
   RegClassId getClassOf(SDValue V) const {
     return Table.ClassOfType[index(DAG.getType(V).getSimple())];
   }
   void constrain(VirtReg Reg, RegClassId Class) {
-    RegClassId &Has = MF.VirtRegClasses[index(Reg)];
+    RegClassId &Has = Classes[index(Reg)];
     Has = Table.JoinedClasses[Has * NumClasses + Class];
   }
 
   size_t NumClasses;
+  RegClassId *Classes = nullptr;
+  uint32_t RoomForRegisters = 0;
   /// While tracing: the values that the open roots have read.
   std::vector<SDValue> Inputs;
 };

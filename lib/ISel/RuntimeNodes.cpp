@@ -25,7 +25,7 @@ bool PatternEmitter::selectRuntimeNode(SDValue Root) {
     // What nothing relocates must still outlive the call.
     for (SDValue V : Ops.drop_front(StackMap::FirstValueOperand))
       if (DAG.getOpcode(V) == ISD::KEEP && !isInRegister(V))
-        emitKeep(createRegister(V), getRegister(V));
+        emitKeep(createRegister(getClassOf(V)), getRegister(V));
     return DAG.Info.HasSites;
   case ISD::READ_PINNED:
     if (isInRegister(Root))

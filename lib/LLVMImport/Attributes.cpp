@@ -44,6 +44,13 @@ StringRef AttributeTable::findRefusal(AttributeSet Set, bool IsBody) {
   return {};
 }
 
+StringRef AttributeTable::getCallRefusal(AttributeSet Set) {
+  auto [Position, IsNew] = CallRefusals.try_emplace(Set);
+  if (IsNew)
+    Position->second = findRefusal(Set, /*IsBody=*/false);
+  return Position->second;
+}
+
 static uint8_t getFlags(AttributeSet Set) {
   return (Set.hasAttribute(Attribute::ZExt) ? ArgInfo::ZExt : 0) |
          (Set.hasAttribute(Attribute::SExt) ? ArgInfo::SExt : 0) |
@@ -62,7 +69,7 @@ CallAttributes AttributeTable::readCallAttributes(llvm::AttributeList List) {
   Result.IsNoUnwind = List.hasFnAttr(Attribute::NoUnwind);
   for (AttributeSet Set : List)
     if (Result.Refusal.empty())
-      Result.Refusal = findRefusal(Set, /*IsBody=*/false);
+      Result.Refusal = getCallRefusal(Set);
   Result.IsRare =
       !Result.Refusal.empty() || List.hasFnAttr(Attribute::NoMerge) ||
       List.hasFnAttr(Attribute::NonLazyBind) ||

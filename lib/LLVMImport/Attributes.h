@@ -70,6 +70,7 @@ private:
   void readBodyAttribute(llvm::Attribute Attr, BodyAttributes &Body);
   Verdict judge(llvm::Attribute Attr);
   llvm::StringRef findRefusal(llvm::AttributeSet Set, bool IsBody);
+  llvm::StringRef getCallRefusal(llvm::AttributeSet Set);
   llvm::StringRef save(std::string Text) {
     return Texts.emplace_back(std::move(Text));
   }
@@ -79,6 +80,7 @@ private:
   std::deque<CallAttributes> Lists;
   llvm::DenseMap<llvm::AttributeList, const CallAttributes *> ByList;
   llvm::DenseMap<llvm::AttributeSet, BodyAttributes> BySet;
+  llvm::DenseMap<llvm::AttributeSet, llvm::StringRef> CallRefusals;
   std::array<Verdict, llvm::Attribute::EndAttrKinds> VerdictOfKind{};
   llvm::DenseMap<void *, Verdict> VerdictOfText;
   std::deque<std::string> Texts;

@@ -97,7 +97,7 @@ bool FunctionImporter::isCold(const BasicBlock &Block) {
 
 /// Sets `Weights`, by successor. Returns false if nothing is known.
 bool FunctionImporter::readProfile(const Instruction &I) {
-  return I.hasMetadataOtherThanDebugLoc() &&
+  return Survey.HasProfile && I.hasMetadataOtherThanDebugLoc() &&
          llvm::extractBranchWeights(I, Weights) &&
          Weights.size() == I.getNumSuccessors();
 }

@@ -66,10 +66,18 @@ void FunctionImporter::keepVariableAddresses(const llvm::Function &F) {
   }
 }
 
+/// An edge looks at both ends of its target, which may lie far ahead.
+static void prefetchBlockEnds(const llvm::Function &F) {
+  for (const BasicBlock &Block : F)
+    for (const llvm::Instruction *End : {&Block.front(), &Block.back()})
+      __builtin_prefetch(End);
+}
+
 void FunctionImporter::buildBody(SymbolId Id) {
   if (SymbolId Callee = Symbols.getThunkCallee(Id); Callee != SymbolId::None)
     return buildThunk(Id, Callee);
   const llvm::Function &F = Symbols.getFunction(Id);
+  prefetchBlockEnds(F);
   beginFunction(Id, F);
   IsWatched =
       (DAG->getModule().Debug &&
@@ -107,8 +115,9 @@ void FunctionImporter::beginFunction(SymbolId Id, const llvm::Function &F) {
 #else
   unsigned NumBlocks = F.getMaxBlockNumber();
 #endif
-  // Stores and branches have no value.
-  Mapped.beginFunction(Survey.NumInstructions.lookup(&F) / 4 * 3);
+  // There are about as many constants as instructions without a value.
+  Mapped.beginFunction(Survey.NumInstructions.lookup(&F));
+  Computed.clear();
   Lifetimes.beginFunction();
   Blocks.assign(NumBlocks, {});
   getState(F.getEntryBlock()).Id = BlockId::Entry;
@@ -261,6 +270,20 @@ void FunctionImporter::buildBlocksFrom(const BasicBlock *Block) {
   }
 }
 
+SDValue FunctionImporter::getUnmapped(const llvm::Value *V) {
+  const auto *C = dyn_cast<Constant>(V);
+  if (!C)
+    return {};
+  SDValue Result = getConstant(*C);
+  if (C->getType()->isAggregateType() || DAG->hasFailed())
+    return Result;
+  if ((*DAG)[Result].Block == BlockId::None)
+    Mapped.set(C, Result);
+  else
+    Computed[C] = Result;
+  return Result;
+}
+
 SDValue FunctionImporter::getConstant(const Constant &C) {
   MVT VT = getType(C.getType());
   if (!VT) [[unlikely]]
@@ -275,12 +298,9 @@ SDValue FunctionImporter::getConstant(const Constant &C) {
     return joinValue(VT, Parts);
   }
 
-  // An expression that needed code is available only in the block that has it.
-  if (SDValue Known = Mapped.lookUp(&C)) {
-    BlockId Home = (*DAG)[Known].Block;
-    if (Home == BlockId::None || Home == DAG->getInsertBlock())
-      return Known;
-  }
+  if (SDValue Known = Computed.lookup(&C);
+      Known && (*DAG)[Known].Block == DAG->getInsertBlock())
+    return Known;
   if (ConstantDepth == MaxConstantDepth || DAG->hasFailed())
     return DAG->fail("a constant expression is nested past the limit of " +
                          llvm::Twine(MaxConstantDepth) + " levels",
@@ -288,10 +308,7 @@ SDValue FunctionImporter::getConstant(const Constant &C) {
   ++ConstantDepth;
   SDValue Result = buildConstant(C, VT);
   --ConstantDepth;
-  if (DAG->hasFailed())
-    return DAG->getUNDEF(VT);
-  Mapped.set(&C, Result);
-  return Result;
+  return DAG->hasFailed() ? DAG->getUNDEF(VT) : Result;
 }
 
 SDValue FunctionImporter::getAddress(const llvm::GlobalValue &GV) {

@@ -75,16 +75,15 @@ private:
     return VT;
   }
   /// After a refusal the result may be of any type.
-  SDValue getValue(const llvm::Value *V) {
-    if (const auto *C = llvm::dyn_cast<llvm::Constant>(V))
-      return getConstant(*C);
-    return Mapped.lookUp(V);
+  [[gnu::always_inline]] SDValue getValue(const llvm::Value *V) {
+    SDValue Known = Mapped.lookUp(V);
+    return Known ? Known : getUnmapped(V);
   }
-  SDValue getOperand(const llvm::User &U, unsigned I) {
+  [[gnu::always_inline]] SDValue getOperand(const llvm::User &U, unsigned I) {
     return getValue(U.getOperand(I));
   }
   /// The same for a pointer that memory is accessed through.
-  SDValue getPointer(const llvm::Value *V) {
+  [[gnu::always_inline]] SDValue getPointer(const llvm::Value *V) {
     SDValue Offset = getValue(V);
     return Types.hasSegments() ? addSegment(*V->getType(), Offset) : Offset;
   }
@@ -105,6 +104,7 @@ private:
   void beginFunction(SymbolId Id, const llvm::Function &F);
   void watch(const llvm::Instruction &I);
   void buildBlocksFrom(const llvm::BasicBlock *Block);
+  SDValue getUnmapped(const llvm::Value *V);
   SDValue getConstant(const llvm::Constant &C);
   SDValue buildConstant(const llvm::Constant &C, MVT VT);
   SDValue buildConstantVector(const llvm::Constant &C, MVT VT);
@@ -277,6 +277,8 @@ private:
   /// Null until buildAndList first needs it.
   std::shared_ptr<ModuleText> Printed;
   ValueMap Mapped;
+  /// The constants that needed code, which serves only the block that has it.
+  llvm::DenseMap<const llvm::Constant *, SDValue> Computed;
   StackSharing Lifetimes;
   RecordReader Records{Symbols, Mapped};
   /// It has debug info, or there are `Steps`.

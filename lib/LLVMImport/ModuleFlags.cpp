@@ -267,6 +267,7 @@ ModuleSurvey surveyModule(const llvm::Module &IR) {
   }
   Found.HasStreams =
       Rulings[llvm::LLVMContext::MD_nontemporal] != Verdict::Unknown;
+  Found.HasProfile = Rulings[llvm::LLVMContext::MD_prof] != Verdict::Unknown;
   return Found;
 }
 

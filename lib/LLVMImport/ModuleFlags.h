@@ -56,7 +56,7 @@ llvm::Expected<ModuleFlags> readModuleFlags(const llvm::Module &IR,
 struct ModuleSurvey {
   /// Of some metadata, or nothing.
   std::string Refusal;
-  bool HasInlineAssembly = false, HasStreams = false;
+  bool HasInlineAssembly = false, HasStreams = false, HasProfile = false;
   /// So that tables can start at the size that they will need.
   llvm::DenseMap<const llvm::Function *, uint32_t> NumInstructions{};
 };

@@ -26,7 +26,10 @@ public:
   }
 
   /// Returns no value if `Key` has none.
-  SDValue lookUp(const llvm::Value *Key) {
+  [[gnu::always_inline]] SDValue lookUp(const llvm::Value *Key) {
+    const Entry &First = Table[getFirstProbe(Key) & Mask];
+    if (First.Key == Key && First.Generation == Generation) [[likely]]
+      return First.Mapped;
     const Entry &Found = find(Key);
     return Found.Generation == Generation ? Found.Mapped : SDValue();
   }
@@ -37,7 +40,9 @@ public:
   }
 
   void set(const llvm::Value *Key, SDValue Mapped) {
-    find(Key) = {Key, Mapped, Generation};
+    Entry &First = Table[getFirstProbe(Key) & Mask];
+    (First.Generation != Generation ? First : find(Key)) = {Key, Mapped,
+                                                            Generation};
     if (++Count > Mask / 2) [[unlikely]]
       grow();
   }
@@ -53,7 +58,7 @@ private:
     return reinterpret_cast<uintptr_t>(Key) / 64;
   }
 
-  Entry &find(const llvm::Value *Key) {
+  [[gnu::noinline]] Entry &find(const llvm::Value *Key) {
     uint64_t Address = reinterpret_cast<uintptr_t>(Key);
     for (uint64_t Probe = getFirstProbe(Key);;
          Probe += (Address * 0x9E3779B97F4A7C15) >> 32 | 1) {

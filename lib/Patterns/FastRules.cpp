@@ -23,8 +23,8 @@ static bool looksDeeper(ISD::NodeType Opc, const MatchRule &Rule) {
   };
   auto ReadsDeeper = [](const EmitStep &Step) {
     return Step.Slot > SlotsPerNode &&
-           !is_contained({EmitStep::DefTemporary, EmitStep::UseTemporary,
-                          EmitStep::Complex},
+           !is_contained({EmitStep::Instruction, EmitStep::DefTemporary,
+                          EmitStep::UseTemporary, EmitStep::Complex},
                          Step.Op);
   };
   return any_of(Rule.Tests, TestLooksDeeper) || any_of(Rule.Emit, ReadsDeeper);

@@ -131,7 +131,7 @@ private:
 
     std::vector<EmitStep> Uses = lowerUses(Instr, Dag);
     Pattern.Instrs.push_back(Opcode);
-    Steps.push_back(step(EmitStep::Instruction, 0, Opcode));
+    Steps.push_back(step(EmitStep::Instruction, Instr.Slots.size(), Opcode));
     std::optional<Temporary> Chosen;
     for (unsigned I = 0; I != Instr.NumDefs; ++I) {
       RegClassId Class = Instr.Slots[I].RegClass;

@@ -1,6 +1,6 @@
 // The shorthands of SelectionDAG: constants, common operations and memory.
 
-#include "SelectionDAG/Storage.h"
+#include "SelectionDAG/Request.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/Support/SmallList.h"
@@ -102,7 +102,7 @@ SDValue SelectionDAG::getFrameIndex(uint32_t Object) {
 SDValue SelectionDAG::getSetCC(SDValue A, SDValue B, ISD::CondCode CC, MVT VT) {
   if (!VT)
     VT = getType(A).changeElementType(MVT::i1);
-  return getNode(ISD::SETCC, VT, std::array{A, B}, CC);
+  return answer({ISD::SETCC, VT, {A, B}, CC}).First;
 }
 
 SDValue SelectionDAG::getSelect(SDValue Cond, SDValue IfTrue, SDValue IfFalse) {
@@ -178,7 +178,8 @@ SDValue SelectionDAG::getExtractVectorElt(SDValue Vector, unsigned Lane) {
 }
 
 SDValue SelectionDAG::getLoad(MVT VT, SDValue Address, MemOperand Mem) {
-  return getExtLoad(ISD::LOAD, VT, Address, VT, Mem);
+  Mem.MemVT = VT;
+  return answer({ISD::LOAD, VT, Address, Mem.pack()}).First;
 }
 
 SDValue SelectionDAG::getExtLoad(ISD::NodeType Opc, MVT VT, SDValue Address,
@@ -189,7 +190,8 @@ SDValue SelectionDAG::getExtLoad(ISD::NodeType Opc, MVT VT, SDValue Address,
 }
 
 void SelectionDAG::getStore(SDValue Value, SDValue Address, MemOperand Mem) {
-  getTruncStore(Value, Address, getType(Value), Mem);
+  Mem.MemVT = getType(Value);
+  answer({ISD::STORE, MVT::Other, {Value, Address}, Mem.pack()});
 }
 
 void SelectionDAG::getTruncStore(SDValue Value, SDValue Address, MVT MemVT,

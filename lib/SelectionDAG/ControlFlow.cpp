@@ -164,9 +164,19 @@ ArrayRef<Edge> SelectionDAG::splitEdges(ArrayRef<Edge> To) {
 }
 
 void SelectionDAG::setInsertBlock(BlockId B) {
+  if (B == InsertBlock)
+    return;
   Blocks[index(InsertBlock)].Chain = Chain;
   InsertBlock = B;
-  Chain = Blocks[index(B)].Chain;
+  BlockRecord &Record = Blocks[index(B)];
+  Chain = Record.Chain;
+  if (HasResumed)
+    return;
+  HasResumed = Record.WasEntered;
+  Record.WasEntered = 1;
+  OldestInBlock = size();
+  if (HasResumed) [[unlikely]]
+    indexAllBlocks();
 }
 
 void SelectionDAG::createRawTerminator(ISD::NodeType Opc, ArrayRef<SDValue> Ops,

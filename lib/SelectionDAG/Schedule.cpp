@@ -132,10 +132,18 @@ void Schedule::compute(const SelectionDAG &DAG, llvm::ArrayRef<SDValue> Roots) {
   markLiveNodes(DAG, Roots);
 
   uint32_t Total = 0;
-  for (Range &Each : Ranges) {
-    Each.First = Total;
-    Total += std::exchange(Each.Count, 0);
-  }
+  auto Place = [&](Range &Own) {
+    Own.First = Total;
+    Total += std::exchange(Own.Count, 0);
+  };
+  for (BlockId B : BlockOrder)
+    Place(Ranges[index(B)]);
+  NumNodes = Total;
+  // In an invalid graph, a block that nothing reaches may have live nodes.
+  if (BlockOrder.size() != Ranges.size())
+    for (uint32_t I = 1; I != Ranges.size(); ++I)
+      if (LastIncoming[I] == NoEdge)
+        Place(Ranges[I]);
   if (NodeOrder.size() < Total)
     refill(NodeOrder, Total);
   // First they are listed, which takes no branch, then sorted by block.

@@ -7,7 +7,7 @@
 
 #include "SelectionDAG/Fold/Folds.h"
 #include "SelectionDAG/Legalize/Calls.h"
-#include "SelectionDAG/Storage.h"
+#include "SelectionDAG/Request.h"
 #include "dagsel/Module/Module.h"
 #include "dagsel/SelectionDAG/FoldObserver.h"
 
@@ -21,11 +21,17 @@ using llvm::ArrayRef;
 namespace {
 constexpr unsigned MaxFoldDepth = 12;
 constexpr unsigned MaxLegalizeDepth = 200;
-constexpr unsigned UsualNumNodes = 160;
+constexpr unsigned UsualTableSize = 80;
 
 uint64_t hashHeader(ISD::NodeType Opc, MVT VT, BlockId Block) {
   return mixHash(0, uint64_t{index(Block)} << 32 ^ uint64_t{Opc} << 23 ^
                         uint64_t{VT.raw()} * 5);
+}
+
+uint64_t hashUsualNode(const Node &N) {
+  auto [A, B, C] = N.Ops;
+  return mixHash(hashHeader(N.Opc, N.VT, N.Block) + N.Payload + C.Id,
+                 uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id));
 }
 
 bool areTwins(const Node &A, const Node &B) {
@@ -79,17 +85,18 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
   Nodes.clear();
   OperandPool.clear();
   Edges.clear();
-  Blocks.assign(1, {});
+  Blocks.assign(1, {.WasEntered = 1});
   WholeParams.clear();
   Frame.clear();
   EntryRegisters.clear();
   Failure.clear();
   InsertBlock = BlockId::Entry;
   Chain = {};
-  EntryIsLowered = HasSplitBlocks = false;
+  OldestInBlock = 1;
+  EntryIsLowered = HasSplitBlocks = HasResumed = false;
   ActiveLegalizer = nullptr;
 
-  Store->NodeTable.reset(UsualNumNodes);
+  Store->NodeTable.reset(UsualTableSize);
   Store->MaskTable.reset(0);
   Store->FirstUsers.clear();
   Store->WideWords.clear();
@@ -107,7 +114,7 @@ void SelectionDAG::reset(const FunctionInfo &NewInfo, const Signature &Sig) {
 
 void SelectionDAG::expectNodes(uint32_t Count) {
   if (Nodes.size() == 1)
-    Store->NodeTable.reset(Count / 2);
+    Store->NodeTable.reset(Count / 4);
 }
 
 void SelectionDAG::beginFunction(SymbolId Symbol, const Signature &Sig) {
@@ -302,57 +309,43 @@ SDValue SelectionDAG::getUnusualNode(const NodeDesc &Desc) {
   return {V, Desc.SecondVT ? V.getValue(1) : SDValue()};
 }
 
-/// The code here is for a node of one result whose operands and chain fit in
-/// it, as nearly all do. The hash ignores the order of the first two operands,
-/// so that b + a finds a + b.
-ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
-  ISD::NodeType Opc = Desc.Opc;
-  unsigned Traits = ISD::OpcodeTraits[Opc];
-  bool HasChain = (Traits & (ISD::Reads | ISD::Effect)) != 0;
-  size_t NumOps = Desc.Ops.size();
-  if (NumOps - 1 >= 3U - HasChain || Desc.SecondVT || !Folding ||
-      Opc == ISD::BUILD_VECTOR || Opc == ISD::TokenFactor) [[unlikely]]
-    return getUnusualPair(Desc);
-
-  // The node is made in any case, and taken back if it has a twin.
-  SDValue V{Nodes.size()};
-  SDValue A = Desc.Ops[0], B = NumOps > 1 ? Desc.Ops[1] : SDValue();
-  SDValue C = HasChain ? Chain : NumOps > 2 ? Desc.Ops[2] : SDValue();
-  bool IsEffect = (Traits & ISD::Effect) != 0 ||
-                  ((Traits & ISD::Memory) != 0 &&
-                   MemOperand::unpack(Desc.Payload).IsVolatile);
-  Node &New = Nodes.emplace();
-  New.Opc = Opc;
-  New.NumInlineOps = NumOps;
-  New.HasChain = HasChain;
-  New.IsEffect = IsEffect;
-  New.VT = Desc.VT;
-  New.Block = InsertBlock;
-  New.Ops = {A, B, C};
-  New.Payload = Desc.Payload;
-  if (IsEffect)
-    return {Chain = V};
-
-  std::vector<uint32_t> &FirstUsers = Store->FirstUsers;
-  if (V.Id > FirstUsers.size()) [[unlikely]]
-    FirstUsers.resize(V.Id + V.Id / 2 + UsualNumNodes);
-  uint32_t &FirstUser = FirstUsers[std::max({A.Id, B.Id, C.Id})];
-  if (FirstUser == 0)
-    return {{FirstUser = V.Id}};
-
-  SDValue Found{FirstUser};
-  if (!areTwins(Nodes[FirstUser], New))
+/// Drops `New`, the last node, if it has a twin. The hash ignores the order of
+/// the first two operands, so that b + a finds a + b.
+SDValue SelectionDAG::findTwin(SDValue New, SDValue FirstUser) {
+  const Node &N = Nodes[New.Id];
+  SDValue Found = FirstUser;
+  if (!areTwins(Nodes[FirstUser.Id], N))
     Found.Id = Store->NodeTable.intern(
-        mixHash(hashHeader(Opc, New.VT, New.Block) + New.Payload + C.Id,
-                uint64_t{A.Id ^ B.Id} << 32 | (A.Id + B.Id)),
-        [&](uint32_t Id) { return areTwins(Nodes[Id], New); },
-        [&] { return V.Id; });
-  if (Found != V) {
+        hashUsualNode(N), [&](uint32_t Id) { return areTwins(Nodes[Id], N); },
+        [&] { return New.Id; });
+  if (Found != New) {
     Nodes.pop();
     if (Observer) [[unlikely]]
       Observer->shared(*this, Found);
   }
-  return {Found};
+  return Found;
+}
+
+/// Finds again the first users that later blocks have displaced.
+void SelectionDAG::indexAllBlocks() {
+  OldestInBlock = 1;
+  Store->FirstUsers.clear();
+  for (SDValue V{1}; V.Id != size(); ++V.Id) {
+    const Node &N = Nodes[V.Id];
+    if (N.IsEffect || N.Opc == ISD::RESULT || !isUsualNode(describe(V)))
+      continue;
+    uint32_t &FirstUser = Store->getFirstUser(std::ranges::max(N.Ops).Id);
+    if (FirstUser == 0)
+      FirstUser = V.Id;
+    else
+      Store->NodeTable.intern(
+          hashUsualNode(N), [&](uint32_t Id) { return areTwins(Nodes[Id], N); },
+          [&] { return V.Id; });
+  }
+}
+
+ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
+  return answerRaw(Desc);
 }
 
 [[gnu::noinline]] ValuePair SelectionDAG::legalizeNode(const NodeDesc &Desc) {
@@ -371,28 +364,27 @@ ValuePair SelectionDAG::getRawNode(const NodeDesc &Desc) {
   return Result;
 }
 
-ValuePair SelectionDAG::getUnfoldedNode(const NodeDesc &Desc) {
-  if (ActiveLegalizer && !ActiveLegalizer->isPlainlyLegal(Desc) &&
-      !ActiveLegalizer->isLegalScalar(Desc))
-    return legalizeNode(Desc);
-  return getRawNode(Desc);
-}
-
 [[gnu::noinline]] ValuePair SelectionDAG::getFoldedNode(const NodeDesc &Desc) {
-  if (!Folding || FoldDepth == MaxFoldDepth ||
-      (Info.FlushesDenormals && computesWithDenormal(*this, Desc)))
-    return getUnfoldedNode(Desc);
-  ++FoldDepth;
-  ValuePair Folded = foldNode(*this, Desc);
-  --FoldDepth;
-  if (!Folded.First && !Folded.Second)
-    return getUnfoldedNode(Desc);
-  return {Folded.First,
-          Folded.Second == DroppedEffect ? SDValue() : Folded.Second};
+  if (Folding && FoldDepth != MaxFoldDepth &&
+      !(Info.FlushesDenormals && computesWithDenormal(*this, Desc))) {
+    ++FoldDepth;
+    ValuePair Folded = foldNode(*this, Desc);
+    --FoldDepth;
+    if (Folded.First || Folded.Second)
+      return {Folded.First,
+              Folded.Second == DroppedEffect ? SDValue() : Folded.Second};
+  }
+  return answerUnfolded(Desc);
 }
 
-ValuePair SelectionDAG::getNode(const NodeDesc &Desc) {
-  return mayFold(*this, Desc) ? getFoldedNode(Desc) : getUnfoldedNode(Desc);
+ValuePair SelectionDAG::getNode(const NodeDesc &Desc) { return answer(Desc); }
+
+SDValue SelectionDAG::getNode(ISD::NodeType Opc, MVT VT, SDValue A) {
+  return answer({Opc, VT, A}).First;
+}
+
+SDValue SelectionDAG::getNode(ISD::NodeType Opc, MVT VT, SDValue A, SDValue B) {
+  return answer({Opc, VT, {A, B}}).First;
 }
 
 uint64_t SelectionDAG::internShuffleMask(ArrayRef<int> Mask) {

@@ -14,7 +14,8 @@ struct SelectionDAG::Storage {
   InternTable NodeTable, MaskTable;
   /// By value: the first node that has it as its youngest operand, or zero.
   /// Most nodes are such a one. They are kept here and not in NodeTable, since
-  /// this array is read in order and no hash table is.
+  /// this array is read in order and no hash table is. An entry that is older
+  /// than OldestInBlock has no twin to come, and so counts as zero.
   std::vector<uint32_t> FirstUsers;
   /// A constant of over 64 bits has its position here in Ops[0].
   StablePool<uint64_t> WideWords;
@@ -34,6 +35,12 @@ struct SelectionDAG::Storage {
   std::optional<Legalizer> Direct;
 
   Signature copy(const Signature &Sig);
+  uint32_t &getFirstUser(uint32_t Id) {
+    constexpr uint32_t Spare = 160;
+    if (Id >= FirstUsers.size()) [[unlikely]]
+      FirstUsers.resize(Id + Id / 2 + Spare);
+    return FirstUsers[Id];
+  }
 };
 
 /// Copies `Elements` into the pool, and returns the copy.

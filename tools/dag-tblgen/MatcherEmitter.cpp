@@ -31,8 +31,8 @@ public:
        << Target.Name << " {\nnamespace {\n\n";
     writeFunctions(OS, "bool", "Predicate", Set.Operands.Predicates);
     writeFunctions(OS, "int64_t", "Transform", Set.Operands.Transforms);
-    writeSteps(OS);
     writeEmitSteps(OS);
+    writeSteps(OS);
     writeClasses(OS);
     writeExplanations(OS);
     OS << "} // namespace\n\nconstinit const MatcherTable Matcher{\n"
@@ -82,8 +82,11 @@ private:
                  }
                  OS << "}}";
                });
-    writeArray(OS, "MatchStep", "Steps", Tree.Steps,
-               [&](const MatchStep &Step) { writeStep(OS, Step); });
+    writeArray(OS, "MatchStep", "Steps", Tree.Steps, [&](MatchStep Step) {
+      if (Step.Op == MatchStep::Accept)
+        Step.Jump = FirstEmitSteps[Step.Arg];
+      writeStep(OS, Step);
+    });
     writeArray(OS, "uint32_t", "TypeSets", Operands.TypeSets.values(),
                [&](uint32_t Types) { OS << hex(Types); });
     writeArray(OS, "int64_t", "Integers", Operands.Integers.values(),
@@ -97,7 +100,7 @@ private:
                Operands.ComplexPatterns.values(), Plain);
   }
 
-  void writeEmitSteps(raw_ostream &OS) const {
+  void writeEmitSteps(raw_ostream &OS) {
     std::vector<EmitStep> All;
     std::map<std::vector<EmitStep>, size_t> Starts;
     writeArray(OS, "PatternVariant", "Patterns", Tree.Variants.values(),
@@ -106,6 +109,7 @@ private:
                      Starts.emplace(Variant.second, All.size());
                  if (IsNew)
                    append_range(All, Variant.second);
+                 FirstEmitSteps.push_back(Start->second);
                  OS << "{" << Start->second << ", " << Variant.first << "}";
                });
     if (All.size() > UINT16_MAX)
@@ -174,6 +178,8 @@ private:
   TargetModel Target;
   PatternSet Set;
   DecisionTree Tree;
+  /// By variant.
+  std::vector<uint16_t> FirstEmitSteps;
   std::map<std::string, size_t> StringOffsets;
   std::string Literals;
   size_t StringsSize = 0;

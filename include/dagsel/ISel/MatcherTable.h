@@ -35,7 +35,7 @@ struct MatchStep {
     Predicate,    ///< A position in Predicates.
     Complex,      ///< A position in ComplexPatterns.
     SwitchOpcode, ///< How many Opcode steps follow; each `Jump` is a case.
-    Accept,       ///< A position in Patterns.
+    Accept,       ///< A position in Patterns; `Jump` is its first EmitStep.
     Reject,
   };
   Kind Op;
@@ -51,7 +51,7 @@ struct EmitStep {
   static constexpr uint16_t AnyClass = 0xffff;
   enum Kind : uint8_t {
     Done,
-    Instruction, ///< `Arg` is the opcode. The steps of its operands follow.
+    Instruction, ///< `Arg` is the opcode. Steps for `Slot` operands follow.
     Materialize, ///< Puts the value in `Slot` into temporary `Arg`.
     Compare,     ///< Selects the setcc in `Slot` by the patterns for COMPARE.
     Reuse,       ///< The root's result is in the register of `Slot`.
@@ -98,9 +98,10 @@ enum class OperandKind : uint8_t { Register, Immediate, Comparison };
 inline constexpr unsigned NumOperandKinds = 3;
 
 constexpr OperandKind kindOf(ISD::NodeType Opc) {
-  return Opc == ISD::Constant ? OperandKind::Immediate
-         : Opc == ISD::SETCC  ? OperandKind::Comparison
-                              : OperandKind::Register;
+  // Branches here would be hard to predict.
+  return static_cast<OperandKind>(
+      (Opc == ISD::Constant) * index(OperandKind::Immediate) +
+      (Opc == ISD::SETCC) * index(OperandKind::Comparison));
 }
 
 /// By the kind of the first operand, then of the second: the step that accepts

@@ -28,6 +28,8 @@ public:
     return llvm::ArrayRef(NodeOrder).slice(Ranges[index(B)].First,
                                            Ranges[index(B)].Count);
   }
+  /// Those of all the reachable blocks, one block after another.
+  llvm::ArrayRef<SDValue> nodes() const { return {NodeOrder.data(), NumNodes}; }
   /// Uses of this one result as an operand of a live node, or as the argument
   /// for a live parameter. Chains do not count.
   uint32_t getNumUses(SDValue V) const { return Uses[V.Id]; }
@@ -65,6 +67,7 @@ private:
   std::vector<SDValue> NodeOrder;
   std::vector<Range> Ranges;
   std::vector<uint32_t> Uses;
+  uint32_t NumNodes = 0;
 
   // Working memory.
   std::vector<std::pair<BlockId, uint32_t>> Path;

@@ -172,12 +172,8 @@ public:
                   uint64_t Payload = 0) {
     return getNode(NodeDesc{Opc, VT, Ops, Payload}).First;
   }
-  SDValue getNode(ISD::NodeType Opc, MVT VT, SDValue A) {
-    return getNode(Opc, VT, llvm::ArrayRef(A));
-  }
-  SDValue getNode(ISD::NodeType Opc, MVT VT, SDValue A, SDValue B) {
-    return getNode(Opc, VT, std::array{A, B});
-  }
+  SDValue getNode(ISD::NodeType Opc, MVT VT, SDValue A);
+  SDValue getNode(ISD::NodeType Opc, MVT VT, SDValue A, SDValue B);
   SDValue getNode(ISD::NodeType Opc, MVT VT, SDValue A, SDValue B, SDValue C) {
     return getNode(Opc, VT, std::array{A, B, C});
   }
@@ -321,15 +317,20 @@ private:
     uint32_t NumParams = 0, FirstEdge = 0, NumEdges = 0;
     SymbolId Label = SymbolId::None;
     /// If its parameters were split: one more than its place in WholeParams.
-    uint32_t Split = 0;
+    uint32_t Split : 31 = 0;
+    uint32_t WasEntered : 1 = 0;
   };
   /// The CSE map and the pools that no inline function reads.
   struct Storage;
 
   SDValue getLeaf(ISD::NodeType Opc, MVT VT, uint64_t Payload);
   SDValue getWideLeaf(ISD::NodeType Opc, MVT VT, const llvm::APInt &Bits);
+  inline ValuePair answer(const NodeDesc &Desc);
+  inline ValuePair answerUnfolded(const NodeDesc &Desc);
+  inline ValuePair answerRaw(const NodeDesc &Desc);
   ValuePair getFoldedNode(const NodeDesc &Desc);
-  ValuePair getUnfoldedNode(const NodeDesc &Desc);
+  SDValue findTwin(SDValue New, SDValue FirstUser);
+  void indexAllBlocks();
   ValuePair getUnusualPair(const NodeDesc &Desc);
   SDValue getUnusualNode(const NodeDesc &Desc);
   ValuePair legalizeNode(const NodeDesc &Desc);
@@ -365,11 +366,14 @@ private:
   DataLayout Layout;
   BlockId InsertBlock = BlockId::Entry;
   SDValue Chain;
+  /// No node of the insert block is older. It stays at one once any block has
+  /// been taken up again.
+  uint32_t OldestInBlock = 1;
   /// How many folds and lowerings are waiting for the current request.
   unsigned FoldDepth = 0, LegalizeDepth = 0;
   bool Folding = true;
   bool EntryIsLowered = false;
-  bool MayLegalize = false, HasSplitBlocks = false;
+  bool MayLegalize = false, HasSplitBlocks = false, HasResumed = false;
 };
 
 } // namespace dagsel

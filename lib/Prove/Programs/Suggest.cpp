@@ -51,7 +51,8 @@ struct ReducedTable {
       for (const CandidateTest &Test :
            Table.CandidateTests.slice(Each.FirstTest, Each.NumTests))
         Steps.emplace_back(Test.Step).Jump = Next;
-      Steps.push_back({MatchStep::Accept, 0, 0, Each.Pattern, 0});
+      Steps.push_back({MatchStep::Accept, 0, 0, Each.Pattern,
+                       Table.Patterns[Each.Pattern].FirstEmitStep});
     }
     Steps.push_back({MatchStep::Reject, 0, 0, 0, 0});
   }

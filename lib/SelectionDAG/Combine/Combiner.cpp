@@ -34,7 +34,7 @@ void Combiner::begin(const SelectionDAG &From, const Schedule &FromOrder,
   for (MVT VT : {MVT::i8, MVT::i16, MVT::i32, MVT::i64})
     if (TLI && !TLI->isTypeLegal(VT))
       EarlyTypes |= 1U << index(VT.getSimple());
-  Users.compute(From, FromOrder);
+  Users.compute(From, FromOrder, /*FindsSums=*/HasIndexedAccess);
   refill(Uses, From.size());
 }
 

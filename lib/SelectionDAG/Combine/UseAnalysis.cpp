@@ -151,10 +151,31 @@ UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
   }
 }
 
-void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order) {
+void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order,
+                          bool FindsSums) {
+  // These say nothing of their operands, unless they are vectors or have unread
+  // bits to pass on.
+  static constexpr auto IsSilent = [] {
+    std::array<bool, ISD::OpcodeLimit> Table{};
+    for (ISD::NodeType Opc :
+         {ISD::ADD, ISD::SUB, ISD::MUL, ISD::XOR, ISD::SELECT, ISD::LOAD,
+          ISD::STORE, ISD::SETCC, ISD::CALL, ISD::BR, ISD::BRCOND, ISD::RET})
+      Table[Opc] = true;
+    return Table;
+  }();
   refill(Facts, DAG.size());
   Lanes.clear();
-  for (BlockId B : llvm::reverse(Order.blocks()))
-    for (SDValue V : llvm::reverse(Order.nodes(B)))
+  // They are so many that one test, without branches, passes over them.
+  for (SDValue V : llvm::reverse(Order.nodes())) {
+    const Node &N = DAG[V];
+    uint64_t Speaks = Facts[V.Id].Unread | unsigned{!IsSilent[N.Opc]} |
+                      unsigned{N.VT.isVector()} |
+                      (unsigned{N.Opc == ISD::ADD} & FindsSums) |
+                      (unsigned{N.Opc == ISD::SETCC} &
+                       unsigned{ISD::isSignedIntSetCC(N.getCondCode())}) |
+                      (unsigned{N.Opc == ISD::STORE} &
+                       unsigned{N.getMemOperand().MemVT == MVT::f32});
+    if (Speaks != 0)
       visit(DAG, Order, V);
+  }
 }

@@ -29,7 +29,8 @@ struct UseFacts {
 /// Keeps its memory from one function to the next.
 class UseAnalysis {
 public:
-  void compute(const SelectionDAG &DAG, const Schedule &Order);
+  /// Without `FindsSums`, an ADD need not be noted as `Arithmetic`.
+  void compute(const SelectionDAG &DAG, const Schedule &Order, bool FindsSums);
   const UseFacts &operator[](SDValue V) const { return Facts[V.Id]; }
   /// The lanes of a vector that none of its users reads.
   uint64_t getUnreadLanes(const SelectionDAG &DAG, const Schedule &Order,

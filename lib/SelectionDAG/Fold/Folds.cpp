@@ -225,7 +225,8 @@ ValuePair dagsel::foldNode(SelectionDAG &DAG, const NodeDesc &Desc) {
 }
 
 /// Whether foldStructure could find something, given no literal first operand.
-static bool mayFoldStructure(const NodeDesc &Desc, const Node &A) {
+static bool mayFoldStructure(const SelectionDAG &DAG, const NodeDesc &Desc,
+                             const Node &A) {
   bool IsCast = A.Opc >= ISD::TRUNCATE && A.Opc <= ISD::BITCAST;
   switch (Desc.Opc) {
   case ISD::ADD:
@@ -234,8 +235,9 @@ static bool mayFoldStructure(const NodeDesc &Desc, const Node &A) {
     return A.Opc == ISD::SETCC;
   case ISD::SETCC:
     return IsCast || A.Opc == ISD::SELECT || A.VT == MVT::i1 ||
-           Desc.Ops[0] == Desc.Ops[1] ||
-           !ISD::isEqualitySetCC(static_cast<ISD::CondCode>(Desc.Payload));
+           Desc.Ops[0] == Desc.Ops[1] || A.VT.isFloatingPoint() ||
+           (!ISD::isEqualitySetCC(static_cast<ISD::CondCode>(Desc.Payload)) &&
+            DAG[Desc.Ops[1]].isLiteral());
   case ISD::TRUNCATE:
   case ISD::ZERO_EXTEND:
   case ISD::SIGN_EXTEND:
@@ -246,15 +248,9 @@ static bool mayFoldStructure(const NodeDesc &Desc, const Node &A) {
   }
 }
 
-bool dagsel::mayFold(const SelectionDAG &DAG, const NodeDesc &Desc) {
-  if (Desc.Ops.empty())
-    return false;
+bool dagsel::mayFoldOperation(const SelectionDAG &DAG, const NodeDesc &Desc) {
   const Node &A = DAG[Desc.Ops[0]];
-  if (DAG.isUndef(Desc.Ops.back()))
-    return true;
-  if (Desc.Opc >= ISD::LOAD && Desc.Opc <= ISD::TRUNCSTORE)
-    return A.Opc == ISD::UNDEF;
   return A.isLiteral() || Desc.Ops.size() > 2 || !isSmallScalar(Desc.VT) ||
-         A.VT.isVector() || mayFoldStructure(Desc, A) ||
+         A.VT.isVector() || mayFoldStructure(DAG, Desc, A) ||
          hasShapeOfFold(DAG, Desc);
 }

@@ -12,9 +12,19 @@ namespace dagsel {
 /// current chain, which at the start of a block looks like no value.
 inline constexpr SDValue DroppedEffect{~0U};
 
+bool mayFoldOperation(const SelectionDAG &DAG, const NodeDesc &Desc);
 /// False if foldNode would find nothing, as for most requests. It is far
 /// cheaper.
-bool mayFold(const SelectionDAG &DAG, const NodeDesc &Desc);
+[[gnu::always_inline]] inline bool mayFold(const SelectionDAG &DAG,
+                                           const NodeDesc &Desc) {
+  if (Desc.Ops.empty())
+    return false;
+  if (DAG.isUndef(Desc.Ops.back()))
+    return true;
+  return Desc.Opc >= ISD::LOAD && Desc.Opc <= ISD::TRUNCSTORE
+             ? DAG.isUndef(Desc.Ops[0])
+             : mayFoldOperation(DAG, Desc);
+}
 ValuePair foldNode(SelectionDAG &DAG, const NodeDesc &Desc);
 
 /// For a request, on scalars or whole vectors, with an UNDEF operand.

@@ -52,7 +52,7 @@ public:
     return (PlainTypes[Desc.Opc] >> index(Desc.VT.getSimple()) & 1) != 0;
   }
   /// The same for the commonest scalar nodes that need a second type looked at.
-  bool isLegalScalar(const NodeDesc &Desc) const {
+  [[gnu::always_inline]] bool isLegalScalar(const NodeDesc &Desc) const {
     if (Desc.Ops.empty())
       return false;
     MVT VT = Desc.VT, OperandVT = DAG->getType(Desc.Ops[0]);

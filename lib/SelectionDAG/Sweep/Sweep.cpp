@@ -165,13 +165,14 @@ NodeDesc Sweep::describeCopy(SDValue Old, ArrayRef<SDValue> Ops) {
     return copyUnusualNode(Old);
   std::array<SDValue, 3> Ops;
   unsigned NumOps = N.NumInlineOps;
+  // An absent operand is the EntryToken, which maps to itself.
   auto MapOperand = [&](unsigned I) {
-    SDValue New = Map[N.Ops[I].Id];
-    Ops[I] = New ? New : mapSlowly(N.Ops[I]);
+    Ops[I] = Map[N.Ops[I].Id];
+    if (bool(Ops[I]) != bool(N.Ops[I])) [[unlikely]]
+      Ops[I] = mapSlowly(N.Ops[I]);
   };
   MapOperand(0);
-  if (NumOps > 1)
-    MapOperand(1);
+  MapOperand(1);
   if (NumOps > 2)
     MapOperand(2);
   NodeDesc Desc{N.Opc, N.VT, {Ops.data(), NumOps}, N.Payload};
