@@ -66,11 +66,15 @@ void FunctionImporter::keepVariableAddresses(const llvm::Function &F) {
   }
 }
 
-/// An edge looks at both ends of its target, which may lie far ahead.
-static void prefetchBlockEnds(const llvm::Function &F) {
+/// An edge looks at both ends of its target, which may lie far ahead. g++ drops
+/// a call that does nothing but prefetch, so this one is inlined.
+[[gnu::always_inline]] static inline void
+prefetchBlockEnds(const llvm::Function &F) {
   for (const BasicBlock &Block : F)
-    for (const llvm::Instruction *End : {&Block.front(), &Block.back()})
+    for (const llvm::Instruction *End : {&Block.front(), &Block.back()}) {
       __builtin_prefetch(End);
+      __builtin_prefetch(reinterpret_cast<const llvm::Use *>(End) - 1);
+    }
 }
 
 void FunctionImporter::buildBody(SymbolId Id) {

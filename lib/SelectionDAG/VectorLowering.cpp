@@ -48,11 +48,12 @@ LaneMask ByteShuffle::getLanesRead(ArrayRef<int> Mask) {
 
 LaneMask ByteShuffle::inLanesOf(int LaneWidth) const {
   LaneMask Wide(RegisterBytes / LaneWidth, AnyLane);
+  // Divisions by a variable would take most of a shuffle's time.
+  int Shift = std::countr_zero(static_cast<unsigned>(LaneWidth));
   for (int I = 0; I != RegisterBytes; ++I) {
     int M = Bytes[I];
-    if (M != AnyLane &&
-        ((M >= 0 && M % LaneWidth != I % LaneWidth) ||
-         !agree(Wide[I / LaneWidth], M < 0 ? M : M / LaneWidth)))
+    if (M != AnyLane && ((M >= 0 && ((M ^ I) & (LaneWidth - 1)) != 0) ||
+                         !agree(Wide[I >> Shift], M < 0 ? M : M >> Shift)))
       return {};
   }
   return Wide;

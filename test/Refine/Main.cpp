@@ -33,8 +33,8 @@ cl::opt<Property>
                                  "All of them (the default)")));
 cl::opt<std::string>
     TargetName("target", cl::value_desc("name"), cl::cat(Category),
-               cl::desc("Legalize for x86_64, thumb2, aarch64 or riscv64, and "
-                        "not for a random target"));
+               cl::desc("Legalize for x86_64, thumb2, aarch64, riscv32 or "
+                        "riscv64, and not for a random target"));
 cl::opt<std::string> Features("mattr", cl::desc("The target's features"),
                               cl::cat(Category));
 cl::opt<uint64_t> FirstSeed("seed", cl::init(1), cl::desc("The first seed"),

@@ -59,6 +59,27 @@ TEST_CASE_METHOD(Graph, "equal requests share a node") {
   CHECK(build("5") == Constant);
 }
 
+TEST_CASE_METHOD(Graph, "a block that is taken up again shares its nodes") {
+  auto BuildAll = [&] {
+    return std::array{build("(add x y)"), build("(sub x y)"),
+                      build("(load:i32 p)")};
+  };
+  BlockId Second = DAG.createBlock(), Third = DAG.createBlock();
+  auto InEntry = BuildAll();
+  DAG.setInsertBlock(Second);
+  auto InSecond = BuildAll();
+  CHECK(InSecond != InEntry);
+  CHECK(BuildAll() == InSecond);
+  DAG.setInsertBlock(BlockId::Entry);
+  CHECK(BuildAll() == InEntry);
+  DAG.setInsertBlock(Third);
+  auto InThird = BuildAll();
+  DAG.setInsertBlock(Second);
+  CHECK(BuildAll() == InSecond);
+  DAG.setInsertBlock(Third);
+  CHECK(BuildAll() == InThird);
+}
+
 TEST_CASE_METHOD(Graph, "sharing survives the growth of the map") {
   auto Make = [&](int I) {
     return DAG.getNodeWithImm(ISD::XOR, build("x"), I);

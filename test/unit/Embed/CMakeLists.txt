@@ -1,1 +1,1 @@
-dagsel_add_unit_tests(embed-tests dagselEmbed)
+dagsel_add_unit_tests(embed-tests dagselEmbedIR)
