@@ -474,7 +474,7 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   startFile();
   if (Job)
     startPart(MF.CPU, MF.Features, Target.getFormat());
-  Instrs = MF.Instrs;
+  Instrs.assign(MF.Instrs.begin(), MF.Instrs.end());
   if (!Format.AssemblerRelaxesBranches) {
     if (llvm::Error Failure = Encoder.layOut(MF, Target, /*OnlyMeasure=*/true))
       return Failure;

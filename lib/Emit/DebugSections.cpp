@@ -70,7 +70,7 @@ DebugSections::finish(const std::shared_ptr<debug::Description> &Declared,
     Section &Made =
         File.Sections.emplace_back(describeDebugSection(*All, Name));
     Made.Size = Written.Bytes.size();
-    Made.Bytes = std::move(Written.Bytes);
+    Made.Bytes = FlatList<uint8_t>(std::move(Written.Bytes));
     Made.Fixups.reserve(Written.Fields.size());
     for (const Field &Each : Written.Fields) {
       unsigned Log2Size = std::countr_zero(Each.Size);

@@ -34,6 +34,10 @@ llvm::Error makeUnexpandedError(const InstrDesc &Desc) {
                                  Desc.Name + " was never expanded");
 }
 
+static llvm::Error makeTooMuchCodeError() {
+  return llvm::createStringError("it has more than 256 MiB of code");
+}
+
 llvm::Error makeNoAssemblerError() {
   return llvm::createStringError(
       "assembly in the input needs CompilerOptions::Assemble to be set");
@@ -59,10 +63,9 @@ std::optional<PatchArea> findPatchArea(const MachineFunction &MF,
 
 static const MachineOperand *findBlockOperand(const MachineFunction &MF,
                                               const MachineInstr &MI) {
-  if (MF.getDesc(MI).Size != 0)
-    for (const MachineOperand &Op : MF.operands(MI))
-      if (Op.Role == MachineOperand::Block)
-        return &Op;
+  for (const MachineOperand &Op : MF.operands(MI))
+    if (Op.Role == MachineOperand::Block)
+      return &Op;
   return nullptr;
 }
 
@@ -90,71 +93,94 @@ std::vector<uint32_t> FunctionEncoder::getPointOffsets() const {
   return Offsets;
 }
 
-uint32_t FunctionEncoder::encodePatchArea(const MachineInstr &Call,
-                                          const PatchArea &Area,
-                                          uint32_t Offset) {
-  FixedBytes.resize_for_overwrite(Offset + CodeCursor::MaxInstrBytes +
-                                  Area.Nops.size());
-  CodeCursor Cursor{&FixedBytes[Offset], &FixedBytes[Offset], &Fixups};
+/// Makes room for `Count` more bytes, and then for an instruction.
+void FunctionEncoder::makeRoom(size_t Count) {
+  constexpr size_t Step = 1024;
+  size_t Offset = getFixedOffset();
+  FixedBytes.resize_for_overwrite(Offset);
+  FixedBytes.extend(Count + Step + CodeCursor::MaxInstrBytes);
+  Cursor.Next = FixedBytes.data() + Offset;
+  Limit = FixedBytes.end() - CodeCursor::MaxInstrBytes;
+}
+
+[[gnu::always_inline]] inline void
+FunctionEncoder::encode(const MachineInstr &MI) {
   size_t NumEarlier = Fixups.size();
-  if (Area.HasCall)
-    Target->encode(*MF, Call, Cursor);
+  Cursor.Start = Cursor.Next;
+  Target->encode(*MF, MI, Cursor);
   for (size_t I = NumEarlier; I != Fixups.size(); ++I)
-    Fixups[I].Offset += Offset;
-  return llvm::copy(Area.Nops, Cursor.Next) - FixedBytes.data();
+    Fixups[I].Offset += Cursor.Start - FixedBytes.data();
+}
+
+/// Returns false if the instruction has none.
+bool FunctionEncoder::encodePatchArea(const MachineInstr &Call) {
+  std::optional<PatchArea> Area = findPatchArea(*MF, Call, *Target);
+  if (!Area)
+    return false;
+  makeRoom(Area->Nops.size());
+  if (Area->HasCall)
+    encode(Call);
+  Cursor.Next = llvm::copy(Area->Nops, Cursor.Next);
+  return true;
+}
+
+/// For an instruction that has a misfit, or has written nothing.
+[[gnu::cold]] llvm::Error FunctionEncoder::checkOddity(const MachineInstr &MI) {
+  const InstrDesc &Desc = MF->getDesc(MI);
+  if (Cursor.HasMisfit)
+    return llvm::createStringError(llvm::Twine("an operand of ") + Desc.Name +
+                                   " does not fit its field");
+  if (Desc.isMeta())
+    return llvm::Error::success();
+  if (!MachineFunction::isStatement(MI))
+    return makeUnexpandedError(Desc);
+  if (!OnlyMeasures)
+    return makeNoAssemblerError();
+  uint64_t Bound =
+      MF->getStatement(MI).getSizeBound(Target->getFormat().MaxLineSize);
+  if (getFixedOffset() + Bound > MaxFixedBytes)
+    return makeTooMuchCodeError();
+  makeRoom(Bound);
+  Cursor.Next += Bound;
+  return llvm::Error::success();
 }
 
 llvm::Error FunctionEncoder::encodeFixedBytes() {
-  CodeCursor Cursor{.Fixups = &Fixups};
-  uint32_t Offset = 0;
-  size_t NumPlacedFixups = 0;
+  Cursor = {.Next = FixedBytes.data(), .Fixups = &Fixups};
+  makeRoom(0);
+  const InstrDesc *Descs = MF->Tables->Instrs.data();
   uint32_t Position = 0, NextMark = 0;
   for (const MachineBlock &Block : MF->Blocks) {
     if (Block.Log2Align != 0)
-      Gaps.push_back({{}, Offset, 0, 1U << Block.Log2Align});
-    Blocks.push_back({Offset, static_cast<uint32_t>(Gaps.size())});
+      Gaps.push_back({{}, getFixedOffset(), 0, 1U << Block.Log2Align});
+    Blocks.push_back({getFixedOffset(), static_cast<uint32_t>(Gaps.size())});
     for (const MachineInstr &MI : MF->instrs(Block)) {
+      if (Cursor.Next > Limit) [[unlikely]] {
+        if (getFixedOffset() > MaxFixedBytes)
+          return makeTooMuchCodeError();
+        makeRoom(0);
+      }
       if (Position++ == NextMark) [[unlikely]] {
-        NextMark = placeMarks(Position - 1, Offset);
-        if (MF->Info.HasSites && Offset <= MaxFixedBytes)
-          if (std::optional<PatchArea> Area = findPatchArea(*MF, MI, *Target)) {
-            Offset = encodePatchArea(MI, *Area, Offset);
-            NumPlacedFixups = Fixups.size();
-            continue;
-          }
+        NextMark = placeMarks(Position - 1, getFixedOffset());
+        if (MF->Info.HasSites && getFixedOffset() <= MaxFixedBytes &&
+            encodePatchArea(MI))
+          continue;
       }
-      if (const MachineOperand *Goal = findBlockOperand(*MF, MI)) {
-        Gaps.push_back({MI, Offset, 0, Goal->Value,
-                        static_cast<uint32_t>(&MI - MF->Instrs.data())});
-        continue;
-      }
-      if (Offset + CodeCursor::MaxInstrBytes > FixedBytes.size()) {
-        if (Offset > MaxFixedBytes)
-          return llvm::createStringError("it has more than 256 MiB of code");
-        FixedBytes.resize_for_overwrite(Offset + 1024);
-      }
-      Cursor.Start = Cursor.Next = &FixedBytes[Offset];
-      Target->encode(*MF, MI, Cursor);
-      if (Cursor.Next == Cursor.Start && !MF->getDesc(MI).isMeta()) {
-        if (!MachineFunction::isStatement(MI))
-          return makeUnexpandedError(MF->getDesc(MI));
-        if (!OnlyMeasures)
-          return makeNoAssemblerError();
-        Offset +=
-            MF->getStatement(MI).getSizeBound(Target->getFormat().MaxLineSize);
-      }
-      if (Cursor.HasMisfit) [[unlikely]]
-        return llvm::createStringError(llvm::Twine("an operand of ") +
-                                       MF->getDesc(MI).Name +
-                                       " does not fit its field");
-      for (; NumPlacedFixups != Fixups.size(); ++NumPlacedFixups)
-        Fixups[NumPlacedFixups].Offset += Offset;
-      Offset += Cursor.Next - Cursor.Start;
+      if (const InstrDesc &Desc = Descs[MI.Opcode];
+          Desc.NamesBlock && Desc.Size != 0)
+        if (const MachineOperand *Goal = findBlockOperand(*MF, MI)) {
+          Gaps.push_back({MI, getFixedOffset(), 0, Goal->Value,
+                          static_cast<uint32_t>(&MI - MF->Instrs.data())});
+          continue;
+        }
+      encode(MI);
+      if (Cursor.Next == Cursor.Start || Cursor.HasMisfit) [[unlikely]]
+        if (llvm::Error Failure = checkOddity(MI))
+          return Failure;
     }
   }
-  placeMarks(Position, Offset);
-  NumFixedBytes = Offset;
-  Gaps.push_back({{}, Offset, 0, 1});
+  placeMarks(Position, getFixedOffset());
+  Gaps.push_back({{}, getFixedOffset(), 0, 1});
   return llvm::Error::success();
 }
 
@@ -237,8 +263,8 @@ llvm::ArrayRef<OperandFixup> FunctionEncoder::write(uint8_t *Out) {
       continue;
     }
     size_t NumEarlier = Fixups.size();
-    CodeCursor Cursor{Out + Offset, Out + Offset, &Fixups, getDistance(G)};
-    Target->encode(*MF, G.Branch, Cursor);
+    CodeCursor InPlace{Out + Offset, Out + Offset, &Fixups, getDistance(G)};
+    Target->encode(*MF, G.Branch, InPlace);
     for (size_t I = NumEarlier; I != Fixups.size(); ++I)
       Fixups[I].Offset += Offset;
   }

@@ -19,8 +19,7 @@ std::optional<PatchArea> findPatchArea(const MachineFunction &MF,
                                        const MachineInstr &MI,
                                        const TargetEmitter &Target);
 
-/// Keeps its memory from one function to the next. A JIT makes one for each
-/// module, so it starts with room for a small function.
+/// Keeps its memory from one function to the next.
 class FunctionEncoder {
 public:
   /// Decides where everything goes. Offsets count from the function's start.
@@ -29,7 +28,7 @@ public:
   llvm::Error layOut(const MachineFunction &MF, const TargetEmitter &Target,
                      bool OnlyMeasure = false);
 
-  uint32_t getSize() const { return NumFixedBytes + Gaps.back().Shift; }
+  uint32_t getSize() const { return getFixedOffset() + Gaps.back().Shift; }
   uint32_t getBlockOffset(uint32_t Block) const {
     return getOffset(Blocks[Block]);
   }
@@ -67,9 +66,11 @@ private:
   }
   /// Places the marks that have this position, and returns the next one's.
   uint32_t placeMarks(uint32_t Position, uint32_t FixedOffset);
-  /// Returns the offset after it.
-  uint32_t encodePatchArea(const MachineInstr &Call, const PatchArea &Area,
-                           uint32_t Offset);
+  uint32_t getFixedOffset() const { return Cursor.Next - FixedBytes.data(); }
+  void makeRoom(size_t Count);
+  void encode(const MachineInstr &MI);
+  bool encodePatchArea(const MachineInstr &Call);
+  llvm::Error checkOddity(const MachineInstr &MI);
   llvm::Error encodeFixedBytes();
   void measureGaps();
   llvm::Error relaxBranches();
@@ -80,12 +81,14 @@ private:
   const MachineFunction *MF = nullptr;
   const TargetEmitter *Target = nullptr;
   /// The instructions that do not depend on where any block is.
-  llvm::SmallVector<uint8_t, 1024> FixedBytes;
-  uint32_t NumFixedBytes = 0;
+  FlatList<uint8_t> FixedBytes;
+  /// Where they end, and the last place that has room for another.
+  CodeCursor Cursor;
+  const uint8_t *Limit = nullptr;
   bool OnlyMeasures = false;
   /// An empty one follows the last byte.
-  llvm::SmallVector<Gap, 16> Gaps;
-  llvm::SmallVector<Place, 16> Blocks, Marks;
+  FlatList<Gap> Gaps;
+  FlatList<Place> Blocks, Marks;
   /// With debug info or sites: by instruction, and one more.
   std::vector<Place> Starts;
   std::vector<OperandFixup> Fixups;

@@ -32,7 +32,7 @@ constexpr int SlotFactor = -4;
 /// this in their own byte.
 constexpr unsigned InlineLimit = 64;
 
-using ByteList = llvm::SmallVector<uint8_t, 0>;
+using ByteList = FlatList<uint8_t>;
 
 void putUnsigned(ByteList &Out, uint64_t Value) {
   for (; Value >= 0x80; Value >>= 7)

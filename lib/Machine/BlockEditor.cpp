@@ -20,7 +20,8 @@ bool BlockEditor::eraseRepeatedCompare(MachineInstr &MI, unsigned Reach) {
   auto IsTwin = [&](const MachineInstr &Other) {
     return Other.Opcode == MI.Opcode && MF.operands(Other) == MF.operands(MI);
   };
-  if (std::none_of(&MI - std::min<ptrdiff_t>(Reach, &MI - Begin), &MI, IsTwin))
+  if (!followsItsLike(MI, Reach) ||
+      std::none_of(&MI - std::min<ptrdiff_t>(Reach, &MI - Begin), &MI, IsTwin))
     return false;
   RegAccess Own = getAccess(MI), Between;
   if (MF.getDesc(MI).mayLoad() || (Own.Reads & Own.Writes))

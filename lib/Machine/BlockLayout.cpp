@@ -23,42 +23,50 @@ static constexpr float MinRotationGain = 0.3F;
 static constexpr uint32_t MaxRotatedBlocks = 64, MaxDispatchInstrs = 10;
 
 void BlockLayout::threadEmptyBlocks() {
-  refill(States, MF->Blocks.size());
-  for (uint32_t Start = 0; Start != MF->Blocks.size(); ++Start) {
+  uint32_t NumBlocks = MF->Blocks.size(), NumEmpty = 0;
+  BlockState *All = States.restart(NumBlocks);
+  uint32_t *Empty = EmptyBlocks.restart(NumBlocks);
+  All[0] = {.Destination = 0};
+  for (uint32_t Id = 1; Id != NumBlocks; ++Id) {
+    const MachineBlock &Block = MF->Blocks[Id];
+    uint32_t IsEmpty = (Block.NumInstrs == 0) & (Block.NumEdges == 1) &
+                       (Block.Label == SymbolId::None);
+    All[Id] = {.Destination = Id | -IsEmpty};
+    Empty[NumEmpty] = Id;
+    NumEmpty += IsEmpty;
+  }
+  if (NumEmpty == 0)
+    return;
+  for (uint32_t Id : llvm::ArrayRef(Empty, NumEmpty)) {
     // Each block on the path is its own destination for now, which also ends
     // a cycle of empty blocks.
     Order.clear();
-    uint32_t Id = Start;
-    while (States[Id].Destination == None) {
-      States[Id].Destination = Id;
-      const MachineBlock &Block = MF->Blocks[Id];
-      if (Id == 0 || Block.NumInstrs != 0 || Block.NumEdges != 1 ||
-          Block.Label != SymbolId::None)
-        break;
+    for (; All[Id].Destination == None;
+         Id = MF->edges(MF->Blocks[Id]).front().Target) {
+      All[Id].Destination = Id;
       Order.push_back(Id);
-      Id = MF->edges(Block).front().Target;
     }
     for (uint32_t Skipped : Order)
-      States[Skipped].Destination = States[Id].Destination;
+      All[Skipped].Destination = All[Id].Destination;
   }
-  for (const MachineBlock &Block : MF->Blocks)
-    for (uint32_t I = 0; I != Block.NumEdges; ++I) {
-      uint32_t &Target = MF->Edges[Block.FirstEdge + I].Target;
-      Target = States[Target].Destination;
-    }
+  for (MachineEdge &Edge : MF->Edges)
+    Edge.Target = All[Edge.Target].Destination;
 }
 
 bool BlockLayout::isAwaited(uint32_t From, uint32_t To) const {
-  return Flow->getRank(From) < Flow->getRank(To) &&
-         (!States[From].IsCold || States[To].IsCold);
+  bool IsForward = Flow->getRank(From) < Flow->getRank(To);
+  return IsForward & (States[From].IsCold <= States[To].IsCold);
 }
 
 /// Only the blocks that passes have added are out of order.
 void BlockLayout::sortByRank() {
-  Order.clear();
-  for (uint32_t Id = 0; Id != States.size(); ++Id)
-    if (States[Id].Destination == Id)
-      Order.push_back(Id);
+  Order.resize(States.size());
+  size_t Count = 0;
+  for (uint32_t Id = 0; Id != Order.size(); ++Id) {
+    Order[Count] = Id;
+    Count += States[Id].Destination == Id;
+  }
+  Order.resize(Count);
   auto GetKey = [&](uint32_t Id) {
     return uint64_t{Flow->getRank(Id)} << 32 | Id;
   };
@@ -71,27 +79,28 @@ void BlockLayout::sortByRank() {
 }
 
 void BlockLayout::countWaitingEdges() {
+  // The edges are listed once, since their number for a block is hard to
+  // predict.
+  Links.clear();
+  for (uint32_t Id : ByRank) {
+    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
+      Links.push_back({Id, Edge.Target});
+    States[Id].EnclosingLoop = findEnclosingLoop(Id);
+  }
   // A block stays cold unless one that is not leads to it. For the least size
   // none does, since moving it away would lengthen its branches.
   States[0].IsCold = false;
-  for (uint32_t Id : ByRank) {
-    if (States[Id].IsCold)
-      continue;
-    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id])) {
-      uint32_t Header = Flow->getLoop(getEnclosingLoop(Edge.Target)).Header;
-      if (Flow->getFrequency(Edge.Target) >=
-              Flow->getFrequency(Header) * ColdRatio ||
-          MF->Info.MinimizeSize)
-        States[Edge.Target].IsCold = false;
-    }
+  float Ratio = MF->Info.MinimizeSize ? 0 : ColdRatio;
+  for (auto [From, To] : Links) {
+    uint32_t Header = Flow->getLoop(States[To].EnclosingLoop).Header;
+    bool IsRare = Flow->getFrequency(To) < Flow->getFrequency(Header) * Ratio;
+    States[To].IsCold &= States[From].IsCold | IsRare;
   }
-  for (uint32_t Id : ByRank)
-    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
-      States[Edge.Target].NumWaiting += isAwaited(Id, Edge.Target);
+  for (auto [From, To] : Links)
+    States[To].NumWaiting += isAwaited(From, To);
 }
 
-/// The loop among whose blocks it is placed: for a header, the next one out.
-uint32_t BlockLayout::getEnclosingLoop(uint32_t Block) const {
+uint32_t BlockLayout::findEnclosingLoop(uint32_t Block) const {
   uint32_t Id = Flow->getLoopOf(Block);
   const FlowGraph::Loop &Loop = Flow->getLoop(Id);
   return States[Loop.Header].Destination == Block ? Loop.Parent : Id;
@@ -110,8 +119,7 @@ void BlockLayout::place(uint32_t Block) {
     BlockState &Next = States[Target];
     if (isAwaited(Block, Target) && --Next.NumWaiting == 0 &&
         Next.IsCold == States[Block].IsCold)
-      Next.NextReady =
-          std::exchange(FirstReady[getEnclosingLoop(Target)], Target);
+      Next.NextReady = std::exchange(FirstReady[Next.EnclosingLoop], Target);
   }
 }
 
@@ -126,7 +134,7 @@ uint32_t BlockLayout::findFallthrough(uint32_t Id, uint32_t Loop) const {
     uint32_t Target = MF->Edges[E].Target;
     const BlockState &Next = States[Target];
     if (Next.IsPlaced || Next.IsCold != States[Id].IsCold ||
-        getEnclosingLoop(Target) != Loop)
+        Next.EnclosingLoop != Loop)
       continue;
     float Probability = Flow->getProbability(E);
     uint32_t Entered = Flow->getLoopOf(Target);
@@ -328,6 +336,29 @@ void BlockLayout::finishBranches(const TargetInstrInfo &TII, uint32_t Id) {
   repeat(Order[Target]);
 }
 
+void BlockLayout::copyBlocks(const TargetInstrInfo &TII) {
+  // Copying too much is quicker than a branch on the size of each block.
+  constexpr size_t Step = 8;
+  std::swap(OldBlocks, MF->Blocks);
+  MF->Instrs.append(Step, {});
+  MF->restartInstrs();
+  MF->Blocks.clear();
+  reserveAmply(MF->Blocks, Order.size());
+  for (uint32_t Id : Order) {
+    const MachineBlock &Old = OldBlocks[Id];
+    uint32_t First = MF->Instrs.size();
+    const MachineInstr *From = MF->OldInstrs.data() + Old.FirstInstr;
+    MachineInstr *To = MF->Instrs.extend(Old.NumInstrs + Step);
+    for (size_t I = 0; I < Old.NumInstrs; I += Step)
+      std::memcpy(To + I, From + I, Step * sizeof(MachineInstr));
+    MF->Instrs.pop_back_n(Step);
+    finishBranches(TII, Id);
+    MachineBlock &Block = MF->Blocks.emplace_back(Old);
+    Block.FirstInstr = First;
+    Block.NumInstrs = MF->Instrs.size() - First;
+  }
+}
+
 void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
                       FlowGraph &Graph) {
   MF = &Function;
@@ -353,11 +384,8 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
 
   for (uint32_t Position = 0; Position != Order.size(); ++Position)
     States[Order[Position]].Position = Position;
-  for (uint32_t Id : Order)
-    for (uint32_t I = 0; I != MF->Blocks[Id].NumEdges; ++I) {
-      uint32_t &Target = MF->Edges[MF->Blocks[Id].FirstEdge + I].Target;
-      Target = States[Target].Position;
-    }
+  for (MachineEdge &Edge : MF->Edges)
+    Edge.Target = States[Edge.Target].Position;
   for (MachineJumpTable &Table : MF->JumpTables) {
     llvm::ArrayRef<MachineEdge> Edges = MF->edges(MF->Blocks[Table.Block]);
     for (uint32_t I = 0; I != Table.NumEntries; ++I) {
@@ -368,18 +396,7 @@ void BlockLayout::run(MachineFunction &Function, const TargetInstrInfo &TII,
     Table.Block = States[Table.Block].Position;
   }
 
-  std::swap(OldBlocks, MF->Blocks);
-  MF->restartInstrs();
-  MF->Blocks.clear();
-  reserveAmply(MF->Blocks, Order.size());
-  for (uint32_t Id : Order) {
-    MachineBlock &Block = MF->Blocks.emplace_back(OldBlocks[Id]);
-    auto First = MF->OldInstrs.begin() + Block.FirstInstr;
-    Block.FirstInstr = MF->Instrs.size();
-    MF->Instrs.insert(MF->Instrs.end(), First, First + Block.NumInstrs);
-    finishBranches(TII, Id);
-    Block.NumInstrs = MF->Instrs.size() - Block.FirstInstr;
-  }
+  copyBlocks(TII);
 }
 
 } // namespace dagsel

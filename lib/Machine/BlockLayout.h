@@ -23,8 +23,14 @@ private:
     uint32_t Destination = None;
     /// Forward edges from blocks that should come first and are not yet placed.
     uint32_t NumWaiting = 0;
-    uint32_t NextReady = None, Position = None;
+    uint32_t NextReady = None, Position = 0;
+    /// The loop among whose blocks it is placed: for a header, the next one
+    /// out.
+    uint32_t EnclosingLoop = 0;
     bool IsCold = true, IsPlaced = false, HasJumpTable = false;
+  };
+  struct Link {
+    uint32_t From, To;
   };
   /// A loop whose blocks are being placed, from `First` on.
   struct OpenLoop {
@@ -35,7 +41,7 @@ private:
   void sortByRank();
   void countWaitingEdges();
   bool isAwaited(uint32_t From, uint32_t To) const;
-  uint32_t getEnclosingLoop(uint32_t Block) const;
+  uint32_t findEnclosingLoop(uint32_t Block) const;
   void place(uint32_t Block);
   uint32_t findFallthrough(uint32_t Block, uint32_t Loop) const;
   uint32_t findNext();
@@ -47,12 +53,15 @@ private:
   bool isShortDispatch(uint32_t Id, uint32_t Room) const;
   void repeat(uint32_t Id);
   void finishBranches(const TargetInstrInfo &TII, uint32_t Id);
+  void copyBlocks(const TargetInstrInfo &TII);
 
   MachineFunction *MF = nullptr;
   const FlowGraph *Flow = nullptr;
   TailMerger Tails;
   TestRepeater Tests;
-  std::vector<BlockState> States;
+  FlatList<BlockState> States;
+  FlatList<uint32_t> EmptyBlocks;
+  FlatList<Link> Links;
   /// By loop: a stack of the blocks that wait for nothing.
   std::vector<uint32_t> FirstReady;
   std::vector<OpenLoop> OpenLoops;

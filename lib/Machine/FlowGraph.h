@@ -42,6 +42,7 @@ public:
     return {Predecessors.data() + FirstPredecessor[Block],
             Predecessors.data() + FirstPredecessor[Block + 1]};
   }
+  llvm::ArrayRef<Predecessor> allPredecessors() const { return Predecessors; }
   /// This stays true while blocks are added on edges.
   uint32_t countPredecessors(uint32_t Block) const {
     return Block + 2 < FirstPredecessor.size() ? predecessors(Block).size() : 1;

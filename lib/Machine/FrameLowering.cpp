@@ -4,6 +4,7 @@
 
 #include "Machine/FrameLowering.h"
 
+#include "Machine/OperandSearch.h"
 #include "Machine/ShrinkWrapper.h"
 #include "Machine/Tracing.h"
 
@@ -22,26 +23,18 @@ void FrameLowering::countReferences(const MachineFunction &MF) {
   for (const SiteValue &V : MF.SiteValues)
     if (V.Role == SiteValue::Address)
       ++Areas[AreaOf[V.Object]].NumReferences;
-  if (MF.IsOptimized) {
-    for (const MachineInstr &MI : MF.Instrs)
-      for (MachineOperand Op : MF.operands(MI))
-        if (isFrameIndex(Op))
-          ++Areas[AreaOf[Op.Value]].NumReferences;
-    return;
-  }
-  // This also counts the few operands that no instruction has any more. They
-  // are gathered first, since a branch on each would be mispredicted.
-  constexpr size_t BatchSize = 256;
-  std::array<uint32_t, BatchSize> Objects;
-  for (llvm::ArrayRef Rest = MF.Operands; !Rest.empty();
-       Rest = Rest.drop_front(std::min(BatchSize, Rest.size()))) {
-    size_t Count = 0;
-    for (MachineOperand Op : Rest.take_front(BatchSize)) {
-      Objects[Count] = Op.Value;
-      Count += isFrameIndex(Op);
-    }
-    for (uint32_t Object : llvm::ArrayRef(Objects.data(), Count))
-      ++Areas[AreaOf[Object]].NumReferences;
+  // This also counts the few operands that no instruction has any more.
+  const MachineOperand *Ops = MF.Operands.data();
+  constexpr size_t BatchSize = 8 * SearchWidth;
+  for (size_t First = 0; First < MF.Operands.size(); First += BatchSize) {
+    // The fewer loops over bits, the fewer are mispredicted.
+    size_t Count = std::min(MF.Operands.size() - First, BatchSize);
+    uint64_t Found = 0;
+    for (size_t At = 0; At < Count; At += SearchWidth)
+      Found |= uint64_t{matchOperands(Ops + First + At, FrameIndices)} << At;
+    for (Found &= llvm::maskTrailingOnes<uint64_t>(Count); Found;
+         Found &= Found - 1)
+      ++Areas[AreaOf[Ops[First + std::countr_zero(Found)].Value]].NumReferences;
   }
 }
 
@@ -189,8 +182,11 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
                                   -Outgoing);
   }
 
-  const MachineOperand *Found =
-      MF.Frame.empty() ? Ops.end() : std::ranges::find_if(Ops, isFrameIndex);
+  if (!anyHolds(matchOperands(Ops.data(), FrameIndices) &
+                    maskOperands(Ops.size()),
+                Ops.size() > SearchWidth))
+    return MF.Instrs.push_back(MI);
+  const MachineOperand *Found = std::ranges::find_if(Ops, isFrameIndex);
   if (Found == Ops.end())
     MF.Instrs.push_back(MI);
   else if (MF.Frame[Found->Value].Role == FrameObject::Spill)
@@ -199,10 +195,8 @@ FrameLowering::lower(MachineFunction &MF, const TargetInstrInfo &TII,
     TII.emitFrameAccess(MF, MI, Found - Ops.begin(), getAddress(MF, *Found));
 }
 
-/// Left to itself, g++ may call push_back for each instruction.
-[[gnu::flatten]] void
-FrameLowering::lowerBlock(MachineFunction &MF, const TargetInstrInfo &TII,
-                          llvm::ArrayRef<MachineInstr> Block) {
+void FrameLowering::lowerBlock(MachineFunction &MF, const TargetInstrInfo &TII,
+                               llvm::ArrayRef<MachineInstr> Block) {
   for (MachineInstr MI : Block)
     lower(MF, TII, MI);
 }
@@ -232,6 +226,7 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   if (MF.Info.RestoresPinned) [[unlikely]]
     Layout.SavedUnits |= MF.getUnits(MF.Info.PinnedRegister);
   Layout.Log2LocalAlign = Layout.Log2ForcedAlign;
+  prepareSearches(MF);
   if (!findAreas(MF, ABI))
     return false;
   // The object that asked for it may have lost all its references.
@@ -246,6 +241,7 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
 
   bool IsWrapped = Wrapper.run(MF, TII, Layout);
   NoFrame.IncomingArguments = {StackPointer};
+  prepareSearches(MF);
 
   MF.restartInstrs();
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {

@@ -12,9 +12,9 @@
 namespace dagsel {
 
 void MachineFunction::restartInstrs() {
-  std::swap(OldInstrs, Instrs);
-  Instrs.clear();
-  reserveAmply(Instrs, 2 * OldInstrs.size());
+  OldInstrs.clear();
+  reserveAmply(OldInstrs, 2 * Instrs.size());
+  Instrs.swap(OldInstrs);
 }
 
 InstrFacts &MachineFunction::editFacts(MachineInstr &MI) {

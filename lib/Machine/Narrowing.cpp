@@ -35,6 +35,21 @@ struct FlagAccess {
   bool Reads = false, Writes = false;
 };
 
+bool fitsImmediate(const MachineTables &Tables, const OperandDesc &Slot,
+                   MachineOperand Op) {
+  return Op.Role == MachineOperand::Immediate &&
+         Tables.Ranges[Slot.Range].contains(Op.getImm());
+}
+
+/// An operand of the wide form that the row lacks and that is not zero, or -1.
+int findUndroppable(const NarrowingRow &Row, const MachineOperand *Wide) {
+  for (unsigned Left = Row.DroppedSlots; Left; Left &= Left - 1)
+    if (MachineOperand Op = Wide[std::countr_zero(Left)];
+        Op.Role != MachineOperand::Immediate || Op.Value != 0)
+      return std::countr_zero(Left);
+  return -1;
+}
+
 class Narrower {
 public:
   Narrower(const MachineFunction &MF, FeatureMask Features,
@@ -44,29 +59,32 @@ public:
         Reasons(Reasons) {}
 
   /// Calls `Visit` with the block and the position of each instruction, the
-  /// opcode that it should have, and if that is a new one, its operands.
+  /// opcode that it should have, and if that is a new one, the operands that
+  /// its descriptor lists.
   template <typename Visitor> void run(Visitor Visit) {
     // Only tail merging parts a reader of the flags from their writer.
     bool FlagsCrossBlocks =
         MF.IsOptimized &&
         llvm::any_of(MF.Blocks, [&](const MachineBlock &Block) {
-          return readsFlagsOnEntry(Block);
+          return Block.IsSharedTail && readsFlagsOnEntry(Block);
         });
     for (BlockId = 0; BlockId != MF.Blocks.size(); ++BlockId) {
       const MachineBlock &Block = MF.Blocks[BlockId];
       FlagsAreLive = FlagsCrossBlocks;
       for (Position = Block.NumInstrs; Position-- != 0;) {
         const MachineInstr &MI = MF.Instrs[Block.FirstInstr + Position];
-        Access = getFlagAccess(MI);
+        if (FlagUnits)
+          Access = getFlagAccess(MI);
         uint16_t Opcode = narrow(MI);
-        Visit(BlockId, Block.FirstInstr + Position, Opcode, Ops);
+        Visit(BlockId, Block.FirstInstr + Position, Opcode, Ops.data());
         FlagsAreLive = Access.Reads || (FlagsAreLive && !Access.Writes);
       }
     }
   }
 
 private:
-  FlagAccess getFlagAccess(const MachineInstr &MI) const {
+  [[gnu::always_inline]] FlagAccess
+  getFlagAccess(const MachineInstr &MI) const {
     RegAccess All = getRegAccess(MF, MI);
     return {(All.Reads & FlagUnits) != 0, (All.Writes & FlagUnits) != 0};
   }
@@ -78,13 +96,11 @@ private:
     return false;
   }
 
-  Obstacle::Kind checkOperand(const OperandDesc &Slot,
-                              MachineOperand Op) const {
+  [[gnu::always_inline]] Obstacle::Kind checkOperand(const OperandDesc &Slot,
+                                                     MachineOperand Op) const {
     if (Slot.Role == OperandDesc::Immediate)
-      return Op.Role == MachineOperand::Immediate &&
-                     Tables.Ranges[Slot.Range].contains(Op.getImm())
-                 ? Obstacle::None
-                 : Obstacle::Immediate;
+      return fitsImmediate(Tables, Slot, Op) ? Obstacle::None
+                                             : Obstacle::Immediate;
     if (Slot.Role != OperandDesc::Register)
       return Obstacle::None;
     if (!Op.isPhysical() ||
@@ -97,62 +113,63 @@ private:
   }
 
   /// Leaves the narrow form's operands in `Ops` if nothing is in the way.
-  Obstacle tryRow(const NarrowingRow &Row, const MachineInstr &MI,
-                  bool Commute) {
+  /// `Old` has those of `MI`, perhaps commuted.
+  [[gnu::always_inline]] Obstacle tryRow(const NarrowingRow &Row,
+                                         const MachineInstr &MI,
+                                         const MachineOperand *Old) {
     if (Row.Required & ~Features)
       return {Obstacle::Feature};
-    const InstrDesc &Wide = MF.getDesc(MI), &Narrow = Tables.Instrs[Row.Narrow];
-    llvm::ArrayRef<MachineOperand> Old = MF.operands(MI);
+    const InstrDesc &Narrow = Tables.Instrs[Row.Narrow];
     bool SetsFlags = (Narrow.ImplicitDefs & FlagUnits) != 0;
-    Ops.clear();
-    for (uint8_t No = 0; No != Narrow.NumOperands; ++No) {
-      const OperandDesc &Slot = Narrow.OperandList[No];
-      if (Slot.isOptionalDef()) {
+    const OperandDesc *Slots = Narrow.OperandList;
+    for (unsigned No = 0, End = Narrow.NumOperands; No != End; ++No) {
+      if (Slots[No].isOptionalDef()) {
         bool Sets = Row.SetsFlagsUnlessPredicated ? !isPredicated(MF, MI)
                                                   : Access.Writes;
-        Ops.push_back(Sets ? MachineOperand::physical(Table.Flags, true)
-                           : MachineOperand());
+        (Sets ? MachineOperand::physical(Table.Flags, true) : MachineOperand())
+            .writeTo(&Ops[No]);
         SetsFlags |= Sets;
         continue;
       }
-      unsigned From = Row.Sources[No];
-      if (unsigned Use = From - Wide.NumDefs; Commute && Use < 2)
-        From = Wide.NumDefs + 1 - Use;
-      if (Obstacle::Kind Reason = checkOperand(Slot, Old[From]))
-        return {Reason, No};
-      Ops.push_back(Old[From]);
+      const MachineOperand &Op = Old[Row.Sources[No]];
+      if (Obstacle::Kind Reason = checkOperand(Slots[No], Op))
+        return {Reason, static_cast<uint8_t>(No)};
+      Ops[No] = Op;
     }
-    for (uint8_t No = 0; Row.DroppedSlots >> No != 0; ++No)
-      if ((Row.DroppedSlots >> No & 1) != 0 &&
-          (Old[No].Role != MachineOperand::Immediate || Old[No].Value != 0))
-        return {Obstacle::Dropped, No};
+    if (int No = findUndroppable(Row, Old); No >= 0)
+      return {Obstacle::Dropped, static_cast<uint8_t>(No)};
     if (FlagsAreLive && SetsFlags != Access.Writes)
       return {SetsFlags ? Obstacle::WouldSetFlags : Obstacle::WouldNotSetFlags};
-    llvm::append_range(Ops, Old.drop_front(Wide.NumOperands));
     return {};
   }
 
   uint16_t narrow(const MachineInstr &MI) {
     llvm::ArrayRef<NarrowingRow> Rows = Table.getRows(MI.Opcode);
-    for (const NarrowingRow &Row : Rows) {
-      Obstacle::Kind Reason = tryRow(Row, MI, false).Reason;
-      if (Reason == Obstacle::None ||
-          (MF.getDesc(MI).isCommutable() &&
-           tryRow(Row, MI, true).Reason == Obstacle::None))
-        return Row.Narrow;
+    if (Rows.empty())
+      return MI.Opcode;
+    const InstrDesc &Wide = MF.getDesc(MI);
+    const MachineOperand *Given = MF.operands(MI).data();
+    if (Wide.isCommutable()) {
+      Commuted.assign(Given, Given + Wide.NumOperands);
+      std::swap(Commuted[Wide.NumDefs], Commuted[Wide.NumDefs + 1]);
     }
-    if (Reasons != nullptr && !Rows.empty())
+    for (const NarrowingRow &Row : Rows)
+      for (unsigned Turn = 0; Turn <= unsigned{Wide.isCommutable()}; ++Turn)
+        if (!tryRow(Row, MI, Turn == 0 ? Given : Commuted.data()).Reason)
+          return Row.Narrow;
+    if (Reasons != nullptr)
       explain(MI, Rows);
     return MI.Opcode;
   }
 
-  void explain(const MachineInstr &MI, llvm::ArrayRef<NarrowingRow> Rows) {
+  [[gnu::cold]] void explain(const MachineInstr &MI,
+                             llvm::ArrayRef<NarrowingRow> Rows) {
     *Reasons << "  " << MF.getDesc(MI).Name << ", instruction " << Position
              << " of block " << getBlockName(MF, BlockId) << ", stays wide\n";
     for (const NarrowingRow &Row : Rows) {
       *Reasons << "    " << Tables.Instrs[Row.Narrow].Name << " ("
                << Row.Location << "): ";
-      describe(tryRow(Row, MI, false), Row, MF.operands(MI));
+      describe(tryRow(Row, MI, MF.operands(MI).data()), Row, MF.operands(MI));
       *Reasons << '\n';
     }
   }
@@ -209,7 +226,8 @@ private:
   uint32_t BlockId = 0, Position = 0;
   FlagAccess Access;
   bool FlagsAreLive = false;
-  llvm::SmallVector<MachineOperand, 16> Ops;
+  std::array<MachineOperand, NarrowingRow::MaxOperands> Ops;
+  llvm::SmallVector<MachineOperand, 8> Commuted;
 };
 
 } // namespace
@@ -218,9 +236,20 @@ void narrowInstructions(MachineFunction &MF, FeatureMask Features,
                         llvm::raw_ostream *Reasons) {
   Narrower(MF, Features, Reasons)
       .run([&](uint32_t, uint32_t At, uint16_t Opcode,
-               llvm::ArrayRef<MachineOperand> Ops) {
-        if (MachineInstr &MI = MF.Instrs[At]; MI.Opcode != Opcode)
-          MI = MF.remakeInstr(MI, Opcode, Ops);
+               const MachineOperand *Ops) {
+        MachineInstr Wide = MF.Instrs[At];
+        if (Wide.Opcode == Opcode)
+          return;
+        // Copying them all is quicker than a branch on their number.
+        MachineInstr MI = MF.remakeInstr(Wide, Opcode, {});
+        std::memcpy(MF.Operands.extend(NarrowingRow::MaxOperands), Ops,
+                    NarrowingRow::MaxOperands * sizeof(*Ops));
+        MI.NumOperands = MF.getDesc(MI).NumOperands;
+        MF.Operands.pop_back_n(NarrowingRow::MaxOperands - MI.NumOperands);
+        for (unsigned No = MF.getDesc(Wide).NumOperands; No < Wide.NumOperands;
+             ++No, ++MI.NumOperands)
+          MF.Operands.push_back(MF.operands(Wide)[No]);
+        MF.Instrs[At] = MI;
       });
 }
 
@@ -229,7 +258,7 @@ std::vector<NarrowedBlock> previewNarrowing(const MachineFunction &MF,
   std::vector<NarrowedBlock> Blocks(MF.Blocks.size());
   Narrower(MF, Features, nullptr)
       .run([&](uint32_t Id, uint32_t At, uint16_t Opcode,
-               llvm::ArrayRef<MachineOperand>) {
+               const MachineOperand *) {
         NarrowedBlock &Block = Blocks[Id];
         if (Block.Bytes == 0)
           Block.LastOpcode = Opcode;
@@ -250,15 +279,11 @@ static bool hasRoom(const MachineFunction &MF, const MachineInstr &MI,
       continue;
     MachineOperand Op = Ops[Row.Sources[No]];
     if (Slot.Role == OperandDesc::Immediate
-            ? Op.Role != MachineOperand::Immediate ||
-                  !MF.Tables->Ranges[Slot.Range].contains(Op.getImm())
+            ? !fitsImmediate(*MF.Tables, Slot, Op)
             : Slot.FixedReg != 0 && Op.isVirtual())
       return false;
   }
-  for (uint8_t No = 0; Row.DroppedSlots >> No != 0; ++No)
-    if ((Row.DroppedSlots >> No & 1) != 0 && Ops[No] != MachineOperand::imm(0))
-      return false;
-  return true;
+  return findUndroppable(Row, Ops.data()) < 0;
 }
 
 ShortForm findShortForm(const MachineFunction &MF, const MachineInstr &MI,

@@ -7,6 +7,7 @@
 
 #include "Machine/Sinker.h"
 
+#include "Machine/OperandSearch.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -23,24 +24,15 @@ static constexpr unsigned MaxSearchedArgs = 16;
 /// Two operands live longer in place of one result only to run this much less.
 static constexpr float ColderRatio = 0.7F;
 
-void Sinker::addUse(uint32_t Value, uint32_t Block, uint32_t At) {
-  Uses &U = Values[Value];
-  U.OnlyBlock = U.OnlyBlock == None || U.OnlyBlock == Block ? Block : Several;
-  if (Block < U.EarliestBlock) {
-    U.EarliestBlock = Block;
-    U.First = U.Last = At;
-  } else if (Block == U.EarliestBlock) {
-    U.First = std::min(U.First, At);
-    U.Last = std::max(U.Last, At);
-  }
-}
+static constexpr uint64_t EffectFlags =
+    maskFlags(InstrFlag::MayStore, InstrFlag::HasSideEffects, InstrFlag::Call,
+              InstrFlag::MayRaiseFPException, InstrFlag::Convergent);
 
 /// Whether it does nothing but read its operands, and perhaps plain memory.
 bool Sinker::onlyReads(const MachineInstr &MI) const {
   const InstrDesc &Desc = MF->getDesc(MI);
-  if (Desc.NumDefs != 1 || Desc.ImplicitUses || Desc.mayStore() ||
-      Desc.hasSideEffects() || Desc.isCall() || Desc.mayRaiseFPException() ||
-      Desc.isConvergent() || MI.IsOrdered)
+  if (Desc.NumDefs != 1 || Desc.ImplicitUses || (Desc.Flags & EffectFlags) ||
+      MI.IsOrdered)
     return false;
   // An instruction among several for one node may not say what it accesses.
   bool MayHaveAddress = Desc.mayLoad() || Desc.isReMaterializable();
@@ -68,16 +60,24 @@ uint32_t Sinker::findPointForLoad(const MachineInstr &MI, uint32_t Block,
   if (!Ops[1].isVirtual())
     return None;
   const Uses &Source = Values[Ops[1].Value];
-  uint32_t To = Source.Last + 1;
-  if (Source.OnlyBlock != Block || To > At + MaxRetreat ||
+  uint32_t To = Source.getLast() + 1;
+  if (Source.getOnlyBlock() != Block || To > At + MaxRetreat ||
       To > std::min(Values[Ops[0].Value].First, BlockExit) ||
-      (Points[To].Live & MF->getDesc(MI).ImplicitDefs) || Points[To].IsSealed ||
-      MF->findSite(MI) || !onlyReads(MI))
+      !admits(To, Block, MF->getDesc(MI).ImplicitDefs) || MF->findSite(MI) ||
+      !onlyReads(MI))
     return None;
   for (uint32_t Passed = At + 1; Passed != To; ++Passed)
     if (!onlyReads(MF->Instrs[Passed - Block]))
       return None;
   return To;
+}
+
+bool Sinker::admits(uint32_t At, uint32_t Block, RegUnitMask Clobbered) const {
+  // The engine's own instructions mark places, so nothing may precede them.
+  const MachineBlock &Around = MF->Blocks[Block];
+  return !(Points[At].Live & Clobbered) &&
+         (At - Block == Around.FirstInstr + Around.NumInstrs ||
+          MF->Instrs[At - Block].Opcode >= TargetOpcode::FirstTargetOpcode);
 }
 
 /// Whether `Latch` only takes `Block` back to its start. A step that went there
@@ -93,13 +93,14 @@ uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
   llvm::ArrayRef<MachineOperand> Ops = MF->operands(MI);
   const Uses &Result = Values[Ops[0].Value];
   uint32_t Source = None;
-  for (MachineOperand Op : Ops.drop_front())
-    if (Op.isVirtual())
-      Source = Source == None || Source == Op.Value ? Op.Value : Several;
-  if (Source == None || Result.OnlyBlock == None)
+  forEachUsedValue(Ops.data(), Ops.size(), None, [&](uint32_t Value) {
+    bool IsAnother = allHold(Value != None, Source != None, Source != Value);
+    Source = pick(IsAnother, Several, std::min(Source, Value));
+  });
+  if (Source == None || Result.getOnlyBlock() == None)
     return None;
 
-  uint32_t To = Result.First, Home = Result.OnlyBlock, Earliest = At + 2;
+  uint32_t To = Result.First, Home = Result.getOnlyBlock(), Earliest = At + 2;
   bool MayLeave = Home != Block && Home != Several &&
                   Flow->contains(Flow->getLoopOf(Home), Block);
   if (MayLeave && Source == Several)
@@ -108,29 +109,32 @@ uint32_t Sinker::findPoint(const MachineInstr &MI, uint32_t &Block,
         Flow->predecessors(Home).size() == 1 &&
         Flow->predecessors(Home).front().Block == Block;
   else if (MayLeave)
-    MayLeave = Flow->getFrequency(Home) < Flow->getFrequency(Block) &&
-               !(Values[Source].OnlyBlock == Block && isBackEdge(Block, Home));
+    MayLeave =
+        Flow->getFrequency(Home) < Flow->getFrequency(Block) &&
+        !(Values[Source].getOnlyBlock() == Block && isBackEdge(Block, Home));
   if (MayLeave) {
     Earliest = MF->Blocks[Home].FirstInstr + Home;
-  } else if (Source != Several && Values[Source].EarliestBlock == Block) {
+  } else if (Source != Several && Values[Source].getEarliestBlock() == Block) {
     Home = Block;
-    To = std::min({To, Values[Source].Last + 1, BlockExit});
+    To = std::min({To, Values[Source].getLast() + 1, BlockExit});
     if (To >= Earliest && isWantedByLastUser(Source, Block))
       return None;
   } else {
     return None;
   }
 
+  if (To < Earliest || !onlyReads(MI))
+    return None;
   RegUnitMask Clobbered = MF->getDesc(MI).ImplicitDefs;
   // If the operand's last use sets flags, their readers come first.
-  if (!MayLeave && To >= Earliest)
+  if (!MayLeave)
     for (uint32_t Limit = std::min({Result.First, BlockExit, To + MaxRetreat}),
                   Later = To;
          Later <= Limit; ++Later)
-      if (!(Points[Later].Live & Clobbered) && !Points[Later].IsSealed)
+      if (admits(Later, Home, Clobbered))
         return Later;
   for (unsigned Step = 0; To >= Earliest && Step != MaxRetreat; ++Step, --To)
-    if (!(Points[To].Live & Clobbered) && !Points[To].IsSealed) {
+    if (admits(To, Home, Clobbered)) {
       Block = Home;
       return To;
     }
@@ -168,14 +172,14 @@ bool Sinker::isWantedByLastUser(uint32_t Value, uint32_t Block) const {
     if (Ops[1] == MachineOperand::use(VirtReg{Value}) &&
         overwritesOperand(MF->getDesc(MI)))
       return true;
-    return Values[Ops[0].Value].Last == BlockExit &&
+    return Values[Ops[0].Value].getLast() == BlockExit &&
            llvm::any_of(MF->edges(MF->Blocks[Block]).take_front(2),
                         [&](const MachineEdge &Edge) {
                           return getHeir(*MF, Block, Edge,
                                          Ops[0].getVirtReg()) == VirtReg{Value};
                         });
   };
-  uint32_t Last = Values[Value].Last;
+  uint32_t Last = Values[Value].getLast();
   if (uint32_t Moved = Points[Last].FirstArrival;
       Moved != None && Wants(Arrivals[Moved].MI))
     return true;
@@ -185,9 +189,10 @@ bool Sinker::isWantedByLastUser(uint32_t Value, uint32_t Block) const {
 
 /// In `j = i + 1; -> loop(j, i)`, where i is the first parameter, one copy made
 /// before the addition does the work of two on the edge.
-void Sinker::passCopy(const MachineInstr &MI, uint32_t Block, uint32_t At) {
+[[gnu::noinline]] void Sinker::passCopy(const MachineInstr &MI, uint32_t Block,
+                                        uint32_t At) {
   auto MayBePassed = [&](MachineOperand Op) {
-    return Op.isVirtual() && Values[Op.Value].Last == BlockExit;
+    return Op.isVirtual() && Values[Op.Value].getLast() == BlockExit;
   };
   if (llvm::none_of(MF->operands(MI).drop_front(), MayBePassed))
     return;
@@ -212,56 +217,74 @@ void Sinker::arrive(MachineInstr MI, uint32_t At) {
       {MI, std::exchange(Points[At].FirstArrival, Arrivals.size())});
 }
 
+/// Returns the point where the instruction is then, and sets `Block` to match.
+[[gnu::noinline]] uint32_t Sinker::tryToMove(const MachineInstr &MI,
+                                             uint32_t &Block, uint32_t At) {
+  uint32_t To = MF->getDesc(MI).mayLoad() ? findPointForLoad(MI, Block, At)
+                                          : findPoint(MI, Block, At);
+  if (To == None)
+    return At;
+  Points[At].HasLeft = true;
+  arrive(MI, To);
+  return To;
+}
+
+[[gnu::noinline]] RegUnitMask Sinker::findLiveBefore(const MachineInstr &MI,
+                                                     RegUnitMask Live) const {
+  RegUnitMask Read = MF->getDesc(MI).ImplicitUses;
+  for (MachineOperand Op : MF->operands(MI)) {
+    if (Op.isPhysical() && Op.IsDef)
+      Live &= ~MF->getUnits(Op.Value);
+    else if (Op.isPhysical())
+      Read |= MF->getUnits(Op.Value);
+  }
+  return Live | Read;
+}
+
 void Sinker::visitBlock(uint32_t Id) {
   const MachineBlock &Block = MF->Blocks[Id];
+  const InstrDesc *Descs = MF->Tables->Instrs.data();
+  Uses *All = Values.data();
   llvm::ArrayRef<MachineInstr> Instrs = MF->instrs(Block);
   uint32_t At = Block.FirstInstr + Block.NumInstrs + Id;
+  uint32_t Spare = Values.size() - 1;
   BlockExit = At;
   for (size_t I = Instrs.size();
-       I != 0 && MF->getDesc(Instrs[I - 1]).isTerminator(); --I)
+       I != 0 && Descs[Instrs[I - 1].Opcode].isTerminator(); --I)
     --BlockExit;
   for (const MachineEdge &Edge : MF->edges(Block))
     for (VirtReg Arg : MF->args(Edge))
-      addUse(index(Arg), Id, BlockExit);
+      All[index(Arg)].add(Id, BlockExit);
 
+  Points[At] = {};
   RegUnitMask Live = 0;
-  for (const MachineInstr *MI = Instrs.end(); MI != Instrs.begin();) {
-    const InstrDesc &Desc = MF->getDesc(*--MI);
+  for (const MachineInstr &MI : llvm::reverse(Instrs)) {
+    const InstrDesc &Desc = Descs[MI.Opcode];
     uint32_t Home = Id, To = --At;
-    const Uses *Result = Desc.NumDefs == 1 && MF->operands(*MI)[0].isVirtual()
-                             ? &Values[MF->operands(*MI)[0].Value]
-                             : nullptr;
+    Point &Here = Points[At] = {};
+    const MachineOperand *Ops = MF->operands(MI).data();
+    bool HasResult = allHold(Desc.NumDefs == 1, Ops[0].isVirtual());
+    const Uses &Result = All[pick(HasResult, Ops[0].Value, Spare)];
     // Most results are for the next instruction.
-    if (Result && Result->First != At + 1 && !(Desc.ImplicitDefs & Live)) {
-      uint32_t Found = None;
-      if (!Desc.mayLoad() && onlyReads(*MI))
-        Found = findPoint(*MI, Home, At);
-      else if (Desc.mayLoad() && overwritesOperand(Desc))
-        Found = findPointForLoad(*MI, Id, At);
-      if (Found != None) {
-        To = Found;
-        Points[At].HasLeft = true;
-        arrive(*MI, To);
-      }
+    RegUnitMask Obstacles = Desc.ImplicitUses | (Desc.ImplicitDefs & Live) |
+                            RegUnitMask{Desc.Flags & EffectFlags};
+    if (allHold(HasResult, Result.First != At + 1, !Obstacles) &&
+        (!Desc.mayLoad() || overwritesOperand(Desc)))
+      To = tryToMove(MI, Home, At);
+    if (allHold(HasResult, Result.getLast() == BlockExit, Home == Id)) {
+      passCopy(MI, Id, To);
+      Ops = MF->operands(MI).data();
     }
 
-    if (Result && Result->Last == BlockExit && Home == Id)
-      passCopy(*MI, Id, To);
-
-    RegUnitMask Read = Desc.ImplicitUses;
+    To = std::min(To, pick(Home == Id, BlockExit, None));
+    bool MayHavePhysical = anyHolds(matchOperands(Ops, PhysicalOperands) &
+                                        maskOperands(MI.NumOperands),
+                                    MI.NumOperands > SearchWidth);
+    forEachUsedValue(Ops, MI.NumOperands, Spare,
+                     [&](uint32_t Value) { All[Value].add(Home, To); });
     Live &= ~Desc.ImplicitDefs;
-    for (MachineOperand Op : MF->operands(*MI)) {
-      if (Op.isVirtual() && !Op.IsDef)
-        addUse(Op.Value, Home, std::min(To, Home == Id ? BlockExit : To));
-      else if (Op.isPhysical() && Op.IsDef)
-        Live &= ~MF->Tables->Registers[Op.Value].Units;
-      else if (Op.isPhysical())
-        Read |= MF->Tables->Registers[Op.Value].Units;
-    }
-    Live |= Read;
-    // The engine's own instructions mark places, so nothing may precede them.
-    Points[At].IsSealed = MI->Opcode < TargetOpcode::FirstTargetOpcode;
-    Points[At].Live = Live;
+    Here.Live = Live =
+        MayHavePhysical ? findLiveBefore(MI, Live) : Live | Desc.ImplicitUses;
   }
 }
 
@@ -284,8 +307,9 @@ void Sinker::reorder() {
 void Sinker::run(MachineFunction &Function, const FlowGraph &Graph) {
   MF = &Function;
   Flow = &Graph;
-  refill(Values, MF->VirtRegClasses.size());
-  refill(Points, MF->Instrs.size() + MF->Blocks.size());
+  prepareSearches(Function);
+  refill(Values, MF->VirtRegClasses.size() + 1);
+  Points.restart(MF->Instrs.size() + MF->Blocks.size());
   Arrivals.clear();
   for (uint32_t Id = MF->Blocks.size(); Id-- != 0;)
     visitBlock(Id);

@@ -112,30 +112,57 @@ bool TailMerger::areTwins(uint32_t A, uint32_t B) const {
   return Size == MF->Blocks[B].NumInstrs && leaveAlike(A, B);
 }
 
+TailMerger::Entry &TailMerger::findEntry(uint64_t Hash) {
+  uint32_t Key = Hash >> 32;
+  size_t At = Key & (Table.size() - 1);
+  while (Table[At].Block != 0 && Table[At].Key != Key)
+    At = (At + 1) & (Table.size() - 1);
+  Table[At].Key = Key;
+  return Table[At];
+}
+
+/// The last block that may be its twin, or zero. Few blocks have the `Shape` of
+/// another, their size and their successors, and only those are read.
+uint32_t &TailMerger::findTwin(uint32_t Id, uint64_t Shape) {
+  constexpr uint32_t Several = UINT32_MAX;
+  auto FindByCode = [&](uint32_t Block) -> uint32_t & {
+    uint64_t Hash = Shape;
+    for (const MachineInstr &MI : MF->instrs(MF->Blocks[Block]))
+      Hash = mix(Hash, hash(MI));
+    // The low bit of a key tells the two kinds apart.
+    return findEntry(Hash | uint64_t{1} << 32).Block;
+  };
+  uint32_t &First = findEntry(Shape & ~(uint64_t{1} << 32)).Block;
+  if (First == 0)
+    return First;
+  if (uint32_t Alone = std::exchange(First, Several); Alone != Several)
+    FindByCode(Alone) = Alone;
+  return FindByCode(Id);
+}
+
 bool TailMerger::mergeTwins() {
   uint32_t NumBlocks = MF->Blocks.size();
   Twins.resize(NumBlocks);
   std::iota(Twins.begin(), Twins.end(), 0);
   Table.assign(std::bit_ceil(2 * NumBlocks), {});
+  NumEntries.assign(NumBlocks, 0);
+  Candidates.clear();
   bool HasMerged = false;
   for (uint32_t Id = NumBlocks; Id-- != 0;) {
     MachineBlock &Block = MF->Blocks[Id];
-    uint64_t Key = mix(Flow->getLoopOf(Id), Block.NumInstrs);
+    uint64_t Shape = mix(Flow->getLoopOf(Id), Block.NumInstrs);
     for (uint32_t I = 0; I != Block.NumEdges; ++I) {
       uint32_t &Target = MF->Edges[Block.FirstEdge + I].Target;
       Target = Twins[Target];
-      Key = mix(Key, Target);
+      ++NumEntries[Target];
+      Shape = mix(Shape, Target);
     }
     if (!isCandidate(Id))
       continue;
-    for (const MachineInstr &MI : MF->instrs(Block))
-      Key = mix(Key, hash(MI));
-    size_t At = Key >> 32 & (Table.size() - 1);
-    while (Table[At].Block != 0 && Table[At].Key != Key)
-      At = (At + 1) & (Table.size() - 1);
-    uint32_t Twin = Table[At].Block;
+    uint32_t &Twin = findTwin(Id, Shape);
     if (Twin == 0 || !areTwins(Id, Twin)) {
-      Table[At] = {Key, Id};
+      Twin = Id;
+      Candidates.push_back(Id);
       continue;
     }
     Twins[Id] = Twin;
@@ -201,6 +228,7 @@ bool TailMerger::share(const Group &G) {
   Tail.FirstInstr += Tail.NumInstrs - G.Depth;
   Tail.NumInstrs = G.Depth;
   Tail.Label = SymbolId::None;
+  Tail.IsSharedTail = true;
   MF->Blocks.push_back(Tail);
   for (uint32_t I = G.First; I != G.End; ++I) {
     redirect(Members[I].Block, TailId, G.Depth);
@@ -237,13 +265,16 @@ bool TailMerger::run(MachineFunction &Function, const TargetInstrInfo &Target,
   uint32_t NumBlocks = MF->Blocks.size();
   bool HasMerged = mergeTwins();
   Members.clear();
-  for (uint32_t Id = 0; Id != NumBlocks; ++Id) {
-    if (!isCandidate(Id))
-      continue;
+  for (uint32_t Id : Candidates) {
     uint64_t Key = mix(Flow->getLoopOf(Id), getFromEnd(Id, 0)->Opcode);
-    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
+    bool LeavesAlone = false;
+    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id])) {
       Key = mix(Key, Edge.Target);
-    Members.push_back({Key, Id});
+      LeavesAlone |= NumEntries[Edge.Target] == 1;
+    }
+    // A twin has become more frequent.
+    if (!LeavesAlone && (!HasMerged || isCandidate(Id)))
+      Members.push_back({Key, Id});
   }
   addRuns({0, static_cast<uint32_t>(Members.size()), 0, 0},
           [&](uint32_t A, uint32_t B) { return leaveAlike(A, B); });

@@ -18,6 +18,10 @@ private:
     uint32_t Block;
     auto operator<=>(const Member &) const = default;
   };
+  /// The entry block is no twin, so zero is empty.
+  struct Entry {
+    uint32_t Key = 0, Block = 0;
+  };
   /// Members that leave alike and agree in their last `Depth` instructions.
   struct Group {
     uint32_t First, End, Depth, Level;
@@ -29,6 +33,8 @@ private:
   bool agreeAt(uint32_t A, uint32_t B, uint32_t Depth) const;
   uint64_t hash(const MachineInstr &MI) const;
   bool areTwins(uint32_t A, uint32_t B) const;
+  Entry &findEntry(uint64_t Hash);
+  uint32_t &findTwin(uint32_t Block, uint64_t Shape);
   bool mergeTwins();
   void redirect(uint32_t From, uint32_t To, uint32_t Depth);
   template <typename Predicate> void addRuns(Group Whole, Predicate AreEqual);
@@ -40,10 +46,12 @@ private:
   FlowGraph *Flow = nullptr;
   std::vector<Member> Members;
   std::vector<Group> Worklist;
-  /// By block: the one that stands for it.
-  std::vector<uint32_t> Twins;
-  /// Open-addressed. The entry block is no twin, so zero is empty.
-  std::vector<Member> Table;
+  /// By block: the one that stands for it, and how many edges have led there.
+  std::vector<uint32_t> Twins, NumEntries;
+  /// The blocks that may share a tail.
+  FlatList<uint32_t> Candidates;
+  /// Open-addressed.
+  std::vector<Entry> Table;
 };
 
 } // namespace dagsel

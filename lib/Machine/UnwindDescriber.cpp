@@ -57,33 +57,52 @@ void UnwindDescriber::apply(uint32_t Block, uint32_t At, State &Now) {
     apply(Effect, Now);
 }
 
-void UnwindDescriber::findChanges() {
+/// Returns whether some block other than the entry passes a change on.
+bool UnwindDescriber::findChanges() {
   Changes.clear();
-  FirstChanges.assign(1, 0);
+  uint32_t *First = FirstChanges.restart(MF->Blocks.size() + 1);
+  *First++ = 0;
+  bool IsPassedOn = false;
   for (const MachineBlock &Block : MF->Blocks) {
-    // Only tail merging puts part of an epilogue in a block that goes on.
-    if (MF->IsOptimized || Block.NumEdges == 0 || &Block == MF->Blocks.data())
+    bool GoesOn = Block.NumEdges != 0 && &Block != MF->Blocks.data();
+    // Only tail merging and shrink-wrapping put effects in such a block.
+    if (MF->IsOptimized || !GoesOn)
       for (const MachineInstr &MI : MF->instrs(Block))
-        if (!MF->frameEffects(MI).empty()) [[unlikely]]
+        if (!MF->frameEffects(MI).empty()) [[unlikely]] {
           Changes.push_back(&MI - MF->instrs(Block).data());
-    FirstChanges.push_back(Changes.size());
+          IsPassedOn |= GoesOn;
+        }
+    *First++ = Changes.size();
   }
+  return IsPassedOn;
 }
 
-void UnwindDescriber::findEntryStates() {
-  Entries.assign(MF->Blocks.size(), {});
-  Entries[0] = Marked;
-  Worklist.assign(1, 0);
+/// Returns the number of the state that the block leaves.
+uint32_t UnwindDescriber::findExitState(uint32_t Block, uint32_t Entry) {
+  if (changesOf(Block).empty())
+    return Entry;
+  State Now = States[Entry];
+  for (uint32_t At : changesOf(Block))
+    apply(Block, At, Now);
+  States.push_back(Now);
+  return States.size() - 1;
+}
+
+void UnwindDescriber::findEntryStates(bool IsPassedOn) {
+  States.assign(1, Marked);
+  bool IsUniform = !IsPassedOn && MF->Blocks.front().NumEdges != 0;
+  Entries.assign(MF->Blocks.size(), IsUniform ? findExitState(0, 0) : NoState);
+  Entries[0] = 0;
+  Worklist.assign(IsUniform ? 0 : 1, 0);
   while (!Worklist.empty()) {
     uint32_t Id = Worklist.back();
     Worklist.pop_back();
-    State Now = Entries[Id];
-    if (MF->Blocks[Id].NumEdges != 0)
-      for (uint32_t At : changesOf(Id))
-        apply(Id, At, Now);
+    if (MF->Blocks[Id].NumEdges == 0)
+      continue;
+    uint32_t Exit = findExitState(Id, Entries[Id]);
     for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
-      if (Entries[Edge.Target].Base == 0) {
-        Entries[Edge.Target] = Now;
+      if (Entries[Edge.Target] == NoState) {
+        Entries[Edge.Target] = Exit;
         Worklist.push_back(Edge.Target);
       }
   }
@@ -112,19 +131,22 @@ void UnwindDescriber::markChange(uint32_t Position, const State &Now) {
 }
 
 void UnwindDescriber::markFrame() {
-  uint32_t Position = 0;
+  uint32_t Position = 0, Current = 0;
   for (uint32_t Id = 0; Id != MF->Blocks.size(); ++Id) {
-    uint32_t NumInstrs = MF->Blocks[Id].NumInstrs;
-    if (State Now = Entries[Id]; Now.Base != 0 && NumInstrs != 0) {
-      markChange(Position, Now);
-      for (uint32_t At : changesOf(Id)) {
-        apply(Id, At, Now);
-        // What follows the last instruction is for the next block to say.
-        if (At + 1 != NumInstrs)
-          markChange(Position + At + 1, Now);
-      }
+    const MachineBlock &Block = MF->Blocks[Id];
+    uint32_t First = std::exchange(Position, Position + Block.NumInstrs);
+    if ((Entries[Id] == Current && changesOf(Id).empty()) ||
+        Entries[Id] == NoState || Block.NumInstrs == 0 || Block.HoldsData)
+      continue;
+    State Now = States[Entries[Id]];
+    markChange(First, Now);
+    Current = changesOf(Id).empty() ? Entries[Id] : NoState;
+    for (uint32_t At : changesOf(Id)) {
+      apply(Id, At, Now);
+      // What follows the last instruction is for the next block to say.
+      if (At + 1 != Block.NumInstrs)
+        markChange(First + At + 1, Now);
     }
-    Position += NumInstrs;
   }
 }
 
@@ -164,11 +186,10 @@ void UnwindDescriber::run(MachineFunction &Function,
   if (!MF->Unwinding)
     return;
   if (!MF->FrameEffects.empty() && MF->needsFrameMarks()) {
-    findChanges();
     int64_t Pushed = MF->Unwinding->PushedByCall;
     Marked = {Pushed, Pushed, 0, MF->Unwinding->StackPointer};
     Slots.clear();
-    findEntryStates();
+    findEntryStates(findChanges());
     markFrame();
   }
   if (MF->Info.Exceptions)

@@ -27,12 +27,13 @@ public:
   void run(MachineFunction &MF, const TargetInstrInfo &TII);
 
 private:
+  static constexpr uint32_t NoState = UINT32_MAX;
   struct State {
     /// How far the CFA is above the stack pointer, and above `Base`.
     int64_t Depth = 0, BaseDepth = 0;
     /// A bit for each of `Slots`.
     uint64_t Saved = 0;
-    /// The stack pointer or an anchored register; zero until a path leads here.
+    /// The stack pointer or an anchored register.
     PhysReg Base = 0;
     bool IsSigned = false;
   };
@@ -49,8 +50,9 @@ private:
   }
   void apply(const FrameEffect &Effect, State &Now);
   void apply(uint32_t Block, uint32_t At, State &Now);
-  void findChanges();
-  void findEntryStates();
+  bool findChanges();
+  uint32_t findExitState(uint32_t Block, uint32_t Entry);
+  void findEntryStates(bool IsPassedOn);
   void markChange(uint32_t Position, const State &Now);
   void markFrame();
   void markCalls();
@@ -58,8 +60,10 @@ private:
   MachineFunction *MF = nullptr;
   std::vector<uint32_t> Changes;
   /// By block, with one more for the end.
-  std::vector<uint32_t> FirstChanges;
-  std::vector<State> Entries;
+  FlatList<uint32_t> FirstChanges;
+  std::vector<State> States;
+  /// By block: a position in `States`, unless no path leads there.
+  std::vector<uint32_t> Entries;
   std::vector<Slot> Slots;
   std::vector<uint32_t> Worklist;
   /// What the marks so far have told.

@@ -43,8 +43,9 @@ static std::string describeMisfit(const InstrDesc &Desc, int64_t Value,
 Error checkImmediates(const MachineFunction &MF) {
   if (MF.Tables->Ranges.size() <= 1)
     return Error::success();
+  const InstrDesc *Descs = MF.Tables->Instrs.data();
   for (const MachineInstr &MI : MF.Instrs) {
-    const InstrDesc &Desc = MF.getDesc(MI);
+    const InstrDesc &Desc = Descs[MI.Opcode];
     for (uint32_t Left = Desc.RangedOperands; Left; Left &= Left - 1) {
       unsigned No = std::countr_zero(Left);
       MachineOperand Op = MF.operands(MI)[No];

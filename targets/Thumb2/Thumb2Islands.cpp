@@ -51,13 +51,12 @@ public:
   IslandPlacer(MachineFunction &MF, bool IsBaseline)
       : MF(MF), TableBranch(IsBaseline ? t1TBH : TBH),
         OldBlocks(MF.Blocks.begin(), MF.Blocks.end()),
-        OldInstrs(MF.Instrs.begin(), MF.Instrs.end()),
         Labels(OldBlocks.size()) {}
 
   void run() {
+    MF.restartInstrs();
     measureBlocks();
     MF.Blocks.clear();
-    MF.Instrs.clear();
     for (Current = 0; Current != OldBlocks.size(); ++Current) {
       copyBlock();
       bool IsLast = Current + 1 == OldBlocks.size();
@@ -77,6 +76,9 @@ private:
     int64_t WorstStart = 0;
     /// The code from its start to where control no longer falls through.
     int64_t ToBarrier = 0;
+    int64_t Own = 0;
+    /// It needs no IT, literal or table.
+    bool IsPlain = true;
   };
   struct LabelPlace {
     uint32_t Block = 0;
@@ -84,7 +86,7 @@ private:
   };
 
   ArrayRef<MachineInstr> oldInstrs(const MachineBlock &Block) const {
-    return ArrayRef(OldInstrs).slice(Block.FirstInstr, Block.NumInstrs);
+    return {MF.OldInstrs.data() + Block.FirstInstr, Block.NumInstrs};
   }
   bool fallsThrough(const MachineBlock &Block) const {
     return Block.NumEdges != 0 &&
@@ -101,7 +103,7 @@ private:
   }
 
   /// With its share of an IT, but without any literal or table trampolines.
-  int64_t getMaxSize(const MachineInstr &MI) const {
+  [[gnu::always_inline]] int64_t getMaxSize(const MachineInstr &MI) const {
     if (MI.Opcode == SWITCH)
       return Machine.Instrs[TableBranch].Size +
              2 * (int64_t{getTable(MI).NumEntries} + 1);
@@ -118,15 +120,19 @@ private:
   void measureBlocks() {
     Sizes.resize(OldBlocks.size() + 1);
     for (auto [Id, Block] : llvm::enumerate(OldBlocks)) {
+      BlockSize &Size = Sizes[Id];
       int64_t Added = 0;
       for (const MachineInstr &MI : oldInstrs(Block)) {
-        Sizes[Id].ToBarrier += getMaxSize(MI);
-        if (MI.Opcode == SWITCH || loadsLiteral(MI))
+        Size.Own += getMaxSize(MI);
+        Size.IsPlain &= getPredicate(MF, MI) == COND_AL;
+        if (MI.Opcode == SWITCH || loadsLiteral(MI)) {
           Added +=
               MI.Opcode == SWITCH ? 4 * getTable(MI).NumEntries : PoolOverhead;
+          Size.IsPlain = false;
+        }
       }
-      Sizes[Id + 1].WorstStart =
-          Sizes[Id].WorstStart + Sizes[Id].ToBarrier + Added;
+      Size.ToBarrier = Size.Own;
+      Sizes[Id + 1].WorstStart = Size.WorstStart + Size.Own + Added;
     }
     for (size_t Id = OldBlocks.size(); Id-- != 0;)
       if (fallsThrough(OldBlocks[Id]))
@@ -161,7 +167,15 @@ private:
   void copyBlock() {
     const MachineBlock &Old = OldBlocks[Current];
     startBlock(Current).Label = Old.Label;
-    for (ArrayRef<MachineInstr> Rest = oldInstrs(Old); !Rest.empty();) {
+    ArrayRef<MachineInstr> Rest = oldInstrs(Old);
+    if (const BlockSize &Size = Sizes[Current];
+        Size.IsPlain && (Pool.empty() || poolCanWait(Size.Own))) {
+      MF.Instrs.append(Rest.begin(), Rest.end());
+      MF.Blocks.back().NumInstrs = Rest.size();
+      Offset += Size.Own;
+      Rest = {};
+    }
+    while (!Rest.empty()) {
       ArrayRef<MachineInstr> Unit = Rest.take_front(countInseparable(Rest));
       Rest = Rest.drop_front(Unit.size());
       if (!Pool.empty()) {
@@ -181,30 +195,24 @@ private:
   }
 
   void copyInstr(MachineInstr MI) {
-    if (MI.Opcode == SWITCH) {
+    if (MI.Opcode == SWITCH)
       emitTableBranch(MI);
-    } else if (loadsLiteral(MI)) {
+    else if (loadsLiteral(MI))
       emitLiteralLoad(MI);
-    } else if (MF.getDesc(MI).isBranch()) {
-      // Its target will be renumbered, and a copy of it may share its operands.
-      SmallVector<MachineOperand, 4> Ops(MF.operands(MI));
-      MF.Instrs.push_back(MF.remakeInstr(MI, MI.Opcode, Ops));
-    } else {
+    else
       MF.Instrs.push_back(MI);
-    }
   }
 
   void resolveLabels() {
     catchUp();
     for (const MachineInstr &MI : MF.Instrs)
-      for (MachineOperand &Op : MF.operands(MI))
-        if (Op.Role == MachineOperand::Block)
-          Op.Value = Labels[Op.Value].Block;
-    for (const MachineBlock &Block : MF.Blocks)
-      for (uint32_t I = 0; I != Block.NumEdges; ++I) {
-        uint32_t &Target = MF.Edges[Block.FirstEdge + I].Target;
-        Target = Labels[Target].Block;
-      }
+      if (MF.getDesc(MI).NamesBlock ||
+          MI.Opcode < TargetOpcode::FirstTargetOpcode)
+        for (MachineOperand &Op : MF.operands(MI))
+          if (Op.Role == MachineOperand::Block)
+            Op.Value = Labels[Op.Value].Block;
+    for (MachineEdge &Edge : MF.Edges)
+      Edge.Target = Labels[Edge.Target].Block;
   }
 
   // IT blocks.
@@ -363,7 +371,6 @@ private:
   MachineFunction &MF;
   const uint16_t TableBranch;
   const SmallVector<MachineBlock, 32> OldBlocks;
-  const SmallVector<MachineInstr, 256> OldInstrs;
   SmallVector<BlockSize, 32> Sizes;
   SmallVector<LabelPlace, 64> Labels;
   SmallVector<Label> Tables;

@@ -54,10 +54,18 @@ public:
   void run() {
     for (Next = 0; Next != Input.size();) {
       MachineInstr MI = Input[Next++];
+      int FarBase = findFarBase(MI);
+      if (FarBase < 0 && !MF.getDesc(MI).isPseudo() && !mayShorten(MI)) {
+        MF.Instrs.push_back(MI);
+        continue;
+      }
       Ops.assign(MF.operands(MI).begin(), MF.operands(MI).end());
       size_t Before = MF.Instrs.size();
-      if (!expand(MI.Opcode) && !shorten(MI))
-        append(MI);
+      bool IsDone = expand(MI.Opcode) || (mayShorten(MI) && shorten(MI));
+      if (!IsDone && FarBase >= 0)
+        emitFarAccess(MI, FarBase);
+      else if (!IsDone)
+        MF.Instrs.push_back(MI);
       MF.passOnSource(MI, Before);
     }
   }
@@ -125,8 +133,7 @@ private:
       return !Half.IsOrdered && Half.Log2Align >= 2;
     };
     MachineInstr *Previous = getPrevious();
-    if (Previous == nullptr || Previous->Opcode != MI.Opcode || !MayJoin(MI) ||
-        !MayJoin(*Previous))
+    if (!MayJoin(MI) || !MayJoin(*Previous))
       return false;
     ArrayRef<MachineOperand> Low = MF.operands(*Previous), High = Ops;
     bool IsLoad = MI.Opcode == LDRi;
@@ -184,23 +191,28 @@ private:
       emit(MF, LDRpost, {defOf(Scratch), defOf(SP), useOf(SP), immediate(8)});
   }
 
-  void append(MachineInstr MI) {
-    ArrayRef<OperandDesc> Slots = MF.getDesc(MI).operands();
-    for (unsigned No = 0; No + 1 < Slots.size(); ++No)
-      if ((Slots[No + 1].Flags & OperandDesc::InAddress) != 0 &&
-          Slots[No + 1].Role == OperandDesc::Immediate &&
-          !accepts(MI.Opcode, No + 1, Ops[No + 1].getImm()))
-        return emitFarAccess(MI, No);
-    MF.Instrs.push_back(MI);
+  /// The base of an address whose offset is out of reach, or -1.
+  int findFarBase(MachineInstr MI) const {
+    const InstrDesc &Desc = MF.getDesc(MI);
+    for (uint32_t Left = Desc.RangedOperands & ~1U; Left; Left &= Left - 1)
+      if (int No = std::countr_zero(Left);
+          (Desc.OperandList[No].Flags & OperandDesc::InAddress) != 0 &&
+          !accepts(MI.Opcode, No, MF.operands(MI)[No].getImm()))
+        return No - 1;
+    return -1;
+  }
+
+  bool mayShorten(MachineInstr MI) {
+    if (MI.Opcode == CMPri)
+      return MF.IsOptimized && MF.operands(MI)[1].Value == 0;
+    return (MI.Opcode == LDRi || MI.Opcode == STRi) && MF.IsOptimized &&
+           getPrevious() && getPrevious()->Opcode == MI.Opcode;
   }
 
   bool shorten(MachineInstr MI) {
-    if (!MF.IsOptimized)
-      return false;
-    if (MI.Opcode == CMPri)
-      return Ops[1].Value == 0 && isOnlySignOrZeroRead() &&
-             takeFlagsFromResult(reg(0));
-    return (MI.Opcode == LDRi || MI.Opcode == STRi) && pair(MI);
+    return MI.Opcode == CMPri
+               ? isOnlySignOrZeroRead() && takeFlagsFromResult(reg(0))
+               : pair(MI);
   }
 
   // Pseudos.

@@ -30,12 +30,11 @@ namespace X86 {
 /// An address as the hardware sees it, so that text and bytes agree.
 struct Address {
   /// `Parts` points at its three operands.
-  explicit Address(const MachineOperand *Parts)
+  [[gnu::always_inline]] explicit Address(const MachineOperand *Parts)
       : Displacement(Parts[AddrDisplacement].getImm()),
         Log2Scale(Parts[AddrIndex].TargetFlags),
         Seg(static_cast<Segment>(Parts[AddrDisplacement].TargetFlags)) {
-    if (Parts[AddrIndex].isPhysical())
-      Index = Parts[AddrIndex].getPhysReg();
+    Index = Parts[AddrIndex].getPhysReg() * Parts[AddrIndex].isPhysical();
     if (Parts[AddrBase].isPhysical()) {
       Base = Parts[AddrBase].getPhysReg();
       return;

@@ -27,13 +27,13 @@ enum class Slot : unsigned {};
 
 /// What goes in a three-bit field of an instruction, and in REX.
 struct Field {
-  uint8_t Number = 0;
+  unsigned Number = 0;
   /// Without REX, the byte registers 4 to 7 would be AH, CH, DH and BH.
-  uint8_t NeededRex = 0;
+  unsigned NeededRex = 0;
 
-  uint8_t low() const { return Number & 7; }
-  uint8_t rex(RexBit Extension) const {
-    return NeededRex | (Number >= 8 ? Rex | Extension : 0);
+  unsigned low() const { return Number & 7; }
+  unsigned rex(RexBit Extension) const {
+    return NeededRex | (Number >> 3) * (Rex | Extension);
   }
 };
 
@@ -43,7 +43,7 @@ constexpr unsigned UsesSIB = 4, NoIndexField = 4, NoBase = 5;
 /// The square of a mode is the size of its displacement.
 enum Mode : uint8_t { NoDisplacement, Displacement8, Displacement32 };
 
-uint8_t numberOf(PhysReg Reg) { return Machine.Registers[Reg].Encoding; }
+unsigned numberOf(PhysReg Reg) { return Machine.Registers[Reg].Encoding; }
 
 uint8_t packFields(unsigned High, unsigned Middle, unsigned Low) {
   return High << 6 | (Middle & 7) << 3 | (Low & 7);
@@ -79,8 +79,12 @@ public:
     putOpcode(Prefixes, Opcode, 0);
   }
   template <typename RegOrDigit>
-  void modRM(uint32_t Prefixes, uint32_t Opcode, RegOrDigit Reg, Slot RM) {
-    putWithModRM(Prefixes, Opcode, fieldOf(Reg), RM);
+  [[gnu::always_inline]] void modRM(uint32_t Prefixes, uint32_t Opcode,
+                                    RegOrDigit Reg, Slot RM) {
+    if (isAddress(RM))
+      putWithAddress(Prefixes, Opcode, fieldOf(Reg), RM);
+    else
+      putWithRegister(Prefixes, Opcode, fieldOf(Reg), RM);
   }
   template <typename RegOrDigit, typename Condition>
   void modRMWithCondition(uint32_t Prefixes, uint32_t Opcode, RegOrDigit Reg,
@@ -113,11 +117,13 @@ public:
 
   template <typename Condition>
   void branch(uint32_t Opcode, uint32_t Bytes, Condition CC) {
-    rawBytes(countBytes(Opcode), Opcode + valueOf(CC));
+    putLastTwoBytes(Opcode + valueOf(CC));
     // A branch is written in its final place, with no room to spare.
     int64_t Distance = Out.BranchDistance - (Out.Next + Bytes - Out.Start);
-    for (unsigned I = 0; I != Bytes; ++I)
-      put(Distance >> I * 8);
+    if (Bytes == 1)
+      return put(Distance);
+    llvm::support::endian::write32le(Out.Next, Distance);
+    Out.Next += 4;
   }
   void relative(Slot Target);
   void moveUnless(Slot CC, uint32_t IsVEX, uint32_t Prefixes, Slot To,
@@ -128,7 +134,7 @@ private:
   bool isAddress(Slot S) const {
     return (Descs[index(S)].Flags & OperandDesc::InAddress) != 0;
   }
-  Address getAddress(Slot S) {
+  [[gnu::always_inline]] Address getAddress(Slot S) {
     const MachineOperand *Parts = &get(S);
     Out.require(Parts[2].Role != MachineOperand::WideImmediate);
     return Address(Parts);
@@ -162,27 +168,37 @@ private:
   }
   static int64_t valueOf(uint32_t Number) { return Number; }
   int64_t valueOf(Slot S) const { return MF.getImm(get(S)); }
-  static Field fieldOf(uint32_t Digit) { return {static_cast<uint8_t>(Digit)}; }
-  Field fieldOf(Slot S) const {
-    uint8_t Number = numberOf(get(S).getPhysReg());
+  static Field fieldOf(uint32_t Digit) { return {Digit}; }
+  [[gnu::always_inline]] Field fieldOf(Slot S) const {
+    unsigned Number = numberOf(get(S).getPhysReg());
     RegClassId Class = Descs[index(S)].RegClass;
-    bool IsByte = Class == GR8RegClass || Class == GR1RegClass;
-    return {Number, static_cast<uint8_t>(IsByte && Number >= 4 ? Rex : 0)};
+    unsigned IsByte = (Class == GR8RegClass) | (Class == GR1RegClass);
+    return {Number, (IsByte & Number >> 2) * Rex};
   }
 
   /// Unlike a uint8_t, a char8_t cannot alias what the encoder has read.
   void put(uint8_t Byte) { *reinterpret_cast<char8_t *>(Out.Next++) = Byte; }
-  void putUnlessZero(uint8_t Byte) {
-    put(Byte);
-    Out.Next -= Byte == 0;
+  /// A byte is written in any case, to spare a branch.
+  void putIf(bool IsWanted, uint8_t Byte) {
+    *reinterpret_cast<char8_t *>(Out.Next) = Byte;
+    Out.Next += IsWanted;
+  }
+  void putLastTwoBytes(uint32_t Opcode) {
+    putIf(Opcode > 0xFF, Opcode >> 8);
+    put(Opcode);
   }
   void putImmediate(unsigned Bytes, int64_t Value);
   void putFixup(MachineOperand Target, FixupKind Kind, int64_t Addend,
                 unsigned Bytes = 4);
-  void putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte);
-  uint8_t startAddress(const Address &A);
-  void putAddress(const Address &A, unsigned Reg, FixupKind GOTKind);
-  void putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg, Slot RM);
+  void putPrefixes(uint32_t Prefixes, uint32_t Opcode, unsigned RexByte);
+  void putOpcode(uint32_t Prefixes, uint32_t Opcode, unsigned RexByte);
+  unsigned startAddress(const Address &A);
+  void putModRMAndSIB(unsigned How, unsigned Reg, unsigned Base, bool NeedsSIB,
+                      const Address &A);
+  void putLongAddress(Slot RM, unsigned Reg, uint32_t Opcode);
+  void putAddress(const Address &A, Slot RM, unsigned Reg, uint32_t Opcode);
+  void putWithAddress(uint32_t Prefixes, uint32_t Opcode, Field Reg, Slot RM);
+  void putWithRegister(uint32_t Prefixes, uint32_t Opcode, Field Reg, Slot RM);
   void putVEX(uint32_t Prefixes, uint32_t Opcode, uint8_t Extensions,
               Field VVVV);
   void shortenVEX(uint32_t &Opcode, Field &Reg, Field &VVVV, Field &RM) const;
@@ -201,7 +217,8 @@ private:
 
 } // namespace
 
-void Encoder::putImmediate(unsigned Bytes, int64_t Value) {
+[[gnu::always_inline]] inline void Encoder::putImmediate(unsigned Bytes,
+                                                         int64_t Value) {
   // What follows overwrites the excess.
   llvm::support::endian::write64le(Out.Next, Value);
   Out.Next += Bytes;
@@ -217,26 +234,34 @@ void Encoder::putFixup(MachineOperand Target, FixupKind Kind, int64_t Addend,
   Out.Fixups->push_back({Target, Addend, Offset, Kind});
 }
 
-void Encoder::putOpcode(uint32_t Prefixes, uint32_t Opcode, uint8_t RexByte) {
+/// Writes all that comes before the last byte of the opcode.
+void Encoder::putPrefixes(uint32_t Prefixes, uint32_t Opcode,
+                          unsigned RexByte) {
+  putIf((Prefixes & Size16) != 0, 0x66);
+  putIf((Prefixes & Lock) != 0, 0xF0);
+  uint8_t Mandatory = takeMandatoryPrefix(Opcode);
+  putIf(Mandatory != 0, Mandatory);
+  putIf(RexByte != 0, RexByte);
+  rawBytes(countBytes(Opcode) - 1, Opcode >> 8);
+}
+
+[[gnu::always_inline]] inline void
+Encoder::putOpcode(uint32_t Prefixes, uint32_t Opcode, unsigned RexByte) {
+  constexpr uint32_t LastShortOpcode = 0x0FFF;
   EndsRelativeFixup = false;
   HasRexW = (Prefixes & RexW) != 0;
-  RexByte |= HasRexW * (Rex | Wide);
-  if ((Prefixes & Size16) != 0)
-    put(0x66);
-  if ((Prefixes & Lock) != 0)
-    put(0xF0);
-  if (Opcode > 0xFF)
-    if (uint8_t Mandatory = takeMandatoryPrefix(Opcode))
-      put(Mandatory);
-  putUnlessZero(RexByte);
-  if (Opcode > 0xFF)
-    rawBytes(countBytes(Opcode) - 1, Opcode >> 8);
-  put(Opcode);
+  RexByte |= (Prefixes & RexW) * (Rex | Wide);
+  if ((Prefixes & (Size16 | Lock)) != 0 || Opcode > LastShortOpcode) {
+    putPrefixes(Prefixes, Opcode, RexByte);
+    return put(Opcode);
+  }
+  putIf(RexByte != 0, RexByte);
+  putLastTwoBytes(Opcode);
 }
 
 /// Writes its segment, and returns what it needs of REX.
-uint8_t Encoder::startAddress(const Address &A) {
-  if (A.Seg != NoSegment)
+[[gnu::always_inline]] inline unsigned Encoder::startAddress(const Address &A) {
+  if (A.Seg != NoSegment) [[unlikely]]
     put(A.Seg == SegmentFS ? 0x64 : 0x65);
   return Field{numberOf(A.Base)}.rex(RexB) | Field{numberOf(A.Index)}.rex(RexX);
 }
@@ -249,50 +274,70 @@ static FixupKind getRelativeKind(MachineOperand Target, FixupKind GOTKind) {
   return Kinds[Target.TargetFlags];
 }
 
-void Encoder::putAddress(const Address &A, unsigned Reg, FixupKind GOTKind) {
+/// The shapes of addresses are hard to predict, so this has no branch.
+[[gnu::always_inline]] inline void
+Encoder::putModRMAndSIB(unsigned How, unsigned Reg, unsigned Base,
+                        bool NeedsSIB, const Address &A) {
+  unsigned HasIndex = A.Index != NoRegister;
+  unsigned HasSIB = NeedsSIB | HasIndex | (Base == UsesSIB);
+  put(packFields(How, Reg, Base ^ ((Base ^ UsesSIB) & -HasSIB)));
+  putIf(HasSIB,
+        packFields(A.Log2Scale & -HasIndex,
+                   numberOf(A.Index) | (NoIndexField & (HasIndex - 1)), Base));
+}
+
+/// For an address that has a symbol, or has no base. `Opcode` is zero with VEX.
+void Encoder::putLongAddress(Slot RM, unsigned Reg, uint32_t Opcode) {
+  Address A(&get(RM));
   if (A.isRIPRelative()) {
+    FixupKind GOTKind = FixupGOT;
+    if (Opcode == 0x8B && HasRexW)
+      GOTKind = FixupGOTLoad;
+    else if (Opcode == 0xFF && (Reg == 2 || Reg == 4))
+      GOTKind = FixupGOTJump;
     put(packFields(NoDisplacement, Reg, NoBase));
     putFixup(*A.Symbol, getRelativeKind(*A.Symbol, GOTKind),
              int64_t{A.Displacement} - 4);
     EndsRelativeFixup = true;
     return;
   }
-  bool HasBase = A.Base != NoRegister, HasIndex = A.Index != NoRegister;
-  unsigned Base = HasBase ? numberOf(A.Base) & 7 : NoBase;
-  // The shapes of addresses are hard to predict, so these are not branches.
-  unsigned IsShort =
-      HasBase & (A.Symbol == nullptr) & llvm::isInt<8>(A.Displacement);
-  unsigned IsAbsent = IsShort & (A.Displacement == 0) & (Base != NoBase);
-  unsigned Size = Displacement32 - IsShort - IsAbsent;
-  bool HasSIB = !HasBase | HasIndex | (Base == UsesSIB);
-  put(packFields(Size * HasBase, Reg, HasSIB ? UsesSIB : Base));
-  put(packFields(A.Log2Scale * HasIndex,
-                 HasIndex ? numberOf(A.Index) : NoIndexField, Base));
-  Out.Next -= !HasSIB;
+  if (A.Base == NoRegister)
+    putModRMAndSIB(NoDisplacement, Reg, NoBase, /*NeedsSIB=*/true, A);
+  else
+    putModRMAndSIB(Displacement32, Reg, numberOf(A.Base) & 7,
+                   /*NeedsSIB=*/false, A);
   if (A.Symbol != nullptr)
     putFixup(*A.Symbol,
              A.Symbol->TargetFlags == MO_TPOFF ? FixupLocalExec : FixupSigned32,
              A.Displacement);
   else
-    putImmediate(Size * Size, A.Displacement);
+    putImmediate(4, A.Displacement);
 }
 
-void Encoder::putWithModRM(uint32_t Prefixes, uint32_t Opcode, Field Reg,
-                           Slot RM) {
-  if (!isAddress(RM)) {
-    Field Other = fieldOf(RM);
-    putOpcode(Prefixes, Opcode, Reg.rex(RexR) | Other.rex(RexB));
-    put(packFields(3, Reg.Number, Other.Number));
-    return;
-  }
+[[gnu::always_inline]] inline void
+Encoder::putAddress(const Address &A, Slot RM, unsigned Reg, uint32_t Opcode) {
+  if (A.Symbol != nullptr || A.Base == NoRegister)
+    return putLongAddress(RM, Reg, Opcode);
+  unsigned Base = numberOf(A.Base) & 7;
+  unsigned IsShort = static_cast<int8_t>(A.Displacement) == A.Displacement;
+  unsigned IsAbsent = (A.Displacement == 0) & (Base != NoBase);
+  unsigned How = Displacement32 - IsShort - IsAbsent;
+  putModRMAndSIB(How, Reg, Base, /*NeedsSIB=*/false, A);
+  putImmediate(How * How, A.Displacement);
+}
+
+void Encoder::putWithAddress(uint32_t Prefixes, uint32_t Opcode, Field Reg,
+                             Slot RM) {
   Address A = getAddress(RM);
   putOpcode(Prefixes, Opcode, Reg.rex(RexR) | startAddress(A));
-  FixupKind GOTKind = FixupGOT;
-  if (Opcode == 0x8B && HasRexW)
-    GOTKind = FixupGOTLoad;
-  else if (Opcode == 0xFF && (Reg.Number == 2 || Reg.Number == 4))
-    GOTKind = FixupGOTJump;
-  putAddress(A, Reg.Number, GOTKind);
+  putAddress(A, RM, Reg.Number, Opcode);
+}
+
+void Encoder::putWithRegister(uint32_t Prefixes, uint32_t Opcode, Field Reg,
+                              Slot RM) {
+  Field Other = fieldOf(RM);
+  putOpcode(Prefixes, Opcode, Reg.rex(RexR) | Other.rex(RexB));
+  put(packFields(3, Reg.Number, Other.Number));
 }
 
 void Encoder::putVEX(uint32_t Prefixes, uint32_t Opcode, uint8_t Extensions,
@@ -341,7 +386,7 @@ void Encoder::putWithVEX(uint32_t Prefixes, uint32_t Opcode, Field Reg,
   if (isAddress(RM)) {
     Address A = getAddress(RM);
     putVEX(Prefixes, Opcode, Reg.rex(RexR) | startAddress(A), VVVV);
-    return putAddress(A, Reg.Number, FixupGOT);
+    return putAddress(A, RM, Reg.Number, 0);
   }
   Field Other = fieldOf(RM);
   if (Other.Number >= 8)

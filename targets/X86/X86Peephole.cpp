@@ -75,6 +75,54 @@ const BinaryForms *findForms(uint16_t Opcode) {
   return Rows[Opcode] == 0 ? nullptr : &AllForms[Rows[Opcode] - 1];
 }
 
+enum class Rewrite : uint8_t {
+  None,
+  ClearByXor,
+  Add,
+  StepMemory,
+  Widen,
+  Shift,
+  LEA,
+  Extend,
+  Copy,
+  Store,
+  Set,
+  TestMemory,
+  Test,
+  Compare,
+};
+
+/// By opcode. A switch on the opcode itself would take several branches.
+constexpr auto Rewrites = [] {
+  std::array<Rewrite, NumOpcodes> ByOpcode{};
+  auto List = [&](Rewrite Kind, std::initializer_list<uint16_t> Opcodes) {
+    for (uint16_t Opcode : Opcodes)
+      ByOpcode[Opcode] = Kind;
+  };
+  List(Rewrite::ClearByXor, {MOV32ri});
+  List(Rewrite::Add, {ADD32rr, ADD32ri, ADD64rr, ADD64ri});
+  List(Rewrite::StepMemory, {ADD8mi, ADD16mi, ADD32mi, ADD64mi});
+  for (const BinaryForms &Forms : AllForms)
+    if (Forms.Bytes < 4)
+      List(Rewrite::Widen, {Forms.RR, Forms.RI});
+  List(Rewrite::Shift, {SHL32ri, SHL64ri});
+  List(Rewrite::LEA, {LEA32r, LEA64r});
+  List(Rewrite::Extend, {MOVZX32rr8});
+  List(Rewrite::Copy, {MOV32rr, MOV64rr, MOVAPSrr, VMOVAPSrr, VMOVAPSYrr});
+  List(Rewrite::Store, {MOV8mr, MOV16mr, MOV32mr, MOV64mr});
+  List(Rewrite::Set, {SETCCr});
+  List(Rewrite::TestMemory, {TEST16mi, TEST32mi, TEST64mi});
+  List(Rewrite::Test, {TEST8rr, TEST16rr, TEST32rr, TEST64rr});
+  List(Rewrite::Compare, {CMP32ri, CMP64ri});
+  return ByOpcode;
+}();
+
+/// The bytes of the opcode's width, given the opcodes for 8, 16 and 32 bits.
+unsigned getBytes(uint16_t Opcode, uint16_t Byte, uint16_t Word,
+                  uint16_t Long) {
+  return 8 - 7 * (Opcode == Byte) - 6 * (Opcode == Word) - 4 * (Opcode == Long);
+}
+
 class Peephole : BlockEditor {
 public:
   Peephole(MachineFunction &MF, uint32_t First, RegUnitMask LiveOut)
@@ -86,12 +134,7 @@ private:
                            RegAccess &Between) const {
     return BlockEditor::findWriter(MI, Units, MaxDistance, Between);
   }
-  /// Quicker than findWriter, which it spares most instructions.
-  bool followsOpcode(const MachineInstr &MI, uint16_t Opcode) const {
-    return std::any_of(
-        &MI - std::min<ptrdiff_t>(MaxDistance, &MI - Begin), &MI,
-        [&](const MachineInstr &Other) { return Other.Opcode == Opcode; });
-  }
+  bool isLiveAfter(const MachineInstr &MI, RegUnitMask Units);
 
   std::optional<MachineOperand> absorbCopy(MachineInstr &MI);
   void improveAdd(MachineInstr &MI, bool IsWide);
@@ -106,14 +149,16 @@ private:
   bool keepCarry(MachineInstr &MI);
   void removeFirstClear(MachineInstr &MI);
   void clearBeforeCompare(MachineInstr &MI);
-  void stepMemory(MachineInstr &MI, uint16_t Up, uint16_t Down);
+  void stepMemory(MachineInstr &MI);
   void improveZero(MachineInstr &MI);
   void removeCopyBack(MachineInstr &MI);
   void improve(MachineInstr &MI);
   void stepOver(const MachineInstr &MI);
 
-  /// What is read after the instruction at hand.
+  /// What is read from `LiveFrom` on. Few rewrites ask, so it lags behind.
   RegUnitMask Live;
+  const MachineInstr *LiveFrom = End;
+  /// The flags that are read after the instruction at hand.
   FlagSet LiveFlags = 0;
   /// Where the conditions that read those flags are in MF.Operands.
   boost::container::static_vector<uint32_t, 8> Conditions;
@@ -140,6 +185,14 @@ static ResultFlags getResultFlags(uint16_t Opcode) {
   default:
     return {};
   }
+}
+
+bool Peephole::isLiveAfter(const MachineInstr &MI, RegUnitMask Units) {
+  while (LiveFrom != &MI + 1) {
+    RegAccess Here = getAccess(*--LiveFrom);
+    Live = (Live & ~Here.Writes) | Here.Reads;
+  }
+  return (Live & Units) != 0;
 }
 
 /// Erases the copy that feeds the tied operand of `MI`, and returns its source.
@@ -255,10 +308,11 @@ void Peephole::removeTest(MachineInstr &MI, unsigned Bytes) {
 /// `setb al; test al, al; jne` becomes `setb al; jb`.
 void Peephole::branchOnFlags(MachineInstr &MI) {
   MachineOperand Tested = operand(MI, 0);
+  if (LiveFlags != Zero || Tested != operand(MI, 1))
+    return;
   RegAccess Between;
   MachineInstr *Set = findWriter(MI, getUnits(Tested) | FlagsUnit, Between);
-  if (LiveFlags != Zero || Tested != operand(MI, 1) || !Set ||
-      Set->Opcode != SETCCr)
+  if (!Set || Set->Opcode != SETCCr)
     return;
   uint32_t Condition = operand(*Set, 1).Value;
   for (uint32_t At : Conditions)
@@ -290,8 +344,7 @@ bool Peephole::updateInPlace(MachineInstr &Store, unsigned Bytes) {
   MachineInstr *Update = getPrevious(Store);
   const BinaryForms *Forms = Update ? findForms(Update->Opcode) : nullptr;
   MachineOperand Value = operand(Store, NumAddrOperands);
-  if (!Forms || Forms->Bytes != Bytes || operand(*Update, 1) != Value ||
-      (getUnits(Value) & Live))
+  if (!Forms || Forms->Bytes != Bytes || operand(*Update, 1) != Value)
     return false;
   llvm::ArrayRef<MachineOperand> Address =
       MF.operands(Store).take_front(NumAddrOperands);
@@ -299,7 +352,8 @@ bool Peephole::updateInPlace(MachineInstr &Store, unsigned Bytes) {
       Update->Opcode == Forms->RM ? Update : getPrevious(*Update);
   if (!Load || Load->IsOrdered || Store.IsOrdered ||
       MF.operands(*Load).take_back(NumAddrOperands) != Address ||
-      (getUnits(Value) & (getUnits(Address[0]) | getUnits(Address[1]))))
+      (getUnits(Value) & (getUnits(Address[0]) | getUnits(Address[1]))) ||
+      isLiveAfter(Store, getUnits(Value)))
     return false;
   constexpr std::array Loads{MOVZX32rm8, MOVZX32rm16, MOV32rm, MOV64rm};
   MachineOperand Other = Load == Update ? Value : operand(*Update, 2);
@@ -328,7 +382,8 @@ bool Peephole::compareByLockedUpdate(MachineInstr &MI, bool IsWide) {
           MachineOperand::imm(static_cast<int32_t>(-Step.Value)) ||
       Step.getImm() == INT32_MIN ||
       (getUnits(Old) &
-       (Live | getUnits(operand(Update, 2)) | getUnits(operand(Update, 3)))))
+       (getUnits(operand(Update, 2)) | getUnits(operand(Update, 3)))) ||
+      isLiveAfter(MI, getUnits(Old)))
     return false;
   merge(MI, Update, IsWide ? LOCKSUB64mi : LOCKSUB32mi,
         {operand(Update, 2), operand(Update, 3), operand(Update, 4), Step});
@@ -340,7 +395,7 @@ bool Peephole::compareByLockedUpdate(MachineInstr &MI, bool IsWide) {
 bool Peephole::keepCarry(MachineInstr &MI) {
   MachineOperand Flag = operand(MI, 1);
   if (LiveFlags != Carry || operand(MI, 2) != MachineOperand::imm(-1) ||
-      (getUnits(Flag) & Live))
+      isLiveAfter(MI, getUnits(Flag)))
     return false;
   RegAccess Between;
   MachineInstr *Set = findWriter(MI, getUnits(Flag) | FlagsUnit, Between);
@@ -374,7 +429,7 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
   MachineOperand To = operand(MI, 0), From = operand(MI, 1);
   if (Set.Opcode != SETCCr || operand(Set, 0).Value != From.Value ||
       !MF.getDesc(Compare).isCompare() ||
-      (getUnits(From) & Live & ~getUnits(To)))
+      isLiveAfter(MI, getUnits(From) & ~getUnits(To)))
     return;
   if (getAccess(Compare).all() & getUnits(To))
     return;
@@ -386,7 +441,7 @@ void Peephole::clearBeforeCompare(MachineInstr &MI) {
 
 /// After `mov rbx, rdi`, a copy either way does nothing.
 void Peephole::removeCopyBack(MachineInstr &MI) {
-  if (!followsOpcode(MI, MI.Opcode))
+  if (!followsItsLike(MI, MaxDistance))
     return;
   RegUnitMask Both = getUnits(operand(MI, 0)) | getUnits(operand(MI, 1));
   RegAccess Between;
@@ -414,97 +469,63 @@ void Peephole::improveZero(MachineInstr &MI) {
   improve(MI);
 }
 
-void Peephole::stepMemory(MachineInstr &MI, uint16_t Up, uint16_t Down) {
+void Peephole::stepMemory(MachineInstr &MI) {
+  constexpr std::array Ups{INC8m, INC16m, INC32m, INC64m};
+  constexpr std::array Downs{DEC8m, DEC16m, DEC32m, DEC64m};
   int32_t Step = operand(MI, NumAddrOperands).getImm();
   if ((LiveFlags & Carry) || (Step != 1 && Step != -1))
     return;
-  MI.Opcode = Step == 1 ? Up : Down;
+  unsigned Bytes = getBytes(MI.Opcode, ADD8mi, ADD16mi, ADD32mi);
+  MI.Opcode = (Step == 1 ? Ups : Downs)[std::countr_zero(Bytes)];
   --MI.NumOperands;
 }
 
 void Peephole::improve(MachineInstr &MI) {
-  switch (MI.Opcode) {
-  case MOV32ri:
+  uint16_t Opcode = MI.Opcode;
+  switch (Rewrites[Opcode]) {
+  case Rewrite::ClearByXor:
     return improveZero(MI);
-  case ADD32rr:
-  case ADD32ri:
-    return improveAdd(MI, false);
-  case ADD64rr:
-  case ADD64ri:
-    return improveAdd(MI, true);
-  case ADD8mi:
-    return stepMemory(MI, INC8m, DEC8m);
-  case ADD16mi:
-    return stepMemory(MI, INC16m, DEC16m);
-  case ADD32mi:
-    return stepMemory(MI, INC32m, DEC32m);
-  case ADD64mi:
-    return stepMemory(MI, INC64m, DEC64m);
-  case ADD8ri:
-    if (keepCarry(MI))
+  case Rewrite::Add:
+    return improveAdd(MI, Opcode == ADD64rr || Opcode == ADD64ri);
+  case Rewrite::StepMemory:
+    return stepMemory(MI);
+  case Rewrite::Widen:
+    if (Opcode == ADD8ri && keepCarry(MI))
       return;
-    [[fallthrough]];
-    // clang-format off
-  case ADD8rr: case SUB8rr: case AND8rr: case OR8rr: case XOR8rr:
-  case SUB8ri: case AND8ri: case OR8ri: case XOR8ri:
-  case ADD16rr: case SUB16rr: case AND16rr: case OR16rr: case XOR16rr:
-  case ADD16ri: case SUB16ri: case AND16ri: case OR16ri: case XOR16ri:
-    // clang-format on
-    if (const BinaryForms *Forms = findForms(MI.Opcode); !LiveFlags) {
-      MI.Opcode = MI.Opcode == Forms->RR ? Forms->WideRR : Forms->WideRI;
+    if (const BinaryForms *Forms = findForms(Opcode); !LiveFlags) {
+      MI.Opcode = Opcode == Forms->RR ? Forms->WideRR : Forms->WideRI;
       improve(MI);
     }
     return;
-  case SHL32ri:
-  case SHL64ri:
-    return improveShift(MI, MI.Opcode == SHL64ri);
-  case LEA32r:
-  case LEA64r:
-    return improveLEA(MI, MI.Opcode == LEA64r);
-  case MOVZX32rr8:
+  case Rewrite::Shift:
+    return improveShift(MI, Opcode == SHL64ri);
+  case Rewrite::LEA:
+    return improveLEA(MI, Opcode == LEA64r);
+  case Rewrite::Extend:
     return clearBeforeCompare(MI);
-  case MOV32rr:
-  case MOV64rr:
-  case MOVAPSrr:
-  case VMOVAPSrr:
-  case VMOVAPSYrr:
+  case Rewrite::Copy:
     return removeCopyBack(MI);
-  case MOV8mr:
-  case MOV16mr:
-  case MOV32mr:
-  case MOV64mr:
-    if (updateInPlace(MI, MI.Opcode == MOV8mr    ? 1
-                          : MI.Opcode == MOV16mr ? 2
-                          : MI.Opcode == MOV32mr ? 4
-                                                 : 8))
+  case Rewrite::Store:
+    if (updateInPlace(MI, getBytes(Opcode, MOV8mr, MOV16mr, MOV32mr)))
       improve(MI);
     return;
-  case SETCCr:
-    if (!(getUnits(operand(MI, 0)) & Live))
+  case Rewrite::Set:
+    if (!isLiveAfter(MI, getUnits(operand(MI, 0))))
       erase(MI);
     return;
-  case TEST16mi:
-  case TEST32mi:
-  case TEST64mi:
+  case Rewrite::TestMemory:
     return narrowTest(MI);
-  case TEST8rr:
-    branchOnFlags(MI);
+  case Rewrite::Test:
+    if (Opcode == TEST8rr)
+      branchOnFlags(MI);
     if (!isErased(MI))
-      removeTest(MI, 1);
+      removeTest(MI, getBytes(Opcode, TEST8rr, TEST16rr, TEST32rr));
     break;
-  case TEST16rr:
-    removeTest(MI, 2);
-    break;
-  case CMP32ri:
-  case CMP64ri:
-    if (compareByLockedUpdate(MI, MI.Opcode == CMP64ri))
+  case Rewrite::Compare:
+    if (compareByLockedUpdate(MI, Opcode == CMP64ri))
       return;
     break;
-  case TEST32rr:
-  case TEST64rr:
-    removeTest(MI, MI.Opcode == TEST64rr ? 8 : 4);
-    break;
-  default:
+  case Rewrite::None:
     break;
   }
   if (MF.getDesc(MI).SchedClass == FromInteger)
@@ -514,15 +535,17 @@ void Peephole::improve(MachineInstr &MI) {
 }
 
 void Peephole::stepOver(const MachineInstr &MI) {
-  RegAccess Here = getRegAccess(MF, MI);
-  Live = (Live & ~Here.Writes) | Here.Reads;
-  if (Here.Writes & FlagsUnit) {
+  const InstrDesc &Desc = MF.getDesc(MI);
+  // No instruction of the target has the flags for an operand.
+  RegAccess Here = MF.isStatement(MI)
+                       ? getAccess(MI)
+                       : RegAccess{Desc.ImplicitUses, MF.getImplicitDefs(MI)};
+  if (LiveFlags && (Here.Writes & FlagsUnit)) {
     LiveFlags = 0;
     Conditions.clear();
   }
   if (!(Here.Reads & FlagsUnit))
     return;
-  const InstrDesc &Desc = MF.getDesc(MI);
   bool HasCondition =
       Desc.isSelect() || Desc.isConditionalBranch() || MI.Opcode == SETCCr;
   if (llvm::is_contained({ADC32rr, ADC64rr, SBB32rr, SBB64rr}, MI.Opcode)) {

@@ -182,6 +182,8 @@ private:
           uint32_t Ranged = 0;
           for (auto [No, Slot] : enumerate(Instr.Slots))
             Ranged |= uint32_t{Slot.Range != 0} << No;
+          bool NamesBlock = std::ranges::count(Instr.Slots, OperandDesc::Target,
+                                               &OperandDesc::Role) != 0;
           const Record *Def = Instr.Def,
                        *Sched = Def->getValueAsOptionalDef("Sched");
           const InstrModel &MemoryForm = relatedForm(Instr, "MemoryForm");
@@ -199,7 +201,7 @@ private:
                          : 0)
                << ", " << Slot << ", " << Bytes << ", " << Instr.Slots.size()
                << ", " << Instr.NumDefs << ", " << Def->getValueAsInt("Size")
-               << ", " << hex(Ranged) << "}";
+               << ", " << NamesBlock << ", " << hex(Ranged) << "}";
         });
     for (auto [Number, List] : enumerate(OperandLists.values()))
       OS << "constexpr OperandDesc Operands" << Number << "[] = {" << List

@@ -26,8 +26,10 @@ public:
 
   void word(unsigned Bytes, uint32_t Bits) {
     Word = std::exchange(Out.Next, Out.Next + Bytes);
-    if (Bytes == sizeof(Bits) && !IsBigEndian)
+    if (Bytes == 4 && !IsBigEndian)
       return llvm::support::endian::write32le(Word, Bits);
+    if (Bytes == 2 && !IsBigEndian)
+      return llvm::support::endian::write16le(Word, Bits);
     writeNumber(Word, Bits, Bytes, IsBigEndian);
   }
   void distanceFrom(unsigned Bytes) { Origin = Bytes; }
@@ -61,7 +63,13 @@ protected:
                : MF.getImm(*Op);
   }
   void insert(uint64_t Value, unsigned At, unsigned Width) {
-    uint64_t Bits = (Value & ((uint64_t{1} << Width) - 1)) << At % 8;
+    using namespace llvm::support::endian;
+    uint64_t Bits = Value & ((uint64_t{1} << Width) - 1);
+    if (Out.Next - Word == 4 && !IsBigEndian)
+      return write32le(Word, read32le(Word) ^ Bits << At);
+    if (Out.Next - Word == 2 && !IsBigEndian)
+      return write16le(Word, read16le(Word) ^ Bits << At);
+    Bits <<= At % 8;
     if constexpr (IsBigEndian)
       for (uint8_t *Byte = Out.Next - At / 8; Bits != 0; Bits >>= 8)
         *--Byte ^= Bits;

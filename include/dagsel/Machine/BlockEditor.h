@@ -83,6 +83,16 @@ public:
     HasErased = true;
   }
 
+  /// Whether one of the `Reach` instructions before `MI` has its opcode. That
+  /// is much quicker to see than what they write.
+  bool followsItsLike(const MachineInstr &MI, unsigned Reach) const {
+    // A loop of a fixed length is not mispredicted.
+    ptrdiff_t Count = &MI - Begin, NumAlike = 0;
+    if (Count != 0)
+      for (ptrdiff_t Distance = 1; Distance <= Reach; ++Distance)
+        NumAlike += (&MI)[-std::min(Distance, Count)].Opcode == MI.Opcode;
+    return NumAlike != 0;
+  }
   /// The last of the `Reach` instructions before `MI` that writes one of
   /// `Units`, or null. `Between` gains the accesses of those that it passes.
   MachineInstr *findWriter(MachineInstr &MI, RegUnitMask Units, unsigned Reach,

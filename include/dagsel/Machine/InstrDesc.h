@@ -135,6 +135,8 @@ struct InstrDesc {
   uint8_t NumOperands, NumDefs;
   /// In bytes, or zero if that depends on the operands.
   uint8_t Size;
+  /// Some operand is a Target.
+  bool NamesBlock = false;
   /// A bit for each operand that has a Range.
   uint32_t RangedOperands = 0;
 

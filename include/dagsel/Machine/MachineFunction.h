@@ -11,12 +11,13 @@
 #include "dagsel/Machine/InstrFacts.h"
 #include "dagsel/Machine/Unwind.h"
 #include "dagsel/Support/CallConv.h"
+#include "dagsel/Support/FlatList.h"
 #include "dagsel/Support/FunctionInfo.h"
 
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
+#include <cstring>
 #include <vector>
 
 namespace dagsel {
@@ -81,7 +82,19 @@ struct MachineOperand {
   PhysReg getPhysReg() const { return Value; }
   int32_t getImm() const { return static_cast<int32_t>(Value); }
   SymbolId getSymbol() const { return static_cast<SymbolId>(Value); }
-  bool operator==(const MachineOperand &) const = default;
+  constexpr bool operator==(const MachineOperand &Other) const {
+    return std::bit_cast<uint64_t>(*this) == std::bit_cast<uint64_t>(Other);
+  }
+
+  /// Does what `*Place = *this` does, in one store. For an operand that has
+  /// just been made, compilers would store each field by itself.
+  [[gnu::always_inline]] void writeTo(MachineOperand *Place) const {
+    static_assert(std::endian::native == std::endian::little);
+    uint64_t Word = uint64_t{Role} | uint64_t{IsDef} << 8 |
+                    uint64_t{FixedReg} << 16 | uint64_t{TargetFlags} << 24 |
+                    uint64_t{Value} << 32;
+    std::memcpy(static_cast<void *>(Place), &Word, sizeof(Word));
+  }
 };
 static_assert(sizeof(MachineOperand) == 8);
 
@@ -120,6 +133,8 @@ struct MachineBlock {
   uint8_t Log2Align = 0;
   /// Its instructions only stand for bytes that the code reads.
   bool HoldsData = false;
+  /// Tail merging has cut it from other blocks, so it may read their flags.
+  bool IsSharedTail = false;
   /// Without weights: positive if its condition looks likely to hold, and so
   /// its first edge to be taken, and negative if that looks unlikely.
   int8_t Guess = 0;
@@ -183,9 +198,8 @@ struct MachineFunction {
 
   /// The entry is first. After block layout they are in the order of emission.
   std::vector<MachineBlock> Blocks;
-  std::vector<MachineInstr> Instrs;
-  /// Unlike a std::vector, it appends a list of known length with plain moves.
-  llvm::SmallVector<MachineOperand, 0> Operands;
+  FlatList<MachineInstr> Instrs;
+  FlatList<MachineOperand> Operands;
   std::vector<MachineEdge> Edges;
   std::vector<VirtReg> EdgeArgs, Params;
   /// By VirtReg: the widest class that any def or use gives it.
@@ -213,7 +227,7 @@ struct MachineFunction {
   OutliningRules Outlining;
 
   /// What `Instrs` held before the last restartInstrs().
-  std::vector<MachineInstr> OldInstrs;
+  FlatList<MachineInstr> OldInstrs;
 
   /// For a pass that writes all the instructions anew.
   void restartInstrs();
@@ -337,14 +351,13 @@ struct MachineFunction {
   template <size_t N>
   [[gnu::always_inline]] void append(uint16_t Opcode,
                                      const MachineOperand (&Ops)[N]) {
-    static constexpr std::array<MachineOperand, N> Blanks{};
-    Instrs.push_back(makeInstr(Opcode, Blanks));
-    MachineOperand *First = Operands.end() - N;
+    auto First = static_cast<uint32_t>(Operands.size());
+    MachineOperand *Places = Operands.extend(N);
 #pragma GCC unroll 8
-    for (size_t I = 0; I != N; ++I) {
-      const MachineOperand &Op = Ops[I];
-      First[I] = {Op.Role, Op.IsDef, Op.FixedReg, Op.TargetFlags, Op.Value};
-    }
+    for (size_t I = 0; I != N; ++I)
+      Ops[I].writeTo(Places + I);
+    Instrs.push_back(
+        {.Opcode = Opcode, .NumOperands = N, .FirstOperand = First});
   }
   MachineOperand makeImm(int64_t Imm) {
     if (Imm == static_cast<int32_t>(Imm))

@@ -74,6 +74,7 @@ int main() {
     for (StringRef Text : llvm::split(Code, ';'))
       appendInstr(MF, Text);
     MF.Blocks.emplace_back().NumInstrs = MF.Instrs.size();
+    MF.Blocks[0].IsSharedTail = true;
     uint16_t Wide = MF.Instrs[0].Opcode;
     narrowInstructions(MF, FeatureAClass, nullptr);
 

@@ -4,8 +4,7 @@
 #include "dagsel/Module/Module.h"
 #include "dagsel/Object/FixupKind.h"
 #include "dagsel/Support/ByteOrder.h"
-
-#include "llvm/ADT/SmallVector.h"
+#include "dagsel/Support/FlatList.h"
 
 namespace dagsel {
 
@@ -77,7 +76,7 @@ struct Section {
   /// Zero until it has been loaded.
   uint64_t Address = 0;
   uint64_t Size = 0;
-  llvm::SmallVector<uint8_t, 0> Bytes;
+  FlatList<uint8_t> Bytes;
   /// Their fields are zero in `Bytes`.
   std::vector<Fixup> Fixups;
 

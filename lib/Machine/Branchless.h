@@ -1,0 +1,23 @@
+// For the loops over all instructions. There a mispredicted branch takes as
+// long as a hundred instructions, so it pays to do some work in vain.
+#pragma once
+
+#include <cstdint>
+
+namespace dagsel {
+
+/// `Holds ? A : B`, which a compiler might turn into a branch.
+[[gnu::always_inline]] constexpr uint32_t pick(bool Holds, uint32_t A,
+                                               uint32_t B) {
+  return B ^ ((A ^ B) & -uint32_t{Holds});
+}
+
+/// Like && and ||, but all conditions are evaluated.
+[[gnu::always_inline]] constexpr bool allHold(auto... Conditions) {
+  return (static_cast<unsigned>(static_cast<bool>(Conditions)) & ...);
+}
+[[gnu::always_inline]] constexpr bool anyHolds(auto... Conditions) {
+  return (static_cast<unsigned>(static_cast<bool>(Conditions)) | ...);
+}
+
+} // namespace dagsel
