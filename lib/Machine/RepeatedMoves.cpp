@@ -4,7 +4,7 @@
 
 #include "Machine/RepeatedMoves.h"
 
-#include "Machine/FlowGraph.h"
+#include "Machine/RegAlloc/Allocation.h"
 #include "dagsel/Machine/BlockEditor.h"
 
 #include <map>
@@ -99,14 +99,9 @@ private:
   }
 
   bool isConstant(const MachineInstr &MI) const {
-    const InstrDesc &Desc = MF.getDesc(MI);
     return MI.Opcode >= TargetOpcode::FirstTargetOpcode &&
-           Desc.isReMaterializable() && !Desc.ImplicitDefs &&
-           !Desc.ImplicitUses && MF.operands(MI)[0].isPhysical() &&
-           llvm::none_of(MF.operands(MI).drop_front(), [&](MachineOperand Op) {
-             return Op.isPhysical() || (Op.Role == MachineOperand::FrameIndex &&
-                                        MF.NeedsFramePointer);
-           });
+           regalloc::makesConstant(MF, MI, MF.getDesc(MI),
+                                   MachineOperand::Physical);
   }
 
   uint32_t numberConstant(const MachineInstr &MI) {

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "Machine/FlowGraph.h"
+#include "Machine/OperandSearch.h"
 #include "Machine/RegAlloc/Occupancy.h"
 #include "dagsel/Machine/TargetInstrInfo.h"
 
@@ -78,13 +79,14 @@ struct Segment {
 struct Value {
   /// Where its life starts, and the first gap in which it can be read.
   uint32_t Start = None, ReadyGap = None;
-  /// The end of its last use in the block where it starts.
-  uint32_t LocalEnd = 0;
-  /// A list of its uses in other blocks.
-  uint32_t ForeignUses = None;
-  uint32_t NumOperands = 0;
-  /// If it can be made anywhere: a position in Allocation::Constants.
-  uint32_t Constant = None;
+  /// The end of its last use in the order of the code.
+  uint32_t End = 0;
+  /// Positions in Allocation::References.
+  uint32_t Def = None, LastUse = None;
+  uint32_t NumReferences = 0;
+  /// If it can be made anywhere: a position in Allocation::Constants, and the
+  /// loop that it is made for, if any.
+  uint32_t Constant = None, Loop = 0;
   uint32_t FirstSegment = None, LastSegment = None;
   uint32_t Web = None;
   /// The register that its def must write.
@@ -100,17 +102,28 @@ struct Use {
     Foldable, ///< The same, but the instruction has a memory form.
     InGap,    ///< A move in the gap at From reads or writes it.
     OnEdge,   ///< A move on an edge does, at the border next to From.
+    Moot,     ///< Coalescing has left nothing to do here.
   };
   uint32_t From;
   /// What a load or a store here would cost.
   float Cost;
   uint8_t Length;
-  Kind Role : 2;
+  Kind Role : 7;
   bool IsDef : 1;
   RegClassId Class;
   PhysReg Hint;
 
   uint32_t getEnd() const { return From + Length; }
+};
+
+/// An operand, a parameter or an argument that names a value.
+struct Reference {
+  Use What;
+  uint32_t Value;
+  /// A position in the function's operands. On an edge it is the spare one.
+  uint32_t Operand;
+  /// For a use: the use of the same value before it, or None.
+  uint32_t Previous;
 };
 
 /// Values that are never live together and would need moves between them. They
@@ -122,6 +135,8 @@ struct Web {
   uint32_t FirstResidence = 0, NumResidences = 0;
   /// Where it is outside those.
   Location Home;
+  /// The register that it has throughout, if any.
+  PhysReg Reg = 0;
   RegClassId Class = 0;
   bool HasSeveralValues = false, IsApproximate = false;
 };
@@ -134,7 +149,39 @@ struct Residence {
 /// A use that must share a register with a def. A COPY is one too.
 struct Tie {
   uint32_t Instr, Slot;
+  uint32_t Def, Source;
+  /// The reference of the use, or None for a constant.
+  uint32_t Use;
   uint8_t DefNo, UseNo;
+};
+
+/// An operand that a memory form could replace.
+struct FoldCandidate {
+  uint32_t Instr, Reference;
+};
+
+/// A move in the gap before `Slot` fills or empties its register.
+struct FixedOperand {
+  uint32_t Operand, Value, Slot;
+  PhysReg Reg;
+};
+
+/// What an edge passes for one parameter.
+struct EdgeCopy {
+  uint32_t Param, Arg;
+  /// The reference of the argument, or None for a constant.
+  uint32_t Use;
+  /// Where the edge starts.
+  uint32_t Block;
+  float Frequency;
+};
+
+/// What is kept of a class, to be quicker to reach.
+struct ClassSummary {
+  RegUnitMask Units = 0;
+  /// Its order starts with registers of these units, one each, lowest first.
+  RegUnitMask LeadingUnits = 0;
+  uint8_t Size = 0;
 };
 
 struct Allocation {
@@ -143,28 +190,41 @@ struct Allocation {
   FlowGraph *Flow = nullptr;
   /// By register: a copy from the target's table that is quicker to reach.
   std::array<RegUnitMask, 256> UnitsOf{};
+  std::vector<ClassSummary> Classes;
+  /// For the leading units of classes.
+  std::array<PhysReg, MaxRegUnits> RegisterOfUnit{};
 
   /// One more than there are blocks.
-  std::vector<uint32_t> BlockStarts;
+  FlatList<uint32_t> BlockStarts;
   /// The last gap of each block.
-  std::vector<uint32_t> BlockExits;
+  FlatList<uint32_t> BlockExits;
   /// By half a slot.
-  std::vector<uint32_t> BlockOfInstr;
+  FlatList<uint32_t> BlockOfInstr;
 
-  std::vector<Value> Values;
-  std::vector<Segment> Segments;
+  FlatList<Value> Values;
+  FlatList<Segment> Segments;
   /// Instructions that were taken out of the code, to be made where needed.
-  std::vector<MachineInstr> Constants;
-  /// In the order of their slots.
-  std::vector<Tie> Ties;
+  FlatList<MachineInstr> Constants;
+
+  // These are in the order of the code.
+  FlatList<Reference> References;
+  /// The values that may need a register.
+  FlatList<uint32_t> Defined;
+  FlatList<Tie> Ties;
+  FlatList<FixedOperand> FixedUses, FixedDefs;
+  FlatList<EdgeCopy> EdgeCopies;
+  FlatList<FoldCandidate> Folds;
+  /// An operand of no instruction, which may be written in vain.
+  uint32_t SpareOperand = 0;
+
   /// The instructions whose first two uses were exchanged.
   std::vector<MachineInstr> Commuted;
   /// By value, while sources are tracked: the Source of its def.
   std::vector<uint32_t> DefSources;
-  std::vector<Web> Webs;
-  std::vector<Use> Uses;
+  FlatList<Web> Webs;
+  FlatList<Use> Uses;
   /// Sorted by web, then by position.
-  std::vector<Residence> Residences;
+  FlatList<Residence> Residences;
 
   /// What fixed operands and clobbers take, and that with all that is assigned.
   Occupancy Fixed, Busy;
@@ -178,26 +238,25 @@ struct Allocation {
     return BlockStarts[getBlock(Slot)] == Slot;
   }
   RegUnitMask getUnits(PhysReg Reg) const { return UnitsOf[Reg]; }
-  const RegClassDesc &getClass(RegClassId Id) const {
-    return MF->Tables->RegClasses[Id];
+  const ClassSummary &getClass(RegClassId Id) const { return Classes[Id]; }
+  /// The allocatable members, the most preferred first.
+  llvm::ArrayRef<PhysReg> getOrder(RegClassId Id) const {
+    return MF->Tables->RegClasses[Id].Order;
   }
   /// The class's most preferred register that avoids `Blocked`, or zero.
-  PhysReg findRegister(RegClassId Id, RegUnitMask Blocked) const {
-    const RegClassDesc &Class = getClass(Id);
+  [[gnu::always_inline]] PhysReg findRegister(RegClassId Id,
+                                              RegUnitMask Blocked) const {
+    const ClassSummary &Class = getClass(Id);
+    if (RegUnitMask Free = Class.LeadingUnits & ~Blocked)
+      return RegisterOfUnit[findFirstUnit(Free)];
     if (Class.Units & ~Blocked)
-      for (PhysReg Reg : Class.Order)
+      for (PhysReg Reg : getOrder(Id))
         if (!(getUnits(Reg) & Blocked))
           return Reg;
     return 0;
   }
-
-  void makeRoomForUses(size_t Count) {
-    constexpr size_t Spare = 256;
-    if (Uses.size() < Count) [[unlikely]] {
-      reserveAmply(Uses, Count + Spare);
-      Uses.resize(Count + Spare);
-    }
-  }
+  /// Fills in what depends on the target alone.
+  void summarize(const MachineTables &Tables);
 
   /// A slot that is written again must be copied aside at each setjmp.
   bool sharesSlots() const { return !MF->Info.CallsReturnsTwice; }
@@ -213,8 +272,9 @@ struct Allocation {
   [[gnu::always_inline]] Location locate(uint32_t ValueId,
                                          uint32_t Slot) const {
     const Web &W = Webs[Values[ValueId].Web];
-    if (W.NumResidences == 0)
-      return W.Home;
+    return W.Reg ? Location::reg(W.Reg) : locateSplit(W, Slot);
+  }
+  [[gnu::noinline]] Location locateSplit(const Web &W, uint32_t Slot) const {
     const Residence *First = Residences.data() + W.FirstResidence;
     const Residence *Last = First + W.NumResidences;
     const Residence *Found = std::partition_point(
@@ -223,11 +283,12 @@ struct Allocation {
                                                  : W.Home;
   }
   /// Where a move in the gap before `Slot` finds the value.
-  Location locateSource(uint32_t ValueId, uint32_t Slot) const {
+  [[gnu::always_inline]] Location locateSource(uint32_t ValueId,
+                                               uint32_t Slot) const {
     const Value &V = Values[ValueId];
     if (V.Constant != None)
       return Location::constant(V.Constant);
-    if (V.FixedReg && V.ReadyGap == Slot)
+    if (allHold(V.FixedReg, V.ReadyGap == Slot))
       return Location::reg(V.FixedReg);
     return locate(ValueId, Slot - 1);
   }
@@ -244,9 +305,14 @@ struct Allocation {
   }
 };
 
-inline void setLocation(MachineOperand &Op, Location Place) {
-  Op.Role =
-      Place.isReg() ? MachineOperand::Physical : MachineOperand::FrameIndex;
+inline MachineOperand::Kind getRole(Location Place) {
+  return static_cast<MachineOperand::Kind>(pick(
+      Place.isReg(), MachineOperand::Physical, MachineOperand::FrameIndex));
+}
+
+[[gnu::always_inline]] inline void setLocation(MachineOperand &Op,
+                                               Location Place) {
+  Op.Role = getRole(Place);
   Op.Value = Place.getIndex();
   Op.FixedReg = 0;
 }
@@ -267,46 +333,40 @@ inline bool movesWithStack(const MachineFunction &MF, MachineOperand Op) {
 }
 
 /// Whether the instruction gives the same value anywhere, and does no more.
-inline bool makesConstant(const MachineFunction &MF, const MachineInstr &MI,
-                          const InstrDesc &Desc) {
+[[gnu::always_inline]] inline bool
+makesConstant(const MachineFunction &MF, const MachineInstr &MI,
+              const InstrDesc &Desc,
+              MachineOperand::Kind Result = MachineOperand::Virtual) {
   if (!Desc.isReMaterializable() || Desc.ImplicitDefs || Desc.ImplicitUses)
     return false;
-  llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
-  return Ops[0].isVirtual() && !Ops[0].FixedReg &&
-         std::ranges::none_of(Ops.drop_front(), [&](MachineOperand Op) {
-           return Op.isVirtual() || Op.isPhysical() || movesWithStack(MF, Op);
-         });
+  const MachineOperand *Ops = MF.operands(MI).data();
+  if (Ops[0].Role != Result || Ops[0].FixedReg)
+    return false;
+  for (unsigned No = 1; No != MI.NumOperands; ++No)
+    if (Ops[No].isVirtual() || Ops[No].isPhysical() ||
+        movesWithStack(MF, Ops[No]))
+      return false;
+  return true;
 }
 
-/// The class that a virtual operand must be in.
-inline RegClassId getOperandClass(const MachineFunction &MF,
-                                  const MachineInstr &MI, const InstrDesc &Desc,
-                                  unsigned OperandNo) {
-  const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
-  // The engine's own opcodes serve every class.
-  if (Slot && (MI.Opcode >= TargetOpcode::FirstTargetOpcode ||
-               OperandNo >= Desc.NumOperands))
-    return Slot->RegClass;
-  return MF.VirtRegClasses[MF.operands(MI)[OperandNo].Value];
+/// Whether a spill slot of the right size could stand for the operand.
+[[gnu::always_inline]] inline bool mayFold(const InstrDesc &Desc,
+                                           unsigned OperandNo) {
+  return allHold(Desc.MemoryOperand == OperandNo, Desc.MemoryForm,
+                 !Desc.isReturn());
 }
 
-/// The def that operand `OperandNo` is tied to, or -1.
-inline int getTiedDef(const MachineFunction &MF, const MachineInstr &MI,
-                      const InstrDesc &Desc, unsigned OperandNo) {
-  if (MI.Opcode == TargetOpcode::COPY)
-    return OperandNo == 1 ? 0 : -1;
-  if (OperandNo < Desc.NumOperands)
-    return Desc.OperandList[OperandNo].TiedTo;
-  const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
-  return Slot ? Slot->TiedTo : -1;
-}
+OperandDesc getUnlistedConstraint(const MachineFunction &MF,
+                                  const MachineInstr &MI, unsigned OperandNo);
 
-inline bool isEarlyClobber(const MachineFunction &MF, const MachineInstr &MI,
-                           const InstrDesc &Desc, unsigned OperandNo) {
-  if (OperandNo < Desc.NumOperands)
-    return Desc.OperandList[OperandNo].isEarlyClobber();
-  const OperandDesc *Slot = MF.findConstraint(MI, Desc, OperandNo);
-  return Slot && Slot->isEarlyClobber();
+/// The class, the tie and the flags of a virtual operand.
+[[gnu::always_inline]] inline OperandDesc
+getConstraint(const MachineFunction &MF, const MachineInstr &MI,
+              const InstrDesc &Desc, unsigned OperandNo) {
+  if (OperandNo < Desc.NumOperands &&
+      MI.Opcode >= TargetOpcode::FirstTargetOpcode) [[likely]]
+    return Desc.OperandList[OperandNo];
+  return getUnlistedConstraint(MF, MI, OperandNo);
 }
 
 } // namespace dagsel::regalloc

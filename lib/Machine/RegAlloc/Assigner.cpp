@@ -30,15 +30,15 @@ static constexpr unsigned MaxVictims = 12, MaxEvictions = 3;
 /// short pieces get registers, which keeps the time linear.
 static constexpr uint64_t MaxTurnover = 16;
 static constexpr uint32_t ShortLength = 512;
+static constexpr int64_t RegionBlocksPerSlot = 32;
 
 bool Assigner::run() {
   State.Busy.copy(State.Fixed);
   Pieces.clear();
   reserveAmply(Pieces, State.Webs.size());
   Ranges.clear();
-  reserveAmply(Ranges, State.Segments.size());
   Queue.clear();
-  NumUses = 0;
+  RegionBudget = RegionBlocksPerSlot * State.getNumSlots();
   NumEvictedSlots = 0;
   KnowsOwners = false;
 
@@ -84,47 +84,37 @@ bool Assigner::run() {
 
 void Assigner::addWholePiece(uint32_t WebId) {
   const Web &W = State.Webs[WebId];
-  Piece &P = Pieces.emplace_back();
-  P.Web = WebId;
-  P.FirstRange = Ranges.size();
-  P.FirstUse = W.FirstUse;
-  P.NumUses = W.NumUses;
-  NumUses = W.FirstUse + W.NumUses;
+  Piece &P =
+      *Pieces.extend(1) = {.Web = WebId,
+                           .FirstRange = static_cast<uint32_t>(Ranges.size()),
+                           .FirstUse = W.FirstUse,
+                           .NumUses = W.NumUses};
   for (uint32_t I = W.FirstSegment; I != None; I = State.Segments[I].Next)
     addRange(P, {State.Segments[I].Start, State.Segments[I].End});
   weigh(P);
-}
-
-/// The piece must be the one that has the last ranges.
-void Assigner::addRange(Piece &P, Range Slots) {
-  if (P.NumRanges != 0 && Ranges.back().End == Slots.Start) {
-    Ranges.back().End = Slots.End;
-  } else if (Slots.Start != Slots.End) {
-    Ranges.push_back(Slots);
-    ++P.NumRanges;
-  }
 }
 
 void Assigner::weigh(Piece &P) const {
   const Web &W = State.Webs[P.Web];
   RegUnitMask Accepted = State.getClass(W.Class).Units;
   float Benefit = 0;
-  bool IsAlwaysRequired = true;
+  unsigned Hints = 0, Roles = Use::Required;
   for (const Use &U : uses(P)) {
     Benefit += U.Cost;
-    P.HasHints |= U.Hint != 0;
-    IsAlwaysRequired &= U.Role == Use::Required;
-    if (U.Length != 0)
-      Accepted &= State.getClass(U.Class).Units;
+    Hints |= U.Hint;
+    Roles |= U.Role;
+    Accepted &= State.getClass(U.Class).Units;
   }
+  P.HasHints = Hints != 0;
   uint32_t Length = 0;
   for (Range R : ranges(P))
     Length += R.End - R.Start;
   P.Excluded = ~Accepted | State.ReservedUnits;
   P.Benefit = W.Home.isConstant() ? Benefit / 2 : Benefit;
-  P.Weight = Length <= TinyLength && IsAlwaysRequired && P.NumUses != 0
-                 ? TinyWeight
-                 : P.Benefit / static_cast<float>(Length + LengthBias);
+  std::array Weights{P.Benefit / static_cast<float>(Length + LengthBias),
+                     TinyWeight};
+  P.Weight = Weights[allHold(Length <= TinyLength, Roles == Use::Required,
+                             P.NumUses != 0)];
 }
 
 RegUnitMask Assigner::findBlocked(const Piece &P,
@@ -142,12 +132,14 @@ RegUnitMask Assigner::findBlocked(const Piece &P,
 /// often be merged into it, and one after it cannot.
 PhysReg Assigner::findHint(const Piece &P, RegUnitMask Blocked) const {
   PhysReg Best = 0;
-  float BestCost = 0;
+  uint32_t BestCost = 0;
   for (const Use &U : uses(P)) {
-    if (U.Hint && U.Cost >= BestCost && !(State.getUnits(U.Hint) & Blocked)) {
-      Best = U.Hint;
-      BestCost = U.Cost;
-    }
+    // Positive floats are ordered as their bits are.
+    auto Cost = std::bit_cast<uint32_t>(U.Cost);
+    bool IsBetter =
+        allHold(U.Hint, Cost >= BestCost, !(State.getUnits(U.Hint) & Blocked));
+    Best = pick(IsBetter, U.Hint, Best);
+    BestCost = pick(IsBetter, Cost, BestCost);
   }
   return Best;
 }
@@ -239,7 +231,7 @@ bool Assigner::evictFor(uint32_t Id) {
   RegUnitMask Blocked = findBlocked(P, State.Fixed) | findTooCostly(P);
   PhysReg Best = 0;
   float Cost = INFINITY;
-  for (PhysReg Reg : State.getClass(State.Webs[P.Web].Class).Order) {
+  for (PhysReg Reg : State.getOrder(State.Webs[P.Web].Class)) {
     if (!(State.getUnits(Reg) & Blocked) && findVictims(P, Reg, Cost)) {
       Best = Reg;
       std::swap(Victims, BestVictims);
@@ -279,36 +271,39 @@ bool Assigner::place(uint32_t Id) {
 }
 
 void Assigner::recordResidences() {
-  State.Residences.clear();
+  uint32_t *Found = Residents.restart(Pieces.size()), NumFound = 0;
   for (uint32_t Id = 0; Id != Pieces.size(); ++Id) {
     const Piece &P = Pieces[Id];
     Web &W = State.Webs[P.Web];
-    if (!P.Reg)
-      continue;
-    if (Id == P.Web && !W.Home.isConstant()) {
-      W.Home = Location::reg(P.Reg);
-      continue;
-    }
-    W.NumResidences += P.NumRanges;
+    bool IsWhole = Id == P.Web;
+    if (IsWhole)
+      W.Reg = P.Reg;
+    bool IsHome = allHold(IsWhole, !W.Home.isConstant());
+    W.Home = IsHome ? Location::reg(P.Reg) : W.Home;
+    Found[NumFound] = Id;
+    NumFound += allHold(P.Reg, !IsHome);
   }
+  Residents.truncate(NumFound);
+
+  for (uint32_t Id : Residents)
+    State.Webs[Pieces[Id].Web].NumResidences += Pieces[Id].NumRanges;
   uint32_t Total = 0;
   for (Web &W : State.Webs) {
     W.FirstResidence = Total;
     Total += std::exchange(W.NumResidences, 0);
   }
-  State.Residences.resize(Total);
-  for (const Piece &P : Pieces) {
+  Residence *All = State.Residences.restart(Total);
+  for (uint32_t Id : Residents) {
+    const Piece &P = Pieces[Id];
     Web &W = State.Webs[P.Web];
-    if (P.Reg && W.Home != Location::reg(P.Reg))
-      for (Range R : ranges(P))
-        State.Residences[W.FirstResidence + W.NumResidences++] = {R.Start,
-                                                                  R.End, P.Reg};
+    for (Range R : ranges(P))
+      All[W.FirstResidence + W.NumResidences++] = {R.Start, R.End, P.Reg};
   }
   for (const Web &W : State.Webs)
-    if (W.NumResidences > 1)
-      std::ranges::sort(llvm::MutableArrayRef(State.Residences)
-                            .slice(W.FirstResidence, W.NumResidences),
-                        {}, &Residence::Start);
+    if (W.NumResidences > 1 && !W.Reg)
+      std::ranges::sort(
+          llvm::MutableArrayRef(All + W.FirstResidence, W.NumResidences), {},
+          &Residence::Start);
 }
 
 } // namespace dagsel::regalloc

@@ -38,10 +38,18 @@ private:
   llvm::ArrayRef<Use> uses(const Piece &P) const {
     return {State.Uses.data() + P.FirstUse, P.NumUses};
   }
+  /// The piece must be the one that has the last ranges.
+  [[gnu::always_inline]] void addRange(Piece &P, Range Slots) {
+    if (P.NumRanges != 0 && Ranges.back().End == Slots.Start) {
+      Ranges.back().End = Slots.End;
+    } else if (Slots.Start != Slots.End) {
+      Ranges.push_back(Slots);
+      ++P.NumRanges;
+    }
+  }
 
   // Assigner.cpp
   void addWholePiece(uint32_t WebId);
-  void addRange(Piece &P, Range Slots);
   void weigh(Piece &P) const;
   RegUnitMask findTooCostly(const Piece &P) const;
   RegUnitMask findBlocked(const Piece &P, const Occupancy &Taken) const;
@@ -64,11 +72,12 @@ private:
   Piece startPiece(const Piece &Parent) const;
   void extendPiece(Piece &P, Range Slots, uint32_t FirstUse, uint32_t EndUse);
   uint32_t finishPiece(Piece &P);
-  void cutIntoStretches(const Piece &P);
-  bool canFormRegions(const Piece &P) const;
+  void cutIntoStretches(const Piece &P, bool SkipsUnused);
+  bool mayFormRegions(const Piece &P);
   PhysReg chooseForRegion(const Piece &P);
   void takeFromStretch(Piece &Region, Stretch &S, bool IsFree);
   bool splitOffRegion(const Piece &P);
+  void splitOffRegions(const Piece &P);
   bool splitIntoRuns(const Piece &P, const Stretch &S);
   bool split(uint32_t Id);
 
@@ -84,16 +93,19 @@ private:
   Allocation &State;
   RegionFinder Regions;
   /// The first ones are the whole webs, in order.
-  std::vector<Piece> Pieces;
-  std::vector<Range> Ranges;
+  FlatList<Piece> Pieces;
+  FlatList<Range> Ranges;
   /// A heap of weights, each over a piece's number.
-  std::vector<uint64_t> Queue;
+  FlatList<uint64_t> Queue;
   Tenants Owners;
   /// They are filled in only once some piece has found no free register.
   bool KnowsOwners = false;
   std::vector<uint32_t> Victims, BestVictims;
-  std::vector<Stretch> Stretches;
-  uint32_t NumUses = 0;
+  FlatList<Stretch> Stretches;
+  /// The pieces that are only a part of their web, or are a constant.
+  FlatList<uint32_t> Residents;
+  /// How many more blocks regions may be looked for in.
+  int64_t RegionBudget = 0;
   uint64_t NumEvictedSlots = 0;
 };
 

@@ -4,7 +4,9 @@
 
 #include "Machine/RegAlloc/Coalescer.h"
 
-#include <numeric>
+#include "llvm/ADT/STLExtras.h"
+
+#include <bit>
 #include <utility>
 
 namespace dagsel::regalloc {
@@ -16,54 +18,59 @@ static constexpr float FoldedCost = 0.6F;
 static constexpr float ConvertedCost = 0.25F;
 
 void Coalescer::run() {
-  MachineFunction &MF = *State.MF;
-  Leaders.resize(State.Values.size());
-  std::iota(Leaders.begin(), Leaders.end(), 0);
-  Fingers.assign(State.Values.size(), None);
+  Member *All = Members.restart(State.Values.size());
+  for (uint32_t Id = 0; Id != Members.size(); ++Id)
+    All[Id] = {Id, State.Values[Id].FirstSegment, 0};
   findAffinities();
-
-  std::ranges::sort(Groups, [](const Group &A, const Group &B) {
-    return A.Frequency != B.Frequency ? A.Frequency > B.Frequency
-                                      : A.First < B.First;
-  });
+  sortAffinities();
+  Joined.clear();
   Budget = StepsPerSlot * State.getNumSlots();
-  for (const Group &G : Groups)
-    for (uint32_t I = G.First; I != G.End; ++I)
-      join(Affinities[I].To, Affinities[I].From);
-
-  State.Webs.clear();
-  reserveAmply(State.Webs, State.Values.size());
-  NumUses = 0;
-  for (uint32_t B = 0; B != MF.Blocks.size(); ++B) {
-    collectParamUses(B);
-    uint32_t Slot = State.BlockStarts[B];
-    float Cost = State.getBlockCost(B);
-    for (const MachineInstr &MI : MF.instrs(MF.Blocks[B]))
-      collectUses(MI, Slot += 2, Cost);
-    collectArgUses(B);
+  for (uint64_t Run : Runs) {
+    const Affinity *First = &Affinities[static_cast<uint32_t>(Run)];
+    for (const Affinity *Next = First;
+         Next != Affinities.end() && Next->Frequency == First->Frequency;
+         ++Next)
+      join(Next->To, Next->From);
   }
+  makeWebs();
+  findFolds();
+  for (const Tie &T : State.Ties)
+    reviewTie(T);
+  reviewEdgeCopies();
+  collectUses();
 }
 
-/// The value's segment, if the instruction at `Slot` is its last reader.
-Segment *Coalescer::findDeath(uint32_t ValueId, uint32_t Slot) {
-  const Value &V = State.Values[ValueId];
-  if (V.Constant != None)
+/// The value's segment, if the instruction at `Slot` is its last reader. The
+/// slots must come in order.
+[[gnu::always_inline]] inline Segment *Coalescer::findDeath(uint32_t ValueId,
+                                                            uint32_t Slot) {
+  if (State.Values[ValueId].Constant != None)
     return nullptr;
-  Segment *Found = std::partition_point(
-      &State.Segments[V.FirstSegment], &State.Segments[V.LastSegment],
-      [&](const Segment &S) { return S.End < Slot; });
-  return Found->End == Slot + 1 ? Found : nullptr;
+  uint32_t &Finger = Members[ValueId].Finger;
+  while (State.Segments[Finger].End < Slot)
+    Finger = State.Segments[Finger].Next;
+  Segment &Found = State.Segments[Finger];
+  return Found.End == Slot + 1 ? &Found : nullptr;
 }
 
 bool Coalescer::shouldCommute(const Tie &T, uint32_t First, uint32_t Second) {
   if (State.Values[First].Constant != None || !findDeath(Second, T.Slot))
     return false;
   // Of two values that die, keep the one that goes round the innermost loop.
-  return !findDeath(First, T.Slot) || Origins[Second] > Origins[First];
+  return !findDeath(First, T.Slot) ||
+         Members[Second].Origin > Members[First].Origin;
+}
+
+void Coalescer::commute(const Tie &T) {
+  MachineFunction &MF = *State.MF;
+  const MachineInstr &MI = MF.Instrs[T.Instr];
+  State.TII->commute(MF, MI);
+  State.Commuted.push_back(MI);
+  std::swap(State.References[T.Use].Value, State.References[T.Use + 1].Value);
 }
 
 /// Chooses the tied operand, and makes a move in the gap its reader.
-void Coalescer::settleTie(const Tie &T) {
+void Coalescer::settleTie(Tie &T) {
   MachineFunction &MF = *State.MF;
   const MachineInstr &MI = MF.Instrs[T.Instr];
   const InstrDesc &Desc = MF.getDesc(MI);
@@ -71,86 +78,80 @@ void Coalescer::settleTie(const Tie &T) {
   if (Desc.isCommutable() && T.UseNo == Desc.NumDefs) {
     MachineOperand Other = Ops[T.UseNo + 1];
     if (Other.isVirtual() && !Other.FixedReg &&
-        shouldCommute(T, Ops[T.UseNo].Value, Other.Value)) {
-      State.TII->commute(MF, MI);
-      State.Commuted.push_back(MI);
-    }
+        shouldCommute(T, Ops[T.UseNo].Value, Other.Value))
+      commute(T);
   }
 
-  uint32_t Def = Ops[T.DefNo].Value, Source = Ops[T.UseNo].Value;
+  uint32_t Def = T.Def, Source = T.Source = Ops[T.UseNo].Value;
   Segment *Death = findDeath(Source, T.Slot);
   if (!Death)
     return;
   // In `add d, a, a` the copy in d serves for both operands.
-  for (unsigned No = Desc.NumDefs; No < Ops.size(); ++No) {
-    MachineOperand &Op = Ops[No];
-    if (!Op.isVirtual() || Op.Value != Source || Op.FixedReg ||
-        getTiedDef(MF, MI, Desc, No) >= 0)
+  for (Reference *Other = &State.References[State.Values[Def].Def];
+       Other != State.References.begin() && (--Other)->What.From >= T.Slot;) {
+    if (anyHolds(Other->Value != Source, Other->What.Length == 0))
       continue;
-    if (isEarlyClobber(MF, MI, Desc, T.DefNo) ||
+    if (getConstraint(MF, MI, Desc, T.DefNo).isEarlyClobber() ||
         MF.VirtRegClasses[Def] != MF.VirtRegClasses[Source])
       return;
-    Op.Value = Def;
-    ++State.Values[Def].NumOperands;
+    MF.Operands[Other->Operand].Value = Other->Value = Def;
+    Other->What.Role = Use::Moot;
+    ++State.Values[Def].NumReferences;
   }
-  if (State.Values[Source].LocalEnd == Death->End)
-    State.Values[Source].LocalEnd = T.Slot;
+  if (State.Values[Source].End == Death->End)
+    State.Values[Source].End = T.Slot;
   Death->End = T.Slot;
-  Origins[Def] = Origins[Source];
-  (Desc.isConvertibleToThreeAddress() ? WeakTies : Affinities)
-      .push_back({Def, Source});
-}
-
-void Coalescer::closeGroup(float Frequency) {
-  uint32_t First = Groups.empty() ? 0 : Groups.back().End;
-  uint32_t End = Affinities.size();
-  if (First != End)
-    Groups.push_back({Frequency, First, End});
+  Members[Def].Origin = Members[Source].Origin;
+  float Frequency = State.Flow->getFrequency(State.getBlock(T.Slot));
+  Affinities.push_back(
+      {Def, Source,
+       Frequency * (Desc.isConvertibleToThreeAddress() ? ConvertedCost : 1)});
 }
 
 void Coalescer::findAffinities() {
   const MachineFunction &MF = *State.MF;
   const FlowGraph &Flow = *State.Flow;
-  Affinities.clear();
-  Groups.clear();
-  Origins.assign(State.Values.size(), 0);
-  auto NextTie = State.Ties.begin();
-  for (uint32_t B = 0; B != MF.Blocks.size(); ++B) {
-    const MachineBlock &Block = MF.Blocks[B];
-    if (Flow.getLoop(Flow.getLoopOf(B)).Header == B)
-      for (VirtReg Param : MF.params(Block))
-        Origins[index(Param)] = B;
-    for (; NextTie != State.Ties.end() &&
-           NextTie->Slot < State.BlockStarts[B + 1];
-         ++NextTie)
-      settleTie(*NextTie);
-    closeGroup(Flow.getFrequency(B));
+  for (uint32_t Loop = 1; Loop != Flow.getNumLoops(); ++Loop)
+    for (VirtReg Param : MF.params(MF.Blocks[Flow.getLoop(Loop).Header]))
+      Members[index(Param)].Origin = Flow.getLoop(Loop).Header;
 
-    for (uint32_t I = 0; I != Block.NumEdges; ++I) {
-      const MachineEdge &Edge = MF.edges(Block)[I];
-      const VirtReg *Param = MF.params(MF.Blocks[Edge.Target]).data();
-      for (VirtReg Arg : MF.args(Edge)) {
-        uint32_t To = index(*Param++), From = index(Arg);
-        if (State.Values[From].Constant != None ||
-            State.Values[To].FirstSegment == None)
-          continue;
-        Affinities.push_back({To, From});
-        Origins[To] = std::max(Origins[To], Origins[From]);
-      }
-      closeGroup(Flow.getFrequency(B) *
-                 Flow.getProbability(Block.FirstEdge + I));
-    }
-    if (!WeakTies.empty()) {
-      Affinities.insert(Affinities.end(), WeakTies.begin(), WeakTies.end());
-      WeakTies.clear();
-      closeGroup(Flow.getFrequency(B) * ConvertedCost);
-    }
+  Affinities.clear();
+  Tie *NextTie = State.Ties.begin();
+  auto SettleTiesBefore = [&](uint32_t Slot) {
+    for (; NextTie != State.Ties.end() && NextTie->Slot < Slot; ++NextTie)
+      settleTie(*NextTie);
+  };
+  for (const EdgeCopy &Copy : State.EdgeCopies) {
+    SettleTiesBefore(State.BlockStarts[Copy.Block + 1]);
+    uint32_t &Origin = Members[Copy.Param].Origin;
+    Origin = std::max(Origin, Members[Copy.Arg].Origin);
+    Affinities.push_back({Copy.Param, Copy.Arg, Copy.Frequency});
+    Affinities.pop_back_n(anyHolds(
+        Copy.Use == None, State.Values[Copy.Param].FirstSegment == None));
   }
+  SettleTiesBefore(None);
 }
 
-uint32_t Coalescer::findLeader(uint32_t Id) {
-  while (Leaders[Id] != Id)
-    Id = Leaders[Id] = Leaders[Leaders[Id]];
+/// The most frequent come first, and otherwise the earliest.
+void Coalescer::sortAffinities() {
+  uint64_t *Keys = Runs.restart(Affinities.size());
+  size_t NumRuns = 0;
+  float Previous = -1;
+  for (uint32_t At = 0; At != Affinities.size(); ++At) {
+    // Positive floats are ordered as their bits are.
+    float Frequency = Affinities[At].Frequency;
+    Keys[NumRuns] = uint64_t{~std::bit_cast<uint32_t>(Frequency)} << 32 | At;
+    NumRuns += std::exchange(Previous, Frequency) != Frequency;
+  }
+  Runs.truncate(NumRuns);
+  std::ranges::sort(Runs);
+}
+
+[[gnu::always_inline]] inline uint32_t Coalescer::findLeader(uint32_t Id) {
+  // Most paths have one step at most, and this one needs no branch.
+  Id = Members[Id].Leader;
+  while (Members[Id].Leader != Id)
+    Id = Members[Id].Leader = Members[Members[Id].Leader].Leader;
   return Id;
 }
 
@@ -172,23 +173,25 @@ bool Coalescer::interfere(uint32_t A, uint32_t B) {
 }
 
 void Coalescer::join(uint32_t To, uint32_t From) {
-  std::vector<Segment> &Segments = State.Segments;
+  Segment *Segments = State.Segments.data();
   std::vector<RegClassId> &Classes = State.MF->VirtRegClasses;
   uint32_t EarlyId = findLeader(To), LateId = findLeader(From);
   if (EarlyId == LateId ||
       State.getClass(Classes[To]).Units != State.getClass(Classes[From]).Units)
     return;
-  if (Segments[State.Values[LateId].FirstSegment].End <=
-      Segments[State.Values[EarlyId].FirstSegment].Start)
-    std::swap(EarlyId, LateId);
+  uint32_t Both = EarlyId ^ LateId;
+  EarlyId = pick(Segments[State.Values[LateId].FirstSegment].End <=
+                     Segments[State.Values[EarlyId].FirstSegment].Start,
+                 LateId, EarlyId);
+  LateId = Both ^ EarlyId;
   Value &Early = State.Values[EarlyId], &Late = State.Values[LateId];
   if (Early.IsApproximate || Late.IsApproximate)
     return;
 
   uint32_t Pending = Late.FirstSegment, Cursor = Early.FirstSegment;
-  for (uint32_t Shortcut : {Fingers[EarlyId], Early.LastSegment})
-    if (Shortcut != None && Segments[Shortcut].End <= Segments[Pending].Start)
-      Cursor = Shortcut;
+  for (uint32_t Shortcut : {Members[EarlyId].Finger, Early.LastSegment})
+    Cursor = pick(Segments[Shortcut].End <= Segments[Pending].Start, Shortcut,
+                  Cursor);
   if (interfere(Cursor, Pending))
     return;
 
@@ -197,161 +200,120 @@ void Coalescer::join(uint32_t To, uint32_t From) {
     uint32_t &Next = Segments[Cursor].Next;
     if (Next == None || Segments[Pending].End <= Segments[Next].Start)
       std::swap(Next, Pending);
-    Fingers[EarlyId] = std::exchange(Cursor, Next);
+    Members[EarlyId].Finger = std::exchange(Cursor, Next);
   }
   if (Segments[Early.LastSegment].Next != None)
     Early.LastSegment = Late.LastSegment;
-  Early.NumOperands += Late.NumOperands;
-  Leaders[LateId] = EarlyId;
+  Early.NumReferences += Late.NumReferences;
+  Members[LateId].Leader = EarlyId;
+  Joined.push_back(LateId);
 }
 
-/// Webs are numbered in the order of their first use.
-Web &Coalescer::getWeb(uint32_t ValueId) {
-  Value &V = State.Values[ValueId];
-  if (V.Web != None)
-    return State.Webs[V.Web];
-  Value &Leader = State.Values[findLeader(ValueId)];
-  if (Leader.Web == None) {
-    Leader.Web = State.Webs.size();
-    Web &New = State.Webs.emplace_back();
-    New.FirstSegment = Leader.FirstSegment;
-    New.FirstUse = NumUses;
-    New.Class = State.MF->VirtRegClasses[findLeader(ValueId)];
-    New.IsApproximate = Leader.IsApproximate;
-    if (V.Constant != None)
-      New.Home = Location::constant(V.Constant);
-    NumUses += Leader.NumOperands;
-    State.makeRoomForUses(NumUses);
+/// Webs are numbered in the order in which their lives start.
+void Coalescer::makeWebs() {
+  const std::vector<RegClassId> &Classes = State.MF->VirtRegClasses;
+  uint32_t *Found = Leaders.restart(State.Defined.size()), NumWebs = 0;
+  for (uint32_t Id : State.Defined) {
+    Found[NumWebs] = Id;
+    NumWebs += allHold(Members[Id].Leader == Id,
+                       State.Values[Id].FirstSegment != None);
   }
-  Web &W = State.Webs[V.Web = Leader.Web];
-  if (&V != &Leader) {
+
+  Web *Webs = State.Webs.restart(NumWebs);
+  uint32_t NumUses = 0;
+  for (uint32_t No = 0; No != NumWebs; ++No) {
+    Value &V = State.Values[Found[No]];
+    V.Web = No;
+    Webs[No] = {.FirstSegment = V.FirstSegment,
+                .FirstUse = NumUses,
+                .Home = V.Constant == None ? Location()
+                                           : Location::constant(V.Constant),
+                .Class = Classes[Found[No]],
+                .IsApproximate = V.IsApproximate};
+    NumUses += V.NumReferences;
+  }
+  State.Uses.restart(NumUses);
+
+  // A value's leader was joined later, if at all.
+  for (uint32_t Id : llvm::reverse(Joined)) {
+    Web &W = Webs[State.Values[Id].Web = State.Values[Members[Id].Leader].Web];
     W.HasSeveralValues = true;
-    RegClassId Class = State.MF->VirtRegClasses[ValueId];
-    if (State.getClass(Class).Size > State.getClass(W.Class).Size)
-      W.Class = Class;
+    if (State.getClass(Classes[Id]).Size > State.getClass(W.Class).Size)
+      W.Class = Classes[Id];
   }
-  return W;
 }
 
-void Coalescer::addUse(uint32_t ValueId, Use New) {
-  Web &W = getWeb(ValueId);
-  State.Uses[W.FirstUse + W.NumUses++] = New;
-}
-
-/// Whether the spill slot could stand for an operand. For a tied use, that
-/// means updating the slot in place.
-bool Coalescer::canFold(const MachineInstr &MI, unsigned OperandNo) {
+/// Whether the value's slot could stand for the instruction's MemoryOperand.
+[[gnu::always_inline]] inline bool
+Coalescer::canFold(const MachineInstr &MI, uint32_t ValueId, bool IsDef) const {
   const MachineFunction &MF = *State.MF;
   const InstrDesc &Desc = MF.getDesc(MI);
-  if (!Desc.MemoryForm || Desc.MemoryOperand != OperandNo || Desc.isReturn())
-    return false;
-  llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
-  int DefNo = getTiedDef(MF, MI, Desc, OperandNo);
-  MachineOperand Op = Ops[DefNo < 0 ? OperandNo : DefNo];
-  if (State.Values[Op.Value].Constant != None ||
-      (DefNo >= 0 && findLeader(Op.Value) != findLeader(Ops[OperandNo].Value)))
-    return false;
-  unsigned Size = State.getClass(MF.VirtRegClasses[Op.Value]).Size;
-  if (Op.IsDef ? Desc.MemorySize != Size : Desc.MemorySize > Size)
-    return false;
-  return std::ranges::count_if(Ops, [&](MachineOperand Other) {
-           return Other.isVirtual() && Other.Value == Op.Value;
-         }) == 1;
+  unsigned Size = State.getClass(MF.VirtRegClasses[ValueId]).Size;
+  unsigned NumUses = 0;
+  forEachUsedValue(MF.operands(MI).data(), MI.NumOperands, None,
+                   [&](uint32_t Id) { NumUses += Id == ValueId; });
+  return allHold(!Desc.isReturn(), State.Values[ValueId].Constant == None,
+                 NumUses + IsDef == 1, Desc.MemorySize <= Size,
+                 anyHolds(!IsDef, Desc.MemorySize == Size));
 }
 
-void Coalescer::collectUses(const MachineInstr &MI, uint32_t Slot, float Cost) {
-  const MachineFunction &MF = *State.MF;
-  const InstrDesc &Desc = MF.getDesc(MI);
-  llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
+[[gnu::always_inline]] static inline void markFoldable(Use &What, bool Folds) {
+  constexpr std::array Factors{1.0F, FoldedCost};
+  What.Cost *= Factors[Folds];
+  What.Role = static_cast<Use::Kind>(pick(Folds, Use::Foldable, What.Role));
+}
+
+void Coalescer::findFolds() {
+  for (auto [Instr, At] : State.Folds) {
+    Reference &Each = State.References[At];
+    markFoldable(Each.What, allHold(Each.What.Role != Use::Moot,
+                                    canFold(State.MF->Instrs[Instr], Each.Value,
+                                            Each.What.IsDef)));
+  }
+}
+
+/// Finds what the joins have changed for the operands of the tie.
+void Coalescer::reviewTie(const Tie &T) {
+  const MachineInstr &MI = State.MF->Instrs[T.Instr];
+  Use &Def = State.References[State.Values[T.Def].Def].What;
+  bool IsJoined = State.Values[T.Def].Web == State.Values[T.Source].Web;
   // Within one web it does nothing, wherever that web is.
   if (MI.Opcode == TargetOpcode::KEEP) [[unlikely]] {
-    if (State.Values[Ops[1].Value].Constant == None)
-      getWeb(Ops[1].Value);
-    if (State.Values[Ops[1].Value].Constant == None &&
-        findLeader(Ops[0].Value) != findLeader(Ops[1].Value))
-      addUse(Ops[1].Value, {Slot, Cost, 0, Use::InGap, false, 0, 0});
-    getWeb(Ops[0].Value);
+    Def.Role = Use::Moot;
+    if (IsJoined)
+      State.References[T.Use].What.Role = Use::Moot;
     return;
   }
-  auto AddOperand = [&](unsigned No, unsigned FoldedNo, uint32_t From,
-                        uint8_t Length) {
-    bool Folds = FoldedNo == Desc.MemoryOperand && canFold(MI, FoldedNo);
-    addUse(Ops[No].Value, {From, Folds ? Cost * FoldedCost : Cost, Length,
-                           Folds ? Use::Foldable : Use::Required, Ops[No].IsDef,
-                           getOperandClass(MF, MI, Desc, No), 0});
-  };
-
-  // The uses come first, to keep each web's list in the order of the slots.
-  unsigned DefsEnd = 0;
-  bool IsTiedInMemoryForm = false;
-  for (unsigned No = 0; No != Ops.size(); ++No) {
-    MachineOperand Op = Ops[No];
-    if (!Op.isVirtual())
-      continue;
-    if (Op.IsDef) {
-      DefsEnd = No + 1;
-      continue;
-    }
-    bool IsTied = getTiedDef(MF, MI, Desc, No) >= 0;
-    IsTiedInMemoryForm |= IsTied && No == Desc.MemoryOperand;
-    if (!IsTied && !Op.FixedReg) {
-      if (State.Values[Op.Value].ReadyGap != Slot + 2)
-        AddOperand(No, No, Slot, 1);
-    } else if (State.Values[Op.Value].Constant == None) {
-      addUse(Op.Value, {Slot, Cost, 0, Use::InGap, false, 0, Op.FixedReg});
-    }
-  }
-  for (unsigned No = 0; No != DefsEnd; ++No) {
-    MachineOperand Op = Ops[No];
-    if (!Op.isVirtual() || !Op.IsDef)
-      continue;
-    uint32_t Start = State.Values[Op.Value].Start;
-    if (Op.FixedReg) {
-      addUse(Op.Value, {Start, Cost, 0, Use::InGap, true, 0, Op.FixedReg});
-      continue;
-    }
-    bool UpdatesInPlace =
-        IsTiedInMemoryForm &&
-        getTiedDef(MF, MI, Desc, Desc.MemoryOperand) == static_cast<int>(No);
-    AddOperand(No, UpdatesInPlace ? Desc.MemoryOperand : No, Start,
-               Slot + 2 - Start);
-  }
+  // The memory form updates the slot in place.
+  if (allHold(IsJoined, mayFold(State.MF->getDesc(MI), T.UseNo)))
+    markFoldable(Def, canFold(MI, T.Def, /*IsDef=*/true));
 }
 
-void Coalescer::collectParamUses(uint32_t Block) {
-  const MachineFunction &MF = *State.MF;
-  const FlowGraph &Flow = *State.Flow;
-  llvm::ArrayRef<VirtReg> Params = MF.params(MF.Blocks[Block]);
-  for (size_t I = 0; I != Params.size(); ++I) {
-    uint32_t Param = index(Params[I]);
-    if (State.Values[Param].FirstSegment == None)
+/// Keeps only those that need a move, and charges their parameters for them.
+void Coalescer::reviewEdgeCopies() {
+  EdgeCopy *Kept = State.EdgeCopies.begin();
+  for (EdgeCopy Copy : State.EdgeCopies) {
+    const Value &Param = State.Values[Copy.Param];
+    if (Copy.Use != None && Param.Web == State.Values[Copy.Arg].Web) {
+      State.References[Copy.Use].What.Role = Use::Moot;
       continue;
-    float Cost = 0;
-    for (auto [Pred, Edge] : Flow.predecessors(Block))
-      if (findLeader(index(MF.args(MF.Edges[Edge])[I])) != findLeader(Param))
-        Cost +=
-            State.getCost(Flow.getFrequency(Pred) * Flow.getProbability(Edge));
-    addUse(Param, {State.BlockStarts[Block], Cost, 0, Use::OnEdge, true, 0, 0});
+    }
+    State.References[Param.Def].What.Cost += State.getCost(Copy.Frequency);
+    *Kept++ = Copy;
   }
+  State.EdgeCopies.truncate(Kept - State.EdgeCopies.begin());
 }
 
-void Coalescer::collectArgUses(uint32_t Id) {
-  const MachineFunction &MF = *State.MF;
-  const MachineBlock &Block = MF.Blocks[Id];
-  for (uint32_t E = Block.FirstEdge; E != Block.FirstEdge + Block.NumEdges;
-       ++E) {
-    const MachineEdge &Edge = MF.Edges[E];
-    const VirtReg *Param = MF.params(MF.Blocks[Edge.Target]).data();
-    for (VirtReg Arg : MF.args(Edge)) {
-      uint32_t To = index(*Param++), From = index(Arg);
-      if (State.Values[From].Constant != None ||
-          findLeader(To) == findLeader(From))
-        continue;
-      float Cost = State.getCost(State.Flow->getFrequency(Id) *
-                                 State.Flow->getProbability(E));
-      addUse(From, {State.BlockStarts[Id + 1] - 1, Cost, 0, Use::OnEdge, false,
-                    0, 0});
-    }
+void Coalescer::collectUses() {
+  const Value *Values = State.Values.data();
+  Web *Webs = State.Webs.data();
+  Use *Uses = State.Uses.data();
+  for (const Reference &Each : State.References) {
+    if (Values[Each.Value].Web == None) [[unlikely]]
+      continue;
+    Web &W = Webs[Values[Each.Value].Web];
+    Uses[W.FirstUse + W.NumUses] = Each.What;
+    W.NumUses += Each.What.Role != Use::Moot;
   }
 }
 

@@ -14,41 +14,43 @@ private:
   /// A tie or an edge's argument, as the move that it would need.
   struct Affinity {
     uint32_t To, From;
-  };
-  /// The affinities of one block's ties, or of one edge.
-  struct Group {
     float Frequency;
-    uint32_t First, End;
+  };
+  struct Member {
+    uint32_t Leader;
+    /// A segment of its own, where the last search or join has stopped.
+    uint32_t Finger;
+    /// The block whose parameter it continues through ties, or zero.
+    uint32_t Origin;
   };
 
   Segment *findDeath(uint32_t ValueId, uint32_t Slot);
   bool shouldCommute(const Tie &T, uint32_t First, uint32_t Second);
-  void settleTie(const Tie &T);
+  void commute(const Tie &T);
+  void settleTie(Tie &T);
   void findAffinities();
-  void closeGroup(float Frequency);
+  void sortAffinities();
 
   uint32_t findLeader(uint32_t ValueId);
   bool interfere(uint32_t A, uint32_t B);
   void join(uint32_t To, uint32_t From);
 
-  Web &getWeb(uint32_t ValueId);
-  void addUse(uint32_t ValueId, Use New);
-  void collectUses(const MachineInstr &MI, uint32_t Slot, float Cost);
-  void collectParamUses(uint32_t Block);
-  void collectArgUses(uint32_t Block);
-  bool canFold(const MachineInstr &MI, unsigned OperandNo);
+  void makeWebs();
+  bool canFold(const MachineInstr &MI, uint32_t ValueId, bool IsDef) const;
+  void findFolds();
+  void reviewTie(const Tie &T);
+  void reviewEdgeCopies();
+  void collectUses();
 
   Allocation &State;
-  std::vector<Affinity> Affinities;
-  /// Those of the block at hand whose instructions have a form without a tie.
-  std::vector<Affinity> WeakTies;
-  std::vector<Group> Groups;
-  std::vector<uint32_t> Leaders;
-  /// For a leader: the segment where the last join stopped.
-  std::vector<uint32_t> Fingers;
-  /// The block whose parameter a value continues through ties, or zero.
-  std::vector<uint32_t> Origins;
-  uint32_t NumUses = 0;
+  FlatList<Affinity> Affinities;
+  /// For each run of affinities that are as frequent: a key over its position.
+  FlatList<uint64_t> Runs;
+  /// By value.
+  FlatList<Member> Members;
+  /// The values that have got another leader, in that order.
+  FlatList<uint32_t> Joined;
+  FlatList<uint32_t> Leaders;
   int64_t Budget = 0;
 };
 

@@ -94,9 +94,9 @@ private:
     llvm::ArrayRef<MachineOperand> Ops = MF.operands(MI);
     ShortForm Form = findShortForm(MF, MI, State.TII->getFeatures());
     for (auto [No, Op] : llvm::enumerate(Ops)) {
-      if (Op.FixedReg)
+      if (!Op.isVirtual() || Op.FixedReg)
         continue;
-      if (int Def = getTiedDef(MF, MI, Desc, No); Def >= 0)
+      if (int Def = getConstraint(MF, MI, Desc, No).TiedTo; Def >= 0)
         addWish(findPiece(Ops[Def], Slot), findPiece(Op, Slot - 1));
       else if (uint32_t Id = findPiece(Op, Slot + Op.IsDef);
                Id != None && Form.Exists)
@@ -152,7 +152,7 @@ private:
         Owner.findBlocked(P, State.Busy) | State.UntouchedUnits | Barred;
     PhysReg Best = 0;
     int Most = -1;
-    for (PhysReg Reg : State.getClass(State.Webs[P.Web].Class).Order)
+    for (PhysReg Reg : State.getOrder(State.Webs[P.Web].Class))
       if (!(State.getUnits(Reg) & Blocked))
         if (int Worth = 2 * getWorth(Id, Reg) + (Reg == P.Reg); Worth > Most) {
           Most = Worth;
@@ -200,7 +200,7 @@ private:
     PhysReg Best = P.Reg;
     int Most = getWorth(Id, P.Reg);
     BestPlan.clear();
-    for (PhysReg Reg : State.getClass(State.Webs[P.Web].Class).Order) {
+    for (PhysReg Reg : State.getOrder(State.Webs[P.Web].Class)) {
       // Pieces in one unit are never live together, so their plans cannot
       // clash.
       RegUnitMask Units = State.getUnits(Reg);
@@ -223,7 +223,7 @@ private:
   Assigner &Owner;
   Allocation &State;
   const MachineFunction &MF;
-  const std::vector<Piece> &Pieces;
+  const FlatList<Piece> &Pieces;
   /// By piece.
   std::vector<Need> Needs;
   int64_t Budget = LooksPerSlot * State.getNumSlots();

@@ -12,18 +12,10 @@ public:
   explicit EdgeSplitter(Allocation &State) : State(State) {}
 
   /// Call it for each function.
-  void reset() {
-    IsComputed.assign(State.MF->Blocks.size(), false);
-    for (size_t Id = 0; Id != IsComputed.size(); ++Id)
-      if (const MachineBlock &Block = State.MF->Blocks[Id];
-          Block.NumInstrs != 0)
-        IsComputed[Id] = State.MF->getDesc(State.MF->instrs(Block).back())
-                             .isIndirectBranch();
-    for (const MachineJumpTable &Table : State.MF->JumpTables)
-      IsComputed[Table.Block] = false;
-  }
+  void reset() { HasTable.clear(); }
 
-  /// The new block has the function's instructions from `First` on.
+  /// The new block has the function's instructions from `First` on. The
+  /// block that the edge leaves must have its own in their new place.
   void split(FlowGraph::Predecessor From, uint32_t First) {
     MachineFunction &MF = *State.MF;
     MachineBlock New;
@@ -34,16 +26,28 @@ public:
     uint32_t Target =
         std::exchange(MF.Edges[From.Edge].Target, MF.Blocks.size());
     MF.Edges.push_back({.Target = Target});
-    if (IsComputed[From.Block])
+    if (MF.Blocks[Target].Label != SymbolId::None && isComputed(From.Block))
       New.Label = std::exchange(MF.Blocks[Target].Label, SymbolId::None);
     MF.Blocks.push_back(New);
     State.Flow->addBlockOnEdge(From.Block, From.Edge, Target);
   }
 
 private:
+  /// Whether the block jumps to the address of a label.
+  bool isComputed(uint32_t Id) {
+    const MachineFunction &MF = *State.MF;
+    if (HasTable.empty()) {
+      HasTable.resize(MF.Blocks.size());
+      for (const MachineJumpTable &Table : MF.JumpTables)
+        HasTable[Table.Block] = true;
+    }
+    return MF.getDesc(MF.instrs(MF.Blocks[Id]).back()).isIndirectBranch() &&
+           !HasTable[Id];
+  }
+
   Allocation &State;
-  /// By block: it jumps to the address of a label.
-  std::vector<uint8_t> IsComputed;
+  /// By block, once it has been needed.
+  std::vector<bool> HasTable;
 };
 
 } // namespace dagsel::regalloc

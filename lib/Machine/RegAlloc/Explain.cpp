@@ -152,7 +152,7 @@ std::string Assigner::findCrossedCall(const Piece &P) const {
 std::string Assigner::listRivals(const Piece &P, RegUnitMask Blocked) const {
   constexpr size_t MaxListed = 6;
   std::vector<std::string> Rivals;
-  for (PhysReg Reg : State.getClass(State.Webs[P.Web].Class).Order) {
+  for (PhysReg Reg : State.getOrder(State.Webs[P.Web].Class)) {
     RegUnitMask Units = State.getUnits(Reg);
     for (Range R : Units &Blocked ? llvm::ArrayRef<Range>() : ranges(P)) {
       uint32_t Slot = State.Busy.findFirst(Units, R.Start, R.End);

@@ -1,4 +1,4 @@
-// Numbers the slots, takes the constants out, and finds where values are live.
+// Finds where values are live, from their references.
 #pragma once
 
 #include "Machine/RegAlloc/Allocation.h"
@@ -11,51 +11,40 @@ public:
   void run();
 
 private:
-  struct ForeignUse {
-    uint32_t End, Next;
-  };
-  /// The values that stand for a constant in the block and the loop that used
-  /// it last.
-  struct Sharing {
-    RegClassId Class;
-    uint32_t Block = None, BlockValue = None;
-    uint32_t Loop = None, LoopValue = None;
+  /// A bit for each value of the batch.
+  using ValueSet = uint64_t;
+  static constexpr size_t BatchSize = 64;
+  struct BlockSets {
+    ValueSet Used = 0, Defined = 0, LiveOut = 0;
   };
 
-  void widenClasses();
-  void scanBlock(uint32_t Block, uint32_t &Slot);
-  void scanInstr(uint32_t Index, const InstrDesc &Desc, uint32_t Slot);
-  void addUse(uint32_t ValueId, uint32_t End);
-  void addDef(uint32_t ValueId, uint32_t Start, uint32_t ReadyGap);
+  void addLocalSegments();
+  void prependSegment(uint32_t ValueId, uint32_t Start, uint32_t End);
 
-  void takeConstant(const MachineInstr &MI);
-  uint32_t shareConstant(uint32_t ValueId, uint32_t Slot);
-  uint32_t findHoistingLoop(uint32_t Block) const;
-
-  void addSegment(uint32_t ValueId, uint32_t Start, uint32_t End);
-  bool walkFromUses(uint32_t ValueId, uint32_t Loop);
-  void addGlobalSegments(uint32_t ValueId, uint32_t Loop);
+  ValueSet findStarting(uint32_t Block);
+  void markBatch();
+  bool propagate();
+  uint32_t findEndOfUses(unsigned Member, uint32_t Block);
+  void addBatchSegments();
+  void approximateBatch();
+  template <typename Visitor> void takeTouchedBlocks(Visitor Visit);
 
   Allocation &State;
-  /// By class, for the target that these tables describe.
-  const MachineTables *KnownTables = nullptr;
-  std::vector<RegClassId> WidestClasses;
-  bool HasSubclasses = false;
+  /// The values that leave their block, in the order of their defs.
+  FlatList<uint32_t> Globals;
+  llvm::ArrayRef<uint32_t> Batch;
+  /// Its constants, and those of them that are not for the loop `KnownLoop`.
+  ValueSet Constants = 0, ForeignConstants = 0;
+  uint32_t KnownLoop = None;
+  /// By member: the last use that is still of interest.
+  std::array<uint32_t, BatchSize> LastUses{};
 
-  /// The block that is being scanned.
-  uint32_t CurrentBlock = 0, BlockStart = 0;
-  std::vector<ForeignUse> ForeignUses;
-  std::vector<uint32_t> Defined;
-  std::vector<std::pair<uint32_t, uint32_t>> ConstantsInLoops;
-  std::vector<Sharing> Sharings;
-  /// Open-addressed, with positions in State.Constants.
-  std::vector<uint32_t> ConstantTable;
-
-  /// For the value at hand: where it ends in each block, and those blocks as a
-  /// list and as a bit set. All are empty between values.
-  std::vector<uint32_t> LiveEnds, LiveBlocks;
-  size_t NumLiveBlocks = 0;
-  std::vector<uint64_t> LiveBits;
+  /// By block. These three are all zeros between batches.
+  std::vector<BlockSets> Sets;
+  /// A bit for each block that has been reached, or whose sets have grown.
+  std::vector<uint64_t> Touched, Pending;
+  /// The blocks that have been reached lie between these two.
+  uint32_t Lowest = 0, Highest = 0;
   int64_t Budget = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Machine/RegAlloc/EdgeSplitter.h"
+#include "Machine/RegAlloc/Homes.h"
 #include "Machine/RegAlloc/ParallelMove.h"
 
 namespace dagsel::regalloc {
@@ -9,7 +10,7 @@ namespace dagsel::regalloc {
 class OnePassAllocator {
 public:
   explicit OnePassAllocator(Allocation &State)
-      : State(State), Pending(State), Edges(State) {}
+      : State(State), Stays(State), Pending(State), Edges(State) {}
   /// Sets `LiveOuts` to the units that may be live after each block. Fails if
   /// one instruction needs more registers than there are.
   bool run(std::vector<RegUnitMask> &LiveOuts);
@@ -20,59 +21,50 @@ private:
     /// Where it can always be found, once it has such a place.
     Location Home;
     uint32_t LastUse = 0;
-    /// Until the survey ends: the strand that defines it. Then: the next value
-    /// whose home is released after the same block.
-    uint32_t Link = 0;
-    /// A loop whose header comes after this block must keep it.
-    uint32_t DefBlock = 0;
-    /// The scratch register that has a copy, and one that a use will want.
-    PhysReg Reg = 0, Hint = 0;
-    bool NeedsHome : 1 = false;
-    /// A parameter has taken over its home.
-    bool HasHeir : 1 = false;
-    uint8_t NumDeferrals = 0;
+    Homes::StayId Stay = 0;
+    /// The scratch register that has a copy, or else `HomeReg`.
+    PhysReg Reg = 0;
+    /// Its home, if that is a register, and one that a use will want.
+    PhysReg HomeReg = 0, Hint = 0;
+    /// Its stay ends at its last use.
+    bool LeavesHome = false;
   };
   struct BlockState {
-    /// For a loop header: the last block that branches back to it.
-    uint32_t LastLatch = 0;
-    uint32_t FirstDeferred = None;
+    /// The position of its first instruction, or else of its edges.
+    uint32_t Start;
+    bool StartsStrand, PassesArgs;
   };
   /// A virtual def of the instruction at hand.
   struct Result {
     uint32_t Id = None;
     /// The value that is tied to it, or None.
     uint32_t Tied = None;
-    Location Place{};
+    PhysReg Reg = 0;
     /// The positions of the def and of the tied use, which is zero if none.
     uint16_t No = 0, TiedNo = 0;
   };
-  /// Two ways to go through the virtual operands of an instruction.
-  struct PlainOperands;
-  struct ListedOperands;
   /// The units that the instruction at hand has claimed.
   struct Claims {
     RegUnitMask FixedUses = 0, Clobbered = 0, Uses = 0, Defs = 0;
   };
 
-  /// Enough for a def, a use and an address, or for a predicate and flags.
-  static constexpr unsigned MaxPlainOperands = 6;
-  static constexpr unsigned NotPlain = UINT8_MAX;
+  static constexpr unsigned MaxPlainOperands = 7, NotPlain = UINT8_MAX;
 
   // OnePassSurvey.cpp
-  static unsigned findPlainOperands(MachineInstr MI, const InstrDesc &Desc,
-                                    const MachineOperand *Ops);
-  bool continuesPrevious(uint32_t Block) const;
-  void survey();
   void ensureScratch(const MachineInstr &Call, RegClassId Class);
+  void surveyFixed(const MachineInstr &MI, const InstrDesc &Desc);
+  void surveyInstr(const MachineInstr &MI, const InstrDesc &Desc);
+  void surveyBlock(uint32_t Id);
+  void survey();
 
   // OnePassAllocator.cpp
-  Location takeSlot(uint32_t Id);
-  void giveHome(uint32_t Id, bool IsInLoop);
-  bool inheritHome(uint32_t Param, uint32_t Arg);
-  bool isKeptByLoop(const Value &V) const {
-    return !Headers.empty() && Headers.back() > V.DefBlock;
+  RegClassId getClassOf(uint32_t Id) const {
+    return State.MF->VirtRegClasses[Id];
   }
-  void releaseHome(uint32_t Id);
+  bool needsHome(uint32_t Id) const { return Values[Id].LastUse > *StrandEnd; }
+  void moveIn(uint32_t Id, Homes::StayId Stay);
+  void giveHome(uint32_t Id, uint32_t Start, uint32_t Block);
+  bool inheritHome(uint32_t Id, uint32_t Start, uint32_t Donor);
   void releaseIfDead(uint32_t Id);
 
   Location locate(uint32_t Id) const {
@@ -83,40 +75,49 @@ private:
   void drop(uint32_t Id);
   void save(RegUnitMask Units, uint32_t IfUsedAfter);
   void forget(RegUnitMask Units);
+  PhysReg evict(RegClassId Class, RegUnitMask Blocked);
   PhysReg takeScratch(RegClassId Class, RegUnitMask Blocked, PhysReg Hint);
 
-  bool accepts(RegClassId Class, Location Place, RegUnitMask Blocked) const;
-  Location placeUse(const MachineInstr &MI, unsigned No);
-  Location placeDef(const MachineInstr &MI, unsigned No, uint32_t Source);
-  void placeFixedUses(const MachineInstr &MI);
+  bool accepts(RegClassId Class, PhysReg Reg, RegUnitMask Blocked = 0) const;
+  Location placeUse(const MachineInstr &MI, unsigned No, RegClassId Class);
+  PhysReg placeDef(uint32_t Id, OperandDesc Rule, uint32_t Source);
+  void keepResult(uint32_t Id, PhysReg Reg);
+  void givePlainHome(uint32_t Def, uint32_t Donor);
+  PhysReg placeTiedDef(const MachineInstr &MI, unsigned TiedNo);
+  void allocatePlain(const MachineInstr &MI, unsigned Uses);
   void listOperands(const MachineInstr &MI);
-  void keepResult(uint32_t Id, Location Place);
-  template <typename Operands>
-  void allocateInstr(MachineInstr MI, unsigned Mask);
+  void placeFixedUses(const MachineInstr &MI);
+  void allocateInstr(MachineInstr MI);
   void allocateKeep(MachineInstr MI);
-  void addEdgeMoves(const MachineEdge &Edge);
+
+  void giveParamHome(uint32_t Block, uint32_t No);
+  bool addEdgeMoves(const MachineEdge &Edge);
   bool allowsEarlyMoves(const MachineBlock &Old) const;
+  void allocateEdges(uint32_t Id, const MachineBlock &Old,
+                     std::vector<RegUnitMask> &LiveOuts);
   void allocateBlock(uint32_t Id, std::vector<RegUnitMask> &LiveOuts);
 
   Allocation &State;
+  Homes Stays;
   ParallelMove Pending;
   EdgeSplitter Edges;
-  std::vector<Value> Values;
-  std::vector<BlockState> Blocks;
-  /// By instruction: what findPlainOperands gave.
-  std::vector<uint8_t> VirtualMasks;
-  /// What ListedOperands goes through.
-  std::vector<uint16_t> UseList;
-  std::vector<Result> DefList;
-  std::vector<uint32_t> DyingList;
-  std::vector<VirtReg> Released;
-  /// The headers of the loops that may still be open, in order.
-  std::vector<uint32_t> Headers;
-  /// By log2 of the size.
-  std::array<std::vector<uint32_t>, 8> FreeSlots;
+  /// By VirtReg. The last is a spare one.
+  FlatList<Value> Values;
+  FlatList<BlockState> Blocks;
+  /// By position: a bit for each virtual use, or NotPlain.
+  FlatList<uint8_t> UseMasks;
+  /// The last position of each strand, and that of the one at hand.
+  FlatList<uint32_t> StrandEnds;
+  const uint32_t *StrandEnd = nullptr;
+  /// Of an instruction that is not plain.
+  FlatList<uint16_t> UseList;
+  FlatList<Result> DefList;
+  FlatList<uint32_t> DyingList;
   /// By unit: the value that it has a copy of.
   std::array<uint32_t, MaxRegUnits> Holders{};
-  RegUnitMask Occupied = 0, NotScratch = 0, FreeHomes = 0;
+  RegUnitMask Occupied = 0, NotScratch = 0;
+  /// What fixed operands and clobbers take anywhere in the function.
+  RegUnitMask FixedUnits = 0;
   Claims Claimed;
   uint32_t CurrentBlock = 0, Position = 0;
   bool HasFailed = false;

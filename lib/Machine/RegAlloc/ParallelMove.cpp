@@ -62,34 +62,20 @@ void ParallelMove::breakCycle(Move &M) {
 }
 
 void ParallelMove::emit(RegUnitMask Live) {
-  Unavailable = Live | State.ReservedUnits | State.UntouchedUnits;
+  Unavailable = Live | State.ReservedUnits | State.UntouchedUnits | ReadUnits |
+                WrittenUnits;
   NumTemporariesInUse = 0;
   BorrowingSlot.reset();
-  // Slots are told apart by their low bits alone, which errs on the safe side.
-  RegUnitMask ReadUnits = 0, WrittenUnits = 0;
-  uint64_t WrittenSlots = 0;
-  auto UnitsOf = [&](Location Place) {
-    return State.getUnits(Place.isReg() ? Place.getReg() : 0);
-  };
-  auto SlotBitOf = [](Location Place) {
-    return uint64_t{Place.isSlot()} << Place.getIndex() % 64;
-  };
-  bool ReadsWhatWasWritten = false;
-  for (const Move &M : Moves) {
-    ReadsWhatWasWritten |= ((UnitsOf(M.From) & WrittenUnits) |
-                            (SlotBitOf(M.From) & WrittenSlots)) != 0;
-    ReadUnits |= UnitsOf(M.From);
-    WrittenUnits |= UnitsOf(M.To);
-    WrittenSlots |= SlotBitOf(M.To);
-  }
-  Unavailable |= ReadUnits | WrittenUnits;
-  if (!ReadsWhatWasWritten) {
+  if (IsTangled)
+    emitTangled();
+  else
     for (const Move &M : Moves)
       emitMove(M);
-    restoreBorrowed();
-    return Moves.clear();
-  }
+  restoreBorrowed();
+  clear();
+}
 
+void ParallelMove::emitTangled() {
   Cells.resize(std::max(Cells.size(), MaxRegUnits + State.MF->Frame.size()));
   for (uint32_t I = 0; I != Moves.size(); ++I) {
     forEachCell(Moves[I].From, [](Cell &C) { ++C.NumReaders; });
@@ -116,11 +102,9 @@ void ParallelMove::emit(RegUnitMask Live) {
         breakCycle(M);
     }
   }
-  restoreBorrowed();
-  Moves.clear();
 }
 
-void ParallelMove::restoreBorrowed() {
+[[gnu::always_inline]] inline void ParallelMove::restoreBorrowed() {
   if (Borrowed)
     emitDirect(*std::exchange(Borrowed, std::nullopt));
 }
@@ -144,11 +128,14 @@ void ParallelMove::borrow(PhysReg Reg) {
   emitDirect({Borrowed->From, Borrowed->To, Borrowed->Class, Move::Borrowing});
 }
 
-void ParallelMove::emitMove(const Move &M) {
-  if (M.To.isReg() || M.From.isReg()) {
-    restoreBorrowed();
-    return emitDirect(M);
-  }
+[[gnu::always_inline]] inline void ParallelMove::emitMove(const Move &M) {
+  if (allHold(!M.To.isReg(), !M.From.isReg()))
+    return emitThroughRegister(M);
+  restoreBorrowed();
+  emitDirect(M);
+}
+
+void ParallelMove::emitThroughRegister(const Move &M) {
   PhysReg Through = State.findRegister(M.Class, Unavailable);
   if (!Through) {
     Through =
@@ -162,16 +149,19 @@ void ParallelMove::emitMove(const Move &M) {
 void ParallelMove::emitDirect(const Move &M) {
   MachineFunction &MF = *State.MF;
   auto MakeOperand = [](Location Place, bool IsDef) {
-    return Place.isReg() ? MachineOperand::physical(Place.getReg(), IsDef)
-                         : MachineOperand::indexed(MachineOperand::FrameIndex,
-                                                   Place.getIndex());
+    return MachineOperand{getRole(Place), allHold(IsDef, Place.isReg()), 0, 0,
+                          Place.getIndex()};
   };
   if (M.From.isConstant()) {
     MachineInstr Original = State.Constants[M.From.getIndex()];
-    MF.append(Original.Opcode, {MakeOperand(M.To, true)});
+    MF.Instrs.push_back(
+        {.Opcode = Original.Opcode,
+         .NumOperands = Original.NumOperands,
+         .FirstOperand = static_cast<uint32_t>(MF.Operands.size())});
+    MachineOperand *Ops = MF.Operands.extend(Original.NumOperands);
+    MakeOperand(M.To, true).writeTo(Ops);
     for (unsigned No = 1; No != Original.NumOperands; ++No)
-      MF.Operands.push_back(MF.Operands[Original.FirstOperand + No]);
-    MF.Instrs.back().NumOperands = Original.NumOperands;
+      Ops[No] = MF.Operands[Original.FirstOperand + No];
   } else {
     MF.append(TargetOpcode::COPY,
               {MakeOperand(M.To, true), MakeOperand(M.From, false),

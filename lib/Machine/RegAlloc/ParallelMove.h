@@ -18,8 +18,14 @@ public:
 
   /// No two moves may write the same place.
   [[gnu::always_inline]] void add(const Move &M) {
-    if (isNeeded(M))
-      Moves.push_back(M);
+    if (!isNeeded(M))
+      return;
+    Moves.push_back(M);
+    IsTangled |= anyHolds(getUnits(M.From) & WrittenUnits,
+                          getSlotBit(M.From) & WrittenSlots);
+    ReadUnits |= getUnits(M.From);
+    WrittenUnits |= getUnits(M.To);
+    WrittenSlots |= getSlotBit(M.To);
   }
   /// Appends one move at once. One of its ends must be a register.
   void emitAlone(const Move &M) {
@@ -27,7 +33,11 @@ public:
       emitDirect(M);
   }
   llvm::ArrayRef<Move> moves() const { return Moves; }
-  void clear() { Moves.clear(); }
+  void clear() {
+    Moves.clear();
+    ReadUnits = WrittenUnits = WrittenSlots = 0;
+    IsTangled = false;
+  }
   /// Appends the moves to the function and forgets them. Beyond their targets,
   /// they change no unit that is `Live` before or after them.
   void emit(RegUnitMask Live);
@@ -43,18 +53,31 @@ private:
                                      TargetOpcode::IMPLICIT_DEF
                                : M.To != M.From;
   }
+  RegUnitMask getUnits(Location Place) const {
+    return State.getUnits(pick(Place.isReg(), Place.getReg(), 0));
+  }
+  /// Slots are told apart by their low bits alone, which errs on the safe side.
+  static uint64_t getSlotBit(Location Place) {
+    return uint64_t{Place.isSlot()} << Place.getIndex() % 64;
+  }
+  void emitTangled();
   template <typename Visitor> void forEachCell(Location Place, Visitor Visit);
   bool isReady(const Move &M);
   void release(Location Source);
   void breakCycle(Move &M);
   Location takeTemporarySlot();
   void emitMove(const Move &M);
+  void emitThroughRegister(const Move &M);
   void emitDirect(const Move &M);
   void borrow(PhysReg Reg);
   void restoreBorrowed();
 
   Allocation &State;
-  llvm::SmallVector<Move, 0> Moves;
+  FlatList<Move> Moves;
+  RegUnitMask ReadUnits = 0, WrittenUnits = 0;
+  uint64_t WrittenSlots = 0;
+  /// Some move may read what an earlier one writes.
+  bool IsTangled = false;
   /// The units, then the frame objects. All are idle between calls.
   std::vector<Cell> Cells;
   std::vector<uint32_t> Ready;

@@ -35,7 +35,9 @@ uint32_t RegionFinder::findBorder(uint32_t Side) {
 void RegionFinder::findBorders() {
   const MachineFunction &MF = *State.MF;
   Borders.resize(2 * MF.Blocks.size());
-  NodeOfBorder.resize(Borders.size());
+  NodeOfBorder.assign(Borders.size(), 0);
+  FirstNode = 1;
+  NumNodes = 0;
   std::iota(Borders.begin(), Borders.end(), 0);
   for (uint32_t B = 0; B != MF.Blocks.size(); ++B)
     for (const MachineEdge &Edge : MF.edges(MF.Blocks[B])) {
@@ -46,10 +48,25 @@ void RegionFinder::findBorders() {
     Borders[Side] = findBorder(Side);
 }
 
-void RegionFinder::startWeb() {
+[[gnu::always_inline]] inline uint32_t RegionFinder::getNode(uint32_t Side) {
+  size_t &Known = NodeOfBorder[Borders[Side]];
+  bool IsNew = Known < FirstNode;
+  uint32_t Id = pick(IsNew, NumNodes, Known - FirstNode);
+  Known = FirstNode + Id;
+  NumNodes += IsNew;
+  return Id;
+}
+
+void RegionFinder::startWeb(llvm::MutableArrayRef<Stretch> Stretches) {
   if (Borders.empty())
     findBorders();
-  Nodes.clear();
+  FirstNode += std::exchange(NumNodes, 0);
+  for (Stretch &S : Stretches) {
+    if (S.Start == State.BlockStarts[S.Block])
+      S.In = getNode(getEntrySide(S.Block));
+    if (S.End == State.BlockStarts[S.Block + 1])
+      S.Out = getNode(getExitSide(S.Block));
+  }
 }
 
 /// For a stretch in which the register is taken somewhere: finds the uses that
@@ -79,14 +96,15 @@ void RegionFinder::findReach(Stretch &S, RegUnitMask Units) {
   }
 }
 
-void RegionFinder::addLink(uint32_t From, uint32_t To, float Weight) {
+[[gnu::always_inline]] inline void
+RegionFinder::addLink(uint32_t From, uint32_t To, float Weight) {
   Links.push_back({To, Nodes[From].FirstLink, Weight});
   Nodes[From].FirstLink = Links.size() - 1;
   Nodes[From].TotalLinks += Weight;
 }
 
-void RegionFinder::addStretch(const Stretch &S, bool IsFree,
-                              StoreCosts Stores) {
+[[gnu::always_inline]] inline void
+RegionFinder::addStretch(const Stretch &S, bool IsFree, StoreCosts Stores) {
   float Load = State.getBlockCost(S.Block);
   float InBias = 0, OutBias = 0, FirstRead = 0;
   bool PrefixWrites = false, SuffixWrites = false, SuffixIsUsed = false;
@@ -198,8 +216,7 @@ float RegionFinder::solve(const Web &W,
                           llvm::MutableArrayRef<Stretch> Stretches,
                           RegUnitMask Units) {
   Links.clear();
-  for (Node &N : Nodes)
-    N = {N.Border};
+  std::fill_n(Nodes.restart(NumNodes), NumNodes, Node());
   StoreCosts Stores = getStoreCosts(W);
   for (Stretch &S : Stretches) {
     if (!S.reachesBorder())

@@ -27,11 +27,10 @@ struct Stretch {
 class RegionFinder {
 public:
   explicit RegionFinder(Allocation &State) : State(State) {}
-  /// Call it for each function, and `startWeb` for each list of stretches.
+  /// Call it for each function.
   void reset() { Borders.clear(); }
-  void startWeb();
-  uint32_t getEntryNode(uint32_t Block) { return getNode(getEntrySide(Block)); }
-  uint32_t getExitNode(uint32_t Block) { return getNode(getExitSide(Block)); }
+  /// Finds the borders that the stretches reach.
+  void startWeb(llvm::MutableArrayRef<Stretch> Stretches);
 
   /// Returns what the best region that it finds saves, against memory.
   float solve(const Web &W, llvm::MutableArrayRef<Stretch> Stretches,
@@ -42,7 +41,6 @@ public:
 
 private:
   struct Node {
-    uint32_t Border = 0;
     uint32_t FirstLink = None;
     /// What having the web in the register here saves by itself.
     float Bias = 0;
@@ -66,15 +64,7 @@ private:
   static StoreCosts getStoreCosts(const Web &W);
   void findBorders();
   uint32_t findBorder(uint32_t Side);
-  uint32_t getNode(uint32_t Side) {
-    uint32_t Border = Borders[Side];
-    uint32_t &Id = NodeOfBorder[Border];
-    if (Id >= Nodes.size() || Nodes[Id].Border != Border) {
-      Id = Nodes.size();
-      Nodes.emplace_back().Border = Border;
-    }
-    return Id;
-  }
+  uint32_t getNode(uint32_t Side);
   void findReach(Stretch &S, RegUnitMask Units);
   void addStretch(const Stretch &S, bool IsFree, StoreCosts Stores);
   void addLink(uint32_t From, uint32_t To, float Weight);
@@ -85,10 +75,12 @@ private:
   Allocation &State;
   /// By the side of a block: the side that stands for its border.
   std::vector<uint32_t> Borders;
-  /// Valid only where the node names the border in turn.
-  std::vector<uint32_t> NodeOfBorder;
-  std::vector<Node> Nodes;
-  std::vector<Link> Links;
+  /// The nodes of all the function's webs are numbered in one series, from one.
+  /// Those of this web start at `FirstNode`.
+  std::vector<size_t> NodeOfBorder;
+  size_t FirstNode = 0, NumNodes = 0;
+  FlatList<Node> Nodes;
+  FlatList<Link> Links;
 };
 
 } // namespace dagsel::regalloc

@@ -8,6 +8,7 @@
 #include "Machine/RegAlloc/Liveness.h"
 #include "Machine/RegAlloc/OnePassAllocator.h"
 #include "Machine/RegAlloc/Rewriter.h"
+#include "Machine/RegAlloc/Scanner.h"
 #include "Machine/RegAlloc/SecondReturn.h"
 
 namespace dagsel::regalloc {
@@ -18,13 +19,8 @@ public:
   bool run(MachineFunction &MF, const TargetInstrInfo &TII, FlowGraph &Flow,
            RegisterUsage &Usage) {
     State.MF = &MF;
-    if (std::exchange(KnownTables, MF.Tables) != MF.Tables) {
-      std::ranges::transform(MF.Tables->Registers, State.UnitsOf.begin(),
-                             &RegisterDesc::Units);
-      State.AllocatableUnits = 0;
-      for (const RegClassDesc &Class : MF.Tables->RegClasses)
-        State.AllocatableUnits |= Class.IsAllocatable ? Class.Units : 0;
-    }
+    if (std::exchange(KnownTables, MF.Tables) != MF.Tables)
+      State.summarize(*MF.Tables);
     State.TII = &TII;
     State.Flow = &Flow;
     State.ReservedUnits = TII.getReservedUnits(MF);
@@ -64,6 +60,7 @@ private:
   }
 
   bool optimize(RegisterUsage &Usage) {
+    Operands.run();
     Lives.run();
     Webs.run();
     if (!Registers.run())
@@ -73,8 +70,9 @@ private:
   }
 
   Allocation State;
-  /// Those that State.UnitsOf has been copied from.
+  /// Those that State has a summary of.
   const MachineTables *KnownTables = nullptr;
+  Scanner Operands{State};
   Liveness Lives{State};
   Coalescer Webs{State};
   Assigner Registers{State};

@@ -1,11 +1,13 @@
-// One pass copies the instructions, puts locations into their operands and
-// fills the gaps. The moves of an edge go at the end of its source or the start
-// of its target, if no other edge passes there or would notice them. Otherwise
-// they get a block of their own.
+// First the operands get their locations, and the gaps their moves. Then one
+// pass copies the instructions and fills the gaps. The moves of an edge go at
+// the end of its source or the start of its target, if no other edge passes
+// there or would notice them. Otherwise they get a block of their own.
 
 #include "Machine/RegAlloc/Rewriter.h"
 
 #include "dagsel/Machine/BlockEditor.h"
+
+#include "llvm/ADT/STLExtras.h"
 
 #include <utility>
 
@@ -16,23 +18,24 @@ static constexpr size_t MaxRepeatDistance = 32;
 void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
   MachineFunction &MF = *State.MF;
   Spills.run();
+  placeOperands();
+  addGapMoves();
+  findLiveOuts(LiveOuts);
   Pending.reset();
   Edges.reset();
   EdgesToSplit.clear();
-  MF.restartInstrs();
-
   uint32_t NumBlocks = MF.Blocks.size();
-  LiveOuts.assign(NumBlocks, 0);
+  HasEdgeMoves.assign(NumBlocks, false);
+  for (const EdgeCopy &Copy : State.EdgeCopies)
+    HasEdgeMoves[Copy.Block] = true;
+
+  MF.restartInstrs();
   for (uint32_t Id = 0; Id != NumBlocks; ++Id) {
-    if (State.Flow->predecessors(Id).size() != 1)
-      EarlyUnits = 0;
+    EarlyUnits = State.Flow->predecessors(Id).size() == 1 ? EarlyUnits : 0;
     FirstEarlyMove = None;
     rewriteBlock(Id);
     if (FirstEarlyMove != None)
       dropRepeatedMoves(Id, LiveOuts);
-    LiveOuts[Id] = State.Busy.at(State.BlockStarts[Id + 1] - 1);
-    for (const MachineEdge &Edge : MF.edges(MF.Blocks[Id]))
-      LiveOuts[Id] |= State.Busy.at(State.BlockStarts[Edge.Target]);
   }
   for (FlowGraph::Predecessor Edge : EdgesToSplit) {
     LiveOuts.push_back(
@@ -46,85 +49,78 @@ void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
     Block.NumParams = 0;
 }
 
+/// Fixed and tied operands are set right afterwards.
+void Rewriter::placeOperands() {
+  MachineOperand *Operands = State.MF->Operands.data();
+  for (const Reference &Each : State.References)
+    if (State.Values[Each.Value].Web != None) [[likely]]
+      setLocation(Operands[Each.Operand],
+                  State.locate(Each.Value, Each.What.getEnd() - 1));
+  Operands[State.SpareOperand] = {};
+}
+
+void Rewriter::addGapMoves() {
+  MachineFunction &MF = *State.MF;
+  for (const Tie &T : State.Ties) {
+    Location Place = State.locate(T.Def, T.Slot);
+    setLocation(MF.operands(MF.Instrs[T.Instr])[T.UseNo], Place);
+    Spills.addMove(T.Slot, Place, State.locateSource(T.Source, T.Slot),
+                   T.Source, Move::TiedUse);
+  }
+  for (auto [Operand, Id, Slot, Reg] : State.FixedUses) {
+    setLocation(MF.Operands[Operand], Location::reg(Reg));
+    Spills.addMove(Slot, Location::reg(Reg), State.locateSource(Id, Slot), Id,
+                   Move::FixedUse);
+  }
+  for (auto [Operand, Id, Slot, Reg] : llvm::reverse(State.FixedDefs)) {
+    setLocation(MF.Operands[Operand], Location::reg(Reg));
+    if (State.Values[Id].End != Slot)
+      Spills.addMove(Slot, State.locate(Id, Slot), Location::reg(Reg), Id,
+                     Move::FixedDef);
+  }
+}
+
+void Rewriter::findLiveOuts(std::vector<RegUnitMask> &LiveOuts) const {
+  const MachineFunction &MF = *State.MF;
+  LiveOuts.resize(MF.Blocks.size());
+  for (uint32_t Id = 0; Id != LiveOuts.size(); ++Id)
+    LiveOuts[Id] = State.Busy.at(State.BlockStarts[Id + 1] - 1);
+  for (auto [Block, Edge] : State.Flow->allPredecessors())
+    LiveOuts[Block] |= State.Busy.at(State.BlockStarts[MF.Edges[Edge].Target]);
+}
+
 void Rewriter::rewriteBlock(uint32_t Id) {
   MachineFunction &MF = *State.MF;
   MachineBlock &Block = MF.Blocks[Id];
   llvm::ArrayRef<MachineInstr> Instrs(MF.OldInstrs.data() + Block.FirstInstr,
                                       Block.NumInstrs);
   Block.FirstInstr = MF.Instrs.size();
-  if (Block.NumParams != 0 && State.Flow->predecessors(Id).size() == 1) {
+  if (allHold(Block.NumParams != 0, State.Flow->predecessors(Id).size() == 1)) {
     addEdgeMoves(State.Flow->predecessors(Id).front());
     emitEdge(State.Flow->predecessors(Id).front());
   }
 
   uint32_t Slot = State.BlockStarts[Id] + 2, Exit = State.BlockExits[Id];
+  uint32_t EdgeSlot = pick(HasEdgeMoves[Id], Exit, None);
   for (MachineInstr MI : Instrs) {
-    bool HasFixedDefs = rewriteOperands(MI, Slot);
-    emitGap(Slot);
-    if (Slot == Exit)
+    if (Spills.hasMoves(Slot))
+      emitGap(Slot);
+    if (Slot == EdgeSlot)
       emitExits(Id, true);
     if (MI.Opcode != TargetOpcode::COPY)
       MF.Instrs.push_back(MI);
     Slot += 2;
-    if (HasFixedDefs)
-      rewriteFixedDefs(MI, Slot);
   }
-  if (Slot == Exit) {
+  if (allHold(Slot == Exit, Spills.hasMoves(Exit)))
     emitGap(Slot);
+  if (Slot == EdgeSlot)
     emitExits(Id, false);
-  }
   Block.NumInstrs = MF.Instrs.size() - Block.FirstInstr;
 }
 
-/// Adds the moves that fixed and tied uses need. Leaves the fixed defs, and
-/// returns whether there are any.
-bool Rewriter::rewriteOperands(const MachineInstr &MI, uint32_t Slot) {
-  MachineFunction &MF = *State.MF;
-  const InstrDesc &Desc = MF.getDesc(MI);
-  llvm::MutableArrayRef<MachineOperand> Ops = MF.operands(MI);
-  bool HasFixedDefs = false;
-  // Backwards, so that a tied use still finds its def's value.
-  for (unsigned No = Ops.size(); No-- != 0;) {
-    MachineOperand &Op = Ops[No];
-    if (!Op.isVirtual())
-      continue;
-    if (Op.IsDef && Op.FixedReg) {
-      HasFixedDefs = true;
-      continue;
-    }
-    int DefNo = getTiedDef(MF, MI, Desc, No);
-    if (!Op.FixedReg && DefNo < 0) {
-      setLocation(Op, State.locate(Op.Value, Slot + Op.IsDef));
-      continue;
-    }
-    Location Place = Op.FixedReg ? Location::reg(Op.FixedReg)
-                                 : State.locate(Ops[DefNo].Value, Slot);
-    Pending.add({Place, State.locateSource(Op.Value, Slot),
-                 MF.VirtRegClasses[Op.Value],
-                 Op.FixedReg ? Move::FixedUse : Move::TiedUse, Op.Value});
-    setLocation(Op, Place);
-  }
-  return HasFixedDefs;
-}
-
-void Rewriter::rewriteFixedDefs(const MachineInstr &MI, uint32_t NextGap) {
-  MachineFunction &MF = *State.MF;
-  for (MachineOperand &Op : MF.operands(MI)) {
-    if (!Op.isVirtual())
-      continue;
-    const Value &V = State.Values[Op.Value];
-    Location Place = Location::reg(Op.FixedReg);
-    if (V.LocalEnd != NextGap || V.ForeignUses != None)
-      Pending.add({State.locate(Op.Value, NextGap), Place,
-                   MF.VirtRegClasses[Op.Value], Move::FixedDef, Op.Value});
-    setLocation(Op, Place);
-  }
-}
-
 void Rewriter::emitGap(uint32_t Slot) {
-  Spills.forEachMove(Slot, [&](Move M) { Pending.add(M); });
-  if (!Pending.moves().empty())
-    Pending.emit(State.Busy.at(Slot - 1) | State.Busy.at(Slot));
+  Spills.forEachMove(Slot, [&](const Move &M) { Pending.add(M); });
+  Pending.emit(State.Busy.at(Slot - 1) | State.Busy.at(Slot));
 }
 
 void Rewriter::addEdgeMoves(FlowGraph::Predecessor From) {

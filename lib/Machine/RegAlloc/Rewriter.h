@@ -15,9 +15,10 @@ public:
   void run(std::vector<RegUnitMask> &LiveOuts);
 
 private:
+  void placeOperands();
+  void addGapMoves();
+  void findLiveOuts(std::vector<RegUnitMask> &LiveOuts) const;
   void rewriteBlock(uint32_t Id);
-  bool rewriteOperands(const MachineInstr &MI, uint32_t Slot);
-  void rewriteFixedDefs(const MachineInstr &MI, uint32_t NextGap);
   void emitGap(uint32_t Slot);
 
   void addEdgeMoves(FlowGraph::Predecessor Edge);
@@ -32,6 +33,8 @@ private:
   ParallelMove Pending;
   EdgeSplitter Edges;
   std::vector<FlowGraph::Predecessor> EdgesToSplit;
+  /// By block: some edge that leaves it needs moves.
+  std::vector<uint8_t> HasEdgeMoves;
   /// What moves before branches have written since paths last joined.
   RegUnitMask EarlyUnits = 0;
   /// Where such moves begin in the block at hand, if they write any of it

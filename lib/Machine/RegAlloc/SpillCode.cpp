@@ -11,7 +11,7 @@
 namespace dagsel::regalloc {
 
 void SpillCode::run() {
-  FirstMoves.assign(State.getNumSlots() / 2, None);
+  refill(FirstMoves, State.getNumSlots() / 2, None);
   Moves.clear();
   assignSlots();
   for (const Web &W : State.Webs)
@@ -62,15 +62,6 @@ void SpillCode::assignSlots() {
     std::ranges::push_heap(Heap, std::greater{});
     W.Home = Location::slot(Object);
   }
-}
-
-void SpillCode::addMove(uint32_t Gap, Location To, Location From,
-                        uint32_t ValueId) {
-  uint32_t &First = FirstMoves[Gap / 2];
-  Moves.push_back(
-      {{To, From, State.MF->VirtRegClasses[ValueId], Move::Split, ValueId},
-       First});
-  First = Moves.size() - 1;
 }
 
 void SpillCode::connect(const Web &W) {

@@ -17,6 +17,9 @@ namespace dagsel::regalloc {
 /// Each region takes another pass over all the stretches, and gets only what
 /// the better ones have left.
 static constexpr unsigned MaxRegionsPerSplit = 3;
+/// What a register must be able to save, for each block that is searched. A web
+/// with few and cold uses seldom has a region, and hardly ever a second one.
+static constexpr float MinBenefitForFirst = 0.005F, MinBenefitForLater = 0.05F;
 /// From this generation on, pieces are cut small, so that a long one is not
 /// copied anew for each instruction that evicts it.
 static constexpr unsigned LastGeneration = 5;
@@ -30,7 +33,7 @@ Assigner::Piece Assigner::startPiece(const Piece &Parent) const {
   Piece P;
   P.Web = Parent.Web;
   P.FirstRange = Ranges.size();
-  P.FirstUse = NumUses;
+  P.FirstUse = State.Uses.size();
   P.Generation = Parent.Generation + 1;
   return P;
 }
@@ -38,12 +41,9 @@ Assigner::Piece Assigner::startPiece(const Piece &Parent) const {
 void Assigner::extendPiece(Piece &P, Range Slots, uint32_t FirstUse,
                            uint32_t EndUse) {
   addRange(P, Slots);
-  std::vector<Use> &Uses = State.Uses;
-  uint32_t Count = EndUse - FirstUse;
-  State.makeRoomForUses(NumUses + Count);
-  std::copy_n(Uses.begin() + FirstUse, Count, Uses.begin() + NumUses);
-  NumUses += Count;
-  P.NumUses += Count;
+  for (uint32_t At = FirstUse; At != EndUse; ++At)
+    State.Uses.push_back(State.Uses[At]);
+  P.NumUses += EndUse - FirstUse;
 }
 
 uint32_t Assigner::finishPiece(Piece &P) {
@@ -52,7 +52,7 @@ uint32_t Assigner::finishPiece(Piece &P) {
   return Pieces.size() - 1;
 }
 
-void Assigner::cutIntoStretches(const Piece &P) {
+void Assigner::cutIntoStretches(const Piece &P, bool SkipsUnused) {
   Stretches.clear();
   uint32_t Next = P.FirstUse, Last = P.FirstUse + P.NumUses;
   auto AddStretch = [&](uint32_t Block, uint32_t Start, uint32_t End) {
@@ -71,17 +71,70 @@ void Assigner::cutIntoStretches(const Piece &P) {
       uint32_t End = std::min(R.End, State.BlockStarts[Block + 1]);
       AddStretch(Block, R.Start, End);
       R.Start = End;
-      // Skip the blocks without uses, if no region will be looked for.
-      if (!canFormRegions(P))
+      if (SkipsUnused)
         R.Start = Next == Last ? R.End : std::max(End, State.Uses[Next].From);
     }
   }
 }
 
-bool Assigner::canFormRegions(const Piece &P) const {
-  return P.Generation < LastGeneration && !P.IsRun &&
-         !State.Webs[P.Web].IsApproximate;
+bool Assigner::mayFormRegions(const Piece &P) {
+  if (P.Generation >= LastGeneration || P.IsRun || isTooLong(P) ||
+      State.Webs[P.Web].IsApproximate)
+    return false;
+  uint32_t NumBlocks = 0;
+  for (Range R : ranges(P))
+    NumBlocks += State.getBlock(R.End - 1) - State.getBlock(R.Start) + 1;
+  if (NumBlocks > RegionBudget ||
+      P.Benefit < MinBenefitForFirst * static_cast<float>(NumBlocks))
+    return false;
+  RegionBudget -= NumBlocks;
+  return true;
 }
+
+namespace {
+
+/// Sums up amounts for each unit. One is added for four units at a time, since
+/// a loop over the units would be mispredicted.
+class UnitTally {
+public:
+  explicit UnitTally(RegUnitMask Units) {
+    for (unsigned No = 0; No != MaxRegUnits / 16; ++No)
+      if (getSixteen(Units, No) != 0) {
+        First = std::min(First, No);
+        End = No + 1;
+      }
+    for (unsigned No = First; No < End; ++No)
+      Sums[No] = {};
+  }
+  [[gnu::always_inline]] void add(RegUnitMask Units, float Amount) {
+    for (unsigned No = First; No < End; ++No) {
+      unsigned Bits = getSixteen(Units, No);
+#pragma GCC unroll 4
+      for (unsigned Four = 0; Four != 4; ++Four)
+        Sums[No][Four][Bits >> 4 * Four & 15] += Amount;
+    }
+  }
+  /// Only for the units that it was made for.
+  float get(unsigned Unit) const {
+    float Sum = 0;
+    unsigned Own = 1 << Unit % 4, Subset = 0;
+#pragma GCC unroll 8
+    for (unsigned I = 0; I != 8; ++I, ++Subset)
+      Sum += Sums[Unit / 16][Unit / 4 % 4][Subset |= Own];
+    return Sum;
+  }
+
+private:
+  static unsigned getSixteen(RegUnitMask Units, unsigned No) {
+    return static_cast<uint16_t>(getWord(Units, No / 4) >> No % 4 * 16);
+  }
+
+  unsigned First = MaxRegUnits, End = 0;
+  /// By the subset of each four units.
+  std::array<std::array<std::array<float, 16>, 4>, MaxRegUnits / 16> Sums;
+};
+
+} // namespace
 
 /// Solving for every register would be too slow, so this guesses: the one with
 /// the least cost of the stretches where it is taken, counted again if it is
@@ -95,21 +148,14 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
   RegUnitMask Candidates = ~(P.Excluded | findTooCostly(P));
   // The units that can bring the web to some use, or take it from some def.
   RegUnitMask Useful = 0;
-  std::array<float, MaxRegUnits> Penalties{};
+  UnitTally Penalties(Candidates);
   for (Stretch &S : Stretches) {
     if (!S.reachesBorder())
       continue;
     if (!std::exchange(S.KnowsBlocked, true))
       S.Blocked = State.Busy.query(S.Start, S.End);
     float Cost = std::min(State.getBlockCost(S.Block), Ceiling);
-    auto Charge = [&](RegUnitMask Units, float Amount) {
-      // Only differences count, and a web is split where few units are free. So
-      // those are credited instead.
-      if (Units & Candidates)
-        for (RegUnitMask Free = Candidates & ~Units; Free; Free &= Free - 1)
-          Penalties[findFirstUnit(Free)] -= Amount;
-    };
-    Charge(S.Blocked, Cost);
+    Penalties.add(S.Blocked, Cost);
     if (!S.hasUses())
       continue;
     if (S.In != None) {
@@ -117,14 +163,14 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
           std::max(S.Start + LabelSlots, State.Uses[S.FirstUse].getEnd());
       RegUnitMask Blocked = State.Busy.query(S.Start, End);
       Useful |= ~Blocked;
-      Charge(Blocked, StoreAndLoad * Cost);
+      Penalties.add(Blocked, StoreAndLoad * Cost);
     }
     if (S.Out != None) {
       const Use &Last = State.Uses[S.EndUse - 1];
       RegUnitMask Blocked = State.Busy.query(Last.From, S.End);
       if (Last.IsDef)
         Useful |= ~Blocked;
-      Charge(Blocked, Cost);
+      Penalties.add(Blocked, Cost);
     }
   }
 
@@ -134,14 +180,14 @@ PhysReg Assigner::chooseForRegion(const Piece &P) {
       Hinted |= State.getUnits(U.Hint);
   PhysReg Best = 0;
   float Least = INFINITY;
-  for (PhysReg Reg : State.getClass(State.Webs[P.Web].Class).Order) {
+  for (PhysReg Reg : State.getOrder(State.Webs[P.Web].Class)) {
     RegUnitMask Units = State.getUnits(Reg);
     if (Units & ~(Candidates & Useful))
       continue;
     // A hint saves a move somewhere, which is worth at least its size.
     float Penalty = (Units & Hinted) ? -State.getCost(0) : 0;
     for (; Units; Units &= Units - 1)
-      Penalty += Penalties[findFirstUnit(Units)];
+      Penalty += Penalties.get(findFirstUnit(Units));
     if (Penalty < Least) {
       Least = Penalty;
       Best = Reg;
@@ -206,13 +252,24 @@ bool Assigner::splitOffRegion(const Piece &P) {
   return true;
 }
 
+void Assigner::splitOffRegions(const Piece &P) {
+  Regions.startWeb(Stretches);
+  float Benefit = P.Benefit;
+  for (unsigned I = 0; I != MaxRegionsPerSplit && splitOffRegion(P); ++I) {
+    Benefit -= Pieces.back().Benefit;
+    float NumLeft = std::ranges::count_if(Stretches, &Stretch::reachesBorder);
+    if (NumLeft == 0 || Benefit < MinBenefitForLater * NumLeft)
+      break;
+  }
+}
+
 /// Covers the uses of a stretch with the longest runs that have a free
 /// register. A use that is left alone and needs a register takes one by force.
 bool Assigner::splitIntoRuns(const Piece &P, const Stretch &S) {
   const Web &W = State.Webs[P.Web];
   auto FindBlocked = [&](const Use &U, uint32_t From) {
-    RegUnitMask Units = State.Busy.query(From, std::max(From, U.getEnd()));
-    return U.Length == 0 ? Units : Units | ~State.getClass(U.Class).Units;
+    return State.Busy.query(From, std::max(From, U.getEnd())) |
+           ~State.getClass(U.Class).Units;
   };
   for (uint32_t First = S.FirstUse, Last = 0; First != S.EndUse; First = Last) {
     Last = First + 1;
@@ -260,21 +317,13 @@ bool Assigner::split(uint32_t Id) {
   Piece P = Pieces[Id];
   if (State.MF->Trace) [[unlikely]]
     traceSplit(P);
-  cutIntoStretches(P);
-  if (canFormRegions(P) && !isTooLong(P)) {
-    Regions.startWeb();
-    for (Stretch &S : Stretches) {
-      if (S.Start == State.BlockStarts[S.Block])
-        S.In = Regions.getEntryNode(S.Block);
-      if (S.End == State.BlockStarts[S.Block + 1])
-        S.Out = Regions.getExitNode(S.Block);
-    }
-    for (unsigned I = 0; I != MaxRegionsPerSplit; ++I)
-      if (!splitOffRegion(P))
-        break;
-  }
-  return std::ranges::all_of(
-      Stretches, [&](const Stretch &S) { return splitIntoRuns(P, S); });
+  bool FormsRegions = mayFormRegions(P);
+  cutIntoStretches(P, !FormsRegions);
+  if (FormsRegions)
+    splitOffRegions(P);
+  return std::ranges::all_of(Stretches, [&](const Stretch &S) {
+    return !S.hasUses() || splitIntoRuns(P, S);
+  });
 }
 
 } // namespace dagsel::regalloc

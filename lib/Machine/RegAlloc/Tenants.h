@@ -42,7 +42,7 @@ private:
   static constexpr uint32_t SlotsPerList = 64;
 
   std::vector<uint32_t> Latest;
-  std::vector<Lease> Leases;
+  FlatList<Lease> Leases;
 };
 
 } // namespace dagsel::regalloc
