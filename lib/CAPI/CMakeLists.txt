@@ -1,4 +1,4 @@
-add_library(dagselCObjects OBJECT Builder.cpp DebugInfo.cpp JIT.cpp Runtime.cpp)
+add_library(dagselCObjects OBJECT Builder.cpp DebugInfo.cpp JIT.cpp Runtime.cpp Translate.cpp)
 dagsel_set_up_library(dagselCObjects)
 target_compile_definitions(dagselCObjects PRIVATE DAGSEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dagselCObjects PRIVATE dagselHeaders dagselOptions)
