@@ -143,7 +143,8 @@ createSubtarget(const SubtargetOptions &Options) {
   if (Triple.getArch() == llvm::Triple::arm)
     return llvm::createStringError(
         "the target '" + Options.Triple +
-        "' is not supported, but its Thumb-2 is: give clang -mthumb");
+        "' is not supported, but Thumb-2 is: give clang -mthumb, and a "
+        "processor that has Thumb-2");
   return llvm::createStringError(
       "the target '" + Options.Triple +
       "' is not supported; this build has ELF triples such as " +

@@ -97,7 +97,8 @@ inline constexpr AllowListRow ModuleFlags[] = {
     {Safe, "PIC~Level uwtable frame-pointer probe-stack stack-probe-size "
            "direct-access-external-data SemanticInterposition"},
     // The front end has applied these. They let a linker warn of a mismatch.
-    {Safe, "wchar_size min_enum_size arm-eabi-fp-* SDK~Version"},
+    {ActedOn, "wchar_size min_enum_size"},
+    {Safe, "arm-eabi-fp-* SDK~Version"},
     // They say how to write debug info, and are judged if there is any.
     {Safe, "Dwarf~Version Debug~Info~Version DWARF64 CodeView CodeViewGHash "
            "debug-info-assignment-tracking"},

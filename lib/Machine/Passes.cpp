@@ -60,6 +60,11 @@ llvm::Error MachinePasses::allocateRegisters(MachineFunction &MF,
   if (MF.Info.HasSites)
     if (llvm::Error Refusal = checkStackMaps(MF))
       return Refusal;
+  if (TII.Convention.BasePointer == 0 &&
+      FrameShape(MF, TII.Convention).HasBasePointer)
+    return llvm::createStringError(
+        "its frame needs a base pointer, and the target's calling convention "
+        "names no BasePointer");
   if (MF.CallsLoseBasePointer && FrameShape(MF, TII.Convention).HasBasePointer)
     return llvm::createStringError(
         "its frame is both dynamic and over-aligned, and it makes a call whose "

@@ -209,6 +209,16 @@ TEST_CASE("a compact register is worth saving before another is used") {
   }
 }
 
+TEST_CASE("a frame that needs a base pointer is refused if there is none") {
+  Builder B;
+  B.MF.NeedsFramePointer = true;
+  B.MF.Frame.push_back({.Size = 64, .Log2Align = 6});
+  B.add(RETURN, {use(B.argument(R0), R0)});
+  CHECK(toString(MachinePasses().allocateRegisters(B.MF, B.Target)) ==
+        "its frame needs a base pointer, and the target's calling convention "
+        "names no BasePointer");
+}
+
 TEST_CASE("an instruction that needs too many registers is refused") {
   Builder B;
   B.Target.Reserved = getUnits({R2, R3, R4, R5});
