@@ -508,7 +508,11 @@ llvm::Error AssemblyWriter::addFunction(const MachineFunction &MF,
   }
   uint32_t Position = 0;
   for (auto [Number, Block] : llvm::enumerate(MF.Blocks)) {
-    printAlignment(Block.Log2Align);
+    if (Block.MaxPadding == UINT8_MAX)
+      printAlignment(Block.Log2Align);
+    else
+      Out << "\t.p2align\t" << +Block.Log2Align << ",," << +Block.MaxPadding
+          << '\n';
     if (Block.Label != SymbolId::None) {
       mark(Defined, Block.Label);
       printName(Block.Label);

@@ -152,7 +152,8 @@ llvm::Error FunctionEncoder::encodeFixedBytes() {
   uint32_t Position = 0, NextMark = 0;
   for (const MachineBlock &Block : MF->Blocks) {
     if (Block.Log2Align != 0)
-      Gaps.push_back({{}, getFixedOffset(), 0, 1U << Block.Log2Align});
+      Gaps.push_back(
+          {{}, getFixedOffset(), 0, 1U << Block.Log2Align, Block.MaxPadding});
     Blocks.push_back({getFixedOffset(), static_cast<uint32_t>(Gaps.size())});
     for (const MachineInstr &MI : MF->instrs(Block)) {
       if (Cursor.Next > Limit) [[unlikely]] {
@@ -189,7 +190,7 @@ void FunctionEncoder::measureGaps() {
   for (Gap &G : Gaps) {
     G.Shift = Shift;
     Shift += G.Branch.Opcode == TargetOpcode::INVALID
-                 ? -(G.FixedOffset + Shift) & (G.Goal - 1)
+                 ? G.getPadding(G.FixedOffset + Shift)
                  : MF->getDesc(G.Branch).Size;
   }
 }
@@ -259,7 +260,7 @@ llvm::ArrayRef<OperandFixup> FunctionEncoder::write(uint8_t *Out) {
 
     uint32_t Offset = Copied + G.Shift;
     if (G.Branch.Opcode == TargetOpcode::INVALID) {
-      Target->writeNops({Out + Offset, -Offset & (G.Goal - 1)});
+      Target->writeNops({Out + Offset, G.getPadding(Offset)});
       continue;
     }
     size_t NumEarlier = Fixups.size();

@@ -54,8 +54,14 @@ private:
     uint32_t Shift = 0;
     /// The block to reach, or for padding, the alignment.
     uint32_t Goal = 0;
-    /// Of the branch, in the function's instructions.
+    /// Of the branch, in the function's instructions, or the block's
+    /// MaxPadding.
     uint32_t Position = 0;
+
+    uint32_t getPadding(uint32_t Offset) const {
+      uint32_t Bytes = -Offset & (Goal - 1);
+      return Bytes <= Position || Position == UINT8_MAX ? Bytes : 0;
+    }
   };
   struct Place {
     uint32_t FixedOffset = 0, NextGap = 0;

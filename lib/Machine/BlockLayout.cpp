@@ -19,6 +19,7 @@ namespace dagsel {
 static constexpr float ColdRatio = 1.0F / 500;
 static constexpr float DominantProbability = 0.8F;
 static constexpr float MinAlignedFrequency = 4;
+static constexpr uint32_t MaxTightInstrs = 10, UsualInstrSize = 4;
 static constexpr float MinRotationGain = 0.3F;
 static constexpr uint32_t MaxRotatedBlocks = 64, MaxDispatchInstrs = 10;
 
@@ -219,21 +220,40 @@ void BlockLayout::closeLoop(const OpenLoop &Loop) {
     std::rotate(Order.begin() + Loop.First,
                 Order.begin() + findBottom(Loop) + 1, Order.end());
   if (Flow->getLoop(Loop.Id).NumNested == 1 && !States[Top].IsCold &&
-      Flow->getFrequency(Top) >= MinAlignedFrequency &&
       Flow->getLoop(Loop.Id).TripCount >= MinAlignedFrequency)
-    LoopTops.push_back(Order[Loop.First]);
+    LoopTops.push_back({Order[Loop.First], countIfTight(Loop),
+                        Flow->getFrequency(Top) >= MinAlignedFrequency});
 }
 
-/// Each trip of an interpreter jumps to its dispatch and away again, so that is
-/// worth more padding to keep it within one cache line.
-static uint8_t getLog2LoopAlign(const MachineFunction &MF,
-                                const TargetInstrInfo &TII, uint32_t Top) {
-  constexpr uint32_t MinHandlers = 8;
-  uint8_t Log2Align = TII.getLog2LoopAlign();
-  bool Dispatches = MF.Blocks[Top].NumEdges >= MinHandlers;
-  for (const MachineEdge &Edge : MF.edges(MF.Blocks[Top]).take_front(2))
-    Dispatches |= MF.Blocks[Edge.Target].NumEdges >= MinHandlers;
-  return Log2Align + (Dispatches && Log2Align != 0);
+/// The instructions of a loop that may take only a cycle or two for a trip, or
+/// those of an interpreter's dispatch. Zero for any other loop.
+uint32_t BlockLayout::countIfTight(const OpenLoop &Loop) const {
+  uint32_t Count = 0;
+  for (uint32_t Id : llvm::ArrayRef(Order).drop_front(Loop.First)) {
+    const MachineBlock &Block = MF->Blocks[Id];
+    Count += Block.NumInstrs;
+    if (Count > MaxTightInstrs ||
+        std::ranges::any_of(MF->instrs(Block), [&](const MachineInstr &MI) {
+          return MF->getDesc(MI).isCall();
+        }))
+      return 0;
+    if (Block.NumEdges > 2)
+      break;
+  }
+  return Count;
+}
+
+/// A tight loop is padded only if it might otherwise cross into another line.
+void BlockLayout::alignLoops(const TargetInstrInfo &TII) {
+  for (auto [Id, NumTightInstrs, IsFrequent] : LoopTops) {
+    MachineBlock &Top = MF->Blocks[Id];
+    if (NumTightInstrs != 0 && TII.getLog2FetchSize() != 0) {
+      Top.Log2Align = TII.getLog2FetchSize();
+      Top.MaxPadding = UsualInstrSize * NumTightInstrs - 1;
+    } else if (IsFrequent) {
+      Top.Log2Align = TII.getLog2LoopAlign();
+    }
+  }
 }
 
 void BlockLayout::chooseOrder(const TargetInstrInfo &TII) {
@@ -246,8 +266,7 @@ void BlockLayout::chooseOrder(const TargetInstrInfo &TII) {
       for (uint32_t Id = Seed; Id != None; Id = findNext())
         place(Id);
   if (!MF->Info.OptimizeForSize)
-    for (uint32_t Id : LoopTops)
-      MF->Blocks[Id].Log2Align = getLog2LoopAlign(*MF, TII, Id);
+    alignLoops(TII);
 }
 
 /// Whether a jump to the block should become a copy of it. Each copy of an
@@ -292,7 +311,7 @@ void BlockLayout::repeat(uint32_t Id) {
     llvm::SmallVector<MachineOperand, 8> Ops(MF->operands(MI));
     MF->Instrs.push_back(MF->remakeInstr(MI, MI.Opcode, Ops));
   }
-  if (!MF->getDesc(MF->Instrs.back()).isTerminator())
+  if (Block.NumEdges == 1 && !MF->getDesc(MF->Instrs.back()).isTerminator())
     repeat(Order[MF->Edges[Block.FirstEdge].Target]);
 }
 

@@ -32,6 +32,11 @@ private:
   struct Link {
     uint32_t From, To;
   };
+  /// The first block of an innermost loop.
+  struct LoopTop {
+    uint32_t Block, NumTightInstrs;
+    bool IsFrequent;
+  };
   /// A loop whose blocks are being placed, from `First` on.
   struct OpenLoop {
     uint32_t Id, First;
@@ -47,6 +52,8 @@ private:
   uint32_t findNext();
   float getTraffic(uint32_t From, uint32_t To) const;
   size_t findBottom(const OpenLoop &Loop) const;
+  uint32_t countIfTight(const OpenLoop &Loop) const;
+  void alignLoops(const TargetInstrInfo &TII);
   void closeLoop(const OpenLoop &Loop);
   void chooseOrder(const TargetInstrInfo &TII);
   bool isWorthRepeating(uint32_t Id) const;
@@ -65,7 +72,8 @@ private:
   /// By loop: a stack of the blocks that wait for nothing.
   std::vector<uint32_t> FirstReady;
   std::vector<OpenLoop> OpenLoops;
-  std::vector<uint32_t> ByRank, Order, LoopTops;
+  std::vector<uint32_t> ByRank, Order;
+  std::vector<LoopTop> LoopTops;
   std::vector<MachineBlock> OldBlocks;
 };
 

@@ -34,6 +34,7 @@ public:
   bool invertBranch(MachineFunction &MF, MachineInstr &MI) const override;
   void emitJump(MachineFunction &MF, MachineOperand Target) const override;
   uint8_t getLog2LoopAlign() const override { return 4; }
+  uint8_t getLog2FetchSize() const override { return 6; }
   void emitJumpTargetMarker(MachineFunction &MF) const override;
   bool exemptTableJump(MachineInstr &Jump) const override;
 

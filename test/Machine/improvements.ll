@@ -148,7 +148,7 @@ no:
 
 ; The next pointer is made after the load, so the two share a register.
 ; CHECK-LABEL: late_increment:
-; CHECK: .p2align 4
+; CHECK: .p2align 6,,19
 ; CHECK-NOT: {{mov[lq]|lea}}
 ; CHECK: jne
 define i32 @late_increment(ptr %begin, ptr %end) {

@@ -25,7 +25,7 @@ Halt:
 
 // Each handler looks rare, and all end alike, but none jumps to a shared end.
 // CHECK-LABEL: manyHandlers:
-// CHECK: .p2align 5
+// CHECK: .p2align 6,,7
 // CHECK-NOT: jmp .
 // CHECK-COUNT-13: jmpq *
 // CHECK-NOT: jmp .

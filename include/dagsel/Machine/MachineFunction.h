@@ -132,12 +132,14 @@ struct MachineBlock {
   SymbolId Label = SymbolId::None;
   uint8_t Log2Align = 0;
   /// Its instructions only stand for bytes that the code reads.
-  bool HoldsData = false;
+  bool HoldsData : 1 = false;
   /// Tail merging has cut it from other blocks, so it may read their flags.
-  bool IsSharedTail = false;
+  bool IsSharedTail : 1 = false;
   /// Without weights: positive if its condition looks likely to hold, and so
   /// its first edge to be taken, and negative if that looks unlikely.
   int8_t Guess = 0;
+  /// It is not aligned at all if that would take more bytes than this.
+  uint8_t MaxPadding = UINT8_MAX;
 };
 
 /// Read-only bytes, aligned to their size.

@@ -135,6 +135,9 @@ public:
   virtual bool invertBranch(MachineFunction &MF, MachineInstr &MI) const = 0;
   virtual void emitJump(MachineFunction &MF, MachineOperand Target) const = 0;
   virtual uint8_t getLog2LoopAlign() const = 0;
+  /// Of the lines in which code is fetched, if a short loop is slower across
+  /// two of them. Otherwise zero.
+  virtual uint8_t getLog2FetchSize() const { return 0; }
 
   // For Info.OptimizeForSize.
 
