@@ -13,7 +13,7 @@
 
 namespace dagsel::regalloc {
 
-static constexpr size_t MaxRepeatDistance = 32;
+static constexpr uint32_t MaxRepeatDistance = 32;
 
 void Rewriter::run(std::vector<RegUnitMask> &LiveOuts) {
   MachineFunction &MF = *State.MF;
@@ -179,7 +179,8 @@ uint32_t Rewriter::findEqualMove(uint32_t Id, uint32_t At) const {
     if (Op.Role == MachineOperand::FrameIndex)
       return None;
   RegUnitMask Sides = getRegAccess(MF, Move).all();
-  for (uint32_t I = At; I-- != 0 && At - I <= MaxRepeatDistance;) {
+  for (uint32_t I = At, Limit = At - std::min(At, MaxRepeatDistance);
+       I-- != Limit;) {
     for (; I < MF.Blocks[Id].FirstInstr; --Id)
       if (llvm::ArrayRef Preds = State.Flow->predecessors(Id);
           Preds.size() != 1 || Preds[0].Block != Id - 1)
