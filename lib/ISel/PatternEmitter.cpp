@@ -173,14 +173,12 @@ PatternEmitter::emitInstruction(Emission &State, const EmitStep *Step) {
   const InstrDesc &Desc = MF.Tables->Instrs[Opcode];
   // The operands are written where they will stay. Filling a register may add
   // others behind them, and so move them all.
-  static constexpr std::array<MachineOperand, MaxFixedOperands> Blanks{};
   const unsigned NumOperands = Step->Slot;
-  const size_t First = MF.Operands.size();
-  MF.Operands.append(Blanks.begin(), Blanks.end());
-  MF.Operands.truncate(First + NumOperands);
+  const uint32_t First = MF.Operands.size();
+  MF.Operands.extend(NumOperands);
   unsigned Count = 0;
   auto Put = [&](MachineOperand Op) __attribute__((always_inline)) {
-    MF.Operands[First + Count] = Op;
+    Op.writeTo(&MF.Operands[First + Count]);
   };
   auto AddRegister = [&](VirtReg Reg,
                          bool IsDef) __attribute__((always_inline)) {
@@ -247,10 +245,10 @@ PatternEmitter::emitInstruction(Emission &State, const EmitStep *Step) {
     }
   }
 
-  MachineInstr &MI = MF.Instrs.emplace_back();
-  MI.Opcode = Opcode;
-  MI.NumOperands = NumOperands;
-  MI.FirstOperand = First;
+  MachineInstr &MI =
+      *MF.Instrs.extend(1) = {.Opcode = Opcode,
+                              .NumOperands = static_cast<uint8_t>(NumOperands),
+                              .FirstOperand = First};
   if (Desc.mayLoad() || Desc.mayStore())
     describeAccess(MI, DAG[M[0]]);
   if (Desc.isCall() || Desc.needsFramePointer() || Desc.isVariadic() ||
