@@ -64,13 +64,14 @@ bool UnwindDescriber::findChanges() {
   *First++ = 0;
   bool IsPassedOn = false;
   for (const MachineBlock &Block : MF->Blocks) {
-    bool GoesOn = Block.NumEdges != 0 && &Block != MF->Blocks.data();
-    // Only tail merging and shrink-wrapping put effects in such a block.
-    if (MF->IsOptimized || !GoesOn)
+    bool IsEntry = &Block == MF->Blocks.data();
+    // Only tail merging and shrink-wrapping put effects anywhere else.
+    if (MF->IsOptimized || IsEntry || Block.NumEdges == 0)
       for (const MachineInstr &MI : MF->instrs(Block))
         if (!MF->frameEffects(MI).empty()) [[unlikely]] {
           Changes.push_back(&MI - MF->instrs(Block).data());
-          IsPassedOn |= GoesOn;
+          IsPassedOn |=
+              !IsEntry && !MF->getDesc(MF->instrs(Block).back()).isReturn();
         }
     *First++ = Changes.size();
   }
@@ -88,24 +89,37 @@ uint32_t UnwindDescriber::findExitState(uint32_t Block, uint32_t Entry) {
   return States.size() - 1;
 }
 
-void UnwindDescriber::findEntryStates(bool IsPassedOn) {
-  States.assign(1, Marked);
-  bool IsUniform = !IsPassedOn && MF->Blocks.front().NumEdges != 0;
-  Entries.assign(MF->Blocks.size(), IsUniform ? findExitState(0, 0) : NoState);
-  Entries[0] = 0;
-  Worklist.assign(IsUniform ? 0 : 1, 0);
+void UnwindDescriber::followEdges() {
+  IsTarget.assign(MF->Blocks.size() + 1, false);
+  IsTarget.back() = true;
+  for (const MachineBlock &Block : MF->Blocks)
+    for (const MachineEdge &Edge : MF->edges(Block))
+      IsTarget[Edge.Target] = true;
+  Worklist.assign(1, 0);
   while (!Worklist.empty()) {
     uint32_t Id = Worklist.back();
     Worklist.pop_back();
-    if (MF->Blocks[Id].NumEdges == 0)
+    llvm::ArrayRef<MachineEdge> Edges = MF->edges(MF->Blocks[Id]);
+    // Where the last pass has cut a block up, the last part has the edges.
+    MachineEdge ToNextPart{.Target = Id + 1};
+    if (Edges.empty() && IsTarget[Id + 1])
       continue;
     uint32_t Exit = findExitState(Id, Entries[Id]);
-    for (const MachineEdge &Edge : MF->edges(MF->Blocks[Id]))
+    for (const MachineEdge &Edge : Edges.empty() ? ToNextPart : Edges)
       if (Entries[Edge.Target] == NoState) {
         Entries[Edge.Target] = Exit;
         Worklist.push_back(Edge.Target);
       }
   }
+}
+
+void UnwindDescriber::findEntryStates(bool IsPassedOn) {
+  States.assign(1, Marked);
+  bool IsUniform = !IsPassedOn && MF->Blocks.front().NumEdges != 0;
+  Entries.assign(MF->Blocks.size(), IsUniform ? findExitState(0, 0) : NoState);
+  Entries[0] = 0;
+  if (!IsUniform)
+    followEdges();
 }
 
 void UnwindDescriber::markChange(uint32_t Position, const State &Now) {

@@ -52,6 +52,7 @@ private:
   void apply(uint32_t Block, uint32_t At, State &Now);
   bool findChanges();
   uint32_t findExitState(uint32_t Block, uint32_t Entry);
+  void followEdges();
   void findEntryStates(bool IsPassedOn);
   void markChange(uint32_t Position, const State &Now);
   void markFrame();
@@ -66,6 +67,7 @@ private:
   std::vector<uint32_t> Entries;
   std::vector<Slot> Slots;
   std::vector<uint32_t> Worklist;
+  std::vector<uint8_t> IsTarget;
   /// What the marks so far have told.
   State Marked;
 };

@@ -30,7 +30,8 @@ private:
   void printSection(const Section &S);
   void switchTo(SectionId Id, unsigned Log2Align);
   void printAlignment(unsigned Log2Align);
-  void startPart(llvm::StringRef CPU, llvm::StringRef Features, const ObjectFormat &For);
+  void startPart(llvm::StringRef CPU, llvm::StringRef Features,
+                 const ObjectFormat &For);
   void printExcerpt(llvm::StringRef Text, bool InSecondSyntax,
                     const TargetEmitter &Target, AssemblyJob::Excerpt About);
 
@@ -45,7 +46,8 @@ private:
   void printLocalLabel(SymbolId Id);
   void printName(SymbolId Id);
   void printReference(SymbolId Id, int64_t Offset = 0);
-  void printDirective(llvm::StringRef Directive, SymbolId Id, llvm::StringRef Rest = {});
+  void printDirective(llvm::StringRef Directive, SymbolId Id,
+                      llvm::StringRef Rest = {});
   void printBinding(SymbolId Id);
   void printDefinition(SymbolId Id, llvm::StringRef Type);
   llvm::Error printRemainingSymbol(SymbolId Id);
