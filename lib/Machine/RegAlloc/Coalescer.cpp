@@ -88,7 +88,8 @@ void Coalescer::settleTie(Tie &T) {
     return;
   // In `add d, a, a` the copy in d serves for both operands.
   for (Reference *Other = &State.References[State.Values[Def].Def];
-       Other != State.References.begin() && (--Other)->What.From >= T.Slot;) {
+       Other != State.References.begin() && Other[-1].What.From >= T.Slot;) {
+    --Other;
     if (anyHolds(Other->Value != Source, Other->What.Length == 0))
       continue;
     if (getConstraint(MF, MI, Desc, T.DefNo).isEarlyClobber() ||
