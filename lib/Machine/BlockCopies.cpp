@@ -18,6 +18,7 @@ uint32_t copyBlock(MachineFunction &MF, FlowGraph &Flow, uint32_t Original,
   New.NumInstrs = Old.NumInstrs;
   New.FirstEdge = MF.Edges.size();
   New.NumEdges = Old.NumEdges;
+  New.IsSharedTail = Old.IsSharedTail;
   for (uint32_t I = 0; I != Old.NumInstrs; ++I) {
     MachineInstr MI = MF.Instrs[Old.FirstInstr + I];
     llvm::SmallVector<MachineOperand, 8> Ops(MF.operands(MI));

@@ -1,6 +1,15 @@
 #include "dagsel/Machine/BlockEditor.h"
 
+#include "dagsel/Machine/DebugNotes.h"
+
 namespace dagsel {
+
+void BlockEditor::renameResult(MachineInstr &MI, PhysReg Reg) {
+  uint32_t Old = std::exchange(operand(MI, 0).Value, Reg);
+  if (MF.Debug)
+    MF.Debug->movePlacements(
+        MF, MI, [&](uint32_t Where) { return Where == Old ? Reg : Where; });
+}
 
 MachineInstr *BlockEditor::findWriter(MachineInstr &MI, RegUnitMask Units,
                                       unsigned Reach,

@@ -20,4 +20,9 @@ namespace dagsel {
   return (static_cast<unsigned>(static_cast<bool>(Conditions)) | ...);
 }
 
+/// For a test of several InstrFlags at once.
+constexpr uint64_t maskFlags(auto... Flags) {
+  return ((uint64_t{1} << static_cast<unsigned>(Flags)) | ...);
+}
+
 } // namespace dagsel

@@ -243,6 +243,8 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
   NoFrame.IncomingArguments = {StackPointer};
   prepareSearches(MF);
 
+  // Not every convention counts the frame's pointers as saved registers.
+  RegUnitMask AlwaysLive = MF.ReservedByUser | Layout.PointerUnits;
   MF.restartInstrs();
   for (uint32_t Id = 0; Id != MF.Blocks.size(); ++Id) {
     MachineBlock &Block = MF.Blocks[Id];
@@ -265,7 +267,7 @@ bool FrameLowering::run(MachineFunction &MF, const TargetInstrInfo &TII,
       lowerWithSources(MF, TII, Old);
     else
       lowerBlock(MF, TII, Old);
-    TII.finishBlock(MF, First, Usage.LiveOuts[Id] | MF.ReservedByUser);
+    TII.finishBlock(MF, First, Usage.LiveOuts[Id] | AlwaysLive);
     Block.FirstInstr = First;
     Block.NumInstrs = MF.Instrs.size() - First;
   }

@@ -21,10 +21,10 @@ inline void prepareSearches(MachineFunction &MF) {
 }
 
 /// Some of the first four bytes of an operand, and what they must be.
-struct OperandKind {
+struct OperandFilter {
   uint32_t Mask, Bytes;
 };
-inline constexpr OperandKind VirtualUses{0xFFFF, MachineOperand::Virtual},
+inline constexpr OperandFilter VirtualUses{0xFFFF, MachineOperand::Virtual},
     VirtualDefs{0xFFFF, MachineOperand::Virtual | 0x100},
     PhysicalOperands{0xFF, MachineOperand::Physical},
     FrameIndices{0xFF, MachineOperand::FrameIndex},
@@ -32,14 +32,14 @@ inline constexpr OperandKind VirtualUses{0xFFFF, MachineOperand::Virtual},
 
 /// A bit for each of the first eight operands, whether or not they exist.
 [[gnu::always_inline]] inline unsigned matchOperands(const MachineOperand *Ops,
-                                                     OperandKind Kind) {
+                                                     OperandFilter Wanted) {
 #ifdef __SSE2__
   auto MatchFour = [&](const MachineOperand *Four) {
     const auto *Words = reinterpret_cast<const float *>(Four);
     __m128i Heads = _mm_castps_si128(_mm_shuffle_ps(
         _mm_loadu_ps(Words), _mm_loadu_ps(Words + 4), _MM_SHUFFLE(2, 0, 2, 0)));
-    return _mm_cmpeq_epi32(_mm_and_si128(Heads, _mm_set1_epi32(Kind.Mask)),
-                           _mm_set1_epi32(Kind.Bytes));
+    return _mm_cmpeq_epi32(_mm_and_si128(Heads, _mm_set1_epi32(Wanted.Mask)),
+                           _mm_set1_epi32(Wanted.Bytes));
   };
   __m128i Halves = _mm_packs_epi32(MatchFour(Ops), MatchFour(Ops + 4));
   return _mm_movemask_epi8(_mm_packs_epi16(Halves, _mm_setzero_si128()));
@@ -48,7 +48,7 @@ inline constexpr OperandKind VirtualUses{0xFFFF, MachineOperand::Virtual},
   for (unsigned No = 0; No != SearchWidth; ++No) {
     uint32_t Head = 0;
     std::memcpy(&Head, Ops + No, sizeof(Head));
-    Found |= unsigned{(Head & Kind.Mask) == Kind.Bytes} << No;
+    Found |= unsigned{(Head & Wanted.Mask) == Wanted.Bytes} << No;
   }
   return Found;
 #endif
@@ -62,12 +62,12 @@ inline constexpr OperandKind VirtualUses{0xFFFF, MachineOperand::Virtual},
 /// Calls `Visit` with the position of each operand of that kind, in order.
 template <typename Visitor>
 [[gnu::always_inline]] inline void
-forEachOperand(const MachineOperand *Ops, unsigned Count, OperandKind Kind,
+forEachOperand(const MachineOperand *Ops, unsigned Count, OperandFilter Wanted,
                Visitor Visit) {
   unsigned First = 0;
   do {
     for (unsigned Left =
-             matchOperands(Ops + First, Kind) & maskOperands(Count - First);
+             matchOperands(Ops + First, Wanted) & maskOperands(Count - First);
          Left; Left &= Left - 1)
       Visit(First + std::countr_zero(Left));
   } while ((First += SearchWidth) < Count);
@@ -88,11 +88,6 @@ forEachUsedValue(const MachineOperand *Ops, unsigned Count, uint32_t Spare,
   for (unsigned No = SearchWidth; No < Count; ++No)
     if (Ops[No].isVirtual() && !Ops[No].IsDef)
       Visit(Ops[No].Value);
-}
-
-/// For a test of several flags at once.
-constexpr uint64_t maskFlags(std::same_as<InstrFlag> auto... Flags) {
-  return ((uint64_t{1} << index(Flags)) | ...);
 }
 
 } // namespace dagsel

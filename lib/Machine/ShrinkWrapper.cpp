@@ -372,14 +372,9 @@ void ShrinkWrapper::renameIn(MachineInstr &MI) {
   for (MachineOperand &Op : MF->operands(MI))
     if (Op.isPhysical() && (MF->getUnits(Op.Value) & FrameUnits))
       Op.Value = rename(Op.getPhysReg());
-  if (!MF->Debug || MF->getFacts(MI).Placed == Placement::None)
-    return;
-  InstrFacts &Facts = MF->editFacts(MI);
-  uint32_t At = std::exchange(Facts.Placed, Placement::None);
-  for (; At != Placement::None; At = MF->Debug->Placements[At].Next) {
-    Placement Old = MF->Debug->Placements[At];
-    MF->Debug->addPlacement(Facts, rename(Old.Where), Old.Value);
-  }
+  if (MF->Debug)
+    MF->Debug->movePlacements(*MF, MI,
+                              [&](uint32_t Where) { return rename(Where); });
 }
 
 void ShrinkWrapper::rewriteMembers() {

@@ -246,7 +246,7 @@ private:
     for (PhysReg Reg : Machine.RegClasses[Class].Order) {
       if (!(MF.getUnits(Reg) & getSpareUnits() & ~Busy))
         continue;
-      operand(*Maker, 0).Value = Reg;
+      renameResult(*Maker, Reg);
       for (MachineInstr *MI = Maker + 1; MI != End && MI <= Last; ++MI)
         for (MachineOperand &Op : MF.operands(*MI))
           if (!Op.IsDef && getUnits(Op) == Own)

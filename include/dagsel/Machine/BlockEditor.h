@@ -78,6 +78,9 @@ public:
                            : MF.mergeInstrs(Goes, Stays, Opcode, Ops);
     erase(Goes);
   }
+  /// Puts the first def of `MI` in another register. Its readers stay as they
+  /// are.
+  void renameResult(MachineInstr &MI, PhysReg Reg);
   void erase(MachineInstr &MI) {
     MI = {};
     HasErased = true;

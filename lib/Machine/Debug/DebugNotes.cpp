@@ -34,6 +34,18 @@ void DebugNotes::renumber(MachineFunction &MF) {
   MF.trackSources();
 }
 
+void DebugNotes::movePlacements(MachineFunction &MF, MachineInstr &MI,
+                                llvm::function_ref<uint32_t(uint32_t)> Rename) {
+  if (MF.getFacts(MI).Placed == Placement::None)
+    return;
+  InstrFacts &Facts = MF.editFacts(MI);
+  uint32_t At = std::exchange(Facts.Placed, Placement::None);
+  for (; At != Placement::None; At = Placements[At].Next) {
+    Placement Old = Placements[At];
+    addPlacement(Facts, Rename(Old.Where), Old.Value);
+  }
+}
+
 void DebugNotes::noteJoined(MachineFunction &MF, MachineInstr &Both,
                             MachineInstr Late) {
   const InstrFacts OfLate = MF.getFacts(Late);

@@ -326,6 +326,11 @@ inline uint32_t addSpillSlot(MachineFunction &MF, uint8_t Log2Size) {
   return MF.Frame.size() - 1;
 }
 
+/// What addSpillSlot was given. The alignment of a long slot is less.
+inline uint8_t getLog2SlotSize(const MachineFunction &MF, uint32_t Slot) {
+  return std::countr_zero(MF.Frame[Slot].Size);
+}
+
 /// A dynamic allocation pushes the outgoing arguments further down.
 inline bool movesWithStack(const MachineFunction &MF, MachineOperand Op) {
   return MF.NeedsFramePointer && Op.Role == MachineOperand::FrameIndex &&

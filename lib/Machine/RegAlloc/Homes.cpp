@@ -92,7 +92,8 @@ Homes::StayId Homes::bookAfter(StayId Earlier, uint32_t Start,
     return 0;
   New.VacantFrom = Stays[Earlier].End + 1;
   New.Heir = Later;
-  Stays[Later].VacantFrom = New.End + 1;
+  if (Later != 0)
+    Stays[Later].VacantFrom = New.End + 1;
   StayId Id = add(New, Stays[Earlier].Home);
   return Stays[Earlier].Heir = Id;
 }
@@ -105,7 +106,7 @@ void Homes::release(StayId Id) {
     FreeUnits |= State.getUnits(Over.Home.getReg());
   } else if (State.sharesSlots()) {
     uint32_t Object = Over.Home.getIndex();
-    FreeSlots[State.MF->Frame[Object].Log2Align].push_back(Object);
+    FreeSlots[getLog2SlotSize(*State.MF, Object)].push_back(Object);
   }
 }
 

@@ -1,5 +1,5 @@
-// This is the only stage that goes through the instructions' operands. It makes
-// flat lists of them, and the others go through those.
+// Makes flat lists of the instructions' operands, so that the later stages need
+// not go through all the instructions again.
 //
 // A constant has no def. Equal constants become one value for each block, or
 // for each loop, whose life then starts on the edges into the loop. Loading it

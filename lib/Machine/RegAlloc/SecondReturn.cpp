@@ -145,7 +145,7 @@ private:
       InUse |= Op.isPhysical() ? State.getUnits(Op.getPhysReg()) : 0;
     llvm::SmallVector<Move, 8> Saves;
     for (uint32_t Slot : Live.set_bits()) {
-      uint32_t Aside = addSpillSlot(MF, MF.Frame[Slot].Log2Align);
+      uint32_t Aside = addSpillSlot(MF, getLog2SlotSize(MF, Slot));
       Saves.push_back({Location::slot(Aside), Location::slot(Slot),
                        Classes[Slot], Move::SecondReturn});
       Pending.add(Saves.back());

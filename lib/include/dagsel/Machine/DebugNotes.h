@@ -65,6 +65,9 @@ struct DebugNotes {
     Placements.push_back({Where, Value, Facts.Placed});
     Facts.Placed = Placements.size() - 1;
   }
+  /// The registers or slots that `MI` fills are now those that `Rename` gives.
+  void movePlacements(MachineFunction &MF, MachineInstr &MI,
+                      llvm::function_ref<uint32_t(uint32_t)> Rename);
   /// After a pass of the client's: makes the Sources positions again.
   void renumber(MachineFunction &MF);
   /// `Both` has the facts of the earlier of two instructions, and does the work
