@@ -11,6 +11,7 @@
 #include "ISel/Sites.h"
 #include "dagsel/ISel/SelectionTrace.h"
 #include "dagsel/Machine/CallConv.h"
+#include "dagsel/Support/Branchless.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/Support/Error.h"
@@ -102,7 +103,7 @@ private:
     if (N.NumResults > 1 || N.Opc == ISD::TokenFactor) [[unlikely]]
       return N.Opc != ISD::TokenFactor &&
              (N.IsEffect || isInRegister(V) || isInRegister(V.getValue(1)));
-    return (N.IsEffect | unsigned{isInRegister(V)}) != 0;
+    return anyHolds(N.IsEffect, isInRegister(V));
   }
 
   void selectBlock(BlockId B, MachineBlock &Out) {

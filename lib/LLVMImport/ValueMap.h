@@ -41,8 +41,8 @@ public:
 
   void set(const llvm::Value *Key, SDValue Mapped) {
     Entry &First = Table[getFirstProbe(Key) & Mask];
-    (First.Generation != Generation ? First : find(Key)) = {Key, Mapped,
-                                                            Generation};
+    Entry &Own = First.Generation != Generation ? First : find(Key);
+    Own = {Key, Mapped, Generation};
     if (++Count > Mask / 2) [[unlikely]]
       grow();
   }

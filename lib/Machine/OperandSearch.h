@@ -2,8 +2,8 @@
 // operand in turn is mispredicted about once for every instruction.
 #pragma once
 
-#include "Machine/Branchless.h"
 #include "dagsel/Machine/MachineFunction.h"
+#include "dagsel/Support/Branchless.h"
 
 #include <bit>
 

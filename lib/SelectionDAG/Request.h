@@ -24,28 +24,21 @@ SelectionDAG::answerRaw(const NodeDesc &Desc) {
   SDValue A = Desc.Ops[0], B = NumOps > 1 ? Desc.Ops[1] : SDValue();
   SDValue V{Nodes.size()}, C = Chain;
   // The node is made in any case, and taken back if it has a twin.
-  auto Append = [&](bool HasChain, bool IsEffect)
-                    __attribute__((always_inline)) {
-                      Node &New = Nodes.emplace();
-                      New.Opc = Desc.Opc;
-                      New.NumInlineOps = NumOps;
-                      New.HasChain = HasChain;
-                      New.IsEffect = IsEffect;
-                      New.VT = Desc.VT;
-                      New.Block = InsertBlock;
-                      New.Ops = {A, B, C};
-                      New.Payload = Desc.Payload;
-                    };
-  if ((Traits & (ISD::Reads | ISD::Effect)) == 0) {
+  Node &New = Nodes.emplace();
+  New.Opc = Desc.Opc;
+  New.NumInlineOps = NumOps;
+  New.VT = Desc.VT;
+  New.Block = InsertBlock;
+  New.Payload = Desc.Payload;
+  if ((Traits & (ISD::Reads | ISD::Effect)) == 0)
     C = NumOps > 2 ? Desc.Ops[2] : SDValue();
-    Append(false, false);
-  } else if ((Traits & ISD::Effect) != 0 ||
-             ((Traits & ISD::Memory) != 0 &&
-              MemOperand::unpack(Desc.Payload).IsVolatile)) {
-    Append(true, true);
+  else
+    New.HasChain = true;
+  New.Ops = {A, B, C};
+  if ((Traits & ISD::Effect) != 0 ||
+      ((Traits & ISD::Memory) != 0 && New.getMemOperand().IsVolatile)) {
+    New.IsEffect = true;
     return {Chain = V};
-  } else {
-    Append(true, false);
   }
   uint32_t &FirstUser = Store->getFirstUser(std::max({A.Id, B.Id, C.Id}));
   if (FirstUser < OldestInBlock) [[likely]]

@@ -7,6 +7,7 @@
 #include "dagsel/SelectionDAG/Analysis.h"
 #include "dagsel/SelectionDAG/Schedule.h"
 #include "dagsel/SelectionDAG/VectorQueries.h"
+#include "dagsel/Support/Branchless.h"
 #include "dagsel/Support/Growth.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -153,8 +154,7 @@ UseAnalysis::visit(const SelectionDAG &DAG, const Schedule &Order, SDValue V) {
 
 void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order,
                           bool FindsSums) {
-  // These say nothing of their operands, unless they are vectors or have unread
-  // bits to pass on.
+  // These say nothing of their operands, except in the cases below.
   static constexpr auto IsSilent = [] {
     std::array<bool, ISD::OpcodeLimit> Table{};
     for (ISD::NodeType Opc :
@@ -168,14 +168,12 @@ void UseAnalysis::compute(const SelectionDAG &DAG, const Schedule &Order,
   // They are so many that one test, without branches, passes over them.
   for (SDValue V : llvm::reverse(Order.nodes())) {
     const Node &N = DAG[V];
-    uint64_t Speaks = Facts[V.Id].Unread | unsigned{!IsSilent[N.Opc]} |
-                      unsigned{N.VT.isVector()} |
-                      (unsigned{N.Opc == ISD::ADD} & FindsSums) |
-                      (unsigned{N.Opc == ISD::SETCC} &
-                       unsigned{ISD::isSignedIntSetCC(N.getCondCode())}) |
-                      (unsigned{N.Opc == ISD::STORE} &
-                       unsigned{N.getMemOperand().MemVT == MVT::f32});
-    if (Speaks != 0)
+    if (anyHolds(
+            !IsSilent[N.Opc], Facts[V.Id].Unread, N.VT.isVector(),
+            allHold(N.Opc == ISD::ADD, FindsSums),
+            allHold(N.Opc == ISD::SETCC,
+                    ISD::isSignedIntSetCC(N.getCondCode())),
+            allHold(N.Opc == ISD::STORE, N.getMemOperand().MemVT == MVT::f32)))
       visit(DAG, Order, V);
   }
 }

@@ -1,5 +1,5 @@
-// For the loops over all instructions. There a mispredicted branch takes as
-// long as a hundred instructions, so it pays to do some work in vain.
+// For the loops over all nodes or instructions. There a mispredicted branch
+// takes as long as a hundred instructions, so it pays to do some work in vain.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ namespace dagsel {
   return (static_cast<unsigned>(static_cast<bool>(Conditions)) | ...);
 }
 
-/// For a test of several InstrFlags at once.
+/// For a test of several flags at once. Each is the number of a bit.
 constexpr uint64_t maskFlags(auto... Flags) {
   return ((uint64_t{1} << static_cast<unsigned>(Flags)) | ...);
 }
